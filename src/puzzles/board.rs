@@ -1,0 +1,186 @@
+//! One interface over both puzzles: the only place that matches on the kind of puzzle.
+
+use std::fmt;
+
+use fearless_simd::{Level, Simd, dispatch};
+
+use super::clock::{self, Clock};
+use super::grid::Grid;
+use super::shisen::{self, Shisen};
+use super::{Detail, Flaw, Search, Solution};
+use crate::stop::Stop;
+
+/// Which puzzle a board belongs to.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Kind {
+    /// Lights Out with 2 to 10 states: find the fewest presses.
+    Clock,
+    /// Shisen-Sho with one bend: find the alphabetically first removal order.
+    Shisen,
+}
+
+impl Kind {
+    pub(crate) const ALL: [Self; 2] = [Self::Clock, Self::Shisen];
+
+    /// The puzzle that has such a cell, if any.
+    pub(crate) fn of_cell(cell: u8) -> Option<Self> {
+        match cell {
+            b'0'..=b'9' => Some(Self::Clock),
+            b'A'..=b'Z' | b'.' | b'*' => Some(Self::Shisen),
+            _ => None,
+        }
+    }
+
+    /// `clock` or `shisen`.
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::Clock => "clock",
+            Self::Shisen => "shisen",
+        }
+    }
+}
+
+impl fmt::Display for Kind {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(self.name())
+    }
+}
+
+/// A valid board of either puzzle. It prints as its rows joined by `/`.
+///
+/// ```
+/// use puzzlekey::{Board, Kind};
+///
+/// let board: Board = r#"["NRYN", "ARYA"]"#.parse()?;
+/// assert_eq!((board.kind(), board.rows(), board.cols()), (Kind::Shisen, 2, 4));
+/// assert_eq!(board.to_string(), "NRYN/ARYA");
+/// assert_eq!(board.solve().answer(), "RYAN");
+/// # Ok::<(), puzzlekey::BoardError>(())
+/// ```
+#[derive(Clone, Debug)]
+pub struct Board {
+    /// Readers fill this in place, and must then pass [`Board::check`] before any other use.
+    pub(crate) grid: Grid,
+    kind: Kind,
+    states: u8,
+    /// Clock only: no hand is above 1.
+    binary: bool,
+    /// Shisen only.
+    pairs: shisen::Pairs,
+}
+
+impl Board {
+    /// Storage for a reader to fill.
+    pub(crate) fn blank() -> Self {
+        let (grid, pairs) = Default::default();
+        Self { grid, kind: Kind::Clock, states: 0, binary: false, pairs }
+    }
+
+    /// Holds the grid to the rules of `kind`, and notes what the solver needs to know of it.
+    #[inline(always)]
+    pub(crate) fn check<S: Simd>(&mut self, simd: S, kind: Kind, states: u8) -> Result<(), Flaw> {
+        self.kind = kind;
+        (self.states, self.binary) = match kind {
+            Kind::Clock => (states, clock::check(simd, &self.grid, states)? <= 1),
+            Kind::Shisen => self.pairs.find(simd, &self.grid).map(|()| (0, false))?,
+        };
+        Ok(())
+    }
+
+    /// Which puzzle this is.
+    pub fn kind(&self) -> Kind {
+        self.kind
+    }
+
+    /// The number of rows.
+    pub fn rows(&self) -> usize {
+        self.grid.rows()
+    }
+
+    /// The number of columns.
+    pub fn cols(&self) -> usize {
+        self.grid.cols()
+    }
+
+    /// The states of a clock hand; 0 for shisen.
+    pub fn states(&self) -> u8 {
+        self.states
+    }
+
+    /// Whether this is a clock board that holds only 0 and 1.
+    pub(crate) fn is_binary(&self) -> bool {
+        self.binary
+    }
+
+    /// Solves the board exactly, within the default [`Search`].
+    pub fn solve(&self) -> Solution {
+        self.solve_with(Search::default())
+    }
+
+    /// Solves the board exactly. A long search is spread over the current rayon pool.
+    ///
+    /// ```
+    /// use puzzlekey::{Board, Method, Search};
+    ///
+    /// let mut search = Search::default();
+    /// search.method = Method::Exhaustive;
+    /// let board: Board = "0330/3223/0320/0333".parse()?;
+    /// assert_eq!(board.solve_with(search).answer(), "3");
+    /// # Ok::<(), puzzlekey::BoardError>(())
+    /// ```
+    pub fn solve_with(&self, search: Search) -> Solution {
+        Solver::new(search, Detail::ALL, Stop::default()).solve(self).clone()
+    }
+
+    fn as_clock(&self) -> Clock<'_> {
+        Clock { grid: &self.grid, states: self.states }
+    }
+
+    fn as_shisen(&self) -> Shisen<'_> {
+        Shisen { grid: &self.grid, pairs: &self.pairs }
+    }
+}
+
+impl fmt::Display for Board {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        self.grid.fmt(f)
+    }
+}
+
+/// Solves board after board, reusing its memory.
+pub struct Solver {
+    detail: Detail,
+    clock: clock::Solver,
+    shisen: shisen::Solver,
+    solution: Solution,
+}
+
+impl Solver {
+    /// Once `stop` is set, solutions mean nothing and must be thrown away.
+    pub fn new(search: Search, detail: Detail, stop: Stop) -> Self {
+        let (shisen, solution) = Default::default();
+        Self { detail, clock: clock::Solver::new(search, stop), shisen, solution }
+    }
+
+    pub fn solve(&mut self, board: &Board) -> &Solution {
+        dispatch!(Level::new(), simd => self.solve_inline(simd, board))
+    }
+
+    /// [`Solver::solve`] for a loop that has already chosen its instruction set.
+    #[inline(always)]
+    pub fn solve_inline<S: Simd>(&mut self, simd: S, board: &Board) -> &Solution {
+        let (detail, solution) = (self.detail, &mut self.solution);
+        match board.kind {
+            Kind::Clock => self.clock.solve(board.as_clock(), detail, solution),
+            Kind::Shisen => self.shisen.solve(simd, board.as_shisen(), detail, solution),
+        }
+        solution
+    }
+
+    /// The search done so far, in rough nanoseconds. It depends on the boards alone, never on a
+    /// clock, so work that is divided by it is divided the same way in every run.
+    pub fn work(&self) -> u64 {
+        self.clock.work
+    }
+}

@@ -1,0 +1,99 @@
+//! The clock puzzle: Lights Out with 2 to 10 states. `docs/algorithms.md` has the mathematics.
+
+mod algebra;
+mod cache;
+mod chase;
+mod coset;
+mod count;
+mod exhaustive;
+mod plan;
+mod small;
+mod solve;
+
+use std::ops::RangeInclusive;
+
+use fearless_simd::{prelude::*, u8x64};
+
+pub use solve::Solver;
+
+use super::grid::{Grid, live_lanes};
+use super::{Flaw, Kind, check_size};
+
+pub const MAX_SIDE: usize = 64;
+pub const STATES: RangeInclusive<u8> = 2..=10;
+pub const DEFAULT_STATES: u8 = 4;
+
+/// A grid of digits that has passed [`check`].
+#[derive(Clone, Copy)]
+pub struct Clock<'a> {
+    pub grid: &'a Grid,
+    pub states: u8,
+}
+
+impl Clock<'_> {
+    fn shape(self) -> Shape {
+        Shape { rows: self.grid.rows(), cols: self.grid.cols(), states: self.states }
+    }
+}
+
+/// All that the effect of a press depends on.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub struct Shape {
+    pub rows: usize,
+    pub cols: usize,
+    pub states: u8,
+}
+
+impl Shape {
+    fn cells(self) -> usize {
+        self.rows * self.cols
+    }
+}
+
+/// The best presses found so far. The derived order is the key's: fewest presses first, then the
+/// smallest press grid in reading order.
+#[derive(PartialEq, Eq, PartialOrd, Ord)]
+struct Best {
+    presses: u32,
+    grid: Vec<u8>,
+}
+
+/// Checks the size and the hands. Returns a bound on the hands: 1 if none is above 1.
+#[inline(always)]
+pub fn check<S: Simd>(simd: S, grid: &Grid, states: u8) -> Result<u8, Flaw> {
+    let (mut too_high, mut above_one) = (0, 0);
+    let mut at = 0;
+    while at < grid.len() {
+        let hands = u8x64::from_slice(simd, &grid.padded()[at..at + 64]) - b'0';
+        let live = live_lanes(grid.len() - at);
+        too_high |= hands.simd_ge(states).to_bitmask() & live;
+        above_one |= hands.simd_ge(2).to_bitmask() & live;
+        at += 64;
+    }
+    if too_high != 0 || grid.rows().max(grid.cols()) > MAX_SIDE {
+        explain(grid, states)?;
+    }
+    Ok(if above_one == 0 { 1 } else { states - 1 })
+}
+
+#[cold]
+fn explain(grid: &Grid, states: u8) -> Result<(), Flaw> {
+    check_size(grid, Kind::Clock, MAX_SIDE)?;
+    let Some(index) = grid.cells().iter().position(|cell| cell.wrapping_sub(b'0') >= states) else {
+        return Ok(());
+    };
+    Err(format!(
+        "the hand at {:?} is {}, but with {states} states hands go from 0 to {} (see --states)",
+        grid.point(index),
+        char::from(grid.cells()[index]),
+        states - 1
+    ))
+}
+
+/// `value` modulo `states`, for values below `8 * states`, in a form that vectorises.
+#[inline(always)]
+fn reduce(value: u8, states: u8) -> u8 {
+    let value = value.min(value.wrapping_sub(states.wrapping_mul(4)));
+    let value = value.min(value.wrapping_sub(states.wrapping_mul(2)));
+    value.min(value.wrapping_sub(states))
+}

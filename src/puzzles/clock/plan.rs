@@ -1,0 +1,90 @@
+//! The algebra of one shape, done once.
+//!
+//! The spill of a chase is `M·x + s`, where `x` is the first row, `s` is the spill of an unpressed
+//! first row, and `M` depends on the shape alone. With `M` diagonalised, `M·x = -s` is one small
+//! equation per lane.
+
+use super::Shape;
+use super::algebra::{Diagonal, add_multiple, diagonalise, dot};
+use super::chase::Chase;
+use super::coset::Kernel;
+use super::count::Count;
+
+pub struct Plan {
+    shape: Shape,
+    transposed: bool,
+    pub diagonal: Diagonal,
+    /// The press grids that change nothing.
+    pub kernel: Kernel,
+    /// How many first rows solve a solvable board.
+    pub solutions: Count,
+}
+
+/// The lane whose equation has no solution.
+pub struct Unsolvable(usize);
+
+impl Plan {
+    pub fn new(shape: Shape, transposed: bool) -> Self {
+        let mut chase = Chase::default();
+        chase.reset(shape, transposed);
+        let width = chase.width();
+        // M is symmetric, so the spill of each unit row is a row of M as well as a column.
+        let unit = |lane| (0..width).map(|other| u8::from(other == lane)).collect::<Vec<_>>();
+        let matrix = (0..width).map(|lane| chase.run(&unit(lane)).to_vec()).collect();
+        let diagonal = diagonalise(matrix, shape.states);
+
+        let free_lanes = diagonal.divisors.iter().zip(&diagonal.right_columns);
+        let generators =
+            free_lanes.filter(|&(&divisor, _)| divisor > 1).map(|(&divisor, column)| {
+                (quiet_presses(&mut chase, column, shape.states / divisor, shape.states), divisor)
+            });
+        let kernel = Kernel::new(shape.states, generators);
+        let solutions = Count::product(diagonal.divisors.iter().copied());
+        Self { shape, transposed, diagonal, kernel, solutions }
+    }
+
+    /// Finds a first row that cancels `spill`.
+    pub fn first_row(&self, spill: &[u8], first_row: &mut [u8]) -> Result<(), Unsolvable> {
+        let Diagonal { left, divisors, right_columns } = &self.diagonal;
+        let states = self.shape.states;
+        first_row.fill(0);
+        for (lane, &divisor) in divisors.iter().enumerate() {
+            let wanted = (states - dot(&left[lane], spill, states)) % states;
+            if !wanted.is_multiple_of(divisor) {
+                return Err(Unsolvable(lane));
+            }
+            add_multiple(first_row, &right_columns[lane], wanted / divisor, states);
+        }
+        Ok(())
+    }
+
+    /// Weights, in reading order, whose sum over the hands is not 0 and that no press can change.
+    pub fn proof(&self, Unsolvable(lane): Unsolvable) -> Vec<u8> {
+        let Shape { cols, states, .. } = self.shape;
+        let mut chase = Chase::default();
+        chase.reset(self.shape, self.transposed);
+        let scale = states / self.diagonal.divisors[lane];
+        let mut weights = quiet_presses(&mut chase, &self.diagonal.left[lane], scale, states);
+        // That row weighs the spill, so it belongs at the far end: mirror along the chase.
+        if !self.transposed {
+            weights.reverse();
+        }
+        weights.chunks_mut(cols).for_each(<[u8]>::reverse);
+        weights
+    }
+
+    /// Roughly the memory held.
+    pub fn bytes(&self) -> usize {
+        let width = self.diagonal.divisors.len();
+        2 * width * (width + 40) + self.kernel.bytes() + 256
+    }
+}
+
+/// The presses that follow from `scale · row` on a cleared board.
+fn quiet_presses(chase: &mut Chase, row: &[u8], scale: u8, states: u8) -> Vec<u8> {
+    let first_row: Vec<u8> = row.iter().map(|value| value * scale % states).collect();
+    chase.run(&first_row);
+    let mut presses = Vec::new();
+    chase.read_presses(&mut presses);
+    presses
+}

@@ -1,0 +1,184 @@
+//! The fast kernel for boards up to 8×8 with 2 or 4 states: a row is one `u64`, a cell one byte.
+//!
+//! It is the general method with each matrix product replaced by two table look-ups.
+
+use std::sync::OnceLock;
+
+use super::Shape;
+use super::algebra::Diagonal;
+use super::plan::Plan;
+
+const SIDE: usize = 8;
+const ONES: u64 = 0x0101_0101_0101_0101;
+
+/// Presses by row; column `c` is byte `c`.
+pub type Rows = [u64; SIDE];
+
+/// A whole press grid at two bits a cell, the first cell highest, so that comparing two of them
+/// compares them in reading order.
+type Packed = u128;
+const LOW_BITS: Packed = Packed::MAX / 3;
+
+/// A matrix, as its product with every value of lanes 0 to 3, and of lanes 4 to 7.
+struct Product([[u64; 256]; 2]);
+
+pub struct SmallPlan {
+    rows: usize,
+    cols: usize,
+    /// `states - 1` in each lane that is a cell.
+    cell_mask: u64,
+    negated_left: Product,
+    right: Product,
+    /// `divisor - 1` in each lane: the bits that are 0 for a solvable board.
+    remainder_mask: u64,
+    /// The lanes whose divisor is 2.
+    halved_lanes: u64,
+    /// Every press grid that changes nothing.
+    kernel: Vec<Packed>,
+}
+
+impl SmallPlan {
+    /// The plan for `shape`, if this kernel takes it.
+    #[inline(always)]
+    pub fn get(shape: Shape) -> Option<&'static Self> {
+        static PLANS: [OnceLock<Box<SmallPlan>>; 2 * SIDE * SIDE] = [const { OnceLock::new() }; _];
+        let Shape { rows, cols, states } = shape;
+        if rows > SIDE || cols > SIDE || !matches!(states, 2 | 4) {
+            return None;
+        }
+        let index = (usize::from(states / 4) * SIDE + rows - 1) * SIDE + cols - 1;
+        Some(PLANS[index].get_or_init(|| Box::new(Self::new(shape))))
+    }
+
+    fn new(shape: Shape) -> Self {
+        let Shape { rows, cols, states } = shape;
+        let plan = Plan::new(shape, false);
+        let Diagonal { left, divisors, right_columns } = &plan.diagonal;
+        let cell_mask = word((0..cols).map(|_| states - 1));
+        let negated_column = |col| word(left.iter().map(|row: &Vec<u8>| states - row[col]));
+
+        let mut kernel = vec![0];
+        for generator in &plan.kernel.generators {
+            let presses: Vec<u8> = generator.presses().take(shape.cells()).collect();
+            let mut grid = Rows::default();
+            grid.iter_mut().zip(presses.chunks(cols)).for_each(|(row, cells)| {
+                *row = word(cells.iter().copied());
+            });
+            for known in 0..kernel.len() * usize::from(generator.order - 1) {
+                kernel.push(add(kernel[known], pack(&grid), cell_mask));
+            }
+        }
+        Self {
+            rows,
+            cols,
+            cell_mask,
+            negated_left: Product::new((0..cols).map(negated_column).collect()),
+            right: Product::new(right_columns.iter().map(|c| word(c.iter().copied())).collect()),
+            remainder_mask: word(divisors.iter().map(|divisor| divisor - 1)),
+            halved_lanes: word(divisors.iter().map(|&divisor| if divisor == 2 { 0xFF } else { 0 })),
+            kernel,
+        }
+    }
+
+    /// How many first rows solve a solvable board.
+    pub fn solutions(&self) -> u64 {
+        self.kernel.len() as u64
+    }
+
+    /// Writes the best presses and returns their total. `digits` must have a grid's slack.
+    #[inline(always)]
+    pub fn solve(&self, digits: &[u8], presses: &mut Rows) -> Option<u32> {
+        let mut hands = Rows::default();
+        for (row, hands) in hands.iter_mut().enumerate().take(self.rows) {
+            let bytes = digits[row * self.cols..].first_chunk()?;
+            *hands = u64::from_le_bytes(*bytes) & self.cell_mask;
+        }
+        let (spill, _) = self.chase(&hands, 0, presses);
+        let wanted = self.negated_left.times(spill) & self.cell_mask;
+        if wanted & self.remainder_mask != 0 {
+            return None;
+        }
+        let divided = (wanted & !self.halved_lanes) | (wanted & self.halved_lanes) >> 1;
+        let (_, total) = self.chase(&hands, self.right.times(divided) & self.cell_mask, presses);
+        Some(if self.kernel.len() == 1 { total } else { self.minimise(presses) })
+    }
+
+    /// Returns the spill and the total of the presses.
+    #[inline(always)]
+    fn chase(&self, hands: &Rows, first_row: u64, presses: &mut Rows) -> (u64, u32) {
+        let (mut above, mut row, mut total) = (0, first_row, 0);
+        for (hands, presses) in hands.iter().zip(presses).take(self.rows) {
+            *presses = row;
+            total += row;
+            // 16 is 0 for both numbers of states, and no lane's sum is large enough to borrow.
+            let below = (16 * ONES - hands - above - row) - ((row << 8) + (row >> 8));
+            (above, row) = (row, below & self.cell_mask);
+        }
+        (row, (total.wrapping_mul(ONES) >> 56) as u32)
+    }
+
+    #[inline(always)]
+    fn minimise(&self, presses: &mut Rows) -> u32 {
+        presses[self.rows..].fill(0);
+        let start = pack(presses);
+        let (mut fewest, mut best) = (u32::MAX, 0);
+        for &quiet in &self.kernel {
+            let grid = add(start, quiet, self.cell_mask);
+            let total = grid.count_ones() + (grid & !LOW_BITS).count_ones();
+            if (total, grid) < (fewest, best) {
+                (fewest, best) = (total, grid);
+            }
+        }
+        for (index, row) in presses.iter_mut().enumerate() {
+            let bits = u64::from((best >> (16 * (SIDE - 1 - index))) as u16);
+            let bytes = (bits | bits << 24) & 0x0000_00FF_0000_00FF;
+            let nibbles = (bytes | bytes << 12) & 0x000F_000F_000F_000F;
+            *row = ((nibbles | nibbles << 6) & (3 * ONES)).swap_bytes();
+        }
+        fewest
+    }
+}
+
+impl Product {
+    fn new(mut columns: Vec<u64>) -> Self {
+        columns.resize(SIDE, 0);
+        Self([0, 4].map(|first| {
+            std::array::from_fn(|index| {
+                let term = |lane: usize| columns[first + lane] * (index as u64 >> (2 * lane) & 3);
+                (0..4).map(term).sum()
+            })
+        }))
+    }
+
+    /// The product, not yet reduced.
+    #[inline(always)]
+    fn times(&self, lanes: u64) -> u64 {
+        let [low, high] = squeeze(lanes);
+        self.0[0][usize::from(low)] + self.0[1][usize::from(high)]
+    }
+}
+
+/// Eight lanes of two bits each, as two bytes.
+#[inline(always)]
+fn squeeze(lanes: u64) -> [u8; 2] {
+    let nibbles = lanes | lanes >> 6;
+    let bytes = nibbles | nibbles >> 12;
+    [bytes as u8, (bytes >> 32) as u8]
+}
+
+#[inline(always)]
+fn pack(rows: &Rows) -> Packed {
+    let row_bits = |row: &u64| u16::from_le_bytes(squeeze(row.swap_bytes()));
+    rows.iter().fold(0, |packed, row| packed << 16 | Packed::from(row_bits(row)))
+}
+
+/// Adds cell by cell. Only with four states does a low bit carry.
+#[inline(always)]
+fn add(a: Packed, b: Packed, cell_mask: u64) -> Packed {
+    let carries = if cell_mask & 2 == 0 { 0 } else { LOW_BITS };
+    a ^ b ^ (a & b & carries) << 1
+}
+
+fn word(lanes: impl Iterator<Item = u8>) -> u64 {
+    lanes.enumerate().map(|(lane, value)| u64::from(value) << (8 * lane)).sum()
+}

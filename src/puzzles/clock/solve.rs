@@ -1,0 +1,203 @@
+//! Chooses the method for a board, and turns its presses into a solution.
+
+use fearless_simd::Level;
+
+use super::cache::Plans;
+use super::chase::Chase;
+use super::coset::Line;
+use super::count::Count;
+use super::small::{Rows, SmallPlan};
+use super::{Clock, MAX_SIDE, exhaustive};
+use crate::puzzles::grid::Grid;
+use crate::puzzles::{Detail, Method, Move, Search, Solution, Status};
+use crate::stop::Stop;
+
+pub struct Solver {
+    search: Search,
+    stop: Stop,
+    level: Level,
+    /// Search done so far, in rough nanoseconds.
+    pub work: u64,
+    plans: Plans,
+    chase: Chase,
+    presses: Vec<u8>,
+    lines: Vec<Line>,
+}
+
+enum Found {
+    /// The best presses are in [`Solver::presses`].
+    Presses,
+    Nothing,
+    TooMany(Count),
+}
+
+impl Solver {
+    pub fn new(search: Search, stop: Stop) -> Self {
+        let (plans, chase, presses, lines) = Default::default();
+        Self { search, stop, level: Level::new(), work: 0, plans, chase, presses, lines }
+    }
+
+    #[inline(always)]
+    pub fn solve(&mut self, board: Clock<'_>, detail: Detail, solution: &mut Solution) {
+        if self.search.method == Method::Auto
+            && let Some(plan) = SmallPlan::get(board.shape())
+            && plan.solutions() <= self.search.max_search
+        {
+            let mut rows = Rows::default();
+            self.work = self.work.saturating_add(2 * plan.solutions());
+            match plan.solve(board.grid.padded(), &mut rows) {
+                Some(total) => {
+                    solved(total, solution);
+                    if detail.moves {
+                        let rows = rows.map(u64::to_le_bytes);
+                        list_moves(&rows.as_flattened()[..8 * board.grid.rows()], 8, solution);
+                    }
+                    return;
+                }
+                None if !detail.proof => return solution.start(Status::Impossible),
+                None => {}
+            }
+        }
+        self.solve_any(board, detail, solution);
+    }
+
+    #[inline(never)]
+    fn solve_any(&mut self, board: Clock<'_>, detail: Detail, solution: &mut Solution) {
+        self.chase.load(board.shape(), board.grid.cells());
+        self.work = self.work.saturating_add(8 * board.grid.len() as u64);
+        let found = match self.search.method {
+            Method::Auto => self.search_by_algebra(board),
+            Method::Exhaustive => self.search_every_row(board),
+        };
+        match found {
+            Found::Presses => {
+                solved(self.presses.iter().map(|&times| u32::from(times)).sum(), solution);
+                if detail.moves {
+                    list_moves(&self.presses, board.grid.cols(), solution);
+                }
+            }
+            Found::Nothing => {
+                solution.start(Status::Impossible);
+                if detail.proof {
+                    solution.proof = self.proof(board);
+                }
+            }
+            Found::TooMany(count) => {
+                solution.start(Status::Undecided);
+                solution.obstacle = format!(
+                    "finding the fewest presses means trying {count} first rows, \
+                     more than --max-search {}",
+                    self.search.max_search
+                );
+            }
+        }
+    }
+
+    fn search_by_algebra(&mut self, board: Clock<'_>) -> Found {
+        let plan = self.plans.get(board.shape());
+        let mut first_row = [0; MAX_SIDE];
+        if plan.first_row(self.chase.run(&[0; MAX_SIDE]), &mut first_row).is_err() {
+            return Found::Nothing;
+        }
+        let Some(candidates) = plan.solutions.within(self.search.max_search) else {
+            return Found::TooMany(plan.solutions);
+        };
+        self.chase.run(&first_row);
+        self.chase.read_presses(&mut self.presses);
+        plan.kernel.minimise(self.level, &mut self.presses, &mut self.lines, &self.stop);
+        self.charge(candidates, 3 + board.grid.len() / 64);
+        Found::Presses
+    }
+
+    fn search_every_row(&mut self, board: Clock<'_>) -> Found {
+        let count = Count::product(std::iter::repeat_n(board.states, self.chase.width()));
+        let Some(first_rows) = count.within(self.search.max_search) else {
+            return Found::TooMany(count);
+        };
+        self.charge(first_rows, board.grid.len());
+        let Some(presses) = exhaustive::search(&self.chase, board.states, first_rows, &self.stop)
+        else {
+            return Found::Nothing;
+        };
+        self.presses = presses;
+        Found::Presses
+    }
+
+    fn charge(&mut self, candidates: u64, cost_of_each: usize) {
+        self.work = self.work.saturating_add(candidates.saturating_mul(cost_of_each as u64));
+    }
+
+    /// The proof comes from the algebra under either method, so that both write the same key.
+    fn proof(&mut self, board: Clock<'_>) -> String {
+        let plan = self.plans.get(board.shape());
+        let Err(lane) = plan.first_row(self.chase.run(&[0; MAX_SIDE]), &mut [0; MAX_SIDE]) else {
+            return String::new();
+        };
+        let digits: Vec<u8> = plan.proof(lane).iter().map(|weight| b'0' + weight).collect();
+        Grid::new(board.grid.rows(), board.grid.cols(), &digits).to_string()
+    }
+}
+
+#[inline(always)]
+fn solved(presses: u32, solution: &mut Solution) {
+    solution.start(Status::Solved);
+    solution.difficulty = presses;
+    itoa::Buffer::new().format(presses).bytes().for_each(|digit| solution.answer.push(digit));
+}
+
+fn list_moves(presses: &[u8], cols: usize, solution: &mut Solution) {
+    // Each cell is written and only pressed ones are kept: a branch here would be a coin toss.
+    solution.moves.resize(presses.len(), Move::Press { at: (0, 0), times: 0 });
+    let mut kept = 0;
+    for (row, presses) in presses.chunks(cols).enumerate() {
+        for (col, &times) in presses.iter().enumerate() {
+            solution.moves[kept] = Move::Press { at: (row, col), times: times.into() };
+            kept += usize::from(times > 0);
+        }
+    }
+    solution.moves.truncate(kept);
+}
+
+#[cfg(test)]
+mod tests {
+    use proptest::collection::vec;
+    use proptest::prelude::*;
+
+    use super::*;
+    use crate::testing::{levels, seeded};
+
+    /// The board that `presses` makes from a cleared one, with one hand then moved by `nudge`.
+    fn scrambled(rows: usize, cols: usize, states: u8, presses: &[u8], nudge: u8) -> Grid {
+        let hand = |cell: usize| {
+            let near = |other: &usize| {
+                (cell / cols).abs_diff(other / cols) + (cell % cols).abs_diff(other % cols) <= 1
+            };
+            let turns: u8 = (0..rows * cols).filter(near).map(|other| presses[other]).sum();
+            b'0' + (turns + if cell == 0 { nudge } else { 0 }) % states
+        };
+        Grid::new(rows, cols, &(0..rows * cols).map(hand).collect::<Vec<_>>())
+    }
+
+    proptest! {
+        #![proptest_config(seeded(1500))]
+
+        #[test]
+        fn the_small_kernel_and_every_instruction_set_agree_with_the_general_method(
+            rows in 1..=9usize, cols in 1..=9usize,
+            states in prop::sample::select(vec![2u8, 4, 4, 3]),
+            presses in vec(0..4u8, 81), nudge in 0..2u8,
+        ) {
+            let grid = scrambled(rows, cols, states, &presses, nudge);
+            let board = Clock { grid: &grid, states };
+            let mut solver = Solver::new(Search::default(), Stop::default());
+            let (mut fast, mut general) = Default::default();
+            let detail = Detail { proof: false, ..Detail::ALL };
+            solver.solve(board, detail, &mut fast);
+            for level in levels() {
+                solver.level = level;
+                solver.solve_any(board, detail, &mut general);
+                prop_assert_eq!(format!("{fast:?}"), format!("{general:?}"));
+            }
+        }
+    }
+}

@@ -1,0 +1,28 @@
+//! The two puzzles. Nothing here knows of files or formats.
+
+mod board;
+mod clock;
+pub mod grid;
+mod shisen;
+mod solution;
+
+pub use board::{Board, Kind, Solver};
+pub use clock::{DEFAULT_STATES, STATES};
+pub use solution::{Detail, Method, Move, Search, Solution, Status};
+
+/// What is wrong with a board or a step, in a user's words.
+pub type Flaw = String;
+
+/// `1 press`, `2 presses`.
+pub fn counted(count: impl TryInto<u64>, one: &str, many: &str) -> String {
+    let count = count.try_into().unwrap_or(u64::MAX);
+    format!("{count} {}", if count == 1 { one } else { many })
+}
+
+fn check_size(grid: &grid::Grid, kind: Kind, limit: usize) -> Result<(), Flaw> {
+    let (rows, cols) = (grid.rows(), grid.cols());
+    if rows.max(cols) <= limit {
+        return Ok(());
+    }
+    Err(format!("the board is {rows}x{cols}; the limit for {kind} is {limit}x{limit}"))
+}

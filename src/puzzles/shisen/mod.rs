@@ -1,0 +1,31 @@
+//! Shisen-Sho with one bend. `docs/algorithms.md` explains the method.
+
+mod pairs;
+mod solve;
+
+pub use pairs::Pairs;
+pub use solve::Solver;
+
+use super::grid::Grid;
+
+pub const MAX_SIDE: usize = 1000;
+const LETTERS: usize = 26;
+const EMPTY: u8 = b'.';
+const WALL: u8 = b'*';
+
+/// A valid board, and where its tiles are.
+#[derive(Clone, Copy)]
+pub struct Shisen<'a> {
+    pub grid: &'a Grid,
+    pub pairs: &'a Pairs,
+}
+
+/// The places of the set bits, lowest first.
+#[inline(always)]
+fn bits(mut mask: u64) -> impl Iterator<Item = usize> {
+    std::iter::from_fn(move || {
+        let bit = (mask != 0).then(|| mask.trailing_zeros() as usize)?;
+        mask &= mask - 1;
+        Some(bit)
+    })
+}

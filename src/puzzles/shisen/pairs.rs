@@ -1,0 +1,62 @@
+//! Checks a shisen grid and finds its tiles, in one pass.
+
+use fearless_simd::{prelude::*, u8x64};
+
+use super::{EMPTY, LETTERS, MAX_SIDE, WALL, bits};
+use crate::puzzles::grid::{Grid, live_lanes};
+use crate::puzzles::{Flaw, Kind, check_size, counted};
+
+#[derive(Clone, Debug, Default)]
+pub struct Pairs {
+    /// Bit `n` is set if letter `n` is on the board.
+    pub(super) letters: u32,
+    /// For each such letter, its two cells in reading order.
+    pub(super) cells: [[u32; 2]; 32],
+    /// A bit per wall on a board of up to 64 cells. On a larger one, 0 only if there is no wall.
+    pub(super) walls: u64,
+}
+
+impl Pairs {
+    #[inline(always)]
+    pub fn find<S: Simd>(&mut self, simd: S, grid: &Grid) -> Result<(), Flaw> {
+        let (mut seen, mut tiles, mut walls, mut strange) = (0u32, 0, 0, 0);
+        let mut twice = 0u32;
+        let blocks = grid.padded().as_chunks::<64>().0;
+        for (index, block) in blocks[..grid.len().div_ceil(64)].iter().enumerate() {
+            let cells = u8x64::load_array_ref(simd, block);
+            let live = live_lanes(grid.len() - 64 * index);
+            let letter = (cells - b'A').simd_lt(LETTERS as u8).to_bitmask() & live;
+            let wall = cells.simd_eq(WALL).to_bitmask() & live;
+            strange |= live & !(letter | wall | cells.simd_eq(EMPTY).to_bitmask());
+            walls |= wall;
+            tiles += letter.count_ones();
+            for lane in bits(letter) {
+                let letter = usize::from(block[lane % 64].wrapping_sub(b'A')) % 32;
+                self.cells[letter][(seen >> letter & 1) as usize] = (64 * index + lane) as u32;
+                twice |= seen & 1 << letter;
+                seen |= 1 << letter;
+            }
+        }
+        (self.letters, self.walls) = (seen, walls);
+        let paired = twice == seen && tiles == 2 * seen.count_ones();
+        if strange != 0 || !paired || grid.rows().max(grid.cols()) > MAX_SIDE {
+            return Err(explain(grid));
+        }
+        Ok(())
+    }
+}
+
+#[cold]
+fn explain(grid: &Grid) -> Flaw {
+    if let Err(flaw) = check_size(grid, Kind::Shisen, MAX_SIDE) {
+        return flaw;
+    }
+    let unpaired = (b'A'..=b'Z').find_map(|letter| {
+        let count = memchr::memchr_iter(letter, grid.cells()).count();
+        let (letter, times) = (char::from(letter), || counted(count, "time", "times"));
+        (count != 0 && count != 2).then(|| {
+            format!("tile {letter} appears {}; each tile must appear exactly twice", times())
+        })
+    });
+    unpaired.unwrap_or_else(|| "a cell is not a letter, '.' or '*'".into())
+}

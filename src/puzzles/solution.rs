@@ -1,0 +1,172 @@
+//! What solving a board yields, and the options that steer it.
+
+use std::fmt;
+
+use serde::Serialize;
+
+/// The answer of a board that has no solution.
+pub const IMPOSSIBLE: &str = "IMPOSSIBLE";
+
+/// How the first rows of a clock board are searched. Both methods give the same solution.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize)]
+#[serde(rename_all = "snake_case")]
+#[non_exhaustive]
+pub enum Method {
+    /// Try only the first rows that linear algebra shows to work.
+    #[default]
+    Auto,
+    /// Try every first row, with no algebra. Slow, and good for cross-checking.
+    Exhaustive,
+}
+
+/// How, and how far, to search a clock board.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
+#[non_exhaustive]
+pub struct Search {
+    /// Which first rows to try.
+    pub method: Method,
+    /// The most first rows to try. A board that needs more is [`Status::Undecided`].
+    pub max_search: u64,
+}
+
+impl Default for Search {
+    fn default() -> Self {
+        Self { method: Method::Auto, max_search: 1 << 32 }
+    }
+}
+
+/// How solving a valid board ended.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Status {
+    /// The best solution was found.
+    Solved,
+    /// The board has no solution.
+    Impossible,
+    /// The board needs more search than [`Search::max_search`] allows.
+    #[default]
+    Undecided,
+}
+
+/// One step of a solution. Places are `(row, column)`, counted from 0.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Move {
+    /// Presses one cell of a clock board.
+    Press {
+        /// The cell.
+        at: (usize, usize),
+        /// How often it is pressed.
+        times: u32,
+    },
+    /// Removes a pair of shisen tiles along a path.
+    Remove {
+        /// One tile.
+        from: (usize, usize),
+        /// The corner, unless the path is straight.
+        bend: Option<(usize, usize)>,
+        /// The other tile.
+        to: (usize, usize),
+    },
+}
+
+/// The parts of a solution that cost time, and so are made only on request.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Detail {
+    pub moves: bool,
+    pub difficulty: bool,
+    pub proof: bool,
+}
+
+impl Detail {
+    pub const ALL: Self = Self { moves: true, difficulty: true, proof: true };
+}
+
+/// Up to 32 ASCII characters, held without allocating.
+#[derive(Clone, Copy, Default)]
+pub struct Answer {
+    bytes: [u8; 32],
+    len: usize,
+}
+
+impl Answer {
+    #[inline(always)]
+    pub fn push(&mut self, byte: u8) {
+        self.bytes[self.len % 32] = byte;
+        self.len += 1;
+    }
+
+    pub fn as_bytes(&self) -> &[u8] {
+        &self.bytes[..self.len]
+    }
+}
+
+impl fmt::Debug for Answer {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "{}", self.as_bytes().escape_ascii())
+    }
+}
+
+/// The result of solving one board.
+///
+/// ```
+/// use puzzlekey::{Board, Status};
+///
+/// let solution = "AB/BA".parse::<Board>()?.solve();
+/// assert_eq!(solution.status(), Status::Impossible);
+/// assert_eq!(solution.answer(), "IMPOSSIBLE");
+/// assert_eq!(solution.proof(), "AB");
+/// # Ok::<(), puzzlekey::BoardError>(())
+/// ```
+#[derive(Clone, Debug, Default)]
+pub struct Solution {
+    pub(crate) status: Status,
+    pub(crate) answer: Answer,
+    pub(crate) difficulty: u32,
+    pub(crate) moves: Vec<Move>,
+    pub(crate) proof: String,
+    /// Why the board is undecided.
+    pub(crate) obstacle: String,
+}
+
+impl Solution {
+    /// Whether the board was solved, is impossible, or needs a longer search.
+    pub fn status(&self) -> Status {
+        self.status
+    }
+
+    /// The fewest presses, the first removal order, or `IMPOSSIBLE`. Empty when undecided.
+    pub fn answer(&self) -> &str {
+        str::from_utf8(self.answer.as_bytes()).unwrap_or_default()
+    }
+
+    /// Clock: the fewest presses. Shisen: the rounds needed when each round removes every free
+    /// pair. 0 unless solved.
+    pub fn difficulty(&self) -> u32 {
+        self.difficulty
+    }
+
+    /// The presses in reading order, or the paths in the answer's order. Empty unless solved.
+    pub fn moves(&self) -> &[Move] {
+        &self.moves
+    }
+
+    /// Why the board is impossible, and empty if it is not. Clock: a grid of weights whose
+    /// weighted sum no press changes. Shisen: the letters that can never be removed.
+    pub fn proof(&self) -> &str {
+        &self.proof
+    }
+
+    #[inline(always)]
+    pub(crate) fn start(&mut self, status: Status) {
+        self.status = status;
+        self.answer.len = 0;
+        self.difficulty = 0;
+        self.moves.clear();
+        self.proof.clear();
+        self.obstacle.clear();
+        if status == Status::Impossible {
+            IMPOSSIBLE.bytes().for_each(|byte| self.answer.push(byte));
+        }
+    }
+}
