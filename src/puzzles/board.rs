@@ -32,6 +32,11 @@ impl Kind {
         }
     }
 
+    /// Whether its cells are digits, which other tools mistake for numbers.
+    pub(crate) fn is_numeric(self) -> bool {
+        self == Self::Clock
+    }
+
     /// `clock` or `shisen`.
     pub fn name(self) -> &'static str {
         match self {

@@ -3,7 +3,7 @@
 use std::fmt;
 
 /// Bytes kept past the last cell, so that a whole vector can be loaded or stored at any cell.
-pub const SLACK: usize = 64;
+pub const SLACK: usize = 128;
 
 /// A cell's place as `(row, column)`, counted from 0.
 pub type Point = (usize, usize);

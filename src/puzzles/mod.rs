@@ -7,7 +7,7 @@ mod shisen;
 mod solution;
 
 pub use board::{Board, Kind, Solver};
-pub use clock::{DEFAULT_STATES, STATES};
+pub use clock::{DEFAULT_STATES, STATES, check_states};
 pub use solution::{Detail, Method, Move, Search, Solution, Status};
 
 /// What is wrong with a board or a step, in a user's words.
@@ -17,6 +17,13 @@ pub type Flaw = String;
 pub fn counted(count: impl TryInto<u64>, one: &str, many: &str) -> String {
     let count = count.try_into().unwrap_or(u64::MAX);
     format!("{count} {}", if count == 1 { one } else { many })
+}
+
+/// A whole number as people and tools write it: `3`, ` 3 `, `3.0` or `3.000e+00`.
+pub fn whole_number(text: &str) -> Option<i64> {
+    let text = text.trim();
+    let is_exact = |number: &f64| number.fract() == 0.0 && number.abs() < 1e15;
+    text.parse().ok().or_else(|| text.parse().ok().filter(is_exact).map(|number| number as i64))
 }
 
 fn check_size(grid: &grid::Grid, kind: Kind, limit: usize) -> Result<(), Flaw> {

@@ -58,6 +58,12 @@ struct Best {
     grid: Vec<u8>,
 }
 
+#[inline(always)]
+pub fn check_states(states: usize) -> Result<u8, Flaw> {
+    let valid = u8::try_from(states).ok().filter(|states| STATES.contains(states));
+    valid.ok_or_else(|| format!("states is {states}, but a clock has 2 to 10 states"))
+}
+
 /// Checks the size and the hands. Returns a bound on the hands: 1 if none is above 1.
 #[inline(always)]
 pub fn check<S: Simd>(simd: S, grid: &Grid, states: u8) -> Result<u8, Flaw> {

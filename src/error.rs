@@ -1,0 +1,38 @@
+//! Why a job could not finish.
+
+use std::fmt::Display;
+use std::io;
+
+/// Why a job could not finish. A bad record is no error: it becomes an `invalid` row.
+#[derive(Debug, thiserror::Error)]
+#[non_exhaustive]
+pub enum Error {
+    /// The options contradict each other, or ask for what does not exist.
+    #[error("{0}")]
+    Options(String),
+    /// An input cannot be read to its end. The message names the file and the cause.
+    #[error("{0}")]
+    Input(String),
+    /// An output cannot be written. The message names the file and the cause.
+    #[error("{0}")]
+    Output(String),
+    /// [`Runner::interrupt`](crate::Runner::interrupt) was called.
+    #[error("interrupted")]
+    Interrupted,
+    /// Whatever was reading the output has gone.
+    #[error("the output pipe was closed")]
+    ClosedPipe,
+}
+
+impl Error {
+    pub(crate) fn input(name: impl Display, cause: impl Display) -> Self {
+        Self::Input(format!("{name}: {cause}"))
+    }
+
+    pub(crate) fn output(name: impl Display, cause: io::Error) -> Self {
+        match cause.kind() {
+            io::ErrorKind::BrokenPipe => Self::ClosedPipe,
+            _ => Self::Output(format!("cannot write {name}: {cause}")),
+        }
+    }
+}

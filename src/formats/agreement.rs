@@ -1,0 +1,226 @@
+//! Holds the fast lane to the general parsers, on generated records and on mutations of them.
+
+use std::sync::Arc;
+
+use fearless_simd::dispatch;
+use proptest::collection::vec;
+use proptest::prelude::*;
+use proptest::sample::{Index, select};
+
+use super::cut::{Cutter, PADDING, Span};
+use super::*;
+use crate::Board;
+use crate::testing::{levels, seeded};
+
+/// Opening, row opening, cell gap, row closing, row gap and closing of each spelling.
+const SPELLINGS: [[&str; 6]; 10] = [
+    ["", "", "", "", "/", "/"],
+    ["", "", "", "", "\n", "\n/"],
+    ["", "", "", "", "\\/", "\\/"],
+    ["[", "\"", "", "\"", ", ", "]"],
+    ["[", "'", "", "'", " ", "]"],
+    ["[", "[\"", "\",\"", "\"]", ",", "]"],
+    ["[", "[", ", ", "]", ", ", "]"],
+    ["[", "[", " ", "]", "\n ", "]"],
+    ["[", "array([", ", ", "], dtype=object)", " ", "]"],
+    ["(", "(", ",", ",)", ",", ",)"],
+];
+const RISKY_SPELLINGS: [[&str; 6]; 4] = [
+    ["[", "", "", "", ", ", "]"],
+    ["", "", "", "", "", ""],
+    ["[", "", ", ", "", ", ", "]"],
+    ["[", "[", ". ", ".]", " ", "]"],
+];
+const JSON_VALUES: [&str; 14] = [
+    "7",
+    "0",
+    "-1.5e+3",
+    "123456789012345678901234567890123456",
+    "\"007\"",
+    "\"é\\u00e9\\n\\\"\"",
+    "null",
+    "true",
+    "NaN",
+    "-Infinity",
+    "[]",
+    "[1, {\"a\": [null]}]",
+    "{\"x\": 4}",
+    "\"\"",
+];
+const CSV_CELLS: [&str; 9] =
+    ["7", "", "007", "é", "5\" tile", "\"a,b\"", "\"a\"\"b\"", "\"a\nb\"", "\"\""];
+const MUTATIONS: [&str; 30] = [
+    "", "\"", ",", "\\", "0", "3", "9", "A", "a", ".", "*", "/", " ", "[", "]", "{", "}", ":", ";",
+    "e", "E", "-", "\t", "é", "NULL", "...", "\"\"", "'", "@", "\u{feff}",
+];
+
+fn rows() -> impl Strategy<Value = Vec<String>> {
+    (1..10usize, 1..10usize, any::<bool>()).prop_flat_map(|(rows, cols, is_clock)| {
+        let mut tiles: Vec<u8> = b"NNUULLAA**".iter().copied().take(rows * cols / 2 * 2).collect();
+        tiles.resize(rows * cols, b'.');
+        let cells = if is_clock {
+            vec(b'0'..b'4', rows * cols).boxed()
+        } else {
+            Just(tiles).prop_shuffle().boxed()
+        };
+        cells.prop_map(move |cells| {
+            cells.chunks(cols).map(|row| String::from_utf8(row.to_vec()).unwrap()).collect()
+        })
+    })
+}
+
+fn spell(rows: &[String], [open, row_open, gap, row_close, row_gap, close]: [&str; 6]) -> String {
+    let row = |row: &String| {
+        format!(
+            "{row_open}{}{row_close}",
+            row.chars().map(String::from).collect::<Vec<_>>().join(gap)
+        )
+    };
+    format!(
+        "{open}{}{}",
+        rows.iter().map(row).collect::<Vec<_>>().join(row_gap),
+        close.replace("\n/", "/")
+    )
+}
+
+/// A header or first record, and a record that holds `board`.
+fn file(
+    board: &str,
+    is_json: bool,
+    others: [Index; 3],
+    order: usize,
+    spaced: bool,
+) -> (String, String) {
+    let mut names = ["id", "board", "note", "meta"];
+    let pool: &[&str] = if is_json { &JSON_VALUES } else { &CSV_CELLS };
+    let board = match is_json {
+        true if json::check(board.as_bytes()).is_ok() && spaced => board.replace('\n', " "),
+        true => serde_json::to_string(board).unwrap(),
+        false if spaced || board.contains([',', '"', '\n']) => {
+            format!("\"{}\"", board.replace('"', "\"\""))
+        }
+        false => board.into(),
+    };
+    let mut values = [*others[0].get(pool), &board, *others[1].get(pool), *others[2].get(pool)];
+    names.rotate_left(order);
+    values.rotate_left(order);
+    if !is_json {
+        return (names.join(","), values.join(","));
+    }
+    let (colon, comma) = if spaced { (": ", ", ") } else { (":", ",") };
+    let members: Vec<_> =
+        names.iter().zip(values).map(|(name, value)| format!("\"{name}\"{colon}{value}")).collect();
+    ("{\"board\":\"AA/\"}".into(), format!("{{{}}}", members.join(comma)))
+}
+
+fn describe(record: &Record<'_>) -> String {
+    let value = |value: Value<'_>| {
+        (value.text().into_owned(), value.is_string(), value.is_null(), value.is_number())
+    };
+    let board = record.board.map(|board| (board.to_string(), board.kind(), board.states()));
+    format!(
+        "{board:?} {:?} {:?}",
+        value(record.id()),
+        [0, 1, 2].map(|extra| value(record.extra(extra)))
+    )
+}
+
+/// Reads `records` in turn with and without the lane, and returns which of them the lane took.
+fn compare(first_line: &str, records: &[String]) -> Vec<bool> {
+    let options = ReadOptions::default();
+    let Detected::Dialect(dialect) =
+        detect(&mut first_line.into(), true, false, &options, &Target::Boards)
+    else {
+        panic!("{first_line} was not understood");
+    };
+    let schema = Arc::new(Schema::new(
+        &dialect,
+        &options,
+        &["note".into(), "meta.x".into(), "board".into()],
+    ));
+    let mut general = Reader::new(schema.clone());
+    let mut readers: Vec<_> =
+        levels().into_iter().map(|level| (level, Reader::new(schema.clone()))).collect();
+    let mut taken = Vec::new();
+    for text in records {
+        // What follows a record must not matter, so it is more of the same.
+        let buffer = format!(
+            "{text}\n{}",
+            text.repeat(PADDING / text.len().max(1) + 1) + &" ".repeat(PADDING)
+        );
+        let (buffer, mut spans) = (buffer.as_bytes(), Vec::<Span>::new());
+        let _ = Cutter::new(dialect.framing, 1).cut(buffer, text.len(), true, &mut spans);
+        for span in spans {
+            let mut was_taken = true;
+            for (level, reader) in &mut readers {
+                dispatch!(*level, simd => {
+                    let expected = describe(&general.read(simd, buffer, span, false));
+                    was_taken &= reader.read_fast(simd, buffer, span);
+                    assert_eq!(describe(&reader.read(simd, buffer, span, true)), expected, "{text} at {level:?}");
+                });
+            }
+            taken.push(was_taken);
+        }
+    }
+    taken
+}
+
+fn mutate(text: &str, (at, removed, inserted): (Index, usize, &str)) -> String {
+    let mut characters: Vec<char> = text.chars().collect();
+    let at = at.index(characters.len() + 1);
+    characters.splice(at..(at + removed).min(characters.len()), inserted.chars());
+    characters.into_iter().collect()
+}
+
+fn mutation() -> impl Strategy<Value = (Index, usize, &'static str)> {
+    (any::<Index>(), select(vec![0, 1, 1, 1, 3, 4]), select(&MUTATIONS[..]))
+}
+
+proptest! {
+    #![proptest_config(seeded(600))]
+
+    #[test]
+    fn every_spelling_is_read_and_the_lane_learns_it(
+        rows in rows(), spelling in select(&SPELLINGS[..]), is_json: bool, others: [Index; 3], order in 0..4usize, spaced: bool,
+    ) {
+        let board = spell(&rows, spelling);
+        let expected = rows.join("/") + if rows.len() == 1 { "/" } else { "" };
+        prop_assert_eq!(board.parse::<Board>().unwrap().to_string(), expected);
+        let (first_line, record) = file(&board, is_json, others, order, spaced);
+        prop_assert_eq!(compare(&first_line, &[record.clone(), record]), [false, true]);
+    }
+
+    #[test]
+    fn the_lane_never_reads_a_mutated_record_otherwise(
+        rows in rows(), spelling in select([&SPELLINGS[..], &RISKY_SPELLINGS[..]].concat()),
+        is_json: bool, others: [[Index; 3]; 4], order in 0..4usize, spaced: bool, mutations in vec(mutation(), 40),
+    ) {
+        let board = spell(&rows, spelling);
+        let files = others.map(|others| file(&board, is_json, others, order, spaced));
+        let mut records: Vec<String> = files.iter().map(|(_, record)| record.clone()).collect();
+        for (turn, mutation) in mutations.into_iter().enumerate() {
+            records.push(mutate(&records[turn % 7 % records.len()], mutation));
+        }
+        prop_assert!(compare(&files[0].0, &records).len() >= files.len());
+    }
+
+    #[test]
+    fn whatever_parses_as_a_board_survives_our_own_spelling(
+        rows in rows(), spelling in select([&SPELLINGS[..], &RISKY_SPELLINGS[..]].concat()), mutations in vec(mutation(), 0..4),
+    ) {
+        let text = mutations.into_iter().fold(spell(&rows, spelling), |text, mutation| mutate(&text, mutation));
+        match text.parse::<Board>() {
+            Ok(board) => prop_assert_eq!(board.to_string().parse::<Board>().unwrap().grid, board.grid),
+            Err(error) => prop_assert!(!error.to_string().is_empty()),
+        }
+    }
+
+    #[test]
+    fn detection_takes_any_text(parts in vec(select([&MUTATIONS[..], &["\n", "\n", "board", "AB/AB", "sep=", "0330"]].concat()), 0..30)) {
+        let text = parts.concat();
+        let mut head = text.clone().into_bytes();
+        let detected = detect(&mut head, true, false, &ReadOptions::default(), &Target::Boards);
+        prop_assert!(!matches!(detected, Detected::NeedsMore));
+        prop_assert_eq!(head, text.into_bytes());
+    }
+}

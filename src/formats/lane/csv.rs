@@ -1,0 +1,105 @@
+//! The lane for CSV rows that have exactly the header's cells.
+
+use std::ops::Range;
+
+use fearless_simd::{prelude::*, u8x32};
+
+use super::fit;
+use super::stencil::Stencils;
+use crate::formats::schema::{Slots, slot};
+use crate::formats::spelling::Spelled;
+use crate::formats::value::{Form, Place};
+use crate::puzzles::grid::Grid;
+
+pub struct Columns {
+    pub delimiter: u8,
+    pub slots: Slots,
+    count: usize,
+    board: usize,
+}
+
+impl Columns {
+    pub fn new(delimiter: u8, count: usize, slots: &Slots) -> Self {
+        Self { delimiter, slots: slots.clone(), count, board: slots.fields[slot::BOARD] }
+    }
+
+    #[inline(always)]
+    pub fn read<S: Simd>(
+        &self,
+        simd: S,
+        buffer: &[u8],
+        Range { start: mut at, end }: Range<usize>,
+        stencils: &mut Stencils,
+        places: &mut Vec<Place>,
+        grid: &mut Grid,
+    ) -> Option<Spelled> {
+        let mut spelled = None;
+        for (column, place) in fit(places, self.count).iter_mut().enumerate() {
+            if at > end {
+                return None;
+            }
+            let stop;
+            if column == self.board {
+                let fit = stencils.read(simd, buffer, (at, end), self.delimiter, grid)?;
+                (stop, *place, spelled) = (fit.end, fit.place, Some(fit.spelled));
+            } else if at < end && buffer[at] == b'"' {
+                (stop, *place) = quoted_cell(simd, buffer, at, end)?;
+                if stop < end && buffer[stop] != self.delimiter {
+                    return None;
+                }
+            } else {
+                stop = find(simd, buffer, at, end, self.delimiter);
+                *place = Place::new(at..stop, Form::Text);
+            }
+            at = stop + 1;
+        }
+        spelled.filter(|_| at == end + 1)
+    }
+}
+
+/// Returns the offset after the closing quote, and the text inside.
+#[inline(always)]
+fn quoted_cell<S: Simd>(
+    simd: S,
+    buffer: &[u8],
+    start: usize,
+    end: usize,
+) -> Option<(usize, Place)> {
+    let (mut at, mut form) = (start + 1, Form::Text);
+    loop {
+        let quote = find(simd, buffer, at, end, b'"');
+        if quote == end {
+            return None;
+        }
+        if quote + 1 == end || buffer[quote + 1] != b'"' {
+            return Some((quote + 1, Place::new(start + 1..quote, form)));
+        }
+        (at, form) = (quote + 2, Form::Doubled);
+    }
+}
+
+/// The offset of the next `byte`, or `end`.
+#[inline(always)]
+fn find<S: Simd>(simd: S, buffer: &[u8], mut at: usize, end: usize, byte: u8) -> usize {
+    while at < end {
+        let found = u8x32::from_slice(simd, &buffer[at..at + 32]).simd_eq(byte).to_bitmask();
+        if found != 0 {
+            return end.min(at + found.trailing_zeros() as usize);
+        }
+        at += 32;
+    }
+    end
+}
+
+/// The value of one raw cell, unless text follows its closing quote.
+pub fn whole_cell(raw: &[u8]) -> Option<Place> {
+    match raw {
+        [b'"', inside @ .., b'"'] => {
+            let form = if inside.contains(&b'"') { Form::Doubled } else { Form::Text };
+            let mut runs = inside.split(|&byte| byte != b'"');
+            runs.all(|quotes| quotes.len() % 2 == 0).then(|| Place::new(1..raw.len() - 1, form))
+        }
+        [b'"', ..] => None,
+        _ => Some(Place::new(0..raw.len(), Form::Text)),
+    }
+}

@@ -1,0 +1,179 @@
+//! The lane for JSON records: the text between the values must repeat byte for byte.
+
+use std::ops::Range;
+
+use fearless_simd::{prelude::*, u8x32};
+
+use super::stencil::Stencils;
+use super::{fit, skip};
+use crate::formats::json::{self, Member};
+use crate::formats::schema::{Slots, slot};
+use crate::formats::spelling::Spelled;
+use crate::formats::value::Place;
+use crate::puzzles::grid::{Grid, live_lanes};
+
+const MAX_LAYOUTS: usize = 32;
+/// Longer records are rare, and their layouts would cost memory.
+const MAX_LITERAL_BYTES: usize = 1 << 14;
+
+/// Text that must stand at some place.
+#[derive(PartialEq)]
+struct Literal {
+    head: [u8; 32],
+    head_lanes: u64,
+    text: Vec<u8>,
+}
+
+struct Layout {
+    /// The text before each value.
+    literals: Vec<Literal>,
+    closing: Literal,
+    board: usize,
+    /// The byte after the board.
+    follower: u8,
+    /// Values that would hold a wanted field if they were objects.
+    never_objects: Vec<usize>,
+    slots: Slots,
+}
+
+#[derive(Default)]
+pub struct Layouts {
+    layouts: Vec<Layout>,
+    latest: usize,
+}
+
+impl Layouts {
+    #[inline(always)]
+    pub fn read<S: Simd>(
+        &mut self,
+        simd: S,
+        buffer: &[u8],
+        record: Range<usize>,
+        stencils: &mut Stencils,
+        places: &mut Vec<Place>,
+        grid: &mut Grid,
+    ) -> Option<Spelled> {
+        for _ in 0..self.layouts.len() {
+            let spelled = self.layouts[self.latest].read(
+                simd,
+                buffer,
+                record.clone(),
+                stencils,
+                places,
+                grid,
+            );
+            if spelled.is_some() {
+                return spelled;
+            }
+            self.latest = (self.latest + 1) % self.layouts.len();
+        }
+        None
+    }
+
+    #[inline(always)]
+    pub fn slots(&self) -> &Slots {
+        &self.layouts[self.latest].slots
+    }
+
+    pub fn learn(&mut self, record: &[u8], members: &[Member], slots: &Slots) {
+        let Some(layout) = Layout::new(record, members, slots) else { return };
+        if self
+            .layouts
+            .iter()
+            .any(|known| known.literals == layout.literals && known.closing == layout.closing)
+        {
+            return;
+        }
+        if self.layouts.len() == MAX_LAYOUTS {
+            self.layouts.clear();
+        }
+        self.latest = self.layouts.len();
+        self.layouts.push(layout);
+    }
+}
+
+impl Layout {
+    fn new(record: &[u8], members: &[Member], slots: &Slots) -> Option<Self> {
+        // An opened object is part of the literals, so only the other members are values here.
+        let mut slots = slots.clone();
+        for field in slots.fields.iter_mut().filter(|field| **field < members.len()) {
+            if members[*field].is_opened {
+                return None;
+            }
+            *field = members[..*field].iter().filter(|member| !member.is_opened).count();
+        }
+        let (mut literals, mut never_objects, mut at) = (Vec::new(), Vec::new(), 0);
+        for member in members.iter().filter(|member| !member.is_opened) {
+            never_objects.extend(member.is_reached_into.then_some(literals.len()));
+            literals.push(Literal::new(&record[at..member.range.start]));
+            at = member.range.end;
+        }
+        let (closing, board) = (Literal::new(&record[at..]), slots.fields[slot::BOARD]);
+        let follower = literals.get(board + 1).unwrap_or(&closing).head[0];
+        let bytes: usize =
+            literals.iter().chain([&closing]).map(|literal| literal.text.len()).sum();
+        (bytes <= MAX_LITERAL_BYTES).then_some(Self {
+            literals,
+            closing,
+            board,
+            follower,
+            never_objects,
+            slots,
+        })
+    }
+
+    #[inline(always)]
+    fn read<S: Simd>(
+        &self,
+        simd: S,
+        buffer: &[u8],
+        Range { start: mut at, end }: Range<usize>,
+        stencils: &mut Stencils,
+        places: &mut Vec<Place>,
+        grid: &mut Grid,
+    ) -> Option<Spelled> {
+        let mut spelled = None;
+        let places = fit(places, self.literals.len());
+        for (index, (literal, place)) in self.literals.iter().zip(places).enumerate() {
+            at = literal.pass(simd, buffer, at, end)?;
+            if index == self.board {
+                let fit = stencils.read(simd, buffer, (at, end), self.follower, grid)?;
+                (at, *place, spelled) = (fit.end, fit.place, Some(fit.spelled));
+            } else {
+                (at, *place) = skip::value(simd, buffer, at, end)?;
+                if buffer[at - 1] == b'}' && self.never_objects.contains(&index) {
+                    return None;
+                }
+            }
+        }
+        if self.closing.pass(simd, buffer, at, end)? == end { spelled } else { None }
+    }
+}
+
+impl Literal {
+    fn new(text: &[u8]) -> Self {
+        let mut head = [0; 32];
+        let length = text.len().min(32);
+        head[..length].copy_from_slice(&text[..length]);
+        Self { head, head_lanes: live_lanes(length), text: text.to_vec() }
+    }
+
+    /// The offset after this text, if it stands at `at`.
+    #[inline(always)]
+    fn pass<S: Simd>(&self, simd: S, buffer: &[u8], at: usize, end: usize) -> Option<usize> {
+        let stop = at + self.text.len();
+        if stop > end {
+            return None;
+        }
+        let same = u8x32::from_slice(simd, &buffer[at..at + 32])
+            .simd_eq(u8x32::load_array_ref(simd, &self.head));
+        let fits = !same.to_bitmask() & self.head_lanes == 0
+            && (self.text.len() <= 32 || buffer[at..stop] == self.text);
+        fits.then_some(stop)
+    }
+}
+
+/// The value of some raw text, if it is JSON.
+pub fn whole_value(raw: &[u8]) -> Option<Place> {
+    json::check(raw).ok().map(|()| Place::of_json(raw, 0..raw.len()))
+}

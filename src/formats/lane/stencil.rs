@@ -1,0 +1,201 @@
+//! Stencils: a board's exact spelling, with holes where the cells are.
+//!
+//! ```text
+//! text     [[0, 3], [2, 1]]
+//! stencil  [[#, #], [#, #]]      every other byte must be the same
+//! ```
+//!
+//! One mechanism thus covers every spelling in which a cell is one byte, whatever the brackets,
+//! quotes, escapes and line breaks around it.
+
+use fearless_simd::{prelude::*, u8x64};
+
+use crate::formats::spelling::{self, Spelled};
+use crate::formats::value::{Form, Place};
+use crate::puzzles::Kind;
+use crate::puzzles::grid::Grid;
+
+const MAX_STENCILS: usize = 128;
+/// All stencils together; each window is 256 bytes.
+const MAX_WINDOWS: usize = 4096;
+
+/// 64 bytes of a spelling.
+#[derive(Clone, PartialEq)]
+#[repr(align(64))]
+struct Window {
+    /// A byte fits if it is from `low` to `low + range`.
+    low: [u8; 64],
+    range: [u8; 64],
+    /// Moves the cells of each 16-byte block to its front.
+    shuffle: [u8; 64],
+    /// The cells before each block, within the window.
+    offsets: [u8; 4],
+    first_cell: u32,
+}
+
+#[derive(PartialEq)]
+struct Stencil {
+    windows: Vec<Window>,
+    length: usize,
+    rows: usize,
+    cols: usize,
+    spelled: Spelled,
+    /// How the text is to be read as a value, and the quotes to leave off each end.
+    form: Form,
+    quotes: usize,
+}
+
+/// A board that fitted a stencil.
+pub struct Fit {
+    pub end: usize,
+    pub place: Place,
+    pub spelled: Spelled,
+}
+
+pub struct Stencils {
+    stencils: Vec<Stencil>,
+    /// The stencil that last fitted, by the low byte of the length left in the record.
+    guesses: [u8; 256],
+    /// The stencil that fitted last of all.
+    latest: u8,
+}
+
+impl Default for Stencils {
+    fn default() -> Self {
+        Self { stencils: Vec::new(), guesses: [u8::MAX; 256], latest: 0 }
+    }
+}
+
+impl Stencils {
+    /// Reads the board at `start`, which must be followed by `follower` or by the record's `end`.
+    #[inline(always)]
+    pub fn read<S: Simd>(
+        &mut self,
+        simd: S,
+        buffer: &[u8],
+        (start, end): (usize, usize),
+        follower: u8,
+        grid: &mut Grid,
+    ) -> Option<Fit> {
+        let guess = &mut self.guesses[(end - start) % 256];
+        let mut index = usize::from(if *guess == u8::MAX { self.latest } else { *guess });
+        for _ in 0..self.stencils.len() {
+            if index >= self.stencils.len() {
+                index = 0;
+            }
+            let stencil = &self.stencils[index];
+            let stop = start + stencil.length;
+            if (stop == end || stop < end && buffer[stop] == follower)
+                && stencil.gather(simd, &buffer[start..], grid)
+            {
+                (*guess, self.latest) = (index as u8, index as u8);
+                let place = Place::new(start + stencil.quotes..stop - stencil.quotes, stencil.form);
+                return Some(Fit { end: stop, place, spelled: stencil.spelled });
+            }
+            index += 1;
+        }
+        None
+    }
+
+    /// Learns the spelling of `raw`. `as_value` says what value some raw text is, if it is one.
+    pub fn learn(&mut self, raw: &[u8], as_value: fn(&[u8]) -> Option<Place>) {
+        let Some(stencil) = Stencil::new(raw, as_value).filter(|new| !self.stencils.contains(new))
+        else {
+            return;
+        };
+        let windows: usize = self.stencils.iter().chain([&stencil]).map(|s| s.windows.len()).sum();
+        if self.stencils.len() == MAX_STENCILS || windows > MAX_WINDOWS {
+            *self = Self::default();
+        }
+        self.stencils.push(stencil);
+    }
+}
+
+impl Stencil {
+    fn new(raw: &[u8], as_value: fn(&[u8]) -> Option<Place>) -> Option<Self> {
+        if raw.len() > 64 * MAX_WINDOWS {
+            return None;
+        }
+        let (mut grid, mut probed) = (Grid::default(), Grid::default());
+        let place = as_value(raw)?;
+        let spelled = spelling::parse(place.value(raw), &mut grid).ok()?;
+        let holes: Vec<usize> =
+            (0..raw.len()).filter(|&at| Kind::of_cell(raw[at]) == Some(spelled.kind)).collect();
+        if !holes.iter().map(|&at| raw[at]).eq(grid.cells().iter().copied()) {
+            return None;
+        }
+        // Some cells change how a text is read: a number's leading zero, numpy's dots, DuckDB's
+        // NULL. A spelling is learned only if the general parser takes those as cells too.
+        // The tiles' range is wider than the tiles; the board's own check rejects the rest.
+        let (probes, low, high): (&[&[u8]], _, _) = match spelled.kind.is_numeric() {
+            true => (&[b"0"], b'0', b'9'),
+            false => (&[b".", b"NULL"], b'*', b'Z'),
+        };
+        for probe in probes {
+            let mut text = raw.to_vec();
+            holes.iter().zip(probe.iter().cycle()).for_each(|(&at, &cell)| text[at] = cell);
+            let read = spelling::parse(as_value(&text)?.value(&text), &mut probed).ok()?;
+            let same_cells = holes.iter().map(|&at| text[at]).eq(probed.cells().iter().copied());
+            if read != spelled || probed.cols() != grid.cols() || !same_cells {
+                return None;
+            }
+        }
+
+        let mut holes = holes.into_iter().peekable();
+        let mut cells = 0;
+        let windows = raw.chunks(64).enumerate().map(|(index, text)| {
+            let mut window = Window {
+                low: [0; 64],
+                range: [u8::MAX; 64],
+                shuffle: [0; 64],
+                offsets: [0; 4],
+                first_cell: cells,
+            };
+            window.low[..text.len()].copy_from_slice(text);
+            window.range[..text.len()].fill(0);
+            for block in 0..4 {
+                window.offsets[block] = (cells - window.first_cell) as u8;
+                let mut front = 16 * block;
+                while let Some(at) = holes.next_if(|at| at / 16 == 4 * index + block) {
+                    (window.low[at % 64], window.range[at % 64]) = (low, high - low);
+                    window.shuffle[front] = (at % 16) as u8;
+                    (front, cells) = (front + 1, cells + 1);
+                }
+            }
+            window
+        });
+        Some(Self {
+            windows: windows.collect(),
+            length: raw.len(),
+            rows: grid.rows(),
+            cols: grid.cols(),
+            spelled,
+            form: place.form,
+            quotes: place.start as usize,
+        })
+    }
+
+    /// Copies the cells out of `text` if it fits. `text` must run on for a window past the board.
+    #[inline(always)]
+    fn gather<S: Simd>(&self, simd: S, text: &[u8], grid: &mut Grid) -> bool {
+        let cells = grid.reshape(self.rows, self.cols);
+        for (window, text) in
+            self.windows.iter().zip(&text.as_chunks::<64>().0[..self.windows.len()])
+        {
+            let text = u8x64::load_array_ref(simd, text);
+            let offset = text - u8x64::load_array_ref(simd, &window.low);
+            if !offset.simd_le(u8x64::load_array_ref(simd, &window.range)).all_true() {
+                return false;
+            }
+            let picked =
+                text.swizzle_dyn_within_blocks(u8x64::load_array_ref(simd, &window.shuffle));
+            let (front, back) = picked.split();
+            let ((a, b), (c, d)) = (front.split(), back.split());
+            let cells = &mut cells[window.first_cell as usize..][..63 + 16];
+            for (block, offset) in [a, b, c, d].into_iter().zip(window.offsets) {
+                block.store_slice(&mut cells[usize::from(offset % 64)..][..16]);
+            }
+        }
+        true
+    }
+}

@@ -1,0 +1,112 @@
+//! One field of a record, still in the input's own bytes.
+
+use std::borrow::Cow;
+use std::ops::Range;
+
+/// How a value's bytes are to be read.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum Form {
+    /// The record has no such field.
+    #[default]
+    Absent,
+    /// The text itself: a CSV cell, or the inside of a JSON string without escapes.
+    Text,
+    /// The inside of a quoted CSV cell whose quotes are still doubled.
+    Doubled,
+    /// A JSON number of digits alone, which is safe to write anywhere.
+    Digits,
+    /// Any other JSON, or Python's `NaN` and `Infinity`.
+    Json,
+}
+
+/// Where a value lies in a buffer.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Place {
+    pub start: u32,
+    pub end: u32,
+    pub form: Form,
+}
+
+impl Place {
+    #[inline(always)]
+    pub fn new(range: Range<usize>, form: Form) -> Self {
+        Self { start: range.start as u32, end: range.end as u32, form }
+    }
+
+    /// The JSON value at `range`.
+    pub fn of_json(buffer: &[u8], range: Range<usize>) -> Self {
+        match &buffer[range.clone()] {
+            [b'"', inside @ .., b'"'] if !inside.contains(&b'\\') => {
+                Self::new(range.start + 1..range.end - 1, Form::Text)
+            }
+            raw if raw.iter().all(u8::is_ascii_digit) => Self::new(range, Form::Digits),
+            _ => Self::new(range, Form::Json),
+        }
+    }
+
+    #[inline(always)]
+    pub fn value(self, buffer: &[u8]) -> Value<'_> {
+        Value { bytes: &buffer[self.start as usize..self.end as usize], form: self.form }
+    }
+}
+
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Value<'a> {
+    pub bytes: &'a [u8],
+    pub form: Form,
+}
+
+impl<'a> Value<'a> {
+    pub fn of_text(text: &'a str) -> Self {
+        Self { bytes: text.as_bytes(), form: Form::Text }
+    }
+
+    /// Absent, or JSON's and Python's ways of saying so.
+    #[inline(always)]
+    pub fn is_null(self) -> bool {
+        self.form == Form::Absent
+            || self.form == Form::Json && matches!(self.bytes, b"null" | b"NaN")
+    }
+
+    pub fn is_string(self) -> bool {
+        matches!(self.form, Form::Text | Form::Doubled) || self.bytes.starts_with(b"\"")
+    }
+
+    pub fn is_number(self) -> bool {
+        !self.is_string() && self.bytes.last().is_some_and(u8::is_ascii_digit)
+    }
+
+    /// A string's characters, nothing for null, and the JSON of anything else.
+    pub fn text(self) -> Cow<'a, str> {
+        let raw = String::from_utf8_lossy(self.bytes);
+        match (self.form, self.bytes) {
+            (Form::Doubled, _) => raw.replace("\"\"", "\"").into(),
+            (Form::Json, b"null") => "".into(),
+            // Half a surrogate pair is no character, so it stays spelled as it was.
+            (Form::Json, [b'"', .., b'"']) => serde_json::from_str(&raw)
+                .unwrap_or_else(|_| raw[1..raw.len() - 1].to_owned())
+                .into(),
+            _ => raw,
+        }
+    }
+
+    /// The value as a count (`3`, `"3"`, `3.0`), or `None` when it is null or blank.
+    /// The error is the text that is not a count.
+    #[inline(always)]
+    pub fn count(self) -> Result<Option<usize>, String> {
+        match self.bytes {
+            [] => Ok(None),
+            [digit @ b'0'..=b'9'] => Ok(Some(usize::from(digit - b'0'))),
+            _ => self.parse_count(),
+        }
+    }
+
+    fn parse_count(self) -> Result<Option<usize>, String> {
+        let text = self.text();
+        if self.is_null() || text.trim().is_empty() {
+            return Ok(None);
+        }
+        let count = crate::puzzles::whole_number(&text).and_then(|n| usize::try_from(n).ok());
+        count.map(Some).ok_or_else(|| super::excerpt(text.as_bytes()))
+    }
+}

@@ -1,0 +1,287 @@
+//! Writes rows as CSV, TSV or JSONL.
+
+use std::borrow::Cow;
+
+use serde::Serialize;
+
+use super::json::{non_finite, outside_strings};
+use super::{Form, Value};
+
+/// The syntax of an output.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
+#[serde(rename_all = "snake_case")]
+#[non_exhaustive]
+pub enum Format {
+    /// Comma-delimited rows under a header.
+    Csv,
+    /// Tab-delimited rows under a header, quoted as CSV is.
+    Tsv,
+    /// One JSON object a line.
+    Jsonl,
+}
+
+impl Format {
+    pub(crate) fn extension(self) -> &'static str {
+        match self {
+            Self::Csv => "csv",
+            Self::Tsv => "tsv",
+            Self::Jsonl => "jsonl",
+        }
+    }
+
+    pub(crate) fn from_extension(extension: &str) -> Option<Self> {
+        match &*extension.to_ascii_lowercase() {
+            "csv" => Some(Self::Csv),
+            "tsv" => Some(Self::Tsv),
+            "jsonl" | "ndjson" | "json" => Some(Self::Jsonl),
+            _ => None,
+        }
+    }
+}
+
+/// Constant text. A short one is appended by a fixed-size copy, which needs no call and no loop.
+#[derive(Clone)]
+pub struct Snippet {
+    head: [u8; 64],
+    text: Vec<u8>,
+}
+
+impl Snippet {
+    pub fn new(text: Vec<u8>) -> Self {
+        Self { head: std::array::from_fn(|at| text.get(at).copied().unwrap_or(0)), text }
+    }
+
+    #[inline(always)]
+    pub fn append_to(&self, out: &mut Vec<u8>) {
+        match self.text.len() {
+            length @ ..=64 => append_front(out, &self.head, length),
+            _ => out.extend_from_slice(&self.text),
+        }
+    }
+}
+
+/// Appends the first `length` of `bytes`.
+#[inline(always)]
+pub fn append_front<const N: usize>(out: &mut Vec<u8>, bytes: &[u8; N], length: usize) {
+    let end = out.len() + length;
+    out.extend_from_slice(bytes);
+    out.truncate(end);
+}
+
+/// Bytes that need no thought in any format: never quoted, escaped or taken for a formula.
+static IS_PLAIN: [bool; 256] = {
+    let mut table = [true; 256];
+    let mut byte = 0;
+    while byte < 256 {
+        table[byte] = !matches!(byte as u8, 0..0x20 | b'"' | b'\\' | b',');
+        byte += 1;
+    }
+    table
+};
+
+/// The columns of an output, and how its rows are spelled.
+pub struct Table {
+    /// `None` for JSONL.
+    delimiter: Option<u8>,
+    guards_formulas: bool,
+    names: Vec<String>,
+    /// What goes before each column's value.
+    leads: Vec<Snippet>,
+}
+
+impl Table {
+    pub fn new(format: Format, names: Vec<String>, raw_cells: bool) -> Self {
+        let delimiter = match format {
+            Format::Csv => Some(b','),
+            Format::Tsv => Some(b'\t'),
+            Format::Jsonl => None,
+        };
+        let lead = |(column, name): (usize, &String)| match delimiter {
+            Some(delimiter) => Vec::from_iter((column > 0).then_some(delimiter)),
+            None => format!(
+                "{}{}:",
+                if column == 0 { '{' } else { ',' },
+                serde_json::Value::from(&**name)
+            )
+            .into(),
+        };
+        let leads = names.iter().enumerate().map(lead).map(Snippet::new).collect();
+        Self { delimiter, guards_formulas: delimiter.is_some() && !raw_cells, names, leads }
+    }
+
+    pub fn header(&self) -> Vec<u8> {
+        let mut out = Vec::new();
+        if self.delimiter.is_some() {
+            let mut row = self.row(&mut out);
+            self.names.iter().for_each(|name| row.text(name));
+            row.end();
+        }
+        out
+    }
+
+    #[inline(always)]
+    pub fn row<'a>(&'a self, out: &'a mut Vec<u8>) -> Row<'a> {
+        Row { table: self, out, column: 0 }
+    }
+
+    /// The bytes that `write` makes of the columns from `column` on, to be reused in many rows.
+    pub fn snippet(&self, column: usize, write: impl FnOnce(&mut Row<'_>)) -> Snippet {
+        let mut out = Vec::new();
+        write(&mut Row { table: self, out: &mut out, column });
+        Snippet::new(out)
+    }
+}
+
+/// Takes one value for each column, in order, and then [`Row::end`].
+pub struct Row<'a> {
+    table: &'a Table,
+    pub out: &'a mut Vec<u8>,
+    column: usize,
+}
+
+impl Row<'_> {
+    /// Writes what comes before the next column's value.
+    #[inline(always)]
+    fn lead(&mut self) {
+        self.table.leads[self.column].append_to(self.out);
+        self.column += 1;
+    }
+
+    /// Counts columns that were written as snippets.
+    #[inline(always)]
+    pub fn skip(&mut self, columns: usize) {
+        self.column += columns;
+    }
+
+    /// Starts a string of our own, which needs no quoting or escaping. Its bytes go to `out`.
+    #[inline(always)]
+    pub fn open(&mut self) {
+        self.lead();
+        self.close();
+    }
+
+    #[inline(always)]
+    pub fn close(&mut self) {
+        if self.table.delimiter.is_none() {
+            self.out.push(b'"');
+        }
+    }
+
+    #[inline(always)]
+    pub fn number(&mut self, number: u64) {
+        self.lead();
+        self.out.extend_from_slice(itoa::Buffer::new().format(number).as_bytes());
+    }
+
+    /// A list of numbers, which `write` spells as JSON.
+    pub fn list(&mut self, is_empty: bool, write: impl FnOnce(&mut Vec<u8>)) {
+        self.lead();
+        let quote = (self.table.delimiter == Some(b',') && !is_empty).then_some(b'"');
+        self.out.extend(quote);
+        write(self.out);
+        self.out.extend(quote);
+    }
+
+    #[inline(always)]
+    pub fn text(&mut self, text: &str) {
+        self.value(Value::of_text(text), true);
+    }
+
+    /// A value from the input. JSON keeps its type in JSONL, unless `as_text`.
+    #[inline(always)]
+    pub fn value(&mut self, value: Value<'_>, as_text: bool) {
+        let is_plain = |bytes: &[u8]| {
+            bytes
+                .iter()
+                .fold(!starts_formula(bytes), |plain, &byte| plain & IS_PLAIN[usize::from(byte)])
+        };
+        if value.form == Form::Digits && !as_text {
+            self.lead();
+            self.out.extend_from_slice(value.bytes);
+        } else if matches!(value.form, Form::Text | Form::Digits) && is_plain(value.bytes) {
+            self.open();
+            self.out.extend_from_slice(value.bytes);
+            self.close();
+        } else {
+            self.any_value(value, as_text);
+        }
+    }
+
+    #[inline(never)]
+    fn any_value(&mut self, value: Value<'_>, as_text: bool) {
+        self.lead();
+        match (self.table.delimiter, value.form) {
+            (Some(delimiter), _) => self.cell(&value.text(), delimiter),
+            (None, Form::Absent) if !as_text => self.out.extend_from_slice(b"null"),
+            (None, Form::Json) if !as_text && !value.is_string() => {
+                append_strict_json(self.out, value.bytes)
+            }
+            (None, _) => {
+                let text = if value.is_null() { Cow::Borrowed("") } else { value.text() };
+                // Writing a string to memory cannot fail.
+                let _ = serde_json::to_writer(&mut *self.out, &text);
+            }
+        }
+    }
+
+    fn cell(&mut self, text: &str, delimiter: u8) {
+        let quote = text
+            .bytes()
+            .any(|byte| matches!(byte, b'"' | b'\n' | b'\r') || byte == delimiter)
+            .then_some(b'"');
+        self.out.extend(quote);
+        self.out.extend((self.table.guards_formulas && is_formula(text)).then_some(b'\''));
+        let start = self.out.len();
+        self.out.resize(start + 2 * text.len(), 0);
+        let (.., written) =
+            csv_core::quote(text.as_bytes(), &mut self.out[start..], b'"', b'\\', true);
+        self.out.truncate(start + written);
+        self.out.extend(quote);
+    }
+
+    #[inline(always)]
+    pub fn end(&mut self) {
+        match self.table.delimiter {
+            Some(_) => self.out.push(b'\n'),
+            None => self.out.extend_from_slice(b"}\n"),
+        }
+    }
+}
+
+#[inline(always)]
+fn starts_formula(text: &[u8]) -> bool {
+    matches!(text, [b'=' | b'+' | b'-' | b'@' | b'\t' | b'\r' | b'\n' | b' ', ..])
+}
+
+/// Whether a spreadsheet would run `text`. Some skip leading spaces first.
+fn is_formula(text: &str) -> bool {
+    let text = text.trim_start_matches(' ');
+    let is_number =
+        || text.parse::<f64>().is_ok() && text.ends_with(|c: char| c.is_ascii_digit() || c == '.');
+    starts_formula(text.as_bytes()) && !is_number()
+}
+
+/// `text` without the guard that [`Row::value`] puts before a formula.
+pub fn unguarded(text: &str) -> &str {
+    text.strip_prefix('\'').filter(|rest| is_formula(rest)).unwrap_or(text)
+}
+
+/// Copies JSON onto one line, with null for the numbers that JSON does not have.
+fn append_strict_json(out: &mut Vec<u8>, json: &[u8]) {
+    let mut copied = 0;
+    for (at, byte) in outside_strings(json) {
+        let (length, replacement) = match byte {
+            _ if at < copied => continue,
+            b'\n' | b'\r' => (json.len() - at - json[at..].trim_ascii_start().len(), ""),
+            b'N' | b'I' | b'-' => match non_finite(&json[at..]) {
+                Some(length) => (length, "null"),
+                None => continue,
+            },
+            _ => continue,
+        };
+        out.extend_from_slice(&json[copied..at]);
+        out.extend_from_slice(replacement.as_bytes());
+        copied = at + length;
+    }
+    out.extend_from_slice(&json[copied..]);
+}
