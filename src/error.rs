@@ -16,6 +16,9 @@ pub enum Error {
     /// An output cannot be written. The message names the file and the cause.
     #[error("{0}")]
     Output(String),
+    /// The system refused a thread, or puzzlekey has a bug.
+    #[error("{0}")]
+    Internal(String),
     /// [`Runner::interrupt`](crate::Runner::interrupt) was called.
     #[error("interrupted")]
     Interrupted,
@@ -34,5 +37,12 @@ impl Error {
             io::ErrorKind::BrokenPipe => Self::ClosedPipe,
             _ => Self::Output(format!("cannot write {name}: {cause}")),
         }
+    }
+
+    pub(crate) fn map_message(mut self, change: impl FnOnce(&str) -> String) -> Self {
+        if let Self::Options(message) | Self::Input(message) | Self::Output(message) = &mut self {
+            *message = change(message);
+        }
+        self
     }
 }

@@ -2,11 +2,16 @@
 
 mod error;
 mod formats;
+mod jobs;
+mod pipeline;
 mod puzzles;
+mod render;
 mod stop;
+mod stream;
 #[cfg(test)]
 mod testing;
 
 pub use error::Error;
 pub use formats::{BoardError, Format, InputFormat, ReadOptions};
+pub use jobs::{Column, Counts, Inputs, Keep, Origin, Output, Runner, Solve, Summary};
 pub use puzzles::{Board, Kind, Method, Move, Search, Solution, Status};

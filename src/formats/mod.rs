@@ -9,6 +9,7 @@ pub mod cut;
 mod detect;
 mod json;
 mod lane;
+pub mod moves;
 mod options;
 mod reader;
 mod schema;

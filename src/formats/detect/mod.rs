@@ -85,7 +85,11 @@ impl Dialect {
         self.fields.iter().find(|field| same_name(&field.name, name))
     }
 
-    pub fn field_list(&self) -> String {
+    pub fn is_json(&self) -> bool {
+        matches!(self.syntax, Syntax::Json { .. })
+    }
+
+    fn field_list(&self) -> String {
         listed(self.fields.iter().map(|field| &field.name))
     }
 }

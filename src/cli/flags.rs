@@ -1,0 +1,159 @@
+//! The groups of flags that several commands share.
+
+use std::path::PathBuf;
+
+use clap::{Args, ValueEnum};
+use puzzlekey::{Format, InputFormat, Inputs, Keep, Output, Search};
+
+use super::values::{self, one_of};
+
+const FORMATS: &[(&str, Format)] =
+    &[("csv", Format::Csv), ("tsv", Format::Tsv), ("jsonl", Format::Jsonl)];
+const INPUT_FORMATS: &[(&str, InputFormat)] = &[
+    ("csv", InputFormat::Csv),
+    ("tsv", InputFormat::Tsv),
+    ("jsonl", InputFormat::Jsonl),
+    ("json", InputFormat::Json),
+    ("text", InputFormat::Text),
+];
+
+#[derive(Clone, Copy, PartialEq, ValueEnum)]
+pub enum When {
+    Auto,
+    Always,
+    Never,
+}
+
+#[derive(Args)]
+#[command(next_help_heading = "Running", next_display_order = 900)]
+pub struct RunFlags {
+    /// Worker threads [default: the cores that the process may use]
+    #[arg(
+        short,
+        long,
+        global = true,
+        value_name = "N",
+        default_value_t = 0,
+        hide_default_value = true
+    )]
+    #[arg(value_parser = clap::value_parser!(u16).range(..=1024))]
+    pub jobs: u16,
+    /// When to draw a progress bar; auto logs a line a minute when there is no terminal
+    #[arg(long, global = true, value_name = "WHEN", default_value = "auto")]
+    pub progress: When,
+    /// No progress and no summary; warnings and errors still show
+    #[arg(short, long, global = true)]
+    pub quiet: bool,
+}
+
+#[derive(Args)]
+#[command(next_help_heading = "Reading (each is detected unless given)")]
+pub struct ReadFlags {
+    /// The syntax of the inputs
+    #[arg(long, value_name = "FORMAT", value_parser = one_of(INPUT_FORMATS))]
+    input_format: Option<InputFormat>,
+    /// The character between CSV cells, or 'tab'
+    #[arg(long, value_name = "CHAR", value_parser = values::delimiter)]
+    delimiter: Option<u8>,
+    /// utf-8, utf-16le, utf-16be, cp949, windows-1252, ...
+    #[arg(long, value_name = "NAME")]
+    encoding: Option<String>,
+    /// The column or key of the board; dots reach into JSON (metadata.board)
+    #[arg(long, value_name = "FIELD")]
+    board_field: Option<String>,
+    /// The column or key of the id [default: id, else the record's number]
+    #[arg(long, value_name = "FIELD")]
+    id_field: Option<String>,
+    /// The shape of boards written with no row breaks, such as 4x6 or 8
+    #[arg(long, value_name = "RxC", value_parser = values::size)]
+    size: Option<(usize, usize)>,
+    /// The states of a clock, 2 to 10; a record's own states field wins [default: 4]
+    #[arg(long, value_name = "K")]
+    states: Option<u8>,
+}
+
+#[derive(Args)]
+pub struct InputFlags {
+    /// Files, folders of data files, or - for standard input [default: -]
+    #[arg(value_name = "INPUT")]
+    paths: Vec<PathBuf>,
+    #[command(flatten)]
+    read: ReadFlags,
+}
+
+impl InputFlags {
+    pub fn into_inputs(self, board: Option<String>) -> Inputs {
+        let mut inputs = Inputs::default();
+        (inputs.paths, inputs.board) = (self.paths, board);
+        let (options, flags) = (&mut inputs.options, self.read);
+        (options.format, options.delimiter, options.encoding) =
+            (flags.input_format, flags.delimiter, flags.encoding);
+        (options.board_field, options.id_field) = (flags.board_field, flags.id_field);
+        (options.size, options.states) = (flags.size, flags.states);
+        inputs
+    }
+}
+
+#[derive(Args)]
+#[command(next_help_heading = "Writing")]
+pub struct OutputFlags {
+    /// Write to FILE, whole or not at all; .gz and .zst compress [default: standard output]
+    #[arg(short, long, value_name = "FILE")]
+    output: Option<PathBuf>,
+    /// [default: FILE's extension, else csv if the first input is CSV, else jsonl]
+    #[arg(long, value_name = "FORMAT", value_parser = one_of(FORMATS))]
+    format: Option<Format>,
+}
+
+impl OutputFlags {
+    pub fn into_output(self, raw_cells: bool) -> Output {
+        let mut output = Output::default();
+        (output.path, output.format, output.raw_cells) = (self.output, self.format, raw_cells);
+        output
+    }
+}
+
+/// The flags of the commands that write a row for each record.
+#[derive(Args)]
+#[command(next_help_heading = "Writing")]
+pub struct RowFlags {
+    /// Copy these input fields, after ours
+    #[arg(long, value_name = "LIST", value_delimiter = ',')]
+    keep: Vec<String>,
+    /// Copy every input field
+    #[arg(long)]
+    keep_all: bool,
+    /// Put no ' before CSV cells that a spreadsheet would run as formulas
+    #[arg(long)]
+    pub raw_cells: bool,
+    /// Write the run's summary to FILE as JSON, even if the run fails
+    #[arg(long, value_name = "FILE")]
+    pub summary: Option<PathBuf>,
+    /// Stop at the first bad record, with exit code 2
+    #[arg(long, help_heading = "Running")]
+    pub fail_fast: bool,
+}
+
+impl RowFlags {
+    pub fn keep(&self) -> Keep {
+        let mut keep = Keep::default();
+        (keep.fields, keep.all) = (self.keep.clone(), self.keep_all);
+        keep
+    }
+}
+
+#[derive(Args)]
+#[command(next_help_heading = "Solving")]
+pub struct SearchFlags {
+    /// The most first rows to try for one clock board; past it, the board is undecided
+    #[arg(long, value_name = "N", default_value = "2^32", value_parser = values::count)]
+    max_search: u64,
+}
+
+impl SearchFlags {
+    pub fn into_search(self) -> Search {
+        let mut search = Search::default();
+        search.max_search = self.max_search;
+        search
+    }
+}

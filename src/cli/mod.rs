@@ -1,0 +1,94 @@
+//! Arguments, progress, the closing summary and signals. The only home of clap and indicatif.
+
+mod commands;
+mod flags;
+mod progress;
+mod summary;
+mod values;
+mod watch;
+
+use std::io::{self, IsTerminal, Write};
+use std::process::ExitCode;
+
+use clap::{CommandFactory, Parser};
+use puzzlekey::{Error, Inputs, Runner, Summary};
+
+use commands::{Cli, Command};
+use flags::RunFlags;
+use progress::Progress;
+use summary::Verb;
+
+const SOME_RECORDS_FAILED: u8 = 1;
+const COULD_NOT_FINISH: u8 = 2;
+
+pub fn run() -> ExitCode {
+    let Cli { command, flags } = Cli::parse();
+    ExitCode::from(match command {
+        Command::Solve(args) => {
+            let job = args.into_job();
+            help_instead(&job.inputs, "solve")
+                .unwrap_or_else(|| run_job(&flags, Verb::Solve, move |runner| runner.solve(&job)))
+        }
+        Command::Completions { shell } => {
+            // Written in one piece, because clap_complete panics on a closed pipe.
+            let mut script = Vec::new();
+            clap_complete::generate(shell, &mut Cli::command(), "puzzlekey", &mut script);
+            match io::stdout().write_all(&script) {
+                Err(cause) if cause.kind() != io::ErrorKind::BrokenPipe => {
+                    fail(format!("cannot write standard output: {cause}"))
+                }
+                _ => 0,
+            }
+        }
+    })
+}
+
+/// Prints help, and gives the exit code, if the job would only sit waiting on a terminal.
+fn help_instead(inputs: &Inputs, name: &str) -> Option<u8> {
+    if !inputs.paths.is_empty() || inputs.board.is_some() || !io::stdin().is_terminal() {
+        return None;
+    }
+    let mut command = Cli::command();
+    command.build();
+    let _ = command.find_subcommand_mut(name)?.print_help();
+    Some(COULD_NOT_FINISH)
+}
+
+fn run_job(
+    flags: &RunFlags,
+    verb: Verb,
+    job: impl FnOnce(&Runner) -> Result<Summary, Error> + Send + 'static,
+) -> u8 {
+    let progress = Progress::new(flags, verb);
+    let runner = match Runner::new(flags.jobs.into()) {
+        Ok(runner) => runner.on_note(progress.note_printer()),
+        Err(error) => return fail(error),
+    };
+    let (outcome, signal) = watch::until_done(&runner, progress, job);
+    let summary = runner.summary();
+    if !flags.quiet && (summary.complete || !summary.file_errors.is_empty()) {
+        say(summary::describe(&summary, verb));
+    }
+    match (outcome, signal) {
+        (Ok(summary), _) if summary.counts().failed() > 0 => SOME_RECORDS_FAILED,
+        (Ok(_) | Err(Error::ClosedPipe), _) => 0,
+        (Err(_), Some(signal)) => {
+            say(format_args!(
+                "puzzlekey: interrupted after {}",
+                summary::amount(summary.records, "record")
+            ));
+            128 + signal
+        }
+        (Err(error), None) => fail(error),
+    }
+}
+
+fn fail(error: impl std::fmt::Display) -> u8 {
+    say(format_args!("puzzlekey: error: {error}"));
+    COULD_NOT_FINISH
+}
+
+/// A line on standard error. Unlike `eprintln!`, it survives a closed pipe.
+fn say(line: impl std::fmt::Display) {
+    let _ = io::stderr().write_all(format!("{line}\n").as_bytes());
+}

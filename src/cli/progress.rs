@@ -1,0 +1,113 @@
+//! A bar on a terminal, and a plain line a minute in a log.
+
+use std::io::{self, IsTerminal};
+use std::time::Duration;
+
+use indicatif::{
+    HumanBytes, HumanCount, HumanDuration, ProgressBar, ProgressDrawTarget, ProgressStyle,
+};
+use puzzlekey::Summary;
+
+use super::flags::{RunFlags, When};
+use super::say;
+use super::summary::Verb;
+
+pub struct Progress {
+    bar: ProgressBar,
+    verb: Verb,
+    /// The seconds between lines in a log, and when the next is due.
+    log: Option<(f64, f64)>,
+}
+
+impl Progress {
+    pub fn new(flags: &RunFlags, verb: Verb) -> Self {
+        let when = if flags.quiet { When::Never } else { flags.progress };
+        let is_terminal = io::stderr().is_terminal()
+            && std::env::var_os("TERM").is_none_or(|term| term != "dumb");
+        let target = match when == When::Always || when == When::Auto && is_terminal {
+            true => ProgressDrawTarget::term_like_with_hz(
+                Box::new(console::Term::buffered_stderr()),
+                10,
+            ),
+            false => ProgressDrawTarget::hidden(),
+        };
+        // Tests cannot wait a minute.
+        let given =
+            std::env::var("PUZZLEKEY_LOG_SECONDS").ok().and_then(|seconds| seconds.parse().ok());
+        let log = (when == When::Auto && !is_terminal)
+            .then_some(given.unwrap_or(60.0))
+            .map(|every| (every, every));
+        Self {
+            bar: ProgressBar::with_draw_target(None, target).with_style(style("{msg}")),
+            verb,
+            log,
+        }
+    }
+
+    /// Prints above the bar. `ProgressBar::println` would drop the line when there is no bar.
+    pub fn note_printer(&self) -> impl Fn(&str) + Send + Sync + 'static {
+        let bar = self.bar.clone();
+        move |note| bar.suspend(|| say(format_args!("puzzlekey: {note}")))
+    }
+
+    pub fn show(&mut self, summary: &Summary) {
+        let (done, total) = match self.verb {
+            Verb::Generate { count } => (summary.records, Some(count)),
+            _ => (summary.bytes_done, summary.bytes_total),
+        };
+        if let Some((every, due)) = self.log.as_mut().filter(|(_, due)| summary.seconds >= *due) {
+            *due = summary.seconds + *every;
+            say(format_args!(
+                "puzzlekey: {} boards so far, {}",
+                HumanCount(summary.records),
+                describe(summary, done, total)
+            ));
+        }
+        if self.bar.is_hidden() {
+            return;
+        }
+        if let Some(total) = total.filter(|&total| Some(total) != self.bar.length()) {
+            self.bar.set_length(total);
+            self.bar.set_style(style("{wide_bar} {percent:>3}%  {msg}"));
+        }
+        self.bar.set_message(describe(summary, done, total));
+        self.bar.set_position(done);
+    }
+}
+
+impl Drop for Progress {
+    fn drop(&mut self) {
+        self.bar.finish_and_clear();
+    }
+}
+
+fn style(template: &str) -> ProgressStyle {
+    ProgressStyle::with_template(template).unwrap_or_else(|_| ProgressStyle::default_bar())
+}
+
+/// Bytes, boards a second and time left, as far as each is known.
+fn describe(summary: &Summary, done: u64, total: Option<u64>) -> String {
+    let mut parts = Vec::new();
+    match summary.bytes_total {
+        Some(total) => {
+            parts.push(format!("{} of {}", HumanBytes(summary.bytes_done), HumanBytes(total)))
+        }
+        None if summary.bytes_done > 0 => parts.push(HumanBytes(summary.bytes_done).to_string()),
+        None => {}
+    }
+    let fresh = (summary.records - summary.resumed_records) as f64;
+    let rate = fresh / summary.seconds.max(1e-9);
+    parts.push(if rate < 100.0 {
+        format!("{rate:.1} boards/s")
+    } else {
+        format!("{} boards/s", HumanCount(rate as u64))
+    });
+    if let Some(total) = total {
+        let records_left = summary.records as f64 * total.saturating_sub(done) as f64 / done as f64;
+        parts.extend(
+            Duration::try_from_secs_f64(records_left / rate)
+                .map(|left| format!("{:#} left", HumanDuration(left))),
+        );
+    }
+    parts.join(", ")
+}

@@ -1,0 +1,73 @@
+//! The lines that end a run.
+
+use indicatif::HumanCount;
+use puzzlekey::{Counts, Kind, Summary};
+
+#[derive(Clone, Copy)]
+pub enum Verb {
+    Solve,
+    Generate { count: u64 },
+    Verify,
+    Show,
+}
+
+/// `1 record`, `1,024 records`.
+pub fn amount(count: u64, noun: &str) -> String {
+    format!("{} {noun}{}", HumanCount(count), if count == 1 { "" } else { "s" })
+}
+
+pub fn describe(summary: &Summary, verb: Verb) -> String {
+    let noun = if matches!(verb, Verb::Generate { .. } | Verb::Show) { "board" } else { "record" };
+    let mut text = format!("{} in {:.2} s", amount(summary.records, noun), summary.seconds);
+    if summary.records > 0 {
+        text += &format!(": {}", breakdown(summary.counts(), verb));
+    }
+    if summary.resumed_records > 0 {
+        text += &format!(" ({} from a checkpoint)", HumanCount(summary.resumed_records));
+    }
+    let (solved, skipped, failed) =
+        (summary.files_solved, summary.files_skipped, summary.file_errors.len() as u64);
+    if solved + skipped + failed > 0 {
+        text += &format!(
+            "\nfiles: {}",
+            nonzero(&[(solved, "solved"), (skipped, "up to date"), (failed, "failed")])
+        );
+    }
+    for kind in [Kind::Clock, Kind::Shisen].into_iter().filter(|_| matches!(verb, Verb::Verify)) {
+        let (correct, total) = (summary.counts_of(kind).correct, summary.counts_of(kind).total());
+        // Rounded down, so that 100% means every one.
+        if let Some(per_mille) = (1000 * correct).checked_div(total) {
+            let (correct, total) = (HumanCount(correct), HumanCount(total));
+            text += &format!(
+                "\n{kind}: {correct} of {total} correct ({}.{}%)",
+                per_mille / 10,
+                per_mille % 10
+            );
+        }
+    }
+    if summary.suggests_two_states() {
+        text += "\nEvery clock board holds only 0 and 1. If they are Lights Out boards, use --states 2.";
+    }
+    text
+}
+
+fn breakdown(counts: Counts, verb: Verb) -> String {
+    nonzero(&[
+        (counts.solved, if matches!(verb, Verb::Generate { .. }) { "solvable" } else { "solved" }),
+        (counts.impossible, "impossible"),
+        (counts.correct, "correct"),
+        (counts.not_optimal, "not optimal"),
+        (counts.wrong, "wrong"),
+        (counts.missing, "missing"),
+        (counts.invalid, "invalid"),
+        (counts.undecided, "undecided"),
+    ])
+}
+
+fn nonzero(counts: &[(u64, &str)]) -> String {
+    let parts = counts
+        .iter()
+        .filter(|(count, _)| *count > 0)
+        .map(|&(count, name)| format!("{} {name}", HumanCount(count)));
+    parts.collect::<Vec<_>>().join(", ")
+}

@@ -1,0 +1,57 @@
+//! Parsers for the values of flags.
+
+use clap::builder::{PossibleValuesParser, TypedValueParser};
+use puzzlekey::Origin;
+
+/// One of a few names, which help and completions list.
+pub fn one_of<T: Copy + Send + Sync + 'static>(
+    choices: &'static [(&'static str, T)],
+) -> impl TypedValueParser<Value = T> {
+    PossibleValuesParser::new(choices.iter().map(|(name, _)| *name)).try_map(|given| {
+        choices
+            .iter()
+            .find(|(name, _)| *name == given)
+            .map(|(_, value)| *value)
+            .ok_or("not a choice")
+    })
+}
+
+pub fn size(text: &str) -> Result<(usize, usize), &'static str> {
+    let (rows, cols) = text.split_once(['x', 'X', '×']).unwrap_or((text, text));
+    let side = |text: &str| text.trim().parse().ok().filter(|&side| side > 0);
+    side(rows).zip(side(cols)).ok_or("expected ROWSxCOLS or one number, such as 4x6 or 8")
+}
+
+pub fn delimiter(text: &str) -> Result<u8, &'static str> {
+    match text.as_bytes() {
+        b"tab" | b"\\t" => Ok(b'\t'),
+        [byte] => Ok(*byte),
+        _ => Err("expected one ASCII character, or 'tab'"),
+    }
+}
+
+/// `1000000`, `1_000_000`, `1e6` or `2^20`. A power too large for 64 bits counts as the largest.
+pub fn count(text: &str) -> Result<u64, &'static str> {
+    let text = text.replace(['_', ','], "");
+    let power = |base: u64, exponent: &str| Some(base.saturating_pow(exponent.parse().ok()?));
+    let count = match (text.split_once('^'), text.split_once(['e', 'E'])) {
+        (Some((base, exponent)), _) => base.parse().ok().and_then(|base| power(base, exponent)),
+        (_, Some((factor, exponent))) => {
+            factor.parse().ok().zip(power(10, exponent)).map(|(a, b)| u64::saturating_mul(a, b))
+        }
+        _ => text.parse().ok(),
+    };
+    count.ok_or("expected a whole number below 2^64, such as 1000000, 1e6 or 2^20")
+}
+
+pub fn origin(text: &str) -> Result<Origin, &'static str> {
+    let mut parts = text.splitn(3, ':');
+    let mut number = || parts.next()?.parse::<u64>().ok().filter(|&number| number < 1 << 62);
+    let (records, lines) = (number(), number());
+    let mut origin = Origin::default();
+    ((origin.records_before, origin.lines_before), origin.name) = records
+        .zip(lines)
+        .zip(parts.next().map(String::from))
+        .ok_or("expected RECORDS:LINES:NAME")?;
+    Ok(origin)
+}

@@ -1,0 +1,183 @@
+//! Turns a job's sources into one sequence of numbered batches of records.
+
+use std::ops::Range;
+use std::sync::{Arc, Mutex, PoisonError};
+
+use super::Runner;
+use super::opened::{Opened, Opener};
+use crate::Error;
+use crate::formats::{Dialect, Schema};
+use crate::stream::{Chunk, Digest, Source, Tap};
+
+/// What workers need to know of one source.
+pub struct Input {
+    pub name: String,
+    pub schema: Arc<Schema>,
+}
+
+/// Some of a chunk's records: a unit of work.
+#[derive(Clone)]
+pub struct Batch {
+    pub input: Arc<Input>,
+    pub chunk: Arc<Chunk>,
+    /// Indices into the chunk's spans.
+    pub records: Range<usize>,
+    /// The number in the run of the first of them.
+    pub first_number: u64,
+    /// Their share of the source's bytes, for progress.
+    pub bytes: u64,
+}
+
+impl Batch {
+    /// Removes and returns the first `count` records.
+    pub fn split_front(&mut self, count: usize) -> Self {
+        let count = count.min(self.records.len());
+        let bytes = self.bytes * count as u64 / self.records.len().max(1) as u64;
+        let front =
+            Self { records: self.records.start..self.records.start + count, bytes, ..self.clone() };
+        self.records.start += count;
+        self.first_number += count as u64;
+        self.bytes -= bytes;
+        front
+    }
+}
+
+/// The taps of the sources that have been begun, in order.
+#[derive(Clone, Default)]
+pub struct Ledger(Arc<Mutex<Vec<Tap>>>);
+
+impl Ledger {
+    pub fn digests(&self) -> Vec<Digest> {
+        self.0.lock().unwrap_or_else(PoisonError::into_inner).iter().map(Tap::digest).collect()
+    }
+}
+
+struct Current {
+    opened: Opened,
+    input: Arc<Input>,
+    preamble: usize,
+    /// The source's bytes that batches have accounted for.
+    counted: u64,
+    has_told_guess: bool,
+}
+
+pub struct Feed {
+    runner: Runner,
+    opener: Opener,
+    /// Each source, and its stream if that is already open.
+    sources: std::vec::IntoIter<(Source, Option<Opened>)>,
+    current: Option<Current>,
+    next_number: u64,
+    /// The fields that the job reads beside the board and the id.
+    pub extras: Vec<String>,
+    pub watches_fields: bool,
+    /// How many records to pass over, because an earlier run did them.
+    pub skip: u64,
+    pub ledger: Ledger,
+}
+
+impl Feed {
+    pub fn new(runner: &Runner, opener: Opener, sources: Vec<Source>) -> Self {
+        Self {
+            runner: runner.clone(),
+            next_number: 1 + opener.origin.as_ref().map_or(0, |origin| origin.records_before),
+            opener,
+            sources: Vec::from_iter(sources.into_iter().map(|source| (source, None))).into_iter(),
+            current: None,
+            extras: Vec::new(),
+            watches_fields: false,
+            skip: 0,
+            ledger: Ledger::default(),
+        }
+    }
+
+    /// Shows `visit` every source's dialect before any record is read, so that the output's
+    /// columns can suit them all, and so that a file that will be refused is refused at once.
+    pub fn survey<T: Send + 'static>(
+        mut self,
+        mut found: T,
+        visit: fn(&mut T, &Dialect),
+    ) -> Result<(Self, T), Error> {
+        self.runner.clone().pipeline.wait_for(move || {
+            for (index, (source, kept)) in self.sources.as_mut_slice().iter_mut().enumerate() {
+                let opened = self.opener.open(source)?;
+                visit(&mut found, &opened.dialect);
+                // Files are opened again in their turn: there may be more than can be open at once.
+                *kept = (index == 0 || source.size().is_none()).then_some(opened);
+            }
+            Ok((self, found))
+        })
+    }
+
+    fn begin(&self, source: &Source, opened: Option<Opened>) -> Result<Current, Error> {
+        let opened = opened.map_or_else(|| self.opener.open(source), Ok)?;
+        for note in &opened.dialect.notes {
+            self.runner.note(format!("{}: {note}", opened.name));
+        }
+        self.ledger.0.lock().unwrap_or_else(PoisonError::into_inner).push(opened.tap.clone());
+        let mut schema = Schema::new(&opened.dialect, &self.opener.options, &self.extras);
+        if self.watches_fields {
+            schema.watch_for_new_fields();
+        }
+        let input = Arc::new(Input { name: opened.name.clone(), schema: Arc::new(schema) });
+        Ok(Current {
+            preamble: opened.dialect.preamble,
+            opened,
+            input,
+            counted: 0,
+            has_told_guess: false,
+        })
+    }
+
+    fn next_batch(&mut self) -> Result<Option<Batch>, Error> {
+        while !self.runner.pipeline.interrupt.is_set() {
+            let Some(current) = &mut self.current else {
+                let Some((source, opened)) = self.sources.next() else { return Ok(None) };
+                self.current = Some(self.begin(&source, opened)?);
+                continue;
+            };
+            let chunk = current.opened.chunks.next();
+            if let Some(encoding) = current.opened.guess.get().filter(|_| !current.has_told_guess) {
+                current.has_told_guess = true;
+                let name = &current.input.name;
+                self.runner.note(format!(
+                    "{name}: not UTF-8; guessed the encoding {encoding} (--encoding overrides)"
+                ));
+            }
+            let Some(chunk) = chunk.transpose()? else {
+                self.current = None;
+                continue;
+            };
+            let preamble = current.preamble.min(chunk.spans.len());
+            current.preamble -= preamble;
+            let bytes = current.opened.tap.bytes() - current.counted;
+            current.counted += bytes;
+            let (input, records) = (current.input.clone(), preamble..chunk.spans.len());
+            let mut batch = Batch {
+                input,
+                chunk: Arc::new(chunk),
+                records,
+                first_number: self.next_number,
+                bytes,
+            };
+            self.next_number += batch.records.len() as u64;
+            if self.skip > 0 {
+                let skipped = batch.split_front(usize::try_from(self.skip).unwrap_or(usize::MAX));
+                self.skip -= skipped.records.len() as u64;
+                self.runner.update(|summary| summary.bytes_done += skipped.bytes);
+            }
+            if !batch.records.is_empty() {
+                return Ok(Some(batch));
+            }
+        }
+        Err(Error::Interrupted)
+    }
+}
+
+impl Iterator for Feed {
+    type Item = Result<Batch, Error>;
+
+    fn next(&mut self) -> Option<Self::Item> {
+        self.next_batch().transpose()
+    }
+}

@@ -1,0 +1,107 @@
+//! What a job is told to read.
+
+use std::collections::HashSet;
+use std::path::{Path, PathBuf};
+
+use serde::Serialize;
+
+use super::Runner;
+use crate::Error;
+use crate::formats::ReadOptions;
+use crate::stream::{FileId, Source, data_stem, encoding_named, list_sources};
+
+/// The boards that a job reads.
+#[derive(Clone, Debug, Default)]
+#[non_exhaustive]
+pub struct Inputs {
+    /// Files, folders (their data files, in name order), or `-`. With none, standard input is read.
+    pub paths: Vec<PathBuf>,
+    /// One board to read in place of any file.
+    pub board: Option<String>,
+    /// How the files are to be read.
+    pub options: ReadOptions,
+    /// Says that the input is one piece of a larger file.
+    pub origin: Option<Origin>,
+}
+
+/// Where a piece lies in the file that it was cut from, so that its default ids and its error
+/// locations are those of the whole file.
+#[derive(Clone, Debug, Default, Serialize)]
+#[non_exhaustive]
+pub struct Origin {
+    /// The name for messages.
+    pub name: String,
+    /// What to add to each record's number.
+    pub records_before: u64,
+    /// What to add to each line's number.
+    pub lines_before: u64,
+}
+
+/// Whether a file is named as `solve --out-dir` names its keys.
+pub fn is_key(path: &Path) -> bool {
+    path.file_name().is_some_and(|name| {
+        data_stem(&name.to_string_lossy()).is_some_and(|stem| stem.ends_with(".key"))
+    })
+}
+
+pub fn file_ids(sources: &[Source]) -> HashSet<FileId> {
+    sources.iter().filter_map(Source::id).collect()
+}
+
+impl Inputs {
+    pub(super) fn paths_or_stdin(&self) -> Vec<PathBuf> {
+        if self.paths.is_empty() && self.board.is_none() {
+            vec!["-".into()]
+        } else {
+            self.paths.clone()
+        }
+    }
+
+    /// Checks the options, and lists the sources. From folders, only `wanted` files are taken.
+    pub(super) fn sources(
+        &self,
+        runner: &Runner,
+        wanted: &dyn Fn(&Path) -> bool,
+    ) -> Result<Vec<Source>, Error> {
+        self.options.check()?;
+        self.options.encoding.as_deref().map(encoding_named).transpose()?;
+        let summary = runner.summary_file();
+        let is_free = |path: &Path| summary.is_none() || FileId::of_path(path) != summary;
+        let sources = match (&self.board, &self.paths[..]) {
+            (Some(board), []) => vec![Source::Board(board.clone())],
+            (Some(_), _) => {
+                return Err(Error::Options("give --board or input files, not both".into()));
+            }
+            (None, _) => list_sources(
+                &self.paths_or_stdin(),
+                &|path| wanted(path) && is_free(path),
+                &|note| runner.note(note),
+            )?,
+        };
+        if sources.iter().filter(|source| matches!(source, Source::Stdin)).count() > 1 {
+            return Err(Error::Options("standard input (-) can be read only once".into()));
+        }
+        Ok(sources)
+    }
+
+    /// [`Inputs::sources`] without the keys that lie in folders, and with the progress's total set.
+    pub(super) fn board_sources(&self, runner: &Runner) -> Result<Vec<Source>, Error> {
+        let wanted = |path: &Path| {
+            if is_key(path) {
+                let note = format!(
+                    "passing over {} and any other key (*.key.*) in a folder",
+                    path.display()
+                );
+                runner.note_once("keys".into(), &note);
+            }
+            !is_key(path)
+        };
+        self.sources(runner, &wanted).inspect(|sources| expect_bytes(runner, sources))
+    }
+}
+
+/// Sets the total that progress is measured against.
+pub fn expect_bytes(runner: &Runner, sources: &[Source]) {
+    let total = sources.iter().map(Source::size).sum();
+    runner.update(|summary| summary.bytes_total = total);
+}

@@ -1,0 +1,105 @@
+//! Opens one source: through its container and its encoding, as far as knowing its dialect.
+
+use std::io::{self, Cursor, Read};
+
+use super::Origin;
+use super::tuning::TUNING;
+use crate::Error;
+use crate::formats::cut::{Cutter, MAX_RECORD};
+use crate::formats::{Detected, Dialect, InputFormat, ReadOptions, Target, detect, is_one_array};
+use crate::stream::{Bytes, Chunks, Decoded, Guess, Source, Tap, decompressed, encoding_named};
+
+const FIRST_HEAD: usize = 256 << 10;
+/// Room for the longest record, and for a sample after it.
+const LONGEST_HEAD: usize = MAX_RECORD + 2 * FIRST_HEAD;
+
+/// How every source of a job is opened.
+#[derive(Clone)]
+pub struct Opener {
+    pub options: ReadOptions,
+    pub target: Target,
+    pub origin: Option<Origin>,
+    /// Whether to hash what is read.
+    pub hashes: bool,
+}
+
+pub struct Opened {
+    pub name: String,
+    pub dialect: Dialect,
+    pub chunks: Chunks,
+    /// Watches the source's own bytes.
+    pub tap: Tap,
+    pub guess: Guess,
+}
+
+impl Opener {
+    pub fn new(options: &ReadOptions) -> Self {
+        Self { options: options.clone(), target: Target::Boards, origin: None, hashes: false }
+    }
+
+    pub fn open(&self, source: &Source) -> Result<Opened, Error> {
+        let name = self.origin.as_ref().map_or_else(|| source.name(), |origin| origin.name.clone());
+        let lines_before = self.origin.as_ref().map_or(0, |origin| origin.lines_before);
+        let options = match source {
+            Source::Board(_) => {
+                &ReadOptions { format: Some(InputFormat::Jsonl), ..ReadOptions::default() }
+            }
+            _ => &self.options,
+        };
+        let encoding = options.encoding.as_deref().map(encoding_named).transpose()?;
+        let (tap, guess) = (Tap::new(self.hashes), Guess::default());
+        let unreadable = |cause| Error::input(&name, cause);
+        let raw = source.open().and_then(|raw| decompressed(tap.over(raw)));
+        let mut stream: Bytes = Box::new(
+            raw.and_then(|raw| Decoded::new(raw, encoding, guess.clone())).map_err(unreadable)?,
+        );
+
+        let (mut head, mut goal) = (Vec::new(), FIRST_HEAD);
+        let (mut dialect, is_whole) = loop {
+            let is_whole = read_head(&mut stream, &mut head, goal).map_err(unreadable)?;
+            match detect(&mut head, is_whole, goal < LONGEST_HEAD, options, &self.target) {
+                Detected::Dialect(dialect) => break (*dialect, is_whole),
+                Detected::NeedsMore => goal = LONGEST_HEAD.min(8 * goal),
+                Detected::Refused(cause) => return Err(Error::input(name, cause)),
+                Detected::Lost(lost) => {
+                    return Err(Error::input(
+                        format!("{name}:{}", lines_before + lost.line),
+                        lost.cause,
+                    ));
+                }
+            }
+        };
+        dialect.is_table |=
+            [".csv", ".tsv"].iter().any(|ending| name.to_lowercase().contains(ending))
+                && !dialect.is_json();
+
+        let chunk_bytes =
+            TUNING.chunk_bytes.min(if is_whole { head.len() + 1 } else { usize::MAX });
+        let cutter = Cutter::new(dialect.framing, lines_before + 1);
+        let chunks = Chunks::new(
+            name.clone(),
+            Box::new(Cursor::new(head).chain(stream)),
+            cutter,
+            chunk_bytes,
+        );
+        Ok(Opened { name, dialect, chunks, tap, guess })
+    }
+}
+
+/// Reads until `head` has `goal` bytes, and returns whether the stream ended first.
+fn read_head(stream: &mut Bytes, head: &mut Vec<u8>, goal: usize) -> io::Result<bool> {
+    const TOO_LONG: usize = MAX_RECORD + 1;
+    loop {
+        let missing = goal - head.len();
+        if stream.by_ref().take(missing as u64).read_to_end(head)? < missing {
+            return Ok(true);
+        }
+        // A first line past the limit would hide the rest of the file. It is invalid whatever its
+        // middle holds, so that is let go until the lines after it are in sight.
+        let first_break = memchr::memchr2(b'\n', b'\r', head).unwrap_or(head.len());
+        if first_break <= TOO_LONG + FIRST_HEAD || is_one_array(head) {
+            return Ok(false);
+        }
+        head.drain(TOO_LONG..first_break - 64);
+    }
+}

@@ -1,0 +1,129 @@
+//! Puts every record of a feed through a job's handler, in parallel and in order.
+
+use std::fmt;
+use std::ops::ControlFlow;
+
+use fearless_simd::{Level, dispatch};
+
+use super::Runner;
+use super::feed::{Batch, Feed};
+use super::tuning::UNIT_WORK;
+use crate::Error;
+use crate::formats::{Reader, Record};
+use crate::pipeline::Worked;
+use crate::puzzles::{Detail, Search, Solver};
+use crate::stop::Stop;
+use crate::stream::Recycler;
+
+/// Where a record is. It prints as `FILE:LINE`.
+#[derive(Clone, Copy)]
+pub struct Location<'a> {
+    pub name: &'a str,
+    pub line: u64,
+    /// The record's number in the run, from 1.
+    pub number: u64,
+}
+
+impl fmt::Display for Location<'_> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "{}:{}", self.name, self.line)
+    }
+}
+
+impl Location<'_> {
+    /// The record's id as text: its own, or its number.
+    pub fn id_of(self, record: &Record<'_>) -> String {
+        if record.id().is_null() {
+            self.number.to_string()
+        } else {
+            record.id().text().into_owned()
+        }
+    }
+}
+
+/// What a job does with each record. It runs on the workers, and gathers a batch into one part.
+pub trait Handler: Send + Sync + 'static {
+    type Part: Send + 'static;
+
+    /// How the solver given to [`Handler::handle`] is set up.
+    fn solving(&self) -> (Search, Detail) {
+        Default::default()
+    }
+
+    fn begin(&self) -> Self::Part;
+
+    /// Breaks when the part should take no more records.
+    fn handle(
+        &self,
+        record: &Record<'_>,
+        at: Location<'_>,
+        solver: &mut Solver,
+        part: &mut Self::Part,
+    ) -> ControlFlow<()>;
+
+    /// Work on a whole part that need not be done in order.
+    fn finish(&self, _part: &mut Self::Part) {}
+}
+
+/// Gives `consume` each part in order, and `None` now and then while waiting.
+pub fn scan<H: Handler>(
+    runner: &Runner,
+    feed: Feed,
+    handler: H,
+    mut consume: impl FnMut(Option<H::Part>) -> Result<ControlFlow<()>, Error>,
+) -> Result<(), Error> {
+    let readers = Recycler::default();
+    let work = move |batch, stop: &Stop| work(&handler, &readers, batch, stop);
+    runner.pipeline.run(feed, work, |done| {
+        let (part, bytes) = done.unzip();
+        runner.update(|summary| summary.bytes_done += bytes.unwrap_or(0));
+        consume(part)
+    })
+}
+
+fn work<H: Handler>(
+    handler: &H,
+    readers: &Recycler<Box<Reader>>,
+    mut batch: Batch,
+    stop: &Stop,
+) -> Worked<Batch, (H::Part, u64)> {
+    let schema = &batch.input.schema;
+    let mut reader = readers
+        .take()
+        .filter(|reader| reader.reads(schema))
+        .unwrap_or_else(|| Box::new(Reader::new(schema.clone())));
+    let (search, detail) = handler.solving();
+    let (mut solver, mut part) = (Solver::new(search, detail, stop.clone()), handler.begin());
+    let done = read_each(&mut reader, &batch, &mut |record, at| {
+        handler.handle(record, at, &mut solver, &mut part).is_continue()
+            && solver.work() < UNIT_WORK
+            && !stop.is_set()
+    });
+    readers.put(reader);
+    handler.finish(&mut part);
+
+    let bytes = batch.split_front(done).bytes;
+    // What is left is cut into pieces a little smaller than the one that proved large enough.
+    let piece = done - done / 8;
+    let rest = std::iter::from_fn(|| (!batch.records.is_empty()).then(|| batch.split_front(piece)));
+    ((part, bytes), rest.collect())
+}
+
+/// Visits records until `visit` returns false, and returns how many it visited.
+fn read_each(
+    reader: &mut Reader,
+    batch: &Batch,
+    visit: &mut dyn FnMut(&Record<'_>, Location<'_>) -> bool,
+) -> usize {
+    let (buffer, is_utf8) = (&batch.chunk.buffer[..], batch.chunk.is_utf8());
+    let spans = &batch.chunk.spans[batch.records.clone()];
+    dispatch!(Level::new(), simd => {
+        for (index, &span) in spans.iter().enumerate() {
+            let at = Location { name: &batch.input.name, line: span.line, number: batch.first_number + index as u64 };
+            if !visit(&reader.read(simd, buffer, span, is_utf8), at) {
+                return index + 1;
+            }
+        }
+        spans.len()
+    })
+}

@@ -1,0 +1,264 @@
+//! A key for each input, skipping those that are up to date.
+
+use std::collections::{BTreeMap, HashMap, HashSet};
+use std::fs::{self, File};
+use std::path::{Path, PathBuf};
+use std::sync::atomic::{AtomicUsize, Ordering};
+use std::sync::{Mutex, PoisonError};
+use std::time::{Duration, Instant};
+
+use serde::{Deserialize, Serialize};
+
+use super::Solve;
+use crate::Error;
+use crate::jobs::Runner;
+use crate::jobs::inputs::{file_ids, is_key};
+use crate::jobs::opened::Opener;
+use crate::jobs::summary::Tally;
+use crate::render::printable;
+use crate::stop::Stop;
+use crate::stream::{Digest, FileId, LockedFile, Sink, Source, data_stem, state_file, sync_folder};
+
+const STATE_FILE: &str = ".puzzlekey-state";
+const LOCK_FILE: &str = ".puzzlekey-lock";
+const SAVE_EVERY: Duration = Duration::from_secs(2);
+/// Smaller inputs mostly wait for the disk, so several are done at once.
+const SMALL_FILE: u64 = 256 << 10;
+
+/// What one key was made from.
+#[derive(Clone, Serialize, Deserialize)]
+struct Entry {
+    /// The input's name as messages in the key spell it.
+    source: String,
+    options: String,
+    input: Digest,
+    key: Digest,
+    tally: Tally,
+}
+
+/// Entries by the key's file name.
+type State = BTreeMap<String, Entry>;
+
+struct Folder<'a> {
+    runner: &'a Runner,
+    job: &'a Solve,
+    path: &'a Path,
+    options: String,
+    input_ids: HashSet<FileId>,
+    /// The state, and when it was first changed since it was saved.
+    state: Mutex<(State, Option<Instant>)>,
+    /// Held while a large input is solved: it uses every core and the memory of a whole run.
+    large_turn: Mutex<()>,
+}
+
+pub fn solve(runner: &Runner, job: &Solve, path: &Path) -> Result<(), Error> {
+    let sources = list(runner, job, path)?;
+    refuse_shared_names(job, &sources)?;
+    let unwritable = |cause| Error::output(path.display(), cause);
+    fs::create_dir_all(path).map_err(unwritable)?;
+    let _lock = LockedFile::acquire(&path.join(LOCK_FILE)).map_err(unwritable)?;
+    let state = state_file::load(&path.join(STATE_FILE)).unwrap_or_else(|cause| {
+        runner.note(format!(
+            "{}: redoing every key, because the folder's state file {cause}",
+            path.display()
+        ));
+        None
+    });
+    let (state, input_ids) = (Mutex::new((state.unwrap_or_default(), None)), file_ids(&sources));
+    let folder = Folder {
+        runner,
+        job,
+        path,
+        options: job.fingerprint(),
+        input_ids,
+        state,
+        large_turn: Mutex::default(),
+    };
+    let outcome = folder.solve_all(&sources);
+    outcome.and(folder.save_state(Duration::ZERO))?;
+    runner.update(|summary| summary.file_errors.sort());
+    match runner.summary().file_errors.len() {
+        0 => Ok(()),
+        failed => Err(Error::Input(format!(
+            "{failed} of {} inputs failed; their earlier keys are untouched",
+            sources.len()
+        ))),
+    }
+}
+
+fn list(runner: &Runner, job: &Solve, folder: &Path) -> Result<Vec<Source>, Error> {
+    if job.output.path.is_some() {
+        return Err(Error::Options("give -o or --out-dir, not both".into()));
+    }
+    let folder = folder.canonicalize().ok();
+    let is_folder =
+        |path: &Path| folder.is_some() && Path::new(".").join(path).canonicalize().ok() == folder;
+    let is_own_key = |path: &Path| is_key(path) && path.parent().is_some_and(is_folder);
+    let mut sources = job.inputs.sources(runner, &|path| !is_key(path) && !is_folder(path))?;
+    if !sources.iter().all(|source| matches!(source, Source::File(_))) {
+        return Err(Error::Options(
+            "--out-dir names each key after its input, so it needs files or folders".into(),
+        ));
+    }
+    // A shell pattern such as *.csv takes in the last run's keys.
+    sources.retain(|source| !matches!(source, Source::File(path) if is_own_key(path)));
+    runner.update(|summary| {
+        summary.bytes_total = Some(sources.iter().filter_map(Source::size).sum())
+    });
+    Ok(sources)
+}
+
+fn stem_of(source: &Source) -> String {
+    let name =
+        PathBuf::from(source.name()).file_name().unwrap_or_default().to_string_lossy().into_owned();
+    data_stem(&name).unwrap_or(&name).to_owned()
+}
+
+/// `week1.csv` gets `week1.key.csv`. Unless the format is given, the content decides the ending.
+fn key_name(job: &Solve, source: &Source) -> Result<String, Error> {
+    let is_csv = job.output.format.is_none()
+        && Opener::new(&job.inputs.options).open(source)?.dialect.is_table;
+    Ok(format!("{}.key.{}", stem_of(source), job.output.format_for(is_csv).extension()))
+}
+
+fn refuse_shared_names(job: &Solve, sources: &[Source]) -> Result<(), Error> {
+    let mut by_stem = HashMap::<_, Vec<_>>::new();
+    sources.iter().for_each(|source| by_stem.entry(stem_of(source)).or_default().push(source));
+    let mut taken = HashMap::new();
+    for source in sources.iter().filter(|source| by_stem[&stem_of(source)].len() > 1) {
+        // An input that cannot be read gets no key, and fails in its turn.
+        let Ok(name) = key_name(job, source) else { continue };
+        if let Some(other) = taken.insert(name.clone(), source.name()) {
+            return Err(Error::Options(format!(
+                "{other} and {} would share the key {name}; rename one",
+                source.name()
+            )));
+        }
+    }
+    Ok(())
+}
+
+impl Folder<'_> {
+    fn solve_all(&self, sources: &[Source]) -> Result<(), Error> {
+        let (next, stop) = (AtomicUsize::new(0), Stop::default());
+        let take_turns = || {
+            while let Some(source) =
+                sources.get(next.fetch_add(1, Ordering::Relaxed)).filter(|_| !stop.is_set())
+            {
+                self.solve_or_report(source).inspect_err(|_| stop.set())?;
+            }
+            Ok(())
+        };
+        let helpers = if self.job.fail_fast {
+            0
+        } else {
+            (2 * self.runner.pipeline.pool.current_num_threads()).min(15)
+        };
+        std::thread::scope(|scope| {
+            // Fewer helpers than hoped for only make the run slower.
+            let start = |_| std::thread::Builder::new().spawn_scoped(scope, take_turns).ok();
+            let helpers: Vec<_> = (0..helpers.min(sources.len())).filter_map(start).collect();
+            let joined = |helper: std::thread::ScopedJoinHandle<'_, _>| {
+                helper.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic))
+            };
+            helpers.into_iter().map(joined).fold(take_turns(), Result::and)
+        })
+    }
+
+    fn solve_or_report(&self, source: &Source) -> Result<(), Error> {
+        let solved = self.solve_one(source);
+        if self.runner.pipeline.interrupt.is_set() {
+            return Err(Error::Interrupted);
+        }
+        if let Err(error) = solved {
+            let message = match error {
+                Error::Input(message) => message,
+                other => format!("{}: {other}", source.name()),
+            };
+            self.runner.update(|summary| summary.file_errors.push(printable(&message)));
+            if self.job.fail_fast {
+                return Err(Error::Input(message));
+            }
+            self.runner.note(message);
+        }
+        // The next input may take hours, so a large one's key is put on record at once.
+        self.save_state(if source.size() > Some(SMALL_FILE) { Duration::ZERO } else { SAVE_EVERY })
+    }
+
+    fn solve_one(&self, source: &Source) -> Result<(), Error> {
+        let Some(size) = source.size() else {
+            let cause = fs::metadata(source.name())
+                .err()
+                .map_or_else(|| "not a regular file".into(), |cause| cause.to_string());
+            return Err(Error::input(source.name(), cause));
+        };
+        if let Some(entry) = self.up_to_date(source).filter(|_| !self.job.force) {
+            self.runner.update(|summary| {
+                summary.add(entry.tally);
+                summary.bytes_done += size;
+                summary.files_skipped += 1;
+            });
+            return Ok(());
+        }
+        let _turn = (size > SMALL_FILE)
+            .then(|| self.large_turn.lock().unwrap_or_else(PoisonError::into_inner));
+        let name = key_name(self.job, source)?;
+        let mut sink = Sink::open(Some(&self.path.join(&name)), &self.input_ids)?;
+        let mut written = self.job.write_key(
+            self.runner,
+            vec![source.clone()],
+            &mut sink,
+            Sink::commit_in_folder,
+        )?;
+        if let Some((input, staged)) = written.inputs.pop().zip(sink.staged()) {
+            let key = Digest { ended: true, ..staged.digest() };
+            let input = Digest { ended: true, ..input };
+            let entry = Entry {
+                source: source.name(),
+                options: self.options.clone(),
+                input,
+                key,
+                tally: written.tally,
+            };
+            let (state, changed) = &mut *self.state.lock().unwrap_or_else(PoisonError::into_inner);
+            state.insert(name, entry);
+            changed.get_or_insert_with(Instant::now);
+        }
+        self.runner.update(|summary| summary.files_solved += 1);
+        Ok(())
+    }
+
+    /// Sizes and times can lie, so the input and the key are both read in full.
+    fn up_to_date(&self, source: &Source) -> Option<Entry> {
+        let prefix = format!("{}.key.", stem_of(source));
+        let entries: Vec<_> = {
+            let (state, _) = &*self.state.lock().unwrap_or_else(PoisonError::into_inner);
+            let entries =
+                state.range(prefix.clone()..).take_while(|(name, _)| name.starts_with(&prefix));
+            entries
+                .filter(|(name, _)| !name[prefix.len()..].contains('.'))
+                .map(|(name, entry)| (name.clone(), entry.clone()))
+                .collect()
+        };
+        let interrupt = &self.runner.pipeline.interrupt;
+        let is_current = |(name, entry): &(String, Entry)| {
+            entry.options == self.options
+                && (entry.source == source.name() || entry.tally.all().failed() == 0)
+                && source.open().is_ok_and(|input| entry.input.verify(input, interrupt).is_some())
+                && File::open(self.path.join(name))
+                    .is_ok_and(|key| entry.key.verify(key, interrupt).is_some())
+        };
+        entries.into_iter().find(is_current).map(|(_, entry)| entry)
+    }
+
+    /// Saves the state if it has held a change for this long. The folder's sync serves the keys too.
+    fn save_state(&self, after: Duration) -> Result<(), Error> {
+        let (state, changed) = &mut *self.state.lock().unwrap_or_else(PoisonError::into_inner);
+        if changed.take_if(|changed| changed.elapsed() >= after).is_none() {
+            return Ok(());
+        }
+        let path = self.path.join(STATE_FILE);
+        let saved = state_file::save(&path, state, true).and_then(|()| sync_folder(self.path));
+        saved.map_err(|cause| Error::output(path.display(), cause))
+    }
+}

@@ -1,0 +1,170 @@
+//! One row of the answer key for each record.
+
+use std::ops::ControlFlow;
+
+use super::{Column, Solve};
+use crate::formats::writer::{Row, Snippet, Table};
+use crate::formats::{Format, Record, moves};
+use crate::jobs::columns::InputColumns;
+use crate::jobs::output::{Courier, Rows};
+use crate::jobs::scan::{Handler, Location};
+use crate::puzzles::{Board, DEFAULT_STATES, Detail, Kind, Search, Solution, Solver, Status};
+
+const OWN_COLUMNS: [&str; 5] = ["id", "kind", "status", "answer", "error"];
+
+pub struct KeyRows {
+    pub table: Table,
+    columns: InputColumns,
+    with: Vec<Column>,
+    courier: Courier,
+    search: Search,
+    states_were_given: bool,
+    /// By kind, and by whether the board is impossible: from the id up to the answer's text.
+    before_answer: [[Snippet; 2]; Kind::ALL.len()],
+    /// From the answer's text to the end of an empty error.
+    after_answer: Snippet,
+}
+
+impl KeyRows {
+    pub fn new(job: &Solve, format: Format, columns: InputColumns, courier: Courier) -> Self {
+        let with = job.columns();
+        let mut own = OWN_COLUMNS.to_vec();
+        own.extend(with.iter().flat_map(|column| match column {
+            Column::Board => &["board", "states"][..],
+            Column::Moves => &["moves"],
+            Column::Difficulty => &["difficulty"],
+            Column::Proof => &["proof"],
+        }));
+        let table = Table::new(format, columns.names(&own), job.output.raw_cells);
+        let before_answer = Kind::ALL.map(|kind| {
+            ["solved", "impossible"].map(|status| {
+                table.snippet(1, |row| {
+                    row.text(kind.name());
+                    row.text(status);
+                    row.open();
+                })
+            })
+        });
+        let after_answer = table.snippet(4, |row| {
+            row.close();
+            row.text("");
+        });
+        let states_were_given = job.inputs.options.states.is_some();
+        Self {
+            table,
+            columns,
+            with,
+            courier,
+            search: job.search,
+            states_were_given,
+            before_answer,
+            after_answer,
+        }
+    }
+
+    #[cold]
+    fn write_unanswered(
+        &self,
+        record: &Record<'_>,
+        at: Location<'_>,
+        obstacle: &str,
+        rows: &mut Rows,
+    ) {
+        let (kind, status, error) = match record.board {
+            Ok(board) => (Some(board.kind()), "undecided", format!("{at}: {obstacle}")),
+            Err(error) => (error.kind, "invalid", format!("{at}: {error}")),
+        };
+        let counts = rows.tally.of(kind);
+        *if record.board.is_ok() { &mut counts.undecided } else { &mut counts.invalid } += 1;
+        let mut row = self.table.row(&mut rows.bytes);
+        self.columns.write_id(&mut row, record, at);
+        for text in [kind.map_or("", Kind::name), status, "", &error] {
+            row.text(text);
+        }
+        self.write_optional(&mut row, record.board.ok(), &Solution::default());
+        self.columns.write_kept(&mut row, record);
+        row.end();
+        rows.problem(|| error);
+    }
+
+    #[inline(never)]
+    fn write_optional(&self, row: &mut Row<'_>, board: Option<&Board>, solution: &Solution) {
+        for column in &self.with {
+            match column {
+                Column::Board => {
+                    row.open();
+                    board.inspect(|board| board.grid.spell(row.out));
+                    row.close();
+                    row.number(board.map_or(0, Board::states).into());
+                }
+                Column::Moves => {
+                    row.list(solution.moves().is_empty(), |out| moves::spell(solution.moves(), out))
+                }
+                Column::Difficulty => row.number(solution.difficulty().into()),
+                Column::Proof => row.text(solution.proof()),
+            }
+        }
+    }
+}
+
+impl Handler for KeyRows {
+    type Part = Rows;
+
+    fn solving(&self) -> (Search, Detail) {
+        let has = |column| self.with.contains(&column);
+        (
+            self.search,
+            Detail {
+                moves: has(Column::Moves),
+                difficulty: has(Column::Difficulty),
+                proof: has(Column::Proof),
+            },
+        )
+    }
+
+    fn begin(&self) -> Rows {
+        self.courier.begin()
+    }
+
+    #[inline(always)]
+    fn handle(
+        &self,
+        record: &Record<'_>,
+        at: Location<'_>,
+        solver: &mut Solver,
+        rows: &mut Rows,
+    ) -> ControlFlow<()> {
+        self.columns.note_surprises(record, at, rows);
+        let Ok(board) = record.board else {
+            self.write_unanswered(record, at, "", rows);
+            return self.courier.has_room(rows);
+        };
+        let has_default_states = board.states() == DEFAULT_STATES && !self.states_were_given;
+        rows.tally.binary_clocks += u64::from(board.is_binary() & has_default_states);
+        let solution = solver.solve(board);
+        if solution.status() == Status::Undecided {
+            self.write_unanswered(record, at, &solution.obstacle, rows);
+            return self.courier.has_room(rows);
+        }
+        let is_impossible = solution.status() == Status::Impossible;
+        let counts = rows.tally.of(Some(board.kind()));
+        *if is_impossible { &mut counts.impossible } else { &mut counts.solved } += 1;
+
+        let mut row = self.table.row(&mut rows.bytes);
+        self.columns.write_id(&mut row, record, at);
+        self.before_answer[board.kind() as usize][usize::from(is_impossible)].append_to(row.out);
+        row.out.extend_from_slice(solution.answer.as_bytes());
+        self.after_answer.append_to(row.out);
+        row.skip(OWN_COLUMNS.len() - 1);
+        if !self.with.is_empty() {
+            self.write_optional(&mut row, Some(board), solution);
+        }
+        self.columns.write_kept(&mut row, record);
+        row.end();
+        self.courier.has_room(rows)
+    }
+
+    fn finish(&self, rows: &mut Rows) {
+        self.courier.pack(rows);
+    }
+}

@@ -1,0 +1,159 @@
+//! Boards in, answer key out.
+
+mod checkpoint;
+mod folder;
+mod key;
+
+use std::ops::ControlFlow;
+use std::path::PathBuf;
+
+use serde::Serialize;
+
+use super::columns::InputColumns;
+use super::feed::Feed;
+use super::inputs::file_ids;
+use super::opened::Opener;
+use super::output::Courier;
+use super::report::{Report, Subject};
+use super::scan::scan;
+use super::summary::Tally;
+use super::tuning::TUNING;
+use super::{Inputs, Keep, Output, Runner, Summary};
+use crate::Error;
+use crate::puzzles::Search;
+use crate::stream::{Digest, Sink, Source, fingerprint};
+use checkpoint::Checkpoints;
+use key::KeyRows;
+
+/// An optional column of the key. They are written in the order listed here.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize)]
+#[serde(rename_all = "snake_case")]
+#[non_exhaustive]
+pub enum Column {
+    /// The board in our spelling, and its `states`.
+    Board,
+    /// The presses or the paths.
+    Moves,
+    /// See [`Solution::difficulty`](crate::Solution::difficulty).
+    Difficulty,
+    /// See [`Solution::proof`](crate::Solution::proof).
+    Proof,
+}
+
+/// The job of writing an answer key: a row for each record, in order. [`Runner`] has an example.
+#[derive(Clone, Debug, Default)]
+#[non_exhaustive]
+pub struct Solve {
+    /// The boards.
+    pub inputs: Inputs,
+    /// The key. A file is checkpointed, so the same job goes on after an interrupt or a crash.
+    pub output: Output,
+    /// A folder that gets one key for each input, in place of `output.path`.
+    pub out_dir: Option<PathBuf>,
+    /// With `out_dir`, redoes keys that are up to date.
+    pub force: bool,
+    /// More columns.
+    pub with: Vec<Column>,
+    /// Input fields to copy.
+    pub keep: Keep,
+    /// How clock boards are searched.
+    pub search: Search,
+    /// Ends with an error at the first record that is invalid or undecided.
+    pub fail_fast: bool,
+    /// A file for the run's summary as JSON. It is written for a failed run too.
+    pub summary: Option<PathBuf>,
+}
+
+/// What a finished key was made from.
+struct Written {
+    inputs: Vec<Digest>,
+    tally: Tally,
+}
+
+impl Runner {
+    /// Writes an answer key, or a folder of them.
+    pub fn solve(&self, job: &Solve) -> Result<Summary, Error> {
+        let subject = if job.out_dir.is_some() { Subject::KeyFolder } else { Subject::Key };
+        self.run(
+            Report::new(job.summary.as_deref(), subject, job.inputs.paths_or_stdin(), &job.output),
+            || {
+                if let Some(folder) = &job.out_dir {
+                    return folder::solve(self, job, folder);
+                }
+                let sources = job.inputs.board_sources(self)?;
+                let mut sink = Sink::open(job.output.path.as_deref(), &file_ids(&sources))?;
+                job.write_key(self, sources, &mut sink, Sink::commit).map(drop)
+            },
+        )
+    }
+}
+
+impl Solve {
+    fn columns(&self) -> Vec<Column> {
+        let mut columns = self.with.clone();
+        columns.sort();
+        columns.dedup();
+        columns
+    }
+
+    /// A hash of every option that can change a key. Stored state holds it, so a new option must
+    /// leave it unchanged while at its default.
+    fn fingerprint(&self) -> String {
+        let Self { inputs, output, keep, search, fail_fast, .. } = self;
+        fingerprint(&(
+            &inputs.options,
+            &inputs.origin,
+            output.format,
+            output.raw_cells,
+            self.columns(),
+            keep,
+            search,
+            fail_fast,
+        ))
+    }
+
+    fn write_key(
+        &self,
+        runner: &Runner,
+        sources: Vec<Source>,
+        sink: &mut Sink,
+        commit: fn(&mut Sink) -> Result<(), Error>,
+    ) -> Result<Written, Error> {
+        let can_resume =
+            sink.staged().is_some() && sources.iter().all(|source| source.size().is_some());
+        let interval = TUNING.checkpoint_every.filter(|_| can_resume);
+        let hashes = interval.is_some() || self.out_dir.is_some();
+        let opener = Opener {
+            origin: self.inputs.origin.clone(),
+            hashes,
+            ..Opener::new(&self.inputs.options)
+        };
+        let (mut feed, columns) =
+            InputColumns::plan(Feed::new(runner, opener, sources.clone()), &self.keep)?;
+        let format = self.output.format_for(columns.first_is_csv);
+        let names: Vec<_> = sources.iter().map(Source::name).collect();
+        let options =
+            fingerprint(&(self.fingerprint(), names, format, self.output.compression(), &columns));
+
+        let ledger = feed.ledger.clone();
+        let mut checkpoints = Checkpoints::new(runner, options, ledger.clone(), interval);
+        let courier = Courier::new(&self.output, self.fail_fast);
+        let handler = KeyRows::new(self, format, columns, courier.clone());
+        feed.skip = checkpoints.resume(&sources, sink, hashes)?;
+        if feed.skip == 0 {
+            courier.write_header(runner, handler.table.header(), sink)?;
+        }
+        let scanned = scan(runner, feed, handler, |rows| {
+            if let Some(rows) = rows {
+                let tally = rows.tally;
+                courier.deliver(runner, rows, sink)?;
+                checkpoints.advance(tally);
+            }
+            checkpoints.save_if_due(sink)?;
+            Ok(ControlFlow::Continue(()))
+        });
+        let outcome = scanned.and_then(|()| checkpoints.settle(sink)).and_then(|()| commit(sink));
+        let tally = checkpoints.close(outcome, sink)?;
+        Ok(Written { inputs: ledger.digests(), tally })
+    }
+}

@@ -1,0 +1,25 @@
+//! Bytes in and bytes out: sources, containers, encodings and chunks; the atomic sink.
+
+mod chunks;
+mod container;
+mod digest;
+mod encoding;
+mod lock;
+mod platform;
+mod recycle;
+mod sink;
+mod source;
+pub mod state_file;
+
+pub use chunks::{Chunk, Chunks};
+pub use container::{Compression, decompressed};
+pub use digest::{Digest, Tap, fingerprint};
+pub use encoding::{Decoded, Guess, encoding_named};
+pub use lock::LockedFile;
+pub use platform::FileId;
+pub use recycle::Recycler;
+pub use sink::{Sink, Staged, sync_folder};
+pub use source::{Source, data_stem, list_sources};
+
+/// Any stream of bytes that a reader thread can take over.
+pub type Bytes = Box<dyn std::io::Read + Send>;

@@ -1,0 +1,28 @@
+//! Things that are costly to make, kept for the next chunk.
+
+use std::sync::{Arc, Mutex, PoisonError};
+
+/// Clones share one stock. It never holds more than were in use at once.
+pub struct Recycler<T>(Arc<Mutex<Vec<T>>>);
+
+impl<T> Recycler<T> {
+    pub fn take(&self) -> Option<T> {
+        self.0.lock().unwrap_or_else(PoisonError::into_inner).pop()
+    }
+
+    pub fn put(&self, item: T) {
+        self.0.lock().unwrap_or_else(PoisonError::into_inner).push(item);
+    }
+}
+
+impl<T> Default for Recycler<T> {
+    fn default() -> Self {
+        Self(Arc::default())
+    }
+}
+
+impl<T> Clone for Recycler<T> {
+    fn clone(&self) -> Self {
+        Self(self.0.clone())
+    }
+}

@@ -1,0 +1,225 @@
+//! Where a job's output goes. A file appears whole or not at all.
+
+use std::collections::HashSet;
+use std::fs::{self, File};
+use std::io::{self, Seek, SeekFrom, Write};
+use std::path::{Path, PathBuf};
+
+use super::digest::hash_of;
+use super::{Digest, FileId, LockedFile, Tap, state_file};
+use crate::Error;
+use crate::stop::Stop;
+
+pub struct Sink {
+    name: String,
+    target: Target,
+}
+
+enum Target {
+    /// Standard output, a device or a FIFO: what is written cannot be taken back.
+    Stream(Box<dyn Write + Send>),
+    /// A stream that gets nothing until the end.
+    Spooled {
+        spool: File,
+        stream: Box<dyn Write + Send>,
+    },
+    Staged(Staged),
+}
+
+/// A hidden file beside the output, which is renamed over it at the end. It is also the lock.
+pub struct Staged {
+    path: PathBuf,
+    part: LockedFile,
+    pub checkpoint: PathBuf,
+    /// What has been written; `None` until the part's old content is kept or dropped.
+    written: Option<Tap>,
+    pub is_committed: bool,
+}
+
+impl Sink {
+    /// Opens `path`, or standard output for `None` and `-`. It must not be one of `inputs`.
+    pub fn open(path: Option<&Path>, inputs: &HashSet<FileId>) -> Result<Self, Error> {
+        let path = path.filter(|&path| path != Path::new("-"));
+        let name = path.map_or_else(|| "standard output".into(), |path| path.display().to_string());
+        if path
+            .map_or_else(FileId::of_stdout, FileId::of_path)
+            .is_some_and(|id| inputs.contains(&id))
+        {
+            return Err(Error::Options(format!(
+                "{name} is both an input and the output; choose another output"
+            )));
+        }
+        let target = path.map_or_else(|| Ok(Target::Stream(Box::new(io::stdout()))), Target::open);
+        Ok(Self { target: target.map_err(|cause| Error::output(&name, cause))?, name })
+    }
+
+    pub fn name(&self) -> &str {
+        &self.name
+    }
+
+    /// Makes a stream, too, get the whole output or nothing.
+    pub fn spool(self) -> Result<Self, Error> {
+        let Target::Stream(stream) = self.target else { return Ok(self) };
+        let spool =
+            tempfile::tempfile().map_err(|cause| Error::output("a temporary file", cause))?;
+        Ok(Self { name: self.name, target: Target::Spooled { spool, stream } })
+    }
+
+    pub fn staged(&mut self) -> Option<&mut Staged> {
+        match &mut self.target {
+            Target::Staged(staged) => Some(staged),
+            _ => None,
+        }
+    }
+
+    pub fn write(&mut self, bytes: &[u8]) -> Result<(), Error> {
+        let written = match &mut self.target {
+            Target::Stream(stream) => stream.write_all(bytes),
+            Target::Spooled { spool, .. } => spool.write_all(bytes),
+            Target::Staged(staged) => staged.write(bytes),
+        };
+        written.map_err(|cause| Error::output(&self.name, cause))
+    }
+
+    /// Makes the output whole and durable: sync, rename, and sync the folder.
+    pub fn commit(&mut self) -> Result<(), Error> {
+        self.commit_in_folder()?;
+        let Target::Staged(staged) = &self.target else { return Ok(()) };
+        sync_folder(folder_of(&staged.path)).map_err(|cause| Error::output(&self.name, cause))
+    }
+
+    /// [`Sink::commit`] for a caller that syncs the folder itself, once for many files.
+    pub fn commit_in_folder(&mut self) -> Result<(), Error> {
+        let committed = match &mut self.target {
+            Target::Stream(stream) => stream.flush(),
+            Target::Spooled { spool, stream } => {
+                spool.rewind().and_then(|()| io::copy(spool, stream)).and_then(|_| stream.flush())
+            }
+            Target::Staged(staged) => staged.commit(),
+        };
+        committed.map_err(|cause| Error::output(&self.name, cause))
+    }
+}
+
+impl Target {
+    fn open(path: &Path) -> io::Result<Self> {
+        let is_special = path.metadata().is_ok_and(|metadata| !metadata.is_file());
+        match follow_links(path)?.filter(|_| !is_special) {
+            Some(path) => Staged::open(path).map(Self::Staged),
+            None => Ok(Self::Stream(Box::new(File::options().append(true).open(path)?))),
+        }
+    }
+}
+
+/// The file that `path` leads to, which need not exist; `None` for an open descriptor such as
+/// `/dev/stdout`, which must not be replaced even when a regular file is behind it.
+fn follow_links(path: &Path) -> io::Result<Option<PathBuf>> {
+    let mut path = path.to_owned();
+    for _ in 0..40 {
+        let folder = folder_of(&path).canonicalize()?;
+        if folder.starts_with("/proc") || folder.starts_with("/dev/fd") {
+            return Ok(None);
+        }
+        match path.read_link() {
+            Ok(next) => path = folder.join(next),
+            Err(_) => return Ok(Some(path)),
+        }
+    }
+    Err(io::Error::other("too many levels of symbolic links"))
+}
+
+fn folder_of(path: &Path) -> &Path {
+    path.parent().filter(|parent| !parent.as_os_str().is_empty()).unwrap_or(Path::new("."))
+}
+
+pub fn sync_folder(folder: &Path) -> io::Result<()> {
+    // Some systems cannot open or sync a folder; there the rename is all that can be done.
+    match File::open(folder).map(|folder| folder.sync_all()) {
+        Ok(Err(error))
+            if !matches!(
+                error.kind(),
+                io::ErrorKind::InvalidInput | io::ErrorKind::Unsupported
+            ) =>
+        {
+            Err(error)
+        }
+        _ => Ok(()),
+    }
+}
+
+impl Staged {
+    fn open(path: PathBuf) -> io::Result<Self> {
+        let name = path.file_name().ok_or(io::ErrorKind::InvalidFilename)?;
+        let short_name = name.to_str().filter(|name| name.len() <= 200);
+        let name = short_name.map_or_else(|| hash_of(name.as_encoded_bytes()), String::from);
+        let hidden = |ending| path.with_file_name(format!(".{name}.puzzlekey-{ending}"));
+        let (mut part, checkpoint) = (LockedFile::acquire(&hidden("part"))?, hidden("checkpoint"));
+        part.keep = checkpoint.exists();
+        Ok(Self { path, part, checkpoint, written: None, is_committed: false })
+    }
+
+    /// Starts from nothing, hashing what is written if `hashes`.
+    pub fn start_afresh(&mut self, hashes: bool) -> io::Result<()> {
+        self.abandon();
+        self.continue_after(Tap::new(hashes))
+    }
+
+    /// Goes on after `earlier`, if the part still starts with it.
+    pub fn resume(&mut self, earlier: &Digest, interrupt: &Stop) -> io::Result<bool> {
+        let Some(tap) = earlier.verify(&self.part.file, interrupt) else { return Ok(false) };
+        self.continue_after(tap).map(|()| true)
+    }
+
+    fn continue_after(&mut self, tap: Tap) -> io::Result<()> {
+        if self.part.file.metadata()?.len() != tap.bytes() {
+            self.part.file.set_len(tap.bytes())?;
+        }
+        self.part.file.seek(SeekFrom::Start(tap.bytes()))?;
+        self.written = Some(tap);
+        Ok(())
+    }
+
+    fn write(&mut self, bytes: &[u8]) -> io::Result<()> {
+        if self.written.is_none() {
+            self.start_afresh(false)?;
+        }
+        self.part.file.write_all(bytes)?;
+        self.written.iter().for_each(|written| written.add(bytes));
+        Ok(())
+    }
+
+    /// Everything that has been written in full.
+    pub fn digest(&self) -> Digest {
+        self.written.as_ref().map(Tap::digest).unwrap_or_default()
+    }
+
+    /// A handle by which another thread can sync the part.
+    pub fn handle(&self) -> io::Result<File> {
+        self.part.file.try_clone()
+    }
+
+    /// Leaves the part for the next run, if a checkpoint describes it.
+    pub fn keep_for_resume(&mut self) {
+        self.part.keep = self.checkpoint.exists();
+    }
+
+    /// Gives up any resume, so that nothing is left behind.
+    pub fn abandon(&mut self) {
+        state_file::remove(&self.checkpoint);
+        self.part.keep = false;
+    }
+
+    fn commit(&mut self) -> io::Result<()> {
+        self.write(b"")?;
+        if let Ok(earlier) = self.path.metadata() {
+            // A file system without permissions may refuse; the content matters more.
+            let _ = self.part.file.set_permissions(earlier.permissions());
+        }
+        self.part.file.sync_all()?;
+        // The checkpoint goes first: after the rename, its name belongs to the next run.
+        self.abandon();
+        fs::rename(&self.part.path, &self.path)?;
+        (self.part.keep, self.is_committed) = (true, true);
+        Ok(())
+    }
+}
