@@ -13,5 +13,9 @@ mod testing;
 
 pub use error::Error;
 pub use formats::{BoardError, Format, InputFormat, ReadOptions};
-pub use jobs::{Column, Counts, Inputs, Keep, Origin, Output, Runner, Solve, Summary};
+pub use jobs::{
+    Column, Counts, Generate, Inputs, Keep, Origin, Output, Runner, Show, Solve, Summary, Verify,
+};
+pub use puzzles::grade::ReplayError;
+pub use puzzles::maker::Recipe;
 pub use puzzles::{Board, Kind, Method, Move, Search, Solution, Status};

@@ -1,13 +1,17 @@
 //! The commands, their help, and the job that each one's flags describe.
 
+use std::hash::{BuildHasher, RandomState};
+use std::io::IsTerminal;
+use std::ops::RangeInclusive;
 use std::path::PathBuf;
 
 use clap::{Args, Parser, Subcommand};
-use puzzlekey::{Column, Method, Origin, Solve};
+use puzzlekey::{Column, Generate, Kind, Method, Origin, Show, Solve, Verify};
 
 use super::flags::{InputFlags, OutputFlags, RowFlags, RunFlags, SearchFlags};
 use super::values::{self, one_of};
 
+const KINDS: &[(&str, Kind)] = &[("clock", Kind::Clock), ("shisen", Kind::Shisen)];
 const METHODS: &[(&str, Method)] = &[("auto", Method::Auto), ("exhaustive", Method::Exhaustive)];
 const COLUMNS: &[(&str, Column)] = &[
     ("board", Column::Board),
@@ -46,6 +50,12 @@ pub struct Cli {
 pub enum Command {
     /// Boards in, answer key out
     Solve(SolveArgs),
+    /// Make a seeded set of boards
+    Generate(GenerateArgs),
+    /// Grade answers by the rules
+    Verify(VerifyArgs),
+    /// Draw boards and their solutions, on screen or as a page to print
+    Show(ShowArgs),
     /// Print a completion script for a shell
     #[command(
         after_help = "Example:\n  puzzlekey completions bash > ~/.local/share/bash-completion/completions/puzzlekey"
@@ -106,6 +116,159 @@ impl SolveArgs {
             (self.rows.keep(), self.rows.fail_fast, self.rows.summary);
         job.search = self.search.into_search();
         job.search.method = self.method;
+        job
+    }
+}
+
+#[derive(Args)]
+#[command(after_help = "\
+The same seed and options give the same set, on any machine and in every release. An order that
+cannot be filled ends with exit code 2 and writes nothing.
+
+Examples:
+  puzzlekey generate clock --count 1e6 --seed 1 -o train.jsonl.zst
+  puzzlekey generate clock --count 500 --size 5 --states 2 --difficulty 8..10 --unique
+  puzzlekey generate shisen --count 200 --impossible 0.25 --exclude train.csv -o test.csv")]
+pub struct GenerateArgs {
+    /// The puzzle
+    #[arg(value_name = "PUZZLE", value_parser = one_of(KINDS))]
+    kind: Kind,
+    /// How many boards
+    #[arg(long, value_name = "N", value_parser = values::count)]
+    count: u64,
+    /// The seed [default: one is drawn and printed]
+    #[arg(long, value_name = "S")]
+    seed: Option<u64>,
+    /// The shape, such as 4x6 or 8
+    #[arg(long, value_name = "RxC", default_value = "8", value_parser = values::size)]
+    size: (usize, usize),
+    /// Fewest presses (clock) or rounds (shisen), as the solver measures them; both ends count
+    #[arg(long, value_name = "MIN..MAX", value_parser = values::range)]
+    difficulty: Option<RangeInclusive<u32>>,
+    /// The exact share of impossible boards, mixed through the set
+    #[arg(long, value_name = "FRACTION", default_value_t = 0.0)]
+    impossible: f64,
+    /// No two boards alike, even if turned or mirrored
+    #[arg(long)]
+    unique: bool,
+    /// No board like one in this file or folder, even if turned or mirrored; may be repeated
+    #[arg(long, value_name = "INPUT")]
+    exclude: Vec<PathBuf>,
+    /// The states of a hand, 2 to 10 [default: 4]
+    #[arg(long, value_name = "K", help_heading = "Clock")]
+    states: Option<u8>,
+    /// The pairs on each board [default: as many as fit, up to 26]
+    #[arg(long, value_name = "P", help_heading = "Shisen")]
+    pairs: Option<usize>,
+    /// The share of the cells that are walls [default: 0]
+    #[arg(long, value_name = "FRACTION", help_heading = "Shisen")]
+    walls: Option<f64>,
+    #[command(flatten)]
+    output: OutputFlags,
+}
+
+impl GenerateArgs {
+    pub fn into_job(self, on_drawn_seed: impl FnOnce(u64)) -> Generate {
+        let seed = self.seed.unwrap_or_else(|| {
+            // Short enough to type, and to survive a spreadsheet.
+            let seed = RandomState::new().hash_one(()) >> 16;
+            on_drawn_seed(seed);
+            seed
+        });
+        let mut job = Generate::new(self.kind, self.count, seed);
+        let recipe = &mut job.recipe;
+        (recipe.size, recipe.difficulty) = (self.size, self.difficulty);
+        (recipe.states, recipe.pairs, recipe.walls) = (self.states, self.pairs, self.walls);
+        (job.impossible, job.unique, job.exclude) = (self.impossible, self.unique, self.exclude);
+        job.output = self.output.into_output(false);
+        job
+    }
+}
+
+#[derive(Args)]
+#[command(after_help = "\
+Replays each record's answer and moves (either or both), checks its proof if it has one, and writes
+id, kind, verdict, expected, reason. The verdict is correct, not_optimal, wrong, missing, invalid
+or undecided. The exit code is 0 only if every one is correct.
+
+Examples:
+  puzzlekey verify homework.csv --answer-field reply --keep student
+  puzzlekey verify boards.jsonl --answers replies.csv -o grades.csv
+  puzzlekey solve boards.csv --with board,moves,proof | puzzlekey verify")]
+pub struct VerifyArgs {
+    /// Take the answers from FILE, matched to the boards by id
+    #[arg(long, value_name = "FILE")]
+    answers: Option<PathBuf>,
+    /// The column or key of the answer [default: answer]
+    #[arg(long, value_name = "FIELD")]
+    answer_field: Option<String>,
+    /// The column or key of the moves [default: moves]
+    #[arg(long, value_name = "FIELD")]
+    moves_field: Option<String>,
+    #[command(flatten)]
+    output: OutputFlags,
+    #[command(flatten)]
+    rows: RowFlags,
+    #[command(flatten)]
+    inputs: InputFlags,
+    #[command(flatten)]
+    search: SearchFlags,
+}
+
+impl VerifyArgs {
+    pub fn into_job(self) -> Verify {
+        let mut job = Verify::default();
+        (job.inputs, job.output) =
+            (self.inputs.into_inputs(None), self.output.into_output(self.rows.raw_cells));
+        (job.answers, job.answer_field, job.moves_field) =
+            (self.answers, self.answer_field, self.moves_field);
+        (job.keep, job.fail_fast, job.summary) =
+            (self.rows.keep(), self.rows.fail_fast, self.rows.summary);
+        job.search = self.search.into_search();
+        job
+    }
+}
+
+#[derive(Args)]
+#[command(after_help = "\
+Examples:
+  puzzlekey show --board NRYN/ARYA
+  puzzlekey show boards.csv --id 7 --id 12
+  puzzlekey show week1.csv --title 'Week 1' -o key.html     Puzzle sheets, then the answers")]
+pub struct ShowArgs {
+    /// Show this one board, in place of files
+    #[arg(long, value_name = "TEXT", conflicts_with = "paths")]
+    board: Option<String>,
+    /// Show only the records with this id; may be repeated
+    #[arg(long, value_name = "ID", allow_negative_numbers = true)]
+    id: Vec<String>,
+    /// The most records to show; 0 for all
+    #[arg(long, value_name = "N", default_value_t = Show::default().limit)]
+    limit: usize,
+    /// Write a page to print to FILE.html (or the screen's text to FILE.txt)
+    #[arg(short, long, value_name = "FILE")]
+    output: Option<PathBuf>,
+    /// The page's title [default: Puzzles]
+    #[arg(long, value_name = "TEXT")]
+    title: Option<String>,
+    #[command(flatten)]
+    inputs: InputFlags,
+    #[command(flatten)]
+    search: SearchFlags,
+}
+
+impl ShowArgs {
+    pub fn into_job(self) -> Show {
+        let mut job = Show::default();
+        if self.output.is_none() && std::io::stdout().is_terminal() {
+            let refuses_colour =
+                std::env::var_os("NO_COLOR").is_some_and(|value| !value.is_empty());
+            job.colour =
+                !refuses_colour && std::env::var_os("TERM").is_none_or(|term| term != "dumb");
+            job.width = console::Term::stdout().size().1.into();
+        }
+        (job.inputs, job.search) = (self.inputs.into_inputs(self.board), self.search.into_search());
+        (job.ids, job.limit, job.path, job.title) = (self.id, self.limit, self.output, self.title);
         job
     }
 }

@@ -29,6 +29,27 @@ pub fn run() -> ExitCode {
             help_instead(&job.inputs, "solve")
                 .unwrap_or_else(|| run_job(&flags, Verb::Solve, move |runner| runner.solve(&job)))
         }
+        Command::Generate(args) => {
+            let job = args.into_job(|seed| {
+                say(format_args!("puzzlekey: seed {seed} (--seed {seed} makes this set again)"))
+            });
+            run_job(&flags, Verb::Generate { count: job.count }, move |runner| {
+                runner.generate(&job)
+            })
+        }
+        Command::Verify(args) => {
+            let job = args.into_job();
+            help_instead(&job.inputs, "verify")
+                .unwrap_or_else(|| run_job(&flags, Verb::Verify, move |runner| runner.verify(&job)))
+        }
+        Command::Show(args) => {
+            let job = args.into_job();
+            help_instead(&job.inputs, "show").unwrap_or_else(|| {
+                run_job(&flags, Verb::Show { to_file: job.path.is_some() }, move |runner| {
+                    runner.show(&job)
+                })
+            })
+        }
         Command::Completions { shell } => {
             // Written in one piece, because clap_complete panics on a closed pipe.
             let mut script = Vec::new();
@@ -66,11 +87,18 @@ fn run_job(
     };
     let (outcome, signal) = watch::until_done(&runner, progress, job);
     let summary = runner.summary();
-    if !flags.quiet && (summary.complete || !summary.file_errors.is_empty()) {
+    // Pictures on the screen speak for themselves.
+    let is_wanted = !flags.quiet && !matches!(verb, Verb::Show { to_file: false });
+    if is_wanted && (summary.complete || !summary.file_errors.is_empty()) {
         say(summary::describe(&summary, verb));
     }
     match (outcome, signal) {
-        (Ok(summary), _) if summary.counts().failed() > 0 => SOME_RECORDS_FAILED,
+        (Ok(summary), _)
+            if summary.counts().failed() > 0
+                || summary.unknown_ids > 0 && matches!(verb, Verb::Show { .. }) =>
+        {
+            SOME_RECORDS_FAILED
+        }
         (Ok(_) | Err(Error::ClosedPipe), _) => 0,
         (Err(_), Some(signal)) => {
             say(format_args!(

@@ -8,7 +8,7 @@ pub enum Verb {
     Solve,
     Generate { count: u64 },
     Verify,
-    Show,
+    Show { to_file: bool },
 }
 
 /// `1 record`, `1,024 records`.
@@ -17,7 +17,8 @@ pub fn amount(count: u64, noun: &str) -> String {
 }
 
 pub fn describe(summary: &Summary, verb: Verb) -> String {
-    let noun = if matches!(verb, Verb::Generate { .. } | Verb::Show) { "board" } else { "record" };
+    let noun =
+        if matches!(verb, Verb::Generate { .. } | Verb::Show { .. }) { "board" } else { "record" };
     let mut text = format!("{} in {:.2} s", amount(summary.records, noun), summary.seconds);
     if summary.records > 0 {
         text += &format!(": {}", breakdown(summary.counts(), verb));
@@ -44,6 +45,12 @@ pub fn describe(summary: &Summary, verb: Verb) -> String {
                 per_mille % 10
             );
         }
+    }
+    if summary.unknown_ids + summary.repeated_ids > 0 && matches!(verb, Verb::Verify) {
+        text += &format!(
+            "\nids among the answers: {}",
+            nonzero(&[(summary.unknown_ids, "unknown"), (summary.repeated_ids, "repeated")])
+        );
     }
     if summary.suggests_two_states() {
         text += "\nEvery clock board holds only 0 and 1. If they are Lights Out boards, use --states 2.";

@@ -1,5 +1,7 @@
 //! Parsers for the values of flags.
 
+use std::ops::RangeInclusive;
+
 use clap::builder::{PossibleValuesParser, TypedValueParser};
 use puzzlekey::Origin;
 
@@ -42,6 +44,18 @@ pub fn count(text: &str) -> Result<u64, &'static str> {
         _ => text.parse().ok(),
     };
     count.ok_or("expected a whole number below 2^64, such as 1000000, 1e6 or 2^20")
+}
+
+/// `3..5`, `3`, `3..` or `..5`, both ends included.
+pub fn range(text: &str) -> Result<RangeInclusive<u32>, &'static str> {
+    let (low, high) = text.split_once("..=").or(text.split_once("..")).unwrap_or((text, text));
+    let end = |end: &str, open: u32| {
+        if end.is_empty() && !text.is_empty() { Some(open) } else { end.parse().ok() }
+    };
+    end(low, 0)
+        .zip(end(high, u32::MAX))
+        .map(|(low, high)| low..=high)
+        .ok_or("expected MIN..MAX, such as 3..5")
 }
 
 pub fn origin(text: &str) -> Result<Origin, &'static str> {

@@ -71,6 +71,8 @@ pub struct Feed {
     /// The fields that the job reads beside the board and the id.
     pub extras: Vec<String>,
     pub watches_fields: bool,
+    /// The id's field, where it is only known after the survey.
+    pub id_field: Option<String>,
     /// How many records to pass over, because an earlier run did them.
     pub skip: u64,
     pub ledger: Ledger,
@@ -86,6 +88,7 @@ impl Feed {
             current: None,
             extras: Vec::new(),
             watches_fields: false,
+            id_field: None,
             skip: 0,
             ledger: Ledger::default(),
         }
@@ -110,7 +113,10 @@ impl Feed {
     }
 
     fn begin(&self, source: &Source, opened: Option<Opened>) -> Result<Current, Error> {
-        let opened = opened.map_or_else(|| self.opener.open(source), Ok)?;
+        let mut opened = opened.map_or_else(|| self.opener.open(source), Ok)?;
+        if let Some(name) = &self.id_field {
+            opened.dialect.id_name.clone_from(name);
+        }
         for note in &opened.dialect.notes {
             self.runner.note(format!("{}: {note}", opened.name));
         }

@@ -4,7 +4,7 @@ use std::ops::AddAssign;
 
 use serde::{Deserialize, Serialize};
 
-use crate::puzzles::Kind;
+use crate::puzzles::{Kind, Status};
 
 /// How many records came to each status (solving) or verdict (verifying).
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
@@ -82,6 +82,16 @@ impl Tally {
         }
     }
 
+    #[inline(always)]
+    pub fn count(&mut self, kind: Kind, status: Status) {
+        let counts = self.of(Some(kind));
+        *match status {
+            Status::Solved => &mut counts.solved,
+            Status::Impossible => &mut counts.impossible,
+            Status::Undecided => &mut counts.undecided,
+        } += 1;
+    }
+
     pub fn all(&self) -> Counts {
         let mut all = self.clock;
         all += self.shisen;
@@ -121,7 +131,7 @@ pub struct Summary {
     pub files_skipped: u64,
     /// With a key folder: why each of the other inputs failed.
     pub file_errors: Vec<String>,
-    /// With a file of answers: how many of its ids no board has.
+    /// How many ids no board has, of those in a file of answers or those asked to be shown.
     pub unknown_ids: u64,
     /// With a file of answers: how many ids it has more than once.
     pub repeated_ids: u64,

@@ -5,9 +5,12 @@ use std::fmt;
 use fearless_simd::{Level, Simd, dispatch};
 
 use super::clock::{self, Clock};
+use super::drawing::Drawing;
+use super::grade::{Claim, ReplayError, Rules, Verdict, grade};
 use super::grid::Grid;
+use super::maker::{Maker, Recipe};
 use super::shisen::{self, Shisen};
-use super::{Detail, Flaw, Search, Solution};
+use super::{Detail, Flaw, Move, Search, Solution, Status};
 use crate::stop::Stop;
 
 /// Which puzzle a board belongs to.
@@ -138,6 +141,54 @@ impl Board {
         Solver::new(search, Detail::ALL, Stop::default()).solve(self).clone()
     }
 
+    /// Plays `moves` by the rules, with code that shares nothing with the solvers. If they clear
+    /// the board, returns the answer that they amount to, which need not be the best one.
+    ///
+    /// ```
+    /// use puzzlekey::{Board, Move};
+    ///
+    /// let board: Board = "ABBA/".parse()?;
+    /// assert_eq!(board.replay(board.solve().moves())?, "BA");
+    ///
+    /// let too_early = Move::Remove { from: (0, 0), bend: None, to: (0, 3) };
+    /// let error = board.replay(&[too_early]).unwrap_err();
+    /// assert_eq!(error.to_string(), "step 1: the path of A is blocked by B at (0, 1)");
+    /// # Ok::<(), Box<dyn std::error::Error>>(())
+    /// ```
+    pub fn replay(&self, moves: &[Move]) -> Result<String, ReplayError> {
+        let steps: Vec<_> = moves.iter().copied().map(Ok).collect();
+        self.with_rules(|rules| rules.replay(&steps)).map_err(ReplayError)
+    }
+
+    /// `best` must be this board's solution, and not undecided.
+    pub(crate) fn grade(&self, best: &Solution, claim: &Claim) -> (Verdict, String) {
+        self.with_rules(|rules| grade(rules, best, claim))
+    }
+
+    /// `solution` must be this board's, with every detail.
+    pub(crate) fn draw(&self, solution: &Solution) -> Drawing {
+        let mut drawing = match self.kind {
+            Kind::Clock => clock::draw(self.as_clock(), solution),
+            Kind::Shisen => shisen::draw(self.as_shisen(), solution),
+        };
+        match solution.status() {
+            Status::Solved => {}
+            Status::Impossible => drawing.headline = solution.answer().into(),
+            Status::Undecided => {
+                drawing.headline = "undecided".into();
+                drawing.explanation.push(format!("Not solved: {}.", solution.obstacle));
+            }
+        }
+        drawing
+    }
+
+    fn with_rules<T>(&self, apply: impl FnOnce(&dyn Rules) -> T) -> T {
+        match self.kind {
+            Kind::Clock => apply(&self.as_clock()),
+            Kind::Shisen => apply(&self.as_shisen()),
+        }
+    }
+
     fn as_clock(&self) -> Clock<'_> {
         Clock { grid: &self.grid, states: self.states }
     }
@@ -150,6 +201,16 @@ impl Board {
 impl fmt::Display for Board {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         self.grid.fmt(f)
+    }
+}
+
+impl Recipe {
+    /// The error says why no board fits the recipe.
+    pub(crate) fn maker(&self, stop: Stop) -> Result<Box<dyn Maker + Send>, Flaw> {
+        Ok(match self.kind {
+            Kind::Clock => Box::new(clock::ClockMaker::new(self, stop)?),
+            Kind::Shisen => Box::new(shisen::ShisenMaker::new(self, stop)?),
+        })
     }
 }
 

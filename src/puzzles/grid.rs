@@ -78,6 +78,18 @@ impl Grid {
     }
 }
 
+/// Every cell of a path through `corners`, in order; a corner comes twice. Each corner must share
+/// a row or a column with the next.
+pub fn cells_along(corners: &[Point]) -> impl Iterator<Item = Point> {
+    let toward =
+        |from: usize, to: usize| if from < to { from + 1 } else { from - usize::from(from > to) };
+    corners.array_windows().flat_map(move |&[from, to]| {
+        std::iter::successors(Some(from), move |&at| {
+            (at != to).then(|| (toward(at.0, to.0), toward(at.1, to.1)))
+        })
+    })
+}
+
 /// The bits of a 64-cell block that are cells, when `left` cells remain.
 #[inline(always)]
 pub fn live_lanes(left: usize) -> u64 {

@@ -2,9 +2,14 @@
 
 mod board;
 mod clock;
+pub mod drawing;
+pub mod grade;
 pub mod grid;
+pub mod maker;
+pub mod random;
 mod shisen;
 mod solution;
+pub mod symmetry;
 
 pub use board::{Board, Kind, Solver};
 pub use clock::{DEFAULT_STATES, STATES, check_states};
@@ -26,10 +31,9 @@ pub fn whole_number(text: &str) -> Option<i64> {
     text.parse().ok().or_else(|| text.parse().ok().filter(is_exact).map(|number| number as i64))
 }
 
-fn check_size(grid: &grid::Grid, kind: Kind, limit: usize) -> Result<(), Flaw> {
-    let (rows, cols) = (grid.rows(), grid.cols());
-    if rows.max(cols) <= limit {
-        return Ok(());
+fn check_size((rows, cols): (usize, usize), kind: Kind, limit: usize) -> Result<(), Flaw> {
+    if rows.max(cols) > limit {
+        return Err(format!("the board is {rows}x{cols}; the limit for {kind} is {limit}x{limit}"));
     }
-    Err(format!("the board is {rows}x{cols}; the limit for {kind} is {limit}x{limit}"))
+    if rows.min(cols) == 0 { Err("the board has no cells".into()) } else { Ok(()) }
 }

@@ -1,5 +1,29 @@
 //! Text and pictures for people.
 
+mod html;
+mod svg;
+mod terminal;
+
+pub use html::page;
+pub use terminal::Terminal;
+
+use crate::puzzles::drawing::Drawing;
+
+/// One record, ready to be shown.
+pub struct Card {
+    pub id: String,
+    /// The error is an invalid record's message.
+    pub content: Result<Content, String>,
+}
+
+pub struct Content {
+    /// The puzzle and its shape, such as `clock 4×4`.
+    pub label: String,
+    /// `None` unless the board was solved.
+    pub difficulty: Option<u32>,
+    pub drawing: Drawing,
+}
+
 /// `text` with everything that could steer a terminal spelled out as an escape.
 pub fn printable(text: &str) -> String {
     let mut shown = String::with_capacity(text.len());

@@ -74,8 +74,7 @@ impl KeyRows {
             Ok(board) => (Some(board.kind()), "undecided", format!("{at}: {obstacle}")),
             Err(error) => (error.kind, "invalid", format!("{at}: {error}")),
         };
-        let counts = rows.tally.of(kind);
-        *if record.board.is_ok() { &mut counts.undecided } else { &mut counts.invalid } += 1;
+        rows.tally.of(kind).invalid += u64::from(record.board.is_err());
         let mut row = self.table.row(&mut rows.bytes);
         self.columns.write_id(&mut row, record, at);
         for text in [kind.map_or("", Kind::name), status, "", &error] {
@@ -142,13 +141,12 @@ impl Handler for KeyRows {
         let has_default_states = board.states() == DEFAULT_STATES && !self.states_were_given;
         rows.tally.binary_clocks += u64::from(board.is_binary() & has_default_states);
         let solution = solver.solve(board);
+        rows.tally.count(board.kind(), solution.status());
         if solution.status() == Status::Undecided {
             self.write_unanswered(record, at, &solution.obstacle, rows);
             return self.courier.has_room(rows);
         }
         let is_impossible = solution.status() == Status::Impossible;
-        let counts = rows.tally.of(Some(board.kind()));
-        *if is_impossible { &mut counts.impossible } else { &mut counts.solved } += 1;
 
         let mut row = self.table.row(&mut rows.bytes);
         self.columns.write_id(&mut row, record, at);

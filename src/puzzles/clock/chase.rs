@@ -1,8 +1,6 @@
 //! Chasing: once the first row is pressed, only the cell below can still clear a cell.
 
-use super::{Shape, reduce};
-
-const LANES: usize = 16;
+use super::{LANES, Shape, lanes, reduce};
 
 /// A board laid out for chasing, and the presses of its latest chase.
 ///
@@ -98,11 +96,4 @@ impl Chase {
             out.extend(self.presses[start..].iter().step_by(step).take(cols));
         }
     }
-}
-
-#[inline(always)]
-fn lanes(bytes: &[u8], at: usize) -> [u8; LANES] {
-    let mut lanes = [0; LANES];
-    lanes.copy_from_slice(&bytes[at..at + LANES]);
-    lanes
 }

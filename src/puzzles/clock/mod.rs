@@ -2,11 +2,15 @@
 
 mod algebra;
 mod cache;
+mod census;
 mod chase;
 mod coset;
 mod count;
+mod draw;
 mod exhaustive;
+mod generate;
 mod plan;
+mod rules;
 mod small;
 mod solve;
 
@@ -14,6 +18,8 @@ use std::ops::RangeInclusive;
 
 use fearless_simd::{prelude::*, u8x64};
 
+pub use draw::draw;
+pub use generate::ClockMaker;
 pub use solve::Solver;
 
 use super::grid::{Grid, live_lanes};
@@ -47,6 +53,12 @@ pub struct Shape {
 impl Shape {
     fn cells(self) -> usize {
         self.rows * self.cols
+    }
+}
+
+impl std::fmt::Display for Shape {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        write!(f, "{}x{} clock board with {} states", self.rows, self.cols, self.states)
     }
 }
 
@@ -84,7 +96,7 @@ pub fn check<S: Simd>(simd: S, grid: &Grid, states: u8) -> Result<u8, Flaw> {
 
 #[cold]
 fn explain(grid: &Grid, states: u8) -> Result<(), Flaw> {
-    check_size(grid, Kind::Clock, MAX_SIDE)?;
+    check_size((grid.rows(), grid.cols()), Kind::Clock, MAX_SIDE)?;
     let Some(index) = grid.cells().iter().position(|cell| cell.wrapping_sub(b'0') >= states) else {
         return Ok(());
     };
@@ -102,4 +114,14 @@ fn reduce(value: u8, states: u8) -> u8 {
     let value = value.min(value.wrapping_sub(states.wrapping_mul(4)));
     let value = value.min(value.wrapping_sub(states.wrapping_mul(2)));
     value.min(value.wrapping_sub(states))
+}
+
+/// Cells that are worked on together, as arrays that the compiler turns into vectors.
+const LANES: usize = 16;
+
+#[inline(always)]
+fn lanes(bytes: &[u8], at: usize) -> [u8; LANES] {
+    let mut lanes = [0; LANES];
+    lanes.copy_from_slice(&bytes[at..at + LANES]);
+    lanes
 }

@@ -1,12 +1,18 @@
 //! Shisen-Sho with one bend. `docs/algorithms.md` explains the method.
 
+mod draw;
+mod generate;
+mod knot;
 mod pairs;
+mod rules;
 mod solve;
 
+pub use draw::draw;
+pub use generate::ShisenMaker;
 pub use pairs::Pairs;
 pub use solve::Solver;
 
-use super::grid::Grid;
+use super::grid::{Grid, cells_along};
 
 pub const MAX_SIDE: usize = 1000;
 const LETTERS: usize = 26;

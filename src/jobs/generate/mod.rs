@@ -1,0 +1,238 @@
+//! A seeded set of boards.
+
+mod sieve;
+
+use std::collections::HashSet;
+use std::ops::ControlFlow;
+use std::path::PathBuf;
+use std::sync::Arc;
+
+use super::inputs::file_ids;
+use super::output::{Courier, Rows};
+use super::tuning::{TUNING, UNIT_WORK};
+use super::{Inputs, Output, Runner, Summary};
+use crate::Error;
+use crate::formats::writer::Table;
+use crate::pipeline::Worked;
+use crate::puzzles::grid::Grid;
+use crate::puzzles::maker::{Maker, Recipe};
+use crate::puzzles::random::Random;
+use crate::puzzles::{Kind, Status};
+use crate::stop::Stop;
+use crate::stream::Sink;
+use sieve::Sieve;
+
+/// The job of making boards. The same job gives the same bytes on any number of threads, on any
+/// platform and in every release.
+///
+/// ```
+/// use puzzlekey::{Generate, Kind, Runner};
+///
+/// let folder = tempfile::tempdir()?;
+/// let mut job = Generate::new(Kind::Clock, 100, 7);
+/// job.recipe.size = (5, 5);
+/// job.impossible = 0.25;
+/// job.output.path = Some(folder.path().join("set.csv"));
+///
+/// assert_eq!(Runner::new(0)?.generate(&job)?.counts().impossible, 25);
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct Generate {
+    /// What each board is like.
+    pub recipe: Recipe,
+    /// How many boards.
+    pub count: u64,
+    /// Which of all such sets.
+    pub seed: u64,
+    /// The share of impossible boards, from 0 to 1. The quota is rounded to the nearest board.
+    pub impossible: f64,
+    /// No two boards are alike, up to rotation and reflection.
+    pub unique: bool,
+    /// No board is like one in these files or folders, up to rotation and reflection.
+    pub exclude: Vec<PathBuf>,
+    /// The set.
+    pub output: Output,
+}
+
+impl Generate {
+    /// `count` solvable 8×8 boards, written to standard output.
+    pub fn new(kind: Kind, count: u64, seed: u64) -> Self {
+        let recipe =
+            Recipe { kind, size: (8, 8), difficulty: None, states: None, pairs: None, walls: None };
+        Self {
+            recipe,
+            count,
+            seed,
+            impossible: 0.0,
+            unique: false,
+            exclude: Vec::new(),
+            output: Output::default(),
+        }
+    }
+
+    fn maker(&self, stop: &Stop) -> Result<Box<dyn Maker + Send>, Error> {
+        self.recipe.maker(stop.clone()).map_err(Error::Options)
+    }
+
+    /// Refuses an order that is known to be unfillable, and returns the quota of impossible boards.
+    fn check(&self, maker: &dyn Maker) -> Result<u64, Error> {
+        if !(0.0..=1.0).contains(&self.impossible) {
+            return Err(Error::Options("--impossible is a fraction, from 0 to 1".into()));
+        }
+        let quota = ((self.impossible * self.count as f64).round() as u64).min(self.count);
+        if quota > 0 {
+            maker.allows_impossible().map_err(Error::Options)?;
+        }
+        for (wanted, impossible, which) in
+            [(self.count - quota, false, "solvable"), (quota, true, "impossible")]
+        {
+            let most = if self.unique && wanted > 0 {
+                maker.most_distinct(impossible)
+            } else {
+                f64::INFINITY
+            };
+            if wanted as f64 > most {
+                return Err(Error::Options(format!(
+                    "{wanted} distinct {which} boards were asked for, but at most {most} such boards exist, up to rotation and reflection"
+                )));
+            }
+        }
+        Ok(quota)
+    }
+
+    /// The places of the set, in batches, with the impossible ones chosen.
+    fn places(&self, mut quota: u64) -> impl Iterator<Item = Vec<Place>> + use<> {
+        let (count, (rows, cols)) = (self.count, self.recipe.size);
+        let largest = (TUNING.chunk_bytes / (rows * cols + 64)).max(1) as u64;
+        // Boards have the streams from 1 on, so stream 0 is free to mix them.
+        let (mut random, mut done) = (Random::new(self.seed, 0, 0), 0);
+        std::iter::from_fn(move || {
+            // Batches start small, in case boards are slow.
+            let batch = done..done + largest.min(done + 4).min(count - done);
+            done = batch.end;
+            let place = |before| Place {
+                id: before + 1,
+                impossible: random.takes(&mut quota, count - before),
+                grid: None,
+            };
+            (!batch.is_empty()).then(|| batch.map(place).collect())
+        })
+    }
+}
+
+/// One row of the set, and its board if that had to be made ahead.
+struct Place {
+    id: u64,
+    impossible: bool,
+    grid: Option<Box<Grid>>,
+}
+
+impl Place {
+    fn make(
+        &self,
+        maker: &mut dyn Maker,
+        seed: u64,
+        attempt: u64,
+        grid: &mut Grid,
+    ) -> Result<(), Error> {
+        maker
+            .make(&mut Random::new(seed, self.id, attempt), self.impossible, grid)
+            .map_err(Error::Options)
+    }
+}
+
+impl Runner {
+    /// Writes a set of boards: all of it, or nothing.
+    pub fn generate(&self, job: &Generate) -> Result<Summary, Error> {
+        self.run(None, || {
+            let maker = job.maker(&self.pipeline.interrupt)?;
+            let quota = job.check(&*maker)?;
+            let mut excluded = Inputs { paths: job.exclude.clone(), ..Inputs::default() };
+            (excluded.options.states, excluded.options.size) =
+                (job.recipe.states, Some(job.recipe.size));
+            let sources =
+                if job.exclude.is_empty() { Vec::new() } else { excluded.board_sources(self)? };
+            let mut sink = Sink::open(job.output.path.as_deref(), &file_ids(&sources))?;
+            let is_sieved = job.unique || !sources.is_empty();
+            if is_sieved || job.recipe.difficulty.is_some() || quota > 0 {
+                sink = sink.spool()?;
+            }
+
+            let names = ["id", "kind", "board"].into_iter().chain(maker.states().map(|_| "states"));
+            let table =
+                Table::new(job.output.format_for(false), names.map(String::from).collect(), true);
+            let courier = Courier::new(&job.output, false);
+            courier.write_header(self, table.header(), &mut sink)?;
+            let seen = if sources.is_empty() {
+                HashSet::new()
+            } else {
+                sieve::classes_in(self, &excluded.options, sources)?
+            };
+            let shared = Arc::new(job.clone());
+            let mut sieve = is_sieved.then(|| Sieve::new(self, shared.clone(), maker, seen));
+            let batches = job.places(quota).map(move |places| match &mut sieve {
+                Some(sieve) => sieve.fill(places),
+                None => Ok(places),
+            });
+            let writer = Writer { job: shared, table, courier: courier.clone() };
+            self.pipeline.run(
+                batches,
+                move |places, stop| writer.work(places, stop),
+                |rows| {
+                    rows.map_or(Ok(()), |rows| courier.deliver(self, rows?, &mut sink))
+                        .map(ControlFlow::Continue)
+                },
+            )?;
+            sink.commit()
+        })
+    }
+}
+
+struct Writer {
+    job: Arc<Generate>,
+    table: Table,
+    courier: Courier,
+}
+
+impl Writer {
+    fn work(&self, places: Vec<Place>, stop: &Stop) -> Worked<Vec<Place>, Result<Rows, Error>> {
+        let (count, mut places) = (places.len(), places.into_iter());
+        let rows = self.write(&mut places, stop);
+        let piece = if rows.is_ok() { count - places.len() } else { 0 };
+        let rest = std::iter::repeat_with(|| places.by_ref().take(piece).collect::<Vec<_>>());
+        (rows, rest.take_while(|piece| !piece.is_empty()).collect())
+    }
+
+    /// Writes places until they run out or prove costly.
+    fn write(&self, places: &mut impl Iterator<Item = Place>, stop: &Stop) -> Result<Rows, Error> {
+        let (mut maker, kind) = (self.job.maker(stop)?, self.job.recipe.kind);
+        let (mut rows, mut made) = (self.courier.begin(), Grid::default());
+        let before_board = self.table.snippet(1, |row| {
+            row.text(kind.name());
+            row.open();
+        });
+        let after_board = self.table.snippet(3, |row| {
+            row.close();
+            maker.states().into_iter().for_each(|states| row.number(states.into()));
+            row.end();
+        });
+        for place in places {
+            if place.grid.is_none() {
+                place.make(&mut *maker, self.job.seed, 0, &mut made)?;
+            }
+            self.table.row(&mut rows.bytes).number(place.id);
+            before_board.append_to(&mut rows.bytes);
+            place.grid.as_deref().unwrap_or(&made).spell(&mut rows.bytes);
+            after_board.append_to(&mut rows.bytes);
+            rows.tally
+                .count(kind, if place.impossible { Status::Impossible } else { Status::Solved });
+            if maker.work() > UNIT_WORK {
+                break;
+            }
+        }
+        self.courier.pack(&mut rows);
+        Ok(rows)
+    }
+}

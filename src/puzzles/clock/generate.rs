@@ -1,0 +1,227 @@
+//! Makes clock boards by pressing a cleared one.
+//!
+//! Uniform presses give a uniform solvable board: presses map to boards linearly, so every
+//! solvable board has the same number of press grids behind it.
+
+use std::ops::RangeInclusive;
+
+use super::cache::Plans;
+use super::{
+    Clock, DEFAULT_STATES, LANES, MAX_SIDE, Shape, Solver, census, check_states, lanes, reduce,
+};
+use crate::puzzles::grid::Grid;
+use crate::puzzles::maker::{Maker, PATIENCE, Recipe, out_of_patience};
+use crate::puzzles::random::Random;
+use crate::puzzles::{Detail, Flaw, Kind, Move, Search, Solution, Status, check_size};
+use crate::stop::Stop;
+
+/// Steps of one climb toward a hard board, before a new start.
+const CLIMB: u64 = 400;
+
+pub struct ClockMaker {
+    shape: Shape,
+    band: Option<RangeInclusive<usize>>,
+    /// Each board has one solution, so its presses are its difficulty.
+    is_one_to_one: bool,
+    solver: Solver,
+    /// Gives up before any search, which is enough to tell an impossible board.
+    prover: Solver,
+    solution: Solution,
+    stop: Stop,
+    work: u64,
+    /// Presses with a row of zeros above and below.
+    padded: Vec<u8>,
+    /// For each cell, 0xFF if it has a neighbour on the left; and so on past the end.
+    has_left: Vec<u8>,
+}
+
+impl ClockMaker {
+    pub fn new(recipe: &Recipe, stop: Stop) -> Result<Self, Flaw> {
+        if recipe.pairs.is_some() || recipe.walls.is_some() {
+            return Err("--pairs and --walls are for shisen boards".into());
+        }
+        check_size(recipe.size, Kind::Clock, MAX_SIDE)?;
+        let (rows, cols) = recipe.size;
+        let shape = Shape {
+            rows,
+            cols,
+            states: check_states(recipe.states.unwrap_or(DEFAULT_STATES).into())?,
+        };
+        let mut plans = Plans::default();
+        let plan = plans.get(shape);
+        let band = recipe.band(0..=census::most_presses(shape, plan), &shape.to_string())?;
+        if band.is_some() && plan.solutions.within(Search::default().max_search).is_none() {
+            return Err(format!(
+                "the difficulty of a {shape} cannot be measured: it means trying {} first rows",
+                plan.solutions
+            ));
+        }
+        let has_left = (0..shape.cells() + LANES + 1)
+            .map(|cell| if cell % cols == 0 { 0 } else { 0xFF })
+            .collect();
+        Ok(Self {
+            shape,
+            band,
+            is_one_to_one: plan.kernel.generators.is_empty(),
+            solver: Solver::new(Search::default(), stop.clone()),
+            prover: Solver::new(Search { max_search: 0, ..Search::default() }, stop.clone()),
+            solution: Solution::default(),
+            stop,
+            work: 0,
+            padded: vec![0; shape.cells() + 2 * cols + LANES],
+            has_left,
+        })
+    }
+
+    fn presses(&mut self) -> &mut [u8] {
+        &mut self.padded[self.shape.cols..][..self.shape.cells()]
+    }
+
+    /// Writes the board that [`ClockMaker::presses`] would clear.
+    fn scramble(&mut self, grid: &mut Grid) {
+        let Shape { rows, cols, states } = self.shape;
+        let blocks = grid.reshape(rows, cols).as_chunks_mut::<LANES>().0;
+        for (block, at) in blocks.iter_mut().zip((0..rows * cols).step_by(LANES)) {
+            let [above, left, here, right, below] =
+                [at, at + cols - 1, at + cols, at + cols + 1, at + 2 * cols]
+                    .map(|at| lanes(&self.padded, at));
+            let (has_left, has_right) = (lanes(&self.has_left, at), lanes(&self.has_left, at + 1));
+            *block = std::array::from_fn(|i| {
+                let turns = above[i]
+                    + here[i]
+                    + below[i]
+                    + (left[i] & has_left[i])
+                    + (right[i] & has_right[i]);
+                b'0' + reduce(5 * states - turns, states)
+            });
+        }
+        self.work += 100 + self.shape.cells() as u64;
+    }
+
+    /// Scrambles, and replaces the presses with the fewest that do as well. Returns their total.
+    fn measure(&mut self, grid: &mut Grid) -> usize {
+        self.scramble(grid);
+        let board = Clock { grid, states: self.shape.states };
+        self.solver.solve(board, Detail { moves: true, ..Detail::default() }, &mut self.solution);
+        self.work += 200 + 4 * self.shape.cells() as u64;
+        self.presses().fill(0);
+        for step in &self.solution.moves {
+            if let Move::Press { at: (row, col), times } = *step {
+                self.padded[(row + 1) * self.shape.cols + col] = times as u8;
+            }
+        }
+        self.solution.difficulty as usize
+    }
+
+    fn add_presses(&mut self, random: &mut Random, mut count: usize) {
+        let (cells, most) = (self.shape.cells(), self.shape.states - 1);
+        while count > 0 {
+            let presses = &mut self.presses()[random.index(cells)];
+            if *presses < most {
+                *presses += 1;
+                count -= 1;
+            }
+            self.work += 4;
+        }
+    }
+
+    /// Lays down as many presses as the difficulty. If a shorter way then exists, climbs from it.
+    fn make_in_band(
+        &mut self,
+        band: &RangeInclusive<usize>,
+        random: &mut Random,
+        grid: &mut Grid,
+    ) -> Result<(), Flaw> {
+        let limit = self.work() + PATIENCE;
+        let (mut best, mut best_presses, mut tries) = (0, Vec::new(), 0);
+        while (tries < 3 || self.work() < limit) && !self.stop.is_set() {
+            if tries % CLIMB == 0 {
+                let target = random.between(*band.start(), *band.end());
+                self.presses().fill(0);
+                self.add_presses(random, target);
+                best = 0;
+            } else {
+                self.presses().copy_from_slice(&best_presses);
+                // Moving a press crosses a plateau; only adding one can climb.
+                let cell = random.index(self.shape.cells());
+                let moved = self.presses()[cell] > 0 && random.below(2) == 0;
+                self.presses()[cell] -= u8::from(moved);
+                let added = random.between(1, band.start() - best);
+                self.add_presses(random, added);
+            }
+            if self.is_one_to_one {
+                self.scramble(grid);
+                return Ok(());
+            }
+            let difficulty = self.measure(grid);
+            if band.contains(&difficulty) {
+                return Ok(());
+            }
+            if difficulty >= best {
+                best = difficulty;
+                self.presses().clone_into(&mut best_presses);
+            }
+            tries += 1;
+        }
+        Err(out_of_patience(band, &self.shape.to_string(), tries))
+    }
+
+    /// At least half of all boards are impossible, where any is.
+    fn make_impossible(&mut self, random: &mut Random, grid: &mut Grid) {
+        let Shape { rows, cols, states } = self.shape;
+        loop {
+            let hands = &mut grid.reshape(rows, cols)[..rows * cols];
+            random.fill(hands, states);
+            hands.iter_mut().for_each(|hand| *hand += b'0');
+            self.prover.solve(Clock { grid, states }, Detail::default(), &mut self.solution);
+            self.work += 200;
+            if self.solution.status == Status::Impossible {
+                return;
+            }
+        }
+    }
+}
+
+impl Maker for ClockMaker {
+    fn make(&mut self, random: &mut Random, impossible: bool, grid: &mut Grid) -> Result<(), Flaw> {
+        if impossible {
+            self.allows_impossible()?;
+            self.make_impossible(random, grid);
+        } else if let Some(band) = self.band.clone() {
+            self.make_in_band(&band, random, grid)?;
+        } else {
+            let states = self.shape.states;
+            random.fill(self.presses(), states);
+            self.scramble(grid);
+        }
+        Ok(())
+    }
+
+    fn states(&self) -> Option<u8> {
+        Some(self.shape.states)
+    }
+
+    fn allows_impossible(&self) -> Result<(), Flaw> {
+        match self.is_one_to_one {
+            true => Err(format!(
+                "every {} is solvable, so none can be impossible; try another --size",
+                self.shape
+            )),
+            false => Ok(()),
+        }
+    }
+
+    fn most_distinct(&self, impossible: bool) -> f64 {
+        let (solvable, unsolvable) =
+            census::distinct_boards(self.shape, Plans::default().get(self.shape));
+        match &self.band {
+            _ if impossible => unsolvable,
+            Some(band) => solvable.min(census::distinct_press_grids(self.shape, band)),
+            None => solvable,
+        }
+    }
+
+    fn work(&self) -> u64 {
+        self.work + self.solver.work + self.prover.work
+    }
+}

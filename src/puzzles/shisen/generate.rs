@@ -1,0 +1,229 @@
+//! Makes shisen boards: a dense [`Knot`] of pairs, spread over the board.
+//!
+//! Putting empty rows and columns between the knot's own changes no path's blockers, so a large
+//! board is as tangled as a small one.
+
+use std::ops::RangeInclusive;
+
+use fearless_simd::{Level, dispatch};
+
+use super::knot::Knot;
+use super::{EMPTY, LETTERS, MAX_SIDE, Pairs, Shisen, Solver, WALL, cells_along};
+use crate::puzzles::grid::Grid;
+use crate::puzzles::maker::{Maker, PATIENCE, Recipe, out_of_patience};
+use crate::puzzles::random::Random;
+use crate::puzzles::{Detail, Flaw, Kind, Solution, Status, check_size, counted};
+use crate::stop::Stop;
+
+/// Marks a cell that some pair's path needs, while walls are placed.
+const RESERVED: u8 = b'+';
+
+pub struct ShisenMaker {
+    size: (usize, usize),
+    pairs: usize,
+    walls: usize,
+    band: Option<RangeInclusive<usize>>,
+    /// The recipe in words.
+    boards: String,
+    knot: Knot,
+    /// The walls that lie inside the knot.
+    knot_walls: usize,
+    /// The knot's rows and columns on the board.
+    lines: [Vec<usize>; 2],
+    solver: Solver,
+    solution: Solution,
+    stop: Stop,
+    work: u64,
+}
+
+impl ShisenMaker {
+    pub fn new(recipe: &Recipe, stop: Stop) -> Result<Self, Flaw> {
+        if recipe.states.is_some() {
+            return Err("--states is for clock boards".into());
+        }
+        check_size(recipe.size, Kind::Shisen, MAX_SIDE)?;
+        let ((rows, cols), fraction) = (recipe.size, recipe.walls.unwrap_or(0.0));
+        if !(0.0..=1.0).contains(&fraction) {
+            return Err("--walls is a fraction of the cells, from 0 to 1".into());
+        }
+        let cells = rows * cols;
+        let walls = (fraction * cells as f64).round() as usize;
+        let pairs = recipe.pairs.unwrap_or(((cells - walls) / 2).clamp(1, LETTERS));
+        let content =
+            format!("{} and {}", counted(pairs, "pair", "pairs"), counted(walls, "wall", "walls"));
+        if pairs > LETTERS {
+            return Err(format!("--pairs is {pairs}, but there are only {LETTERS} letters"));
+        }
+        if 2 * pairs + walls > cells {
+            return Err(format!(
+                "{content} need {} cells, but a {rows}x{cols} board has {cells}",
+                2 * pairs + walls
+            ));
+        }
+        let boards = format!("{rows}x{cols} shisen board with {content}");
+        let band = recipe.band(pairs.min(1)..=pairs, &boards)?;
+        let knot = Knot::new(recipe.size, pairs);
+        let knot_walls = ((walls as u64 * knot.len() as u64).div_ceil(cells as u64) as usize)
+            .min(knot.len() - 2 * pairs);
+        let (lines, solver, solution) = Default::default();
+        Ok(Self {
+            size: recipe.size,
+            pairs,
+            walls,
+            band,
+            boards,
+            knot,
+            knot_walls,
+            lines,
+            solver,
+            solution,
+            stop,
+            work: 0,
+        })
+    }
+
+    /// The difficulty of `grid`, or `None` if it is impossible.
+    fn measure(&mut self, grid: &Grid) -> Option<usize> {
+        let (mut pairs, detail) =
+            (Pairs::default(), Detail { difficulty: true, ..Detail::default() });
+        self.work += 200 + 30 * self.pairs as u64 + grid.len() as u64 / 4;
+        dispatch!(Level::new(), simd => {
+            pairs.find(simd, grid).ok()?;
+            self.solver.solve(simd, Shisen { grid, pairs: &pairs }, detail, &mut self.solution);
+            (self.solution.status == Status::Solved).then_some(self.solution.difficulty as usize)
+        })
+    }
+
+    fn is_in_band(&mut self, grid: &Grid) -> bool {
+        self.band
+            .clone()
+            .is_none_or(|band| self.measure(grid).is_some_and(|depth| band.contains(&depth)))
+    }
+
+    /// Lays the knot on the board and adds the other walls. Fails if they would not fit beside
+    /// the paths; they always do without gaps.
+    fn spread(&mut self, random: &mut Random, with_gaps: bool, grid: &mut Grid) -> bool {
+        let (rows, cols) = self.size;
+        let sides = [(self.knot.grid.rows(), rows), (self.knot.grid.cols(), cols)];
+        for (lines, (used, all)) in self.lines.iter_mut().zip(sides) {
+            let (mut wanted, first) = (used as u64, random.between(0, all - used));
+            lines.clear();
+            match with_gaps {
+                true => lines
+                    .extend((0..all).filter(|line| random.takes(&mut wanted, (all - line) as u64))),
+                false => lines.extend(first..first + used),
+            }
+        }
+        let place = |cell: usize| {
+            let (row, col) = self.knot.grid.point(cell);
+            (self.lines[0][row], self.lines[1][col])
+        };
+        let cells = &mut grid.reshape(rows, cols)[..rows * cols];
+        cells.fill(EMPTY);
+        let mut wanted = (self.walls - self.knot_walls) as u64;
+        self.work += 500 + cells.len() as u64 * if wanted > 0 { 4 } else { 1 };
+        for path in self.knot.paths.iter().filter(|_| wanted > 0) {
+            cells_along(&path.map(place)).for_each(|(row, col)| cells[row * cols + col] = RESERVED);
+        }
+        for (cell, &content) in
+            self.knot.grid.cells().iter().enumerate().filter(|&(_, &content)| content != EMPTY)
+        {
+            let (row, col) = place(cell);
+            cells[row * cols + col] = content;
+        }
+        if wanted == 0 {
+            return true;
+        }
+        let mut left = cells.iter().filter(|&&cell| cell == EMPTY).count() as u64;
+        for cell in cells {
+            if *cell == EMPTY {
+                *cell = if random.takes(&mut wanted, left) { WALL } else { EMPTY };
+                left -= 1;
+            } else if *cell == RESERVED {
+                *cell = EMPTY;
+            }
+        }
+        wanted == 0
+    }
+
+    /// Swaps tiles about until some pairs block each other for good.
+    fn jam(&mut self, random: &mut Random, knot: &mut Grid) -> bool {
+        let (rows, cols, len) = (knot.rows(), knot.cols(), knot.len());
+        (0..4 * len).any(|_| {
+            let (a, b) = (random.index(len), random.index(len));
+            knot.cells()[a].is_ascii_uppercase() && {
+                knot.reshape(rows, cols).swap(a, b);
+                self.measure(knot).is_none()
+            }
+        })
+    }
+}
+
+impl Maker for ShisenMaker {
+    fn make(&mut self, random: &mut Random, impossible: bool, grid: &mut Grid) -> Result<(), Flaw> {
+        let limit = self.work() + PATIENCE;
+        // With no band, a third to a half of the pairs in a row make a board worth solving.
+        let depths = self
+            .band
+            .clone()
+            .filter(|_| !impossible)
+            .unwrap_or(self.pairs.div_ceil(3)..=self.pairs.div_ceil(2));
+        let (mut tries, mut misfits) = (0, 0);
+        while self.work() < limit && !self.stop.is_set() {
+            tries += 1;
+            let depth = random.between(*depths.start(), *depths.end());
+            if !self.knot.tie(random, self.knot_walls, depth) {
+                continue;
+            }
+            let mut knot = std::mem::take(&mut self.knot.grid);
+            let is_good =
+                if impossible { self.jam(random, &mut knot) } else { self.is_in_band(&knot) };
+            self.knot.grid = knot;
+            if impossible {
+                // No wall can free a pair, so no path needs to be kept open.
+                self.knot.paths.clear();
+            }
+            if is_good
+                && self.spread(random, misfits < 3, grid)
+                && (impossible || self.is_in_band(grid))
+            {
+                return Ok(());
+            }
+            misfits += u32::from(is_good);
+        }
+        Err(match self.band.as_ref().filter(|_| !impossible) {
+            Some(band) => out_of_patience(band, &self.boards, tries),
+            None => {
+                let which = if impossible { "impossible" } else { "solvable" };
+                format!("found no {which} {} in {tries} tries; there may be none", self.boards)
+            }
+        })
+    }
+
+    fn states(&self) -> Option<u8> {
+        None
+    }
+
+    fn allows_impossible(&self) -> Result<(), Flaw> {
+        match (self.pairs, self.walls) {
+            (0, _) | (1, 0) => {
+                Err(format!("every {} is solvable, so none can be impossible", self.boards))
+            }
+            _ => Ok(()),
+        }
+    }
+
+    fn most_distinct(&self, _impossible: bool) -> f64 {
+        let cells = self.size.0 * self.size.1;
+        let tiles =
+            (0..2 * self.pairs).map(|placed| (cells - placed) as f64 / (1 + placed % 2) as f64);
+        let free = cells - 2 * self.pairs;
+        let walls = (0..self.walls.min(free - self.walls))
+            .map(|placed| (free - placed) as f64 / (placed + 1) as f64);
+        tiles.chain(walls).product::<f64>().round()
+    }
+
+    fn work(&self) -> u64 {
+        self.work + self.knot.work
+    }
+}

@@ -1,0 +1,181 @@
+//! The rules of shisen, by walking each path over the grid.
+
+use super::{EMPTY, Shisen, WALL, cells_along};
+use crate::puzzles::grade::{Rules, Step};
+use crate::puzzles::grid::{Grid, Point};
+use crate::puzzles::{Flaw, Move, Solution};
+
+/// A board in play.
+pub struct Game {
+    pub grid: Grid,
+    /// By letter, the tiles that are still on the board.
+    tiles: [Vec<Point>; 26],
+}
+
+impl Game {
+    pub fn new(grid: &Grid) -> Self {
+        let mut tiles: [Vec<Point>; 26] = Default::default();
+        for (cell, tile) in
+            grid.cells().iter().enumerate().filter(|(_, cell)| cell.is_ascii_uppercase())
+        {
+            tiles[usize::from(tile - b'A')].push(grid.point(cell));
+        }
+        Self { grid: grid.clone(), tiles }
+    }
+
+    pub fn letters(&self) -> String {
+        ('A'..='Z')
+            .zip(&self.tiles)
+            .filter(|(_, tiles)| !tiles.is_empty())
+            .map(|(letter, _)| letter)
+            .collect()
+    }
+
+    pub fn remove(&mut self, letter: u8) {
+        let (rows, cols) = (self.grid.rows(), self.grid.cols());
+        for (row, col) in std::mem::take(&mut self.tiles[usize::from(letter - b'A')]) {
+            self.grid.reshape(rows, cols)[row * cols + col] = EMPTY;
+        }
+    }
+
+    /// The first thing in the way between the ends of a path.
+    fn obstacle(&self, path: [Point; 3]) -> Option<Point> {
+        cells_along(&path).find(|&at| at != path[0] && at != path[2] && self.grid.at(at) != EMPTY)
+    }
+
+    fn name_of(&self, at: Point) -> String {
+        match self.grid.at(at) {
+            WALL => format!("the wall at {at:?}"),
+            tile => format!("{} at {at:?}", char::from(tile)),
+        }
+    }
+
+    /// What stands in the way of each of the letter's paths, or `None` if one is open.
+    pub fn blockers(&self, letter: u8) -> Option<String> {
+        let &[from, to] = &self.tiles[usize::from(letter - b'A')][..] else { return None };
+        let first = self.obstacle([from, (from.0, to.1), to])?;
+        let second = self.obstacle([from, (to.0, from.1), to])?;
+        Some(match first == second {
+            true => self.name_of(first),
+            false => {
+                format!("{} one way, and {} the other", self.name_of(first), self.name_of(second))
+            }
+        })
+    }
+
+    /// Removes free pairs until none is.
+    pub fn play_out(&mut self) {
+        while let Some(letter) =
+            self.letters().bytes().find(|&letter| self.blockers(letter).is_none())
+        {
+            self.remove(letter);
+        }
+    }
+
+    fn take_letter(&mut self, letter: u8) -> Result<(), Flaw> {
+        let name = char::from(letter);
+        if self.tiles[usize::from(letter - b'A')].is_empty() {
+            return Err(format!("{name} is not on the board, or was already removed"));
+        }
+        if let Some(blockers) = self.blockers(letter) {
+            return Err(format!("{name} is blocked by {blockers}"));
+        }
+        self.remove(letter);
+        Ok(())
+    }
+
+    fn take_path(&mut self, step: &Step) -> Result<char, Flaw> {
+        let Move::Remove { from, bend, to } = step.clone()? else {
+            return Err("a path is [r,c, r,c], or [r,c, r,c, r,c] with a bend".into());
+        };
+        let path = [from, bend.unwrap_or(from), to];
+        let (rows, cols) = (self.grid.rows(), self.grid.cols());
+        if let Some(at) = path.iter().find(|at| at.0 >= rows || at.1 >= cols) {
+            return Err(format!("{at:?} is outside the {rows}x{cols} board, counting from 0"));
+        }
+        if let Some(at) = [from, to].into_iter().find(|&at| !self.grid.at(at).is_ascii_uppercase())
+        {
+            return Err(format!("there is no tile at {at:?}"));
+        }
+        let letter = self.grid.at(from);
+        if from == to || self.grid.at(to) != letter {
+            return Err(format!("{} and {} are not a pair", self.name_of(from), self.name_of(to)));
+        }
+        if let Some([a, b]) = path.array_windows().find(|[a, b]| a.0 != b.0 && a.1 != b.1) {
+            return Err(format!("{a:?} to {b:?} is not a straight line"));
+        }
+        let in_line = from.0 == to.0 || from.1 == to.1;
+        if in_line && !cells_along(&[from, to]).any(|at| at == path[1]) {
+            return Err(format!("the path of {} turns back on itself", char::from(letter)));
+        }
+        if let Some(at) = self.obstacle(path) {
+            return Err(format!(
+                "the path of {} is blocked by {}",
+                char::from(letter),
+                self.name_of(at)
+            ));
+        }
+        self.remove(letter);
+        Ok(letter.into())
+    }
+
+    fn check_cleared(&self) -> Result<(), Flaw> {
+        let left = self.letters();
+        if left.is_empty() { Ok(()) } else { Err(format!("pairs are left on the board: {left}")) }
+    }
+}
+
+/// The letters of `text`, which may be set apart as in `A, B`, `A -> B` or `['A', 'B']`.
+fn letters_of(text: &str) -> Option<String> {
+    let letters = text.chars().filter(|c| !c.is_whitespace() && !",->→[]'\"".contains(*c));
+    letters.map(|c| c.is_ascii_alphabetic().then(|| c.to_ascii_uppercase())).collect()
+}
+
+impl Rules for Shisen<'_> {
+    fn read_answer(&self, text: &str) -> Option<String> {
+        // Words are a remark, such as "no idea", and not an order.
+        let is_prose = text.contains(' ')
+            && text
+                .split(' ')
+                .any(|word| word.chars().filter(char::is_ascii_lowercase).count() > 1);
+        letters_of(text).filter(|letters| !is_prose && (!letters.is_empty() || text == "[]"))
+    }
+
+    fn replay(&self, steps: &[Step]) -> Result<String, Flaw> {
+        let mut game = Game::new(self.grid);
+        let take = |(step, number): (&Step, u32)| {
+            game.take_path(step).map_err(|cause| format!("step {number}: {cause}"))
+        };
+        let order = steps.iter().zip(1..).map(take).collect::<Result<String, _>>()?;
+        game.check_cleared().map(|()| order)
+    }
+
+    fn check_answer(&self, answer: &str, _best: &Solution) -> Result<(), Flaw> {
+        let mut game = Game::new(self.grid);
+        for (letter, number) in answer.bytes().zip(1..) {
+            game.take_letter(letter).map_err(|cause| format!("step {number}: {cause}"))?;
+        }
+        game.check_cleared()
+    }
+
+    fn check_proof(&self, proof: &str) -> Result<(), Flaw> {
+        let mut game = Game::new(self.grid);
+        game.play_out();
+        let mut given: Vec<u8> = letters_of(proof).ok_or("it is not a list of letters")?.into();
+        given.sort_unstable();
+        match game.letters() {
+            stuck if stuck.as_bytes() == given => Ok(()),
+            stuck => Err(format!("the pairs that can never be removed are {stuck}")),
+        }
+    }
+
+    fn shortfall(&self, answer: &str, best: &str) -> Option<String> {
+        let ((given, first), number) =
+            answer.chars().zip(best.chars()).zip(1..).find(|((a, b), _)| a != b)?;
+        (first < given).then(|| {
+            format!(
+                "the order clears the board, but step {number} takes {given} when {first} is free"
+            )
+        })
+    }
+}

@@ -1,0 +1,49 @@
+//! Boards up to rotation and reflection.
+
+use twox_hash::XxHash3_128;
+
+use super::grid::Grid;
+
+/// The cells of a `rows` by `cols` board, in the reading order of one of its eight images.
+fn image(rows: usize, cols: usize, which: u8) -> impl Iterator<Item = usize> {
+    let flipped = |at: usize, len: usize, flip: bool| if flip { len - 1 - at } else { at };
+    let transposes = which & 4 != 0;
+    let (lines, width) = if transposes { (cols, rows) } else { (rows, cols) };
+    (0..lines).flat_map(move |line| {
+        (0..width).map(move |lane| {
+            let (row, col) = if transposes { (lane, line) } else { (line, lane) };
+            flipped(row, rows, which & 1 != 0) * cols + flipped(col, cols, which & 2 != 0)
+        })
+    })
+}
+
+/// A hash that a board shares with its rotations and reflections.
+pub fn class_of(grid: &Grid, scratch: &mut Vec<u8>) -> u64 {
+    let hash = |which| {
+        scratch.clear();
+        image(grid.rows(), grid.cols(), which).for_each(|cell| scratch.push(grid.cells()[cell]));
+        let width = if which & 4 == 0 { grid.cols() } else { grid.rows() };
+        scratch.extend_from_slice(&(width as u16).to_le_bytes());
+        XxHash3_128::oneshot(scratch)
+    };
+    // The low half of the least hash is not biased by being the least.
+    (0..8).map(hash).min().unwrap_or(0) as u64
+}
+
+/// How many classes a set of boards falls into, by Burnside's lemma. `fixed` is given the cycles
+/// of cells of each symmetry, and counts the boards of the set that are constant on every cycle.
+pub fn count_classes(rows: usize, cols: usize, fixed: impl Fn(&[Vec<usize>]) -> f64) -> f64 {
+    let symmetries = if rows == cols { 8 } else { 4 };
+    let cycles = |which| {
+        let next: Vec<usize> = image(rows, cols, which).collect();
+        let cycle = |start: usize| {
+            std::iter::successors(Some(start), |&cell| Some(next[cell]).filter(|&c| c != start))
+                .collect::<Vec<_>>()
+        };
+        (0..next.len())
+            .map(cycle)
+            .filter(|cycle| cycle.iter().all(|&cell| cell >= cycle[0]))
+            .collect::<Vec<_>>()
+    };
+    (0..symmetries).map(|which| fixed(&cycles(which))).sum::<f64>() / f64::from(symmetries)
+}
