@@ -7,6 +7,7 @@ use crate::puzzles::drawing::Mark;
 
 /// What both A4 and Letter leave between the margins, less room for a heading.
 const PAGE_MM: f64 = 172.0;
+const HALF_PAGE_MM: f64 = 84.0;
 
 /// `note` says what the page leaves out.
 pub fn page(title: &str, cards: &[Card], note: Option<&str>) -> String {
@@ -33,7 +34,7 @@ pub fn page(title: &str, cards: &[Card], note: Option<&str>) -> String {
             body {
                 (svg::definitions(&states))
                 section.puzzles {
-                    h1 { (printable(title)) }
+                    h1 { span.name { "Name" } (printable(title)) }
                     @for (kind, rules) in rules { p.rules { b { (kind.unwrap_or_default()) "." } " " (rules) } }
                     @if let Some(note) = note { p.note { "Note: " (note) "." } }
                     div.cards { @for (card, number) in cards.iter().zip(1..) { (puzzle(card, number)) } }
@@ -85,17 +86,18 @@ fn answer(card: &Card, number: usize) -> Markup {
         .is_none_or(|panel| !shows_board(&panel.marks))
         .then_some(&drawing.puzzle);
     let panels: Vec<_> = puzzle.into_iter().chain(&drawing.panels).collect();
-    let is_large = drawing.puzzle.rows.max(drawing.puzzle.cols) > 20;
+    let side = drawing.puzzle.rows.max(drawing.puzzle.cols);
+ let is_large = side > 20;
     let is_wide = panels.len() * drawing.puzzle.cols > 16 || !drawing.explanation.is_empty();
     html! {
         article.wide[is_wide].large[is_large] {
             (heading(card, number, html! { strong { (drawing.headline) } }))
             div.panels {
                 @for panel in panels {
-                    figure { (svg::panel(panel, 5.0, PAGE_MM)) figcaption { (panel.caption) } }
+                    figure { (svg::panel(panel, 5.0, if side <= 40 { HALF_PAGE_MM } else { PAGE_MM })) figcaption { (panel.caption) } }
                 }
                 @if !drawing.explanation.is_empty() {
-                    p.why { @for line in &drawing.explanation { (line) " " } }
+                    p.why { @for line in &drawing.explanation { (line.replace(", ", ",\u{a0}")) " " } }
                 }
             }
             @if is_large && !drawing.steps.is_empty() {

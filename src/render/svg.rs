@@ -48,17 +48,6 @@ pub fn panel(panel: &Panel, cell_mm: f64, most_mm: f64) -> Markup {
     let (width, height, side) = (panel.cols * CELL, panel.rows * CELL, panel.rows.max(panel.cols));
     let unit_mm = cell_mm.min(most_mm / side as f64) / CELL as f64;
     let zoom = (side as f64 / READABLE_SIDE).max(1.0);
-    let place = |at: Point| {
-        let (x, y) = centre(at);
-        if zoom > 1.0 {
-            format!("translate({x} {y})scale({zoom:.2})")
-        } else {
-            format!("translate({x} {y})")
-        }
-    };
-    // Room for a tile and its number at the very edge.
-    let margin = (1.0 + 13.0 * (zoom - 1.0) + if panel.routes.is_empty() { 0.0 } else { 2.0 })
-        .ceil() as usize;
     let marks = || {
         panel
             .marks
@@ -66,6 +55,17 @@ pub fn panel(panel: &Panel, cell_mm: f64, most_mm: f64) -> Markup {
             .enumerate()
             .map(|(cell, &mark)| ((cell / panel.cols, cell % panel.cols), mark))
     };
+    let tiles: Vec<Point> = marks().filter(|(_, mark)| matches!(mark, Mark::Tile(_) | Mark::Chosen(_))).map(|(at, _)| at).collect();
+    let place = |at: Point| {
+        // A tile grows only until it would touch its nearest neighbour.
+        let distances = tiles.iter().map(|other| other.0.abs_diff(at.0).max(other.1.abs_diff(at.1)));
+        let room = distances.filter(|&cells| cells > 0).min().map_or(zoom, |cells| 1.3 * cells as f64);
+        let (x, y) = centre(at);
+        if zoom > 1.0 { format!("translate({x} {y})scale({:.2})", zoom.min(room)) } else { format!("translate({x} {y})") }
+    };
+    // Room for a tile and its number at the very edge.
+    let margin = (1.0 + 13.0 * (zoom - 1.0) + if panel.routes.is_empty() { 0.0 } else { 2.0 })
+        .ceil() as usize;
     let tile = |at: Point, letter: u8, class: &str| html! { g.(class) transform=(place(at)) { use href="#tile" {} text { (char::from(letter)) } } };
     html! {
         svg role="img" aria-label=(panel.caption)
@@ -85,7 +85,7 @@ pub fn panel(panel: &Panel, cell_mm: f64, most_mm: f64) -> Markup {
             }
             @for route in &panel.routes {
                 @let points = route.corners.iter().map(|&at| centre(at)).map(|(x, y)| format!("{x},{y} ")).collect::<String>();
-                polyline.route points=(points) stroke-width=(format!("{:.1}", 2.6 * zoom)) {}
+                polyline.route points=(points) stroke-width=(format!("{:.1}", 2.6 * zoom.powf(0.7))) {}
             }
             @for (at, mark) in marks() {
                 @if let Mark::Chosen(letter) = mark { (tile(at, letter, "tile chosen")) }

@@ -9,7 +9,7 @@ pub fn draw(board: Clock<'_>, solution: &Solution) -> Drawing {
     let (cols, states) = (board.grid.cols(), board.states);
     let hands = board.grid.cells().iter().map(|hand| Mark::Hand { value: hand - b'0', states });
     let rules = "Pressing a clock turns its hand one mark clockwise, and also the hands above, below, left \
-        and right of it. Bring every hand to twelve o'clock in the fewest presses.";
+        and right of it. Bring every hand to twelve o'clock in the fewest presses, or find that it is impossible.";
     let mut drawing = Drawing::new(rules.into(), Panel::new("board", cols, hands.collect()));
     let numbers = |caption, numbers: &[u8]| {
         Panel::new(

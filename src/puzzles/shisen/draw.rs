@@ -10,11 +10,11 @@ use crate::puzzles::{Move, Solution, Status};
 
 const STEPS_A_PANEL: usize = 7;
 /// On a board with more cells, paths are thin enough to cross and panels too large to repeat.
-const ROOMY: usize = 400;
+const ROOMY: usize = 150;
 
 pub fn draw(board: Shisen<'_>, solution: &Solution) -> Drawing {
     let rules = "Remove a pair of equal tiles when a line with at most one bend joins them over empty \
-        squares. Clear the board, always taking the earliest letter that can go.";
+        squares. Clear the board, always taking the earliest letter that can go, or find that it is impossible.";
     let mut drawing = Drawing::new(rules.into(), panel("board", board.grid));
     let mut game = Game::new(board.grid);
     match solution.status() {
