@@ -7,7 +7,7 @@ use proptest::collection::vec;
 use proptest::prelude::*;
 use proptest::sample::{Index, select};
 
-use super::cut::{Cutter, PADDING, Span};
+use super::cut::{Cutter, Framing, PADDING, Span};
 use super::*;
 use crate::Board;
 use crate::testing::{levels, seeded};
@@ -113,31 +113,75 @@ fn file(
     ("{\"board\":\"AA/\"}".into(), format!("{{{}}}", members.join(comma)))
 }
 
-fn describe(record: &Record<'_>) -> String {
+fn describe_fields(fields: Fields<'_>) -> String {
     let value = |value: Value<'_>| {
         (value.text().into_owned(), value.is_string(), value.is_null(), value.is_number())
     };
-    let board = record.board.map(|board| (board.to_string(), board.kind(), board.states()));
-    format!(
-        "{board:?} {:?} {:?}",
-        value(record.id()),
-        [0, 1, 2].map(|extra| value(record.extra(extra)))
-    )
+    format!("{:?} {:?}", value(fields.id()), [0, 1, 2].map(|extra| value(fields.extra(extra))))
 }
 
-/// Reads `records` in turn with and without the lane, and returns which of them the lane took.
-fn compare(first_line: &str, records: &[String]) -> Vec<bool> {
+fn describe(record: &Record<'_>) -> String {
+    let board = record.board.map(|board| (board.to_string(), board.kind(), board.states()));
+    format!("{board:?} {}", describe_fields(record.fields))
+}
+
+fn schema_of(first_line: &str) -> (Framing, Arc<Schema>) {
     let options = ReadOptions::default();
     let Detected::Dialect(dialect) =
         detect(&mut first_line.into(), true, false, &options, &Target::Boards)
     else {
         panic!("{first_line} was not understood");
     };
-    let schema = Arc::new(Schema::new(
-        &dialect,
-        &options,
-        &["note".into(), "meta.x".into(), "board".into()],
-    ));
+    (
+        dialect.framing,
+        Arc::new(Schema::new(
+            &dialect,
+            &options,
+            &["note".into(), "meta.x".into(), "board".into()],
+        )),
+    )
+}
+
+/// Reads `text` in runs after each record that the lane takes, and returns how many records the
+/// runs held. Each must be what the general parsers make of it, unless its cells are not valid.
+fn compare_runs(first_line: &str, text: &str) -> usize {
+    let (framing, schema) = schema_of(first_line);
+    let (buffer, mut spans) = (format!("{text}{}", " ".repeat(PADDING)).into_bytes(), Vec::new());
+    let _ = Cutter::new(framing, 1).cut(&buffer, text.len(), true, &mut spans);
+    let (mut general, mut in_runs) = (Reader::new(schema.clone()), 0);
+    for level in levels() {
+        let mut reader = Reader::new(schema.clone());
+        reader.level = level;
+        for (index, &span) in spans.iter().enumerate() {
+            if dispatch!(level, simd => reader.read_fast(simd, &buffer, span).is_none()) {
+                reader.read_generally(&buffer, span);
+                continue;
+            }
+            let run = reader.read_run(&buffer, &spans[index + 1..]);
+            for ((fields, cells), &span) in
+                run.fields().zip(&run.stack.boards).zip(&spans[index + 1..])
+            {
+                let cells = &cells[..run.model.grid.len()];
+                let expected = general.read_generally(&buffer, span);
+                in_runs += 1;
+                let Ok(board) = expected.board else {
+                    assert!(cells.iter().any(|cell| cell - b'0' >= run.model.states()), "{text}");
+                    continue;
+                };
+                assert_eq!(
+                    (cells, run.model.cols(), run.model.states()),
+                    (board.grid.cells(), board.cols(), board.states())
+                );
+                assert_eq!(describe_fields(fields), describe_fields(expected.fields));
+            }
+        }
+    }
+    in_runs
+}
+
+/// Reads `records` in turn with and without the lane, and returns which of them the lane took.
+fn compare(first_line: &str, records: &[String]) -> Vec<bool> {
+    let (framing, schema) = schema_of(first_line);
     let mut general = Reader::new(schema.clone());
     let mut readers: Vec<_> =
         levels().into_iter().map(|level| (level, Reader::new(schema.clone()))).collect();
@@ -149,15 +193,15 @@ fn compare(first_line: &str, records: &[String]) -> Vec<bool> {
             text.repeat(PADDING / text.len().max(1) + 1) + &" ".repeat(PADDING)
         );
         let (buffer, mut spans) = (buffer.as_bytes(), Vec::<Span>::new());
-        let _ = Cutter::new(dialect.framing, 1).cut(buffer, text.len(), true, &mut spans);
+        let _ = Cutter::new(framing, 1).cut(buffer, text.len(), true, &mut spans);
         for span in spans {
             let mut was_taken = true;
             for (level, reader) in &mut readers {
-                dispatch!(*level, simd => {
-                    let expected = describe(&general.read(simd, buffer, span, false));
-                    was_taken &= reader.read_fast(simd, buffer, span);
-                    assert_eq!(describe(&reader.read(simd, buffer, span, true)), expected, "{text} at {level:?}");
-                });
+                let expected = describe(&general.read_generally(buffer, span));
+                let fast = dispatch!(*level, simd => reader.read_fast(simd, buffer, span).map(|record| describe(&record)));
+                was_taken &= fast.is_some();
+                let read = fast.unwrap_or_else(|| describe(&reader.read_generally(buffer, span)));
+                assert_eq!(read, expected, "{text} at {level:?}");
             }
             taken.push(was_taken);
         }
@@ -202,6 +246,22 @@ proptest! {
             records.push(mutate(&records[turn % 7 % records.len()], mutation));
         }
         prop_assert!(compare(&files[0].0, &records).len() >= files.len());
+    }
+
+    #[test]
+    fn a_run_holds_only_records_that_read_the_same_alone(
+        digits in "[01]{12}", spelling in select([&SPELLINGS[..], &RISKY_SPELLINGS[..]].concat()),
+        is_json: bool, mutations in vec(mutation(), 12),
+    ) {
+        let board = spell(&[digits[..6].into(), digits[6..].into()], spelling);
+        let (first_line, record) = match is_json {
+            true => ("{\"board\":\"AA/\"}", format!(r#"{{"id":7,"m":2,"n":6,"states":3,"board":{board:?},"note":"é"}}"#)),
+            false => ("m,n,states,board,id", format!("2,6,3,\"{}\",x", board.replace('"', "\"\""))),
+        };
+        let mut records = vec![record.clone(); 3];
+        records.extend(mutations.into_iter().flat_map(|mutation| [mutate(&record, mutation), record.clone()]));
+        let in_runs = compare_runs(first_line, &records.join("\n"));
+        prop_assert!(in_runs > 0 || RISKY_SPELLINGS.contains(&spelling));
     }
 
     #[test]

@@ -7,6 +7,7 @@ mod board;
 mod csv;
 pub mod cut;
 mod detect;
+mod fields;
 mod json;
 mod lane;
 pub mod moves;
@@ -22,8 +23,9 @@ mod agreement;
 
 pub use board::BoardError;
 pub use detect::{Detected, Dialect, Target, detect, is_one_array};
+pub use fields::Fields;
 pub use options::{InputFormat, ReadOptions};
-pub use reader::{Reader, Record};
+pub use reader::{Reader, Record, Run};
 pub use schema::{Schema, same_name};
 pub use value::{Form, Value};
 pub use writer::Format;

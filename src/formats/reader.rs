@@ -2,74 +2,27 @@
 
 use std::sync::Arc;
 
-use fearless_simd::Simd;
+use fearless_simd::{Level, Simd, dispatch};
 
-use super::board::{self, Hints};
+use super::board;
 use super::cut::{MAX_RECORD, Span};
 use super::detect::Syntax;
+use super::fields::Fields;
 use super::json::{self, Member};
 use super::lane::Lane;
 use super::schema::{Schema, Slots, same_name, slot};
-use super::spelling::{self, Spelled};
-use super::value::{Form, Place, Value};
+use super::spelling;
+use super::value::{Form, Place};
 use super::{BoardError, csv};
-use crate::puzzles::{Board, Flaw, check_states};
+use crate::puzzles::grid::Stack;
+use crate::puzzles::{Board, Flaw};
 
 pub const NOT_TEXT: &str =
     "the record holds bytes that are not text in the file's encoding (see --encoding)";
 
-/// A record's fields, found by slot.
 #[derive(Clone, Copy)]
-struct Fields<'a> {
-    buffer: &'a [u8],
-    places: &'a [Place],
-    slots: &'a Slots,
-}
-
-impl<'a> Fields<'a> {
-    #[inline(always)]
-    fn get(self, slot: usize) -> Value<'a> {
-        let place = self.slots.fields.get(slot).and_then(|&field| self.places.get(field));
-        place.map_or_else(Value::default, |place| place.value(self.buffer))
-    }
-
-    /// Adds the record's own size and states to the run's.
-    #[inline(always)]
-    fn hints(self, mut hints: Hints, spelled: Spelled) -> Result<Hints, Flaw> {
-        if spelled.kind.is_numeric()
-            && let Some(states) = self.count(slot::STATES, "states")?
-        {
-            hints.states = check_states(states)?;
-        }
-        if self.slots.has_sizes {
-            (hints.rows, hints.cols) = self.sizes()?;
-        }
-        Ok(hints)
-    }
-
-    fn sizes(self) -> Result<(Option<usize>, Option<usize>), Flaw> {
-        let named = (self.count(slot::ROWS, "rows")?, self.count(slot::COLS, "cols")?);
-        // One of `m` and `n` alone is too common a name to be taken for a size.
-        if self.get(slot::M).is_null() || self.get(slot::N).is_null() {
-            return Ok(named);
-        }
-        let (m, n) = (self.count(slot::M, "m")?, self.count(slot::N, "n")?);
-        if [m.zip(named.0), n.zip(named.1)].into_iter().flatten().any(|(a, b)| a != b) {
-            return Err("the size fields m and n disagree with rows and cols".into());
-        }
-        Ok((m.or(named.0), n.or(named.1)))
-    }
-
-    #[inline(always)]
-    fn count(self, slot: usize, name: &str) -> Result<Option<usize>, Flaw> {
-        self.get(slot)
-            .count()
-            .map_err(|text| format!("{name} is '{text}', which is not a whole number"))
-    }
-}
-
 pub struct Record<'a> {
-    fields: Fields<'a>,
+    pub fields: Fields<'a>,
     pub board: Result<&'a Board, &'a BoardError>,
     /// A key that the schema watches for and does not know.
     pub new_field: Option<&'a str>,
@@ -77,24 +30,33 @@ pub struct Record<'a> {
     pub is_sound: bool,
 }
 
-impl<'a> Record<'a> {
-    #[inline(always)]
-    pub fn id(&self) -> Value<'a> {
-        self.fields.get(slot::ID)
-    }
+/// Records in a row that differ from the one before them only in their cells and plain fields.
+pub struct Run<'a> {
+    /// That earlier record's board, whose shape, kind and states they share.
+    pub model: &'a Board,
+    /// Their cells, which are not yet checked. A record whose cells fail must be read again alone.
+    pub stack: &'a Stack,
+    /// The fields of all of them, one record after another.
+    fields: Fields<'a>,
+    width: usize,
+}
 
-    /// One of the fields that the job named to [`Schema::new`].
-    pub fn extra(&self, index: usize) -> Value<'a> {
-        self.fields.get(slot::EXTRA + index)
+impl<'a> Run<'a> {
+    #[inline(always)]
+    pub fn fields(&self) -> impl Iterator<Item = Fields<'a>> {
+        self.fields.places.chunks_exact(self.width).map(|places| Fields { places, ..self.fields })
     }
 }
 
 /// Holds what has been learned of a file, and the memory that records are read into.
 pub struct Reader {
+    pub(super) level: Level,
     schema: Arc<Schema>,
     lane: Lane,
     board: Board,
     places: Vec<Place>,
+    stack: Box<Stack>,
+    run_places: Vec<Place>,
     // The rest serves the general path.
     slots: Slots,
     splitter: Option<csv::Splitter>,
@@ -116,47 +78,76 @@ impl Reader {
             Syntax::Json { .. } => None,
         };
         let (lane, board) = (Lane::new(&schema.syntax, &slots), Board::blank());
-        let (places, members, cells, error) = Default::default();
-        Self { schema, lane, board, places, slots, splitter, members, cells, error }
+        let (places, stack, run_places, members, cells, error) = Default::default();
+        Self {
+            level: Level::new(),
+            schema,
+            lane,
+            board,
+            places,
+            stack,
+            run_places,
+            slots,
+            splitter,
+            members,
+            cells,
+            error,
+        }
     }
 
     pub fn reads(&self, schema: &Arc<Schema>) -> bool {
         Arc::ptr_eq(&self.schema, schema)
     }
 
-    /// Reads the record at `span`. The lane relies on `is_utf8` being true only of a buffer that
-    /// is, and on the cutter's padding.
+    /// Reads the record at `span` if the lane takes it and it is valid. The buffer must be UTF-8,
+    /// and end in the cutter's padding.
     #[inline(always)]
-    pub fn read<'a, S: Simd>(
+    pub fn read_fast<'a, S: Simd>(
         &'a mut self,
         simd: S,
         buffer: &'a [u8],
         span: Span,
-        is_utf8: bool,
-    ) -> Record<'a> {
-        if is_utf8 && self.read_fast(simd, buffer, span) {
-            let fields = Fields { buffer, places: &self.places, slots: self.lane.slots() };
-            return Record { fields, board: Ok(&self.board), new_field: None, is_sound: true };
-        }
-        self.read_generally(buffer, span)
-    }
-
-    #[inline(always)]
-    pub(super) fn read_fast<S: Simd>(&mut self, simd: S, buffer: &[u8], span: Span) -> bool {
-        let Some(spelled) =
-            self.lane.read(simd, buffer, span.range(), &mut self.places, &mut self.board.grid)
-        else {
-            return false;
-        };
+    ) -> Option<Record<'a>> {
+        let spelled =
+            self.lane.read(simd, buffer, span.range(), &mut self.places, &mut self.board.grid)?;
         let fields = Fields { buffer, places: &self.places, slots: self.lane.slots() };
-        match fields.hints(self.schema.hints, spelled) {
-            Ok(hints) => board::finish(simd, &mut self.board, spelled, &hints).is_ok(),
-            Err(_) => false,
-        }
+        let mut hints = self.schema.hints;
+        fields.add_hints(&mut hints, spelled).ok()?;
+        board::finish(simd, &mut self.board, spelled, &hints).ok()?;
+        Some(Record { fields, board: Ok(&self.board), new_field: None, is_sound: true })
     }
 
-    #[inline(never)]
-    fn read_generally<'a>(&'a mut self, buffer: &'a [u8], span: Span) -> Record<'a> {
+    /// The board of the record that [`Reader::read_fast`] has just read, if the few before it were
+    /// spelled the same way, so that a run is likely to follow.
+    #[inline(always)]
+    pub fn run_model(&self) -> Option<&Board> {
+        self.lane.is_on_a_streak().then_some(&self.board)
+    }
+
+    /// Reads the first of `spans`, as far as they are like the record that [`Reader::read_fast`]
+    /// has just read from the same buffer. That record's board must fit a [`Stack`].
+    pub fn read_run<'a>(&'a mut self, buffer: &'a [u8], spans: &[Span]) -> Run<'a> {
+        let width = self.places.len();
+        self.run_places.resize(width * Stack::CAPACITY, Place::default());
+        let mut count = dispatch!(self.level, simd => self.lane.read_run(simd, buffer, spans, &mut self.run_places, &mut self.stack));
+        let slots = self.lane.slots();
+        // The model's shape and states hold only while the fields that gave them stay the same.
+        for &field in slots.fields[slot::STATES..slot::EXTRA].iter().filter(|&&field| field < width)
+        {
+            let model = self.places[field].value(buffer);
+            let is_same = |places: &&[Place]| {
+                let value = places[field].value(buffer);
+                value.form == model.form && value.bytes.iter().eq(model.bytes)
+            };
+            count = self.run_places.chunks_exact(width).take(count).take_while(is_same).count();
+        }
+        self.stack.len = count;
+        let fields = Fields { buffer, places: &self.run_places[..width * count], slots };
+        Run { model: &self.board, stack: &self.stack, fields, width }
+    }
+
+    /// Reads any record, and teaches the lane its layout.
+    pub fn read_generally<'a>(&'a mut self, buffer: &'a [u8], span: Span) -> Record<'a> {
         let record = &buffer[span.range()];
         self.places.clear();
         self.members.clear();
@@ -172,8 +163,10 @@ impl Reader {
         };
         let parsed = split.map_err(|cause| BoardError::new(None, cause)).and_then(|()| {
             let spelled = spelling::parse(fields.get(slot::BOARD), &mut self.board.grid)?;
-            let hints = fields.hints(self.schema.hints, spelled);
-            let hints = hints.map_err(|cause| BoardError::new(Some(spelled.kind), cause))?;
+            let mut hints = self.schema.hints;
+            fields
+                .add_hints(&mut hints, spelled)
+                .map_err(|cause| BoardError::new(Some(spelled.kind), cause))?;
             board::finish_anywhere(&mut self.board, spelled, &hints)
         });
         let new_field = self.schema.known.as_ref().and_then(|known| {

@@ -4,7 +4,9 @@ use std::borrow::Cow;
 use std::ops::Range;
 
 /// How a value's bytes are to be read.
+// A whole word, so that a `Place` has no padding: copying padding stalls the processor.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[repr(u32)]
 pub enum Form {
     /// The record has no such field.
     #[default]
@@ -68,8 +70,10 @@ impl<'a> Value<'a> {
             || self.form == Form::Json && matches!(self.bytes, b"null" | b"NaN")
     }
 
+    #[inline(always)]
     pub fn is_string(self) -> bool {
-        matches!(self.form, Form::Text | Form::Doubled) || self.bytes.starts_with(b"\"")
+        matches!(self.form, Form::Text | Form::Doubled)
+            || self.form == Form::Json && self.bytes.starts_with(b"\"")
     }
 
     pub fn is_number(self) -> bool {

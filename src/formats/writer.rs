@@ -2,6 +2,7 @@
 
 use std::borrow::Cow;
 
+use fearless_simd::{prelude::*, u8x32};
 use serde::Serialize;
 
 use super::json::{non_finite, outside_strings};
@@ -54,6 +55,8 @@ impl Snippet {
     #[inline(always)]
     pub fn append_to(&self, out: &mut Vec<u8>) {
         match self.text.len() {
+            0 => {}
+
             length @ ..=64 => append_front(out, &self.head, length),
             _ => out.extend_from_slice(&self.text),
         }
@@ -207,6 +210,39 @@ impl Row<'_> {
         }
     }
 
+    /// [`Row::value`] in a few vector steps, if the value is short and plain.
+    /// `window` must start with its bytes.
+    #[inline(always)]
+    pub fn try_short_value<S: Simd>(
+        &mut self,
+        simd: S,
+        value: Value<'_>,
+        window: &[u8; 32],
+        as_text: bool,
+    ) -> bool {
+        let bytes = u8x32::load_array_ref(simd, window);
+        let special =
+            bytes.simd_lt(b' ') | bytes.simd_eq(b'"') | bytes.simd_eq(b'\\') | bytes.simd_eq(b',');
+        let plain = (special.to_bitmask() as u32).trailing_zeros() as usize;
+        // Digits, letters and all that is not ASCII start no formula.
+        let starts_safely = (bytes.simd_ge(b'A') | (bytes - b'0').simd_le(9)).to_bitmask() & 1 == 1;
+        if !matches!(value.form, Form::Text | Form::Digits)
+            || value.bytes.len() > plain
+            || !starts_safely
+        {
+            return false;
+        }
+        self.lead();
+        if self.table.delimiter.is_none() && (as_text || value.form == Form::Text) {
+            self.close();
+            append_front(self.out, window, value.bytes.len());
+            self.close();
+        } else {
+            append_front(self.out, window, value.bytes.len());
+        }
+        true
+    }
+
     #[inline(never)]
     fn any_value(&mut self, value: Value<'_>, as_text: bool) {
         self.lead();
@@ -284,4 +320,36 @@ fn append_strict_json(out: &mut Vec<u8>, json: &[u8]) {
         copied = at + length;
     }
     out.extend_from_slice(&json[copied..]);
+}
+
+#[cfg(test)]
+mod tests {
+    use fearless_simd::dispatch;
+    use proptest::prelude::*;
+    use proptest::sample::select;
+
+    use super::*;
+    use crate::testing::{levels, seeded};
+
+    proptest! {
+        #![proptest_config(seeded(3000))]
+
+        #[test]
+        fn the_short_cuts_write_what_the_general_path_writes(
+            text in "[0-9]{1,34}|[a-z0-9é]{0,34}|[-=+@ a1.,\"\\\\\t\n]{0,4}",
+            format in select(vec![Format::Csv, Format::Tsv, Format::Jsonl]), as_text: bool,
+        ) {
+            let table = Table::new(format, vec!["id".into()], false);
+            let (value, padded) = (Value::of_text(&text), format!("{text}{}", "1\"".repeat(16)));
+            let (mut general, mut plain) = (Vec::new(), Vec::new());
+            table.row(&mut general).any_value(value, as_text);
+            table.row(&mut plain).value(value, as_text);
+            prop_assert_eq!(&plain, &general);
+            for level in levels() {
+                let (mut short, window) = (Vec::new(), padded.as_bytes().first_chunk().unwrap());
+                let wrote = dispatch!(level, simd => table.row(&mut short).try_short_value(simd, value, window, as_text));
+                prop_assert_eq!(&short[..], if wrote { &general[..] } else { &[] });
+            }
+        }
+    }
 }

@@ -2,6 +2,7 @@
 
 use std::collections::HashMap;
 
+use fearless_simd::Simd;
 use serde::Serialize;
 
 use super::feed::Feed;
@@ -9,7 +10,7 @@ use super::output::Rows;
 use super::scan::Location;
 use crate::Error;
 use crate::formats::writer::Row;
-use crate::formats::{Dialect, Record, listed, same_name};
+use crate::formats::{Dialect, Fields, Record, Value, listed, same_name};
 
 /// The input fields to copy to the output, after its own columns.
 #[derive(Clone, Debug, Default, Serialize)]
@@ -141,20 +142,44 @@ impl InputColumns {
         names
     }
 
+    /// [`InputColumns::write_id`], with a short cut for the usual id.
     #[inline(always)]
-    pub fn write_id(&self, row: &mut Row<'_>, record: &Record<'_>, at: Location<'_>) {
-        match (record.id(), self.has_text_ids) {
-            (id, true) if id.is_null() => row.text(itoa::Buffer::new().format(at.number)),
-            (id, false) if id.is_null() => row.number(at.number),
-            (id, as_text) => row.value(id, as_text),
+    pub fn write_id_inline<S: Simd>(
+        &self,
+        simd: S,
+        row: &mut Row<'_>,
+        fields: Fields<'_>,
+        number: u64,
+    ) {
+        let id = fields.id();
+        if !fields
+            .id_window()
+            .is_some_and(|window| row.try_short_value(simd, id, window, self.has_text_ids))
+        {
+            self.write_id(row, id, number);
+        }
+    }
+
+    /// A record with no id goes by its `number`.
+    #[inline(never)]
+    pub fn write_id(&self, row: &mut Row<'_>, id: Value<'_>, number: u64) {
+        match (id.is_null(), self.has_text_ids) {
+            (true, true) => row.text(itoa::Buffer::new().format(number)),
+            (true, false) => row.number(number),
+            (false, as_text) => row.value(id, as_text),
         }
     }
 
     #[inline(always)]
-    pub fn write_kept(&self, row: &mut Row<'_>, record: &Record<'_>) {
+    pub fn write_kept(&self, row: &mut Row<'_>, fields: Fields<'_>) {
         for (extra, kept) in self.kept.iter().enumerate() {
-            row.value(record.extra(extra), kept.as_text);
+            row.value(fields.extra(extra), kept.as_text);
         }
+    }
+
+    #[inline(always)]
+    pub fn has_surprising_id(&self, fields: Fields<'_>) -> bool {
+        !self.has_text_ids && fields.id().is_string()
     }
 
     /// Warns of what the start of the input did not foretell.
@@ -165,7 +190,7 @@ impl InputColumns {
                 format!("{at}: the field {name} first appears too late for --keep-all; add --keep {name} to keep it")
             });
         }
-        if !self.has_text_ids && record.id().is_string() {
+        if self.has_surprising_id(record.fields) {
             rows.note("\0id", || {
                 format!(
                     "{at}: this id is text, though the first ids were numbers; the output has both"

@@ -143,7 +143,9 @@ impl Feed {
                 continue;
             };
             let chunk = current.opened.chunks.next();
-            if let Some(encoding) = current.opened.guess.get().filter(|_| !current.has_told_guess) {
+            if let Some(encoding) =
+                current.opened.findings.guess.get().filter(|_| !current.has_told_guess)
+            {
                 current.has_told_guess = true;
                 let name = &current.input.name;
                 self.runner.note(format!(
@@ -154,6 +156,9 @@ impl Feed {
                 self.current = None;
                 continue;
             };
+            if current.opened.findings.is_all_valid() {
+                chunk.vouch_for_utf8();
+            }
             let preamble = current.preamble.min(chunk.spans.len());
             current.preamble -= preamble;
             let bytes = current.opened.tap.bytes() - current.counted;

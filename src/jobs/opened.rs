@@ -1,13 +1,14 @@
 //! Opens one source: through its container and its encoding, as far as knowing its dialect.
 
 use std::io::{self, Cursor, Read};
+use std::sync::Arc;
 
 use super::Origin;
 use super::tuning::TUNING;
 use crate::Error;
 use crate::formats::cut::{Cutter, MAX_RECORD};
 use crate::formats::{Detected, Dialect, InputFormat, ReadOptions, Target, detect, is_one_array};
-use crate::stream::{Bytes, Chunks, Decoded, Guess, Source, Tap, decompressed, encoding_named};
+use crate::stream::{Bytes, Chunks, Decoded, Findings, Source, Tap, decompressed, encoding_named};
 
 const FIRST_HEAD: usize = 256 << 10;
 /// Room for the longest record, and for a sample after it.
@@ -29,7 +30,7 @@ pub struct Opened {
     pub chunks: Chunks,
     /// Watches the source's own bytes.
     pub tap: Tap,
-    pub guess: Guess,
+    pub findings: Arc<Findings>,
 }
 
 impl Opener {
@@ -47,11 +48,12 @@ impl Opener {
             _ => &self.options,
         };
         let encoding = options.encoding.as_deref().map(encoding_named).transpose()?;
-        let (tap, guess) = (Tap::new(self.hashes), Guess::default());
+        let (tap, findings) = (Tap::new(self.hashes), Arc::<Findings>::default());
         let unreadable = |cause| Error::input(&name, cause);
         let raw = source.open().and_then(|raw| decompressed(tap.over(raw)));
         let mut stream: Bytes = Box::new(
-            raw.and_then(|raw| Decoded::new(raw, encoding, guess.clone())).map_err(unreadable)?,
+            raw.and_then(|raw| Decoded::new(raw, encoding, findings.clone()))
+                .map_err(unreadable)?,
         );
 
         let (mut head, mut goal) = (Vec::new(), FIRST_HEAD);
@@ -82,7 +84,7 @@ impl Opener {
             cutter,
             chunk_bytes,
         );
-        Ok(Opened { name, dialect, chunks, tap, guess })
+        Ok(Opened { name, dialect, chunks, tap, findings })
     }
 }
 

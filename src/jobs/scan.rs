@@ -3,15 +3,15 @@
 use std::fmt;
 use std::ops::ControlFlow;
 
-use fearless_simd::{Level, dispatch};
+use fearless_simd::{Level, Simd, dispatch};
 
 use super::Runner;
 use super::feed::{Batch, Feed};
 use super::tuning::UNIT_WORK;
 use crate::Error;
-use crate::formats::{Reader, Record};
+use crate::formats::{Reader, Record, Run};
 use crate::pipeline::Worked;
-use crate::puzzles::{Detail, Search, Solver};
+use crate::puzzles::{Board, Detail, Search, Solver};
 use crate::stop::Stop;
 use crate::stream::Recycler;
 
@@ -33,10 +33,10 @@ impl fmt::Display for Location<'_> {
 impl Location<'_> {
     /// The record's id as text: its own, or its number.
     pub fn id_of(self, record: &Record<'_>) -> String {
-        if record.id().is_null() {
+        if record.fields.id().is_null() {
             self.number.to_string()
         } else {
-            record.id().text().into_owned()
+            record.fields.id().text().into_owned()
         }
     }
 }
@@ -60,6 +60,23 @@ pub trait Handler: Send + Sync + 'static {
         solver: &mut Solver,
         part: &mut Self::Part,
     ) -> ControlFlow<()>;
+
+    /// Whether [`Handler::handle_run`] may take records whose boards are like `model`.
+    fn takes_runs(&self, _model: &Board, _solver: &Solver) -> bool {
+        false
+    }
+
+    /// Does at once what [`Handler::handle`] would do with the first records of a run, and returns
+    /// how many. `at` is the place of the record before them.
+    fn handle_run(
+        &self,
+        _run: &Run<'_>,
+        _at: Location<'_>,
+        _solver: &mut Solver,
+        _part: &mut Self::Part,
+    ) -> usize {
+        0
+    }
 
     /// Work on a whole part that need not be done in order.
     fn finish(&self, _part: &mut Self::Part) {}
@@ -94,11 +111,7 @@ fn work<H: Handler>(
         .unwrap_or_else(|| Box::new(Reader::new(schema.clone())));
     let (search, detail) = handler.solving();
     let (mut solver, mut part) = (Solver::new(search, detail, stop.clone()), handler.begin());
-    let done = read_each(&mut reader, &batch, &mut |record, at| {
-        handler.handle(record, at, &mut solver, &mut part).is_continue()
-            && solver.work() < UNIT_WORK
-            && !stop.is_set()
-    });
+    let done = dispatch!(Level::new(), simd => handle_each(simd, handler, &batch, &mut reader, &mut solver, &mut part));
     readers.put(reader);
     handler.finish(&mut part);
 
@@ -109,21 +122,38 @@ fn work<H: Handler>(
     ((part, bytes), rest.collect())
 }
 
-/// Visits records until `visit` returns false, and returns how many it visited.
-fn read_each(
-    reader: &mut Reader,
+/// Handles records until the part is full or has been costly, and returns how many.
+#[inline(always)]
+fn handle_each<S: Simd, H: Handler>(
+    simd: S,
+    handler: &H,
     batch: &Batch,
-    visit: &mut dyn FnMut(&Record<'_>, Location<'_>) -> bool,
+    reader: &mut Reader,
+    solver: &mut Solver,
+    part: &mut H::Part,
 ) -> usize {
     let (buffer, is_utf8) = (&batch.chunk.buffer[..], batch.chunk.is_utf8());
     let spans = &batch.chunk.spans[batch.records.clone()];
-    dispatch!(Level::new(), simd => {
-        for (index, &span) in spans.iter().enumerate() {
-            let at = Location { name: &batch.input.name, line: span.line, number: batch.first_number + index as u64 };
-            if !visit(&reader.read(simd, buffer, span, is_utf8), at) {
-                return index + 1;
-            }
+    let mut done = 0;
+    while let Some(&span) = spans.get(done) {
+        let at = Location {
+            name: &batch.input.name,
+            line: span.line,
+            number: batch.first_number + done as u64,
+        };
+        let fast = if is_utf8 { reader.read_fast(simd, buffer, span) } else { None };
+        let is_fast = fast.is_some();
+        let flow = match &fast {
+            Some(record) => handler.handle(record, at, solver, part),
+            None => handler.handle(&reader.read_generally(buffer, span), at, solver, part),
+        };
+        done += 1;
+        if flow.is_break() || solver.work() >= UNIT_WORK {
+            break;
         }
-        spans.len()
-    })
+        if is_fast && reader.run_model().is_some_and(|model| handler.takes_runs(model, solver)) {
+            done += handler.handle_run(&reader.read_run(buffer, &spans[done..]), at, solver, part);
+        }
+    }
+    done
 }

@@ -14,7 +14,7 @@ pub static TUNING: LazyLock<Tuning> = LazyLock::new(|| {
     let given = |name| std::env::var(name).ok()?.parse::<usize>().ok();
     let milliseconds = Some(given("PUZZLEKEY_CHECKPOINT_MS").unwrap_or(2000)).filter(|&ms| ms > 0);
     Tuning {
-        chunk_bytes: given("PUZZLEKEY_CHUNK_BYTES").unwrap_or(512 << 10).clamp(1, 16 << 20),
+        chunk_bytes: given("PUZZLEKEY_CHUNK_BYTES").unwrap_or(256 << 10).clamp(1, 16 << 20),
         checkpoint_every: milliseconds.map(|ms| Duration::from_millis(ms as u64)),
     }
 });

@@ -4,10 +4,10 @@ use std::fmt;
 
 use fearless_simd::{Level, Simd, dispatch};
 
-use super::clock::{self, Clock};
+use super::clock::{self, Clock, StackAnswers};
 use super::drawing::Drawing;
 use super::grade::{Claim, ReplayError, Rules, Verdict, grade};
-use super::grid::Grid;
+use super::grid::{Grid, Stack};
 use super::maker::{Maker, Recipe};
 use super::shisen::{self, Shisen};
 use super::{Detail, Flaw, Move, Search, Solution, Status};
@@ -90,7 +90,7 @@ impl Board {
     pub(crate) fn check<S: Simd>(&mut self, simd: S, kind: Kind, states: u8) -> Result<(), Flaw> {
         self.kind = kind;
         (self.states, self.binary) = match kind {
-            Kind::Clock => (states, clock::check(simd, &self.grid, states)? <= 1),
+            Kind::Clock => (states, clock::check(simd, &self.grid, states)?),
             Kind::Shisen => self.pairs.find(simd, &self.grid).map(|()| (0, false))?,
         };
         Ok(())
@@ -242,6 +242,18 @@ impl Solver {
             Kind::Shisen => self.shisen.solve(simd, board.as_shisen(), detail, solution),
         }
         solution
+    }
+
+    /// Whether boards like `model` can be solved side by side, for their answers alone.
+    #[inline(always)]
+    pub fn takes_stack(&self, model: &Board) -> bool {
+        model.kind == Kind::Clock && self.clock.takes_stack(model.as_clock())
+    }
+
+    /// Solves a stack that [`Solver::takes_stack`] allows, up to its first invalid board.
+    #[inline(always)]
+    pub fn solve_stack<S: Simd>(&mut self, simd: S, model: &Board, stack: &Stack) -> StackAnswers {
+        self.clock.solve_stack(simd, model.as_clock(), stack)
     }
 
     /// The search done so far, in rough nanoseconds. It depends on the boards alone, never on a

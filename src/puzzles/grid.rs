@@ -78,6 +78,25 @@ impl Grid {
     }
 }
 
+/// The cells of many small boards of one shape, to be solved side by side.
+#[repr(align(64))]
+pub struct Stack {
+    /// Each has a grid's slack.
+    pub boards: [[u8; Self::CELLS + SLACK]; Self::CAPACITY],
+    pub len: usize,
+}
+
+impl Stack {
+    pub const CELLS: usize = 64;
+    pub const CAPACITY: usize = 32;
+}
+
+impl Default for Stack {
+    fn default() -> Self {
+        Self { boards: [[0; _]; _], len: 0 }
+    }
+}
+
 /// Every cell of a path through `corners`, in order; a corner comes twice. Each corner must share
 /// a row or a column with the next.
 pub fn cells_along(corners: &[Point]) -> impl Iterator<Item = Point> {

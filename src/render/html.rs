@@ -87,7 +87,7 @@ fn answer(card: &Card, number: usize) -> Markup {
         .then_some(&drawing.puzzle);
     let panels: Vec<_> = puzzle.into_iter().chain(&drawing.panels).collect();
     let side = drawing.puzzle.rows.max(drawing.puzzle.cols);
- let is_large = side > 20;
+    let is_large = side > 20;
     let is_wide = panels.len() * drawing.puzzle.cols > 16 || !drawing.explanation.is_empty();
     html! {
         article.wide[is_wide].large[is_large] {

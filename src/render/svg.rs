@@ -55,13 +55,22 @@ pub fn panel(panel: &Panel, cell_mm: f64, most_mm: f64) -> Markup {
             .enumerate()
             .map(|(cell, &mark)| ((cell / panel.cols, cell % panel.cols), mark))
     };
-    let tiles: Vec<Point> = marks().filter(|(_, mark)| matches!(mark, Mark::Tile(_) | Mark::Chosen(_))).map(|(at, _)| at).collect();
+    let tiles: Vec<Point> = marks()
+        .filter(|(_, mark)| matches!(mark, Mark::Tile(_) | Mark::Chosen(_)))
+        .map(|(at, _)| at)
+        .collect();
     let place = |at: Point| {
         // A tile grows only until it would touch its nearest neighbour.
-        let distances = tiles.iter().map(|other| other.0.abs_diff(at.0).max(other.1.abs_diff(at.1)));
-        let room = distances.filter(|&cells| cells > 0).min().map_or(zoom, |cells| 1.3 * cells as f64);
+        let distances =
+            tiles.iter().map(|other| other.0.abs_diff(at.0).max(other.1.abs_diff(at.1)));
+        let room =
+            distances.filter(|&cells| cells > 0).min().map_or(zoom, |cells| 1.3 * cells as f64);
         let (x, y) = centre(at);
-        if zoom > 1.0 { format!("translate({x} {y})scale({:.2})", zoom.min(room)) } else { format!("translate({x} {y})") }
+        if zoom > 1.0 {
+            format!("translate({x} {y})scale({:.2})", zoom.min(room))
+        } else {
+            format!("translate({x} {y})")
+        }
     };
     // Room for a tile and its number at the very edge.
     let margin = (1.0 + 13.0 * (zoom - 1.0) + if panel.routes.is_empty() { 0.0 } else { 2.0 })

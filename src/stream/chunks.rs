@@ -19,6 +19,10 @@ pub struct Chunk {
 }
 
 impl Chunk {
+    pub fn vouch_for_utf8(&self) {
+        let _ = self.is_utf8.set(true);
+    }
+
     /// Checked by the first worker to ask, so that the reader thread need not.
     pub fn is_utf8(&self) -> bool {
         let end = self.spans.last().map_or(0, |span| span.end as usize);

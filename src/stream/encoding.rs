@@ -4,11 +4,13 @@
 //! UTF-8 and a legacy encoding is made at the first byte where it matters.
 
 use std::io::{self, Read};
+use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::{Arc, OnceLock};
 
 use encoding_rs::{
     Decoder, DecoderResult, EUC_KR, Encoding, UTF_8, UTF_16BE, UTF_16LE, WINDOWS_1252,
 };
+use fearless_simd::{Level, dispatch, prelude::*, u8x64};
 
 use super::Bytes;
 use super::container::peek;
@@ -19,8 +21,20 @@ const BLOCK: usize = 1 << 16;
 /// Stands for bytes that cannot be decoded. It is not UTF-8, so their record comes out invalid.
 const UNDECODABLE: u8 = 0xFF;
 
-/// The name of the encoding, once one has had to be guessed.
-pub type Guess = Arc<OnceLock<&'static str>>;
+/// What decoding has found so far.
+#[derive(Default)]
+pub struct Findings {
+    /// The name of the encoding, once one has had to be guessed.
+    pub guess: OnceLock<&'static str>,
+    may_be_invalid: AtomicBool,
+}
+
+impl Findings {
+    /// Whether all that has been read is known to be UTF-8, so that nobody need check it again.
+    pub fn is_all_valid(&self) -> bool {
+        !self.may_be_invalid.load(Ordering::Relaxed)
+    }
+}
 
 pub fn encoding_named(name: &str) -> Result<&'static Encoding, Error> {
     let label = match &*name.to_ascii_lowercase().replace('_', "-") {
@@ -52,12 +66,16 @@ pub struct Decoded {
     /// Text that is ready, and how much of it has been handed on.
     ready: Vec<u8>,
     handed: usize,
-    guess: Guess,
+    findings: Arc<Findings>,
 }
 
 impl Decoded {
     /// A byte order mark is dropped, and wins over `given`.
-    pub fn new(stream: Bytes, given: Option<&'static Encoding>, guess: Guess) -> io::Result<Self> {
+    pub fn new(
+        stream: Bytes,
+        given: Option<&'static Encoding>,
+        findings: Arc<Findings>,
+    ) -> io::Result<Self> {
         let (start, mut stream) = peek(stream, 512)?;
         if start.starts_with(b"\xFF\xFE\0\0") || start.starts_with(b"\0\0\xFE\xFF") {
             return Err(io::Error::other(
@@ -66,12 +84,11 @@ impl Decoded {
         }
         let marked = Encoding::for_bom(&start);
         stream.read_exact(&mut [0; 3][..marked.map_or(0, |(_, length)| length)])?;
-        let encoding = marked
-            .map(|(encoding, _)| encoding)
-            .or(given)
-            .or_else(|| unmarked_utf16(&start).inspect(|encoding| _ = guess.set(encoding.name())));
+        let encoding = marked.map(|(encoding, _)| encoding).or(given).or_else(|| {
+            unmarked_utf16(&start).inspect(|encoding| _ = findings.guess.set(encoding.name()))
+        });
         let state = encoding.map_or(State::AsciiSoFar, State::of);
-        Ok(Self { stream, state, ready: Vec::new(), handed: 0, guess })
+        Ok(Self { stream, state, ready: Vec::new(), handed: 0, findings })
     }
 
     /// Chooses the encoding from `raw`, which starts at the first byte that is not ASCII.
@@ -80,7 +97,7 @@ impl Decoded {
         let is_whole = self.stream.by_ref().take(missing as u64).read_to_end(&mut raw)? < missing;
         let (encoding, name) = guess_encoding(before, &raw[..raw.len().min(BLOCK)], is_whole);
         if encoding != UTF_8 {
-            let _ = self.guess.set(name);
+            let _ = self.findings.guess.set(name);
         }
         self.state = State::of(encoding);
         let rest = std::mem::replace(&mut self.stream, Box::new(io::empty()));
@@ -102,12 +119,16 @@ impl State {
 impl Read for Decoded {
     fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
         while self.handed == self.ready.len() {
+            self.findings
+                .may_be_invalid
+                .store(!matches!(self.state, State::AsciiSoFar), Ordering::Relaxed);
             match &mut self.state {
                 State::Ended => return Ok(0),
                 State::Utf8 => return self.stream.read(buffer),
                 State::AsciiSoFar => {
                     let read = self.stream.read(buffer)?;
-                    let ascii = Encoding::ascii_valid_up_to(&buffer[..read]);
+                    let ascii =
+                        dispatch!(Level::new(), simd => ascii_length(simd, &buffer[..read]));
                     if ascii < read {
                         self.decide(buffer[..ascii].last().copied(), buffer[ascii..read].to_vec())?;
                     }
@@ -131,6 +152,23 @@ impl Read for Decoded {
         self.handed += read;
         Ok(read)
     }
+}
+
+/// Every byte of an ASCII file passes here, so whole blocks are tested at once.
+#[inline(always)]
+fn ascii_length<S: Simd>(simd: S, bytes: &[u8]) -> usize {
+    let mut length = 0;
+    for block in bytes.as_chunks::<512>().0 {
+        let mut any = u8x64::splat(simd, 0);
+        for part in block.as_chunks::<64>().0 {
+            any |= u8x64::load_array_ref(simd, part);
+        }
+        if any.simd_ge(0x80).any_true() {
+            break;
+        }
+        length += block.len();
+    }
+    length + Encoding::ascii_valid_up_to(&bytes[length..])
 }
 
 fn decode(decoder: &mut Decoder, mut raw: &[u8], is_last: bool, text: &mut Vec<u8>) {
@@ -191,4 +229,24 @@ fn guess_encoding(
         at += 1 + usize::from(decodes);
     }
     if korean > western { (EUC_KR, "CP949") } else { (WINDOWS_1252, "Windows-1252") }
+}
+
+#[cfg(test)]
+mod tests {
+    use proptest::prelude::*;
+
+    use super::*;
+
+    proptest! {
+        #![proptest_config(crate::testing::seeded(200))]
+
+        #[test]
+        fn the_ascii_scan_stops_where_the_plain_one_does(length in 0..2000usize, at in 0..2500usize, byte: u8) {
+            let bytes: Vec<u8> = (0..length).map(|index| if index == at { byte } else { 0x7F }).collect();
+            let expected = bytes.iter().take_while(|byte| byte.is_ascii()).count();
+            for level in crate::testing::levels() {
+                prop_assert_eq!(dispatch!(level, simd => ascii_length(simd, &bytes)), expected);
+            }
+        }
+    }
 }

@@ -14,7 +14,7 @@ pub mod state_file;
 pub use chunks::{Chunk, Chunks};
 pub use container::{Compression, decompressed};
 pub use digest::{Digest, Tap, fingerprint};
-pub use encoding::{Decoded, Guess, encoding_named};
+pub use encoding::{Decoded, Findings, encoding_named};
 pub use lock::LockedFile;
 pub use platform::FileId;
 pub use recycle::Recycler;

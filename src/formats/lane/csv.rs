@@ -4,17 +4,14 @@ use std::ops::Range;
 
 use fearless_simd::{prelude::*, u8x32};
 
-use super::fit;
-use super::stencil::Stencils;
+use super::stencil::BoardReader;
 use crate::formats::schema::{Slots, slot};
-use crate::formats::spelling::Spelled;
 use crate::formats::value::{Form, Place};
-use crate::puzzles::grid::Grid;
 
 pub struct Columns {
     pub delimiter: u8,
     pub slots: Slots,
-    count: usize,
+    pub count: usize,
     board: usize,
 }
 
@@ -29,19 +26,16 @@ impl Columns {
         simd: S,
         buffer: &[u8],
         Range { start: mut at, end }: Range<usize>,
-        stencils: &mut Stencils,
-        places: &mut Vec<Place>,
-        grid: &mut Grid,
-    ) -> Option<Spelled> {
-        let mut spelled = None;
-        for (column, place) in fit(places, self.count).iter_mut().enumerate() {
+        places: &mut [Place],
+        board: &mut impl BoardReader,
+    ) -> Option<()> {
+        for (column, place) in places.iter_mut().enumerate() {
             if at > end {
                 return None;
             }
             let stop;
             if column == self.board {
-                let fit = stencils.read(simd, buffer, (at, end), self.delimiter, grid)?;
-                (stop, *place, spelled) = (fit.end, fit.place, Some(fit.spelled));
+                (stop, *place) = board.read(simd, buffer, at..end, self.delimiter)?;
             } else if at < end && buffer[at] == b'"' {
                 (stop, *place) = quoted_cell(simd, buffer, at, end)?;
                 if stop < end && buffer[stop] != self.delimiter {
@@ -53,7 +47,8 @@ impl Columns {
             }
             at = stop + 1;
         }
-        spelled.filter(|_| at == end + 1)
+        // A file of answers has no board column.
+        (at == end + 1 && self.board < self.count).then_some(())
     }
 }
 

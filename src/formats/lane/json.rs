@@ -4,13 +4,12 @@ use std::ops::Range;
 
 use fearless_simd::{prelude::*, u8x32};
 
-use super::stencil::Stencils;
+use super::stencil::BoardReader;
 use super::{fit, skip};
 use crate::formats::json::{self, Member};
 use crate::formats::schema::{Slots, slot};
-use crate::formats::spelling::Spelled;
-use crate::formats::value::Place;
-use crate::puzzles::grid::{Grid, live_lanes};
+use crate::formats::value::{Form, Place};
+use crate::puzzles::grid::live_lanes;
 
 const MAX_LAYOUTS: usize = 32;
 /// Longer records are rare, and their layouts would cost memory.
@@ -24,7 +23,7 @@ struct Literal {
     text: Vec<u8>,
 }
 
-struct Layout {
+pub struct Layout {
     /// The text before each value.
     literals: Vec<Literal>,
     closing: Literal,
@@ -33,7 +32,7 @@ struct Layout {
     follower: u8,
     /// Values that would hold a wanted field if they were objects.
     never_objects: Vec<usize>,
-    slots: Slots,
+    pub slots: Slots,
 }
 
 #[derive(Default)]
@@ -49,30 +48,26 @@ impl Layouts {
         simd: S,
         buffer: &[u8],
         record: Range<usize>,
-        stencils: &mut Stencils,
         places: &mut Vec<Place>,
-        grid: &mut Grid,
-    ) -> Option<Spelled> {
+        board: &mut impl BoardReader,
+    ) -> Option<()> {
         for _ in 0..self.layouts.len() {
-            let spelled = self.layouts[self.latest].read(
-                simd,
-                buffer,
-                record.clone(),
-                stencils,
-                places,
-                grid,
-            );
-            if spelled.is_some() {
-                return spelled;
+            let layout = self.latest();
+            if layout
+                .read(simd, buffer, record.clone(), fit(places, layout.literals.len()), board)
+                .is_some()
+            {
+                return Some(());
             }
             self.latest = (self.latest + 1) % self.layouts.len();
         }
         None
     }
 
+    /// The layout of the record that was just read.
     #[inline(always)]
-    pub fn slots(&self) -> &Slots {
-        &self.layouts[self.latest].slots
+    pub fn latest(&self) -> &Layout {
+        &self.layouts[self.latest]
     }
 
     pub fn learn(&mut self, record: &[u8], members: &[Member], slots: &Slots) {
@@ -123,30 +118,29 @@ impl Layout {
     }
 
     #[inline(always)]
-    fn read<S: Simd>(
+    pub fn read<S: Simd>(
         &self,
         simd: S,
         buffer: &[u8],
         Range { start: mut at, end }: Range<usize>,
-        stencils: &mut Stencils,
-        places: &mut Vec<Place>,
-        grid: &mut Grid,
-    ) -> Option<Spelled> {
-        let mut spelled = None;
-        let places = fit(places, self.literals.len());
+        places: &mut [Place],
+        board: &mut impl BoardReader,
+    ) -> Option<()> {
         for (index, (literal, place)) in self.literals.iter().zip(places).enumerate() {
             at = literal.pass(simd, buffer, at, end)?;
             if index == self.board {
-                let fit = stencils.read(simd, buffer, (at, end), self.follower, grid)?;
-                (at, *place, spelled) = (fit.end, fit.place, Some(fit.spelled));
+                (at, *place) = board.read(simd, buffer, at..end, self.follower)?;
             } else {
                 (at, *place) = skip::value(simd, buffer, at, end)?;
-                if buffer[at - 1] == b'}' && self.never_objects.contains(&index) {
+                if place.form == Form::Json
+                    && buffer[at - 1] == b'}'
+                    && self.never_objects.contains(&index)
+                {
                     return None;
                 }
             }
         }
-        if self.closing.pass(simd, buffer, at, end)? == end { spelled } else { None }
+        (self.closing.pass(simd, buffer, at, end)? == end).then_some(())
     }
 }
 

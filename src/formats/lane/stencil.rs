@@ -8,6 +8,8 @@
 //! One mechanism thus covers every spelling in which a cell is one byte, whatever the brackets,
 //! quotes, escapes and line breaks around it.
 
+use std::ops::Range;
+
 use fearless_simd::{prelude::*, u8x64};
 
 use crate::formats::spelling::{self, Spelled};
@@ -29,72 +31,111 @@ struct Window {
     /// Moves the cells of each 16-byte block to its front.
     shuffle: [u8; 64],
     /// The cells before each block, within the window.
-    offsets: [u8; 4],
+    offsets: [u32; 4],
     first_cell: u32,
 }
 
 #[derive(PartialEq)]
-struct Stencil {
+pub struct Stencil {
     windows: Vec<Window>,
     length: usize,
     rows: usize,
     cols: usize,
-    spelled: Spelled,
+    pub spelled: Spelled,
     /// How the text is to be read as a value, and the quotes to leave off each end.
     form: Form,
     quotes: usize,
-}
-
-/// A board that fitted a stencil.
-pub struct Fit {
-    pub end: usize,
-    pub place: Place,
-    pub spelled: Spelled,
 }
 
 pub struct Stencils {
     stencils: Vec<Stencil>,
     /// The stencil that last fitted, by the low byte of the length left in the record.
     guesses: [u8; 256],
-    /// The stencil that fitted last of all.
-    latest: u8,
+    /// The stencil that fitted last of all, and how many times in a row.
+    latest: usize,
+    pub streak: u32,
 }
 
 impl Default for Stencils {
     fn default() -> Self {
-        Self { stencils: Vec::new(), guesses: [u8::MAX; 256], latest: 0 }
+        Self { stencils: Vec::new(), guesses: [0; 256], latest: 0, streak: 0 }
+    }
+}
+
+/// The step of a layout that reads the board.
+pub trait BoardReader {
+    /// Reads the board at the start of `rest`, which must end there or go on with `follower`.
+    /// Returns the offset after the board, and the board as a value.
+    fn read<S: Simd>(
+        &mut self,
+        simd: S,
+        buffer: &[u8],
+        rest: Range<usize>,
+        follower: u8,
+    ) -> Option<(usize, Place)>;
+}
+
+/// Tries every known stencil, the likeliest first.
+pub struct AnyStencil<'a> {
+    pub stencils: &'a mut Stencils,
+    pub grid: &'a mut Grid,
+}
+
+impl BoardReader for AnyStencil<'_> {
+    #[inline(always)]
+    fn read<S: Simd>(
+        &mut self,
+        simd: S,
+        buffer: &[u8],
+        rest: Range<usize>,
+        follower: u8,
+    ) -> Option<(usize, Place)> {
+        let Stencils { stencils, guesses, latest, streak } = self.stencils;
+        let guess = &mut guesses[rest.len() % 256];
+        let mut index = usize::from(*guess);
+        for _ in 0..stencils.len() {
+            let stencil = &stencils[index];
+            let cells = self.grid.reshape(stencil.rows, stencil.cols);
+            if let Some(read) =
+                (SameStencil { stencil, cells }).read(simd, buffer, rest.clone(), follower)
+            {
+                *streak = if index == *latest { streak.saturating_add(1) } else { 0 };
+                (*guess, *latest) = (index as u8, index);
+                return Some(read);
+            }
+            index = if index + 1 < stencils.len() { index + 1 } else { 0 };
+        }
+        None
+    }
+}
+
+/// Tries one stencil. `cells` has room for its cells and a grid's slack.
+pub struct SameStencil<'a> {
+    pub stencil: &'a Stencil,
+    pub cells: &'a mut [u8],
+}
+
+impl BoardReader for SameStencil<'_> {
+    #[inline(always)]
+    fn read<S: Simd>(
+        &mut self,
+        simd: S,
+        buffer: &[u8],
+        rest: Range<usize>,
+        follower: u8,
+    ) -> Option<(usize, Place)> {
+        let Stencil { length, quotes, form, .. } = *self.stencil;
+        let stop = rest.start + length;
+        let ends_here = stop == rest.end || stop < rest.end && buffer[stop] == follower;
+        let fits = ends_here && self.stencil.gather(simd, &buffer[rest.start..], self.cells);
+        fits.then(|| (stop, Place::new(rest.start + quotes..stop - quotes, form)))
     }
 }
 
 impl Stencils {
-    /// Reads the board at `start`, which must be followed by `follower` or by the record's `end`.
     #[inline(always)]
-    pub fn read<S: Simd>(
-        &mut self,
-        simd: S,
-        buffer: &[u8],
-        (start, end): (usize, usize),
-        follower: u8,
-        grid: &mut Grid,
-    ) -> Option<Fit> {
-        let guess = &mut self.guesses[(end - start) % 256];
-        let mut index = usize::from(if *guess == u8::MAX { self.latest } else { *guess });
-        for _ in 0..self.stencils.len() {
-            if index >= self.stencils.len() {
-                index = 0;
-            }
-            let stencil = &self.stencils[index];
-            let stop = start + stencil.length;
-            if (stop == end || stop < end && buffer[stop] == follower)
-                && stencil.gather(simd, &buffer[start..], grid)
-            {
-                (*guess, self.latest) = (index as u8, index as u8);
-                let place = Place::new(start + stencil.quotes..stop - stencil.quotes, stencil.form);
-                return Some(Fit { end: stop, place, spelled: stencil.spelled });
-            }
-            index += 1;
-        }
-        None
+    pub fn latest(&self) -> &Stencil {
+        &self.stencils[self.latest]
     }
 
     /// Learns the spelling of `raw`. `as_value` says what value some raw text is, if it is one.
@@ -154,7 +195,7 @@ impl Stencil {
             window.low[..text.len()].copy_from_slice(text);
             window.range[..text.len()].fill(0);
             for block in 0..4 {
-                window.offsets[block] = (cells - window.first_cell) as u8;
+                window.offsets[block] = cells - window.first_cell;
                 let mut front = 16 * block;
                 while let Some(at) = holes.next_if(|at| at / 16 == 4 * index + block) {
                     (window.low[at % 64], window.range[at % 64]) = (low, high - low);
@@ -177,8 +218,7 @@ impl Stencil {
 
     /// Copies the cells out of `text` if it fits. `text` must run on for a window past the board.
     #[inline(always)]
-    fn gather<S: Simd>(&self, simd: S, text: &[u8], grid: &mut Grid) -> bool {
-        let cells = grid.reshape(self.rows, self.cols);
+    fn gather<S: Simd>(&self, simd: S, text: &[u8], cells: &mut [u8]) -> bool {
         for (window, text) in
             self.windows.iter().zip(&text.as_chunks::<64>().0[..self.windows.len()])
         {
@@ -193,7 +233,7 @@ impl Stencil {
             let ((a, b), (c, d)) = (front.split(), back.split());
             let cells = &mut cells[window.first_cell as usize..][..63 + 16];
             for (block, offset) in [a, b, c, d].into_iter().zip(window.offsets) {
-                block.store_slice(&mut cells[usize::from(offset % 64)..][..16]);
+                block.store_slice(&mut cells[offset as usize % 64..][..16]);
             }
         }
         true

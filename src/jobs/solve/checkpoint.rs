@@ -181,7 +181,7 @@ impl<'a> Checkpoints<'a> {
         *self.closed.lock().unwrap_or_else(PoisonError::into_inner) = true;
         match (&outcome, sink.staged().filter(|staged| !staged.is_committed)) {
             (Err(Error::Interrupted | Error::Output(_)), Some(staged)) => {
-                if self.has_unsaved && self.interval.is_some() {
+                if (self.has_unsaved || self.saving.is_some()) && self.interval.is_some() {
                     // On a full disk this may fail too; then the last checkpoint stands.
                     let _ = state_file::save(&staged.checkpoint, &self.current(staged), false);
                 }

@@ -1,14 +1,19 @@
 //! One row of the answer key for each record.
 
 use std::ops::ControlFlow;
+use std::sync::OnceLock;
+
+use fearless_simd::{Level, Simd, dispatch};
 
 use super::{Column, Solve};
 use crate::formats::writer::{Row, Snippet, Table};
-use crate::formats::{Format, Record, moves};
+use crate::formats::{Format, Record, Run, moves};
 use crate::jobs::columns::InputColumns;
 use crate::jobs::output::{Courier, Rows};
 use crate::jobs::scan::{Handler, Location};
-use crate::puzzles::{Board, DEFAULT_STATES, Detail, Kind, Search, Solution, Solver, Status};
+use crate::puzzles::{
+    Board, DEFAULT_STATES, Detail, IMPOSSIBLE, Kind, Search, Solution, Solver, Status,
+};
 
 const OWN_COLUMNS: [&str; 5] = ["id", "kind", "status", "answer", "error"];
 
@@ -23,6 +28,8 @@ pub struct KeyRows {
     before_answer: [[Snippet; 2]; Kind::ALL.len()],
     /// From the answer's text to the end of an empty error.
     after_answer: Snippet,
+    /// Both of those around each answer that a run can have: by presses, and then `IMPOSSIBLE`.
+    around_answers: OnceLock<Vec<Snippet>>,
 }
 
 impl KeyRows {
@@ -59,7 +66,98 @@ impl KeyRows {
             states_were_given,
             before_answer,
             after_answer,
+            around_answers: OnceLock::new(),
         }
+    }
+
+    #[inline(always)]
+    fn write_one<S: Simd>(
+        &self,
+        simd: S,
+        record: &Record<'_>,
+        at: Location<'_>,
+        solver: &mut Solver,
+        rows: &mut Rows,
+    ) -> ControlFlow<()> {
+        self.columns.note_surprises(record, at, rows);
+        let Ok(board) = record.board else {
+            self.write_unanswered(record, at, "", rows);
+            return self.courier.has_room(rows);
+        };
+        rows.tally.binary_clocks += u64::from(board.is_binary() & self.has_default_states(board));
+        let solution = solver.solve_inline(simd, board);
+        rows.tally.count(board.kind(), solution.status());
+        if solution.status() == Status::Undecided {
+            self.write_unanswered(record, at, &solution.obstacle, rows);
+            return self.courier.has_room(rows);
+        }
+        let is_impossible = solution.status() == Status::Impossible;
+
+        let mut row = self.table.row(&mut rows.bytes);
+        self.columns.write_id_inline(simd, &mut row, record.fields, at.number);
+        self.before_answer[board.kind() as usize][usize::from(is_impossible)].append_to(row.out);
+        row.out.extend_from_slice(solution.answer.as_bytes());
+        self.after_answer.append_to(row.out);
+        row.skip(OWN_COLUMNS.len() - 1);
+        if !self.with.is_empty() {
+            self.write_optional(&mut row, Some(board), solution);
+        }
+        self.columns.write_kept(&mut row, record.fields);
+        row.end();
+        self.courier.has_room(rows)
+    }
+
+    #[inline(always)]
+    fn write_run<S: Simd>(
+        &self,
+        simd: S,
+        run: &Run<'_>,
+        first_number: u64,
+        solver: &mut Solver,
+        rows: &mut Rows,
+    ) -> usize {
+        // Such an id needs a warning, which only the path for one record gives.
+        if run.fields().any(|fields| self.columns.has_surprising_id(fields)) {
+            return 0;
+        }
+        let answers = solver.solve_stack(simd, run.model, run.stack);
+        let around_answers =
+            self.around_answers.get_or_init(|| self.spell_answers(run.model.kind()));
+        let mut impossible = 0;
+        for ((presses, fields), number) in answers.iter().zip(run.fields()).zip(first_number..) {
+            let mut row = self.table.row(&mut rows.bytes);
+            self.columns.write_id_inline(simd, &mut row, fields, number);
+            around_answers[usize::from(presses.unwrap_or(u8::MAX))].append_to(row.out);
+            row.skip(OWN_COLUMNS.len() - 1);
+            self.columns.write_kept(&mut row, fields);
+            row.end();
+            impossible += u64::from(presses.is_none());
+        }
+        let (count, counts) = (answers.iter().len(), rows.tally.of(Some(run.model.kind())));
+        counts.impossible += impossible;
+        counts.solved += count as u64 - impossible;
+        rows.tally.binary_clocks +=
+            if self.has_default_states(run.model) { answers.binary } else { 0 };
+        count
+    }
+
+    #[cold]
+    fn spell_answers(&self, kind: Kind) -> Vec<Snippet> {
+        let answers = (0..u8::MAX).map(|presses| presses.to_string()).chain([IMPOSSIBLE.into()]);
+        let spell = |answer: String| {
+            self.table.snippet(1, |row| {
+                self.before_answer[kind as usize][usize::from(answer == IMPOSSIBLE)]
+                    .append_to(row.out);
+                row.out.extend_from_slice(answer.as_bytes());
+                self.after_answer.append_to(row.out);
+            })
+        };
+        answers.map(spell).collect()
+    }
+
+    #[inline(always)]
+    fn has_default_states(&self, board: &Board) -> bool {
+        board.states() == DEFAULT_STATES && !self.states_were_given
     }
 
     #[cold]
@@ -76,12 +174,12 @@ impl KeyRows {
         };
         rows.tally.of(kind).invalid += u64::from(record.board.is_err());
         let mut row = self.table.row(&mut rows.bytes);
-        self.columns.write_id(&mut row, record, at);
+        self.columns.write_id(&mut row, record.fields.id(), at.number);
         for text in [kind.map_or("", Kind::name), status, "", &error] {
             row.text(text);
         }
         self.write_optional(&mut row, record.board.ok(), &Solution::default());
-        self.columns.write_kept(&mut row, record);
+        self.columns.write_kept(&mut row, record.fields);
         row.end();
         rows.problem(|| error);
     }
@@ -125,7 +223,6 @@ impl Handler for KeyRows {
         self.courier.begin()
     }
 
-    #[inline(always)]
     fn handle(
         &self,
         record: &Record<'_>,
@@ -133,33 +230,22 @@ impl Handler for KeyRows {
         solver: &mut Solver,
         rows: &mut Rows,
     ) -> ControlFlow<()> {
-        self.columns.note_surprises(record, at, rows);
-        let Ok(board) = record.board else {
-            self.write_unanswered(record, at, "", rows);
-            return self.courier.has_room(rows);
-        };
-        let has_default_states = board.states() == DEFAULT_STATES && !self.states_were_given;
-        rows.tally.binary_clocks += u64::from(board.is_binary() & has_default_states);
-        let solution = solver.solve(board);
-        rows.tally.count(board.kind(), solution.status());
-        if solution.status() == Status::Undecided {
-            self.write_unanswered(record, at, &solution.obstacle, rows);
-            return self.courier.has_room(rows);
-        }
-        let is_impossible = solution.status() == Status::Impossible;
+        dispatch!(Level::new(), simd => self.write_one(simd, record, at, solver, rows))
+    }
 
-        let mut row = self.table.row(&mut rows.bytes);
-        self.columns.write_id(&mut row, record, at);
-        self.before_answer[board.kind() as usize][usize::from(is_impossible)].append_to(row.out);
-        row.out.extend_from_slice(solution.answer.as_bytes());
-        self.after_answer.append_to(row.out);
-        row.skip(OWN_COLUMNS.len() - 1);
-        if !self.with.is_empty() {
-            self.write_optional(&mut row, Some(board), solution);
-        }
-        self.columns.write_kept(&mut row, record);
-        row.end();
-        self.courier.has_room(rows)
+    #[inline(always)]
+    fn takes_runs(&self, model: &Board, solver: &Solver) -> bool {
+        self.with.is_empty() && solver.takes_stack(model)
+    }
+
+    fn handle_run(
+        &self,
+        run: &Run<'_>,
+        at: Location<'_>,
+        solver: &mut Solver,
+        rows: &mut Rows,
+    ) -> usize {
+        dispatch!(Level::new(), simd => self.write_run(simd, run, at.number + 1, solver, rows))
     }
 
     fn finish(&self, rows: &mut Rows) {

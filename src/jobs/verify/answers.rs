@@ -24,7 +24,7 @@ pub struct Written([Option<Box<str>>; 3]);
 impl Written {
     pub fn of(record: &Record<'_>, first_field: usize) -> Self {
         Self([0, 1, 2].map(|field| {
-            Some(record.extra(first_field + field))
+            Some(record.fields.extra(first_field + field))
                 .filter(|value| !value.is_null())
                 .map(|value| value.text().into())
         }))
@@ -83,7 +83,7 @@ impl Handler for Collector {
             _ => Ok(Written::of(record, 0)),
         };
         // A damaged record's number is not its id, and would claim some other record's board.
-        let id = if written.is_err() && record.id().is_null() {
+        let id = if written.is_err() && record.fields.id().is_null() {
             format!("(none, at {at})")
         } else {
             at.id_of(record)

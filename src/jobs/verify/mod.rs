@@ -214,11 +214,11 @@ impl Handler for Grader {
             _ => rows.problem(|| format!("{at}: {verdict}: {reason}")),
         }
         let mut row = self.table.row(&mut rows.bytes);
-        self.columns.write_id(&mut row, record, at);
+        self.columns.write_id(&mut row, record.fields.id(), at.number);
         for text in [kind.map_or("", Kind::name), verdict, expected, &reason] {
             row.text(text);
         }
-        self.columns.write_kept(&mut row, record);
+        self.columns.write_kept(&mut row, record.fields);
         row.end();
         self.courier.has_room(rows)
     }

@@ -20,7 +20,7 @@ use fearless_simd::{prelude::*, u8x64};
 
 pub use draw::draw;
 pub use generate::ClockMaker;
-pub use solve::Solver;
+pub use solve::{Solver, StackAnswers};
 
 use super::grid::{Grid, live_lanes};
 use super::{Flaw, Kind, check_size};
@@ -76,22 +76,29 @@ pub fn check_states(states: usize) -> Result<u8, Flaw> {
     valid.ok_or_else(|| format!("states is {states}, but a clock has 2 to 10 states"))
 }
 
-/// Checks the size and the hands. Returns a bound on the hands: 1 if none is above 1.
+/// Checks the size and the hands. Returns whether the board holds only 0 and 1.
 #[inline(always)]
-pub fn check<S: Simd>(simd: S, grid: &Grid, states: u8) -> Result<u8, Flaw> {
-    let (mut too_high, mut above_one) = (0, 0);
-    let mut at = 0;
-    while at < grid.len() {
-        let hands = u8x64::from_slice(simd, &grid.padded()[at..at + 64]) - b'0';
-        let live = live_lanes(grid.len() - at);
-        too_high |= hands.simd_ge(states).to_bitmask() & live;
-        above_one |= hands.simd_ge(2).to_bitmask() & live;
-        at += 64;
-    }
-    if too_high != 0 || grid.rows().max(grid.cols()) > MAX_SIDE {
+pub fn check<S: Simd>(simd: S, grid: &Grid, states: u8) -> Result<bool, Flaw> {
+    let (too_high, above_one) = high_hands(simd, grid.padded(), grid.len(), states);
+    if too_high || grid.rows().max(grid.cols()) > MAX_SIDE {
         explain(grid, states)?;
     }
-    Ok(if above_one == 0 { 1 } else { states - 1 })
+    Ok(!above_one)
+}
+
+/// Whether any of the first `cells` is no hand of `states`, and whether any is above 1.
+#[inline(always)]
+fn high_hands<S: Simd>(simd: S, padded: &[u8], cells: usize, states: u8) -> (bool, bool) {
+    let (mut too_high, mut above_one, mut at) = (0, 0, 0);
+    loop {
+        let hands = u8x64::from_slice(simd, &padded[at..at + 64]) - b'0';
+        too_high |= hands.simd_ge(states).to_bitmask() & live_lanes(cells - at);
+        above_one |= hands.simd_ge(2).to_bitmask() & live_lanes(cells - at);
+        at += 64;
+        if at >= cells {
+            return (too_high != 0, above_one != 0);
+        }
+    }
 }
 
 #[cold]

@@ -1,6 +1,7 @@
 //! The fast kernel for boards up to 8×8 with 2 or 4 states: a row is one `u64`, a cell one byte.
 //!
-//! It is the general method with each matrix product replaced by two table look-ups.
+//! It is the general method with each matrix product replaced by two table look-ups. It takes
+//! `N` boards side by side, in arrays that the compiler turns into vectors.
 
 use std::sync::OnceLock;
 
@@ -12,7 +13,13 @@ const SIDE: usize = 8;
 const ONES: u64 = 0x0101_0101_0101_0101;
 
 /// Presses by row; column `c` is byte `c`.
-pub type Rows = [u64; SIDE];
+type Rows = [u64; SIDE];
+
+/// `N` boards' presses, row by row.
+pub type Presses<const N: usize> = [[u64; N]; SIDE];
+
+/// Stands in place of the total for an impossible board. No total is as large.
+pub const UNSOLVABLE: u8 = u8::MAX;
 
 /// A whole press grid at two bits a cell, the first cell highest, so that comparing two of them
 /// compares them in reading order.
@@ -28,7 +35,8 @@ pub struct SmallPlan {
     /// `states - 1` in each lane that is a cell.
     cell_mask: u64,
     negated_left: Product,
-    right: Product,
+    /// `None` if every board has one solution: then it is multiplied into the left factor.
+    right: Option<Product>,
     /// `divisor - 1` in each lane: the bits that are 0 for a solvable board.
     remainder_mask: u64,
     /// The lanes whose divisor is 2.
@@ -68,12 +76,19 @@ impl SmallPlan {
                 kernel.push(add(kernel[known], pack(&grid), cell_mask));
             }
         }
+        let right =
+            Product::new(right_columns.iter().map(|column| word(column.iter().copied())).collect());
+        let is_one_to_one = kernel.len() == 1;
+        let left_column = |col| match is_one_to_one {
+            true => right.times([negated_column(col) & cell_mask], cell_mask)[0],
+            false => negated_column(col),
+        };
         Self {
             rows,
             cols,
             cell_mask,
-            negated_left: Product::new((0..cols).map(negated_column).collect()),
-            right: Product::new(right_columns.iter().map(|c| word(c.iter().copied())).collect()),
+            negated_left: Product::new((0..cols).map(left_column).collect()),
+            right: (!is_one_to_one).then_some(right),
             remainder_mask: word(divisors.iter().map(|divisor| divisor - 1)),
             halved_lanes: word(divisors.iter().map(|&divisor| if divisor == 2 { 0xFF } else { 0 })),
             kernel,
@@ -85,36 +100,68 @@ impl SmallPlan {
         self.kernel.len() as u64
     }
 
-    /// Writes the best presses and returns their total. `digits` must have a grid's slack.
+    /// Writes the best presses of the first `count` boards and returns their totals. Each is its
+    /// digits, which must be below the states, with a grid's slack.
     #[inline(always)]
-    pub fn solve(&self, digits: &[u8], presses: &mut Rows) -> Option<u32> {
-        let mut hands = Rows::default();
-        for (row, hands) in hands.iter_mut().enumerate().take(self.rows) {
-            let bytes = digits[row * self.cols..].first_chunk()?;
-            *hands = u64::from_le_bytes(*bytes) & self.cell_mask;
+    pub fn solve<const N: usize>(
+        &self,
+        boards: [&[u8]; N],
+        count: usize,
+        presses: &mut Presses<N>,
+    ) -> [u8; N] {
+        let mut hands = [[0; N]; SIDE];
+        for (board, digits) in boards.into_iter().enumerate().take(count) {
+            let digits = &digits[..SIDE * SIDE + SIDE];
+            for (row, hands) in hands.iter_mut().enumerate() {
+                let bytes = digits[(row * self.cols) % (SIDE * SIDE)..].first_chunk();
+                hands[board] = bytes.map_or(0, |bytes| u64::from_le_bytes(*bytes));
+            }
         }
-        let (spill, _) = self.chase(&hands, 0, presses);
-        let wanted = self.negated_left.times(spill) & self.cell_mask;
-        if wanted & self.remainder_mask != 0 {
-            return None;
+        let (spill, _) = self.chase(&hands, [0; N], presses);
+        let wanted = self.negated_left.times(spill, self.cell_mask);
+        let mut first_rows = wanted;
+        if let Some(right) = &self.right {
+            for lanes in &mut first_rows {
+                *lanes = (*lanes & !self.halved_lanes) | (*lanes & self.halved_lanes) >> 1;
+            }
+            first_rows = right.times(first_rows, self.cell_mask);
         }
-        let divided = (wanted & !self.halved_lanes) | (wanted & self.halved_lanes) >> 1;
-        let (_, total) = self.chase(&hands, self.right.times(divided) & self.cell_mask, presses);
-        Some(if self.kernel.len() == 1 { total } else { self.minimise(presses) })
+        let (_, sums) = self.chase(&hands, first_rows, presses);
+        let mut totals = [0; N];
+        for (total, sums) in totals.iter_mut().zip(sums) {
+            *total = (sums.wrapping_mul(ONES) >> 56) as u8;
+        }
+        for board in 0..if self.right.is_some() { count } else { 0 } {
+            totals[board] = UNSOLVABLE;
+            if wanted[board] & self.remainder_mask == 0 {
+                let mut rows = std::array::from_fn(|row| presses[row][board]);
+                totals[board] = self.minimise(&mut rows) as u8;
+                presses.iter_mut().zip(rows).for_each(|(presses, row)| presses[board] = row);
+            }
+        }
+        totals
     }
 
-    /// Returns the spill and the total of the presses.
+    /// Returns the spill, and the presses added up by column.
     #[inline(always)]
-    fn chase(&self, hands: &Rows, first_row: u64, presses: &mut Rows) -> (u64, u32) {
-        let (mut above, mut row, mut total) = (0, first_row, 0);
+    fn chase<const N: usize>(
+        &self,
+        hands: &Presses<N>,
+        first_row: [u64; N],
+        presses: &mut Presses<N>,
+    ) -> ([u64; N], [u64; N]) {
+        let (mut above, mut row, mut sums) = ([0; N], first_row, [0; N]);
         for (hands, presses) in hands.iter().zip(presses).take(self.rows) {
             *presses = row;
-            total += row;
-            // 16 is 0 for both numbers of states, and no lane's sum is large enough to borrow.
-            let below = (16 * ONES - hands - above - row) - ((row << 8) + (row >> 8));
-            (above, row) = (row, below & self.cell_mask);
+            for board in 0..N {
+                let here = row[board];
+                // 16 is 0 for both numbers of states, and no lane's sum is large enough to borrow.
+                let turned = 16 * ONES - (hands[board] & self.cell_mask) - above[board] - here;
+                row[board] = (turned - ((here << 8) + (here >> 8))) & self.cell_mask;
+                (above[board], sums[board]) = (here, sums[board] + here);
+            }
         }
-        (row, (total.wrapping_mul(ONES) >> 56) as u32)
+        (row, sums)
     }
 
     #[inline(always)]
@@ -150,11 +197,13 @@ impl Product {
         }))
     }
 
-    /// The product, not yet reduced.
     #[inline(always)]
-    fn times(&self, lanes: u64) -> u64 {
-        let [low, high] = squeeze(lanes);
-        self.0[0][usize::from(low)] + self.0[1][usize::from(high)]
+    fn times<const N: usize>(&self, mut vectors: [u64; N], cell_mask: u64) -> [u64; N] {
+        for lanes in &mut vectors {
+            let [low, high] = squeeze(*lanes);
+            *lanes = (self.0[0][usize::from(low)] + self.0[1][usize::from(high)]) & cell_mask;
+        }
+        vectors
     }
 }
 

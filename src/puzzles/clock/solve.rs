@@ -1,14 +1,14 @@
 //! Chooses the method for a board, and turns its presses into a solution.
 
-use fearless_simd::Level;
+use fearless_simd::{Level, Simd};
 
 use super::cache::Plans;
 use super::chase::Chase;
 use super::coset::Line;
 use super::count::Count;
-use super::small::{Rows, SmallPlan};
-use super::{Clock, MAX_SIDE, exhaustive};
-use crate::puzzles::grid::Grid;
+use super::small::{Presses, SmallPlan, UNSOLVABLE};
+use super::{Clock, MAX_SIDE, exhaustive, high_hands};
+use crate::puzzles::grid::{Grid, Stack};
 use crate::puzzles::{Detail, Method, Move, Search, Solution, Status};
 use crate::stop::Stop;
 
@@ -22,6 +22,22 @@ pub struct Solver {
     chase: Chase,
     presses: Vec<u8>,
     lines: Vec<Line>,
+}
+
+/// The answers of a [`Stack`]'s first boards.
+pub struct StackAnswers {
+    totals: [u8; Stack::CAPACITY],
+    len: usize,
+    /// How many of them hold only 0 and 1.
+    pub binary: u64,
+}
+
+impl StackAnswers {
+    /// For each board, the fewest presses, or `None` if it is impossible.
+    #[inline(always)]
+    pub fn iter(&self) -> impl ExactSizeIterator<Item = Option<u8>> {
+        self.totals[..self.len].iter().map(|&total| (total != UNSOLVABLE).then_some(total))
+    }
 }
 
 enum Found {
@@ -39,26 +55,61 @@ impl Solver {
 
     #[inline(always)]
     pub fn solve(&mut self, board: Clock<'_>, detail: Detail, solution: &mut Solution) {
-        if self.search.method == Method::Auto
-            && let Some(plan) = SmallPlan::get(board.shape())
-            && plan.solutions() <= self.search.max_search
-        {
-            let mut rows = Rows::default();
+        if let Some(plan) = self.small_plan(board) {
+            let mut rows = Presses::default();
             self.work = self.work.saturating_add(2 * plan.solutions());
-            match plan.solve(board.grid.padded(), &mut rows) {
-                Some(total) => {
-                    solved(total, solution);
+            match plan.solve([board.grid.padded()], 1, &mut rows) {
+                [UNSOLVABLE] if detail.proof => {}
+                [UNSOLVABLE] => return solution.start(Status::Impossible),
+                [total] => {
+                    solved(total.into(), solution);
                     if detail.moves {
-                        let rows = rows.map(u64::to_le_bytes);
+                        let rows = rows.map(|[row]| row.to_le_bytes());
                         list_moves(&rows.as_flattened()[..8 * board.grid.rows()], 8, solution);
                     }
                     return;
                 }
-                None if !detail.proof => return solution.start(Status::Impossible),
-                None => {}
             }
         }
         self.solve_any(board, detail, solution);
+    }
+
+    #[inline(always)]
+    fn small_plan(&self, board: Clock<'_>) -> Option<&'static SmallPlan> {
+        let plan = (self.search.method == Method::Auto).then(|| SmallPlan::get(board.shape()))?;
+        plan.filter(|plan| plan.solutions() <= self.search.max_search)
+    }
+
+    #[inline(always)]
+    pub fn takes_stack(&self, model: Clock<'_>) -> bool {
+        self.small_plan(model).is_some()
+    }
+
+    /// Solves boards that are shaped like `model`, up to the first that is not valid.
+    #[inline(always)]
+    pub fn solve_stack<S: Simd>(
+        &mut self,
+        simd: S,
+        model: Clock<'_>,
+        stack: &Stack,
+    ) -> StackAnswers {
+        let mut answers = StackAnswers { totals: [0; _], len: 0, binary: 0 };
+        let Some(plan) = self.small_plan(model) else { return answers };
+        for digits in &stack.boards[..stack.len] {
+            let (too_high, above_one) = high_hands(simd, digits, model.grid.len(), model.states);
+            if too_high {
+                break;
+            }
+            answers.len += 1;
+            answers.binary += u64::from(!above_one);
+        }
+        answers.totals = plan.solve(
+            std::array::from_fn(|board| &stack.boards[board][..]),
+            answers.len,
+            &mut [[0; _]; _],
+        );
+        self.work = self.work.saturating_add(2 * plan.solutions() * answers.len as u64);
+        answers
     }
 
     #[inline(never)]
@@ -180,6 +231,31 @@ mod tests {
 
     proptest! {
         #![proptest_config(seeded(1500))]
+
+        #[test]
+        fn a_stack_gets_the_answers_of_its_boards_up_to_an_invalid_one(
+            rows in 1..=8usize, cols in 1..=8usize, states in prop::sample::select(vec![2u8, 4]),
+            boards in vec((vec(0..4u8, 64), 0..2u8), 1..=4), copies in 1..=8usize, invalid in 0..64usize,
+        ) {
+            let grids: Vec<_> = boards.iter().map(|(presses, nudge)| scrambled(rows, cols, states, presses, *nudge)).collect();
+            let mut solver = Solver::new(Search::default(), Stop::default());
+            let (mut stack, mut expected) = (Stack::default(), Vec::new());
+            for (grid, cells) in grids.iter().cycle().take(copies * grids.len()).zip(&mut stack.boards) {
+                let mut solution = Solution::default();
+                solver.solve_any(Clock { grid, states }, Detail::default(), &mut solution);
+                expected.push(solution.answer().parse::<u8>().ok());
+                cells.fill(0xFF);
+                cells[..grid.len()].copy_from_slice(grid.cells());
+            }
+            stack.len = expected.len();
+            stack.boards.get_mut(invalid).into_iter().for_each(|cells| cells[rows * cols - 1] = b'0' + states);
+            expected.truncate(invalid);
+            for level in levels() {
+                let model = Clock { grid: &grids[0], states };
+                let answers = fearless_simd::dispatch!(level, simd => solver.solve_stack(simd, model, &stack));
+                prop_assert_eq!(&answers.iter().collect::<Vec<_>>(), &expected);
+            }
+        }
 
         #[test]
         fn the_small_kernel_and_every_instruction_set_agree_with_the_general_method(

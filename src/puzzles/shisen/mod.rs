@@ -1,5 +1,6 @@
 //! Shisen-Sho with one bend. `docs/algorithms.md` explains the method.
 
+mod blockers;
 mod draw;
 mod generate;
 mod knot;

@@ -3,7 +3,7 @@
 use fearless_simd::{prelude::*, u8x64};
 
 use super::{EMPTY, LETTERS, MAX_SIDE, WALL, bits};
-use crate::puzzles::grid::{Grid, live_lanes};
+use crate::puzzles::grid::{Grid, Point, live_lanes};
 use crate::puzzles::{Flaw, Kind, check_size, counted};
 
 #[derive(Clone, Debug, Default)]
@@ -12,11 +12,20 @@ pub struct Pairs {
     pub(super) letters: u32,
     /// For each such letter, its two cells in reading order.
     pub(super) cells: [[u32; 2]; 32],
-    /// A bit per wall on a board of up to 64 cells. On a larger one, 0 only if there is no wall.
-    pub(super) walls: u64,
+    /// On a board of up to 64 cells, a bit for each that is not empty.
+    pub(super) occupied: u64,
+    pub(super) has_walls: bool,
 }
 
 impl Pairs {
+    /// The places of a letter's tiles, in reading order.
+    #[inline(always)]
+    pub(super) fn ends(&self, grid: &Grid, letter: usize) -> [Point; 2] {
+        // Dividing 32 bits is several times faster than dividing 64.
+        let cols = grid.cols() as u32;
+        self.cells[letter].map(|cell| ((cell / cols) as usize, (cell % cols) as usize))
+    }
+
     #[inline(always)]
     pub fn find<S: Simd>(&mut self, simd: S, grid: &Grid) -> Result<(), Flaw> {
         let (mut seen, mut tiles, mut walls, mut strange) = (0u32, 0, 0, 0);
@@ -28,7 +37,7 @@ impl Pairs {
             let letter = (cells - b'A').simd_lt(LETTERS as u8).to_bitmask() & live;
             let wall = cells.simd_eq(WALL).to_bitmask() & live;
             strange |= live & !(letter | wall | cells.simd_eq(EMPTY).to_bitmask());
-            walls |= wall;
+            (walls, self.occupied) = (walls | wall, letter | wall);
             tiles += letter.count_ones();
             for lane in bits(letter) {
                 let letter = usize::from(block[lane % 64].wrapping_sub(b'A')) % 32;
@@ -37,7 +46,7 @@ impl Pairs {
                 seen |= 1 << letter;
             }
         }
-        (self.letters, self.walls) = (seen, walls);
+        (self.letters, self.has_walls) = (seen, walls != 0);
         let paired = twice == seen && tiles == 2 * seen.count_ones();
         if strange != 0 || !paired || grid.rows().max(grid.cols()) > MAX_SIDE {
             return Err(explain(grid));

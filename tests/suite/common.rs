@@ -1,0 +1,155 @@
+//! Runs the binary in a scratch folder.
+
+use std::fs;
+use std::path::PathBuf;
+use std::process::{Command, Stdio};
+use std::time::{Duration, Instant};
+
+use proptest::test_runner::{Config, RngSeed};
+use serde_json::Value;
+
+pub const BINARY: &str = env!("CARGO_BIN_EXE_puzzlekey");
+pub const ROOT: &str = env!("CARGO_MANIFEST_DIR");
+
+pub fn seeded(cases: u32) -> Config {
+    Config { cases, rng_seed: RngSeed::Fixed(1), failure_persistence: None, ..Config::default() }
+}
+
+#[derive(Debug)]
+pub struct Run {
+    pub code: i32,
+    pub out: String,
+    pub err: String,
+}
+
+impl Run {
+    #[track_caller]
+    pub fn exits(self, code: i32) -> Self {
+        assert_eq!(self.code, code, "{}", self.err);
+        self
+    }
+
+    #[track_caller]
+    pub fn says(self, text: &str) -> Self {
+        assert!(self.err.contains(text), "expected {text:?} in {:?}", self.err);
+        self
+    }
+
+    pub fn rows(&self) -> Vec<Value> {
+        self.out.lines().map(|line| serde_json::from_str(line).expect(line)).collect()
+    }
+
+    /// One field of every JSONL row, as text.
+    pub fn column(&self, name: &str) -> Vec<String> {
+        let text =
+            |row: &Value| row[name].as_str().map_or_else(|| row[name].to_string(), String::from);
+        self.rows().iter().map(text).collect()
+    }
+}
+
+pub struct Sandbox {
+    folder: tempfile::TempDir,
+    pub env: Vec<(&'static str, String)>,
+}
+
+impl Sandbox {
+    pub fn new() -> Self {
+        Self { folder: tempfile::tempdir().unwrap(), env: Vec::new() }
+    }
+
+    pub fn with_env(mut self, name: &'static str, value: impl ToString) -> Self {
+        self.env.push((name, value.to_string()));
+        self
+    }
+
+    pub fn path(&self, name: &str) -> PathBuf {
+        self.folder.path().join(name)
+    }
+
+    pub fn write(&self, name: &str, content: impl AsRef<[u8]>) {
+        fs::create_dir_all(self.path(name).parent().unwrap()).unwrap();
+        fs::write(self.path(name), content).unwrap();
+    }
+
+    pub fn read(&self, name: &str) -> String {
+        fs::read_to_string(self.path(name)).expect(name)
+    }
+
+    pub fn json(&self, name: &str) -> Value {
+        serde_json::from_str(&self.read(name)).unwrap()
+    }
+
+    /// The names in a folder, hidden ones too.
+    pub fn list(&self, folder: &str) -> Vec<String> {
+        let entries = fs::read_dir(self.path(folder)).unwrap();
+        let mut names: Vec<_> =
+            entries.map(|entry| entry.unwrap().file_name().into_string().unwrap()).collect();
+        names.sort();
+        names
+    }
+
+    fn program(&self, program: &str) -> Command {
+        let mut command = Command::new(program);
+        command.current_dir(&self.folder).envs(self.env.iter().cloned()).stdin(Stdio::null());
+        command
+    }
+
+    /// `args` are split at spaces.
+    pub fn command(&self, args: &str) -> Command {
+        let mut command = self.program(BINARY);
+        command.args(args.split_whitespace());
+        command
+    }
+
+    pub fn run(&self, args: &str) -> Run {
+        self.pipe(args, "")
+    }
+
+    pub fn pipe(&self, args: &str, input: impl Into<Vec<u8>>) -> Run {
+        finish(self.command(args), input.into())
+    }
+
+    /// Runs a shell script, in which `$PUZZLEKEY` is the binary.
+    #[cfg(unix)]
+    pub fn shell(&self, script: &str) -> Run {
+        let mut command = self.program("sh");
+        command.args(["-c", script]).env("PUZZLEKEY", BINARY);
+        finish(command, Vec::new())
+    }
+}
+
+fn finish(command: Command, input: Vec<u8>) -> Run {
+    let output = assert_cmd::Command::from_std(command)
+        .write_stdin(input)
+        .timeout(Duration::from_secs(300))
+        .output()
+        .unwrap();
+    let (out, err) =
+        (String::from_utf8(output.stdout).unwrap(), String::from_utf8(output.stderr).unwrap());
+    assert!(!err.contains("panicked"), "{err}");
+    Run { code: output.status.code().unwrap_or(-1), out, err }
+}
+
+/// Runs the binary on `input` from standard input.
+pub fn pipe(args: &str, input: impl Into<Vec<u8>>) -> Run {
+    Sandbox::new().pipe(args, input)
+}
+
+pub fn run(args: &str) -> Run {
+    pipe(args, "")
+}
+
+/// Waits for something that must happen. The limit only keeps a failure from hanging.
+#[track_caller]
+pub fn wait_until(mut has_happened: impl FnMut() -> bool) {
+    let start = Instant::now();
+    while !has_happened() {
+        assert!(start.elapsed() < Duration::from_secs(120), "it never happened");
+        std::thread::sleep(Duration::from_millis(2));
+    }
+}
+
+/// Rows of equal cells, joined by `/`.
+pub fn filled(cell: char, rows: usize, cols: usize) -> String {
+    format!("{}/", cell.to_string().repeat(cols)).repeat(rows)
+}

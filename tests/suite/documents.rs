@@ -1,0 +1,19 @@
+//! Keeps the examples in the README, the manual and `data/` true.
+
+use crate::common::{ROOT, Sandbox};
+
+#[test]
+fn console_examples_print_what_they_show() {
+    trycmd::TestCases::new().case("README.md").case("docs/*.md");
+}
+
+#[test]
+fn the_sample_keys_are_current() {
+    for ending in ["csv", "jsonl"] {
+        let read = |name: String| std::fs::read_to_string(format!("{ROOT}/data/{name}")).unwrap();
+        assert_eq!(
+            Sandbox::new().pipe("solve", read(format!("boards.{ending}"))).exits(0).out,
+            read(format!("boards.key.{ending}"))
+        );
+    }
+}

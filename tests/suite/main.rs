@@ -1,0 +1,17 @@
+//! Tests through the public library and the real binary. One crate, so that it links once.
+
+mod clock;
+mod common;
+mod documents;
+mod folders;
+mod generate;
+mod inputs;
+mod reference;
+#[cfg(unix)]
+mod resume;
+mod shisen;
+mod show;
+#[cfg(unix)]
+mod sink;
+mod solve;
+mod verify;

@@ -1,0 +1,73 @@
+use crate::common::{Sandbox, pipe, run};
+
+#[test]
+fn a_clock_shows_arrows_or_digits_beside_its_presses() {
+    assert_eq!(
+        run("show --board 33/30").exits(0).out,
+        "clock 2×2: 1 press\n\nboard      presses\n← ←        1 ·\n← ↑        · ·\n"
+    );
+    assert!(run("show --board 22/20 --states 3").out.contains("2 2        1 ·\n2 0"));
+}
+
+#[test]
+fn shisen_shows_each_path() {
+    let shown = run("show --board A../*.A").exits(0).out;
+    assert!(shown.contains("A───┐\n") && shown.contains("1. A (0,0)→(0,2)→(1,2)"), "{shown}");
+}
+
+#[test]
+fn an_impossible_board_says_why() {
+    assert!(
+        run("show --board ABAB/")
+            .exits(0)
+            .out
+            .contains("A is blocked by B at (0, 1).\nB is blocked by A at (0, 2).")
+    );
+    assert!(run("show --board 10/").exits(0).out.contains("No press changes that remainder"));
+}
+
+#[test]
+fn records_are_picked_limited_and_kept_harmless() {
+    let input = "id,board\n\x1b[31m,AA\nb,A\nc,CC\n";
+    let all = pipe("show", input).exits(1).out;
+    assert!(!all.contains('\x1b') && all.contains("b  invalid: <stdin>:3: tile A"), "{all}");
+    assert!(pipe("show --id c", input).exits(0).out.starts_with("c  shisen 1×2: C\n"));
+    pipe("show --id c --id z", input).exits(1).says("no record has the id z");
+    assert_eq!(
+        pipe("show", "AA/\n".repeat(500))
+            .exits(0)
+            .says("only the first 100")
+            .out
+            .matches("shisen")
+            .count(),
+        100
+    );
+    assert_eq!(pipe("show --limit 2", "AA/\nAA/\n").err, "");
+}
+
+#[test]
+fn the_page_stands_alone_escapes_its_text_and_keeps_answers_apart() {
+    let sandbox = Sandbox::new();
+    let input = "id,board\n<script>사천성,NRYN/ARYA\n2,33/30\n3,<b>\n";
+    sandbox.pipe("show --title <i>&퍼즐 -o key.html", input).exits(1);
+    let page = sandbox.read("key.html");
+    for markup in ["<script", "<i>", "http", "src=", "url("] {
+        assert!(!page.contains(markup), "{markup}");
+    }
+    let (puzzles, answers) = page.split_once("<section class=\"answers\">").unwrap();
+    for text in [
+        "&lt;i&gt;&amp;퍼즐",
+        "&lt;script&gt;사천성",
+        "Difficulty 2",
+        "Invalid record",
+        "one bend",
+        "twelve o'clock",
+    ] {
+        assert!(puzzles.contains(text), "{text}");
+    }
+    assert!(
+        !puzzles.contains("RYAN") && !puzzles.contains("<polyline") && answers.contains("RYAN")
+    );
+    assert_eq!(answers.matches("<polyline").count(), 4);
+    sandbox.pipe("show -o key.pdf", input).exits(2).says("print the page");
+}
