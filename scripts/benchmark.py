@@ -1,0 +1,213 @@
+"""Times puzzlekey beside baselines, checks its keys, and prints one Markdown table.
+
+Run it through benchmark.sh. Each ratio is the median over rounds that run both sides in turn.
+"""
+
+import argparse
+import csv
+import json
+import os
+import random
+import shlex
+import statistics
+import subprocess
+import tempfile
+import time
+from collections.abc import Callable
+from pathlib import Path
+
+import duckdb
+
+from workloads import WORKLOADS, Workload
+
+RELEASE = Path(__file__).resolve().parent.parent / "target" / "release"
+Task = Callable[[], object]
+
+
+def output(command: str, text: str = "") -> str:
+    run = subprocess.run(
+        command, shell=True, input=text, stdout=subprocess.PIPE, text=True, check=True
+    )
+    return run.stdout
+
+
+def quiet(command: str) -> Task:
+    return lambda: subprocess.run(shlex.split(command), stdout=subprocess.DEVNULL, check=True)
+
+
+def seconds(task: Task) -> float:
+    start = time.perf_counter()
+    task()
+    return time.perf_counter() - start
+
+
+def check(holds: bool, what: str) -> None:
+    if not holds:
+        raise SystemExit(f"check failed: {what}")
+
+
+def row(*cells: str) -> None:
+    print("| " + " | ".join(cells) + " |", flush=True)
+
+
+def ratio(value: float) -> str:
+    return f"{value:,.0f}×" if value >= 100 else f"{value:#.3g}×"
+
+
+def boards_of(order: str, count: int) -> list[str]:
+    lines = output(f"puzzlekey generate {order} --count {count} --seed 1 -q").splitlines()
+    return [json.loads(line)["board"] for line in lines]
+
+
+def duckdb_read(workload: Workload, name: str) -> Task:
+    if workload.header:
+        delimiter = ";" if ";" in workload.header else ","
+        columns = "columns={id: 'VARCHAR', board: 'VARCHAR'}, auto_detect=false, header=true"
+        source = f"read_csv('{name}', {columns}, delim='{delimiter}', quote='\"')"
+    else:
+        source = f"read_ndjson('{name}', columns={{board: '{workload.column_type}'}})"
+    connection = duckdb.connect()
+    connection.execute("SET enable_progress_bar = false")
+    return lambda: connection.execute(f"SELECT count(board) FROM {source}").fetchall()
+
+
+class Benchmark:
+    def __init__(self, megabytes: int, rounds: int) -> None:
+        self.bytes, self.rounds = megabytes * 1_000_000, rounds
+
+    def race(self, ours: Task, *others: Task) -> list[float]:
+        """Our seconds, and then our time over each other task's."""
+        times = [[seconds(task) for task in (ours, *others)] for _ in range(self.rounds)]
+        ratios = [statistics.median(t[0] / t[n] for t in times) for n in range(1, len(times[0]))]
+        return [statistics.median(t[0] for t in times), *ratios]
+
+    def write(self, workload: Workload, name: str) -> tuple[list[str], int]:
+        """Writes the file as repeats of one block. Returns the block's boards and the repeats."""
+        record = len(workload.line(boards_of(workload.orders[-1], 1)[0]))
+        count = min(self.bytes, 15_000_000) // record // len(workload.orders)
+        boards = [board for order in workload.orders for board in boards_of(order, count)]
+        random.Random(1).shuffle(boards)
+        block = "".join(workload.line(b) % n for n, b in enumerate(boards, 1_000_000)).encode()
+        repeats = max(1, self.bytes // len(block))
+        Path(name).write_bytes(workload.header.encode() + block * repeats)
+        return boards, repeats
+
+    def reading(self, workload: Workload) -> None:
+        name = "boards.csv" if workload.header else "boards.jsonl"
+        boards, repeats = self.write(workload, name)
+        count = len(boards) * repeats
+        output(f"puzzlekey solve -q {name} --format csv > key")
+        with open("key", encoding="utf-8") as key:
+            answers = [cells[3] for cells in csv.reader(key)][1:]
+        check(answers == answers[: len(boards)] * repeats, "every block has the same key")
+        graded = "".join(
+            f"{board},{answer}\n" for board, answer in zip(boards, answers, strict=False)
+        )
+        output("puzzlekey verify -q", "board,answer\n" + graded)
+        sample = boards[: 100 if workload.name.startswith("clock") else 20_000]
+        text = "\n".join(sample)
+        check(output("plain", text).split() == answers[: len(sample)], "the plain method agrees")
+        plain = seconds(lambda: output("plain", text)) / len(sample) * count
+
+        ours, reader = quiet(f"puzzlekey solve -q {name}"), duckdb_read(workload, name)
+        check(reader() == [(count,)], "DuckDB reads every record")
+        took, to_wc, to_duckdb = self.race(ours, quiet(f"wc -l {name}"), reader)
+        rate = f"{count / took / 1e6:.2f} M boards/s"
+        row(workload.name, rate, ratio(to_wc), ratio(to_duckdb), f"{ratio(plain / took)} faster")
+
+    def versus(self, name: str, ours: str, other: str, says: str, faster: bool = False) -> None:
+        took, relative = self.race(quiet(ours), quiet(other))
+        row(name, f"{took:.2f} s", "", "", says.format(ratio(1 / relative if faster else relative)))
+
+    def features(self) -> None:
+        count = self.bytes // 90
+        generate = f"puzzlekey generate clock --count {count} --seed 1 -q --format csv"
+        output(f"{generate} -o set.csv && gzip -1 -k set.csv && {generate} -o set.csv.zst")
+        solve = "puzzlekey solve -q set.csv"
+        key = output(f"{solve} | cksum")
+        for ending in ("gz", "zst"):
+            check(output(f"{solve}.{ending} | cksum") == key, f"the .{ending} key is the same")
+        output(
+            "head -n 100000 set.csv | puzzlekey solve -q --with board,moves | puzzlekey verify -q"
+        )
+        plain_key = "{} the time of the plain key"
+        self.versus("`--with moves`", f"{solve} --with moves", solve, plain_key)
+        self.versus("gzip input", f"{solve}.gz", "gzip -dc set.csv.gz", "{} the time of `gzip -dc`")
+        self.versus("zstd input", f"{solve}.zst", solve, plain_key)
+        self.versus("`generate clock`", generate, solve, "{} the time of solving the set")
+        to_file = f"{solve} -o key.csv"
+        without = f"env PUZZLEKEY_CHECKPOINT_MS=0 {to_file}"
+        self.versus("`-o FILE`", to_file, without, "{} the time without checkpoints")
+
+    def searches(self) -> None:
+        [large], [wide] = boards_of("clock --size 23", 1), boards_of("clock --size 11", 1)
+        output("puzzlekey generate clock --size 9 --count 40000 --seed 1 -q -o slow.csv")
+        output(f"puzzlekey solve -q --board {large} --with board,moves | puzzlekey verify -q")
+        exhaustive = f"--board {wide} --method exhaustive"
+        keys = [output(f"puzzlekey solve -q {how}") for how in (exhaustive, f"--board {wide}")]
+        check(keys[0] == keys[1], "both methods agree")
+        for name, arguments in [
+            ("one 23×23 board, 2^28 first rows", f"--board {large}"),
+            ("one 11×11 board, exhaustive", exhaustive),
+            ("40,000 9×9 boards", "slow.csv"),
+        ]:
+            two, one = (f"puzzlekey solve -q {arguments} -j {jobs}" for jobs in (2, 1))
+            self.versus(f"{name}, 2 jobs", two, one, "{} faster than 1 job", faster=True)
+        [board] = boards_of("clock --size 19", 1)
+        ours = quiet(f"puzzlekey solve -q --board {board} -j 1")
+        took, relative = self.race(ours, lambda: output(f"plain {2**18}", board))
+        each = f"{took / 2**24 * 1e9:.1f} ns a first row"
+        row("one 19×19 board, 1 job", each, "", "", f"{ratio(2**6 / relative)} faster a first row")
+
+    def memory(self) -> None:
+        for count in (1_000_000, 10_000_000):
+            output(f"puzzlekey generate clock --count {count} --seed 1 -q -o many.csv")
+            # The peak that the kernel reports at exit includes this script's own, from the fork.
+            run = subprocess.Popen(shlex.split("puzzlekey solve -q -j 2 many.csv -o key.csv"))
+            peak, start = 0, time.perf_counter()
+            while run.poll() is None:
+                status = Path(f"/proc/{run.pid}/status").read_text()
+                if "puzzlekey" in status and "VmHWM:" in status:
+                    peak = int(status.split("VmHWM:")[1].split()[0])
+                time.sleep(0.002)
+            took = f"{time.perf_counter() - start:.2f} s"
+            check(run.returncode == 0, "the large set is solved")
+            row(
+                f"{count:,} boards to a file, 2 jobs",
+                took,
+                "",
+                "",
+                f"{peak / 1024:.0f} MiB at peak",
+            )
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--megabytes", type=int, default=300, help="the size of each file")
+    parser.add_argument("--rounds", type=int, default=7)
+    args = parser.parse_args()
+    os.environ["PATH"] = os.pathsep.join(
+        [str(RELEASE), str(RELEASE / "examples"), os.environ["PATH"]]
+    )
+    benchmark = Benchmark(args.megabytes, args.rounds)
+    print(f"{os.cpu_count()} cores, DuckDB {duckdb.__version__}, files of {args.megabytes} MB\n")
+    row(
+        "workload",
+        "puzzlekey",
+        "time over `wc -l`",
+        "over DuckDB's read",
+        "against the plain method, or as stated",
+    )
+    row("---", "---:", "---:", "---:", "---")
+    with tempfile.TemporaryDirectory(dir=RELEASE.parent) as scratch:
+        os.chdir(scratch)
+        for workload in WORKLOADS:
+            benchmark.reading(workload)
+        benchmark.features()
+        benchmark.searches()
+        if Path("/proc/self/status").exists():
+            benchmark.memory()
+
+
+if __name__ == "__main__":
+    main()

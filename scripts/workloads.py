@@ -1,0 +1,75 @@
+"""The benchmark's files: generated boards, in the layouts that users' tools write."""
+
+import json
+from collections.abc import Callable
+from dataclasses import dataclass
+
+
+def lists(board: str) -> str:
+    return json.dumps([[int(hand) for hand in row] for row in board.split("/")])
+
+
+def nested(board: str) -> str:
+    meta = {"tags": ["a", "b"], "score": 0.8125, "ok": True}
+    return json.dumps(
+        {"set": "퍼즐", "meta": meta, "board": board, "id": "p%d"}, ensure_ascii=False
+    )
+
+
+@dataclass(frozen=True)
+class Workload:
+    name: str
+    orders: list[str]  # flags for `generate`; their boards are shuffled together
+    header: str  # empty for JSONL
+    line: Callable[[str], str]  # a board's record, with %d for its id
+    column_type: str = "VARCHAR"  # the board's, for DuckDB
+
+
+CLOCK7, CLOCK8 = ["clock --size 7"], ["clock --size 8"]
+MIXED = [f"clock --size {side}" for side in range(2, 9)]
+SHISEN8, SHISEN100 = ["shisen --walls 0.02"], ["shisen --size 100 --walls 0.02"]
+CSV, LISTS = "id,board\n", "TINYINT[][]"
+
+WORKLOADS = [
+    Workload("clock 8×8, CSV text", CLOCK8, CSV, lambda b: f"%d,{b}\n"),
+    Workload("clock 8×8, CSV lists", CLOCK8, CSV, lambda b: f'%d,"{lists(b)}"\n'),
+    Workload(
+        "clock 8×8, JSONL text",
+        CLOCK8,
+        "",
+        lambda b: f'{{"id":%d,"kind":"clock","board":"{b}","states":4}}\n',
+    ),
+    Workload(
+        "clock 8×8, JSONL lists",
+        CLOCK8,
+        "",
+        lambda b: f'{{"id": %d, "board": {lists(b)}}}\n',
+        LISTS,
+    ),
+    Workload(
+        "clock 2×2 to 8×8, JSONL lists",
+        MIXED,
+        "",
+        lambda b: f'{{"id": %d, "board": {lists(b)}}}\n',
+        LISTS,
+    ),
+    Workload("clock 7×7, nested fields, Korean", CLOCK7, "", lambda b: nested(b) + "\n"),
+    Workload(
+        "clock 7×7, pandas' `\\/`, string ids",
+        CLOCK7,
+        "",
+        lambda b: '{"id":"%d","board":"' + b.replace("/", "\\/") + '"}\n',
+    ),
+    Workload("clock 7×7, semicolons, CRLF", CLOCK7, "id;board\r\n", lambda b: f"é%d;{b}\r\n"),
+    Workload(
+        "clock 7×7, multi-line cells", CLOCK7, CSV, lambda b: '%d,"' + b.replace("/", "\n") + '"\n'
+    ),
+    Workload("shisen 8×8, CSV text", SHISEN8, CSV, lambda b: f"%d,{b}\n"),
+    Workload(
+        "shisen 100×100, JSONL rows",
+        SHISEN100,
+        "",
+        lambda b: f'{{"id": %d, "board": {json.dumps(b.split("/"))}}}\n',
+        "VARCHAR[]",
+    ),
+]
