@@ -143,9 +143,11 @@ impl Pipeline {
 pub fn start_thread(
     task: impl FnOnce() + Send + 'static,
 ) -> Result<std::thread::JoinHandle<()>, Error> {
-    std::thread::Builder::new()
-        .spawn(task)
-        .map_err(|cause| Error::Internal(format!("cannot start a thread: {cause}")))
+    std::thread::Builder::new().spawn(task).map_err(no_thread)
+}
+
+pub fn no_thread(cause: impl std::fmt::Display) -> Error {
+    Error::Internal(format!("cannot start a thread: {cause}"))
 }
 
 fn crashed() -> Error {

@@ -75,7 +75,7 @@ pub struct ReadFlags {
 #[derive(Args)]
 pub struct InputFlags {
     /// Files, folders of data files, or - for standard input [default: -]
-    #[arg(value_name = "INPUT")]
+    #[arg(value_name = "INPUT", help_heading = "Arguments")]
     paths: Vec<PathBuf>,
     #[command(flatten)]
     read: ReadFlags,

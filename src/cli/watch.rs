@@ -32,7 +32,8 @@ pub fn until_done(
 
     let (sender, receiver) = channel();
     let runner_of_job = runner.clone();
-    if let Err(cause) = std::thread::Builder::new().spawn(move || sender.send(job(&runner_of_job)))
+    if let Err(cause) =
+        std::thread::Builder::new().spawn(move || drop(sender.send(job(&runner_of_job))))
     {
         return (Err(Error::Internal(format!("cannot start a thread: {cause}"))), None);
     }

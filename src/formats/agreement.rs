@@ -105,7 +105,7 @@ fn file(
     names.rotate_left(order);
     values.rotate_left(order);
     if !is_json {
-        return (names.join(","), values.join(","));
+        return (names.join(if spaced { ", " } else { "," }), values.join(","));
     }
     let (colon, comma) = if spaced { (": ", ", ") } else { (":", ",") };
     let members: Vec<_> =

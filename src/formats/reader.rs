@@ -69,7 +69,7 @@ impl Reader {
     pub fn new(schema: Arc<Schema>) -> Self {
         let mut slots = Slots::default();
         let splitter = match &schema.syntax {
-            Syntax::Csv { delimiter, names } => {
+            Syntax::Csv { delimiter, names, .. } => {
                 // Detection has made the names distinct.
                 let _ = schema
                     .resolve(&names.iter().map(String::as_str).collect::<Vec<_>>(), &mut slots);
@@ -185,13 +185,18 @@ impl Reader {
     /// Fills `places` and `slots`, as far as the record can be read.
     fn split(&mut self, record: &[u8]) -> Result<(), Flaw> {
         match (&self.schema.syntax, &mut self.splitter) {
-            (Syntax::Csv { names, .. }, Some(splitter)) => {
+            (Syntax::Csv { names, is_spaced, .. }, Some(splitter)) => {
                 let row = splitter.split(record)?;
                 self.cells.clear();
                 for cell in row {
                     let start = self.cells.len();
                     self.cells.extend_from_slice(String::from_utf8_lossy(cell).as_bytes());
                     self.places.push(Place::new(start..self.cells.len(), Form::Text));
+                }
+                if let Some(id) =
+                    self.places.get_mut(self.slots.fields[slot::ID]).filter(|_| *is_spaced)
+                {
+                    id.trim(&self.cells);
                 }
                 if row.iter().skip(names.len()).any(|cell| !cell.trim_ascii().is_empty()) {
                     return Err(format!(

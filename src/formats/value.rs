@@ -46,6 +46,13 @@ impl Place {
         }
     }
 
+    /// Drops the spaces at both ends.
+    pub fn trim(&mut self, buffer: &[u8]) {
+        let bytes = self.value(buffer).bytes;
+        self.start += (bytes.len() - bytes.trim_ascii_start().len()) as u32;
+        self.end = self.start + bytes.trim_ascii().len() as u32;
+    }
+
     #[inline(always)]
     pub fn value(self, buffer: &[u8]) -> Value<'_> {
         Value { bytes: &buffer[self.start as usize..self.end as usize], form: self.form }

@@ -7,7 +7,7 @@ use std::time::Instant;
 use super::Summary;
 use super::report::Report;
 use crate::Error;
-use crate::pipeline::Pipeline;
+use crate::pipeline::{Pipeline, no_thread};
 use crate::render::printable;
 use crate::stop::Stop;
 use crate::stream::FileId;
@@ -60,9 +60,7 @@ impl Runner {
         let pool = rayon::ThreadPoolBuilder::new()
             .num_threads(if threads == 0 { cores() } else { threads })
             .panic_handler(drop);
-        let pool = pool
-            .build()
-            .map_err(|cause| Error::Internal(format!("cannot start the threads: {cause}")))?;
+        let pool = pool.build().map_err(no_thread)?;
         let pipeline = Pipeline { pool: Arc::new(pool), interrupt: Stop::default() };
         Ok(Self { pipeline, state: Arc::default(), on_note: Arc::new(|_| {}) })
     }

@@ -35,6 +35,17 @@ impl Kind {
         }
     }
 
+    pub(super) fn max_side(self) -> usize {
+        match self {
+            Self::Clock => clock::MAX_SIDE,
+            Self::Shisen => shisen::MAX_SIDE,
+        }
+    }
+
+    pub(crate) fn too_large(self, how: &str) -> Flaw {
+        format!("the board {how}; the limit for {self} is {0}x{0}", self.max_side())
+    }
+
     /// Whether its cells are digits, which other tools mistake for numbers.
     pub(crate) fn is_numeric(self) -> bool {
         self == Self::Clock

@@ -31,9 +31,9 @@ pub fn whole_number(text: &str) -> Option<i64> {
     text.parse().ok().or_else(|| text.parse().ok().filter(is_exact).map(|number| number as i64))
 }
 
-fn check_size((rows, cols): (usize, usize), kind: Kind, limit: usize) -> Result<(), Flaw> {
-    if rows.max(cols) > limit {
-        return Err(format!("the board is {rows}x{cols}; the limit for {kind} is {limit}x{limit}"));
+fn check_size((rows, cols): (usize, usize), kind: Kind) -> Result<(), Flaw> {
+    if rows.max(cols) > kind.max_side() {
+        return Err(kind.too_large(&format!("is {rows}x{cols}")));
     }
     if rows.min(cols) == 0 { Err("the board has no cells".into()) } else { Ok(()) }
 }

@@ -2,10 +2,14 @@
 
 use std::io::{self, Read};
 use std::sync::OnceLock;
+use std::sync::mpsc::{Receiver, Sender, channel};
 
 use super::{Bytes, Recycler};
 use crate::Error;
 use crate::formats::cut::{Cutter, PADDING, Span};
+
+/// After a chunk this large, the next is not read until it has been dropped.
+const HUGE: usize = 6 << 20;
 
 type Buffers = (Vec<u8>, Vec<Span>);
 
@@ -16,6 +20,8 @@ pub struct Chunk {
     is_utf8: OnceLock<bool>,
     /// Where the buffers go back to, unless a long record has made them too large to keep.
     home: Option<Recycler<Buffers>>,
+    /// Held by a huge chunk; dropping it lets the reader go on.
+    _turn: Option<Sender<()>>,
 }
 
 impl Chunk {
@@ -51,6 +57,7 @@ pub struct Chunks {
     /// What ended the stream, held back until the records before it have gone out.
     failure: Option<Error>,
     recycler: Recycler<Buffers>,
+    huge_chunk: Option<Receiver<()>>,
 }
 
 impl Chunks {
@@ -66,6 +73,7 @@ impl Chunks {
             is_done: false,
             failure,
             recycler,
+            huge_chunk: None,
         }
     }
 
@@ -97,6 +105,9 @@ impl Iterator for Chunks {
     type Item = Result<Chunk, Error>;
 
     fn next(&mut self) -> Option<Self::Item> {
+        if let Some(huge_chunk) = self.huge_chunk.take() {
+            let _ = huge_chunk.recv();
+        }
         let (mut next_buffer, mut spans) = self.recycler.take().unwrap_or_default();
         spans.clear();
         while spans.is_empty() {
@@ -119,6 +130,8 @@ impl Iterator for Chunks {
         }
         let buffer = std::mem::replace(&mut self.buffer, next_buffer);
         let home = (buffer.len() <= 4 * self.chunk_bytes + PADDING).then(|| self.recycler.clone());
-        Some(Ok(Chunk { buffer, spans, is_utf8: OnceLock::new(), home }))
+        let (_turn, huge_chunk) = (buffer.len() > HUGE).then(channel).unzip();
+        self.huge_chunk = huge_chunk;
+        Some(Ok(Chunk { buffer, spans, is_utf8: OnceLock::new(), home, _turn }))
     }
 }

@@ -149,6 +149,14 @@ fn tables_of_every_layout() {
 }
 
 #[test]
+fn spaces_around_ids_are_dropped_only_where_the_header_has_them() {
+    let ids = |header| {
+        pipe("solve --format jsonl", format!("{header}\n{}", "AA, x \n".repeat(20))).column("id")
+    };
+    assert_eq!([ids("board, id"), ids("board,id")], [["x"; 20], [" x "; 20]]);
+}
+
+#[test]
 fn a_damaged_first_record_is_not_taken_for_a_header() {
     for table in [
         "1,oops\n2,AB/AB\n",

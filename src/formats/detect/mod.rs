@@ -26,11 +26,11 @@ pub enum Syntax {
     Csv {
         delimiter: u8,
         names: Vec<String>,
+        /// The header has spaces beside its delimiters, so those around an id are not part of it.
+        is_spaced: bool,
     },
     /// With `bare`, a record that is no object is a board itself.
-    Json {
-        bare: bool,
-    },
+    Json { bare: bool },
 }
 
 #[derive(Clone, Debug)]

@@ -90,7 +90,7 @@ pub fn detect(sample: &Sample<'_>) -> Detected {
             )
         }
         _ => {
-            let syntax = Syntax::Csv { delimiter: b',', names: Vec::new() };
+            let syntax = Syntax::Csv { delimiter: b',', names: Vec::new(), is_spaced: false };
             let dialect = Dialect::new(Framing::Rows { delimiter: b',' }, syntax, sample);
             Detected::Dialect(Box::new(Dialect {
                 preamble: usize::from(hint.is_some()),
@@ -261,10 +261,11 @@ impl<'a> Table<'a> {
     fn dialect(&self, reading: Reading) -> Detected {
         let Reading { header, first_record, inferred, .. } = reading;
         let names = self.names(header, first_record);
-        let syntax = Syntax::Csv { delimiter: self.delimiter, names: names.clone() };
+        let cells = header.map_or(&[][..], |header| &self.rows[header]);
+        let is_spaced = cells.iter().any(|cell| cell.trim() != cell);
+        let syntax = Syntax::Csv { delimiter: self.delimiter, names: names.clone(), is_spaced };
         let mut dialect =
             Dialect::new(Framing::Rows { delimiter: self.delimiter }, syntax, self.sample);
-        let cells = header.map_or(&[][..], |header| &self.rows[header]);
         let is_repeated =
             |name: &&String| cells.iter().filter(|cell| same_name(cell, name)).count() > 1;
         if let Some(name) = self.sample.wanted_names().iter().find(is_repeated) {

@@ -13,11 +13,14 @@ pub struct Columns {
     pub slots: Slots,
     pub count: usize,
     board: usize,
+    /// The id's column, if spaces around it are to be dropped.
+    trimmed: usize,
 }
 
 impl Columns {
-    pub fn new(delimiter: u8, count: usize, slots: &Slots) -> Self {
-        Self { delimiter, slots: slots.clone(), count, board: slots.fields[slot::BOARD] }
+    pub fn new(delimiter: u8, count: usize, is_spaced: bool, slots: &Slots) -> Self {
+        let trimmed = if is_spaced { slots.fields[slot::ID] } else { usize::MAX };
+        Self { delimiter, slots: slots.clone(), count, board: slots.fields[slot::BOARD], trimmed }
     }
 
     #[inline(always)]
@@ -46,6 +49,9 @@ impl Columns {
                 *place = Place::new(at..stop, Form::Text);
             }
             at = stop + 1;
+        }
+        if let Some(id) = places.get_mut(self.trimmed) {
+            id.trim(buffer);
         }
         // A file of answers has no board column.
         (at == end + 1 && self.board < self.count).then_some(())

@@ -43,8 +43,8 @@ enum Layout {
 impl Lane {
     pub fn new(syntax: &Syntax, slots: &Slots) -> Self {
         let layout = match syntax {
-            Syntax::Csv { delimiter, names } => {
-                Layout::Csv(csv::Columns::new(*delimiter, names.len(), slots))
+            Syntax::Csv { delimiter, names, is_spaced } => {
+                Layout::Csv(csv::Columns::new(*delimiter, names.len(), *is_spaced, slots))
             }
             Syntax::Json { .. } => Layout::Json(json::Layouts::default()),
         };

@@ -6,6 +6,9 @@ use crate::puzzles::{Flaw, Kind, counted, whole_number};
 
 pub const ELIDED: &str = "numpy left cells out (...); write the board with .tolist()";
 
+/// Far past every limit; reading on would only cost memory.
+const MOST_CELLS: usize = 2 << 20;
+
 #[derive(Default)]
 pub struct Cells {
     /// The puzzle that the cells so far belong to.
@@ -21,7 +24,7 @@ impl Cells {
         let text = text.trim_ascii();
         let is_gap = |byte: &u8| matches!(byte, b' ' | b'\t' | b',');
         if !text.iter().any(is_gap) {
-            self.cells.reserve(text.len());
+            self.cells.reserve(text.len().min(MOST_CELLS));
             return (0..text.len()).try_for_each(|at| self.push(&text[at..]));
         }
         for between_commas in text.split(|&byte| byte == b',').map(<[u8]>::trim_ascii) {
@@ -63,6 +66,9 @@ impl Cells {
                 return Err(
                     "the board mixes digits (clock) with letters, '.' or '*' (shisen)".into()
                 );
+            }
+            Some(kind) if self.cells.len() == MOST_CELLS => {
+                return Err(kind.too_large("has millions of cells"));
             }
             Some(_) => self.cells.push(cell),
         }

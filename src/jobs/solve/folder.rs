@@ -4,8 +4,9 @@ use std::collections::{BTreeMap, HashMap, HashSet};
 use std::fs::{self, File};
 use std::path::{Path, PathBuf};
 use std::sync::atomic::{AtomicUsize, Ordering};
+use std::sync::mpsc::{RecvTimeoutError, channel};
 use std::sync::{Mutex, PoisonError};
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
 use serde::{Deserialize, Serialize};
 
@@ -15,13 +16,14 @@ use crate::jobs::Runner;
 use crate::jobs::inputs::{file_ids, is_key};
 use crate::jobs::opened::Opener;
 use crate::jobs::summary::Tally;
+use crate::pipeline::no_thread;
 use crate::render::printable;
 use crate::stop::Stop;
 use crate::stream::{Digest, FileId, LockedFile, Sink, Source, data_stem, state_file, sync_folder};
 
 const STATE_FILE: &str = ".puzzlekey-state";
 const LOCK_FILE: &str = ".puzzlekey-lock";
-const SAVE_EVERY: Duration = Duration::from_secs(2);
+const SAVE_EVERY: Duration = Duration::from_secs(1);
 /// Smaller inputs mostly wait for the disk, so several are done at once.
 const SMALL_FILE: u64 = 256 << 10;
 
@@ -45,8 +47,8 @@ struct Folder<'a> {
     path: &'a Path,
     options: String,
     input_ids: HashSet<FileId>,
-    /// The state, and when it was first changed since it was saved.
-    state: Mutex<(State, Option<Instant>)>,
+    /// The state, and whether it has changed since it was saved.
+    state: Mutex<(State, bool)>,
     /// Held while a large input is solved: it uses every core and the memory of a whole run.
     large_turn: Mutex<()>,
 }
@@ -64,7 +66,7 @@ pub fn solve(runner: &Runner, job: &Solve, path: &Path) -> Result<(), Error> {
         ));
         None
     });
-    let (state, input_ids) = (Mutex::new((state.unwrap_or_default(), None)), file_ids(&sources));
+    let (state, input_ids) = (Mutex::new((state.unwrap_or_default(), false)), file_ids(&sources));
     let folder = Folder {
         runner,
         job,
@@ -74,8 +76,7 @@ pub fn solve(runner: &Runner, job: &Solve, path: &Path) -> Result<(), Error> {
         state,
         large_turn: Mutex::default(),
     };
-    let outcome = folder.solve_all(&sources);
-    outcome.and(folder.save_state(Duration::ZERO))?;
+    folder.solve_all(&sources)?;
     runner.update(|summary| summary.file_errors.sort());
     match runner.summary().file_errors.len() {
         0 => Ok(()),
@@ -150,18 +151,27 @@ impl Folder<'_> {
             Ok(())
         };
         let helpers = if self.job.fail_fast {
-            0
+            1
         } else {
-            (2 * self.runner.pipeline.pool.current_num_threads()).min(15)
+            (2 * self.runner.pipeline.pool.current_num_threads() + 1).min(16)
         };
         std::thread::scope(|scope| {
-            // Fewer helpers than hoped for only make the run slower.
-            let start = |_| std::thread::Builder::new().spawn_scoped(scope, take_turns).ok();
-            let helpers: Vec<_> = (0..helpers.min(sources.len())).filter_map(start).collect();
-            let joined = |helper: std::thread::ScopedJoinHandle<'_, _>| {
-                helper.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic))
-            };
-            helpers.into_iter().map(joined).fold(take_turns(), Result::and)
+            let (sender, outcomes) = channel();
+            for sender in vec![sender; helpers] {
+                let helper = std::thread::Builder::new()
+                    .spawn_scoped(scope, move || sender.send(take_turns()));
+                helper.map_err(no_thread).inspect_err(|_| stop.set())?;
+            }
+            // Meanwhile, finished keys are put on record, however long the others take.
+            let mut outcome = Ok(());
+            loop {
+                match outcomes.recv_timeout(SAVE_EVERY) {
+                    Ok(ended) => outcome = outcome.and(ended),
+                    // A save that fails is tried again, and only the last one counts.
+                    Err(RecvTimeoutError::Timeout) => _ = self.save_state(),
+                    Err(RecvTimeoutError::Disconnected) => return outcome.and(self.save_state()),
+                }
+            }
         })
     }
 
@@ -181,8 +191,7 @@ impl Folder<'_> {
             }
             self.runner.note(message);
         }
-        // The next input may take hours, so a large one's key is put on record at once.
-        self.save_state(if source.size() > Some(SMALL_FILE) { Duration::ZERO } else { SAVE_EVERY })
+        Ok(())
     }
 
     fn solve_one(&self, source: &Source) -> Result<(), Error> {
@@ -222,7 +231,7 @@ impl Folder<'_> {
             };
             let (state, changed) = &mut *self.state.lock().unwrap_or_else(PoisonError::into_inner);
             state.insert(name, entry);
-            changed.get_or_insert_with(Instant::now);
+            *changed = true;
         }
         self.runner.update(|summary| summary.files_solved += 1);
         Ok(())
@@ -251,14 +260,15 @@ impl Folder<'_> {
         entries.into_iter().find(is_current).map(|(_, entry)| entry)
     }
 
-    /// Saves the state if it has held a change for this long. The folder's sync serves the keys too.
-    fn save_state(&self, after: Duration) -> Result<(), Error> {
+    /// Saves the state if it has changed. The folder's sync serves the new keys too.
+    fn save_state(&self) -> Result<(), Error> {
         let (state, changed) = &mut *self.state.lock().unwrap_or_else(PoisonError::into_inner);
-        if changed.take_if(|changed| changed.elapsed() >= after).is_none() {
-            return Ok(());
+        if *changed {
+            let path = self.path.join(STATE_FILE);
+            let saved = state_file::save(&path, state, true).and_then(|()| sync_folder(self.path));
+            saved.map_err(|cause| Error::output(path.display(), cause))?;
+            *changed = false;
         }
-        let path = self.path.join(STATE_FILE);
-        let saved = state_file::save(&path, state, true).and_then(|()| sync_folder(self.path));
-        saved.map_err(|cause| Error::output(path.display(), cause))
+        Ok(())
     }
 }

@@ -6,9 +6,7 @@
 use std::ops::RangeInclusive;
 
 use super::cache::Plans;
-use super::{
-    Clock, DEFAULT_STATES, LANES, MAX_SIDE, Shape, Solver, census, check_states, lanes, reduce,
-};
+use super::{Clock, DEFAULT_STATES, LANES, Shape, Solver, census, check_states, lanes, reduce};
 use crate::puzzles::grid::Grid;
 use crate::puzzles::maker::{Maker, PATIENCE, Recipe, out_of_patience};
 use crate::puzzles::random::Random;
@@ -40,7 +38,7 @@ impl ClockMaker {
         if recipe.pairs.is_some() || recipe.walls.is_some() {
             return Err("--pairs and --walls are for shisen boards".into());
         }
-        check_size(recipe.size, Kind::Clock, MAX_SIDE)?;
+        check_size(recipe.size, Kind::Clock)?;
         let (rows, cols) = recipe.size;
         let shape = Shape {
             rows,

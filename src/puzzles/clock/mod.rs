@@ -103,7 +103,7 @@ fn high_hands<S: Simd>(simd: S, padded: &[u8], cells: usize, states: u8) -> (boo
 
 #[cold]
 fn explain(grid: &Grid, states: u8) -> Result<(), Flaw> {
-    check_size((grid.rows(), grid.cols()), Kind::Clock, MAX_SIDE)?;
+    check_size((grid.rows(), grid.cols()), Kind::Clock)?;
     let Some(index) = grid.cells().iter().position(|cell| cell.wrapping_sub(b'0') >= states) else {
         return Ok(());
     };

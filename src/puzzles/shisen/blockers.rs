@@ -60,7 +60,7 @@ impl Blockers {
         let span = |a: u32, b: u32| bit(a).wrapping_sub(1) ^ bit(b).wrapping_sub(1);
         for letter in 0..32 {
             let [a, b] = pairs.cells[letter].map(|cell| cell % 64);
-            let [col_a, col_b] = [a, b].map(|cell| cell - (cell * reciprocal >> 16) * cols);
+            let [col_a, col_b] = [a, b].map(|cell| cell - ((cell * reciprocal) >> 16) * cols);
             let (top, bottom) = (a - col_a + col_b, b - col_b + col_a);
             let tiles = bit(a) | bit(b);
             self.tiles[letter] = tiles;

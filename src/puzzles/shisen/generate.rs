@@ -8,7 +8,7 @@ use std::ops::RangeInclusive;
 use fearless_simd::{Level, dispatch};
 
 use super::knot::Knot;
-use super::{EMPTY, LETTERS, MAX_SIDE, Pairs, Shisen, Solver, WALL, cells_along};
+use super::{EMPTY, LETTERS, Pairs, Shisen, Solver, WALL, cells_along};
 use crate::puzzles::grid::Grid;
 use crate::puzzles::maker::{Maker, PATIENCE, Recipe, out_of_patience};
 use crate::puzzles::random::Random;
@@ -41,7 +41,7 @@ impl ShisenMaker {
         if recipe.states.is_some() {
             return Err("--states is for clock boards".into());
         }
-        check_size(recipe.size, Kind::Shisen, MAX_SIDE)?;
+        check_size(recipe.size, Kind::Shisen)?;
         let ((rows, cols), fraction) = (recipe.size, recipe.walls.unwrap_or(0.0));
         if !(0.0..=1.0).contains(&fraction) {
             return Err("--walls is a fraction of the cells, from 0 to 1".into());

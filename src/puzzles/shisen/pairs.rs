@@ -57,7 +57,7 @@ impl Pairs {
 
 #[cold]
 fn explain(grid: &Grid) -> Flaw {
-    if let Err(flaw) = check_size((grid.rows(), grid.cols()), Kind::Shisen, MAX_SIDE) {
+    if let Err(flaw) = check_size((grid.rows(), grid.cols()), Kind::Shisen) {
         return flaw;
     }
     let unpaired = (b'A'..=b'Z').find_map(|letter| {
