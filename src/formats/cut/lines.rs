@@ -43,9 +43,10 @@ impl Scanner {
             let mut found = 0;
             for block in (base..end).step_by(64) {
                 let block_bytes = u8x64::from_slice(simd, &padded[block..block + 64]);
-                let marks = block_bytes.simd_eq(b'\n')
-                    | block_bytes.simd_eq(b'\r')
-                    | block_bytes.simd_eq(quote);
+                // A CRLF is marked once, at its LF.
+                let next_bytes = u8x64::from_slice(simd, &padded[block + 1..block + 65]);
+                let lone_returns = block_bytes.simd_eq(b'\r') & next_bytes.simd_ne(b'\n');
+                let marks = block_bytes.simd_eq(b'\n') | block_bytes.simd_eq(quote) | lone_returns;
                 let mut marks = marks.to_bitmask() & live_lanes(end - block);
                 // Two offsets are written whether they exist or not, which spares a branch that
                 // the processor could not predict.
@@ -80,7 +81,7 @@ impl Scanner {
         spans: &mut Vec<Span>,
     ) -> Result<(), Lost> {
         if bytes[at] != b'"' {
-            cursor.count_line(bytes, at);
+            cursor.line += 1;
             if self.open_quote.is_none() {
                 self.end_row(bytes, at, cursor, spans);
                 (cursor.start, cursor.start_line) = (at + 1, cursor.line);
@@ -109,6 +110,7 @@ impl Scanner {
 
     #[inline(always)]
     fn end_row(self, bytes: &[u8], end: usize, cursor: &mut Cursor, spans: &mut Vec<Span>) {
+        let end = end - usize::from(end > cursor.start && bytes[end - 1] == b'\r');
         let is_filler = |&byte: &u8| {
             matches!(byte, b' ' | b'\t' | END_OF_FILE)
                 || self.delimiter.is_some_and(|delimiter| byte == delimiter || byte == b'"')

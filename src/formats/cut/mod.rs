@@ -70,12 +70,6 @@ impl Cursor {
         let start = if kept { self.start } else { end };
         spans.push(Span { start: start as u32, end: end as u32, line: self.start_line });
     }
-
-    /// Counts the line that ends at `at`, unless that is the first half of a CRLF.
-    #[inline(always)]
-    fn count_line(&mut self, bytes: &[u8], at: usize) {
-        self.line += u64::from(bytes[at] == b'\n' || bytes.get(at + 1) != Some(&b'\n'));
-    }
 }
 
 enum Scanner {
@@ -130,7 +124,8 @@ impl Cutter {
     /// How many leading bytes are no longer needed. The next buffer must start after them.
     pub fn release(&mut self) -> usize {
         let cursor = &mut self.cursor;
-        cursor.too_long |= cursor.at - cursor.start > MAX_RECORD;
+        // One byte more may be the CR of its line ending.
+        cursor.too_long |= cursor.at - cursor.start > MAX_RECORD + 1;
         // Of a record that is too long, one byte stays: scanners look back that far.
         let released = if cursor.too_long { cursor.at - 1 } else { cursor.start };
         (cursor.start, cursor.at) = (0, cursor.at - released);

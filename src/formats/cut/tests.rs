@@ -14,7 +14,7 @@ fn cut_in_pieces(text: &str, framing: Framing, piece: usize, level: Level) -> Cu
     for piece in text.as_bytes().chunks(piece).chain([&[][..]]) {
         buffer.extend_from_slice(piece);
         // Padding must never be read as data, so it is made of what would matter most.
-        let padded = [&buffer[..], &b"\"\n".repeat(PADDING / 2)].concat();
+        let padded = [&buffer[..], &b"\n\"".repeat(PADDING / 2)].concat();
         let mut spans = Vec::new();
         cutter.cut(&padded, buffer.len(), piece.is_empty(), &mut spans)?;
         records.extend(

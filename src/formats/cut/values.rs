@@ -96,7 +96,7 @@ impl Scanner {
             if self.in_string {
                 return Err(Lost { line: cursor.line, cause: "a JSON string never closes".into() });
             }
-            cursor.count_line(bytes, at);
+            cursor.line += u64::from(byte == b'\n' || bytes.get(at + 1) != Some(&b'\n'));
         }
         if self.in_string {
             self.in_string = self.escaped || byte != b'"';

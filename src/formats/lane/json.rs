@@ -15,6 +15,10 @@ const MAX_LAYOUTS: usize = 32;
 /// Longer records are rare, and their layouts would cost memory.
 const MAX_LITERAL_BYTES: usize = 1 << 14;
 
+const MAX_USUAL_BYTES: usize = 128;
+/// Not UTF-8, so no record that reaches the lane has it.
+const NEVER_SEEN: &[u8] = b"\xFF";
+
 /// Text that must stand at some place.
 #[derive(PartialEq)]
 struct Literal {
@@ -23,9 +27,19 @@ struct Literal {
     text: Vec<u8>,
 }
 
+/// One member of a record.
+struct Step {
+    /// The text before its value.
+    literal: Literal,
+    /// That text, the value that the layout was learned from, and the byte after it. Many fields
+    /// never change, and then one comparison does for all three.
+    usual: Literal,
+    /// Where that value lies, from the start of the step.
+    usual_place: Place,
+}
+
 pub struct Layout {
-    /// The text before each value.
-    literals: Vec<Literal>,
+    steps: Vec<Step>,
     closing: Literal,
     board: usize,
     /// The byte after the board.
@@ -54,7 +68,7 @@ impl Layouts {
         for _ in 0..self.layouts.len() {
             let layout = self.latest();
             if layout
-                .read(simd, buffer, record.clone(), fit(places, layout.literals.len()), board)
+                .read(simd, buffer, record.clone(), fit(places, layout.steps.len()), board)
                 .is_some()
             {
                 return Some(());
@@ -72,11 +86,7 @@ impl Layouts {
 
     pub fn learn(&mut self, record: &[u8], members: &[Member], slots: &Slots) {
         let Some(layout) = Layout::new(record, members, slots) else { return };
-        if self
-            .layouts
-            .iter()
-            .any(|known| known.literals == layout.literals && known.closing == layout.closing)
-        {
+        if self.layouts.iter().any(|known| known.literals().eq(layout.literals())) {
             return;
         }
         if self.layouts.len() == MAX_LAYOUTS {
@@ -97,24 +107,28 @@ impl Layout {
             }
             *field = members[..*field].iter().filter(|member| !member.is_opened).count();
         }
-        let (mut literals, mut never_objects, mut at) = (Vec::new(), Vec::new(), 0);
+        let (mut steps, mut never_objects, mut at) = (Vec::new(), Vec::new(), 0);
         for member in members.iter().filter(|member| !member.is_opened) {
-            never_objects.extend(member.is_reached_into.then_some(literals.len()));
-            literals.push(Literal::new(&record[at..member.range.start]));
+            never_objects.extend(member.is_reached_into.then_some(steps.len()));
+            let (text, value) =
+                (&record[at..=member.range.end], member.range.start - at..member.range.end - at);
+            let usual = if text.len() <= MAX_USUAL_BYTES { text } else { NEVER_SEEN };
+            steps.push(Step {
+                literal: Literal::new(&text[..value.start]),
+                usual: Literal::new(usual),
+                usual_place: Place::of_json(text, value),
+            });
             at = member.range.end;
         }
         let (closing, board) = (Literal::new(&record[at..]), slots.fields[slot::BOARD]);
-        let follower = literals.get(board + 1).unwrap_or(&closing).head[0];
-        let bytes: usize =
-            literals.iter().chain([&closing]).map(|literal| literal.text.len()).sum();
-        (bytes <= MAX_LITERAL_BYTES).then_some(Self {
-            literals,
-            closing,
-            board,
-            follower,
-            never_objects,
-            slots,
-        })
+        let follower = steps.get(board + 1).map_or(&closing, |step| &step.literal).head[0];
+        let layout = Self { steps, closing, board, follower, never_objects, slots };
+        let bytes: usize = layout.literals().map(|literal| literal.text.len()).sum();
+        (bytes <= MAX_LITERAL_BYTES).then_some(layout)
+    }
+
+    fn literals(&self) -> impl Iterator<Item = &Literal> {
+        self.steps.iter().map(|step| &step.literal).chain([&self.closing])
     }
 
     #[inline(always)]
@@ -126,11 +140,16 @@ impl Layout {
         places: &mut [Place],
         board: &mut impl BoardReader,
     ) -> Option<()> {
-        for (index, (literal, place)) in self.literals.iter().zip(places).enumerate() {
-            at = literal.pass(simd, buffer, at, end)?;
+        for (index, (step, place)) in self.steps.iter().zip(places).enumerate() {
             if index == self.board {
+                at = step.literal.pass(simd, buffer, at, end)?;
                 (at, *place) = board.read(simd, buffer, at..end, self.follower)?;
+            } else if let Some(after) = step.usual.pass(simd, buffer, at, end) {
+                let Place { start, end, form } = step.usual_place;
+                *place = Place { start: start + at as u32, end: end + at as u32, form };
+                at = after - 1;
             } else {
+                at = step.literal.pass(simd, buffer, at, end)?;
                 (at, *place) = skip::value(simd, buffer, at, end)?;
                 if place.form == Form::Json
                     && buffer[at - 1] == b'}'

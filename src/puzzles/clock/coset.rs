@@ -3,7 +3,7 @@
 //! The walk is a Gray code. Where an odometer would carry into digit `j`, it adds generator `j`
 //! once; a generator added as often as its order cancels, so every combination is met exactly once.
 
-use fearless_simd::{Level, dispatch, prelude::*, u8x64};
+use fearless_simd::{Level, dispatch, prelude::*, u8x64, u16x32};
 use rayon::prelude::*;
 
 use super::Best;
@@ -12,8 +12,6 @@ use crate::stop::Stop;
 
 /// About this many candidates are walked between looks at the stop flag, as one parallel task.
 const WALK_LENGTH: usize = 1 << 12;
-/// Lines whose cells (at most 9 each) can be added up within a byte.
-const LINES_PER_SUM: usize = 28;
 
 /// 64 cells of a press grid, a byte each.
 #[derive(Clone, Copy)]
@@ -114,20 +112,18 @@ impl Kernel {
 
     #[inline(always)]
     fn walk<S: Simd>(&self, simd: S, lines: &mut [Line], best: &mut Best) {
+        let states = u8x64::splat(simd, self.states);
         for &step in &self.steps {
-            let added = &self.generators[usize::from(step)].lines;
-            let mut presses = 0;
-            for (lines, added) in lines.chunks_mut(LINES_PER_SUM).zip(added.chunks(LINES_PER_SUM)) {
-                let mut total = u8x64::splat(simd, 0);
-                for (line, added) in lines.iter_mut().zip(added) {
-                    let sum = u8x64::load_array_ref(simd, &line.0)
-                        + u8x64::load_array_ref(simd, &added.0);
-                    let cells = sum.min(sum - self.states);
-                    cells.store_array(&mut line.0);
-                    total += cells;
-                }
-                presses += u32::from(simd.pairwise_widening_add_u8x64(total).reduce_sum());
+            // The largest board's presses fit 16 bits.
+            let mut totals = u16x32::splat(simd, 0);
+            for (line, added) in lines.iter_mut().zip(&self.generators[usize::from(step)].lines) {
+                let sum =
+                    u8x64::load_array_ref(simd, &line.0) + u8x64::load_array_ref(simd, &added.0);
+                let cells = sum.min(sum - states);
+                cells.store_array(&mut line.0);
+                totals += simd.pairwise_widening_add_u8x64(cells);
             }
+            let presses = u32::from(totals.reduce_sum());
             if presses <= best.presses {
                 keep_if_better(lines, presses, best);
             }

@@ -21,10 +21,10 @@ pub type Presses<const N: usize> = [[u64; N]; SIDE];
 /// Stands in place of the total for an impossible board. No total is as large.
 pub const UNSOLVABLE: u8 = u8::MAX;
 
-/// A whole press grid at two bits a cell, the first cell highest, so that comparing two of them
-/// compares them in reading order.
-type Packed = u128;
-const LOW_BITS: Packed = Packed::MAX / 3;
+/// A whole press grid at two bits a cell, four rows a word. The first cell is highest, so that
+/// comparing two of them compares them in reading order.
+type Packed = [u64; 2];
+const LOW_BITS: u64 = u64::MAX / 3;
 
 /// A matrix, as its product with every value of lanes 0 to 3, and of lanes 4 to 7.
 struct Product([[u64; 256]; 2]);
@@ -65,7 +65,7 @@ impl SmallPlan {
         let cell_mask = word((0..cols).map(|_| states - 1));
         let negated_column = |col| word(left.iter().map(|row: &Vec<u8>| states - row[col]));
 
-        let mut kernel = vec![0];
+        let mut kernel = vec![[0; 2]];
         for generator in &plan.kernel.generators {
             let presses: Vec<u8> = generator.presses().take(shape.cells()).collect();
             let mut grid = Rows::default();
@@ -168,21 +168,22 @@ impl SmallPlan {
     fn minimise(&self, presses: &mut Rows) -> u32 {
         presses[self.rows..].fill(0);
         let start = pack(presses);
-        let (mut fewest, mut best) = (u32::MAX, 0);
-        for &quiet in &self.kernel {
-            let grid = add(start, quiet, self.cell_mask);
-            let total = grid.count_ones() + (grid & !LOW_BITS).count_ones();
-            if (total, grid) < (fewest, best) {
-                (fewest, best) = (total, grid);
-            }
+        // The first row fixes the others, so it alone breaks ties, and one number ranks a solution.
+        let mut least = u64::MAX;
+        for (&quiet, index) in self.kernel.iter().zip(0..) {
+            let [top, bottom] = add(start, quiet, self.cell_mask);
+            let high_bits = (top & !LOW_BITS) | (bottom & !LOW_BITS) >> 1;
+            let total = top.count_ones() + bottom.count_ones() + high_bits.count_ones();
+            least = least.min(u64::from(total) << 48 | (top >> 48) << 32 | index);
         }
+        let best = add(start, self.kernel[least as u32 as usize], self.cell_mask);
         for (index, row) in presses.iter_mut().enumerate() {
-            let bits = u64::from((best >> (16 * (SIDE - 1 - index))) as u16);
+            let bits = u64::from((best[index / 4] >> (48 - 16 * (index % 4))) as u16);
             let bytes = (bits | bits << 24) & 0x0000_00FF_0000_00FF;
             let nibbles = (bytes | bytes << 12) & 0x000F_000F_000F_000F;
             *row = ((nibbles | nibbles << 6) & (3 * ONES)).swap_bytes();
         }
-        fewest
+        (least >> 48) as u32
     }
 }
 
@@ -218,14 +219,15 @@ fn squeeze(lanes: u64) -> [u8; 2] {
 #[inline(always)]
 fn pack(rows: &Rows) -> Packed {
     let row_bits = |row: &u64| u16::from_le_bytes(squeeze(row.swap_bytes()));
-    rows.iter().fold(0, |packed, row| packed << 16 | Packed::from(row_bits(row)))
+    [&rows[..4], &rows[4..]]
+        .map(|rows| rows.iter().fold(0, |packed, row| packed << 16 | u64::from(row_bits(row))))
 }
 
 /// Adds cell by cell. Only with four states does a low bit carry.
 #[inline(always)]
 fn add(a: Packed, b: Packed, cell_mask: u64) -> Packed {
     let carries = if cell_mask & 2 == 0 { 0 } else { LOW_BITS };
-    a ^ b ^ (a & b & carries) << 1
+    [0, 1].map(|half| a[half] ^ b[half] ^ (a[half] & b[half] & carries) << 1)
 }
 
 fn word(lanes: impl Iterator<Item = u8>) -> u64 {
