@@ -1,4 +1,21 @@
-//! Exact answer keys for clock and shisen boards.
+//! Exact answer keys for two puzzles: **clock** (Lights Out with 2 to 10 states) and **shisen**
+//! (Shisen-Sho with one bend).
+//!
+//! For one board, parse a [`Board`], solve it, and replay the moves if you want to check them:
+//!
+//! ```
+//! use puzzlekey::{Board, Move};
+//!
+//! let board: Board = "0330/3223/0320/0333".parse()?;
+//! let solution = board.solve();
+//! assert_eq!(solution.answer(), "3");
+//! assert_eq!(solution.moves()[0], Move::Press { at: (1, 1), times: 1 });
+//! assert_eq!(board.replay(solution.moves())?, "3");
+//! # Ok::<(), Box<dyn std::error::Error>>(())
+//! ```
+//!
+//! For files, describe a job ([`Solve`], [`Generate`], [`Verify`] or [`Show`]) and give it to a
+//! [`Runner`]. Jobs do what the commands of the same names do.
 
 mod error;
 mod formats;
@@ -19,3 +36,7 @@ pub use jobs::{
 pub use puzzles::grade::ReplayError;
 pub use puzzles::maker::Recipe;
 pub use puzzles::{Board, Kind, Method, Move, Search, Solution, Status};
+
+#[cfg(doctest)]
+#[doc = include_str!("../README.md")]
+struct Readme;

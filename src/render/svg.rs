@@ -73,7 +73,7 @@ pub fn panel(panel: &Panel, cell_mm: f64, most_mm: f64) -> Markup {
         }
     };
     // Room for a tile and its number at the very edge.
-    let margin = (1.0 + 13.0 * (zoom - 1.0) + if panel.routes.is_empty() { 0.0 } else { 2.0 })
+    let margin = (1.0 + 13.0 * (zoom - 1.0) + if panel.routes.is_empty() { 0.0 } else { 3.0 })
         .ceil() as usize;
     let tile = |at: Point, letter: u8, class: &str| html! { g.(class) transform=(place(at)) { use href="#tile" {} text { (char::from(letter)) } } };
     html! {
@@ -100,7 +100,7 @@ pub fn panel(panel: &Panel, cell_mm: f64, most_mm: f64) -> Markup {
                 @if let Mark::Chosen(letter) = mark { (tile(at, letter, "tile chosen")) }
             }
             @for route in &panel.routes {
-                g.step transform=(place(route.corners[0])) { circle cx="-7" cy="-7" r="5.4" {} text x="-7" y="-7" { (route.number) } }
+                g.step transform=(place(route.corners[0])) { circle cx="-8.2" cy="-8.2" r="5.4" {} text x="-8.2" y="-8.2" { (route.number) } }
             }
         }
     }
