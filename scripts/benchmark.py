@@ -135,9 +135,9 @@ class Benchmark:
         self.versus("gzip input", f"{solve}.gz", "gzip -dc set.csv.gz", "{} the time of `gzip -dc`")
         self.versus("zstd input", f"{solve}.zst", solve, plain_key)
         self.versus("`generate clock`", generate, solve, "{} the time of solving the set")
-        to_file = f"{solve} -o key.csv"
-        without = f"env PUZZLEKEY_CHECKPOINT_MS=0 {to_file}"
-        self.versus("`-o FILE`", to_file, without, "{} the time without checkpoints")
+        # Twenty times as often as usual, or a run this short would save none.
+        saving, without = (f"env PUZZLEKEY_CHECKPOINT_MS={ms} {solve} -o key.csv" for ms in (100, 0))
+        self.versus("`-o FILE`, 10 checkpoints a second", saving, without, "{} the time with none")
 
     def searches(self) -> None:
         [large], [wide] = boards_of("clock --size 23", 1), boards_of("clock --size 11", 1)

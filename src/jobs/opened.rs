@@ -71,9 +71,12 @@ impl Opener {
                 }
             }
         };
-        dialect.is_table |=
-            [".csv", ".tsv"].iter().any(|ending| name.to_lowercase().contains(ending))
-                && !dialect.is_json();
+        // A single column with no header is a table only if its name says so.
+        let endings =
+            name.rsplit(std::path::is_separator).next().unwrap_or_default().split('.').skip(1);
+        let is_named_csv =
+            endings.map(str::to_lowercase).any(|ending| ending == "csv" || ending == "tsv");
+        dialect.is_table |= is_named_csv && !dialect.is_json();
 
         let chunk_bytes =
             TUNING.chunk_bytes.min(if is_whole { head.len() + 1 } else { usize::MAX });

@@ -52,6 +52,13 @@ fn only_what_has_changed_is_redone() {
 }
 
 #[test]
+fn the_summary_may_lie_in_a_key_folder_that_does_not_exist_yet() {
+    let sandbox = sandbox();
+    sandbox.run("solve in --out-dir keys --summary keys/run.json").exits(0);
+    assert_eq!(sandbox.json("keys/run.json")["records"], 2);
+}
+
+#[test]
 fn keys_beside_their_inputs_are_never_read() {
     let sandbox = sandbox();
     assert_eq!(solve(&sandbox, "in --out-dir in"), (0, [2, 0, 0]));

@@ -8,6 +8,10 @@ use crate::puzzles::grid::live_lanes;
 /// DOS tools end a file with this.
 const END_OF_FILE: u8 = 0x1A;
 
+/// The bytes whose marks are listed before any is visited.
+const STRETCH: usize = 2048;
+const LONG_RECORD: usize = 1024;
+
 #[derive(Clone, Copy)]
 pub struct Scanner {
     /// Without one, quotes mean nothing.
@@ -37,9 +41,14 @@ impl Scanner {
         let (mut scanner, mut here) = (*self, *cursor);
         let bytes = &padded[..len];
         let quote = if self.delimiter.is_some() { b'"' } else { b'\n' };
-        let mut offsets = [0u32; 4096 + 4];
+        let mut offsets = [0u32; STRETCH + 4];
         while here.at < until {
-            let (base, end) = (here.at, until.min(here.at + 4096));
+            // In a long record marks are rare, and a plain search gets to the next one sooner.
+            if here.at - here.start > LONG_RECORD {
+                let rest = &bytes[here.at..until];
+                here.at += memchr::memchr3(b'\n', b'\r', quote, rest).unwrap_or(rest.len());
+            }
+            let (base, end) = (here.at, until.min(here.at + STRETCH));
             let mut found = 0;
             for block in (base..end).step_by(64) {
                 let block_bytes = u8x64::from_slice(simd, &padded[block..block + 64]);

@@ -108,6 +108,16 @@ proptest! {
 }
 
 #[test]
+fn long_records_are_cut_like_short_ones() {
+    let long = "x".repeat(5000);
+    let text = format!("{long}\r\n{long},\"{long}\r{long}\"\r{long}");
+    let expected = vec![(1, long.clone()), (2, format!("{long},\"{long}\r{long}\"")), (4, long)];
+    for piece in [1, 1111, 5001, 5017] {
+        assert_eq!(cut(&text, Framing::Rows { delimiter: b',' }, piece).unwrap(), expected);
+    }
+}
+
+#[test]
 fn a_quote_that_swallows_rows_stops_the_cut() {
     let lost = cut("id,board\n1,\"AB/AB\n2,\"AB/BA\"\n", Framing::Rows { delimiter: b',' }, 3)
         .unwrap_err();

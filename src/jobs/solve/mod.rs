@@ -73,6 +73,12 @@ struct Written {
 impl Runner {
     /// Writes an answer key, or a folder of them.
     pub fn solve(&self, job: &Solve) -> Result<Summary, Error> {
+        if let Some((folder, summary)) = job.out_dir.as_ref().zip(job.summary.as_ref())
+            && summary.starts_with(folder)
+        {
+            // The summary is begun first. If this fails, so does that, and it says why.
+            let _ = std::fs::create_dir_all(folder);
+        }
         let subject = if job.out_dir.is_some() { Subject::KeyFolder } else { Subject::Key };
         self.run(
             Report::new(job.summary.as_deref(), subject, job.inputs.paths_or_stdin(), &job.output),

@@ -39,13 +39,14 @@ impl Blockers {
     /// that are not there mean nothing.
     #[inline(always)]
     pub fn open<S: Simd>(&self, simd: S, pieces: u64) -> u32 {
-        let mut open = 0;
+        let (none, mut open) = (u64x8::splat(simd, 0), u64x8::splat(simd, 0));
         for first in [0, 8, 16, 24] {
             let along = u64x8::from_slice(simd, &self.paths[0][first..first + 8]) & pieces;
             let down = u64x8::from_slice(simd, &self.paths[1][first..first + 8]) & pieces;
-            open |= ((along.simd_eq(0) | down.simd_eq(0)).to_bitmask() as u32) << first;
+            let letters = u64x8::from_fn(simd, |lane| 1 << (first + lane));
+            open |= (along.simd_eq(0) | down.simd_eq(0)).select(letters, none);
         }
-        open
+        open.reduce_sum() as u32
     }
 
     /// All letters at once and without a branch, absent ones too, so that it becomes vector code.
