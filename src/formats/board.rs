@@ -54,7 +54,7 @@ pub fn finish<S: Simd>(
     hints: &Hints,
 ) -> Result<(), Flaw> {
     if spelled.flat {
-        cut_rows(&mut board.grid, spelled.kind, hints)?;
+        cut_rows(&mut board.grid, spelled.kind, hints.rows.zip(hints.cols).or(hints.size))?;
     }
     let (rows, cols) = (board.rows(), board.cols());
     if hints.rows.unwrap_or(rows) != rows || hints.cols.unwrap_or(cols) != cols {
@@ -66,10 +66,10 @@ pub fn finish<S: Simd>(
     board.check(simd, spelled.kind, hints.states)
 }
 
-fn cut_rows(grid: &mut Grid, kind: Kind, hints: &Hints) -> Result<(), Flaw> {
+fn cut_rows(grid: &mut Grid, kind: Kind, size: Option<(usize, usize)>) -> Result<(), Flaw> {
     const LOST_ZEROS: &str = "a spreadsheet may have dropped leading zeros";
     let (length, side) = (grid.len(), grid.len().isqrt());
-    let (rows, cols) = match hints.rows.zip(hints.cols).or(hints.size) {
+    let (rows, cols) = match size {
         Some((rows, cols)) if rows.checked_mul(cols) == Some(length) => (rows, cols),
         Some((rows, cols)) => {
             let cells = counted(length, "cell", "cells");

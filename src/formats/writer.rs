@@ -206,7 +206,7 @@ impl Row<'_> {
             self.out.extend_from_slice(value.bytes);
             self.close();
         } else {
-            self.any_value(value, as_text);
+            self.other_value(value, as_text);
         }
     }
 
@@ -243,7 +243,16 @@ impl Row<'_> {
         true
     }
 
+    /// Python writes every id that is not ASCII with escapes, so those must not be slow.
     #[inline(never)]
+    fn other_value(&mut self, value: Value<'_>, as_text: bool) {
+        let mut buffer = [0; 64];
+        match value.unescaped(&mut buffer) {
+            Some(bytes) => self.value(Value { bytes, form: Form::Text }, as_text),
+            None => self.any_value(value, as_text),
+        }
+    }
+
     fn any_value(&mut self, value: Value<'_>, as_text: bool) {
         self.lead();
         match (self.table.delimiter, value.form) {

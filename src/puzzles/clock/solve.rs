@@ -64,8 +64,7 @@ impl Solver {
                 [total] => {
                     solved(total.into(), solution);
                     if detail.moves {
-                        let rows = rows.map(|[row]| row.to_le_bytes());
-                        list_moves(&rows.as_flattened()[..8 * board.grid.rows()], 8, solution);
+                        list_small_moves(&rows[..board.grid.rows()], solution);
                     }
                     return;
                 }
@@ -194,6 +193,13 @@ fn solved(presses: u32, solution: &mut Solution) {
     solution.start(Status::Solved);
     solution.difficulty = presses;
     itoa::Buffer::new().format(presses).bytes().for_each(|digit| solution.answer.push(digit));
+}
+
+#[inline(never)]
+fn list_small_moves(rows: &[[u64; 1]], solution: &mut Solution) {
+    let mut cells = [[0; 8]; 8];
+    cells.iter_mut().zip(rows).for_each(|(cells, [row])| *cells = row.to_le_bytes());
+    list_moves(cells[..rows.len()].as_flattened(), 8, solution);
 }
 
 fn list_moves(presses: &[u8], cols: usize, solution: &mut Solution) {
