@@ -122,7 +122,7 @@ impl Pipeline {
     }
 
     /// The next message, or `None` when the sender has gone.
-    fn receive<M>(
+    pub fn receive<M>(
         &self,
         from: &Receiver<M>,
         mut tick: impl FnMut() -> Result<(), Error>,

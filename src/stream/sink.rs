@@ -34,6 +34,7 @@ pub struct Staged {
     /// What has been written; `None` until the part's old content is kept or dropped.
     written: Option<Tap>,
     pub is_committed: bool,
+    pub sync_failed: bool,
 }
 
 impl Sink {
@@ -155,7 +156,7 @@ impl Staged {
         let hidden = |ending| path.with_file_name(format!(".{name}.puzzlekey-{ending}"));
         let (mut part, checkpoint) = (LockedFile::acquire(&hidden("part"))?, hidden("checkpoint"));
         part.keep = checkpoint.exists();
-        Ok(Self { path, part, checkpoint, written: None, is_committed: false })
+        Ok(Self { path, part, checkpoint, written: None, is_committed: false, sync_failed: false })
     }
 
     /// Starts from nothing, hashing what is written if `hashes`.
@@ -188,6 +189,10 @@ impl Staged {
         Ok(())
     }
 
+    pub fn len(&self) -> u64 {
+        self.written.as_ref().map_or(0, Tap::bytes)
+    }
+
     /// Everything that has been written in full.
     pub fn digest(&self) -> Digest {
         self.written.as_ref().map(Tap::digest).unwrap_or_default()
@@ -215,7 +220,7 @@ impl Staged {
             // A file system without permissions may refuse; the content matters more.
             let _ = self.part.file.set_permissions(earlier.permissions());
         }
-        self.part.file.sync_all()?;
+        self.part.file.sync_all().inspect_err(|_| self.sync_failed = true)?;
         // The checkpoint goes first: after the rename, its name belongs to the next run.
         self.abandon();
         fs::rename(&self.part.path, &self.path)?;

@@ -4,7 +4,7 @@
 //! input read so far and of the part itself. Nothing in it is believed until all three match.
 
 use std::io;
-use std::sync::mpsc::{Receiver, TryRecvError, sync_channel};
+use std::sync::mpsc::{Receiver, sync_channel};
 use std::sync::{Arc, Mutex, PoisonError};
 use std::time::{Duration, Instant};
 
@@ -16,6 +16,9 @@ use crate::jobs::feed::Ledger;
 use crate::jobs::summary::Tally;
 use crate::pipeline::start_thread;
 use crate::stream::{Digest, Sink, Source, Staged, state_file};
+
+/// A process cannot exit in the middle of a sync, so each is kept short enough for a signal.
+const MOST_UNSYNCED: u64 = 32 << 20;
 
 #[derive(Serialize, Deserialize)]
 struct Checkpoint {
@@ -32,11 +35,12 @@ pub struct Checkpoints<'a> {
     /// `None` for a run that cannot be resumed.
     interval: Option<Duration>,
     last_saved: Instant,
+    saved_bytes: u64,
     tally: Tally,
     has_unsaved: bool,
-    /// The save that is under way in the background.
+    /// The latest save, which may still be under way in the background.
     saving: Option<Receiver<io::Result<()>>>,
-    /// Once true, a background save that is still syncing must write nothing.
+    /// Set when the run ends or a sync fails. A background save then writes nothing.
     closed: Arc<Mutex<bool>>,
 }
 
@@ -54,6 +58,7 @@ impl<'a> Checkpoints<'a> {
             ledger,
             interval,
             last_saved: Instant::now(),
+            saved_bytes: 0,
             tally,
             has_unsaved: false,
             saving,
@@ -139,55 +144,59 @@ impl<'a> Checkpoints<'a> {
 
     /// Saves in the background, so that the sync stalls neither the workers nor an interrupt.
     pub fn save_if_due(&mut self, sink: &mut Sink) -> Result<(), Error> {
-        if !self.has_unsaved
-            || self.interval.is_none_or(|interval| self.last_saved.elapsed() < interval)
-        {
+        let name = sink.name().to_owned();
+        let Some((staged, interval)) =
+            sink.staged().zip(self.interval).filter(|_| self.has_unsaved)
+        else {
+            return Ok(());
+        };
+        let is_far_ahead = staged.len() - self.saved_bytes >= MOST_UNSYNCED;
+        if !is_far_ahead && self.last_saved.elapsed() < interval {
             return Ok(());
         }
-        let name = sink.name().to_owned();
-        match self.saving.as_ref().map(Receiver::try_recv) {
-            Some(Err(TryRecvError::Empty)) => return Ok(()),
-            Some(Ok(Err(cause))) => return Err(Error::output(name, cause)),
-            _ => {}
-        }
-        let Some(staged) = sink.staged() else { return Ok(()) };
+        self.wait_for_save(&name)?;
         let part = staged.handle().map_err(|cause| Error::output(name, cause))?;
         let (checkpoint, path, closed) =
             (self.current(staged), staged.checkpoint.clone(), self.closed.clone());
+        self.saved_bytes = checkpoint.output.bytes;
         let (sender, receiver) = sync_channel(1);
         start_thread(move || {
-            let saved = part.sync_data().and_then(|()| {
-                let closed = closed.lock().unwrap_or_else(PoisonError::into_inner);
-                if *closed { Ok(()) } else { state_file::save(&path, &checkpoint, true) }
-            });
+            let synced = part.sync_data();
             drop(part);
+            let mut closed = closed.lock().unwrap_or_else(PoisonError::into_inner);
+            *closed |= synced.is_err();
+            let saved = if *closed { synced } else { state_file::save(&path, &checkpoint, true) };
             let _ = sender.send(saved);
         })?;
         (self.saving, self.has_unsaved, self.last_saved) = (Some(receiver), false, Instant::now());
         Ok(())
     }
 
-    /// Waits for the background save. The system reports a failed sync only once, and it may have
-    /// been to that thread.
-    pub fn settle(&mut self, sink: &Sink) -> Result<(), Error> {
-        match self.saving.take().map(|saving| saving.recv()) {
-            Some(Ok(Err(cause))) => Err(Error::output(sink.name(), cause)),
-            _ => Ok(()),
-        }
+    /// The system reports a failed sync only once, so the background save must always be heard.
+    pub fn wait_for_save(&self, name: &str) -> Result<(), Error> {
+        let Some(saving) = &self.saving else { return Ok(()) };
+        let saved = self.runner.pipeline.receive(saving, || Ok(()))?;
+        saved.unwrap_or(Ok(())).map_err(|cause| Error::output(name, cause))
     }
 
     /// Ends the run. After an interrupt or a failed write, what was done is left for the next one.
     pub fn close(self, outcome: Result<(), Error>, sink: &mut Sink) -> Result<Tally, Error> {
-        *self.closed.lock().unwrap_or_else(PoisonError::into_inner) = true;
+        let sync_failed = std::mem::replace(
+            &mut *self.closed.lock().unwrap_or_else(PoisonError::into_inner),
+            true,
+        );
         match (&outcome, sink.staged().filter(|staged| !staged.is_committed)) {
-            (Err(Error::Interrupted | Error::Output(_)), Some(staged)) => {
+            (Err(Error::Interrupted | Error::Output(_)), Some(staged))
+                if !sync_failed && !staged.sync_failed =>
+            {
                 if (self.has_unsaved || self.saving.is_some()) && self.interval.is_some() {
                     // On a full disk this may fail too; then the last checkpoint stands.
                     let _ = state_file::save(&staged.checkpoint, &self.current(staged), false);
                 }
                 staged.keep_for_resume();
             }
-            // The same input would fail the same way.
+            // The same input would fail the same way; and after a failed sync, the part may read
+            // back right from memory and yet be wrong on disk.
             (Err(_), Some(staged)) => staged.abandon(),
             _ => {}
         }

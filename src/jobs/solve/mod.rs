@@ -158,7 +158,9 @@ impl Solve {
             checkpoints.save_if_due(sink)?;
             Ok(ControlFlow::Continue(()))
         });
-        let outcome = scanned.and_then(|()| checkpoints.settle(sink)).and_then(|()| commit(sink));
+        let outcome = scanned
+            .and_then(|()| checkpoints.wait_for_save(sink.name()))
+            .and_then(|()| commit(sink));
         let tally = checkpoints.close(outcome, sink)?;
         Ok(Written { inputs: ledger.digests(), tally })
     }
