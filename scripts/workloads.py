@@ -64,6 +64,7 @@ WORKLOADS = [
     Workload(
         "clock 7×7, multi-line cells", CLOCK7, CSV, lambda b: '%d,"' + b.replace("/", "\n") + '"\n'
     ),
+    Workload("clock 7×7 and 8×8 shuffled, CSV text", CLOCK7 + CLOCK8, CSV, lambda b: f"%d,{b}\n"),
     Workload("shisen 8×8, CSV text", SHISEN8, CSV, lambda b: f"%d,{b}\n"),
     Workload(
         "shisen 100×100, JSONL rows",

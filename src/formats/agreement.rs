@@ -142,13 +142,14 @@ fn schema_of(first_line: &str) -> (Framing, Arc<Schema>) {
     )
 }
 
-/// Reads `text` in runs after each record that the lane takes, and returns how many records the
-/// runs held. Each must be what the general parsers make of it, unless its cells are not valid.
-fn compare_runs(first_line: &str, text: &str) -> usize {
+/// Reads `text` in runs wherever the lane expects one, and returns, for each record in a
+/// run, whether it has its model's shape. Each must be what the general parsers make of it, unless
+/// its cells are not valid.
+fn compare_runs(first_line: &str, text: &str) -> Vec<bool> {
     let (framing, schema) = schema_of(first_line);
     let (buffer, mut spans) = (format!("{text}{}", " ".repeat(PADDING)).into_bytes(), Vec::new());
     let _ = Cutter::new(framing, 1).cut(&buffer, text.len(), true, &mut spans);
-    let (mut general, mut in_runs) = (Reader::new(schema.clone()), 0);
+    let (mut general, mut in_runs) = (Reader::new(schema.clone()), Vec::new());
     for level in levels() {
         let mut reader = Reader::new(schema.clone());
         reader.level = level;
@@ -157,19 +158,25 @@ fn compare_runs(first_line: &str, text: &str) -> usize {
                 reader.read_generally(&buffer, span);
                 continue;
             }
+            if reader.run_model().is_none() {
+                continue;
+            }
             let run = reader.read_run(&buffer, &spans[index + 1..]);
-            for ((fields, cells), &span) in
-                run.fields().zip(&run.stack.boards).zip(&spans[index + 1..])
+            let model_size = (run.model.rows(), run.model.cols());
+            let sizes = if run.stack.is_mixed { run.stack.sizes } else { [model_size; _] };
+            let boards = run.stack.boards.iter().zip(sizes);
+            for ((fields, (cells, (rows, cols))), &span) in
+                run.fields().zip(boards).zip(&spans[index + 1..])
             {
-                let cells = &cells[..run.model.grid.len()];
+                let cells = &cells[..rows * cols];
                 let expected = general.read_generally(&buffer, span);
-                in_runs += 1;
+                in_runs.push((rows, cols) == model_size);
                 let Ok(board) = expected.board else {
                     assert!(cells.iter().any(|cell| cell - b'0' >= run.model.states()), "{text}");
                     continue;
                 };
                 assert_eq!(
-                    (cells, run.model.cols(), run.model.states()),
+                    (cells, cols, run.model.states()),
                     (board.grid.cells(), board.cols(), board.states())
                 );
                 assert_eq!(describe_fields(fields), describe_fields(expected.fields));
@@ -258,10 +265,33 @@ proptest! {
             true => ("{\"board\":\"AA/\"}", format!(r#"{{"id":7,"m":2,"n":6,"states":3,"board":{board:?},"note":"é"}}"#)),
             false => ("m,n,states,board,id", format!("2,6,3,\"{}\",x", board.replace('"', "\"\""))),
         };
-        let mut records = vec![record.clone(); 3];
-        records.extend(mutations.into_iter().flat_map(|mutation| [mutate(&record, mutation), record.clone()]));
+        let mut records = vec![record.clone(); 10];
+        for mutation in mutations {
+            records.push(mutate(&record, mutation));
+            records.extend(vec![record.clone(); 8]);
+        }
         let in_runs = compare_runs(first_line, &records.join("\n"));
-        prop_assert!(in_runs > 0 || RISKY_SPELLINGS.contains(&spelling));
+        prop_assert!(!in_runs.is_empty() || RISKY_SPELLINGS.contains(&spelling));
+    }
+
+    #[test]
+    fn a_run_mixes_shapes_only_where_the_spelling_alone_gives_them(
+        digits in "[0-3]{16}", spelling in select([&SPELLINGS[..], &RISKY_SPELLINGS[..]].concat()),
+        has_sizes: bool, turns in vec(0..4usize, 30),
+    ) {
+        let shapes = [(4, 4), (2, 8), (2, 2), (3, 3)];
+        let record = |(rows, cols): (usize, usize), (m, n)| {
+            let rows: Vec<_> = (0..rows).map(|row| digits[row * cols..][..cols].to_owned()).collect();
+            format!("{m},{n},\"{}\"", spell(&rows, spelling).replace('"', "\"\""))
+        };
+        // The lane learns each shape from a true record, and then all claim to be 4×4.
+        let mut text = shapes.map(|shape| record(shape, shape)).to_vec();
+        let turns = (0..4).cycle().take(16).chain([0; 12]).chain(turns);
+        text.extend(turns.map(|turn| record(shapes[turn], (4, 4))));
+        let in_runs = compare_runs(if has_sizes { "m,n,board" } else { "x,y,board" }, &text.join("\n"));
+        if SPELLINGS.contains(&spelling) {
+            prop_assert_eq!(in_runs.contains(&false), !has_sizes);
+        }
     }
 
     #[test]

@@ -30,9 +30,10 @@ pub struct Record<'a> {
     pub is_sound: bool,
 }
 
-/// Records in a row that differ from the one before them only in their cells and plain fields.
+/// Records in a row that differ from the one before them only in their boards and plain fields.
 pub struct Run<'a> {
-    /// That earlier record's board, whose shape, kind and states they share.
+    /// That earlier record's board, whose kind and states they share, and whose shape unless the
+    /// stack is mixed.
     pub model: &'a Board,
     /// Their cells, which are not yet checked. A record whose cells fail must be read again alone.
     pub stack: &'a Stack,
@@ -118,7 +119,7 @@ impl Reader {
     }
 
     /// The board of the record that [`Reader::read_fast`] has just read, if the few before it were
-    /// spelled the same way, so that a run is likely to follow.
+    /// like it, so that a run is likely to follow.
     #[inline(always)]
     pub fn run_model(&self) -> Option<&Board> {
         self.lane.is_on_a_streak().then_some(&self.board)
@@ -129,20 +130,9 @@ impl Reader {
     pub fn read_run<'a>(&'a mut self, buffer: &'a [u8], spans: &[Span]) -> Run<'a> {
         let width = self.places.len();
         self.run_places.resize(width * Stack::CAPACITY, Place::default());
-        let mut count = dispatch!(self.level, simd => self.lane.read_run(simd, buffer, spans, &mut self.run_places, &mut self.stack));
-        let slots = self.lane.slots();
-        // The model's shape and states hold only while the fields that gave them stay the same.
-        for &field in slots.fields[slot::STATES..slot::EXTRA].iter().filter(|&&field| field < width)
-        {
-            let model = self.places[field].value(buffer);
-            let is_same = |places: &&[Place]| {
-                let value = places[field].value(buffer);
-                value.form == model.form && value.bytes.iter().eq(model.bytes)
-            };
-            count = self.run_places.chunks_exact(width).take(count).take_while(is_same).count();
-        }
-        self.stack.len = count;
-        let fields = Fields { buffer, places: &self.run_places[..width * count], slots };
+        dispatch!(self.level, simd => self.lane.read_run(simd, buffer, spans, &self.places, &mut self.run_places, &mut self.stack));
+        let places = &self.run_places[..width * self.stack.len];
+        let fields = Fields { buffer, places, slots: self.lane.slots() };
         Run { model: &self.board, stack: &self.stack, fields, width }
     }
 

@@ -78,22 +78,25 @@ impl Grid {
     }
 }
 
-/// The cells of many small boards of one shape, to be solved side by side.
+/// The cells of many small boards, to be solved side by side.
 #[repr(align(64))]
 pub struct Stack {
     /// Each has a grid's slack.
-    pub boards: [[u8; Self::CELLS + SLACK]; Self::CAPACITY],
+    pub boards: [[u8; Self::SIDE * Self::SIDE + SLACK]; Self::CAPACITY],
+    /// The rows and columns of each, if `is_mixed`. Otherwise they share one shape.
+    pub sizes: [(usize, usize); Self::CAPACITY],
+    pub is_mixed: bool,
     pub len: usize,
 }
 
 impl Stack {
-    pub const CELLS: usize = 64;
+    pub const SIDE: usize = 8;
     pub const CAPACITY: usize = 32;
 }
 
 impl Default for Stack {
     fn default() -> Self {
-        Self { boards: [[0; _]; _], len: 0 }
+        Self { boards: [[0; _]; _], sizes: [(0, 0); _], is_mixed: false, len: 0 }
     }
 }
 
@@ -113,6 +116,16 @@ pub fn cells_along(corners: &[Point]) -> impl Iterator<Item = Point> {
 #[inline(always)]
 pub fn live_lanes(left: usize) -> u64 {
     if left >= 64 { u64::MAX } else { (1 << left) - 1 }
+}
+
+/// The places of the set bits, lowest first.
+#[inline(always)]
+pub fn bits(mut mask: u64) -> impl Iterator<Item = usize> {
+    std::iter::from_fn(move || {
+        let bit = (mask != 0).then(|| mask.trailing_zeros() as usize)?;
+        mask &= mask - 1;
+        Some(bit)
+    })
 }
 
 impl PartialEq for Grid {

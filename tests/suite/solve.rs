@@ -41,7 +41,8 @@ fn optional_columns_have_one_type_in_every_row() {
     assert_eq!(values, [json!(""), json!(""), json!(0), json!([]), json!(0), json!("")]);
 }
 
-/// Long stretches of one shape, so that runs form, broken by everything else.
+/// Long stretches of one shape and then of every small one, so that runs form, broken by
+/// everything else.
 fn mixed_records() -> Vec<(String, String)> {
     let sets = [
         "clock --size 8",
@@ -53,12 +54,18 @@ fn mixed_records() -> Vec<(String, String)> {
     let boards = sets
         .iter()
         .flat_map(|set| run(&format!("generate {set} --count 150 --seed 1")).column("board"));
+    let small = (0..400).map(|turn: usize| {
+        let (rows, cols) = (2 + turn * 5 % 7, 1 + turn / 3 % 8);
+        let hand = |cell: usize| char::from(b'0' + ((turn + cell * cell / 3) % 4) as u8);
+        let row = |row| (row * cols..(row + 1) * cols).map(hand).collect::<String>();
+        (0..rows).map(row).collect::<Vec<_>>().join("/")
+    });
     let damage = |(index, board): (usize, String)| match index % 97 {
         13 => (format!("=a,\"{index}\""), board),
         40 => (index.to_string(), board.replacen(['0', 'A'], "7", 1)),
         _ => (index.to_string(), board),
     };
-    boards.enumerate().map(damage).collect()
+    boards.chain(small).enumerate().map(damage).collect()
 }
 
 #[test]

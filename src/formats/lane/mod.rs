@@ -5,6 +5,7 @@
 
 mod csv;
 mod json;
+mod run;
 mod skip;
 mod stencil;
 
@@ -12,27 +13,25 @@ use std::ops::Range;
 
 use fearless_simd::Simd;
 
-use super::cut::Span;
 use super::detect::Syntax;
 use super::json::Member;
 use super::schema::{Slots, slot};
 use super::spelling::Spelled;
 use super::value::Place;
-use crate::puzzles::grid::{Grid, Stack};
-use stencil::{AnyStencil, SameStencil, Stencils};
+use crate::puzzles::grid::Grid;
+use stencil::{AnyStencil, Stencils};
 
 /// A lesson costs several general parses, so after the first few only one record in this many
 /// is learned from. That bounds the loss on a file with nothing to learn.
 const LESSON_COST: u32 = 32;
 const FREE_LESSONS: u32 = 128;
 
-/// After this many boards in a row with one stencil, more are expected.
-const STREAK: u32 = 6;
-
 pub struct Lane {
     layout: Layout,
     stencils: Stencils,
     credit: u32,
+    /// Records to read alone before the next run.
+    pause: usize,
 }
 
 enum Layout {
@@ -48,7 +47,7 @@ impl Lane {
             }
             Syntax::Json { .. } => Layout::Json(json::Layouts::default()),
         };
-        Self { layout, stencils: Stencils::default(), credit: FREE_LESSONS * LESSON_COST }
+        Self { layout, stencils: Stencils::default(), credit: FREE_LESSONS * LESSON_COST, pause: 0 }
     }
 
     /// Finds the record's fields and its board's cells. The cells are not yet checked, and the
@@ -62,6 +61,7 @@ impl Lane {
         places: &mut Vec<Place>,
         grid: &mut Grid,
     ) -> Option<Spelled> {
+        self.pause = self.pause.saturating_sub(1);
         let mut board = AnyStencil { stencils: &mut self.stencils, grid };
         match &mut self.layout {
             Layout::Csv(columns) => {
@@ -70,63 +70,6 @@ impl Lane {
             Layout::Json(layouts) => layouts.read(simd, buffer, record, places, &mut board)?,
         }
         Some(self.stencils.latest().spelled)
-    }
-
-    #[inline(always)]
-    pub fn is_on_a_streak(&self) -> bool {
-        self.stencils.streak >= STREAK
-    }
-
-    /// Reads the first of `spans` for as long as they have the layout and the stencil of the record
-    /// that was just read, and returns how many. `places` has room for a full stack's fields.
-    #[inline(always)]
-    pub fn read_run<S: Simd>(
-        &mut self,
-        simd: S,
-        buffer: &[u8],
-        spans: &[Span],
-        places: &mut [Place],
-        stack: &mut Stack,
-    ) -> usize {
-        let stencil = self.stencils.latest();
-        let places = places.chunks_exact_mut(places.len() / Stack::CAPACITY);
-        let mut count = 0;
-        // A loop for each syntax, so that neither asks again which it is.
-        match &self.layout {
-            Layout::Csv(columns) => {
-                for ((span, places), cells) in spans.iter().zip(places).zip(&mut stack.boards) {
-                    let Some(()) = columns.read(
-                        simd,
-                        buffer,
-                        span.range(),
-                        places,
-                        &mut SameStencil { stencil, cells },
-                    ) else {
-                        break;
-                    };
-                    count += 1;
-                }
-            }
-            Layout::Json(layouts) => {
-                let layout = layouts.latest();
-                for ((span, places), cells) in spans.iter().zip(places).zip(&mut stack.boards) {
-                    let Some(()) = layout.read(
-                        simd,
-                        buffer,
-                        span.range(),
-                        places,
-                        &mut SameStencil { stencil, cells },
-                    ) else {
-                        break;
-                    };
-                    count += 1;
-                }
-            }
-        }
-        if count < STREAK as usize {
-            self.stencils.streak = 0;
-        }
-        count
     }
 
     /// The slots of the record that was just read.

@@ -15,7 +15,7 @@ use fearless_simd::{prelude::*, u8x64};
 use crate::formats::spelling::{self, Spelled};
 use crate::formats::value::{Form, Place};
 use crate::puzzles::Kind;
-use crate::puzzles::grid::Grid;
+use crate::puzzles::grid::{Grid, Stack};
 
 const MAX_STENCILS: usize = 128;
 /// All stencils together; each window is 256 bytes.
@@ -45,20 +45,29 @@ pub struct Stencil {
     /// How the text is to be read as a value, and the quotes to leave off each end.
     form: Form,
     quotes: usize,
+    /// It spells a small clock board with row breaks, which can share a run with other shapes.
+    mixes: bool,
 }
 
 pub struct Stencils {
     stencils: Vec<Stencil>,
     /// The stencil that last fitted, by the low byte of the length left in the record.
     guesses: [u8; 256],
-    /// The stencil that fitted last of all, and how many times in a row.
+    /// The stencil that fitted last of all.
     latest: usize,
-    pub streak: u32,
+    pub streaks: Streaks,
+}
+
+/// How many boards in a row have had one stencil, and how many a stencil that mixes.
+#[derive(Default)]
+pub struct Streaks {
+    pub same: u32,
+    pub mixed: u32,
 }
 
 impl Default for Stencils {
     fn default() -> Self {
-        Self { stencils: Vec::new(), guesses: [0; 256], latest: 0, streak: 0 }
+        Self { stencils: Vec::new(), guesses: [0; 256], latest: 0, streaks: Streaks::default() }
     }
 }
 
@@ -90,20 +99,49 @@ impl BoardReader for AnyStencil<'_> {
         rest: Range<usize>,
         follower: u8,
     ) -> Option<(usize, Place)> {
-        let Stencils { stencils, guesses, latest, streak } = self.stencils;
-        let guess = &mut guesses[rest.len() % 256];
-        let mut index = usize::from(*guess);
-        for _ in 0..stencils.len() {
-            let stencil = &stencils[index];
+        let stencils = &mut *self.stencils;
+        for index in stencils.likeliest_first(&rest) {
+            let stencil = &stencils.stencils[index];
             let cells = self.grid.reshape(stencil.rows, stencil.cols);
             if let Some(read) =
                 (SameStencil { stencil, cells }).read(simd, buffer, rest.clone(), follower)
             {
-                *streak = if index == *latest { streak.saturating_add(1) } else { 0 };
-                (*guess, *latest) = (index as u8, index);
+                let Streaks { same, mixed } = &mut stencils.streaks;
+                *same = if index == stencils.latest { same.saturating_add(1) } else { 0 };
+                *mixed = if stencil.mixes { mixed.saturating_add(1) } else { 0 };
+                (stencils.guesses[rest.len() % 256], stencils.latest) = (index as u8, index);
                 return Some(read);
             }
-            index = if index + 1 < stencils.len() { index + 1 } else { 0 };
+        }
+        None
+    }
+}
+
+/// Tries the stencils that mix, for one board of a [`Stack`].
+pub struct MixedStencil<'a> {
+    pub stencils: &'a Stencils,
+    pub cells: &'a mut [u8],
+    pub size: &'a mut (usize, usize),
+}
+
+impl BoardReader for MixedStencil<'_> {
+    #[inline(always)]
+    fn read<S: Simd>(
+        &mut self,
+        simd: S,
+        buffer: &[u8],
+        rest: Range<usize>,
+        follower: u8,
+    ) -> Option<(usize, Place)> {
+        for index in self.stencils.likeliest_first(&rest) {
+            let (stencil, cells) = (&self.stencils.stencils[index], &mut *self.cells);
+            if stencil.mixes
+                && let Some(read) =
+                    (SameStencil { stencil, cells }).read(simd, buffer, rest.clone(), follower)
+            {
+                *self.size = (stencil.rows, stencil.cols);
+                return Some(read);
+            }
         }
         None
     }
@@ -136,6 +174,13 @@ impl Stencils {
     #[inline(always)]
     pub fn latest(&self) -> &Stencil {
         &self.stencils[self.latest]
+    }
+
+    /// The index of each stencil, for the board at the start of `rest`.
+    #[inline(always)]
+    fn likeliest_first(&self, rest: &Range<usize>) -> impl Iterator<Item = usize> + use<> {
+        let (guess, count) = (usize::from(self.guesses[rest.len() % 256]), self.stencils.len());
+        (guess..guess + count).map(move |index| if index < count { index } else { index - count })
     }
 
     /// Learns the spelling of `raw`. `as_value` says what value some raw text is, if it is one.
@@ -213,6 +258,9 @@ impl Stencil {
             spelled,
             form: place.form,
             quotes: place.start as usize,
+            mixes: spelled.kind.is_numeric()
+                && !spelled.flat
+                && grid.rows().max(grid.cols()) <= Stack::SIDE,
         })
     }
 

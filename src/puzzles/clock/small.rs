@@ -1,15 +1,16 @@
 //! The fast kernel for boards up to 8×8 with 2 or 4 states: a row is one `u64`, a cell one byte.
 //!
 //! It is the general method with each matrix product replaced by two table look-ups. It takes
-//! `N` boards side by side, in arrays that the compiler turns into vectors.
+//! `N` boards of any shapes side by side, in arrays that the compiler turns into vectors.
 
 use std::sync::OnceLock;
 
 use super::Shape;
 use super::algebra::Diagonal;
 use super::plan::Plan;
+use crate::puzzles::grid::{Stack, bits, live_lanes};
 
-const SIDE: usize = 8;
+const SIDE: usize = Stack::SIDE;
 const ONES: u64 = 0x0101_0101_0101_0101;
 
 /// Presses by row; column `c` is byte `c`.
@@ -80,7 +81,7 @@ impl SmallPlan {
             Product::new(right_columns.iter().map(|column| word(column.iter().copied())).collect());
         let is_one_to_one = kernel.len() == 1;
         let left_column = |col| match is_one_to_one {
-            true => right.times([negated_column(col) & cell_mask], cell_mask)[0],
+            true => right.times(negated_column(col) & cell_mask, cell_mask),
             false => negated_column(col),
         };
         Self {
@@ -95,73 +96,20 @@ impl SmallPlan {
         }
     }
 
+    pub fn cells(&self) -> usize {
+        self.rows * self.cols
+    }
+
     /// How many first rows solve a solvable board.
     pub fn solutions(&self) -> u64 {
         self.kernel.len() as u64
     }
 
-    /// Writes the best presses of the first `count` boards and returns their totals. Each is its
-    /// digits, which must be below the states, with a grid's slack.
+    /// The first row of a solvable board, from the left factor's product with its spill.
     #[inline(always)]
-    pub fn solve<const N: usize>(
-        &self,
-        boards: [&[u8]; N],
-        count: usize,
-        presses: &mut Presses<N>,
-    ) -> [u8; N] {
-        let mut hands = [[0; N]; SIDE];
-        for (board, digits) in boards.into_iter().enumerate().take(count) {
-            let digits = &digits[..SIDE * SIDE + SIDE];
-            for (row, hands) in hands.iter_mut().enumerate() {
-                let bytes = digits[(row * self.cols) % (SIDE * SIDE)..].first_chunk();
-                hands[board] = bytes.map_or(0, |bytes| u64::from_le_bytes(*bytes));
-            }
-        }
-        let (spill, _) = self.chase(&hands, [0; N], presses);
-        let wanted = self.negated_left.times(spill, self.cell_mask);
-        let mut first_rows = wanted;
-        if let Some(right) = &self.right {
-            for lanes in &mut first_rows {
-                *lanes = (*lanes & !self.halved_lanes) | (*lanes & self.halved_lanes) >> 1;
-            }
-            first_rows = right.times(first_rows, self.cell_mask);
-        }
-        let (_, sums) = self.chase(&hands, first_rows, presses);
-        let mut totals = [0; N];
-        for (total, sums) in totals.iter_mut().zip(sums) {
-            *total = (sums.wrapping_mul(ONES) >> 56) as u8;
-        }
-        for board in 0..if self.right.is_some() { count } else { 0 } {
-            totals[board] = UNSOLVABLE;
-            if wanted[board] & self.remainder_mask == 0 {
-                let mut rows = std::array::from_fn(|row| presses[row][board]);
-                totals[board] = self.minimise(&mut rows) as u8;
-                presses.iter_mut().zip(rows).for_each(|(presses, row)| presses[board] = row);
-            }
-        }
-        totals
-    }
-
-    /// Returns the spill, and the presses added up by column.
-    #[inline(always)]
-    fn chase<const N: usize>(
-        &self,
-        hands: &Presses<N>,
-        first_row: [u64; N],
-        presses: &mut Presses<N>,
-    ) -> ([u64; N], [u64; N]) {
-        let (mut above, mut row, mut sums) = ([0; N], first_row, [0; N]);
-        for (hands, presses) in hands.iter().zip(presses).take(self.rows) {
-            *presses = row;
-            for board in 0..N {
-                let here = row[board];
-                // 16 is 0 for both numbers of states, and no lane's sum is large enough to borrow.
-                let turned = 16 * ONES - (hands[board] & self.cell_mask) - above[board] - here;
-                row[board] = (turned - ((here << 8) + (here >> 8))) & self.cell_mask;
-                (above[board], sums[board]) = (here, sums[board] + here);
-            }
-        }
-        (row, sums)
+    fn first_row(&self, wanted: u64) -> u64 {
+        let divided = (wanted & !self.halved_lanes) | (wanted & self.halved_lanes) >> 1;
+        self.right.as_ref().map_or(wanted, |right| right.times(divided, self.cell_mask))
     }
 
     #[inline(always)]
@@ -187,6 +135,104 @@ impl SmallPlan {
     }
 }
 
+/// The plan of each of some boards.
+pub trait SmallPlans: Copy {
+    /// Whether it may differ from board to board.
+    const MIXED: bool;
+
+    fn of(self, board: usize) -> &'static SmallPlan;
+}
+
+impl SmallPlans for &'static SmallPlan {
+    const MIXED: bool = false;
+
+    #[inline(always)]
+    fn of(self, _: usize) -> &'static SmallPlan {
+        self
+    }
+}
+
+impl<const N: usize> SmallPlans for &[&'static SmallPlan; N] {
+    const MIXED: bool = true;
+
+    #[inline(always)]
+    fn of(self, board: usize) -> &'static SmallPlan {
+        self[board]
+    }
+}
+
+/// Writes the best presses of the first `count` boards and returns their totals. Each is its
+/// digits, which must be below the states, with a grid's slack.
+#[inline(always)]
+pub fn solve<P: SmallPlans, const N: usize>(
+    plans: P,
+    boards: [&[u8]; N],
+    count: usize,
+    presses: &mut Presses<N>,
+) -> [u8; N] {
+    let mut hands = [[0; N]; SIDE];
+    for (board, digits) in boards.into_iter().enumerate().take(count) {
+        let (digits, cols) = (&digits[..SIDE * SIDE + SIDE], plans.of(board).cols);
+        for (row, hands) in hands.iter_mut().enumerate() {
+            let bytes = digits[(row * cols) % (SIDE * SIDE)..].first_chunk();
+            hands[board] = bytes.map_or(0, |bytes| u64::from_le_bytes(*bytes));
+        }
+    }
+    let (mut wanted, _) = chase(plans, &hands, [0; N], presses);
+    // A bit for each board whose shape has many solutions or none.
+    let mut singular = 0u64;
+    for (board, lanes) in wanted.iter_mut().enumerate() {
+        *lanes = plans.of(board).negated_left.times(*lanes, plans.of(board).cell_mask);
+        singular |= u64::from(plans.of(board).right.is_some()) << board;
+    }
+    singular &= live_lanes(count);
+    let mut first_rows = wanted;
+    for board in bits(singular) {
+        first_rows[board] = plans.of(board).first_row(wanted[board]);
+    }
+    let (_, sums) = chase(plans, &hands, first_rows, presses);
+    let mut totals = [0; N];
+    for (total, sums) in totals.iter_mut().zip(sums) {
+        *total = (sums.wrapping_mul(ONES) >> 56) as u8;
+    }
+    for board in bits(singular) {
+        totals[board] = UNSOLVABLE;
+        if wanted[board] & plans.of(board).remainder_mask == 0 {
+            let mut rows = std::array::from_fn(|row| presses[row][board]);
+            totals[board] = plans.of(board).minimise(&mut rows) as u8;
+            presses.iter_mut().zip(rows).for_each(|(presses, row)| presses[board] = row);
+        }
+    }
+    totals
+}
+
+/// Returns the spills, and the presses added up by column.
+#[inline(always)]
+fn chase<P: SmallPlans, const N: usize>(
+    plans: P,
+    hands: &Presses<N>,
+    first_rows: [u64; N],
+    presses: &mut Presses<N>,
+) -> ([u64; N], [u64; N]) {
+    let heights: [_; N] = std::array::from_fn(|board| plans.of(board).rows);
+    let masks: [_; N] = std::array::from_fn(|board| plans.of(board).cell_mask);
+    let (mut above, mut row, mut sums) = ([0; N], first_rows, [0; N]);
+    let tallest = if P::MIXED { SIDE } else { heights[0] };
+    for (index, (hands, presses)) in hands.iter().zip(presses).enumerate().take(tallest) {
+        for board in 0..N {
+            // Past its last row, a board is not pressed and holds on to its spill.
+            let has_ended = P::MIXED && index >= heights[board];
+            let (here, mask) = (if has_ended { 0 } else { row[board] }, masks[board]);
+            // 16 is 0 for both numbers of states, and no lane's sum is large enough to borrow.
+            let turned = 16 * ONES - (hands[board] & mask) - above[board] - here;
+            let below = (turned - ((here << 8) + (here >> 8))) & mask;
+            row[board] = if has_ended { row[board] } else { below };
+            (presses[board], above[board], sums[board]) = (here, here, sums[board] + here);
+        }
+    }
+    (row, sums)
+}
+
 impl Product {
     fn new(mut columns: Vec<u64>) -> Self {
         columns.resize(SIDE, 0);
@@ -199,12 +245,9 @@ impl Product {
     }
 
     #[inline(always)]
-    fn times<const N: usize>(&self, mut vectors: [u64; N], cell_mask: u64) -> [u64; N] {
-        for lanes in &mut vectors {
-            let [low, high] = squeeze(*lanes);
-            *lanes = (self.0[0][usize::from(low)] + self.0[1][usize::from(high)]) & cell_mask;
-        }
-        vectors
+    fn times(&self, lanes: u64, cell_mask: u64) -> u64 {
+        let [low, high] = squeeze(lanes);
+        (self.0[0][usize::from(low)] + self.0[1][usize::from(high)]) & cell_mask
     }
 }
 

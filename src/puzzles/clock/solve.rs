@@ -6,8 +6,8 @@ use super::cache::Plans;
 use super::chase::Chase;
 use super::coset::Line;
 use super::count::Count;
-use super::small::{Presses, SmallPlan, UNSOLVABLE};
-use super::{Clock, MAX_SIDE, exhaustive, high_hands};
+use super::small::{self, Presses, SmallPlan, SmallPlans, UNSOLVABLE};
+use super::{Clock, MAX_SIDE, Shape, exhaustive, high_hands};
 use crate::puzzles::grid::{Grid, Stack};
 use crate::puzzles::{Detail, Method, Move, Search, Solution, Status};
 use crate::stop::Stop;
@@ -25,6 +25,7 @@ pub struct Solver {
 }
 
 /// The answers of a [`Stack`]'s first boards.
+#[derive(Default)]
 pub struct StackAnswers {
     totals: [u8; Stack::CAPACITY],
     len: usize,
@@ -55,10 +56,10 @@ impl Solver {
 
     #[inline(always)]
     pub fn solve(&mut self, board: Clock<'_>, detail: Detail, solution: &mut Solution) {
-        if let Some(plan) = self.small_plan(board) {
+        if let Some(plan) = self.small_plan(board.shape()) {
             let mut rows = Presses::default();
             self.work = self.work.saturating_add(2 * plan.solutions());
-            match plan.solve([board.grid.padded()], 1, &mut rows) {
+            match small::solve(plan, [board.grid.padded()], 1, &mut rows) {
                 [UNSOLVABLE] if detail.proof => {}
                 [UNSOLVABLE] => return solution.start(Status::Impossible),
                 [total] => {
@@ -74,17 +75,18 @@ impl Solver {
     }
 
     #[inline(always)]
-    fn small_plan(&self, board: Clock<'_>) -> Option<&'static SmallPlan> {
-        let plan = (self.search.method == Method::Auto).then(|| SmallPlan::get(board.shape()))?;
+    fn small_plan(&self, shape: Shape) -> Option<&'static SmallPlan> {
+        let plan = (self.search.method == Method::Auto).then(|| SmallPlan::get(shape))?;
         plan.filter(|plan| plan.solutions() <= self.search.max_search)
     }
 
     #[inline(always)]
     pub fn takes_stack(&self, model: Clock<'_>) -> bool {
-        self.small_plan(model).is_some()
+        self.small_plan(model.shape()).is_some()
     }
 
-    /// Solves boards that are shaped like `model`, up to the first that is not valid.
+    /// Solves boards with the states of `model`, up to the first that is not valid or has more
+    /// solutions than may be tried.
     #[inline(always)]
     pub fn solve_stack<S: Simd>(
         &mut self,
@@ -92,22 +94,41 @@ impl Solver {
         model: Clock<'_>,
         stack: &Stack,
     ) -> StackAnswers {
-        let mut answers = StackAnswers { totals: [0; _], len: 0, binary: 0 };
-        let Some(plan) = self.small_plan(model) else { return answers };
-        for digits in &stack.boards[..stack.len] {
-            let (too_high, above_one) = high_hands(simd, digits, model.grid.len(), model.states);
+        let Some(plan) = self.small_plan(model.shape()) else { return StackAnswers::default() };
+        if !stack.is_mixed {
+            return self.solve_planned(simd, stack, stack.len, model.states, plan);
+        }
+        let (mut plans, mut planned, states) = ([plan; Stack::CAPACITY], 0, model.states);
+        for &(rows, cols) in &stack.sizes[..stack.len] {
+            let Some(plan) = self.small_plan(Shape { rows, cols, states }) else { break };
+            plans[planned] = plan;
+            planned += 1;
+        }
+        self.solve_planned(simd, stack, planned, states, &plans)
+    }
+
+    #[inline(always)]
+    fn solve_planned<S: Simd>(
+        &mut self,
+        simd: S,
+        stack: &Stack,
+        count: usize,
+        states: u8,
+        plans: impl SmallPlans,
+    ) -> StackAnswers {
+        let (mut answers, mut solutions) = (StackAnswers::default(), 0);
+        for (board, digits) in stack.boards[..count].iter().enumerate() {
+            let (too_high, above_one) = high_hands(simd, digits, plans.of(board).cells(), states);
             if too_high {
                 break;
             }
             answers.len += 1;
             answers.binary += u64::from(!above_one);
+            solutions += plans.of(board).solutions();
         }
-        answers.totals = plan.solve(
-            std::array::from_fn(|board| &stack.boards[board][..]),
-            answers.len,
-            &mut [[0; _]; _],
-        );
-        self.work = self.work.saturating_add(2 * plan.solutions() * answers.len as u64);
+        let boards = std::array::from_fn(|board| &stack.boards[board][..]);
+        answers.totals = small::solve(plans, boards, answers.len, &mut [[0; _]; _]);
+        self.work = self.work.saturating_add(2 * solutions);
         answers
     }
 
@@ -239,23 +260,27 @@ mod tests {
         #![proptest_config(seeded(1500))]
 
         #[test]
-        fn a_stack_gets_the_answers_of_its_boards_up_to_an_invalid_one(
-            rows in 1..=8usize, cols in 1..=8usize, states in prop::sample::select(vec![2u8, 4]),
-            boards in vec((vec(0..4u8, 64), 0..2u8), 1..=4), copies in 1..=8usize, invalid in 0..64usize,
+        fn a_stack_gets_the_answers_of_its_boards_up_to_one_that_it_cannot_take(
+            boards in vec((1..=8usize, 1..=8usize, vec(0..4u8, 64), 0..2u8), 1..=4),
+            states in prop::sample::select(vec![2u8, 4]), copies in 1..=8usize,
+            invalid in 0..64usize, max_search in prop::sample::select(vec![16, 1 << 32, 1 << 32]),
         ) {
-            let grids: Vec<_> = boards.iter().map(|(presses, nudge)| scrambled(rows, cols, states, presses, *nudge)).collect();
-            let mut solver = Solver::new(Search::default(), Stop::default());
+            let grids: Vec<_> = boards.iter().map(|(rows, cols, presses, nudge)| scrambled(*rows, *cols, states, presses, *nudge)).collect();
+            let mut solver = Solver::new(Search { max_search, ..Search::default() }, Stop::default());
             let (mut stack, mut expected) = (Stack::default(), Vec::new());
-            for (grid, cells) in grids.iter().cycle().take(copies * grids.len()).zip(&mut stack.boards) {
-                let mut solution = Solution::default();
-                solver.solve_any(Clock { grid, states }, Detail::default(), &mut solution);
-                expected.push(solution.answer().parse::<u8>().ok());
+            (stack.len, stack.is_mixed) = (copies * grids.len(), grids.len() > 1);
+            for (index, grid) in grids.iter().cycle().take(stack.len).enumerate() {
+                let (board, mut solution) = (Clock { grid, states }, Solution::default());
+                solver.solve_any(board, Detail::default(), &mut solution);
+                if expected.len() == index && index != invalid && solver.takes_stack(board) {
+                    expected.push(solution.answer().parse::<u8>().ok());
+                }
+                stack.sizes[index] = (grid.rows(), grid.cols());
+                let cells = &mut stack.boards[index];
                 cells.fill(0xFF);
                 cells[..grid.len()].copy_from_slice(grid.cells());
+                cells[grid.len() - 1] += if index == invalid { states } else { 0 };
             }
-            stack.len = expected.len();
-            stack.boards.get_mut(invalid).into_iter().for_each(|cells| cells[rows * cols - 1] = b'0' + states);
-            expected.truncate(invalid);
             for level in levels() {
                 let model = Clock { grid: &grids[0], states };
                 let answers = fearless_simd::dispatch!(level, simd => solver.solve_stack(simd, model, &stack));

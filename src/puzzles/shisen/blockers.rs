@@ -6,8 +6,8 @@
 
 use fearless_simd::{prelude::*, u8x64, u64x8};
 
-use super::{Shisen, WALL, bits};
-use crate::puzzles::grid::{Grid, Point, live_lanes};
+use super::{Shisen, WALL};
+use crate::puzzles::grid::{Grid, Point, bits, live_lanes};
 
 /// On a large board, letter `l` has bits `l` and `l + 32`, and this bit stands for any wall.
 const ANY_WALL: u64 = 1 << 31;

@@ -3,8 +3,8 @@
 //! It starts as solid cells with no names. Each round picks pairs of them that can be joined now
 //! but could not a round earlier, and takes them away. The solid cells left over become walls.
 
-use super::{EMPTY, WALL, bits};
-use crate::puzzles::grid::Grid;
+use super::{EMPTY, WALL};
+use crate::puzzles::grid::{Grid, bits};
 use crate::puzzles::random::Random;
 
 /// So that a set of cells is one `u64`. Any board has room for 26 pairs within this.

@@ -26,13 +26,3 @@ pub struct Shisen<'a> {
     pub grid: &'a Grid,
     pub pairs: &'a Pairs,
 }
-
-/// The places of the set bits, lowest first.
-#[inline(always)]
-fn bits(mut mask: u64) -> impl Iterator<Item = usize> {
-    std::iter::from_fn(move || {
-        let bit = (mask != 0).then(|| mask.trailing_zeros() as usize)?;
-        mask &= mask - 1;
-        Some(bit)
-    })
-}

@@ -2,8 +2,8 @@
 
 use fearless_simd::{prelude::*, u8x64};
 
-use super::{EMPTY, LETTERS, MAX_SIDE, WALL, bits};
-use crate::puzzles::grid::{Grid, Point, live_lanes};
+use super::{EMPTY, LETTERS, MAX_SIDE, WALL};
+use crate::puzzles::grid::{Grid, Point, bits, live_lanes};
 use crate::puzzles::{Flaw, Kind, check_size, counted};
 
 #[derive(Clone, Debug, Default)]

@@ -2,8 +2,9 @@
 
 use fearless_simd::Simd;
 
+use super::Shisen;
 use super::blockers::Blockers;
-use super::{Shisen, bits};
+use crate::puzzles::grid::bits;
 use crate::puzzles::{Detail, Move, Solution, Status};
 
 #[derive(Default)]

@@ -1,0 +1,105 @@
+//! Runs: records in a row that are like the one just read, taken in one tight loop.
+
+use fearless_simd::Simd;
+
+use super::stencil::{BoardReader, MixedStencil, SameStencil, Streaks};
+use super::{Lane, Layout};
+use crate::formats::cut::Span;
+use crate::formats::schema::slot;
+use crate::formats::value::Place;
+use crate::puzzles::grid::Stack;
+
+/// After this many boards in a row that could have shared a run, more are expected.
+const STREAK: u32 = 6;
+/// For each record that a run has read in vain, this many are read alone. That bounds the loss on a
+/// file whose states keep changing.
+const PAUSE: usize = 16;
+
+impl Lane {
+    #[inline(always)]
+    pub fn is_on_a_streak(&self) -> bool {
+        self.pause == 0 && (self.stencils.streaks.same >= STREAK || self.should_mix())
+    }
+
+    /// One stencil is faster than many, and size fields have been checked for one shape alone.
+    #[inline(always)]
+    fn should_mix(&self) -> bool {
+        let Streaks { same, mixed } = self.stencils.streaks;
+        same < STREAK && mixed >= STREAK && !self.slots().has_sizes
+    }
+
+    /// Fills `stack` from the first of `spans`, for as long as they are like the record that was
+    /// just read into `model`. `places` has room for a full stack's fields.
+    #[inline(always)]
+    pub fn read_run<S: Simd>(
+        &mut self,
+        simd: S,
+        buffer: &[u8],
+        spans: &[Span],
+        model: &[Place],
+        places: &mut [Place],
+        stack: &mut Stack,
+    ) {
+        stack.is_mixed = self.should_mix();
+        let records = spans.iter().zip(places.chunks_exact_mut(model.len()));
+        let read = if stack.is_mixed {
+            let stencils = &self.stencils;
+            let boards = stack.boards.iter_mut().zip(&mut stack.sizes);
+            let boards = boards.map(|(cells, size)| MixedStencil { stencils, cells, size });
+            self.layout.read_each(simd, buffer, records.zip(boards))
+        } else {
+            let stencil = self.stencils.latest();
+            let boards = stack.boards.iter_mut().map(|cells| SameStencil { stencil, cells });
+            self.layout.read_each(simd, buffer, records.zip(boards))
+        };
+        // The model's shape and states hold only while the fields that gave them stay the same.
+        stack.len = read;
+        for &field in &self.slots().fields[slot::STATES..slot::EXTRA] {
+            let Some(wanted) = model.get(field).map(|place| place.value(buffer)) else { continue };
+            let is_same = |places: &&[Place]| {
+                let value = places[field].value(buffer);
+                value.form == wanted.form && value.bytes.iter().eq(wanted.bytes)
+            };
+            let records = places.chunks_exact(model.len()).take(stack.len);
+            stack.len = records.take_while(is_same).count();
+        }
+        self.pause = PAUSE * (read - stack.len);
+        if stack.len < STREAK as usize {
+            self.stencils.streaks = Streaks::default();
+        }
+    }
+}
+
+impl Layout {
+    /// Reads records until one does not fit, and returns how many did.
+    #[inline(always)]
+    fn read_each<'a, S: Simd>(
+        &self,
+        simd: S,
+        buffer: &[u8],
+        records: impl Iterator<Item = ((&'a Span, &'a mut [Place]), impl BoardReader)>,
+    ) -> usize {
+        let mut count = 0;
+        // A loop for each syntax, so that neither asks again which it is.
+        match self {
+            Self::Csv(columns) => {
+                for ((span, places), mut board) in records {
+                    if columns.read(simd, buffer, span.range(), places, &mut board).is_none() {
+                        break;
+                    }
+                    count += 1;
+                }
+            }
+            Self::Json(layouts) => {
+                let layout = layouts.latest();
+                for ((span, places), mut board) in records {
+                    if layout.read(simd, buffer, span.range(), places, &mut board).is_none() {
+                        break;
+                    }
+                    count += 1;
+                }
+            }
+        }
+        count
+    }
+}
