@@ -116,8 +116,8 @@ fn work<H: Handler>(
     handler.finish(&mut part);
 
     let bytes = batch.split_front(done).bytes;
-    // What is left is cut into pieces a little smaller than the one that proved large enough.
-    let piece = done - done / 8;
+    // Small pieces, because other workers may sit idle while the chunk's last one is finished.
+    let piece = done.div_ceil(4);
     let rest = std::iter::from_fn(|| (!batch.records.is_empty()).then(|| batch.split_front(piece)));
     ((part, bytes), rest.collect())
 }
