@@ -29,7 +29,7 @@ mod stream;
 mod testing;
 
 pub use error::Error;
-pub use formats::{BoardError, Format, InputFormat, ReadOptions};
+pub use formats::{BoardError, Format, Header, InputFormat, ReadOptions};
 pub use jobs::{
     Column, Counts, Generate, Inputs, Keep, Origin, Output, Runner, Show, Solve, Summary, Verify,
 };

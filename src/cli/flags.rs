@@ -3,7 +3,7 @@
 use std::path::PathBuf;
 
 use clap::{Args, ValueEnum};
-use puzzlekey::{Format, InputFormat, Inputs, Keep, Output, Search};
+use puzzlekey::{Format, Header, InputFormat, Inputs, Keep, Output, Search};
 
 use super::values::{self, one_of};
 
@@ -55,6 +55,9 @@ pub struct ReadFlags {
     /// The character between CSV cells, or 'tab'
     #[arg(long, value_name = "CHAR", value_parser = values::delimiter)]
     delimiter: Option<u8>,
+    /// The line of a table's header, with those above passed over; or none
+    #[arg(long, value_name = "LINE|none", value_parser = values::header)]
+    header: Option<Header>,
     /// utf-8, utf-16le, utf-16be, cp949, windows-1252, ...
     #[arg(long, value_name = "NAME")]
     encoding: Option<String>,
@@ -90,6 +93,7 @@ impl InputFlags {
             (flags.input_format, flags.delimiter, flags.encoding);
         (options.board_field, options.id_field) = (flags.board_field, flags.id_field);
         (options.size, options.states) = (flags.size, flags.states);
+        options.header = flags.header;
         inputs
     }
 }

@@ -3,7 +3,7 @@
 use std::ops::RangeInclusive;
 
 use clap::builder::{PossibleValuesParser, TypedValueParser};
-use puzzlekey::Origin;
+use puzzlekey::{Header, Origin};
 
 /// One of a few names, which help and completions list.
 pub fn one_of<T: Copy + Send + Sync + 'static>(
@@ -29,6 +29,14 @@ pub fn delimiter(text: &str) -> Result<u8, &'static str> {
         b"tab" | b"\\t" => Ok(b'\t'),
         [byte] => Ok(*byte),
         _ => Err("expected one ASCII character, or 'tab'"),
+    }
+}
+
+pub fn header(text: &str) -> Result<Header, &'static str> {
+    match text.parse() {
+        Ok(line @ 1..) => Ok(Header::Line(line)),
+        _ if text.eq_ignore_ascii_case("none") => Ok(Header::None),
+        _ => Err("expected a line's number, counted from 1, or 'none'"),
     }
 }
 

@@ -127,19 +127,12 @@ fn describe(record: &Record<'_>) -> String {
 
 fn schema_of(first_line: &str) -> (Framing, Arc<Schema>) {
     let options = ReadOptions::default();
-    let Detected::Dialect(dialect) =
-        detect(&mut first_line.into(), true, false, &options, &Target::Boards)
-    else {
+    let Ok(dialect) = detect(&mut first_line.into(), true, false, &options, &Target::Boards) else {
         panic!("{first_line} was not understood");
     };
-    (
-        dialect.framing,
-        Arc::new(Schema::new(
-            &dialect,
-            &options,
-            &["note".into(), "meta.x".into(), "board".into()],
-        )),
-    )
+    let extras =
+        Extras { read: ["note", "meta.x", "board"].map(String::from).into(), ..Extras::default() };
+    (dialect.framing, Arc::new(Schema::new(&dialect, &options, &extras).unwrap()))
 }
 
 /// Reads `text` in runs wherever the lane expects one, and returns, for each record in a
@@ -310,7 +303,7 @@ proptest! {
         let text = parts.concat();
         let mut head = text.clone().into_bytes();
         let detected = detect(&mut head, true, false, &ReadOptions::default(), &Target::Boards);
-        prop_assert!(!matches!(detected, Detected::NeedsMore));
+        prop_assert!(!matches!(detected, Err(Refusal::NeedsMore)));
         prop_assert_eq!(head, text.into_bytes());
     }
 }

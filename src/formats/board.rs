@@ -36,12 +36,13 @@ pub struct Hints {
     pub cols: Option<usize>,
     /// `--size`, which only cuts flat boards.
     pub size: Option<(usize, usize)>,
-    pub states: u8,
+    /// `None` if neither the record nor a flag gives them.
+    pub states: Option<u8>,
 }
 
 impl Hints {
     pub fn new(options: &ReadOptions) -> Self {
-        Self { rows: None, cols: None, size: options.size, states: options.states_or_default() }
+        Self { rows: None, cols: None, size: options.size, states: options.states }
     }
 }
 
@@ -63,7 +64,7 @@ pub fn finish<S: Simd>(
             "the size fields say {said_rows}x{said_cols}, but the board is {rows}x{cols}"
         ));
     }
-    board.check(simd, spelled.kind, hints.states)
+    board.check(simd, spelled.kind, hints.states.unwrap_or(DEFAULT_STATES))
 }
 
 fn cut_rows(grid: &mut Grid, kind: Kind, size: Option<(usize, usize)>) -> Result<(), Flaw> {
@@ -120,7 +121,7 @@ impl Board {
         finish_anywhere(
             &mut board,
             spelled,
-            &Hints { rows: None, cols: None, size: None, states },
+            &Hints { rows: None, cols: None, size: None, states: Some(states) },
         )?;
         Ok(board)
     }

@@ -1,10 +1,13 @@
 //! A record's fields, found by slot.
 
 use super::board::Hints;
-use super::schema::{Slots, slot};
+use super::schema::{Slots, same_name, slot};
 use super::spelling::Spelled;
 use super::value::{Place, Value};
-use crate::puzzles::{Flaw, check_states};
+use crate::puzzles::{Flaw, Kind, check_states};
+
+/// The rows and the columns, as far as they are given.
+type Size = (Option<usize>, Option<usize>);
 
 #[derive(Clone, Copy)]
 pub struct Fields<'a> {
@@ -40,31 +43,63 @@ impl<'a> Fields<'a> {
         self.places.get(*self.slots.fields.get(slot)?)
     }
 
-    /// Adds the record's own size and states to the run's.
+    pub(super) fn all(self) -> impl Iterator<Item = Value<'a>> {
+        self.places.iter().map(|place| place.value(self.buffer))
+    }
+
+    /// The puzzle that the record's `kind` names, if it names one.
+    pub(super) fn stated_kind(self) -> Option<Kind> {
+        let text = self.get(slot::KIND).text();
+        Kind::ALL.into_iter().find(|kind| same_name(kind.name(), &text))
+    }
+
+    /// Holds the cells to the record's own kind, and adds its size and states to the run's.
     #[inline(always)]
     pub(super) fn add_hints(self, hints: &mut Hints, spelled: Spelled) -> Result<(), Flaw> {
+        let kind = self.get(slot::KIND).bytes;
+        if !kind.is_empty() && kind != spelled.kind.name().as_bytes() {
+            self.check_kind(spelled.kind)?;
+        }
         if spelled.kind.is_numeric()
             && let Some(states) = self.count(slot::STATES, "states")?
         {
-            hints.states = check_states(states)?;
+            hints.states = Some(check_states(states)?);
         }
         if self.slots.has_sizes {
-            (hints.rows, hints.cols) = self.sizes()?;
+            (hints.rows, hints.cols) = self.sizes(spelled)?;
         }
         Ok(())
     }
 
-    fn sizes(self) -> Result<(Option<usize>, Option<usize>), Flaw> {
-        let named = (self.count(slot::ROWS, "rows")?, self.count(slot::COLS, "cols")?);
+    #[inline(never)]
+    fn check_kind(self, of_cells: Kind) -> Result<(), Flaw> {
+        match self.stated_kind() {
+            Some(stated) if stated != of_cells => {
+                Err(format!("kind is {stated}, but the cells are those of a {of_cells} board"))
+            }
+            _ => Ok(()),
+        }
+    }
+
+    fn sizes(self, spelled: Spelled) -> Result<Size, Flaw> {
+        let named = self.size_in([(slot::ROWS, "rows"), (slot::COLS, "cols")], spelled)?;
         // One of `m` and `n` alone is too common a name to be taken for a size.
         if self.get(slot::M).is_null() || self.get(slot::N).is_null() {
             return Ok(named);
         }
-        let (m, n) = (self.count(slot::M, "m")?, self.count(slot::N, "n")?);
+        let (m, n) = self.size_in([(slot::M, "m"), (slot::N, "n")], spelled)?;
         if [m.zip(named.0), n.zip(named.1)].into_iter().flatten().any(|(a, b)| a != b) {
             return Err("the size fields m and n disagree with rows and cols".into());
         }
         Ok((m.or(named.0), n.or(named.1)))
+    }
+
+    fn size_in(self, fields: [(usize, &str); 2], spelled: Spelled) -> Result<Size, Flaw> {
+        match fields.map(|(slot, name)| self.count(slot, name)) {
+            // With no number in them they mean something else, and a board with rows needs no size.
+            [Err(_) | Ok(None), Err(_) | Ok(None)] if !spelled.flat => Ok((None, None)),
+            [rows, cols] => Ok((rows?, cols?)),
+        }
     }
 
     #[inline(always)]

@@ -8,7 +8,7 @@ use serde::de::{Deserializer, Error as _, MapAccess, Visitor};
 use serde_json::value::RawValue;
 
 use super::schema::MAX_FIELDS;
-use super::value::Place;
+use super::value::{Place, Value};
 use crate::puzzles::Flaw;
 
 const MAX_NESTING: usize = 128;
@@ -48,6 +48,29 @@ pub fn split(
 /// Checks that `text` is one JSON value.
 pub fn check(text: &[u8]) -> Result<(), Flaw> {
     serde_json::from_str::<&RawValue>(&strict(text)?).map(drop).map_err(explain)
+}
+
+/// Up to `most` elements of the array that `text` starts with, as far as they are sound, and whether
+/// more text follows the array.
+pub fn first_elements(text: &[u8], most: usize) -> (Vec<Value<'_>>, bool) {
+    let mut elements = Vec::new();
+    let mut rest = text.trim_ascii_start();
+    while let [b'[' | b',', inside @ ..] = rest
+        && elements.len() < most
+    {
+        let inside = inside.trim_ascii_start();
+        let mut values = serde_json::Deserializer::from_slice(inside).into_iter::<&RawValue>();
+        let length = match values.next() {
+            Some(Ok(_)) => values.byte_offset(),
+            _ => non_finite(inside).unwrap_or(0),
+        };
+        if length == 0 {
+            break;
+        }
+        elements.push(Place::of_json(inside, 0..length).value(inside));
+        rest = inside[length..].trim_ascii_start();
+    }
+    (elements, matches!(rest.trim_ascii_end(), [b']', _, ..]))
 }
 
 fn explain(error: serde_json::Error) -> Flaw {

@@ -7,6 +7,7 @@ mod board;
 mod csv;
 pub mod cut;
 mod detect;
+mod dialect;
 mod fields;
 mod json;
 mod lane;
@@ -22,11 +23,12 @@ pub mod writer;
 mod agreement;
 
 pub use board::BoardError;
-pub use detect::{Detected, Dialect, Target, detect, is_one_array};
+pub use detect::{Refusal, Target, detect, is_one_array};
+pub use dialect::Dialect;
 pub use fields::Fields;
-pub use options::{InputFormat, ReadOptions};
+pub use options::{Header, InputFormat, ReadOptions};
 pub use reader::{Reader, Record, Run};
-pub use schema::{Schema, same_name};
+pub use schema::{Extras, Schema, folded, same_name};
 pub use value::{Form, Value};
 pub use writer::Format;
 

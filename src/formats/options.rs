@@ -22,6 +22,17 @@ pub enum InputFormat {
     Text,
 }
 
+/// Where a table's header is.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
+#[serde(rename_all = "snake_case")]
+#[non_exhaustive]
+pub enum Header {
+    /// There is none: every row is a record.
+    None,
+    /// It starts on this line, counted from 1. The lines above it are passed over.
+    Line(u64),
+}
+
 /// How to read the inputs. Whatever is left out is detected from their content.
 #[derive(Clone, Debug, Default, Serialize)]
 #[non_exhaustive]
@@ -40,11 +51,15 @@ pub struct ReadOptions {
     pub size: Option<(usize, usize)>,
     /// The states of a clock, 2 to 10, for records that have no `states` field. The default is 4.
     pub states: Option<u8>,
+    /// The header of CSV and plain text.
+    // Stored state holds a hash of these options, so a later one is left out while it is unset.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub header: Option<Header>,
 }
 
 impl ReadOptions {
     pub(crate) fn check(&self) -> Result<(), Error> {
-        check_states(self.states_or_default().into()).map_err(Error::Options)?;
+        check_states(self.states.unwrap_or(DEFAULT_STATES).into()).map_err(Error::Options)?;
         let can_delimit = |byte: u8| {
             byte.is_ascii() && !byte.is_ascii_alphanumeric() && !b"\"\r\n.*/".contains(&byte)
         };
@@ -55,7 +70,12 @@ impl ReadOptions {
         Ok(())
     }
 
-    pub(crate) fn states_or_default(&self) -> u8 {
-        self.states.unwrap_or(DEFAULT_STATES)
+    pub(crate) fn id_name(&self) -> String {
+        self.id_field.clone().unwrap_or_else(|| "id".into())
+    }
+
+    /// The cells of a board of the given size.
+    pub(crate) fn flat_cells(&self) -> Option<usize> {
+        self.size.and_then(|(rows, cols)| rows.checked_mul(cols))
     }
 }

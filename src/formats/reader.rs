@@ -6,11 +6,11 @@ use fearless_simd::{Level, Simd, dispatch};
 
 use super::board;
 use super::cut::{MAX_RECORD, Span};
-use super::detect::Syntax;
+use super::dialect::Syntax;
 use super::fields::Fields;
 use super::json::{self, Member};
 use super::lane::Lane;
-use super::schema::{Schema, Slots, same_name, slot};
+use super::schema::{Schema, Slots, slot};
 use super::spelling;
 use super::value::{Form, Place};
 use super::{BoardError, csv};
@@ -28,6 +28,8 @@ pub struct Record<'a> {
     pub new_field: Option<&'a str>,
     /// Whether the record's own syntax is sound, whatever its board is.
     pub is_sound: bool,
+    /// It names the board's column, as where two exports have been joined.
+    pub is_header: bool,
 }
 
 /// Records in a row that differ from the one before them only in their boards and plain fields.
@@ -72,8 +74,7 @@ impl Reader {
         let splitter = match &schema.syntax {
             Syntax::Csv { delimiter, names, .. } => {
                 // Detection has made the names distinct.
-                let _ = schema
-                    .resolve(&names.iter().map(String::as_str).collect::<Vec<_>>(), &mut slots);
+                let _ = schema.resolve(names.iter().map(|name| (&**name, false)), &mut slots);
                 Some(csv::Splitter::new(*delimiter))
             }
             Syntax::Json { .. } => None,
@@ -115,7 +116,13 @@ impl Reader {
         let mut hints = self.schema.hints;
         fields.add_hints(&mut hints, spelled).ok()?;
         board::finish(simd, &mut self.board, spelled, &hints).ok()?;
-        Some(Record { fields, board: Ok(&self.board), new_field: None, is_sound: true })
+        Some(Record {
+            fields,
+            board: Ok(&self.board),
+            new_field: None,
+            is_sound: true,
+            is_header: false,
+        })
     }
 
     /// The board of the record that [`Reader::read_fast`] has just read, if the few before it were
@@ -162,14 +169,22 @@ impl Reader {
         let new_field = self.schema.known.as_ref().and_then(|known| {
             let mut keys =
                 self.members.iter().filter(|member| !member.is_nested).map(|member| &*member.name);
-            keys.find(|key| !known.iter().any(|name| same_name(name, key)))
+            keys.find(|key| !known.contains(*key))
         });
         self.error = parsed.err();
+        let mut is_header = false;
+        if let Some(error) = &mut self.error {
+            error.kind = fields.stated_kind().or(error.kind);
+            is_header = self.schema.is_header(fields.all());
+            if is_header {
+                *error = BoardError::new(None, "this row is a header again, and no record");
+            }
+        }
         if self.error.is_none() {
             self.lane.learn(record, &self.members, &self.slots);
         }
         let board = self.error.as_ref().map_or(Ok(&self.board), Err);
-        Record { fields, board, new_field, is_sound }
+        Record { fields, board, new_field, is_sound, is_header }
     }
 
     /// Fills `places` and `slots`, as far as the record can be read.
@@ -202,7 +217,7 @@ impl Reader {
                 json::check(record)?;
                 let start = record.len() - record.trim_ascii_start().len();
                 self.places.push(Place::of_json(record, start..record.trim_ascii_end().len()));
-                self.schema.resolve(&["board"], &mut self.slots)
+                self.schema.resolve([("board", false)].into_iter(), &mut self.slots)
             }
             _ => {
                 let split =
@@ -210,8 +225,8 @@ impl Reader {
                 self.places.extend(
                     self.members.iter().map(|member| Place::of_json(record, member.range.clone())),
                 );
-                let names: Vec<_> = self.members.iter().map(|member| &*member.name).collect();
-                split.and(self.schema.resolve(&names, &mut self.slots))
+                let names = self.members.iter().map(|member| (&*member.name, member.is_nested));
+                split.and(self.schema.resolve(names, &mut self.slots))
             }
         }
     }

@@ -83,6 +83,14 @@ impl<'a> Value<'a> {
             || self.form == Form::Json && self.bytes.starts_with(b"\"")
     }
 
+    /// Whether it is a string of whole characters. Half a surrogate pair is none.
+    pub fn is_text(self) -> bool {
+        match self.form {
+            Form::Json => self.is_string() && serde_json::from_slice::<String>(self.bytes).is_ok(),
+            _ => self.is_string(),
+        }
+    }
+
     pub fn is_number(self) -> bool {
         !self.is_string() && self.bytes.last().is_some_and(u8::is_ascii_digit)
     }
@@ -155,12 +163,15 @@ mod tests {
         #![proptest_config(crate::testing::seeded(2000))]
 
         #[test]
-        fn the_short_cut_decodes_what_serde_decodes(inside in r#"([a-z/é]|\\[/n"\\]|\\u[0cdD][0-9a-fA-F]{3}){0,30}"#) {
+        fn the_short_cut_decodes_what_serde_decodes(inside in r#"([a-z/é]|\\[/n"\\]|\\u[0cdD][0-9a-fA-F]{3}){0,30}|([a-z/é]|\\/|\\u[0c][0-9a-fA-F]{3}){0,30}"#) {
             let json = format!("\"{inside}\"");
             let value = Value { bytes: json.as_bytes(), form: Form::Json };
             match value.unescaped(&mut [0; 64]) {
                 Some(bytes) => prop_assert_eq!(bytes, serde_json::from_str::<String>(&json).unwrap().into_bytes()),
-                None => prop_assert!(inside.len() > 60 || inside.contains('\\')),
+                None => {
+                    let has_rare_escape = ["\\n", "\\\"", "\\\\", "\\ud", "\\uD"].iter().any(|escape| inside.contains(escape));
+                    prop_assert!(has_rare_escape || value.text().len() > 61, "declined {inside}");
+                }
             }
         }
     }

@@ -210,6 +210,12 @@ impl Row<'_> {
         }
     }
 
+    /// A kept value, as it was written. One that is absent is `""` among strings, and else null.
+    #[inline(always)]
+    pub fn kept(&mut self, value: Value<'_>, is_among_strings: bool) {
+        self.value(value, is_among_strings && value.form == Form::Absent);
+    }
+
     /// [`Row::value`] in a few vector steps, if the value is short and plain.
     /// `window` must start with its bytes.
     #[inline(always)]
@@ -258,7 +264,7 @@ impl Row<'_> {
         match (self.table.delimiter, value.form) {
             (Some(delimiter), _) => self.cell(&value.text(), delimiter),
             (None, Form::Absent) if !as_text => self.out.extend_from_slice(b"null"),
-            (None, Form::Json) if !as_text && !value.is_string() => {
+            (None, Form::Json) if !as_text && !value.is_text() => {
                 append_strict_json(self.out, value.bytes)
             }
             (None, _) => {
@@ -357,6 +363,8 @@ mod tests {
             for level in levels() {
                 let (mut short, window) = (Vec::new(), padded.as_bytes().first_chunk().unwrap());
                 let wrote = dispatch!(level, simd => table.row(&mut short).try_short_value(simd, value, window, as_text));
+                let is_usual = (1..=32).contains(&text.len()) && text.chars().all(char::is_alphanumeric);
+                prop_assert!(wrote || !is_usual, "declined {text}");
                 prop_assert_eq!(&short[..], if wrote { &general[..] } else { &[] });
             }
         }

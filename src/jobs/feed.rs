@@ -6,7 +6,7 @@ use std::sync::{Arc, Mutex, PoisonError};
 use super::Runner;
 use super::opened::{Opened, Opener};
 use crate::Error;
-use crate::formats::{Dialect, Schema};
+use crate::formats::{Dialect, Extras, Schema};
 use crate::stream::{Chunk, Digest, Source, Tap};
 
 /// What workers need to know of one source.
@@ -55,7 +55,6 @@ impl Ledger {
 struct Current {
     opened: Opened,
     input: Arc<Input>,
-    preamble: usize,
     /// The source's bytes that batches have accounted for.
     counted: u64,
     has_told_guess: bool,
@@ -69,8 +68,7 @@ pub struct Feed {
     current: Option<Current>,
     next_number: u64,
     /// The fields that the job reads beside the board and the id.
-    pub extras: Vec<String>,
-    pub watches_fields: bool,
+    pub extras: Extras,
     /// The id's field, where it is only known after the survey.
     pub id_field: Option<String>,
     /// How many records to pass over, because an earlier run did them.
@@ -86,8 +84,7 @@ impl Feed {
             opener,
             sources: Vec::from_iter(sources.into_iter().map(|source| (source, None))).into_iter(),
             current: None,
-            extras: Vec::new(),
-            watches_fields: false,
+            extras: Extras::default(),
             id_field: None,
             skip: 0,
             ledger: Ledger::default(),
@@ -112,6 +109,10 @@ impl Feed {
         })
     }
 
+    pub fn is_piece(&self) -> bool {
+        self.opener.origin.is_some()
+    }
+
     fn begin(&self, source: &Source, opened: Option<Opened>) -> Result<Current, Error> {
         let mut opened = opened.map_or_else(|| self.opener.open(source), Ok)?;
         if let Some(name) = &self.id_field {
@@ -121,18 +122,10 @@ impl Feed {
             self.runner.note(format!("{}: {note}", opened.name));
         }
         self.ledger.0.lock().unwrap_or_else(PoisonError::into_inner).push(opened.tap.clone());
-        let mut schema = Schema::new(&opened.dialect, &self.opener.options, &self.extras);
-        if self.watches_fields {
-            schema.watch_for_new_fields();
-        }
+        let schema = Schema::new(&opened.dialect, &self.opener.options, &self.extras);
+        let schema = schema.map_err(|cause| Error::input(&opened.name, cause))?;
         let input = Arc::new(Input { name: opened.name.clone(), schema: Arc::new(schema) });
-        Ok(Current {
-            preamble: opened.dialect.preamble,
-            opened,
-            input,
-            counted: 0,
-            has_told_guess: false,
-        })
+        Ok(Current { opened, input, counted: 0, has_told_guess: false })
     }
 
     fn next_batch(&mut self) -> Result<Option<Batch>, Error> {
@@ -159,11 +152,20 @@ impl Feed {
             if current.opened.findings.is_all_valid() {
                 chunk.vouch_for_utf8();
             }
-            let preamble = current.preamble.min(chunk.spans.len());
-            current.preamble -= preamble;
+            let last_heading_line = current.opened.dialect.last_heading_line;
+            let headings = chunk.spans.partition_point(|span| span.line <= last_heading_line);
+            if let Some(last) = chunk.unended.filter(|last| last.line > last_heading_line)
+                && current.opened.dialect.lacks_cells(&chunk.buffer[last.range()])
+            {
+                self.runner.note(format!(
+                    "{}:{}: the last line has no line end and fewer cells than the header; \
+                     the file may be cut short",
+                    current.input.name, last.line
+                ));
+            }
             let bytes = current.opened.tap.bytes() - current.counted;
             current.counted += bytes;
-            let (input, records) = (current.input.clone(), preamble..chunk.spans.len());
+            let (input, records) = (current.input.clone(), headings..chunk.spans.len());
             let mut batch = Batch {
                 input,
                 chunk: Arc::new(chunk),

@@ -7,7 +7,7 @@ use super::Origin;
 use super::tuning::TUNING;
 use crate::Error;
 use crate::formats::cut::{Cutter, MAX_RECORD};
-use crate::formats::{Detected, Dialect, InputFormat, ReadOptions, Target, detect, is_one_array};
+use crate::formats::{Dialect, InputFormat, ReadOptions, Refusal, Target, detect, is_one_array};
 use crate::stream::{Bytes, Chunks, Decoded, Findings, Source, Tap, decompressed, encoding_named};
 
 const FIRST_HEAD: usize = 256 << 10;
@@ -58,12 +58,12 @@ impl Opener {
 
         let (mut head, mut goal) = (Vec::new(), FIRST_HEAD);
         let (mut dialect, is_whole) = loop {
-            let is_whole = read_head(&mut stream, &mut head, goal).map_err(unreadable)?;
+            let is_whole = read_head(&mut stream, &mut head, goal, options).map_err(unreadable)?;
             match detect(&mut head, is_whole, goal < LONGEST_HEAD, options, &self.target) {
-                Detected::Dialect(dialect) => break (*dialect, is_whole),
-                Detected::NeedsMore => goal = LONGEST_HEAD.min(8 * goal),
-                Detected::Refused(cause) => return Err(Error::input(name, cause)),
-                Detected::Lost(lost) => {
+                Ok(dialect) => break (dialect, is_whole),
+                Err(Refusal::NeedsMore) => goal = LONGEST_HEAD.min(8 * goal),
+                Err(Refusal::Because(cause)) => return Err(Error::input(name, cause)),
+                Err(Refusal::Lost(lost)) => {
                     return Err(Error::input(
                         format!("{name}:{}", lines_before + lost.line),
                         lost.cause,
@@ -77,6 +77,8 @@ impl Opener {
         let is_named_csv =
             endings.map(str::to_lowercase).any(|ending| ending == "csv" || ending == "tsv");
         dialect.is_table |= is_named_csv && !dialect.is_json();
+
+        dialect.last_heading_line += lines_before;
 
         let chunk_bytes =
             TUNING.chunk_bytes.min(if is_whole { head.len() + 1 } else { usize::MAX });
@@ -92,7 +94,12 @@ impl Opener {
 }
 
 /// Reads until `head` has `goal` bytes, and returns whether the stream ended first.
-fn read_head(stream: &mut Bytes, head: &mut Vec<u8>, goal: usize) -> io::Result<bool> {
+fn read_head(
+    stream: &mut Bytes,
+    head: &mut Vec<u8>,
+    goal: usize,
+    options: &ReadOptions,
+) -> io::Result<bool> {
     const TOO_LONG: usize = MAX_RECORD + 1;
     loop {
         let missing = goal - head.len();
@@ -102,7 +109,7 @@ fn read_head(stream: &mut Bytes, head: &mut Vec<u8>, goal: usize) -> io::Result<
         // A first line past the limit would hide the rest of the file. It is invalid whatever its
         // middle holds, so that is let go until the lines after it are in sight.
         let first_break = memchr::memchr2(b'\n', b'\r', head).unwrap_or(head.len());
-        if first_break <= TOO_LONG + FIRST_HEAD || is_one_array(head) {
+        if first_break <= TOO_LONG + FIRST_HEAD || is_one_array(&head[..FIRST_HEAD], options) {
             return Ok(false);
         }
         head.drain(TOO_LONG..first_break - 64);

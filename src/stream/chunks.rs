@@ -17,6 +17,8 @@ pub struct Chunk {
     /// The text, then at least the cutter's padding.
     pub buffer: Vec<u8>,
     pub spans: Vec<Span>,
+    /// The last record of the stream, if no line end follows it.
+    pub unended: Option<Span>,
     is_utf8: OnceLock<bool>,
     /// Where the buffers go back to, unless a long record has made them too large to keep.
     home: Option<Recycler<Buffers>>,
@@ -128,10 +130,12 @@ impl Iterator for Chunks {
                 self.buffer.copy_within(tail, 0);
             }
         }
+        let unended =
+            spans.last().copied().filter(|last| self.is_done && last.end as usize == self.len);
         let buffer = std::mem::replace(&mut self.buffer, next_buffer);
         let home = (buffer.len() <= 4 * self.chunk_bytes + PADDING).then(|| self.recycler.clone());
         let (_turn, huge_chunk) = (buffer.len() > HUGE).then(channel).unzip();
         self.huge_chunk = huge_chunk;
-        Some(Ok(Chunk { buffer, spans, is_utf8: OnceLock::new(), home, _turn }))
+        Some(Ok(Chunk { buffer, spans, unended, is_utf8: OnceLock::new(), home, _turn }))
     }
 }

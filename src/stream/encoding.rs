@@ -44,7 +44,8 @@ pub fn encoding_named(name: &str) -> Result<&'static Encoding, Error> {
         "utf-16-be" | "utf16be" => "utf-16be".into(),
         "latin-1" => "latin1".into(),
         "cp932" => "shift_jis".into(),
-        _ => name.to_owned(),
+        _ if Encoding::for_label(name.as_bytes()).is_some() => name.to_owned(),
+        label => label.to_owned(),
     };
     Encoding::for_label_no_replacement(label.as_bytes()).ok_or_else(|| {
         Error::Options(format!(

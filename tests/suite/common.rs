@@ -12,6 +12,7 @@ pub const BINARY: &str = env!("CARGO_BIN_EXE_puzzlekey");
 pub const ROOT: &str = env!("CARGO_MANIFEST_DIR");
 
 pub fn seeded(cases: u32) -> Config {
+    let cases = std::env::var("PROPTEST_CASES").map_or(cases, |given| given.parse().unwrap());
     Config { cases, rng_seed: RngSeed::Fixed(1), failure_persistence: None, ..Config::default() }
 }
 

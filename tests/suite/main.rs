@@ -2,7 +2,9 @@
 
 mod clock;
 mod common;
+mod detection;
 mod documents;
+mod fields;
 mod folders;
 mod generate;
 mod inputs;

@@ -16,6 +16,7 @@ const LONG_RECORD: usize = 1024;
 pub struct Scanner {
     /// Without one, quotes mean nothing.
     delimiter: Option<u8>,
+    is_one_column: bool,
     /// The line of the quote that is open.
     open_quote: Option<u64>,
     /// The next quote is the second of a doubled pair.
@@ -23,8 +24,8 @@ pub struct Scanner {
 }
 
 impl Scanner {
-    pub fn new(delimiter: Option<u8>) -> Self {
-        Self { delimiter, open_quote: None, doubled: false }
+    pub fn new(delimiter: Option<u8>, is_one_column: bool) -> Self {
+        Self { delimiter, is_one_column, open_quote: None, doubled: false }
     }
 
     #[inline(always)]
@@ -122,7 +123,9 @@ impl Scanner {
         let end = end - usize::from(end > cursor.start && bytes[end - 1] == b'\r');
         let is_filler = |&byte: &u8| {
             matches!(byte, b' ' | b'\t' | END_OF_FILE)
-                || self.delimiter.is_some_and(|delimiter| byte == delimiter || byte == b'"')
+                || self.delimiter.is_some_and(|delimiter| {
+                    byte == delimiter || byte == b'"' && !self.is_one_column
+                })
         };
         if cursor.too_long || !bytes[cursor.start..end].iter().all(is_filler) {
             cursor.end_record(end, spans);

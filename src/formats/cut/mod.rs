@@ -17,7 +17,11 @@ pub enum Framing {
     /// A record a line.
     Lines,
     /// A record a line, except that quoted cells may hold line breaks.
-    Rows { delimiter: u8 },
+    Rows {
+        delimiter: u8,
+        /// Then `""` is a record: it is how CSV writers tell an empty cell from an empty line.
+        is_one_column: bool,
+    },
     /// The elements of top-level JSON arrays.
     Elements,
     /// Top-level JSON values, which may span lines.
@@ -87,8 +91,10 @@ pub struct Cutter {
 impl Cutter {
     pub fn new(framing: Framing, first_line: u64) -> Self {
         let scanner = match framing {
-            Framing::Lines => Scanner::Lines(lines::Scanner::new(None)),
-            Framing::Rows { delimiter } => Scanner::Lines(lines::Scanner::new(Some(delimiter))),
+            Framing::Lines => Scanner::Lines(lines::Scanner::new(None, false)),
+            Framing::Rows { delimiter, is_one_column } => {
+                Scanner::Lines(lines::Scanner::new(Some(delimiter), is_one_column))
+            }
             Framing::Elements | Framing::Values => {
                 Scanner::Values(values::Scanner::new(framing == Framing::Elements))
             }

@@ -6,6 +6,8 @@ use serde_json::value::RawValue;
 use super::*;
 use crate::testing::{levels, seeded};
 
+const CSV: Framing = Framing::Rows { delimiter: b',', is_one_column: false };
+
 type Cuts = Result<Vec<(u64, String)>, Lost>;
 
 fn cut_in_pieces(text: &str, framing: Framing, piece: usize, level: Level) -> Cuts {
@@ -70,7 +72,11 @@ proptest! {
         if let Some(at) = stray {
             text.insert(at.index(text.len() + 1), '"');
         }
-        if let Ok(records) = cut(&text, Framing::Rows { delimiter: b',' }, piece) {
+        let cuts = cut(&text, CSV, piece);
+        // Only a quote that opens a cell and is not closed in due form may stop the cut.
+        let has_odd_quotes = stray.is_some() || text.replace(",\"q\n,\",", ",").replace("x\"", "x").replace("\"\"", "").contains('"');
+        prop_assert!(cuts.is_ok() || has_odd_quotes, "{cuts:?}");
+        if let Ok(records) = cuts {
             let has_content = |row: &Vec<String>| row.concat().contains(|c| !"\", \r\n".contains(c));
             let rows: Vec<_> = records.iter().map(|(_, record)| csv_rows(record)).collect();
             prop_assert!(rows.iter().all(|rows| rows.len() == 1));
@@ -101,7 +107,10 @@ proptest! {
         text in soup(&["[", "]", "{", "}", "\"", "\\", ",", " ", "\n", "12345678"]), piece in 1..40usize,
     ) {
         for framing in [Framing::Elements, Framing::Values] {
-            let records = cut(&format!("[{text}]"), framing, piece).unwrap_or_default();
+            let cuts = cut(&format!("[{text}]"), framing, piece);
+            let sound = text.replace(['[', ']', '{', '}', '"'], "");
+            prop_assert!(cut(&format!("[{sound}]"), framing, piece).is_ok(), "{sound}");
+            let records = cuts.unwrap_or_default();
             prop_assert!(records.iter().all(|(_, record)| !record.is_empty()));
         }
     }
@@ -113,13 +122,12 @@ fn long_records_are_cut_like_short_ones() {
     let text = format!("{long}\r\n{long},\"{long}\r{long}\"\r{long}");
     let expected = vec![(1, long.clone()), (2, format!("{long},\"{long}\r{long}\"")), (4, long)];
     for piece in [1, 1111, 5001, 5017] {
-        assert_eq!(cut(&text, Framing::Rows { delimiter: b',' }, piece).unwrap(), expected);
+        assert_eq!(cut(&text, CSV, piece).unwrap(), expected);
     }
 }
 
 #[test]
 fn a_quote_that_swallows_rows_stops_the_cut() {
-    let lost = cut("id,board\n1,\"AB/AB\n2,\"AB/BA\"\n", Framing::Rows { delimiter: b',' }, 3)
-        .unwrap_err();
+    let lost = cut("id,board\n1,\"AB/AB\n2,\"AB/BA\"\n", CSV, 3).unwrap_err();
     assert_eq!(lost.line, 2);
 }

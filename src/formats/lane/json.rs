@@ -12,8 +12,9 @@ use crate::formats::value::{Form, Place};
 use crate::puzzles::grid::live_lanes;
 
 const MAX_LAYOUTS: usize = 32;
-/// Longer records are rare, and their layouts would cost memory.
-const MAX_LITERAL_BYTES: usize = 1 << 14;
+/// Bounds on the memory of all layouts together: their text, and their members.
+const MAX_LITERAL_BYTES: usize = 1 << 20;
+const MAX_STEPS: usize = 1 << 14;
 
 const MAX_USUAL_BYTES: usize = 128;
 /// Not UTF-8, so no record that reaches the lane has it.
@@ -36,6 +37,8 @@ struct Step {
     usual: Literal,
     /// Where that value lies, from the start of the step.
     usual_place: Place,
+    /// The value would hold a wanted field if it were an object.
+    is_never_object: bool,
 }
 
 pub struct Layout {
@@ -44,8 +47,6 @@ pub struct Layout {
     board: usize,
     /// The byte after the board.
     follower: u8,
-    /// Values that would hold a wanted field if they were objects.
-    never_objects: Vec<usize>,
     pub slots: Slots,
 }
 
@@ -89,7 +90,10 @@ impl Layouts {
         if self.layouts.iter().any(|known| known.literals().eq(layout.literals())) {
             return;
         }
-        if self.layouts.len() == MAX_LAYOUTS {
+        let all = || self.layouts.iter().chain([&layout]);
+        let steps: usize = all().map(|layout| layout.steps.len()).sum();
+        let bytes: usize = all().map(Layout::literal_bytes).sum();
+        if self.layouts.len() == MAX_LAYOUTS || steps > MAX_STEPS || bytes > MAX_LITERAL_BYTES {
             self.layouts.clear();
         }
         self.latest = self.layouts.len();
@@ -101,15 +105,17 @@ impl Layout {
     fn new(record: &[u8], members: &[Member], slots: &Slots) -> Option<Self> {
         // An opened object is part of the literals, so only the other members are values here.
         let mut slots = slots.clone();
-        for field in slots.fields.iter_mut().filter(|field| **field < members.len()) {
-            if members[*field].is_opened {
-                return None;
-            }
-            *field = members[..*field].iter().filter(|member| !member.is_opened).count();
+        let mut step_of_member = Vec::with_capacity(members.len());
+        let mut values = 0;
+        for member in members {
+            step_of_member.push((!member.is_opened).then_some(values));
+            values += usize::from(!member.is_opened);
         }
-        let (mut steps, mut never_objects, mut at) = (Vec::new(), Vec::new(), 0);
+        for field in slots.fields.iter_mut().filter(|field| **field < members.len()) {
+            *field = step_of_member[*field]?;
+        }
+        let (mut steps, mut at) = (Vec::new(), 0);
         for member in members.iter().filter(|member| !member.is_opened) {
-            never_objects.extend(member.is_reached_into.then_some(steps.len()));
             let (text, value) =
                 (&record[at..=member.range.end], member.range.start - at..member.range.end - at);
             let usual = if text.len() <= MAX_USUAL_BYTES { text } else { NEVER_SEEN };
@@ -117,14 +123,18 @@ impl Layout {
                 literal: Literal::new(&text[..value.start]),
                 usual: Literal::new(usual),
                 usual_place: Place::of_json(text, value),
+                is_never_object: member.is_reached_into,
             });
             at = member.range.end;
         }
         let (closing, board) = (Literal::new(&record[at..]), slots.fields[slot::BOARD]);
         let follower = steps.get(board + 1).map_or(&closing, |step| &step.literal).head[0];
-        let layout = Self { steps, closing, board, follower, never_objects, slots };
-        let bytes: usize = layout.literals().map(|literal| literal.text.len()).sum();
-        (bytes <= MAX_LITERAL_BYTES).then_some(layout)
+        let layout = Self { steps, closing, board, follower, slots };
+        (layout.literal_bytes() <= MAX_LITERAL_BYTES).then_some(layout)
+    }
+
+    fn literal_bytes(&self) -> usize {
+        self.literals().map(|literal| literal.text.len()).sum()
     }
 
     fn literals(&self) -> impl Iterator<Item = &Literal> {
@@ -151,10 +161,7 @@ impl Layout {
             } else {
                 at = step.literal.pass(simd, buffer, at, end)?;
                 (at, *place) = skip::value(simd, buffer, at, end)?;
-                if place.form == Form::Json
-                    && buffer[at - 1] == b'}'
-                    && self.never_objects.contains(&index)
-                {
+                if place.form == Form::Json && buffer[at - 1] == b'}' && step.is_never_object {
                     return None;
                 }
             }

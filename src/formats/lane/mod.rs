@@ -13,7 +13,7 @@ use std::ops::Range;
 
 use fearless_simd::Simd;
 
-use super::detect::Syntax;
+use super::dialect::Syntax;
 use super::json::Member;
 use super::schema::{Slots, slot};
 use super::spelling::Spelled;

@@ -52,9 +52,9 @@ impl Lane {
             let boards = stack.boards.iter_mut().map(|cells| SameStencil { stencil, cells });
             self.layout.read_each(simd, buffer, records.zip(boards))
         };
-        // The model's shape and states hold only while the fields that gave them stay the same.
+        // The model's kind, shape and states hold only while the fields that gave them stay the same.
         stack.len = read;
-        for &field in &self.slots().fields[slot::STATES..slot::EXTRA] {
+        for &field in &self.slots().fields[slot::KIND..slot::EXTRA] {
             let Some(wanted) = model.get(field).map(|place| place.value(buffer)) else { continue };
             let is_same = |places: &&[Place]| {
                 let value = places[field].value(buffer);

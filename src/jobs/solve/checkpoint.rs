@@ -12,6 +12,7 @@ use serde::{Deserialize, Serialize};
 
 use crate::Error;
 use crate::jobs::Runner;
+use crate::jobs::columns::Awaited;
 use crate::jobs::feed::Ledger;
 use crate::jobs::summary::Tally;
 use crate::pipeline::start_thread;
@@ -26,12 +27,16 @@ struct Checkpoint {
     inputs: Vec<Digest>,
     output: Digest,
     tally: Tally,
+    /// The kept fields that no record has had yet.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    awaited: Vec<String>,
 }
 
 pub struct Checkpoints<'a> {
     runner: &'a Runner,
     options: String,
     ledger: Ledger,
+    awaited: Awaited,
     /// `None` for a run that cannot be resumed.
     interval: Option<Duration>,
     last_saved: Instant,
@@ -49,6 +54,7 @@ impl<'a> Checkpoints<'a> {
         runner: &'a Runner,
         options: String,
         ledger: Ledger,
+        awaited: Awaited,
         interval: Option<Duration>,
     ) -> Self {
         let (tally, saving, closed) = Default::default();
@@ -56,6 +62,7 @@ impl<'a> Checkpoints<'a> {
             runner,
             options,
             ledger,
+            awaited,
             interval,
             last_saved: Instant::now(),
             saved_bytes: 0,
@@ -122,9 +129,17 @@ impl<'a> Checkpoints<'a> {
             }
         }
         match staged.resume(&checkpoint.output, interrupt) {
-            Ok(true) => Ok(Some(checkpoint.tally)),
+            Ok(true) => {
+                self.awaited.resume(&checkpoint.awaited);
+                Ok(Some(checkpoint.tally))
+            }
             _ => Err("the unfinished key is damaged, and does not match its checkpoint".into()),
         }
+    }
+
+    /// The records in the key so far.
+    pub fn records(&self) -> u64 {
+        self.tally.all().total()
     }
 
     /// Counts rows that have been written.
@@ -139,6 +154,7 @@ impl<'a> Checkpoints<'a> {
             inputs: self.ledger.digests(),
             output: staged.digest(),
             tally: self.tally,
+            awaited: self.awaited.names(),
         }
     }
 

@@ -142,7 +142,9 @@ impl Solve {
             fingerprint(&(self.fingerprint(), names, format, self.output.compression(), &columns));
 
         let ledger = feed.ledger.clone();
-        let mut checkpoints = Checkpoints::new(runner, options, ledger.clone(), interval);
+        let mut checkpoints =
+            Checkpoints::new(runner, options, ledger.clone(), columns.awaited.clone(), interval);
+        let awaited = columns.awaited.clone();
         let courier = Courier::new(&self.output, self.fail_fast);
         let handler = KeyRows::new(self, format, columns, courier.clone());
         feed.skip = checkpoints.resume(&sources, sink, hashes)?;
@@ -159,6 +161,7 @@ impl Solve {
             Ok(ControlFlow::Continue(()))
         });
         let outcome = scanned
+            .and_then(|()| awaited.check(checkpoints.records()))
             .and_then(|()| checkpoints.wait_for_save(sink.name()))
             .and_then(|()| commit(sink));
         let tally = checkpoints.close(outcome, sink)?;

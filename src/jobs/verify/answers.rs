@@ -114,7 +114,7 @@ impl Answers {
                 *has_it |= name.as_ref().is_some_and(|name| dialect.field(name).is_some());
             },
         )?;
-        feed.extras = job.fields();
+        feed.extras.read = job.fields();
         feed.id_field = id_field.filter(|_| has_it);
 
         let mut answers = HashMap::<_, Answer>::new();

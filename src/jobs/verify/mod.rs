@@ -106,8 +106,11 @@ impl Runner {
                 Feed::new(self, Opener::new(&job.inputs.options), sources),
                 &job.keep,
             )?;
-            let first_field = feed.extras.len();
-            feed.extras.extend(job.fields());
+            let first_field = feed.extras.kept.len();
+            if answers.is_none() {
+                feed.extras.read = job.fields();
+            }
+            let awaited = columns.awaited.clone();
             let names = columns.names(&["id", "kind", "verdict", "expected", "reason"]);
             let table = Table::new(
                 job.output.format_for(columns.first_is_csv),
@@ -129,6 +132,7 @@ impl Runner {
                 rows.map_or(Ok(()), |rows| courier.deliver(self, rows, &mut sink))
                     .map(ControlFlow::Continue)
             })?;
+            awaited.check(self.summary().records)?;
             answers.inspect(|answers| answers.report(self));
             sink.commit()
         })
