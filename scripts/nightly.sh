@@ -3,8 +3,8 @@
 #
 #   nightly.sh INBOX KEYS [more flags for puzzlekey solve]
 #
-# It prints nothing when all went well. Otherwise it prints the end of the log, which cron mails,
-# and exits with puzzlekey's code. The logs and the last summary are kept in KEYS/logs.
+# It prints the run's warnings, and the end of the log if the run failed, for cron to mail. It
+# exits with puzzlekey's code. The logs and the last summary are kept in KEYS/logs.
 #
 #   PUZZLEKEY  the program (default: puzzlekey, from PATH)
 #   KEEP_DAYS  how long logs are kept (default: 30)
@@ -25,7 +25,7 @@ log=$logs/$(date +%Y-%m-%dT%H%M%S)-$$.log
 "${PUZZLEKEY:-puzzlekey}" solve "$inbox" --out-dir "$keys" --summary "$logs/summary.json" "$@" 2>"$log" &
 run=$!
 # A scheduler's signal is passed on, so that the run saves its checkpoint.
-trap 'kill -TERM "$run" 2>/dev/null; wait "$run" || true; exit 143' TERM INT
+trap 'kill -TERM "$run" 2>/dev/null; wait "$run" || true; exit 143' TERM INT HUP
 code=0
 wait "$run" || code=$?
 
@@ -33,5 +33,13 @@ find "$logs" -name '*.log' -mtime "+${KEEP_DAYS:-30}" -exec rm -f {} + || true
 if [ "$code" -ne 0 ]; then
     echo "puzzlekey exited with code $code; the whole log is $log" >&2
     tail -n 20 "$log" >&2
+fi
+# The summary has a line for each warning, as a JSON string.
+if [ -f "$logs/summary.json" ]; then
+    sed -n '/^  "warnings": \[$/,/^  \]/s/^    "\(.*\)",\{0,1\}$/puzzlekey: \1/p' "$logs/summary.json" |
+        sed 's/\\\(.\)/\1/g' >"$log.warnings"
+    # Those that the end of the log has just shown are left out.
+    { [ "$code" -eq 0 ] || tail -n 20 "$log"; } | grep -vxF -f - "$log.warnings" >&2 || true
+    rm -f "$log.warnings"
 fi
 exit "$code"

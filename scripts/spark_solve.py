@@ -13,7 +13,7 @@ import subprocess
 import sys
 import tempfile
 from collections.abc import Iterable, Iterator
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from itertools import chain, islice
 from urllib.parse import unquote
 
@@ -42,6 +42,7 @@ class Syntax:
     """Where records start, by the same rules as puzzlekey's own."""
 
     delimiter: bytes | None  # None for JSONL
+    is_one_column: bool = False  # then "" is a record
 
     def ends_in_quotes(self, line: bytes, in_quotes: bool) -> bool:
         if self.delimiter is None or b'"' not in line:
@@ -54,7 +55,9 @@ class Syntax:
         return False
 
     def is_record(self, line: bytes) -> bool:
-        filler = b" \t\x1a" + (self.delimiter + b'"' if self.delimiter else b"")
+        filler = b" \t\x1a" + (self.delimiter or b"")
+        if self.delimiter and not self.is_one_column:
+            filler += b'"'
         return bool(line.strip(filler)) or self.ends_in_quotes(line, False)
 
     def outcomes(self, lines: Iterable[bytes]) -> list[list[bool]]:
@@ -153,6 +156,9 @@ def solve(
         # As bytes, because Spark would replace what is not UTF-8.
         rows = spark.read.text(uri).selectExpr("cast(value as binary)").rdd
         lines = rows.map(lambda row: bytes(row[0]))
+        first_lines = lines.filter(syntax.is_record).take(1)
+        if is_csv and first_lines:
+            syntax = replace(syntax, is_one_column=delimiter.encode() not in first_lines[0])
         pieces = cut(lines, syntax)
         reading = ["--delimiter", delimiter] if is_csv else ["--input-format", "jsonl"]
         command = [
@@ -164,7 +170,7 @@ def solve(
             *reading,
             *flags,
         ]
-        for first_line in lines.filter(syntax.is_record).take(1):
+        for first_line in first_lines:
             file = File(name, is_csv, first_line, earlier_records, pieces, command)
             keys.append(lines.mapPartitionsWithIndex(file.solve))
             earlier_records += sum(piece.records for piece in pieces) - is_csv

@@ -20,6 +20,7 @@
 mod error;
 mod formats;
 mod jobs;
+mod log;
 mod pipeline;
 mod puzzles;
 mod render;

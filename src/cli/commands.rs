@@ -37,7 +37,7 @@ Examples:
   puzzlekey generate clock --count 1000 --seed 1 | puzzlekey solve --with board
 
 Exit codes: 0 every record was answered (or correct); 1 the output is whole, but some were not;
-2 the run could not finish; 130 and 143 interrupted."
+2 the run could not finish; 129, 130 and 143 interrupted."
 )]
 pub struct Cli {
     #[command(subcommand)]

@@ -3,6 +3,7 @@
 mod commands;
 mod flags;
 mod progress;
+mod signals;
 mod summary;
 mod values;
 mod watch;
@@ -16,6 +17,7 @@ use puzzlekey::{Error, Inputs, Runner, Summary};
 use commands::{Cli, Command};
 use flags::RunFlags;
 use progress::Progress;
+use signals::Signals;
 use summary::Verb;
 
 const SOME_RECORDS_FAILED: u8 = 1;
@@ -78,34 +80,34 @@ fn help_instead(inputs: &Inputs, name: &str) -> Option<u8> {
 fn run_job(
     flags: &RunFlags,
     verb: Verb,
-    job: impl FnOnce(&Runner) -> Result<Summary, Error> + Send + 'static,
+    job: impl FnOnce(&Runner) -> Result<Summary, Error>,
 ) -> u8 {
     let progress = Progress::new(flags, verb);
+    let signals = Signals::catch();
     let runner = match Runner::new(flags.jobs.into()) {
-        Ok(runner) => runner.on_note(progress.note_printer()),
+        Ok(runner) => {
+            runner.on_note(progress.note_printer()).interrupted_by(signals.has_arrived.clone())
+        }
         Err(error) => return fail(error),
     };
-    let (outcome, signal) = watch::until_done(&runner, progress, job);
+    let outcome = watch::until_done(&runner, &signals, progress, job);
     let summary = runner.summary();
     // Pictures on the screen speak for themselves.
     let is_wanted = !flags.quiet && !matches!(verb, Verb::Show { to_file: false });
     if is_wanted && (summary.complete || !summary.file_errors.is_empty()) {
         say(summary::describe(&summary, verb));
     }
-    match (outcome, signal) {
+    match (outcome, signals.exit_code()) {
         (Ok(summary), _)
             if summary.counts().failed() > 0
                 || summary.unknown_ids > 0 && matches!(verb, Verb::Show { .. }) =>
         {
             SOME_RECORDS_FAILED
         }
-        (Ok(_) | Err(Error::ClosedPipe), _) => 0,
-        (Err(_), Some(signal)) => {
-            say(format_args!(
-                "puzzlekey: interrupted after {}",
-                summary::amount(summary.records, "record")
-            ));
-            128 + signal
+        (Ok(_), _) | (Err(Error::ClosedPipe), None) => 0,
+        (Err(_), Some(code)) => {
+            summary::say_interrupted(&summary);
+            code
         }
         (Err(error), None) => fail(error),
     }

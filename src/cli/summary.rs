@@ -52,9 +52,6 @@ pub fn describe(summary: &Summary, verb: Verb) -> String {
             nonzero(&[(summary.unknown_ids, "unknown"), (summary.repeated_ids, "repeated")])
         );
     }
-    if summary.suggests_two_states() {
-        text += "\nEvery clock board holds only 0 and 1. If they are Lights Out boards, use --states 2.";
-    }
     text
 }
 
@@ -77,4 +74,8 @@ fn nonzero(counts: &[(u64, &str)]) -> String {
         .filter(|(count, _)| *count > 0)
         .map(|&(count, name)| format!("{} {name}", HumanCount(count)));
     parts.collect::<Vec<_>>().join(", ")
+}
+
+pub fn say_interrupted(summary: &Summary) {
+    super::say(format_args!("puzzlekey: interrupted after {}", amount(summary.records, "record")));
 }

@@ -64,7 +64,7 @@ pub fn finish<S: Simd>(
             "the size fields say {said_rows}x{said_cols}, but the board is {rows}x{cols}"
         ));
     }
-    board.check(simd, spelled.kind, hints.states.unwrap_or(DEFAULT_STATES))
+    board.check(simd, spelled.kind, hints.states)
 }
 
 fn cut_rows(grid: &mut Grid, kind: Kind, size: Option<(usize, usize)>) -> Result<(), Flaw> {

@@ -1,13 +1,14 @@
 //! Turns a job's sources into one sequence of numbered batches of records.
 
 use std::ops::Range;
-use std::sync::{Arc, Mutex, PoisonError};
+use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
 use super::Runner;
 use super::opened::{Opened, Opener};
 use crate::Error;
 use crate::formats::{Dialect, Extras, Schema};
-use crate::stream::{Chunk, Digest, Source, Tap};
+use crate::puzzles::Hands;
+use crate::stream::{Change, Chunk, Digest, Source, Stamp, Tap};
 
 /// What workers need to know of one source.
 pub struct Input {
@@ -42,13 +43,56 @@ impl Batch {
     }
 }
 
-/// The taps of the sources that have been begun, in order.
+/// A source that has been begun: how it was when the run began, and what has been read of it.
+struct Begun {
+    source: Source,
+    stamp: Option<Stamp>,
+    tap: Tap,
+}
+
+/// The sources that have been begun, in order.
 #[derive(Clone, Default)]
-pub struct Ledger(Arc<Mutex<Vec<Tap>>>);
+pub struct Ledger(Arc<Mutex<Vec<Begun>>>);
 
 impl Ledger {
     pub fn digests(&self) -> Vec<Digest> {
-        self.0.lock().unwrap_or_else(PoisonError::into_inner).iter().map(Tap::digest).collect()
+        self.entries().iter().map(|begun| begun.tap.digest()).collect()
+    }
+
+    /// Fails if what was read of some file is no longer what it holds.
+    pub fn check_unchanged(&self, runner: &Runner) -> Result<(), Error> {
+        let interrupt = &runner.pipeline.interrupt;
+        for Begun { source, stamp, tap } in self.entries().iter() {
+            let Some(stamp) = stamp else { continue };
+            let name = source.name();
+            let change = stamp.compare(source, &tap.digest(), interrupt);
+            if interrupt.is_set() {
+                return Err(Error::Interrupted);
+            }
+            let failure = |how| {
+                Error::input(
+                    &name,
+                    format!("the file {how} during the run; run again once it is whole"),
+                )
+            };
+            let warn = |how| {
+                runner.log.warn(format!(
+                    "{name}: the file {how} during the run; its new records may be missing"
+                ))
+            };
+            match change.map_err(|cause| Error::input(&name, cause))? {
+                Change::None => {}
+                Change::Grown => warn("grew"),
+                Change::Replaced => warn("was replaced or removed"),
+                Change::Shrunk => return Err(failure("shrank")),
+                Change::Rewritten => return Err(failure("was rewritten")),
+            }
+        }
+        Ok(())
+    }
+
+    fn entries(&self) -> MutexGuard<'_, Vec<Begun>> {
+        self.0.lock().unwrap_or_else(PoisonError::into_inner)
     }
 }
 
@@ -63,8 +107,8 @@ struct Current {
 pub struct Feed {
     runner: Runner,
     opener: Opener,
-    /// Each source, and its stream if that is already open.
-    sources: std::vec::IntoIter<(Source, Option<Opened>)>,
+    /// Each source, how it was when the run began, and its stream if that is already open.
+    sources: std::vec::IntoIter<(Source, Option<Stamp>, Option<Opened>)>,
     current: Option<Current>,
     next_number: u64,
     /// The fields that the job reads beside the board and the id.
@@ -73,20 +117,26 @@ pub struct Feed {
     pub id_field: Option<String>,
     /// How many records to pass over, because an earlier run did them.
     pub skip: u64,
+    pub skipped_hands: Hands,
     pub ledger: Ledger,
 }
 
 impl Feed {
     pub fn new(runner: &Runner, opener: Opener, sources: Vec<Source>) -> Self {
+        let stamped = |source| {
+            let stamp = Stamp::of(&source);
+            (source, stamp, None)
+        };
         Self {
             runner: runner.clone(),
             next_number: 1 + opener.origin.as_ref().map_or(0, |origin| origin.records_before),
             opener,
-            sources: Vec::from_iter(sources.into_iter().map(|source| (source, None))).into_iter(),
+            sources: Vec::from_iter(sources.into_iter().map(stamped)).into_iter(),
             current: None,
             extras: Extras::default(),
             id_field: None,
             skip: 0,
+            skipped_hands: Hands::default(),
             ledger: Ledger::default(),
         }
     }
@@ -99,7 +149,7 @@ impl Feed {
         visit: fn(&mut T, &Dialect),
     ) -> Result<(Self, T), Error> {
         self.runner.clone().pipeline.wait_for(move || {
-            for (index, (source, kept)) in self.sources.as_mut_slice().iter_mut().enumerate() {
+            for (index, (source, _, kept)) in self.sources.as_mut_slice().iter_mut().enumerate() {
                 let opened = self.opener.open(source)?;
                 visit(&mut found, &opened.dialect);
                 // Files are opened again in their turn: there may be more than can be open at once.
@@ -113,15 +163,20 @@ impl Feed {
         self.opener.origin.is_some()
     }
 
-    fn begin(&self, source: &Source, opened: Option<Opened>) -> Result<Current, Error> {
-        let mut opened = opened.map_or_else(|| self.opener.open(source), Ok)?;
+    fn begin(
+        &self,
+        source: Source,
+        stamp: Option<Stamp>,
+        opened: Option<Opened>,
+    ) -> Result<Current, Error> {
+        let mut opened = opened.map_or_else(|| self.opener.open(&source), Ok)?;
         if let Some(name) = &self.id_field {
             opened.dialect.id_name.clone_from(name);
         }
         for note in &opened.dialect.notes {
-            self.runner.note(format!("{}: {note}", opened.name));
+            self.runner.log.warn(format!("{}: {note}", opened.name));
         }
-        self.ledger.0.lock().unwrap_or_else(PoisonError::into_inner).push(opened.tap.clone());
+        self.ledger.entries().push(Begun { source, stamp, tap: opened.tap.clone() });
         let schema = Schema::new(&opened.dialect, &self.opener.options, &self.extras);
         let schema = schema.map_err(|cause| Error::input(&opened.name, cause))?;
         let input = Arc::new(Input { name: opened.name.clone(), schema: Arc::new(schema) });
@@ -131,8 +186,8 @@ impl Feed {
     fn next_batch(&mut self) -> Result<Option<Batch>, Error> {
         while !self.runner.pipeline.interrupt.is_set() {
             let Some(current) = &mut self.current else {
-                let Some((source, opened)) = self.sources.next() else { return Ok(None) };
-                self.current = Some(self.begin(&source, opened)?);
+                let Some((source, stamp, opened)) = self.sources.next() else { return Ok(None) };
+                self.current = Some(self.begin(source, stamp, opened)?);
                 continue;
             };
             let chunk = current.opened.chunks.next();
@@ -141,7 +196,7 @@ impl Feed {
             {
                 current.has_told_guess = true;
                 let name = &current.input.name;
-                self.runner.note(format!(
+                self.runner.log.warn(format!(
                     "{name}: not UTF-8; guessed the encoding {encoding} (--encoding overrides)"
                 ));
             }
@@ -157,7 +212,7 @@ impl Feed {
             if let Some(last) = chunk.unended.filter(|last| last.line > last_heading_line)
                 && current.opened.dialect.lacks_cells(&chunk.buffer[last.range()])
             {
-                self.runner.note(format!(
+                self.runner.log.warn(format!(
                     "{}:{}: the last line has no line end and fewer cells than the header; \
                      the file may be cut short",
                     current.input.name, last.line

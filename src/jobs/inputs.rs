@@ -7,7 +7,7 @@ use serde::Serialize;
 
 use super::Runner;
 use crate::Error;
-use crate::formats::ReadOptions;
+use crate::formats::{ReadOptions, listed};
 use crate::stream::{FileId, Source, data_stem, encoding_named, list_sources};
 
 /// The boards that a job reads.
@@ -40,7 +40,7 @@ pub struct Origin {
 /// Whether a file is named as `solve --out-dir` names its keys.
 pub fn is_key(path: &Path) -> bool {
     path.file_name().is_some_and(|name| {
-        data_stem(&name.to_string_lossy()).is_some_and(|stem| stem.ends_with(".key"))
+        data_stem(name).is_some_and(|stem| stem.as_encoded_bytes().ends_with(b".key"))
     })
 }
 
@@ -72,11 +72,20 @@ impl Inputs {
             (Some(_), _) => {
                 return Err(Error::Options("give --board or input files, not both".into()));
             }
-            (None, _) => list_sources(
-                &self.paths_or_stdin(),
-                &|path| wanted(path) && is_free(path),
-                &|note| runner.note(note),
-            )?,
+            (None, _) => {
+                let listing =
+                    list_sources(&self.paths_or_stdin(), &|path| wanted(path) && is_free(path))?;
+                if !listing.passed_over.is_empty() {
+                    let names = listing
+                        .passed_over
+                        .iter()
+                        .map(|path| path.file_name().unwrap_or_default().to_string_lossy());
+                    runner
+                        .log
+                        .warn(format!("passing over what is not a data file: {}", listed(names)));
+                }
+                listing.sources
+            }
         };
         if sources.iter().filter(|source| matches!(source, Source::Stdin)).count() > 1 {
             return Err(Error::Options("standard input (-) can be read only once".into()));
@@ -92,7 +101,7 @@ impl Inputs {
                     "passing over {} and any other key (*.key.*) in a folder",
                     path.display()
                 );
-                runner.note_once("keys".into(), &note);
+                runner.log.warn_once("keys", note);
             }
             !is_key(path)
         };

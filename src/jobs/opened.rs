@@ -8,7 +8,9 @@ use super::tuning::TUNING;
 use crate::Error;
 use crate::formats::cut::{Cutter, MAX_RECORD};
 use crate::formats::{Dialect, InputFormat, ReadOptions, Refusal, Target, detect, is_one_array};
-use crate::stream::{Bytes, Chunks, Decoded, Findings, Source, Tap, decompressed, encoding_named};
+use crate::stream::{
+    Bytes, Chunks, Decoded, Findings, Source, Stamp, Tap, decompressed, encoding_named,
+};
 
 const FIRST_HEAD: usize = 256 << 10;
 /// Room for the longest record, and for a sample after it.
@@ -20,8 +22,6 @@ pub struct Opener {
     pub options: ReadOptions,
     pub target: Target,
     pub origin: Option<Origin>,
-    /// Whether to hash what is read.
-    pub hashes: bool,
 }
 
 pub struct Opened {
@@ -35,7 +35,7 @@ pub struct Opened {
 
 impl Opener {
     pub fn new(options: &ReadOptions) -> Self {
-        Self { options: options.clone(), target: Target::Boards, origin: None, hashes: false }
+        Self { options: options.clone(), target: Target::Boards, origin: None }
     }
 
     pub fn open(&self, source: &Source) -> Result<Opened, Error> {
@@ -48,7 +48,8 @@ impl Opener {
             _ => &self.options,
         };
         let encoding = options.encoding.as_deref().map(encoding_named).transpose()?;
-        let (tap, findings) = (Tap::new(self.hashes), Arc::<Findings>::default());
+        // Only a regular file can be read again, to be compared with a hash.
+        let (tap, findings) = (Tap::new(Stamp::of(source).is_some()), Arc::<Findings>::default());
         let unreadable = |cause| Error::input(&name, cause);
         let raw = source.open().and_then(|raw| decompressed(tap.over(raw)));
         let mut stream: Bytes = Box::new(

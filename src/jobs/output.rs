@@ -1,16 +1,15 @@
 //! Rows on their way out: built and compressed by workers, then written in order.
 
-use std::io;
 use std::ops::ControlFlow;
 use std::path::{Path, PathBuf};
 
 use super::Runner;
-use super::runner::PROBLEMS_TOLD;
 use super::summary::Tally;
 use super::tuning::UNIT_OUTPUT;
 use crate::Error;
 use crate::formats::Format;
-use crate::stream::{Compression, Recycler, Sink};
+use crate::log::BAD_RECORDS_TOLD;
+use crate::stream::{Compression, Recycler, Sink, foreign_ending};
 
 /// Where rows are written, and how.
 #[derive(Clone, Debug, Default)]
@@ -26,6 +25,16 @@ pub struct Output {
 }
 
 impl Output {
+    pub(super) fn check(&self) -> Result<(), Error> {
+        match self.path.as_deref().and_then(foreign_ending) {
+            Some(ending) => Err(Error::Options(format!(
+                "puzzlekey does not write .{ending} files; end the output's name in .csv, .tsv or \
+                 .jsonl, with .gz or .zst after it to compress"
+            ))),
+            None => Ok(()),
+        }
+    }
+
     pub(super) fn compression(&self) -> Option<Compression> {
         Compression::of_path(self.path.as_deref()?)
     }
@@ -53,18 +62,20 @@ pub struct Rows {
     problems: Vec<String>,
     /// Warnings, each with the topic under which it is given once.
     notes: Vec<(String, String)>,
-    failure: Option<io::Error>,
+    /// What ends the run at these rows.
+    pub failure: Option<Error>,
 }
 
 impl Rows {
     pub fn problem(&mut self, message: impl FnOnce() -> String) {
-        if self.problems.len() < PROBLEMS_TOLD {
+        if self.problems.len() < BAD_RECORDS_TOLD {
             self.problems.push(message());
         }
     }
 
     pub fn note(&mut self, topic: &str, message: impl FnOnce() -> String) {
-        if self.notes.len() < PROBLEMS_TOLD && self.notes.iter().all(|(known, _)| known != topic) {
+        if self.notes.len() < BAD_RECORDS_TOLD && self.notes.iter().all(|(known, _)| known != topic)
+        {
             self.notes.push((topic.into(), message()));
         }
     }
@@ -99,7 +110,7 @@ impl Courier {
     pub fn pack(&self, rows: &mut Rows) {
         match self.compression.map(|compression| compression.compress(&rows.bytes)) {
             Some(Ok(packed)) => rows.bytes.clone_from(&packed),
-            Some(Err(failure)) => rows.failure = Some(failure),
+            Some(Err(cause)) => rows.failure = Some(Error::output("the compressed output", cause)),
             None => {}
         }
     }
@@ -118,15 +129,15 @@ impl Courier {
 
     pub fn deliver(&self, runner: &Runner, mut rows: Rows, sink: &mut Sink) -> Result<(), Error> {
         if let Some(failure) = rows.failure {
-            return Err(Error::output(sink.name(), failure));
+            return Err(failure);
         }
         sink.write(&rows.bytes)?;
         runner.update(|summary| summary.add(rows.tally));
-        rows.notes.into_iter().for_each(|(topic, message)| runner.note_once(topic, &message));
+        rows.notes.into_iter().for_each(|(topic, message)| runner.log.warn_once(&topic, message));
         if let Some(problem) = rows.problems.first().filter(|_| self.fail_fast) {
             return Err(Error::Input(format!("{problem} (stopped by --fail-fast)")));
         }
-        rows.problems.iter().for_each(|problem| runner.problem(problem));
+        rows.problems.iter().for_each(|problem| runner.log.bad_record(problem));
         rows.bytes.clear();
         if rows.bytes.capacity() <= 2 * UNIT_OUTPUT + (1 << 20) {
             self.buffers.put(rows.bytes);

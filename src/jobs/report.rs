@@ -9,7 +9,9 @@ use serde_json::{Value, json};
 use super::inputs::file_ids;
 use super::{Counts, Output, Summary};
 use crate::Error;
+use crate::log::Log;
 use crate::puzzles::Kind;
+use crate::stop::Stop;
 use crate::stream::{FileId, Sink, list_sources};
 
 /// How every summary file starts.
@@ -41,7 +43,7 @@ impl<'a> Report<'a> {
 
     /// Marks the run as unfinished, so that one that is killed does not leave the last success
     /// standing. Returns the file, unless it is a stream, which gets only the final summary.
-    pub fn begin(&self) -> Result<Option<FileId>, Error> {
+    pub fn begin(&self, log: &Log) -> Result<Option<FileId>, Error> {
         let is_output = |output: &Path| {
             std::path::absolute(output).ok() == std::path::absolute(self.path).ok()
                 || FileId::of_path(output).is_some_and(|id| Some(id) == FileId::of_path(self.path))
@@ -62,18 +64,18 @@ impl<'a> Report<'a> {
             std::fs::File::open(self.path).and_then(|mut file| file.read_exact(&mut start)).is_ok();
         let inputs = match was_read && start == OPENING.as_bytes() {
             true => HashSet::new(),
-            false => file_ids(&list_sources(&self.inputs, &|_| true, &drop).unwrap_or_default()),
+            false => file_ids(&list_sources(&self.inputs, &|_| true).unwrap_or_default().sources),
         };
-        let mut sink = Sink::open(Some(self.path), &inputs)?;
+        let mut sink = Sink::open(Some(self.path), &inputs, log)?;
         if sink.staged().is_some() {
             self.write(&mut sink, &Summary::default(), "the run is under way, or was killed")?;
         }
         Ok(FileId::of_path(self.path))
     }
 
-    pub fn finish(&self, summary: &Summary, error: Option<&Error>) -> Result<(), Error> {
+    pub fn finish(&self, summary: &Summary, error: Option<&Error>, log: &Log) -> Result<(), Error> {
         let error = error.map(Error::to_string).unwrap_or_default();
-        self.write(&mut Sink::open(Some(self.path), &HashSet::new())?, summary, &error)
+        self.write(&mut Sink::open(Some(self.path), &HashSet::new(), log)?, summary, &error)
     }
 
     fn write(&self, sink: &mut Sink, summary: &Summary, error: &str) -> Result<(), Error> {
@@ -94,7 +96,11 @@ impl<'a> Report<'a> {
             }
             _ => fields.push((
                 "hint",
-                json!(if summary.suggests_two_states() { "try --states 2" } else { "" }),
+                json!(
+                    summary
+                        .likely_states
+                        .map_or(String::new(), |states| format!("try --states {states}"))
+                ),
             )),
         }
         if self.subject == Subject::KeyFolder {
@@ -106,10 +112,13 @@ impl<'a> Report<'a> {
             ]);
         }
         // A field a line, in this order, for people who read it with `cat`.
-        let lines: Vec<_> =
+        let mut lines: Vec<_> =
             fields.iter().map(|(name, value)| format!("  \"{name}\": {value}")).collect();
+        // scripts/nightly.sh counts on a line for each warning.
+        lines.push(format!("  \"warnings\": {:#}", json!(summary.warnings)).replace('\n', "\n  "));
         sink.write(format!("{{\n{}\n}}\n", lines.join(",\n")).as_bytes())?;
-        sink.commit()
+        // An interrupted run has a summary too.
+        sink.commit(&Stop::default())
     }
 
     fn counts(&self, counts: Counts) -> Vec<(&'static str, Value)> {

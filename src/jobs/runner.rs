@@ -1,26 +1,22 @@
 //! The threads, the interrupt and the reporting that every job shares.
 
-use std::collections::HashSet;
+use std::sync::atomic::AtomicBool;
 use std::sync::{Arc, Mutex, PoisonError};
 use std::time::Instant;
 
 use super::Summary;
 use super::report::Report;
 use crate::Error;
+use crate::log::Log;
 use crate::pipeline::{Pipeline, no_thread};
 use crate::render::printable;
 use crate::stop::Stop;
 use crate::stream::FileId;
 
-/// How many bad records a job tells of. All of them are in its output.
-pub const PROBLEMS_TOLD: usize = 5;
-
 #[derive(Default)]
 struct State {
     summary: Summary,
     started: Option<Instant>,
-    problems: usize,
-    told: HashSet<String>,
     summary_file: Option<FileId>,
 }
 
@@ -49,7 +45,7 @@ struct State {
 pub struct Runner {
     pub(super) pipeline: Pipeline,
     state: Arc<Mutex<State>>,
-    on_note: Arc<dyn Fn(&str) + Send + Sync>,
+    pub(super) log: Log,
 }
 
 impl Runner {
@@ -62,14 +58,22 @@ impl Runner {
             .panic_handler(drop);
         let pool = pool.build().map_err(no_thread)?;
         let pipeline = Pipeline { pool: Arc::new(pool), interrupt: Stop::default() };
-        Ok(Self { pipeline, state: Arc::default(), on_note: Arc::new(|_| {}) })
+        Ok(Self { pipeline, state: Arc::default(), log: Log::new(|_| {}) })
     }
 
     /// Sends warnings to `listener`: a guessed encoding, the first few bad records, a checkpoint
     /// that was not trusted. Each is one line, with control characters escaped.
     #[must_use]
     pub fn on_note(self, listener: impl Fn(&str) + Send + Sync + 'static) -> Self {
-        Self { on_note: Arc::new(listener), ..self }
+        Self { log: Log::new(listener), ..self }
+    }
+
+    /// Makes setting `flag` the same as calling [`Runner::interrupt`]. A signal handler can set a
+    /// flag itself, so that no output is put in place after the signal has arrived.
+    #[must_use]
+    pub fn interrupted_by(mut self, flag: Arc<AtomicBool>) -> Self {
+        self.pipeline.interrupt = flag.into();
+        self
     }
 
     /// Makes the running job, and any later one, end soon with [`Error::Interrupted`].
@@ -83,7 +87,7 @@ impl Runner {
             let seconds = state
                 .started
                 .map_or(state.summary.seconds, |started| started.elapsed().as_secs_f64());
-            Summary { seconds, ..state.summary.clone() }
+            Summary { seconds, warnings: self.log.warnings(), ..state.summary.clone() }
         })
     }
 
@@ -93,16 +97,22 @@ impl Runner {
         job: impl FnOnce() -> Result<(), Error>,
     ) -> Result<Summary, Error> {
         self.with_state(|state| *state = State::default());
+        self.log.clear();
         let shown = |error: Error| error.map_message(printable);
-        let summary_file = report.as_ref().map(Report::begin).transpose().map_err(shown)?.flatten();
+        let summary_file = report
+            .as_ref()
+            .map(|report| report.begin(&self.log))
+            .transpose()
+            .map_err(shown)?
+            .flatten();
         self.with_state(|state| {
             (state.started, state.summary_file) = (Some(Instant::now()), summary_file)
         });
         let outcome = job().map_err(shown);
         let summary = Summary { complete: outcome.is_ok(), ..self.summary() };
         self.with_state(|state| *state = State { summary: summary.clone(), ..State::default() });
-        let reported =
-            report.map_or(Ok(()), |report| report.finish(&summary, outcome.as_ref().err()));
+        let reported = report
+            .map_or(Ok(()), |report| report.finish(&summary, outcome.as_ref().err(), &self.log));
         outcome.and(reported.map_err(shown)).map(|()| summary)
     }
 
@@ -113,28 +123,6 @@ impl Runner {
 
     pub(super) fn update(&self, change: impl FnOnce(&mut Summary)) {
         self.with_state(|state| change(&mut state.summary));
-    }
-
-    pub(super) fn note(&self, message: impl AsRef<str>) {
-        (self.on_note)(&printable(message.as_ref()));
-    }
-
-    /// Tells of a `topic` the first time that it comes up, for the first few topics.
-    pub(super) fn note_once(&self, topic: String, message: &str) {
-        if self.with_state(|state| state.told.len() < PROBLEMS_TOLD && state.told.insert(topic)) {
-            self.note(message);
-        }
-    }
-
-    /// Tells of a bad record, if it is among the first few.
-    pub(super) fn problem(&self, message: &str) {
-        let count = self.with_state(|state| {
-            state.problems += 1;
-            state.problems
-        });
-        if count <= PROBLEMS_TOLD {
-            self.note(message);
-        }
     }
 
     fn with_state<T>(&self, use_state: impl FnOnce(&mut State) -> T) -> T {

@@ -2,16 +2,17 @@
 
 use std::fmt;
 use std::ops::ControlFlow;
+use std::sync::Arc;
 
 use fearless_simd::{Level, Simd, dispatch};
 
 use super::Runner;
-use super::feed::{Batch, Feed};
+use super::feed::{Batch, Feed, Input};
 use super::tuning::UNIT_WORK;
 use crate::Error;
 use crate::formats::{Reader, Record, Run};
 use crate::pipeline::Worked;
-use crate::puzzles::{Board, Detail, Search, Solver};
+use crate::puzzles::{Board, Detail, Hands, Search, Solver};
 use crate::stop::Stop;
 use crate::stream::Recycler;
 
@@ -78,6 +79,11 @@ pub trait Handler: Send + Sync + 'static {
         0
     }
 
+    /// The hands of the part's boards, for a job whose results depend on their states.
+    fn hands(&self, _part: &Self::Part) -> Hands {
+        Hands::default()
+    }
+
     /// Work on a whole part that need not be done in order.
     fn finish(&self, _part: &mut Self::Part) {}
 }
@@ -89,13 +95,45 @@ pub fn scan<H: Handler>(
     handler: H,
     mut consume: impl FnMut(Option<H::Part>) -> Result<ControlFlow<()>, Error>,
 ) -> Result<(), Error> {
-    let readers = Recycler::default();
+    let (readers, ledger) = (Recycler::default(), feed.ledger.clone());
     let work = move |batch, stop: &Stop| work(&handler, &readers, batch, stop);
+    let mut hands = feed.skipped_hands;
+    let mut current: Option<Arc<Input>> = None;
+    let mut is_cut_short = false;
     runner.pipeline.run(feed, work, |done| {
-        let (part, bytes) = done.unzip();
-        runner.update(|summary| summary.bytes_done += bytes.unwrap_or(0));
-        consume(part)
-    })
+        let Some(done) = done else { return consume(None) };
+        if let Some(earlier) = current.replace(done.input.clone())
+            && !Arc::ptr_eq(&earlier, &done.input)
+        {
+            doubt_states(runner, &earlier.name, std::mem::take(&mut hands));
+        }
+        hands += done.hands;
+        runner.update(|summary| summary.bytes_done += done.bytes);
+        consume(Some(done.part)).inspect(|flow| is_cut_short = flow.is_break())
+    })?;
+    if let Some(last) = current {
+        doubt_states(runner, &last.name, hands);
+    }
+    if is_cut_short { Ok(()) } else { ledger.check_unchanged(runner) }
+}
+
+/// Warns if the boards of the input called `name` seem to have fewer states than the default.
+pub fn doubt_states(runner: &Runner, name: &str, hands: Hands) {
+    let Some(states) = hands.likely_states() else { return };
+    runner.log.warn(format!(
+        "{name}: read with the default of 4 states, but no hand is above {}; if the boards have \
+         {states} states the answers are wrong, so give --states {states} (or --states 4)",
+        states - 1
+    ));
+    runner.update(|summary| summary.likely_states = summary.likely_states.or(Some(states)));
+}
+
+/// What came of the first records of a batch.
+struct Done<P> {
+    part: P,
+    input: Arc<Input>,
+    hands: Hands,
+    bytes: u64,
 }
 
 fn work<H: Handler>(
@@ -103,7 +141,7 @@ fn work<H: Handler>(
     readers: &Recycler<Box<Reader>>,
     mut batch: Batch,
     stop: &Stop,
-) -> Worked<Batch, (H::Part, u64)> {
+) -> Worked<Batch, Done<H::Part>> {
     let schema = &batch.input.schema;
     let mut reader = readers
         .take()
@@ -116,10 +154,11 @@ fn work<H: Handler>(
     handler.finish(&mut part);
 
     let bytes = batch.split_front(done).bytes;
+    let result = Done { hands: handler.hands(&part), part, input: batch.input.clone(), bytes };
     // Small pieces, because other workers may sit idle while the chunk's last one is finished.
     let piece = done.div_ceil(4);
     let rest = std::iter::from_fn(|| (!batch.records.is_empty()).then(|| batch.split_front(piece)));
-    ((part, bytes), rest.collect())
+    (result, rest.collect())
 }
 
 /// Handles records until the part is full or has been costly, and returns how many.

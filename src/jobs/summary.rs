@@ -4,7 +4,7 @@ use std::ops::AddAssign;
 
 use serde::{Deserialize, Serialize};
 
-use crate::puzzles::{Kind, Status};
+use crate::puzzles::{Hands, Kind, Status};
 
 /// How many records came to each status (solving) or verdict (verifying).
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
@@ -64,8 +64,8 @@ pub struct Tally {
     shisen: Counts,
     #[serde(skip_serializing_if = "is_empty")]
     unknown: Counts,
-    /// Clock boards that hold only 0 and 1, though nobody said how many states they have.
-    pub binary_clocks: u64,
+    #[serde(flatten)]
+    pub hands: Hands,
 }
 
 fn is_empty(counts: &Counts) -> bool {
@@ -92,6 +92,11 @@ impl Tally {
         } += 1;
     }
 
+    /// The hands of a tally that was read from a state file.
+    pub fn stored_hands(&self) -> Hands {
+        self.hands.completed(self.clock.total() - self.clock.invalid)
+    }
+
     pub fn all(&self) -> Counts {
         let mut all = self.clock;
         all += self.shisen;
@@ -105,7 +110,7 @@ impl AddAssign for Tally {
         self.clock += other.clock;
         self.shisen += other.shisen;
         self.unknown += other.unknown;
-        self.binary_clocks += other.binary_clocks;
+        self.hands += other.hands;
     }
 }
 
@@ -135,6 +140,10 @@ pub struct Summary {
     pub unknown_ids: u64,
     /// With a file of answers: how many ids it has more than once.
     pub repeated_ids: u64,
+    /// The first 100 warnings, as they were given to [`Runner::on_note`](crate::Runner::on_note).
+    pub warnings: Vec<String>,
+    /// The states that some input's clocks seem to have, though they were read with the default.
+    pub(crate) likely_states: Option<u8>,
     pub(crate) tally: Tally,
 }
 
@@ -149,11 +158,10 @@ impl Summary {
         *{ self.tally }.of(Some(kind))
     }
 
-    /// Whether many clock boards were read with the default states, and all held only 0 and 1.
+    /// Whether an input had many clock boards that were read with the default states, and all
+    /// held only 0 and 1.
     pub fn suggests_two_states(&self) -> bool {
-        const MANY: u64 = 10;
-        let clocks = self.tally.clock.total() - self.tally.clock.invalid;
-        clocks >= MANY && self.tally.binary_clocks == clocks
+        self.likely_states == Some(2)
     }
 
     pub(crate) fn add(&mut self, tally: Tally) {

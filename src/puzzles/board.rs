@@ -4,7 +4,7 @@ use std::fmt;
 
 use fearless_simd::{Level, Simd, dispatch};
 
-use super::clock::{self, Clock, StackAnswers};
+use super::clock::{self, Clock, DEFAULT_STATES, Hands, StackAnswers};
 use super::drawing::Drawing;
 use super::grade::{Claim, ReplayError, Rules, Verdict, grade};
 use super::grid::{Grid, Stack};
@@ -83,8 +83,8 @@ pub struct Board {
     pub(crate) grid: Grid,
     kind: Kind,
     states: u8,
-    /// Clock only: no hand is above 1.
-    binary: bool,
+    /// Clock only, and only if nobody gave its states.
+    hands: Option<Hands>,
     /// Shisen only.
     pairs: shisen::Pairs,
 }
@@ -93,16 +93,25 @@ impl Board {
     /// Storage for a reader to fill.
     pub(crate) fn blank() -> Self {
         let (grid, pairs) = Default::default();
-        Self { grid, kind: Kind::Clock, states: 0, binary: false, pairs }
+        Self { grid, kind: Kind::Clock, states: 0, hands: None, pairs }
     }
 
     /// Holds the grid to the rules of `kind`, and notes what the solver needs to know of it.
     #[inline(always)]
-    pub(crate) fn check<S: Simd>(&mut self, simd: S, kind: Kind, states: u8) -> Result<(), Flaw> {
+    pub(crate) fn check<S: Simd>(
+        &mut self,
+        simd: S,
+        kind: Kind,
+        given_states: Option<u8>,
+    ) -> Result<(), Flaw> {
         self.kind = kind;
-        (self.states, self.binary) = match kind {
-            Kind::Clock => (states, clock::check(simd, &self.grid, states)?),
-            Kind::Shisen => self.pairs.find(simd, &self.grid).map(|()| (0, false))?,
+        let states = given_states.unwrap_or(DEFAULT_STATES);
+        (self.states, self.hands) = match kind {
+            Kind::Clock => {
+                let hands = clock::check(simd, &self.grid, states)?;
+                (states, given_states.is_none().then_some(hands))
+            }
+            Kind::Shisen => self.pairs.find(simd, &self.grid).map(|()| (0, None))?,
         };
         Ok(())
     }
@@ -127,9 +136,10 @@ impl Board {
         self.states
     }
 
-    /// Whether this is a clock board that holds only 0 and 1.
-    pub(crate) fn is_binary(&self) -> bool {
-        self.binary
+    /// How high its hands go, if it is a clock board whose states nobody gave.
+    #[inline(always)]
+    pub(crate) fn hands(&self) -> Option<Hands> {
+        self.hands
     }
 
     /// Solves the board exactly, within the default [`Search`].

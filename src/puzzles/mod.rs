@@ -12,7 +12,7 @@ mod solution;
 pub mod symmetry;
 
 pub use board::{Board, Kind, Solver};
-pub use clock::{DEFAULT_STATES, STATES, check_states};
+pub use clock::{DEFAULT_STATES, Hands, STATES, check_states};
 pub use solution::{Detail, IMPOSSIBLE, Method, Move, Search, Solution, Status};
 
 /// What is wrong with a board or a step, in a user's words.

@@ -1,5 +1,7 @@
 //! A page to print: the puzzle sheets, and then the answers from a new page on.
 
+use std::collections::BTreeSet;
+
 use maud::{DOCTYPE, Markup, PreEscaped, html};
 
 use super::{Card, Content, printable, svg};
@@ -9,44 +11,68 @@ use crate::puzzles::drawing::Mark;
 const PAGE_MM: f64 = 172.0;
 const HALF_PAGE_MM: f64 = 84.0;
 
-/// `note` says what the page leaves out.
-pub fn page(title: &str, cards: &[Card], note: Option<&str>) -> String {
-    let contents = || cards.iter().filter_map(|card| card.content.as_ref().ok());
-    let mut rules: Vec<_> = contents()
-        .map(|content| (content.label.split(' ').next(), &content.drawing.rules))
-        .collect();
-    rules.sort_unstable();
-    rules.dedup();
-    let hands = contents().filter_map(|content| match content.drawing.puzzle.marks[0] {
-        Mark::Hand { states, .. } => Some(states),
-        _ => None,
-    });
-    let states = Vec::from_iter(std::collections::BTreeSet::from_iter(hands));
-    let page = html! {
-        (DOCTYPE)
-        html lang="en" {
-            head {
-                meta charset="utf-8";
-                meta name="viewport" content="width=device-width, initial-scale=1";
-                title { (printable(title)) }
-                style { (PreEscaped(include_str!("page.css"))) }
-            }
-            body {
-                (svg::definitions(&states))
-                section.puzzles {
-                    h1 { span.name { "Name" } (printable(title)) }
-                    @for (kind, rules) in rules { p.rules { b { (kind.unwrap_or_default()) "." } " " (rules) } }
-                    @if let Some(note) = note { p.note { "Note: " (note) "." } }
-                    div.cards { @for (card, number) in cards.iter().zip(1..) { (puzzle(card, number)) } }
-                }
-                section.answers {
-                    h1 { (printable(title)) " — answers" }
-                    div.cards { @for (card, number) in cards.iter().zip(1..) { (answer(card, number)) } }
-                }
-            }
+/// What stands around the cards of a page. It depends on all of them, so it is made last.
+#[derive(Default)]
+pub struct Frame {
+    /// Each puzzle's name and rules.
+    rules: BTreeSet<(String, String)>,
+    /// The states of the clock faces.
+    states: BTreeSet<u8>,
+}
+
+impl Frame {
+    pub fn make_room_for(&mut self, card: &Card) {
+        let Ok(Content { label, drawing, .. }) = &card.content else { return };
+        let kind = label.split(' ').next().unwrap_or_default();
+        self.rules.insert((kind.into(), drawing.rules.clone()));
+        if let Mark::Hand { states, .. } = drawing.puzzle.marks[0] {
+            self.states.insert(states);
         }
-    };
-    page.into_string()
+    }
+
+    pub fn merge(&mut self, other: Self) {
+        self.rules.extend(other.rules);
+        self.states.extend(other.states);
+    }
+
+    /// The text before the puzzles, between them and the answers, and after those. `note` says
+    /// what the page leaves out.
+    pub fn pieces(&self, title: &str, note: Option<&str>) -> [String; 3] {
+        // No text of the user's has this, since control characters are spelled out.
+        const CARDS: &str = "\0";
+        let states = Vec::from_iter(self.states.iter().copied());
+        let page = html! {
+            (DOCTYPE)
+            html lang="en" {
+                head {
+                    meta charset="utf-8";
+                    meta name="viewport" content="width=device-width, initial-scale=1";
+                    title { (printable(title)) }
+                    style { (PreEscaped(include_str!("page.css"))) }
+                }
+                body {
+                    (svg::definitions(&states))
+                    section.puzzles {
+                        h1 { span.name { "Name" } (printable(title)) }
+                        @for (kind, rules) in &self.rules { p.rules { b { (kind) "." } " " (rules) } }
+                        @if let Some(note) = note { p.note { "Note: " (note) "." } }
+                        div.cards { (CARDS) }
+                    }
+                    section.answers {
+                        h1 { (printable(title)) " — answers" }
+                        div.cards { (CARDS) }
+                    }
+                }
+            }
+        };
+        let mut pieces = page.0.split(CARDS).map(String::from);
+        std::array::from_fn(|_| pieces.next().unwrap_or_default())
+    }
+}
+
+/// A card on the puzzle sheets, and among the answers.
+pub fn articles(card: &Card, number: usize) -> [String; 2] {
+    [puzzle(card, number).into_string(), answer(card, number).into_string()]
 }
 
 /// The card's number, and its id where that is something else.

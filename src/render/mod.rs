@@ -4,7 +4,7 @@ mod html;
 mod svg;
 mod terminal;
 
-pub use html::page;
+pub use html::{Frame, articles};
 pub use terminal::Terminal;
 
 use crate::puzzles::drawing::Drawing;

@@ -81,7 +81,7 @@ impl Compression {
     pub fn of_path(path: &Path) -> Option<Self> {
         match &*path.extension()?.to_ascii_lowercase().to_string_lossy() {
             "gz" => Some(Self::Gzip),
-            "zst" => Some(Self::Zstd),
+            "zst" | "zstd" => Some(Self::Zstd),
             _ => None,
         }
     }

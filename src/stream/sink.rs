@@ -6,8 +6,10 @@ use std::io::{self, Seek, SeekFrom, Write};
 use std::path::{Path, PathBuf};
 
 use super::digest::hash_of;
-use super::{Digest, FileId, LockedFile, Tap, state_file};
+use super::platform::{copy_access, user};
+use super::{Digest, FileId, LockedFile, Syncer, Tap, state_file};
 use crate::Error;
+use crate::log::Log;
 use crate::stop::Stop;
 
 pub struct Sink {
@@ -30,6 +32,7 @@ enum Target {
 pub struct Staged {
     path: PathBuf,
     part: LockedFile,
+    log: Log,
     pub checkpoint: PathBuf,
     /// What has been written; `None` until the part's old content is kept or dropped.
     written: Option<Tap>,
@@ -39,7 +42,7 @@ pub struct Staged {
 
 impl Sink {
     /// Opens `path`, or standard output for `None` and `-`. It must not be one of `inputs`.
-    pub fn open(path: Option<&Path>, inputs: &HashSet<FileId>) -> Result<Self, Error> {
+    pub fn open(path: Option<&Path>, inputs: &HashSet<FileId>, log: &Log) -> Result<Self, Error> {
         let path = path.filter(|&path| path != Path::new("-"));
         let name = path.map_or_else(|| "standard output".into(), |path| path.display().to_string());
         if path
@@ -50,7 +53,10 @@ impl Sink {
                 "{name} is both an input and the output; choose another output"
             )));
         }
-        let target = path.map_or_else(|| Ok(Target::Stream(Box::new(io::stdout()))), Target::open);
+        let target = path.map_or_else(
+            || Ok(Target::Stream(Box::new(io::stdout()))),
+            |path| Target::open(path, log),
+        );
         Ok(Self { target: target.map_err(|cause| Error::output(&name, cause))?, name })
     }
 
@@ -82,31 +88,44 @@ impl Sink {
         written.map_err(|cause| Error::output(&self.name, cause))
     }
 
-    /// Makes the output whole and durable: sync, rename, and sync the folder.
-    pub fn commit(&mut self) -> Result<(), Error> {
-        self.commit_in_folder()?;
+    /// Makes the output whole and durable: sync, rename, and sync the folder. It is not put in
+    /// place once `interrupt` is set, for the signal may have cut a pipe's input short.
+    pub fn commit(&mut self, interrupt: &Stop) -> Result<(), Error> {
+        self.commit_in_folder(interrupt)?;
         let Target::Staged(staged) = &self.target else { return Ok(()) };
-        sync_folder(folder_of(&staged.path)).map_err(|cause| Error::output(&self.name, cause))
+        staged
+            .syncer()
+            .folder(folder_of(&staged.path))
+            .map_err(|cause| Error::output(&self.name, cause))
     }
 
     /// [`Sink::commit`] for a caller that syncs the folder itself, once for many files.
-    pub fn commit_in_folder(&mut self) -> Result<(), Error> {
+    pub fn commit_in_folder(&mut self, interrupt: &Stop) -> Result<(), Error> {
+        let unwritable = |cause| Error::output(&self.name, cause);
+        if let Target::Staged(staged) = &mut self.target
+            && !interrupt.is_set()
+        {
+            staged.prepare().map_err(unwritable)?;
+        }
+        if interrupt.is_set() {
+            return Err(Error::Interrupted);
+        }
         let committed = match &mut self.target {
             Target::Stream(stream) => stream.flush(),
             Target::Spooled { spool, stream } => {
                 spool.rewind().and_then(|()| io::copy(spool, stream)).and_then(|_| stream.flush())
             }
-            Target::Staged(staged) => staged.commit(),
+            Target::Staged(staged) => staged.rename(),
         };
-        committed.map_err(|cause| Error::output(&self.name, cause))
+        committed.map_err(unwritable)
     }
 }
 
 impl Target {
-    fn open(path: &Path) -> io::Result<Self> {
+    fn open(path: &Path, log: &Log) -> io::Result<Self> {
         let is_special = path.metadata().is_ok_and(|metadata| !metadata.is_file());
         match follow_links(path)?.filter(|_| !is_special) {
-            Some(path) => Staged::open(path).map(Self::Staged),
+            Some(path) => Staged::open(path, log).map(Self::Staged),
             None => Ok(Self::Stream(Box::new(File::options().append(true).open(path)?))),
         }
     }
@@ -133,30 +152,41 @@ fn folder_of(path: &Path) -> &Path {
     path.parent().filter(|parent| !parent.as_os_str().is_empty()).unwrap_or(Path::new("."))
 }
 
-pub fn sync_folder(folder: &Path) -> io::Result<()> {
-    // Some systems cannot open or sync a folder; there the rename is all that can be done.
-    match File::open(folder).map(|folder| folder.sync_all()) {
-        Ok(Err(error))
-            if !matches!(
-                error.kind(),
-                io::ErrorKind::InvalidInput | io::ErrorKind::Unsupported
-            ) =>
-        {
-            Err(error)
-        }
-        _ => Ok(()),
-    }
-}
-
 impl Staged {
-    fn open(path: PathBuf) -> io::Result<Self> {
+    fn open(path: PathBuf, log: &Log) -> io::Result<Self> {
         let name = path.file_name().ok_or(io::ErrorKind::InvalidFilename)?;
         let short_name = name.to_str().filter(|name| name.len() <= 200);
         let name = short_name.map_or_else(|| hash_of(name.as_encoded_bytes()), String::from);
-        let hidden = |ending| path.with_file_name(format!(".{name}.puzzlekey-{ending}"));
-        let (mut part, checkpoint) = (LockedFile::acquire(&hidden("part"))?, hidden("checkpoint"));
+        let earlier = path.metadata().ok();
+        let claim = |suffix: &str| {
+            let hidden = |what| path.with_file_name(format!(".{name}.puzzlekey-{what}{suffix}"));
+            let part = LockedFile::for_writing(&hidden("part"), earlier.is_some(), log)?;
+            io::Result::Ok((part, hidden("checkpoint")))
+        };
+        let (mut part, checkpoint) = match claim("") {
+            // In a folder like /tmp, what another user's dead run has left cannot be removed.
+            Err(error) if error.kind() == io::ErrorKind::PermissionDenied => {
+                claim(&format!("-{}", user()))?
+            }
+            claimed => claimed?,
+        };
         part.keep = checkpoint.exists();
-        Ok(Self { path, part, checkpoint, written: None, is_committed: false, sync_failed: false })
+        if let Some(earlier) = &earlier {
+            copy_access(&part.file, earlier, false);
+        }
+        Ok(Self {
+            path,
+            part,
+            log: log.clone(),
+            checkpoint,
+            written: None,
+            is_committed: false,
+            sync_failed: false,
+        })
+    }
+
+    pub fn syncer(&self) -> Syncer {
+        Syncer(self.log.clone())
     }
 
     /// Starts from nothing, hashing what is written if `hashes`.
@@ -214,17 +244,27 @@ impl Staged {
         self.part.keep = false;
     }
 
-    fn commit(&mut self) -> io::Result<()> {
+    /// All that a commit takes but the rename.
+    fn prepare(&mut self) -> io::Result<()> {
         self.write(b"")?;
-        if let Ok(earlier) = self.path.metadata() {
-            // A file system without permissions may refuse; the content matters more.
-            let _ = self.part.file.set_permissions(earlier.permissions());
+        if self.path.metadata().is_ok_and(|earlier| !copy_access(&self.part.file, &earlier, true)) {
+            self.log.warn(format!(
+                "{}: its group cannot be kept, as this user is not in it",
+                self.path.display()
+            ));
         }
-        self.part.file.sync_all().inspect_err(|_| self.sync_failed = true)?;
+        self.syncer().file(&self.part.file).inspect_err(|_| self.sync_failed = true)?;
+        if !self.part.is_in_place() {
+            return Err(io::Error::other("another run has taken it over"));
+        }
+        Ok(())
+    }
+
+    fn rename(&mut self) -> io::Result<()> {
         // The checkpoint goes first: after the rename, its name belongs to the next run.
         self.abandon();
         fs::rename(&self.part.path, &self.path)?;
-        (self.part.keep, self.is_committed) = (true, true);
+        self.is_committed = true;
         Ok(())
     }
 }

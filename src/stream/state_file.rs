@@ -8,6 +8,7 @@ use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 use serde_json::value::RawValue;
 
+use super::Syncer;
 use super::digest::hash_of;
 
 /// A later release that raises this must go on reading every earlier version.
@@ -48,7 +49,7 @@ pub fn load<T: DeserializeOwned>(path: &Path) -> Result<Option<T>, String> {
 }
 
 /// Replaces the file whole or not at all. The caller must hold the lock on the output.
-pub fn save(path: &Path, state: &impl Serialize, sync: bool) -> io::Result<()> {
+pub fn save(path: &Path, state: &impl Serialize, syncer: Option<&Syncer>) -> io::Result<()> {
     let state = serde_json::value::to_raw_value(state)?;
     let envelope =
         Envelope { version: VERSION, checksum: hash_of(state.get().as_bytes()), state: &state };
@@ -56,8 +57,8 @@ pub fn save(path: &Path, state: &impl Serialize, sync: bool) -> io::Result<()> {
     let _ = fs::remove_file(&draft);
     let saved = File::create_new(&draft).and_then(|mut file| {
         file.write_all(&serde_json::to_vec(&envelope)?)?;
-        if sync {
-            file.sync_data()?;
+        if let Some(syncer) = syncer {
+            syncer.content(&file)?;
         }
         fs::rename(&draft, path)
     });

@@ -3,7 +3,7 @@ use proptest::prelude::*;
 use puzzlekey::{Board, Method, Move, Search, Solution, Status};
 use rayon::prelude::*;
 
-use crate::common::{filled, pipe, run, seeded};
+use crate::common::{Sandbox, filled, pipe, run, seeded};
 use crate::reference::{self, Grid, digits};
 
 fn search(method: Method, max_search: u64) -> Search {
@@ -205,9 +205,33 @@ fn an_impossible_board_is_impossible_at_any_size_and_the_limit_binds_both_method
 }
 
 #[test]
-fn many_boards_of_zeros_and_ones_suggest_two_states() {
+fn many_boards_that_never_use_the_highest_hand_get_a_warning() {
     let lights = "110/100/000\n".repeat(50);
-    pipe("solve", &*lights).says("--states 2");
-    assert!(!pipe("solve --states 4", &*lights).err.contains("--states"));
-    assert!(!pipe("solve", format!("{lights}120/100/000\n{lights}")).err.contains("--states"));
+    for command in ["solve", "verify", "show"] {
+        pipe(&format!("{command} -q"), &*lights).says("--states 2");
+    }
+    pipe("solve -q", format!("{lights}120/100/000\n{lights}")).says("--states 3");
+    let unsuspicious = [
+        ("--states 4", lights.clone()),
+        ("", format!("board,states\n{}", lights.replace('\n', ",4\n"))),
+        ("", format!("{lights}130/100/000\n{lights}")),
+        ("", "110/100/000\n".repeat(9)),
+    ];
+    for (flags, input) in unsuspicious {
+        assert_eq!(pipe(&format!("solve -q {flags}"), input).err, "");
+    }
+}
+
+#[test]
+fn the_states_of_each_input_are_doubted_apart_and_also_when_its_key_is_up_to_date() {
+    let sandbox = Sandbox::new();
+    sandbox.write("in/a.txt", "12/20\n".repeat(10));
+    sandbox.write("in/b.txt", "33/30\n".repeat(10));
+    for output in ["-o key.csv", "--out-dir keys", "--out-dir keys"] {
+        sandbox.run(&format!("solve -q in {output} --summary run.json")).exits(0);
+        let summary = sandbox.json("run.json");
+        assert_eq!(summary["hint"], "try --states 3");
+        let [warning] = &summary["warnings"].as_array().unwrap()[..] else { panic!("{summary}") };
+        assert!(warning.as_str().unwrap().starts_with("in/a.txt: "));
+    }
 }

@@ -97,7 +97,12 @@ impl Sandbox {
 
     /// `args` are split at spaces.
     pub fn command(&self, args: &str) -> Command {
-        let mut command = self.program(BINARY);
+        // The tests may have been started with SIGINT ignored, which the binary would inherit.
+        let is_linux = cfg!(target_os = "linux");
+        let mut command = self.program(if is_linux { "env" } else { BINARY });
+        if is_linux {
+            command.args(["--default-signal", BINARY]);
+        }
         command.args(args.split_whitespace());
         command
     }

@@ -112,7 +112,7 @@ fn a_folder_in_use_turns_a_second_run_away() {
 
 #[test]
 #[cfg(unix)]
-fn the_nightly_script_is_silent_on_success_and_loud_on_failure() {
+fn the_nightly_script_is_silent_unless_there_is_a_warning_or_a_failure() {
     let sandbox = sandbox();
     let nightly = |flags| {
         sandbox.shell(&format!("'{}/scripts/nightly.sh' in keys {flags}", crate::common::ROOT))
@@ -120,8 +120,11 @@ fn the_nightly_script_is_silent_on_success_and_loud_on_failure() {
     assert_eq!(nightly("--with moves").exits(0).err, "");
     assert!(sandbox.read("keys/week1.key.csv").contains("moves"));
     assert_eq!(sandbox.json("keys/logs/summary.json")["files_solved"], 2);
+    sandbox.write("in/week3.csv", "A \"title\"\nboard\nAA\n");
+    let warning = "puzzlekey: in/week3.csv: skipping 1 title row at the top ('A \"title\"')\n";
+    assert_eq!(nightly("").exits(0).err, warning);
     sandbox.write("in/week3.csv", "board\nA\n");
-    nightly("").exits(1).says("week3.csv:2");
+    assert_eq!(nightly("").exits(1).err.matches("week3.csv:2").count(), 1);
     sandbox.write("in/week3.csv", "name\nx\n");
     nightly("").exits(2).says("no field holds boards");
 }

@@ -177,3 +177,17 @@ fn an_order_that_cannot_be_filled_delivers_nothing() {
         );
     }
 }
+
+#[test]
+fn excluding_a_folder_whose_data_would_be_passed_over_is_refused() {
+    for names in [&["part-0.parquet"][..], &["day=1/a.csv", "b.csv"], &["a.key.csv"], &["part-0"]] {
+        let sandbox = Sandbox::new();
+        names.iter().for_each(|name| sandbox.write(&format!("train/{name}"), "board\nAA\n"));
+        let run = sandbox.run("generate clock --count 1 --seed 1 --exclude train");
+        assert_eq!(run.exits(2).says(names[0].split('/').next().unwrap()).out, "");
+    }
+    let sandbox = Sandbox::new();
+    sandbox.write("train/a.csv", "board\nAA\n");
+    sandbox.write("train/README.md", "");
+    sandbox.run("generate clock --count 1 --exclude train").exits(0).says("README.md");
+}

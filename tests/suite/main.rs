@@ -1,5 +1,7 @@
 //! Tests through the public library and the real binary. One crate, so that it links once.
 
+#[cfg(target_os = "linux")]
+mod accidents;
 mod clock;
 mod common;
 mod detection;

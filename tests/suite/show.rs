@@ -71,3 +71,15 @@ fn the_page_stands_alone_escapes_its_text_and_keeps_answers_apart() {
     assert_eq!(answers.matches("<polyline").count(), 4);
     sandbox.pipe("show -o key.pdf", input).exits(2).says("print the page");
 }
+
+#[test]
+fn a_long_page_keeps_its_cards_in_order() {
+    let sandbox = Sandbox::new();
+    let input = "AA/\n".repeat(2500) + "22/20\n";
+    sandbox.pipe("show --limit 0 --states 3 -o key.html", input).exits(0);
+    let page = sandbox.read("key.html");
+    let number = |rest: &str| rest.split('<').next().unwrap().parse::<usize>().unwrap();
+    let numbers = page.split("<span class=\"count\">").skip(1).map(number);
+    assert!(numbers.eq((1..=2501).chain(1..=2501)));
+    assert!(page.contains("id=\"hand3-2\"") && page.ends_with("</html>"));
+}

@@ -170,3 +170,22 @@ fn our_own_keys_are_all_correct() {
             .says("shisen: 3,000 of 3,000 correct");
     }
 }
+
+#[test]
+fn answers_without_ids_join_by_position_only_where_that_is_safe() {
+    let sandbox = Sandbox::new();
+    sandbox.write("replies.csv", "task_id,answer\n1,B\n3,A\n");
+    let verify = |boards| sandbox.pipe("verify -q --answers replies.csv", boards);
+    verify("board\nBB\nAA\n").exits(0).says("by position");
+    verify("id,board\n1,BB\n2,AA\n").exits(0).says("by position");
+    for boards in ["id,board\n3,AA\n1,BB\n", "id,board\n1,BB\nx,AA\n"] {
+        verify(boards).exits(2).says("task_id");
+    }
+}
+
+#[test]
+fn the_moves_may_have_another_name() {
+    let record = r#"{"board":"33/30","moves":[[1,1]],"reply":{"steps":[[0,0]]}}"#;
+    assert_eq!(pipe("verify", record).column("verdict"), ["wrong"]);
+    assert_eq!(pipe("verify --moves-field reply.steps", record).column("verdict"), ["correct"]);
+}

@@ -147,14 +147,16 @@ impl Runner {
     /// Writes a set of boards: all of it, or nothing.
     pub fn generate(&self, job: &Generate) -> Result<Summary, Error> {
         self.run(None, || {
+            job.output.check()?;
             let maker = job.maker(&self.pipeline.interrupt)?;
             let quota = job.check(&*maker)?;
+            job.exclude.iter().try_for_each(|path| sieve::check_nothing_is_missed(path))?;
             let mut excluded = Inputs { paths: job.exclude.clone(), ..Inputs::default() };
             (excluded.options.states, excluded.options.size) =
                 (job.recipe.states, Some(job.recipe.size));
             let sources =
                 if job.exclude.is_empty() { Vec::new() } else { excluded.board_sources(self)? };
-            let mut sink = Sink::open(job.output.path.as_deref(), &file_ids(&sources))?;
+            let mut sink = Sink::open(job.output.path.as_deref(), &file_ids(&sources), &self.log)?;
             let is_sieved = job.unique || !sources.is_empty();
             if is_sieved || job.recipe.difficulty.is_some() || quota > 0 {
                 sink = sink.spool()?;
@@ -185,7 +187,7 @@ impl Runner {
                         .map(ControlFlow::Continue)
                 },
             )?;
-            sink.commit()
+            sink.commit(&self.pipeline.interrupt)
         })
     }
 }

@@ -11,16 +11,18 @@ use rayon::prelude::*;
 
 use super::{Generate, Place};
 use crate::Error;
-use crate::formats::{ReadOptions, Record};
+use crate::formats::{ReadOptions, Record, listed};
 use crate::jobs::Runner;
 use crate::jobs::feed::Feed;
+use crate::jobs::inputs::is_key;
 use crate::jobs::opened::Opener;
 use crate::jobs::scan::{Handler, Location, scan};
 use crate::puzzles::Solver;
 use crate::puzzles::grid::Grid;
 use crate::puzzles::maker::{Maker, PATIENCE};
 use crate::puzzles::symmetry::class_of;
-use crate::stream::Source;
+use crate::stream::{Listing, Source, foreign_ending, list_sources};
+use std::path::Path;
 
 /// Each accepted board earns this many failed attempts like it, beyond the initial patience.
 /// Collecting every one of n boards takes about ln n attempts each.
@@ -143,6 +145,33 @@ impl Handler for Classes {
     }
 }
 
+/// Refuses a folder whose boards would not all be read: they could then turn up in the set.
+pub fn check_nothing_is_missed(path: &Path) -> Result<(), Error> {
+    let Listing { sources, mut passed_over } = list_sources(&[path.into()], &|_| true)?;
+    if !path.is_dir() {
+        return Ok(());
+    }
+    let files = sources.into_iter().filter_map(|source| match source {
+        Source::File(file) => Some(file),
+        _ => None,
+    });
+    let (keys, boards): (Vec<_>, Vec<_>) = files.partition(|file| is_key(file));
+    if boards.is_empty() {
+        passed_over.extend(keys);
+    } else {
+        passed_over.retain(|other| other.is_dir() || foreign_ending(other).is_some());
+    }
+    if passed_over.is_empty() {
+        return Ok(());
+    }
+    let names = listed(
+        passed_over.iter().map(|other| other.file_name().unwrap_or_default().to_string_lossy()),
+    );
+    let cause =
+        format!("--exclude would not read {names}; give it the files themselves, as CSV or JSON");
+    Err(Error::input(path.display(), cause))
+}
+
 pub fn classes_in(
     runner: &Runner,
     options: &ReadOptions,
@@ -152,7 +181,7 @@ pub fn classes_in(
     scan(runner, Feed::new(runner, Opener::new(options), sources), Classes, |found| {
         let found = found.unwrap_or_default();
         classes.extend(found.classes);
-        found.problems.iter().for_each(|problem| runner.problem(problem));
+        found.problems.iter().for_each(|problem| runner.log.bad_record(problem));
         Ok(ControlFlow::Continue(()))
     })?;
     runner.update(|summary| (summary.bytes_done, summary.bytes_total) = (0, None));

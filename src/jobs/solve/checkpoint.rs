@@ -87,7 +87,7 @@ impl<'a> Checkpoints<'a> {
             return Err(Error::Interrupted);
         }
         if let Err(reason) = &trusted {
-            self.runner.note(format!("{name}: starting again, because {reason}"));
+            self.runner.log.warn(format!("{name}: starting again, because {reason}"));
         }
         let Ok(Some(tally)) = trusted else {
             return staged
@@ -97,7 +97,7 @@ impl<'a> Checkpoints<'a> {
         };
         let records = tally.all().total();
         self.tally = tally;
-        self.runner.note(format!("{name}: resuming after record {records}"));
+        self.runner.log.inform(format!("{name}: resuming after record {records}"));
         self.runner.update(|summary| {
             summary.add(tally);
             summary.resumed_records += records;
@@ -137,9 +137,9 @@ impl<'a> Checkpoints<'a> {
         }
     }
 
-    /// The records in the key so far.
-    pub fn records(&self) -> u64 {
-        self.tally.all().total()
+    /// The rows in the key so far.
+    pub fn tally(&self) -> Tally {
+        self.tally
     }
 
     /// Counts rows that have been written.
@@ -175,13 +175,15 @@ impl<'a> Checkpoints<'a> {
         let (checkpoint, path, closed) =
             (self.current(staged), staged.checkpoint.clone(), self.closed.clone());
         self.saved_bytes = checkpoint.output.bytes;
+        let syncer = staged.syncer();
         let (sender, receiver) = sync_channel(1);
         start_thread(move || {
-            let synced = part.sync_data();
+            let synced = syncer.content(&part);
             drop(part);
             let mut closed = closed.lock().unwrap_or_else(PoisonError::into_inner);
             *closed |= synced.is_err();
-            let saved = if *closed { synced } else { state_file::save(&path, &checkpoint, true) };
+            let saved =
+                if *closed { synced } else { state_file::save(&path, &checkpoint, Some(&syncer)) };
             let _ = sender.send(saved);
         })?;
         (self.saving, self.has_unsaved, self.last_saved) = (Some(receiver), false, Instant::now());
@@ -207,7 +209,7 @@ impl<'a> Checkpoints<'a> {
             {
                 if (self.has_unsaved || self.saving.is_some()) && self.interval.is_some() {
                     // On a full disk this may fail too; then the last checkpoint stands.
-                    let _ = state_file::save(&staged.checkpoint, &self.current(staged), false);
+                    let _ = state_file::save(&staged.checkpoint, &self.current(staged), None);
                 }
                 staged.keep_for_resume();
             }

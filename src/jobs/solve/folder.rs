@@ -1,8 +1,9 @@
 //! A key for each input, skipping those that are up to date.
 
 use std::collections::{BTreeMap, HashMap, HashSet};
+use std::ffi::{OsStr, OsString};
 use std::fs::{self, File};
-use std::path::{Path, PathBuf};
+use std::path::Path;
 use std::sync::atomic::{AtomicUsize, Ordering};
 use std::sync::mpsc::{RecvTimeoutError, channel};
 use std::sync::{Mutex, PoisonError};
@@ -15,11 +16,12 @@ use crate::Error;
 use crate::jobs::Runner;
 use crate::jobs::inputs::{file_ids, is_key};
 use crate::jobs::opened::Opener;
+use crate::jobs::scan::doubt_states;
 use crate::jobs::summary::Tally;
 use crate::pipeline::no_thread;
 use crate::render::printable;
 use crate::stop::Stop;
-use crate::stream::{Digest, FileId, LockedFile, Sink, Source, data_stem, state_file, sync_folder};
+use crate::stream::{Digest, FileId, LockedFile, Sink, Source, Syncer, data_stem, state_file};
 
 const STATE_FILE: &str = ".puzzlekey-state";
 const LOCK_FILE: &str = ".puzzlekey-lock";
@@ -58,9 +60,9 @@ pub fn solve(runner: &Runner, job: &Solve, path: &Path) -> Result<(), Error> {
     refuse_shared_names(job, &sources)?;
     let unwritable = |cause| Error::output(path.display(), cause);
     fs::create_dir_all(path).map_err(unwritable)?;
-    let _lock = LockedFile::acquire(&path.join(LOCK_FILE)).map_err(unwritable)?;
+    let _lock = LockedFile::as_lock(&path.join(LOCK_FILE), &runner.log).map_err(unwritable)?;
     let state = state_file::load(&path.join(STATE_FILE)).unwrap_or_else(|cause| {
-        runner.note(format!(
+        runner.log.warn(format!(
             "{}: redoing every key, because the folder's state file {cause}",
             path.display()
         ));
@@ -95,7 +97,12 @@ fn list(runner: &Runner, job: &Solve, folder: &Path) -> Result<Vec<Source>, Erro
     let is_folder =
         |path: &Path| folder.is_some() && Path::new(".").join(path).canonicalize().ok() == folder;
     let is_own_key = |path: &Path| is_key(path) && path.parent().is_some_and(is_folder);
-    let mut sources = job.inputs.sources(runner, &|path| !is_key(path) && !is_folder(path))?;
+    // The nightly script keeps its summary and logs in a folder that may lie among the inputs.
+    let logs =
+        job.summary.as_deref().and_then(Path::parent).and_then(|logs| logs.canonicalize().ok());
+    let is_logs = |path: &Path| logs.is_some() && path.is_dir() && path.canonicalize().ok() == logs;
+    let wanted = |path: &Path| !is_key(path) && !is_folder(path) && !is_logs(path);
+    let mut sources = job.inputs.sources(runner, &wanted)?;
     if !sources.iter().all(|source| matches!(source, Source::File(_))) {
         return Err(Error::Options(
             "--out-dir names each key after its input, so it needs files or folders".into(),
@@ -109,17 +116,32 @@ fn list(runner: &Runner, job: &Solve, folder: &Path) -> Result<Vec<Source>, Erro
     Ok(sources)
 }
 
-fn stem_of(source: &Source) -> String {
-    let name =
-        PathBuf::from(source.name()).file_name().unwrap_or_default().to_string_lossy().into_owned();
-    data_stem(&name).unwrap_or(&name).to_owned()
+fn stem_of(source: &Source) -> &OsStr {
+    let Source::File(path) = source else { return OsStr::new("") };
+    let name = path.file_name().unwrap_or_default();
+    data_stem(name).unwrap_or(name)
+}
+
+fn key_name_with(source: &Source, ending: &str) -> OsString {
+    [stem_of(source), ".key.".as_ref(), ending.as_ref()].into_iter().collect()
+}
+
+/// A key's name as the state file spells it. A byte that is not UTF-8 becomes a NUL, which no name
+/// has, and two hexadecimal digits.
+fn entry_name(key_name: &OsStr) -> String {
+    let mut name = String::new();
+    for chunk in key_name.as_encoded_bytes().utf8_chunks() {
+        name += chunk.valid();
+        name.extend(chunk.invalid().iter().map(|byte| format!("\0{byte:02x}")));
+    }
+    name
 }
 
 /// `week1.csv` gets `week1.key.csv`. Unless the format is given, the content decides the ending.
-fn key_name(job: &Solve, source: &Source) -> Result<String, Error> {
+fn key_name(job: &Solve, source: &Source) -> Result<OsString, Error> {
     let is_csv = job.output.format.is_none()
         && Opener::new(&job.inputs.options).open(source)?.dialect.is_table;
-    Ok(format!("{}.key.{}", stem_of(source), job.output.format_for(is_csv).extension()))
+    Ok(key_name_with(source, job.output.format_for(is_csv).extension()))
 }
 
 fn refuse_shared_names(job: &Solve, sources: &[Source]) -> Result<(), Error> {
@@ -131,8 +153,9 @@ fn refuse_shared_names(job: &Solve, sources: &[Source]) -> Result<(), Error> {
         let Ok(name) = key_name(job, source) else { continue };
         if let Some(other) = taken.insert(name.clone(), source.name()) {
             return Err(Error::Options(format!(
-                "{other} and {} would share the key {name}; rename one",
-                source.name()
+                "{other} and {} would share the key {}; rename one",
+                source.name(),
+                name.display()
             )));
         }
     }
@@ -189,19 +212,21 @@ impl Folder<'_> {
             if self.job.fail_fast {
                 return Err(Error::Input(message));
             }
-            self.runner.note(message);
+            self.runner.log.warn(message);
         }
         Ok(())
     }
 
     fn solve_one(&self, source: &Source) -> Result<(), Error> {
         let Some(size) = source.size() else {
-            let cause = fs::metadata(source.name())
+            let Source::File(path) = source else { return Ok(()) };
+            let cause = fs::metadata(path)
                 .err()
                 .map_or_else(|| "not a regular file".into(), |cause| cause.to_string());
             return Err(Error::input(source.name(), cause));
         };
         if let Some(entry) = self.up_to_date(source).filter(|_| !self.job.force) {
+            doubt_states(self.runner, &source.name(), entry.tally.stored_hands());
             self.runner.update(|summary| {
                 summary.add(entry.tally);
                 summary.bytes_done += size;
@@ -212,7 +237,7 @@ impl Folder<'_> {
         let _turn = (size > SMALL_FILE)
             .then(|| self.large_turn.lock().unwrap_or_else(PoisonError::into_inner));
         let name = key_name(self.job, source)?;
-        let mut sink = Sink::open(Some(&self.path.join(&name)), &self.input_ids)?;
+        let mut sink = Sink::open(Some(&self.path.join(&name)), &self.input_ids, &self.runner.log)?;
         let mut written = self.job.write_key(
             self.runner,
             vec![source.clone()],
@@ -230,7 +255,7 @@ impl Folder<'_> {
                 tally: written.tally,
             };
             let (state, changed) = &mut *self.state.lock().unwrap_or_else(PoisonError::into_inner);
-            state.insert(name, entry);
+            state.insert(entry_name(&name), entry);
             *changed = true;
         }
         self.runner.update(|summary| summary.files_solved += 1);
@@ -239,18 +264,18 @@ impl Folder<'_> {
 
     /// Sizes and times can lie, so the input and the key are both read in full.
     fn up_to_date(&self, source: &Source) -> Option<Entry> {
-        let prefix = format!("{}.key.", stem_of(source));
+        let prefix = entry_name(&key_name_with(source, ""));
         let entries: Vec<_> = {
             let (state, _) = &*self.state.lock().unwrap_or_else(PoisonError::into_inner);
             let entries =
                 state.range(prefix.clone()..).take_while(|(name, _)| name.starts_with(&prefix));
             entries
                 .filter(|(name, _)| !name[prefix.len()..].contains('.'))
-                .map(|(name, entry)| (name.clone(), entry.clone()))
+                .map(|(name, entry)| (key_name_with(source, &name[prefix.len()..]), entry.clone()))
                 .collect()
         };
         let interrupt = &self.runner.pipeline.interrupt;
-        let is_current = |(name, entry): &(String, Entry)| {
+        let is_current = |(name, entry): &(OsString, Entry)| {
             entry.options == self.options
                 && (entry.source == source.name() || entry.tally.all().failed() == 0)
                 && source.open().is_ok_and(|input| entry.input.verify(input, interrupt).is_some())
@@ -265,7 +290,9 @@ impl Folder<'_> {
         let (state, changed) = &mut *self.state.lock().unwrap_or_else(PoisonError::into_inner);
         if *changed {
             let path = self.path.join(STATE_FILE);
-            let saved = state_file::save(&path, state, true).and_then(|()| sync_folder(self.path));
+            let syncer = Syncer(self.runner.log.clone());
+            let saved = state_file::save(&path, state, Some(&syncer))
+                .and_then(|()| syncer.folder(self.path));
             saved.map_err(|cause| Error::output(path.display(), cause))?;
             *changed = false;
         }

@@ -11,9 +11,7 @@ use crate::formats::{Format, Record, Run, moves};
 use crate::jobs::columns::InputColumns;
 use crate::jobs::output::{Courier, Rows};
 use crate::jobs::scan::{Handler, Location};
-use crate::puzzles::{
-    Board, DEFAULT_STATES, Detail, IMPOSSIBLE, Kind, Search, Solution, Solver, Status,
-};
+use crate::puzzles::{Board, Detail, Hands, IMPOSSIBLE, Kind, Search, Solution, Solver, Status};
 
 const OWN_COLUMNS: [&str; 5] = ["id", "kind", "status", "answer", "error"];
 
@@ -23,7 +21,6 @@ pub struct KeyRows {
     with: Vec<Column>,
     courier: Courier,
     search: Search,
-    states_were_given: bool,
     /// By kind, and by whether the board is impossible: from the id up to the answer's text.
     before_answer: [[Snippet; 2]; Kind::ALL.len()],
     /// From the answer's text to the end of an empty error.
@@ -56,14 +53,12 @@ impl KeyRows {
             row.close();
             row.text("");
         });
-        let states_were_given = job.inputs.options.states.is_some();
         Self {
             table,
             columns,
             with,
             courier,
             search: job.search,
-            states_were_given,
             before_answer,
             after_answer,
             around_answers: OnceLock::new(),
@@ -84,7 +79,7 @@ impl KeyRows {
             self.write_unanswered(record, at, "", rows);
             return self.courier.has_room(rows);
         };
-        rows.tally.binary_clocks += u64::from(board.is_binary() & self.has_default_states(board));
+        rows.tally.hands += board.hands().unwrap_or_default();
         let solution = solver.solve_inline(simd, board);
         rows.tally.count(board.kind(), solution.status());
         if solution.status() == Status::Undecided {
@@ -136,8 +131,9 @@ impl KeyRows {
         let (count, counts) = (answers.iter().len(), rows.tally.of(Some(run.model.kind())));
         counts.impossible += impossible;
         counts.solved += count as u64 - impossible;
-        rows.tally.binary_clocks +=
-            if self.has_default_states(run.model) { answers.binary } else { 0 };
+        if run.model.hands().is_some() {
+            rows.tally.hands += answers.hands;
+        }
         count
     }
 
@@ -153,11 +149,6 @@ impl KeyRows {
             })
         };
         answers.map(spell).collect()
-    }
-
-    #[inline(always)]
-    fn has_default_states(&self, board: &Board) -> bool {
-        board.states() == DEFAULT_STATES && !self.states_were_given
     }
 
     #[cold]
@@ -246,6 +237,10 @@ impl Handler for KeyRows {
         rows: &mut Rows,
     ) -> usize {
         dispatch!(Level::new(), simd => self.write_run(simd, run, at.number + 1, solver, rows))
+    }
+
+    fn hands(&self, rows: &Rows) -> Hands {
+        rows.tally.hands
     }
 
     fn finish(&self, rows: &mut Rows) {

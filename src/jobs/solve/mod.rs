@@ -21,6 +21,7 @@ use super::tuning::TUNING;
 use super::{Inputs, Keep, Output, Runner, Summary};
 use crate::Error;
 use crate::puzzles::Search;
+use crate::stop::Stop;
 use crate::stream::{Digest, Sink, Source, fingerprint};
 use checkpoint::Checkpoints;
 use key::KeyRows;
@@ -86,8 +87,10 @@ impl Runner {
                 if let Some(folder) = &job.out_dir {
                     return folder::solve(self, job, folder);
                 }
+                job.output.check()?;
                 let sources = job.inputs.board_sources(self)?;
-                let mut sink = Sink::open(job.output.path.as_deref(), &file_ids(&sources))?;
+                let mut sink =
+                    Sink::open(job.output.path.as_deref(), &file_ids(&sources), &self.log)?;
                 job.write_key(self, sources, &mut sink, Sink::commit).map(drop)
             },
         )
@@ -123,17 +126,14 @@ impl Solve {
         runner: &Runner,
         sources: Vec<Source>,
         sink: &mut Sink,
-        commit: fn(&mut Sink) -> Result<(), Error>,
+        commit: fn(&mut Sink, &Stop) -> Result<(), Error>,
     ) -> Result<Written, Error> {
         let can_resume =
             sink.staged().is_some() && sources.iter().all(|source| source.size().is_some());
         let interval = TUNING.checkpoint_every.filter(|_| can_resume);
         let hashes = interval.is_some() || self.out_dir.is_some();
-        let opener = Opener {
-            origin: self.inputs.origin.clone(),
-            hashes,
-            ..Opener::new(&self.inputs.options)
-        };
+        let opener =
+            Opener { origin: self.inputs.origin.clone(), ..Opener::new(&self.inputs.options) };
         let (mut feed, columns) =
             InputColumns::plan(Feed::new(runner, opener, sources.clone()), &self.keep)?;
         let format = self.output.format_for(columns.first_is_csv);
@@ -148,6 +148,7 @@ impl Solve {
         let courier = Courier::new(&self.output, self.fail_fast);
         let handler = KeyRows::new(self, format, columns, courier.clone());
         feed.skip = checkpoints.resume(&sources, sink, hashes)?;
+        feed.skipped_hands = checkpoints.tally().stored_hands();
         if feed.skip == 0 {
             courier.write_header(runner, handler.table.header(), sink)?;
         }
@@ -161,9 +162,9 @@ impl Solve {
             Ok(ControlFlow::Continue(()))
         });
         let outcome = scanned
-            .and_then(|()| awaited.check(checkpoints.records()))
+            .and_then(|()| awaited.check(checkpoints.tally().all().total()))
             .and_then(|()| checkpoints.wait_for_save(sink.name()))
-            .and_then(|()| commit(sink));
+            .and_then(|()| commit(sink, &runner.pipeline.interrupt));
         let tally = checkpoints.close(outcome, sink)?;
         Ok(Written { inputs: ledger.digests(), tally })
     }

@@ -1,57 +1,33 @@
-//! Answers as they were written, and a file of them joined by id.
+//! A file of answers, joined to the boards by id.
 
 use std::collections::HashMap;
-use std::collections::hash_map::Entry;
 use std::ops::ControlFlow;
-use std::sync::atomic::{AtomicBool, Ordering};
+use std::sync::atomic::Ordering;
 
 use super::Verify;
+use super::store::{Entry, List, Store};
+use super::written::Written;
 use crate::Error;
 use crate::formats::writer::unguarded;
-use crate::formats::{ReadOptions, Record, Target, listed, moves};
+use crate::formats::{Dialect, ReadOptions, Record, Target, listed};
 use crate::jobs::Runner;
 use crate::jobs::feed::Feed;
 use crate::jobs::opened::Opener;
 use crate::jobs::scan::{Handler, Location, scan};
-use crate::puzzles::grade::{Claim, Verdict};
+use crate::puzzles::grade::Verdict;
 use crate::puzzles::{Solver, counted};
 use crate::stream::Source;
 
-/// The text of a record's answer, moves and proof.
-#[derive(Clone, PartialEq)]
-pub struct Written([Option<Box<str>>; 3]);
-
-impl Written {
-    pub fn of(record: &Record<'_>, first_field: usize) -> Self {
-        Self([0, 1, 2].map(|field| {
-            Some(record.fields.extra(first_field + field))
-                .filter(|value| !value.is_null())
-                .map(|value| value.text().into())
-        }))
-    }
-
-    pub fn is_absent(&self) -> bool {
-        self.0.iter().all(Option::is_none)
-    }
-
-    pub fn claim(&self) -> Claim {
-        let [answer, moves, proof] = self.0.each_ref().map(Option::as_deref);
-        let moves = moves.filter(|moves| !moves.trim().is_empty()).map(moves::parse);
-        Claim { answer: answer.map(String::from), moves, proof: proof.map(String::from) }
-    }
+#[derive(Default)]
+pub struct Answers {
+    store: Store,
+    /// By entry: the line of a repeat that says something else.
+    conflicts: HashMap<usize, u64>,
+    has_ids: bool,
+    has_positions: bool,
+    /// The fields of the file, for a message.
+    fields: String,
 }
-
-struct Answer {
-    /// The error is why the record cannot be read.
-    written: Result<Written, String>,
-    line: u64,
-    repeats: bool,
-    /// The line of a repeat that says something else.
-    conflict: Option<u64>,
-    is_used: AtomicBool,
-}
-
-pub struct Answers(HashMap<Box<str>, Answer>);
 
 /// Ids match as text, so `7` in JSON is `7` in CSV, and `007` is another. pandas writes `7.0`
 /// once a column has a gap.
@@ -65,10 +41,10 @@ fn join_key(id: &str) -> &str {
 struct Collector;
 
 impl Handler for Collector {
-    type Part = Vec<(Box<str>, Answer)>;
+    type Part = List;
 
-    fn begin(&self) -> Self::Part {
-        Vec::new()
+    fn begin(&self) -> List {
+        List::default()
     }
 
     fn handle(
@@ -76,28 +52,22 @@ impl Handler for Collector {
         record: &Record<'_>,
         at: Location<'_>,
         _: &mut Solver,
-        part: &mut Self::Part,
+        list: &mut List,
     ) -> ControlFlow<()> {
-        let written = match record.board {
-            Err(error) if !record.is_sound => Err(format!("{at}: {error}")),
-            _ => Ok(Written::of(record, 0)),
-        };
-        // A damaged record's number is not its id, and would claim some other record's board.
-        let id = if written.is_err() && record.fields.id().is_null() {
-            format!("(none, at {at})")
-        } else {
-            at.id_of(record)
-        };
-        part.push((
-            join_key(&id).into(),
-            Answer {
-                written,
-                line: at.line,
-                repeats: false,
-                conflict: None,
-                is_used: false.into(),
-            },
-        ));
+        let lacks_id = record.fields.id().is_null();
+        match record.board {
+            Err(error) if !record.is_sound => {
+                // A damaged record's number is not its id, and would claim some other record's board.
+                let id = if lacks_id { format!("(none, at {at})") } else { at.id_of(record) };
+                list.push(join_key(&id), Err(&format!("{at}: {error}")), at.line, lacks_id);
+            }
+            _ => list.push(
+                join_key(&at.id_of(record)),
+                Ok(&Written::of(record, 0)),
+                at.line,
+                lacks_id,
+            ),
+        }
         ControlFlow::Continue(())
     }
 }
@@ -106,76 +76,92 @@ impl Answers {
     pub fn load(runner: &Runner, job: &Verify, sources: Vec<Source>) -> Result<Self, Error> {
         let target = Target::Fields(job.fields()[..2].to_vec());
         let opener = Opener { target, ..Opener::new(&ReadOptions::default()) };
-        // A key calls its ids `id` whatever the boards call theirs, so --id-field may not apply.
-        let id_field = job.inputs.options.id_field.clone();
-        let (mut feed, (id_field, has_it)) = Feed::new(runner, opener, sources).survey(
-            (id_field, false),
-            |(name, has_it), dialect| {
-                *has_it |= name.as_ref().is_some_and(|name| dialect.field(name).is_some());
-            },
-        )?;
+        let keep_dialect =
+            |dialects: &mut Vec<Dialect>, dialect: &Dialect| dialects.push(dialect.clone());
+        let (mut feed, dialects) =
+            Feed::new(runner, opener, sources).survey(Vec::new(), keep_dialect)?;
         feed.extras.read = job.fields();
-        feed.id_field = id_field.filter(|_| has_it);
+        // A key calls its ids `id` whatever the boards call theirs, so --id-field may not apply.
+        let is_there = |name: &String| dialects.iter().any(|dialect| dialect.field(name).is_some());
+        feed.id_field = job.inputs.options.id_field.clone().filter(is_there);
 
-        let mut answers = HashMap::<_, Answer>::new();
-        scan(runner, feed, Collector, |part| {
-            for (id, answer) in part.into_iter().flatten() {
-                match answers.entry(id) {
-                    Entry::Vacant(place) => _ = place.insert(answer),
-                    Entry::Occupied(mut first) => {
-                        let first = first.get_mut();
-                        first.repeats = true;
-                        first.conflict = first
-                            .conflict
-                            .or((first.written != answer.written).then_some(answer.line));
-                    }
-                }
+        let fields = listed(dialects.iter().flat_map(Dialect::field_names));
+        let mut answers = Self { fields, ..Self::default() };
+        scan(runner, feed, Collector, |list| {
+            if let Some(list) = list {
+                list.entries.iter().for_each(|entry| answers.add(&list, entry));
             }
             Ok(ControlFlow::Continue(()))
         })?;
-        Ok(Self(answers))
+        if answers.has_positions {
+            let which = if answers.has_ids { "some answers have" } else { "the answers have" };
+            runner.log.warn(format!("{which} no id, and so are joined to the boards by position"));
+        }
+        Ok(answers)
+    }
+
+    fn add(&mut self, list: &List, entry: &Entry) {
+        self.has_ids |= !entry.is_by_position;
+        self.has_positions |= entry.is_by_position && list.written(entry).is_ok();
+        let Some(index) = self.store.find(list.id(entry)) else {
+            return self.store.insert(list, entry);
+        };
+        let known = &mut self.store.list;
+        known.entries[index].is_repeated = true;
+        if known.written(&known.entries[index]) != list.written(entry) {
+            self.conflicts.entry(index).or_insert(entry.line);
+        }
+    }
+
+    /// Fails if the board called `id` could get an answer that was meant for its position.
+    pub fn check_join(&self, id: &str, at: Location<'_>) -> Result<(), Error> {
+        if !self.has_positions || join_key(id) == itoa::Buffer::new().format(at.number) {
+            return Ok(());
+        }
+        let is_by_position = |index: usize| self.store.list.entries[index].is_by_position;
+        if self.has_ids && !self.store.find(join_key(id)).is_some_and(is_by_position) {
+            return Ok(());
+        }
+        Err(Error::Input(format!(
+            "{at}: answers with no id cannot be joined by position, because board {} has the id {}; \
+             call the answers' id field id (their fields are: {})",
+            at.number,
+            listed([id]),
+            self.fields
+        )))
     }
 
     /// The error is the verdict, when there is no one answer to grade.
-    pub fn find(&self, id: &str) -> Result<Written, (Verdict, String)> {
-        let answer = self
-            .0
-            .get(join_key(id))
-            .ok_or_else(|| (Verdict::Missing, "no answer has this id".to_owned()))?;
-        answer.is_used.store(true, Ordering::Relaxed);
-        if let Some(other) = answer.conflict {
-            return Err((
-                Verdict::Wrong,
-                format!(
-                    "the id is repeated, with different answers on lines {} and {other}",
-                    answer.line
-                ),
-            ));
+    pub fn find(&self, id: &str) -> Result<Written<'_>, (Verdict, String)> {
+        let Some(index) = self.store.find(join_key(id)) else {
+            return Err((Verdict::Missing, "no answer has this id".into()));
+        };
+        let entry = &self.store.list.entries[index];
+        entry.is_used.store(true, Ordering::Relaxed);
+        if let Some(other) = self.conflicts.get(&index) {
+            let reason = format!(
+                "the id is repeated, with different answers on lines {} and {other}",
+                entry.line
+            );
+            return Err((Verdict::Wrong, reason));
         }
-        answer.written.clone().map_err(|cause| (Verdict::Missing, cause))
+        self.store.list.written(entry).map_err(|cause| (Verdict::Missing, cause.into()))
     }
 
     /// Tells of the ids that were repeated or that no board had.
     pub fn report(&self, runner: &Runner) {
-        let tell = |what: &str, is_such: fn(&Answer) -> bool| {
-            let mut ids: Vec<_> = self
-                .0
-                .iter()
-                .filter(|(_, answer)| is_such(answer))
-                .map(|(id, answer)| (answer.line, id))
-                .collect();
-            ids.sort_unstable();
-            if !ids.is_empty() {
-                let count = counted(ids.len(), &format!("{what} id"), &format!("{what} ids"));
-                runner.note(format!(
-                    "the answers have {count}: {}",
-                    listed(ids.iter().map(|(_, id)| id))
-                ));
+        let list = &self.store.list;
+        let tell = |what: &str, is_such: fn(&&Entry) -> bool| {
+            let ids = list.entries.iter().filter(is_such).map(|entry| list.id(entry));
+            let count = ids.clone().count();
+            if count > 0 {
+                let amount = counted(count, &format!("{what} id"), &format!("{what} ids"));
+                runner.log.warn(format!("the answers have {amount}: {}", listed(ids)));
             }
-            ids.len() as u64
+            count as u64
         };
-        let unknown = tell("unknown", |answer| !answer.is_used.load(Ordering::Relaxed));
-        let repeated = tell("repeated", |answer| answer.repeats);
+        let unknown = tell("unknown", |entry| !entry.is_used.load(Ordering::Relaxed));
+        let repeated = tell("repeated", |entry| entry.is_repeated);
         runner.update(|summary| (summary.unknown_ids, summary.repeated_ids) = (unknown, repeated));
     }
 }

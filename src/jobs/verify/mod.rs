@@ -1,6 +1,8 @@
 //! Grades answers by the rules.
 
 mod answers;
+mod store;
+mod written;
 
 use std::ops::ControlFlow;
 use std::path::PathBuf;
@@ -18,9 +20,10 @@ use crate::Error;
 use crate::formats::Record;
 use crate::formats::writer::Table;
 use crate::puzzles::grade::Verdict;
-use crate::puzzles::{Board, Detail, Kind, Search, Solution, Solver, Status};
+use crate::puzzles::{Board, Detail, Hands, Kind, Search, Solution, Solver, Status};
 use crate::stream::{Sink, Source};
-use answers::{Answers, Written};
+use answers::Answers;
+use written::Written;
 
 /// The job of grading: a row with a verdict for each record, in order.
 ///
@@ -77,6 +80,7 @@ impl Runner {
         let read: Vec<_> =
             job.inputs.paths_or_stdin().into_iter().chain(job.answers.clone()).collect();
         self.run(Report::new(job.summary.as_deref(), Subject::Grades, read, &job.output), || {
+            job.output.check()?;
             let answer_sources = match &job.answers {
                 Some(path) => Inputs { paths: vec![path.clone()], ..Inputs::default() }
                     .sources(self, &|_| true)?,
@@ -95,7 +99,7 @@ impl Runner {
                 ));
             }
             expect_bytes(self, &all);
-            let mut sink = Sink::open(job.output.path.as_deref(), &file_ids(&all))?;
+            let mut sink = Sink::open(job.output.path.as_deref(), &file_ids(&all), &self.log)?;
             let answers = job
                 .answers
                 .as_ref()
@@ -134,7 +138,7 @@ impl Runner {
             })?;
             awaited.check(self.summary().records)?;
             answers.inspect(|answers| answers.report(self));
-            sink.commit()
+            sink.commit(&self.pipeline.interrupt)
         })
     }
 }
@@ -153,7 +157,7 @@ struct Grader {
 impl Grader {
     fn grade(
         &self,
-        written: Result<&Written, &(Verdict, String)>,
+        written: Result<&Written<'_>, &(Verdict, String)>,
         board: &Board,
         best: &Solution,
     ) -> (Verdict, String) {
@@ -188,9 +192,17 @@ impl Handler for Grader {
     ) -> ControlFlow<()> {
         self.columns.note_surprises(record, at, rows);
         let written = match &self.answers {
-            Some(answers) => answers.find(&at.id_of(record)),
+            Some(answers) => {
+                let id = at.id_of(record);
+                if let Err(error) = answers.check_join(&id, at) {
+                    rows.failure = Some(error);
+                    return ControlFlow::Break(());
+                }
+                answers.find(&id)
+            }
             None => Ok(Written::of(record, self.first_field)),
         };
+        rows.tally.hands += record.board.ok().and_then(Board::hands).unwrap_or_default();
         let kind = record.board.map_or_else(|error| error.kind, |board| Some(board.kind()));
         let Counts { invalid, undecided, correct, not_optimal, wrong, missing, .. } =
             rows.tally.of(kind);
@@ -225,6 +237,10 @@ impl Handler for Grader {
         self.columns.write_kept(&mut row, record.fields);
         row.end();
         self.courier.has_room(rows)
+    }
+
+    fn hands(&self, rows: &Rows) -> Hands {
+        rows.tally.hands
     }
 
     fn finish(&self, rows: &mut Rows) {

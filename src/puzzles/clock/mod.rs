@@ -9,6 +9,7 @@ mod count;
 mod draw;
 mod exhaustive;
 mod generate;
+mod hands;
 mod plan;
 mod rules;
 mod small;
@@ -20,6 +21,7 @@ use fearless_simd::{prelude::*, u8x64};
 
 pub use draw::draw;
 pub use generate::ClockMaker;
+pub use hands::Hands;
 pub use solve::{Solver, StackAnswers};
 
 use super::grid::{Grid, live_lanes};
@@ -76,27 +78,29 @@ pub fn check_states(states: usize) -> Result<u8, Flaw> {
     valid.ok_or_else(|| format!("states is {states}, but a clock has 2 to 10 states"))
 }
 
-/// Checks the size and the hands. Returns whether the board holds only 0 and 1.
+/// Checks the size and the hands.
 #[inline(always)]
-pub fn check<S: Simd>(simd: S, grid: &Grid, states: u8) -> Result<bool, Flaw> {
-    let (too_high, above_one) = high_hands(simd, grid.padded(), grid.len(), states);
+pub fn check<S: Simd>(simd: S, grid: &Grid, states: u8) -> Result<Hands, Flaw> {
+    let (too_high, hands) = high_hands(simd, grid.padded(), grid.len(), states);
     if too_high || grid.rows().max(grid.cols()) > MAX_SIDE {
         explain(grid, states)?;
     }
-    Ok(!above_one)
+    Ok(hands)
 }
 
-/// Whether any of the first `cells` is no hand of `states`, and whether any is above 1.
+/// Whether any of the first `cells` is no hand of `states`, and how high the hands go.
 #[inline(always)]
-fn high_hands<S: Simd>(simd: S, padded: &[u8], cells: usize, states: u8) -> (bool, bool) {
-    let (mut too_high, mut above_one, mut at) = (0, 0, 0);
+fn high_hands<S: Simd>(simd: S, padded: &[u8], cells: usize, states: u8) -> (bool, Hands) {
+    let (mut too_high, mut above_one, mut highest, mut at) = (0, 0, 0, 0);
     loop {
         let hands = u8x64::from_slice(simd, &padded[at..at + 64]) - b'0';
-        too_high |= hands.simd_ge(states).to_bitmask() & live_lanes(cells - at);
-        above_one |= hands.simd_ge(2).to_bitmask() & live_lanes(cells - at);
+        let live = live_lanes(cells - at);
+        too_high |= hands.simd_ge(states).to_bitmask() & live;
+        above_one |= hands.simd_ge(2).to_bitmask() & live;
+        highest |= hands.simd_eq(DEFAULT_STATES - 1).to_bitmask() & live;
         at += 64;
         if at >= cells {
-            return (too_high != 0, above_one != 0);
+            return (too_high != 0, Hands::of_board(above_one != 0, highest != 0));
         }
     }
 }

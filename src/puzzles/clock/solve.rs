@@ -7,7 +7,7 @@ use super::chase::Chase;
 use super::coset::Line;
 use super::count::Count;
 use super::small::{self, Presses, SmallPlan, SmallPlans, UNSOLVABLE};
-use super::{Clock, MAX_SIDE, Shape, exhaustive, high_hands};
+use super::{Clock, Hands, MAX_SIDE, Shape, exhaustive, high_hands};
 use crate::puzzles::grid::{Grid, Stack};
 use crate::puzzles::{Detail, Method, Move, Search, Solution, Status};
 use crate::stop::Stop;
@@ -29,8 +29,7 @@ pub struct Solver {
 pub struct StackAnswers {
     totals: [u8; Stack::CAPACITY],
     len: usize,
-    /// How many of them hold only 0 and 1.
-    pub binary: u64,
+    pub hands: Hands,
 }
 
 impl StackAnswers {
@@ -118,12 +117,12 @@ impl Solver {
     ) -> StackAnswers {
         let (mut answers, mut solutions) = (StackAnswers::default(), 0);
         for (board, digits) in stack.boards[..count].iter().enumerate() {
-            let (too_high, above_one) = high_hands(simd, digits, plans.of(board).cells(), states);
+            let (too_high, hands) = high_hands(simd, digits, plans.of(board).cells(), states);
             if too_high {
                 break;
             }
             answers.len += 1;
-            answers.binary += u64::from(!above_one);
+            answers.hands += hands;
             solutions += plans.of(board).solutions();
         }
         let boards = std::array::from_fn(|board| &stack.boards[board][..]);

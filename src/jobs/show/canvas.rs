@@ -1,0 +1,156 @@
+//! Solves and draws picked records on the workers, and writes their pictures as they come.
+
+use std::io::{self, Read, Seek, Write};
+use std::ops::ControlFlow;
+
+use tempfile::SpooledTempFile;
+
+use super::Show;
+use crate::Error;
+use crate::jobs::Runner;
+use crate::jobs::summary::Tally;
+use crate::jobs::tuning::{UNIT_OUTPUT, UNIT_WORK};
+use crate::pipeline::Worked;
+use crate::puzzles::{Board, DEFAULT_STATES, Detail, Search, Solver, Status};
+use crate::render::{Card, Content, Frame, Terminal, articles};
+use crate::stop::Stop;
+use crate::stream::Sink;
+
+const CARDS_A_UNIT: usize = 32;
+/// A longer section of a page waits in a temporary file.
+const MOST_IN_MEMORY: usize = 1 << 20;
+
+/// A record's id, and its board or its error.
+pub type Picked = (String, Result<Board, String>);
+/// Records, each with its number among those shown.
+type Unit = Vec<(Picked, usize)>;
+
+pub struct Canvas<'a> {
+    runner: &'a Runner,
+    painter: Painter,
+    sink: Sink,
+    drawn: usize,
+    frame: Frame,
+    /// A page's puzzles and its answers.
+    sections: [SpooledTempFile; 2],
+}
+
+#[derive(Clone, Copy)]
+struct Painter {
+    search: Search,
+    /// `None` for a page.
+    terminal: Option<Terminal>,
+    shows_ids: bool,
+}
+
+#[derive(Default)]
+struct Painted {
+    /// The text for a screen and nothing; or a page's puzzles and its answers.
+    texts: [String; 2],
+    frame: Frame,
+    tally: Tally,
+}
+
+impl<'a> Canvas<'a> {
+    pub fn new(runner: &'a Runner, job: &Show, is_page: bool, sink: Sink) -> Self {
+        let terminal = (!is_page).then_some(Terminal { colour: job.colour, width: job.width });
+        let painter =
+            Painter { search: job.search, terminal, shows_ids: job.inputs.board.is_none() };
+        let sections = std::array::from_fn(|_| SpooledTempFile::new(MOST_IN_MEMORY));
+        Self { runner, painter, sink, drawn: 0, frame: Frame::default(), sections }
+    }
+
+    pub fn draw(&mut self, picked: Vec<Picked>) -> Result<(), Error> {
+        if picked.is_empty() {
+            return Ok(());
+        }
+        let first_number = self.drawn + 1;
+        self.drawn += picked.len();
+        let mut numbered = picked.into_iter().zip(first_number..);
+        let units = std::iter::repeat_with(move || numbered.by_ref().take(CARDS_A_UNIT).collect());
+        let units = units.take_while(|unit: &Unit| !unit.is_empty()).map(Ok);
+        let (runner, painter) = (self.runner, self.painter);
+        runner.pipeline.run(
+            units,
+            move |unit, stop| painter.paint(unit, stop),
+            |painted| {
+                painted.map_or(Ok(()), |painted| self.add(painted)).map(ControlFlow::Continue)
+            },
+        )
+    }
+
+    fn add(&mut self, painted: Painted) -> Result<(), Error> {
+        if self.painter.terminal.is_some() {
+            self.sink.write(painted.texts[0].as_bytes())?;
+        } else {
+            for (section, text) in self.sections.iter_mut().zip(painted.texts) {
+                section.write_all(text.as_bytes()).map_err(spool_failed)?;
+            }
+        }
+        self.frame.merge(painted.frame);
+        self.runner.update(|summary| summary.add(painted.tally));
+        Ok(())
+    }
+
+    /// `note` says what was left out.
+    pub fn finish(mut self, title: &str, note: Option<&str>) -> Result<(), Error> {
+        if self.painter.terminal.is_none() {
+            let [opening, middle, closing] = self.frame.pieces(title, note);
+            let mut block = vec![0; 1 << 16];
+            for (before, section) in [opening, middle].iter().zip(&mut self.sections) {
+                self.sink.write(before.as_bytes())?;
+                section.rewind().map_err(spool_failed)?;
+                while let length @ 1.. = section.read(&mut block).map_err(spool_failed)? {
+                    self.sink.write(&block[..length])?;
+                }
+            }
+            self.sink.write(closing.as_bytes())?;
+        }
+        self.sink.commit(&self.runner.pipeline.interrupt)
+    }
+}
+
+fn spool_failed(cause: io::Error) -> Error {
+    Error::output("a temporary file", cause)
+}
+
+impl Painter {
+    /// Paints cards until they run out or prove costly, and leaves the rest to be painted singly.
+    fn paint(self, unit: Unit, stop: &Stop) -> Worked<Unit, Painted> {
+        let mut solver = Solver::new(self.search, Detail::ALL, stop.clone());
+        let mut painted = Painted::default();
+        let mut rest = unit.into_iter();
+        for (picked, number) in rest.by_ref() {
+            let card = card_of(picked, &mut solver, &mut painted.tally);
+            let [first, second] = &mut painted.texts;
+            if let Some(terminal) = self.terminal {
+                *first += if number > 1 { "\n" } else { "" };
+                *first += &terminal.card(&card, self.shows_ids);
+            } else {
+                let [puzzle, answer] = articles(&card, number);
+                *first += &puzzle;
+                *second += &answer;
+                painted.frame.make_room_for(&card);
+            }
+            if solver.work() >= UNIT_WORK || first.len() + second.len() >= UNIT_OUTPUT {
+                break;
+            }
+        }
+        (painted, rest.map(|card| vec![card]).collect())
+    }
+}
+
+fn card_of((id, board): Picked, solver: &mut Solver, tally: &mut Tally) -> Card {
+    tally.of(None).invalid += u64::from(board.is_err());
+    let content = board.map(|board| {
+        let solution = solver.solve(&board);
+        tally.count(board.kind(), solution.status());
+        let mut label = format!("{} {}×{}", board.kind(), board.rows(), board.cols());
+        if ![0, DEFAULT_STATES].contains(&board.states()) {
+            label += &format!(", {} states", board.states());
+        }
+        let difficulty = (solution.status() == Status::Solved).then(|| solution.difficulty());
+        Content { label, difficulty, drawing: board.draw(solution) }
+    });
+    Card { id, content }
+}
