@@ -17,26 +17,43 @@
 //! For files, describe a job ([`Solve`], [`Generate`], [`Verify`] or [`Show`]) and give it to a
 //! [`Runner`]. Jobs do what the commands of the same names do.
 
+mod append;
+mod bits;
+mod engine;
 mod error;
-mod formats;
+mod io;
 mod jobs;
 mod log;
-mod pipeline;
+mod notation;
 mod puzzles;
+mod read;
+mod recycle;
 mod render;
 mod stop;
-mod stream;
 #[cfg(test)]
 mod testing;
+mod tuning;
+mod words;
+mod write;
 
+pub use engine::inputs::Inputs;
+pub use engine::kept::Keep;
+pub use engine::output::Output;
+pub use engine::runner::Runner;
+pub use engine::summary::Summary;
+pub use engine::tally::Counts;
 pub use error::Error;
-pub use formats::{BoardError, Format, Header, InputFormat, ReadOptions};
-pub use jobs::{
-    Column, Counts, Generate, Inputs, Keep, Origin, Output, Runner, Show, Solve, Summary, Verify,
-};
-pub use puzzles::grade::ReplayError;
-pub use puzzles::maker::Recipe;
-pub use puzzles::{Board, Kind, Method, Move, Search, Solution, Status};
+pub use jobs::generate::Generate;
+pub use jobs::show::Show;
+pub use jobs::solve::{Column, Solve};
+pub use jobs::verify::Verify;
+pub use notation::error::BoardError;
+pub use puzzles::board::{Board, Kind};
+pub use puzzles::common::generator::Recipe;
+pub use puzzles::common::grade::ReplayError;
+pub use puzzles::common::solution::{Method, Move, Search, Solution, Status};
+pub use read::options::{Header, InputFormat, Origin, ReadOptions};
+pub use write::format::Format;
 
 #[cfg(doctest)]
 #[doc = include_str!("../README.md")]

@@ -4,14 +4,23 @@ use std::fmt;
 
 use fearless_simd::{Level, Simd, dispatch};
 
-use super::clock::{self, Clock, DEFAULT_STATES, Hands, StackAnswers};
-use super::drawing::Drawing;
-use super::grade::{Claim, ReplayError, Rules, Verdict, grade};
-use super::grid::{Grid, Stack};
-use super::maker::{Maker, Recipe};
-use super::shisen::{self, Shisen};
-use super::{Detail, Flaw, Move, Search, Solution, Status};
+use super::clock::board::{Clock, DEFAULT_STATES};
+use super::clock::generate::ClockGenerator;
+use super::clock::solve::{ClockSolver, StackAnswers};
+use super::common::drawing::Drawing;
+use super::common::generator::{Generator, Recipe};
+use super::common::grade::{Claim, ReplayError, Rules, Verdict, grade};
+use super::common::grid::Grid;
+use super::common::solution::{Detail, Move, Search, Solution, Status};
+use super::common::stack::Stack;
+use super::common::states::StatesEvidence;
+use super::shisen::board::Shisen;
+use super::shisen::generate::ShisenGenerator;
+use super::shisen::pairs::Pairs;
+use super::shisen::solve::ShisenSolver;
+use super::{clock, shisen};
 use crate::stop::Stop;
+use crate::words::Flaw;
 
 /// Which puzzle a board belongs to.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -35,10 +44,10 @@ impl Kind {
         }
     }
 
-    pub(super) fn max_side(self) -> usize {
+    pub(crate) fn max_side(self) -> usize {
         match self {
-            Self::Clock => clock::MAX_SIDE,
-            Self::Shisen => shisen::MAX_SIDE,
+            Self::Clock => clock::board::MAX_SIDE,
+            Self::Shisen => shisen::board::MAX_SIDE,
         }
     }
 
@@ -84,9 +93,9 @@ pub struct Board {
     kind: Kind,
     states: u8,
     /// Clock only, and only if nobody gave its states.
-    hands: Option<Hands>,
+    hands: Option<StatesEvidence>,
     /// Shisen only.
-    pairs: shisen::Pairs,
+    pairs: Pairs,
 }
 
 impl Board {
@@ -108,7 +117,7 @@ impl Board {
         let states = given_states.unwrap_or(DEFAULT_STATES);
         (self.states, self.hands) = match kind {
             Kind::Clock => {
-                let hands = clock::check(simd, &self.grid, states)?;
+                let hands = clock::board::check(simd, &self.grid, states)?;
                 (states, given_states.is_none().then_some(hands))
             }
             Kind::Shisen => self.pairs.find(simd, &self.grid).map(|()| (0, None))?,
@@ -138,7 +147,7 @@ impl Board {
 
     /// How high its hands go, if it is a clock board whose states nobody gave.
     #[inline(always)]
-    pub(crate) fn hands(&self) -> Option<Hands> {
+    pub(crate) fn hands(&self) -> Option<StatesEvidence> {
         self.hands
     }
 
@@ -189,8 +198,8 @@ impl Board {
     /// `solution` must be this board's, with every detail.
     pub(crate) fn draw(&self, solution: &Solution) -> Drawing {
         let mut drawing = match self.kind {
-            Kind::Clock => clock::draw(self.as_clock(), solution),
-            Kind::Shisen => shisen::draw(self.as_shisen(), solution),
+            Kind::Clock => clock::draw::draw(self.as_clock(), solution),
+            Kind::Shisen => shisen::draw::draw(self.as_shisen(), solution),
         };
         match solution.status() {
             Status::Solved => {}
@@ -227,10 +236,10 @@ impl fmt::Display for Board {
 
 impl Recipe {
     /// The error says why no board fits the recipe.
-    pub(crate) fn maker(&self, stop: Stop) -> Result<Box<dyn Maker + Send>, Flaw> {
+    pub(crate) fn generator(&self, stop: Stop) -> Result<Box<dyn Generator + Send>, Flaw> {
         Ok(match self.kind {
-            Kind::Clock => Box::new(clock::ClockMaker::new(self, stop)?),
-            Kind::Shisen => Box::new(shisen::ShisenMaker::new(self, stop)?),
+            Kind::Clock => Box::new(ClockGenerator::new(self, stop)?),
+            Kind::Shisen => Box::new(ShisenGenerator::new(self, stop)?),
         })
     }
 }
@@ -238,8 +247,8 @@ impl Recipe {
 /// Solves board after board, reusing its memory.
 pub struct Solver {
     detail: Detail,
-    clock: clock::Solver,
-    shisen: shisen::Solver,
+    clock: ClockSolver,
+    shisen: ShisenSolver,
     solution: Solution,
 }
 
@@ -247,7 +256,7 @@ impl Solver {
     /// Once `stop` is set, solutions mean nothing and must be thrown away.
     pub fn new(search: Search, detail: Detail, stop: Stop) -> Self {
         let (shisen, solution) = Default::default();
-        Self { detail, clock: clock::Solver::new(search, stop), shisen, solution }
+        Self { detail, clock: ClockSolver::new(search, stop), shisen, solution }
     }
 
     pub fn solve(&mut self, board: &Board) -> &Solution {
@@ -282,4 +291,11 @@ impl Solver {
     pub fn work(&self) -> u64 {
         self.clock.work
     }
+}
+
+pub fn check_size((rows, cols): (usize, usize), kind: Kind) -> Result<(), Flaw> {
+    if rows.max(cols) > kind.max_side() {
+        return Err(kind.too_large(&format!("is {rows}x{cols}")));
+    }
+    if rows.min(cols) == 0 { Err("the board has no cells".into()) } else { Ok(()) }
 }

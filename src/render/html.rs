@@ -4,8 +4,10 @@ use std::collections::BTreeSet;
 
 use maud::{DOCTYPE, Markup, PreEscaped, html};
 
-use super::{Card, Content, printable, svg};
-use crate::puzzles::drawing::Mark;
+use super::card::{Card, Content};
+use super::svg;
+use crate::puzzles::common::drawing::Mark;
+use crate::words::printable;
 
 /// What both A4 and Letter leave between the margins, less room for a heading.
 const PAGE_MM: f64 = 172.0;

@@ -5,8 +5,8 @@ use std::fmt::Write;
 
 use maud::{Markup, html};
 
-use crate::puzzles::drawing::{Mark, Panel};
-use crate::puzzles::grid::Point;
+use crate::puzzles::common::drawing::{Mark, Panel};
+use crate::puzzles::common::grid::Point;
 
 const CELL: usize = 20;
 /// On a larger board, tiles are drawn larger than their cells, or nobody could read them.

@@ -1,8 +1,9 @@
 //! A card as text. It reads as well without colour: only the tiles of a step are capitals.
 
-use super::{Card, printable};
-use crate::puzzles::drawing::{Mark, Panel};
-use crate::puzzles::grid::{Point, cells_along};
+use super::card::Card;
+use crate::puzzles::common::drawing::{Mark, Panel};
+use crate::puzzles::common::grid::{Point, cells_along};
+use crate::words::printable;
 
 const GAP: usize = 4;
 const BOLD: &str = "1";

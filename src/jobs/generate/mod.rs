@@ -1,26 +1,28 @@
 //! A seeded set of boards.
 
-mod sieve;
+pub mod distinct;
 
 use std::collections::HashSet;
 use std::ops::ControlFlow;
 use std::path::PathBuf;
 use std::sync::Arc;
 
-use super::inputs::file_ids;
-use super::output::{Courier, Rows};
-use super::tuning::{TUNING, UNIT_WORK};
-use super::{Inputs, Output, Runner, Summary};
-use crate::Error;
-use crate::formats::writer::Table;
-use crate::pipeline::Worked;
-use crate::puzzles::grid::Grid;
-use crate::puzzles::maker::{Maker, Recipe};
-use crate::puzzles::random::Random;
-use crate::puzzles::{Kind, Status};
+use self::distinct::Deduplicator;
+use crate::engine::inputs::{Inputs, file_ids};
+use crate::engine::output::{Delivery, Output, Rows};
+use crate::engine::pipeline::Worked;
+use crate::engine::runner::Runner;
+use crate::engine::summary::Summary;
+use crate::error::Error;
+use crate::io::sink::Sink;
+use crate::puzzles::board::Kind;
+use crate::puzzles::common::generator::{Generator, Recipe};
+use crate::puzzles::common::grid::Grid;
+use crate::puzzles::common::random::Random;
+use crate::puzzles::common::solution::Status;
 use crate::stop::Stop;
-use crate::stream::Sink;
-use sieve::Sieve;
+use crate::tuning::{TUNING, UNIT_WORK};
+use crate::write::rows::Table;
 
 /// The job of making boards. The same job gives the same bytes on any number of threads, on any
 /// platform and in every release.
@@ -72,24 +74,24 @@ impl Generate {
         }
     }
 
-    fn maker(&self, stop: &Stop) -> Result<Box<dyn Maker + Send>, Error> {
-        self.recipe.maker(stop.clone()).map_err(Error::Options)
+    fn generator(&self, stop: &Stop) -> Result<Box<dyn Generator + Send>, Error> {
+        self.recipe.generator(stop.clone()).map_err(Error::Options)
     }
 
     /// Refuses an order that is known to be unfillable, and returns the quota of impossible boards.
-    fn check(&self, maker: &dyn Maker) -> Result<u64, Error> {
+    fn check(&self, generator: &dyn Generator) -> Result<u64, Error> {
         if !(0.0..=1.0).contains(&self.impossible) {
             return Err(Error::Options("--impossible is a fraction, from 0 to 1".into()));
         }
         let quota = ((self.impossible * self.count as f64).round() as u64).min(self.count);
         if quota > 0 {
-            maker.allows_impossible().map_err(Error::Options)?;
+            generator.allows_impossible().map_err(Error::Options)?;
         }
         for (wanted, impossible, which) in
             [(self.count - quota, false, "solvable"), (quota, true, "impossible")]
         {
             let most = if self.unique && wanted > 0 {
-                maker.most_distinct(impossible)
+                generator.most_distinct(impossible)
             } else {
                 f64::INFINITY
             };
@@ -102,8 +104,8 @@ impl Generate {
         Ok(quota)
     }
 
-    /// The places of the set, in batches, with the impossible ones chosen.
-    fn places(&self, mut quota: u64) -> impl Iterator<Item = Vec<Place>> + use<> {
+    /// The requests of the set, in batches, with the impossible ones chosen.
+    fn requests(&self, mut quota: u64) -> impl Iterator<Item = Vec<Request>> + use<> {
         let (count, (rows, cols)) = (self.count, self.recipe.size);
         let largest = (TUNING.chunk_bytes / (rows * cols + 64)).max(1) as u64;
         // Boards have the streams from 1 on, so stream 0 is free to mix them.
@@ -112,32 +114,32 @@ impl Generate {
             // Batches start small, in case boards are slow.
             let batch = done..done + largest.min(done + 4).min(count - done);
             done = batch.end;
-            let place = |before| Place {
+            let request = |before| Request {
                 id: before + 1,
                 impossible: random.takes(&mut quota, count - before),
                 grid: None,
             };
-            (!batch.is_empty()).then(|| batch.map(place).collect())
+            (!batch.is_empty()).then(|| batch.map(request).collect())
         })
     }
 }
 
 /// One row of the set, and its board if that had to be made ahead.
-struct Place {
+pub struct Request {
     id: u64,
     impossible: bool,
     grid: Option<Box<Grid>>,
 }
 
-impl Place {
+impl Request {
     fn make(
         &self,
-        maker: &mut dyn Maker,
+        generator: &mut dyn Generator,
         seed: u64,
         attempt: u64,
         grid: &mut Grid,
     ) -> Result<(), Error> {
-        maker
+        generator
             .make(&mut Random::new(seed, self.id, attempt), self.impossible, grid)
             .map_err(Error::Options)
     }
@@ -148,42 +150,44 @@ impl Runner {
     pub fn generate(&self, job: &Generate) -> Result<Summary, Error> {
         self.run(None, || {
             job.output.check()?;
-            let maker = job.maker(&self.pipeline.interrupt)?;
-            let quota = job.check(&*maker)?;
-            job.exclude.iter().try_for_each(|path| sieve::check_nothing_is_missed(path))?;
+            let generator = job.generator(&self.pipeline.interrupt)?;
+            let quota = job.check(&*generator)?;
+            job.exclude.iter().try_for_each(|path| distinct::check_nothing_is_missed(path))?;
             let mut excluded = Inputs { paths: job.exclude.clone(), ..Inputs::default() };
             (excluded.options.states, excluded.options.size) =
                 (job.recipe.states, Some(job.recipe.size));
             let sources =
                 if job.exclude.is_empty() { Vec::new() } else { excluded.board_sources(self)? };
             let mut sink = Sink::open(job.output.path.as_deref(), &file_ids(&sources), &self.log)?;
-            let is_sieved = job.unique || !sources.is_empty();
-            if is_sieved || job.recipe.difficulty.is_some() || quota > 0 {
+            let is_deduplicated = job.unique || !sources.is_empty();
+            if is_deduplicated || job.recipe.difficulty.is_some() || quota > 0 {
                 sink = sink.spool()?;
             }
 
-            let names = ["id", "kind", "board"].into_iter().chain(maker.states().map(|_| "states"));
+            let names =
+                ["id", "kind", "board"].into_iter().chain(generator.states().map(|_| "states"));
             let table =
                 Table::new(job.output.format_for(false), names.map(String::from).collect(), true);
-            let courier = Courier::new(&job.output, false);
-            courier.write_header(self, table.header(), &mut sink)?;
+            let delivery = Delivery::new(&job.output, false);
+            delivery.write_header(self, table.header(), &mut sink)?;
             let seen = if sources.is_empty() {
                 HashSet::new()
             } else {
-                sieve::classes_in(self, &excluded.options, sources)?
+                distinct::classes_in(self, &excluded.options, sources)?
             };
             let shared = Arc::new(job.clone());
-            let mut sieve = is_sieved.then(|| Sieve::new(self, shared.clone(), maker, seen));
-            let batches = job.places(quota).map(move |places| match &mut sieve {
-                Some(sieve) => sieve.fill(places),
-                None => Ok(places),
+            let mut deduplicator =
+                is_deduplicated.then(|| Deduplicator::new(self, shared.clone(), generator, seen));
+            let batches = job.requests(quota).map(move |requests| match &mut deduplicator {
+                Some(deduplicator) => deduplicator.fill(requests),
+                None => Ok(requests),
             });
-            let writer = Writer { job: shared, table, courier: courier.clone() };
+            let writer = SetRows { job: shared, table, delivery: delivery.clone() };
             self.pipeline.run(
                 batches,
-                move |places, stop| writer.work(places, stop),
+                move |requests, stop| writer.work(requests, stop),
                 |rows| {
-                    rows.map_or(Ok(()), |rows| courier.deliver(self, rows?, &mut sink))
+                    rows.map_or(Ok(()), |rows| delivery.deliver(self, rows?, &mut sink))
                         .map(ControlFlow::Continue)
                 },
             )?;
@@ -192,49 +196,57 @@ impl Runner {
     }
 }
 
-struct Writer {
+struct SetRows {
     job: Arc<Generate>,
     table: Table,
-    courier: Courier,
+    delivery: Delivery,
 }
 
-impl Writer {
-    fn work(&self, places: Vec<Place>, stop: &Stop) -> Worked<Vec<Place>, Result<Rows, Error>> {
-        let (count, mut places) = (places.len(), places.into_iter());
-        let rows = self.write(&mut places, stop);
-        let piece = if rows.is_ok() { count - places.len() } else { 0 };
-        let rest = std::iter::repeat_with(|| places.by_ref().take(piece).collect::<Vec<_>>());
+impl SetRows {
+    fn work(
+        &self,
+        requests: Vec<Request>,
+        stop: &Stop,
+    ) -> Worked<Vec<Request>, Result<Rows, Error>> {
+        let (count, mut requests) = (requests.len(), requests.into_iter());
+        let rows = self.write(&mut requests, stop);
+        let piece = if rows.is_ok() { count - requests.len() } else { 0 };
+        let rest = std::iter::repeat_with(|| requests.by_ref().take(piece).collect::<Vec<_>>());
         (rows, rest.take_while(|piece| !piece.is_empty()).collect())
     }
 
-    /// Writes places until they run out or prove costly.
-    fn write(&self, places: &mut impl Iterator<Item = Place>, stop: &Stop) -> Result<Rows, Error> {
-        let (mut maker, kind) = (self.job.maker(stop)?, self.job.recipe.kind);
-        let (mut rows, mut made) = (self.courier.begin(), Grid::default());
+    /// Writes requests until they run out or prove costly.
+    fn write(
+        &self,
+        requests: &mut impl Iterator<Item = Request>,
+        stop: &Stop,
+    ) -> Result<Rows, Error> {
+        let (mut generator, kind) = (self.job.generator(stop)?, self.job.recipe.kind);
+        let (mut rows, mut made) = (self.delivery.begin(), Grid::default());
         let before_board = self.table.snippet(1, |row| {
             row.text(kind.name());
             row.open();
         });
         let after_board = self.table.snippet(3, |row| {
             row.close();
-            maker.states().into_iter().for_each(|states| row.number(states.into()));
+            generator.states().into_iter().for_each(|states| row.number(states.into()));
             row.end();
         });
-        for place in places {
-            if place.grid.is_none() {
-                place.make(&mut *maker, self.job.seed, 0, &mut made)?;
+        for request in requests {
+            if request.grid.is_none() {
+                request.make(&mut *generator, self.job.seed, 0, &mut made)?;
             }
-            self.table.row(&mut rows.bytes).number(place.id);
+            self.table.row(&mut rows.bytes).number(request.id);
             before_board.append_to(&mut rows.bytes);
-            place.grid.as_deref().unwrap_or(&made).spell(&mut rows.bytes);
+            request.grid.as_deref().unwrap_or(&made).spell(&mut rows.bytes);
             after_board.append_to(&mut rows.bytes);
             rows.tally
-                .count(kind, if place.impossible { Status::Impossible } else { Status::Solved });
-            if maker.work() > UNIT_WORK {
+                .count(kind, if request.impossible { Status::Impossible } else { Status::Solved });
+            if generator.work() > UNIT_WORK {
                 break;
             }
         }
-        self.courier.pack(&mut rows);
+        self.delivery.pack(&mut rows);
         Ok(rows)
     }
 }

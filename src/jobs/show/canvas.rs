@@ -6,15 +6,19 @@ use std::ops::ControlFlow;
 use tempfile::SpooledTempFile;
 
 use super::Show;
-use crate::Error;
-use crate::jobs::Runner;
-use crate::jobs::summary::Tally;
-use crate::jobs::tuning::{UNIT_OUTPUT, UNIT_WORK};
-use crate::pipeline::Worked;
-use crate::puzzles::{Board, DEFAULT_STATES, Detail, Search, Solver, Status};
-use crate::render::{Card, Content, Frame, Terminal, articles};
+use crate::engine::pipeline::Worked;
+use crate::engine::runner::Runner;
+use crate::engine::tally::Tally;
+use crate::error::Error;
+use crate::io::sink::Sink;
+use crate::puzzles::board::{Board, Solver};
+use crate::puzzles::clock::board::DEFAULT_STATES;
+use crate::puzzles::common::solution::{Detail, Search, Status};
+use crate::render::card::{Card, Content};
+use crate::render::html::{Frame, articles};
+use crate::render::terminal::Terminal;
 use crate::stop::Stop;
-use crate::stream::Sink;
+use crate::tuning::{UNIT_OUTPUT, UNIT_WORK};
 
 const CARDS_A_UNIT: usize = 32;
 /// A longer section of a page waits in a temporary file.

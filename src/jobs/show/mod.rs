@@ -1,21 +1,25 @@
 //! Pictures of boards and their solutions.
 
-mod canvas;
+pub mod canvas;
 
 use std::collections::HashSet;
 use std::ops::ControlFlow;
 use std::path::PathBuf;
 
-use super::feed::Feed;
-use super::inputs::file_ids;
-use super::opened::Opener;
-use super::scan::{Handler, Location, scan};
-use super::{Inputs, Runner, Summary};
-use crate::Error;
-use crate::formats::{Record, listed};
-use crate::puzzles::{Board, Hands, Search, Solver};
-use crate::stream::Sink;
-use canvas::{Canvas, Picked};
+use self::canvas::{Canvas, Picked};
+use crate::engine::batches::Batches;
+use crate::engine::inputs::{Inputs, file_ids};
+use crate::engine::records::{Handler, Location, for_each_record};
+use crate::engine::runner::Runner;
+use crate::engine::summary::Summary;
+use crate::error::Error;
+use crate::io::sink::Sink;
+use crate::puzzles::board::{Board, Solver};
+use crate::puzzles::common::solution::Search;
+use crate::puzzles::common::states::StatesEvidence;
+use crate::read::open::Opener;
+use crate::read::reader::Record;
+use crate::words::listed;
 
 /// A part holds no more records than this, since a board in memory dwarfs its text.
 const MOST_PICKED: usize = 1024;
@@ -80,12 +84,12 @@ impl Runner {
             let sources = job.inputs.board_sources(self)?;
             let sink = Sink::open(job.path.as_deref(), &file_ids(&sources), &self.log)?;
             let mut canvas = Canvas::new(self, job, is_page, sink);
-            let feed = Feed::new(self, Opener::new(&job.inputs.options), sources);
+            let batches = Batches::new(self, Opener::new(&job.inputs.options), sources);
             let picker = Picker { ids: job.ids.iter().cloned().collect() };
             let mut unfound = picker.ids.clone();
             let mut room = if job.limit == 0 { usize::MAX } else { job.limit };
             let mut is_cut = false;
-            scan(self, feed, picker, |picked| {
+            for_each_record(self, batches, picker, |picked| {
                 let mut picked = picked.unwrap_or_default();
                 is_cut = picked.len() > room;
                 picked.truncate(room);
@@ -148,8 +152,8 @@ impl Handler for Picker {
         if part.len() == MOST_PICKED { ControlFlow::Break(()) } else { ControlFlow::Continue(()) }
     }
 
-    fn hands(&self, part: &Self::Part) -> Hands {
-        let mut hands = Hands::default();
+    fn hands(&self, part: &Self::Part) -> StatesEvidence {
+        let mut hands = StatesEvidence::default();
         let boards = part.iter().filter_map(|(_, board)| board.as_ref().ok());
         boards.filter_map(Board::hands).for_each(|of_board| hands += of_board);
         hands

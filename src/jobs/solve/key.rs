@@ -6,12 +6,17 @@ use std::sync::OnceLock;
 use fearless_simd::{Level, Simd, dispatch};
 
 use super::{Column, Solve};
-use crate::formats::writer::{Row, Snippet, Table};
-use crate::formats::{Format, Record, Run, moves};
-use crate::jobs::columns::InputColumns;
-use crate::jobs::output::{Courier, Rows};
-use crate::jobs::scan::{Handler, Location};
-use crate::puzzles::{Board, Detail, Hands, IMPOSSIBLE, Kind, Search, Solution, Solver, Status};
+use crate::append::Snippet;
+use crate::engine::kept::InputColumns;
+use crate::engine::output::{Delivery, Rows};
+use crate::engine::records::{Handler, Location};
+use crate::notation::moves;
+use crate::puzzles::board::{Board, Kind, Solver};
+use crate::puzzles::common::solution::{Detail, IMPOSSIBLE, Search, Solution, Status};
+use crate::puzzles::common::states::StatesEvidence;
+use crate::read::reader::{Record, Series};
+use crate::write::format::Format;
+use crate::write::rows::{Row, Table};
 
 const OWN_COLUMNS: [&str; 5] = ["id", "kind", "status", "answer", "error"];
 
@@ -19,18 +24,18 @@ pub struct KeyRows {
     pub table: Table,
     columns: InputColumns,
     with: Vec<Column>,
-    courier: Courier,
+    delivery: Delivery,
     search: Search,
     /// By kind, and by whether the board is impossible: from the id up to the answer's text.
     before_answer: [[Snippet; 2]; Kind::ALL.len()],
     /// From the answer's text to the end of an empty error.
     after_answer: Snippet,
-    /// Both of those around each answer that a run can have: by presses, and then `IMPOSSIBLE`.
+    /// Both of those around each answer that a series can have: by presses, and then `IMPOSSIBLE`.
     around_answers: OnceLock<Vec<Snippet>>,
 }
 
 impl KeyRows {
-    pub fn new(job: &Solve, format: Format, columns: InputColumns, courier: Courier) -> Self {
+    pub fn new(job: &Solve, format: Format, columns: InputColumns, delivery: Delivery) -> Self {
         let with = job.columns();
         let mut own = OWN_COLUMNS.to_vec();
         own.extend(with.iter().flat_map(|column| match column {
@@ -57,7 +62,7 @@ impl KeyRows {
             table,
             columns,
             with,
-            courier,
+            delivery,
             search: job.search,
             before_answer,
             after_answer,
@@ -77,14 +82,14 @@ impl KeyRows {
         self.columns.note_surprises(record, at, rows);
         let Ok(board) = record.board else {
             self.write_unanswered(record, at, "", rows);
-            return self.courier.has_room(rows);
+            return self.delivery.has_room(rows);
         };
         rows.tally.hands += board.hands().unwrap_or_default();
         let solution = solver.solve_inline(simd, board);
         rows.tally.count(board.kind(), solution.status());
         if solution.status() == Status::Undecided {
             self.write_unanswered(record, at, &solution.obstacle, rows);
-            return self.courier.has_room(rows);
+            return self.delivery.has_room(rows);
         }
         let is_impossible = solution.status() == Status::Impossible;
 
@@ -99,27 +104,27 @@ impl KeyRows {
         }
         self.columns.write_kept(&mut row, record.fields);
         row.end();
-        self.courier.has_room(rows)
+        self.delivery.has_room(rows)
     }
 
     #[inline(always)]
-    fn write_run<S: Simd>(
+    fn write_series<S: Simd>(
         &self,
         simd: S,
-        run: &Run<'_>,
+        series: &Series<'_>,
         first_number: u64,
         solver: &mut Solver,
         rows: &mut Rows,
     ) -> usize {
         // Such an id needs a warning, which only the path for one record gives.
-        if run.fields().any(|fields| self.columns.has_surprising_id(fields)) {
+        if series.fields().any(|fields| self.columns.has_surprising_id(fields)) {
             return 0;
         }
-        let answers = solver.solve_stack(simd, run.model, run.stack);
+        let answers = solver.solve_stack(simd, series.model, series.stack);
         let around_answers =
-            self.around_answers.get_or_init(|| self.spell_answers(run.model.kind()));
+            self.around_answers.get_or_init(|| self.spell_answers(series.model.kind()));
         let mut impossible = 0;
-        for ((presses, fields), number) in answers.iter().zip(run.fields()).zip(first_number..) {
+        for ((presses, fields), number) in answers.iter().zip(series.fields()).zip(first_number..) {
             let mut row = self.table.row(&mut rows.bytes);
             self.columns.write_id_inline(simd, &mut row, fields, number);
             around_answers[usize::from(presses.unwrap_or(u8::MAX))].append_to(row.out);
@@ -128,10 +133,10 @@ impl KeyRows {
             row.end();
             impossible += u64::from(presses.is_none());
         }
-        let (count, counts) = (answers.iter().len(), rows.tally.of(Some(run.model.kind())));
+        let (count, counts) = (answers.iter().len(), rows.tally.of(Some(series.model.kind())));
         counts.impossible += impossible;
         counts.solved += count as u64 - impossible;
-        if run.model.hands().is_some() {
+        if series.model.hands().is_some() {
             rows.tally.hands += answers.hands;
         }
         count
@@ -211,7 +216,7 @@ impl Handler for KeyRows {
     }
 
     fn begin(&self) -> Rows {
-        self.courier.begin()
+        self.delivery.begin()
     }
 
     fn handle(
@@ -225,25 +230,25 @@ impl Handler for KeyRows {
     }
 
     #[inline(always)]
-    fn takes_runs(&self, model: &Board, solver: &Solver) -> bool {
+    fn takes_series(&self, model: &Board, solver: &Solver) -> bool {
         self.with.is_empty() && solver.takes_stack(model)
     }
 
-    fn handle_run(
+    fn handle_series(
         &self,
-        run: &Run<'_>,
+        series: &Series<'_>,
         at: Location<'_>,
         solver: &mut Solver,
         rows: &mut Rows,
     ) -> usize {
-        dispatch!(Level::new(), simd => self.write_run(simd, run, at.number + 1, solver, rows))
+        dispatch!(Level::new(), simd => self.write_series(simd, series, at.number + 1, solver, rows))
     }
 
-    fn hands(&self, rows: &Rows) -> Hands {
+    fn hands(&self, rows: &Rows) -> StatesEvidence {
         rows.tally.hands
     }
 
     fn finish(&self, rows: &mut Rows) {
-        self.courier.pack(rows);
+        self.delivery.pack(rows);
     }
 }

@@ -1,30 +1,32 @@
 //! Boards in, answer key out.
 
-mod checkpoint;
-mod folder;
-mod key;
+pub mod folder;
+pub mod key;
 
 use std::ops::ControlFlow;
 use std::path::PathBuf;
 
 use serde::Serialize;
 
-use super::columns::InputColumns;
-use super::feed::Feed;
-use super::inputs::file_ids;
-use super::opened::Opener;
-use super::output::Courier;
-use super::report::{Report, Subject};
-use super::scan::scan;
-use super::summary::Tally;
-use super::tuning::TUNING;
-use super::{Inputs, Keep, Output, Runner, Summary};
-use crate::Error;
-use crate::puzzles::Search;
+use self::key::KeyRows;
+use crate::engine::batches::Batches;
+use crate::engine::checkpoint::Checkpoints;
+use crate::engine::inputs::{Inputs, file_ids};
+use crate::engine::kept::{InputColumns, Keep};
+use crate::engine::output::{Delivery, Output};
+use crate::engine::records::for_each_record;
+use crate::engine::runner::Runner;
+use crate::engine::summary::Summary;
+use crate::engine::summary_file::{Subject, SummaryFile};
+use crate::engine::tally::Tally;
+use crate::error::Error;
+use crate::io::digest::{Digest, fingerprint};
+use crate::io::sink::Sink;
+use crate::io::source::Source;
+use crate::puzzles::common::solution::Search;
+use crate::read::open::Opener;
 use crate::stop::Stop;
-use crate::stream::{Digest, Sink, Source, fingerprint};
-use checkpoint::Checkpoints;
-use key::KeyRows;
+use crate::tuning::TUNING;
 
 /// An optional column of the key. They are written in the order listed here.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize)]
@@ -66,7 +68,7 @@ pub struct Solve {
 }
 
 /// What a finished key was made from.
-struct Written {
+struct MadeKey {
     inputs: Vec<Digest>,
     tally: Tally,
 }
@@ -82,7 +84,12 @@ impl Runner {
         }
         let subject = if job.out_dir.is_some() { Subject::KeyFolder } else { Subject::Key };
         self.run(
-            Report::new(job.summary.as_deref(), subject, job.inputs.paths_or_stdin(), &job.output),
+            SummaryFile::new(
+                job.summary.as_deref(),
+                subject,
+                job.inputs.paths_or_stdin(),
+                &job.output,
+            ),
             || {
                 if let Some(folder) = &job.out_dir {
                     return folder::solve(self, job, folder);
@@ -127,35 +134,35 @@ impl Solve {
         sources: Vec<Source>,
         sink: &mut Sink,
         commit: fn(&mut Sink, &Stop) -> Result<(), Error>,
-    ) -> Result<Written, Error> {
+    ) -> Result<MadeKey, Error> {
         let can_resume =
             sink.staged().is_some() && sources.iter().all(|source| source.size().is_some());
         let interval = TUNING.checkpoint_every.filter(|_| can_resume);
         let hashes = interval.is_some() || self.out_dir.is_some();
         let opener =
             Opener { origin: self.inputs.origin.clone(), ..Opener::new(&self.inputs.options) };
-        let (mut feed, columns) =
-            InputColumns::plan(Feed::new(runner, opener, sources.clone()), &self.keep)?;
+        let (mut batches, columns) =
+            InputColumns::plan(Batches::new(runner, opener, sources.clone()), &self.keep)?;
         let format = self.output.format_for(columns.first_is_csv);
         let names: Vec<_> = sources.iter().map(Source::name).collect();
         let options =
             fingerprint(&(self.fingerprint(), names, format, self.output.compression(), &columns));
 
-        let ledger = feed.ledger.clone();
+        let ledger = batches.ledger.clone();
         let mut checkpoints =
             Checkpoints::new(runner, options, ledger.clone(), columns.awaited.clone(), interval);
         let awaited = columns.awaited.clone();
-        let courier = Courier::new(&self.output, self.fail_fast);
-        let handler = KeyRows::new(self, format, columns, courier.clone());
-        feed.skip = checkpoints.resume(&sources, sink, hashes)?;
-        feed.skipped_hands = checkpoints.tally().stored_hands();
-        if feed.skip == 0 {
-            courier.write_header(runner, handler.table.header(), sink)?;
+        let delivery = Delivery::new(&self.output, self.fail_fast);
+        let handler = KeyRows::new(self, format, columns, delivery.clone());
+        batches.skip = checkpoints.resume(&sources, sink, hashes)?;
+        batches.skipped_hands = checkpoints.tally().stored_hands();
+        if batches.skip == 0 {
+            delivery.write_header(runner, handler.table.header(), sink)?;
         }
-        let scanned = scan(runner, feed, handler, |rows| {
+        let scanned = for_each_record(runner, batches, handler, |rows| {
             if let Some(rows) = rows {
                 let tally = rows.tally;
-                courier.deliver(runner, rows, sink)?;
+                delivery.deliver(runner, rows, sink)?;
                 checkpoints.advance(tally);
             }
             checkpoints.save_if_due(sink)?;
@@ -166,6 +173,6 @@ impl Solve {
             .and_then(|()| checkpoints.wait_for_save(sink.name()))
             .and_then(|()| commit(sink, &runner.pipeline.interrupt));
         let tally = checkpoints.close(outcome, sink)?;
-        Ok(Written { inputs: ledger.digests(), tally })
+        Ok(MadeKey { inputs: ledger.digests(), tally })
     }
 }

@@ -5,18 +5,22 @@ use std::ops::ControlFlow;
 use std::sync::atomic::Ordering;
 
 use super::Verify;
-use super::store::{Entry, List, Store};
-use super::written::Written;
-use crate::Error;
-use crate::formats::writer::unguarded;
-use crate::formats::{Dialect, ReadOptions, Record, Target, listed};
-use crate::jobs::Runner;
-use crate::jobs::feed::Feed;
-use crate::jobs::opened::Opener;
-use crate::jobs::scan::{Handler, Location, scan};
-use crate::puzzles::grade::Verdict;
-use crate::puzzles::{Solver, counted};
-use crate::stream::Source;
+use super::reply::Reply;
+use super::store::{Replies, Store, StoredReply};
+use crate::engine::batches::Batches;
+use crate::engine::records::{Handler, Location, for_each_record};
+use crate::engine::runner::Runner;
+use crate::error::Error;
+use crate::io::source::Source;
+use crate::notation::formula::unguarded;
+use crate::puzzles::board::Solver;
+use crate::puzzles::common::grade::Verdict;
+use crate::read::detect::sample::Wanted;
+use crate::read::dialect::Dialect;
+use crate::read::open::Opener;
+use crate::read::options::ReadOptions;
+use crate::read::reader::Record;
+use crate::words::{counted, listed};
 
 #[derive(Default)]
 pub struct Answers {
@@ -41,10 +45,10 @@ fn join_key(id: &str) -> &str {
 struct Collector;
 
 impl Handler for Collector {
-    type Part = List;
+    type Part = Replies;
 
-    fn begin(&self) -> List {
-        List::default()
+    fn begin(&self) -> Replies {
+        Replies::default()
     }
 
     fn handle(
@@ -52,7 +56,7 @@ impl Handler for Collector {
         record: &Record<'_>,
         at: Location<'_>,
         _: &mut Solver,
-        list: &mut List,
+        list: &mut Replies,
     ) -> ControlFlow<()> {
         let lacks_id = record.fields.id().is_null();
         match record.board {
@@ -61,12 +65,9 @@ impl Handler for Collector {
                 let id = if lacks_id { format!("(none, at {at})") } else { at.id_of(record) };
                 list.push(join_key(&id), Err(&format!("{at}: {error}")), at.line, lacks_id);
             }
-            _ => list.push(
-                join_key(&at.id_of(record)),
-                Ok(&Written::of(record, 0)),
-                at.line,
-                lacks_id,
-            ),
+            _ => {
+                list.push(join_key(&at.id_of(record)), Ok(&Reply::of(record, 0)), at.line, lacks_id)
+            }
         }
         ControlFlow::Continue(())
     }
@@ -74,20 +75,20 @@ impl Handler for Collector {
 
 impl Answers {
     pub fn load(runner: &Runner, job: &Verify, sources: Vec<Source>) -> Result<Self, Error> {
-        let target = Target::Fields(job.fields()[..2].to_vec());
-        let opener = Opener { target, ..Opener::new(&ReadOptions::default()) };
+        let wanted = Wanted::Fields(job.fields()[..2].to_vec());
+        let opener = Opener { wanted, ..Opener::new(&ReadOptions::default()) };
         let keep_dialect =
             |dialects: &mut Vec<Dialect>, dialect: &Dialect| dialects.push(dialect.clone());
-        let (mut feed, dialects) =
-            Feed::new(runner, opener, sources).survey(Vec::new(), keep_dialect)?;
-        feed.extras.read = job.fields();
+        let (mut batches, dialects) =
+            Batches::new(runner, opener, sources).survey(Vec::new(), keep_dialect)?;
+        batches.extras.read = job.fields();
         // A key calls its ids `id` whatever the boards call theirs, so --id-field may not apply.
         let is_there = |name: &String| dialects.iter().any(|dialect| dialect.field(name).is_some());
-        feed.id_field = job.inputs.options.id_field.clone().filter(is_there);
+        batches.id_field = job.inputs.options.id_field.clone().filter(is_there);
 
         let fields = listed(dialects.iter().flat_map(Dialect::field_names));
         let mut answers = Self { fields, ..Self::default() };
-        scan(runner, feed, Collector, |list| {
+        for_each_record(runner, batches, Collector, |list| {
             if let Some(list) = list {
                 list.entries.iter().for_each(|entry| answers.add(&list, entry));
             }
@@ -100,15 +101,15 @@ impl Answers {
         Ok(answers)
     }
 
-    fn add(&mut self, list: &List, entry: &Entry) {
+    fn add(&mut self, list: &Replies, entry: &StoredReply) {
         self.has_ids |= !entry.is_by_position;
-        self.has_positions |= entry.is_by_position && list.written(entry).is_ok();
+        self.has_positions |= entry.is_by_position && list.reply(entry).is_ok();
         let Some(index) = self.store.find(list.id(entry)) else {
             return self.store.insert(list, entry);
         };
         let known = &mut self.store.list;
         known.entries[index].is_repeated = true;
-        if known.written(&known.entries[index]) != list.written(entry) {
+        if known.reply(&known.entries[index]) != list.reply(entry) {
             self.conflicts.entry(index).or_insert(entry.line);
         }
     }
@@ -132,7 +133,7 @@ impl Answers {
     }
 
     /// The error is the verdict, when there is no one answer to grade.
-    pub fn find(&self, id: &str) -> Result<Written<'_>, (Verdict, String)> {
+    pub fn find(&self, id: &str) -> Result<Reply<'_>, (Verdict, String)> {
         let Some(index) = self.store.find(join_key(id)) else {
             return Err((Verdict::Missing, "no answer has this id".into()));
         };
@@ -145,13 +146,13 @@ impl Answers {
             );
             return Err((Verdict::Wrong, reason));
         }
-        self.store.list.written(entry).map_err(|cause| (Verdict::Missing, cause.into()))
+        self.store.list.reply(entry).map_err(|cause| (Verdict::Missing, cause.into()))
     }
 
     /// Tells of the ids that were repeated or that no board had.
     pub fn report(&self, runner: &Runner) {
         let list = &self.store.list;
-        let tell = |what: &str, is_such: fn(&&Entry) -> bool| {
+        let tell = |what: &str, is_such: fn(&&StoredReply) -> bool| {
             let ids = list.entries.iter().filter(is_such).map(|entry| list.id(entry));
             let count = ids.clone().count();
             if count > 0 {

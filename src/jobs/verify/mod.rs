@@ -1,29 +1,34 @@
 //! Grades answers by the rules.
 
-mod answers;
-mod store;
-mod written;
+pub mod answers;
+pub mod reply;
+pub mod store;
 
 use std::ops::ControlFlow;
 use std::path::PathBuf;
 use std::sync::Arc;
 
-use super::columns::InputColumns;
-use super::feed::Feed;
-use super::inputs::{expect_bytes, file_ids};
-use super::opened::Opener;
-use super::output::{Courier, Rows};
-use super::report::{Report, Subject};
-use super::scan::{Handler, Location, scan};
-use super::{Counts, Inputs, Keep, Output, Runner, Summary};
-use crate::Error;
-use crate::formats::Record;
-use crate::formats::writer::Table;
-use crate::puzzles::grade::Verdict;
-use crate::puzzles::{Board, Detail, Hands, Kind, Search, Solution, Solver, Status};
-use crate::stream::{Sink, Source};
-use answers::Answers;
-use written::Written;
+use self::answers::Answers;
+use self::reply::Reply;
+use crate::engine::batches::Batches;
+use crate::engine::inputs::{Inputs, expect_bytes, file_ids};
+use crate::engine::kept::{InputColumns, Keep};
+use crate::engine::output::{Delivery, Output, Rows};
+use crate::engine::records::{Handler, Location, for_each_record};
+use crate::engine::runner::Runner;
+use crate::engine::summary::Summary;
+use crate::engine::summary_file::{Subject, SummaryFile};
+use crate::engine::tally::Counts;
+use crate::error::Error;
+use crate::io::sink::Sink;
+use crate::io::source::Source;
+use crate::puzzles::board::{Board, Kind, Solver};
+use crate::puzzles::common::grade::Verdict;
+use crate::puzzles::common::solution::{Detail, Search, Solution, Status};
+use crate::puzzles::common::states::StatesEvidence;
+use crate::read::open::Opener;
+use crate::read::reader::Record;
+use crate::write::rows::Table;
 
 /// The job of grading: a row with a verdict for each record, in order.
 ///
@@ -66,7 +71,7 @@ pub struct Verify {
 }
 
 impl Verify {
-    /// The fields of a [`Written`], in its order.
+    /// The fields of a [`Reply`], in its order.
     fn fields(&self) -> Vec<String> {
         let or =
             |given: &Option<String>, default: &str| given.clone().unwrap_or_else(|| default.into());
@@ -79,74 +84,77 @@ impl Runner {
     pub fn verify(&self, job: &Verify) -> Result<Summary, Error> {
         let read: Vec<_> =
             job.inputs.paths_or_stdin().into_iter().chain(job.answers.clone()).collect();
-        self.run(Report::new(job.summary.as_deref(), Subject::Grades, read, &job.output), || {
-            job.output.check()?;
-            let answer_sources = match &job.answers {
-                Some(path) => Inputs { paths: vec![path.clone()], ..Inputs::default() }
-                    .sources(self, &|_| true)?,
-                None => Vec::new(),
-            };
-            // With separate answers the inputs are boards; without, they may well be keys.
-            let sources = if job.answers.is_some() {
-                job.inputs.board_sources(self)?
-            } else {
-                job.inputs.sources(self, &|_| true)?
-            };
-            let all = [&sources[..], &answer_sources].concat();
-            if all.iter().filter(|source| matches!(source, Source::Stdin)).count() > 1 {
-                return Err(Error::Options(
-                    "the boards and the answers cannot both come from standard input".into(),
-                ));
-            }
-            expect_bytes(self, &all);
-            let mut sink = Sink::open(job.output.path.as_deref(), &file_ids(&all), &self.log)?;
-            let answers = job
-                .answers
-                .as_ref()
-                .map(|_| Answers::load(self, job, answer_sources).map(Arc::new))
-                .transpose()?;
+        self.run(
+            SummaryFile::new(job.summary.as_deref(), Subject::Grades, read, &job.output),
+            || {
+                job.output.check()?;
+                let answer_sources = match &job.answers {
+                    Some(path) => Inputs { paths: vec![path.clone()], ..Inputs::default() }
+                        .sources(self, &|_| true)?,
+                    None => Vec::new(),
+                };
+                // With separate answers the inputs are boards; without, they may well be keys.
+                let sources = if job.answers.is_some() {
+                    job.inputs.board_sources(self)?
+                } else {
+                    job.inputs.sources(self, &|_| true)?
+                };
+                let all = [&sources[..], &answer_sources].concat();
+                if all.iter().filter(|source| matches!(source, Source::Stdin)).count() > 1 {
+                    return Err(Error::Options(
+                        "the boards and the answers cannot both come from standard input".into(),
+                    ));
+                }
+                expect_bytes(self, &all);
+                let mut sink = Sink::open(job.output.path.as_deref(), &file_ids(&all), &self.log)?;
+                let answers = job
+                    .answers
+                    .as_ref()
+                    .map(|_| Answers::load(self, job, answer_sources).map(Arc::new))
+                    .transpose()?;
 
-            let (mut feed, columns) = InputColumns::plan(
-                Feed::new(self, Opener::new(&job.inputs.options), sources),
-                &job.keep,
-            )?;
-            let first_field = feed.extras.kept.len();
-            if answers.is_none() {
-                feed.extras.read = job.fields();
-            }
-            let awaited = columns.awaited.clone();
-            let names = columns.names(&["id", "kind", "verdict", "expected", "reason"]);
-            let table = Table::new(
-                job.output.format_for(columns.first_is_csv),
-                names,
-                job.output.raw_cells,
-            );
-            let courier = Courier::new(&job.output, job.fail_fast);
-            courier.write_header(self, table.header(), &mut sink)?;
-            let grader = Grader {
-                table,
-                columns,
-                courier: courier.clone(),
-                search: job.search,
-                fields: job.fields(),
-                first_field,
-                answers: answers.clone(),
-            };
-            scan(self, feed, grader, |rows| {
-                rows.map_or(Ok(()), |rows| courier.deliver(self, rows, &mut sink))
-                    .map(ControlFlow::Continue)
-            })?;
-            awaited.check(self.summary().records)?;
-            answers.inspect(|answers| answers.report(self));
-            sink.commit(&self.pipeline.interrupt)
-        })
+                let (mut batches, columns) = InputColumns::plan(
+                    Batches::new(self, Opener::new(&job.inputs.options), sources),
+                    &job.keep,
+                )?;
+                let first_field = batches.extras.kept.len();
+                if answers.is_none() {
+                    batches.extras.read = job.fields();
+                }
+                let awaited = columns.awaited.clone();
+                let names = columns.names(&["id", "kind", "verdict", "expected", "reason"]);
+                let table = Table::new(
+                    job.output.format_for(columns.first_is_csv),
+                    names,
+                    job.output.raw_cells,
+                );
+                let delivery = Delivery::new(&job.output, job.fail_fast);
+                delivery.write_header(self, table.header(), &mut sink)?;
+                let grader = Grader {
+                    table,
+                    columns,
+                    delivery: delivery.clone(),
+                    search: job.search,
+                    fields: job.fields(),
+                    first_field,
+                    answers: answers.clone(),
+                };
+                for_each_record(self, batches, grader, |rows| {
+                    rows.map_or(Ok(()), |rows| delivery.deliver(self, rows, &mut sink))
+                        .map(ControlFlow::Continue)
+                })?;
+                awaited.check(self.summary().records)?;
+                answers.inspect(|answers| answers.report(self));
+                sink.commit(&self.pipeline.interrupt)
+            },
+        )
     }
 }
 
 struct Grader {
     table: Table,
     columns: InputColumns,
-    courier: Courier,
+    delivery: Delivery,
     search: Search,
     fields: Vec<String>,
     /// Where those stand among a record's extras.
@@ -157,16 +165,16 @@ struct Grader {
 impl Grader {
     fn grade(
         &self,
-        written: Result<&Written<'_>, &(Verdict, String)>,
+        reply: Result<&Reply<'_>, &(Verdict, String)>,
         board: &Board,
         best: &Solution,
     ) -> (Verdict, String) {
-        match written {
-            Ok(written) if written.is_absent() => (
+        match reply {
+            Ok(reply) if reply.is_absent() => (
                 Verdict::Missing,
                 format!("the record has nothing in {} or {}", self.fields[0], self.fields[1]),
             ),
-            Ok(written) => board.grade(best, &written.claim()),
+            Ok(reply) => board.grade(best, &reply.claim()),
             Err(verdict) => verdict.clone(),
         }
     }
@@ -180,7 +188,7 @@ impl Handler for Grader {
     }
 
     fn begin(&self) -> Rows {
-        self.courier.begin()
+        self.delivery.begin()
     }
 
     fn handle(
@@ -191,7 +199,7 @@ impl Handler for Grader {
         rows: &mut Rows,
     ) -> ControlFlow<()> {
         self.columns.note_surprises(record, at, rows);
-        let written = match &self.answers {
+        let reply = match &self.answers {
             Some(answers) => {
                 let id = at.id_of(record);
                 if let Err(error) = answers.check_join(&id, at) {
@@ -200,7 +208,7 @@ impl Handler for Grader {
                 }
                 answers.find(&id)
             }
-            None => Ok(Written::of(record, self.first_field)),
+            None => Ok(Reply::of(record, self.first_field)),
         };
         rows.tally.hands += record.board.ok().and_then(Board::hands).unwrap_or_default();
         let kind = record.board.map_or_else(|error| error.kind, |board| Some(board.kind()));
@@ -213,7 +221,7 @@ impl Handler for Grader {
                     ((undecided, "undecided"), "", format!("{at}: {}", best.obstacle))
                 }
                 Ok((board, best)) => {
-                    let (verdict, reason) = self.grade(written.as_ref(), board, best);
+                    let (verdict, reason) = self.grade(reply.as_ref(), board, best);
                     let counted = match verdict {
                         Verdict::Correct => (correct, "correct"),
                         Verdict::NotOptimal => (not_optimal, "not_optimal"),
@@ -236,14 +244,14 @@ impl Handler for Grader {
         }
         self.columns.write_kept(&mut row, record.fields);
         row.end();
-        self.courier.has_room(rows)
+        self.delivery.has_room(rows)
     }
 
-    fn hands(&self, rows: &Rows) -> Hands {
+    fn hands(&self, rows: &Rows) -> StatesEvidence {
         rows.tally.hands
     }
 
     fn finish(&self, rows: &mut Rows) {
-        self.courier.pack(rows);
+        self.delivery.pack(rows);
     }
 }

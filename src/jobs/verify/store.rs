@@ -5,14 +5,14 @@ use std::sync::atomic::AtomicBool;
 
 use hashbrown::HashTable;
 
-use super::written::Written;
+use super::reply::Reply;
 
 /// Neither byte is in any UTF-8 text. An answer is stored as `id END answer END moves END proof
 /// END`, with `ABSENT` for a field that it lacks; or, if it is damaged, as `id END cause END`.
 const END: u8 = 0xFF;
 const ABSENT: u8 = 0xFE;
 
-pub struct Entry {
+pub struct StoredReply {
     /// Where its text starts.
     start: usize,
     pub line: u64,
@@ -25,22 +25,22 @@ pub struct Entry {
 
 /// Answers in the order of their file.
 #[derive(Default)]
-pub struct List {
+pub struct Replies {
     texts: Vec<u8>,
-    pub entries: Vec<Entry>,
+    pub entries: Vec<StoredReply>,
 }
 
-impl List {
+impl Replies {
     /// The error is why the record cannot be read.
     pub fn push(
         &mut self,
         id: &str,
-        written: Result<&Written<'_>, &str>,
+        reply: Result<&Reply<'_>, &str>,
         line: u64,
         is_by_position: bool,
     ) {
-        let (start, is_damaged) = (self.texts.len(), written.is_err());
-        self.entries.push(Entry {
+        let (start, is_damaged) = (self.texts.len(), reply.is_err());
+        self.entries.push(StoredReply {
             start,
             line,
             is_by_position,
@@ -49,8 +49,8 @@ impl List {
             is_used: false.into(),
         });
         self.push_text(Some(id));
-        match written {
-            Ok(Written(fields)) => fields.iter().for_each(|field| self.push_text(field.as_deref())),
+        match reply {
+            Ok(Reply(fields)) => fields.iter().for_each(|field| self.push_text(field.as_deref())),
             Err(cause) => self.push_text(Some(cause)),
         }
     }
@@ -60,27 +60,27 @@ impl List {
         self.texts.push(END);
     }
 
-    fn texts_of(&self, entry: &Entry) -> impl Iterator<Item = Option<&str>> {
+    fn texts_of(&self, entry: &StoredReply) -> impl Iterator<Item = Option<&str>> {
         self.texts[entry.start..].split(|&byte| byte == END).map(|text| str::from_utf8(text).ok())
     }
 
-    pub fn id(&self, entry: &Entry) -> &str {
+    pub fn id(&self, entry: &StoredReply) -> &str {
         self.texts_of(entry).next().flatten().unwrap_or_default()
     }
 
-    pub fn written(&self, entry: &Entry) -> Result<Written<'_>, &str> {
+    pub fn reply(&self, entry: &StoredReply) -> Result<Reply<'_>, &str> {
         let mut texts = self.texts_of(entry).skip(1);
         if entry.is_damaged {
             return Err(texts.next().flatten().unwrap_or_default());
         }
-        Ok(Written(std::array::from_fn(|_| texts.next().flatten().map(Into::into))))
+        Ok(Reply(std::array::from_fn(|_| texts.next().flatten().map(Into::into))))
     }
 }
 
 /// One answer for each id.
 #[derive(Default)]
 pub struct Store {
-    pub list: List,
+    pub list: Replies,
     indices: HashTable<usize>,
     hasher: RandomState,
 }
@@ -93,11 +93,11 @@ impl Store {
     }
 
     /// Copies an entry whose id is new.
-    pub fn insert(&mut self, from: &List, entry: &Entry) {
+    pub fn insert(&mut self, from: &Replies, entry: &StoredReply) {
         let Self { list, indices, hasher } = self;
         list.push(
             from.id(entry),
-            from.written(entry).as_ref().map_err(|cause| *cause),
+            from.reply(entry).as_ref().map_err(|cause| *cause),
             entry.line,
             entry.is_by_position,
         );

@@ -95,6 +95,7 @@ mod tests {
     use proptest::prelude::*;
 
     use super::*;
+    use crate::testing::seeded;
 
     #[test]
     fn add_multiple_is_exact_for_every_operand() {
@@ -110,7 +111,7 @@ mod tests {
     }
 
     proptest! {
-        #![proptest_config(crate::testing::seeded(500))]
+        #![proptest_config(seeded(500))]
 
         #[test]
         fn the_factors_make_the_matrix_diagonal(

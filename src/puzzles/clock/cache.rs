@@ -3,7 +3,7 @@
 use std::collections::HashMap;
 use std::sync::{Arc, LazyLock, Mutex, PoisonError};
 
-use super::Shape;
+use super::board::Shape;
 use super::plan::Plan;
 
 const SHARED_BYTES: usize = 12 << 20;

@@ -1,6 +1,6 @@
 //! Chasing: once the first row is pressed, only the cell below can still clear a cell.
 
-use super::{LANES, Shape, lanes, reduce};
+use super::board::{LANES, Shape, lanes, reduce};
 
 /// A board laid out for chasing, and the presses of its latest chase.
 ///

@@ -6,8 +6,8 @@
 use fearless_simd::{Level, dispatch, prelude::*, u8x64, u16x32};
 use rayon::prelude::*;
 
-use super::Best;
 use super::algebra::add_multiple;
+use super::board::Best;
 use crate::stop::Stop;
 
 /// About this many candidates are walked between looks at the stop flag, as one parallel task.
@@ -18,13 +18,13 @@ const WALK_LENGTH: usize = 1 << 12;
 #[repr(align(64))]
 pub struct Line([u8; 64]);
 
-pub struct Generator {
+pub struct QuietGrid {
     lines: Vec<Line>,
     /// How many additions bring it back to zero.
     pub order: u8,
 }
 
-impl Generator {
+impl QuietGrid {
     /// Its presses in reading order, followed by zeros.
     pub fn presses(&self) -> impl Iterator<Item = u8> {
         self.lines.iter().flat_map(|line| line.0)
@@ -34,7 +34,7 @@ impl Generator {
 /// The press grids that change nothing, as independent generators.
 pub struct Kernel {
     states: u8,
-    pub generators: Vec<Generator>,
+    pub generators: Vec<QuietGrid>,
     /// How many leading generators one walk combines. The rest number the walks.
     walked: usize,
     /// The generator to add at each step of a walk. The last step leads back to the start.
@@ -44,7 +44,7 @@ pub struct Kernel {
 impl Kernel {
     pub fn new(states: u8, generators: impl Iterator<Item = (Vec<u8>, u8)>) -> Self {
         let generators: Vec<_> = generators
-            .map(|(presses, order)| Generator { lines: lines_of(&presses).collect(), order })
+            .map(|(presses, order)| QuietGrid { lines: lines_of(&presses).collect(), order })
             .collect();
         let (mut steps, mut walked) = (Vec::new(), 0);
         while walked < generators.len() && steps.len() + 1 < WALK_LENGTH {

@@ -6,9 +6,9 @@ const PRIMES: [u8; 4] = [2, 3, 5, 7];
 
 /// A product of numbers from 1 to 10, held as the exponents of its primes.
 #[derive(Clone, Copy, Debug, Default)]
-pub struct Count([u32; 4]);
+pub struct BigCount([u32; 4]);
 
-impl Count {
+impl BigCount {
     pub fn product(factors: impl IntoIterator<Item = u8>) -> Self {
         let mut count = Self::default();
         for mut factor in factors {
@@ -35,7 +35,7 @@ impl Count {
     }
 }
 
-impl fmt::Display for Count {
+impl fmt::Display for BigCount {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let powers: Vec<_> =
             self.powers().map(|(prime, power)| format!("{prime}^{power}")).collect();

@@ -1,9 +1,10 @@
 //! The picture of a clock board: its hands, beside its presses or its proof.
 
-use super::Clock;
+use super::board::Clock;
 use super::rules::weights_of;
-use crate::puzzles::drawing::{Drawing, Mark, Panel};
-use crate::puzzles::{Move, Solution, Status, counted};
+use crate::puzzles::common::drawing::{Drawing, Mark, Panel};
+use crate::puzzles::common::solution::{Move, Solution, Status};
+use crate::words::counted;
 
 pub fn draw(board: Clock<'_>, solution: &Solution) -> Drawing {
     let (cols, states) = (board.grid.cols(), board.states);

@@ -2,8 +2,8 @@
 
 use rayon::prelude::*;
 
+use super::board::{Best, MAX_SIDE};
 use super::chase::Chase;
-use super::{Best, MAX_SIDE};
 use crate::stop::Stop;
 
 /// First rows tried between looks at the stop flag, as one parallel task.

@@ -5,25 +5,29 @@
 
 use std::ops::RangeInclusive;
 
+use super::board::{Clock, DEFAULT_STATES, LANES, Shape, check_states, lanes, reduce};
+use super::bounds;
 use super::cache::Plans;
-use super::{Clock, DEFAULT_STATES, LANES, Shape, Solver, census, check_states, lanes, reduce};
-use crate::puzzles::grid::Grid;
-use crate::puzzles::maker::{Maker, PATIENCE, Recipe, out_of_patience};
-use crate::puzzles::random::Random;
-use crate::puzzles::{Detail, Flaw, Kind, Move, Search, Solution, Status, check_size};
+use super::solve::ClockSolver;
+use crate::puzzles::board::{Kind, check_size};
+use crate::puzzles::common::generator::{Generator, PATIENCE, Recipe, out_of_patience};
+use crate::puzzles::common::grid::Grid;
+use crate::puzzles::common::random::Random;
+use crate::puzzles::common::solution::{Detail, Move, Search, Solution, Status};
 use crate::stop::Stop;
+use crate::words::Flaw;
 
 /// Steps of one climb toward a hard board, before a new start.
 const CLIMB: u64 = 400;
 
-pub struct ClockMaker {
+pub struct ClockGenerator {
     shape: Shape,
     band: Option<RangeInclusive<usize>>,
     /// Each board has one solution, so its presses are its difficulty.
     is_one_to_one: bool,
-    solver: Solver,
+    solver: ClockSolver,
     /// Gives up before any search, which is enough to tell an impossible board.
-    prover: Solver,
+    prover: ClockSolver,
     solution: Solution,
     stop: Stop,
     work: u64,
@@ -33,7 +37,7 @@ pub struct ClockMaker {
     has_left: Vec<u8>,
 }
 
-impl ClockMaker {
+impl ClockGenerator {
     pub fn new(recipe: &Recipe, stop: Stop) -> Result<Self, Flaw> {
         if recipe.pairs.is_some() || recipe.walls.is_some() {
             return Err("--pairs and --walls are for shisen boards".into());
@@ -47,7 +51,7 @@ impl ClockMaker {
         };
         let mut plans = Plans::default();
         let plan = plans.get(shape);
-        let band = recipe.band(0..=census::most_presses(shape, plan), &shape.to_string())?;
+        let band = recipe.band(0..=bounds::most_presses(shape, plan), &shape.to_string())?;
         if band.is_some() && plan.solutions.within(Search::default().max_search).is_none() {
             return Err(format!(
                 "the difficulty of a {shape} cannot be measured: it means trying {} first rows",
@@ -61,8 +65,8 @@ impl ClockMaker {
             shape,
             band,
             is_one_to_one: plan.kernel.generators.is_empty(),
-            solver: Solver::new(Search::default(), stop.clone()),
-            prover: Solver::new(Search { max_search: 0, ..Search::default() }, stop.clone()),
+            solver: ClockSolver::new(Search::default(), stop.clone()),
+            prover: ClockSolver::new(Search { max_search: 0, ..Search::default() }, stop.clone()),
             solution: Solution::default(),
             stop,
             work: 0,
@@ -75,7 +79,7 @@ impl ClockMaker {
         &mut self.padded[self.shape.cols..][..self.shape.cells()]
     }
 
-    /// Writes the board that [`ClockMaker::presses`] would clear.
+    /// Writes the board that [`ClockGenerator::presses`] would clear.
     fn scramble(&mut self, grid: &mut Grid) {
         let Shape { rows, cols, states } = self.shape;
         let blocks = grid.reshape(rows, cols).as_chunks_mut::<LANES>().0;
@@ -180,7 +184,7 @@ impl ClockMaker {
     }
 }
 
-impl Maker for ClockMaker {
+impl Generator for ClockGenerator {
     fn make(&mut self, random: &mut Random, impossible: bool, grid: &mut Grid) -> Result<(), Flaw> {
         if impossible {
             self.allows_impossible()?;
@@ -211,10 +215,10 @@ impl Maker for ClockMaker {
 
     fn most_distinct(&self, impossible: bool) -> f64 {
         let (solvable, unsolvable) =
-            census::distinct_boards(self.shape, Plans::default().get(self.shape));
+            bounds::distinct_boards(self.shape, Plans::default().get(self.shape));
         match &self.band {
             _ if impossible => unsolvable,
-            Some(band) => solvable.min(census::distinct_press_grids(self.shape, band)),
+            Some(band) => solvable.min(bounds::distinct_press_grids(self.shape, band)),
             None => solvable,
         }
     }

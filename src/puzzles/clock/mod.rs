@@ -1,138 +1,16 @@
-//! The clock puzzle: Lights Out with 2 to 10 states. `docs/algorithms.md` has the mathematics.
+//! Lights Out with 2 to 10 states. `docs/algorithms.md` has the mathematics.
 
-mod algebra;
-mod cache;
-mod census;
-mod chase;
-mod coset;
-mod count;
-mod draw;
-mod exhaustive;
-mod generate;
-mod hands;
-mod plan;
-mod rules;
-mod small;
-mod solve;
-
-use std::ops::RangeInclusive;
-
-use fearless_simd::{prelude::*, u8x64};
-
-pub use draw::draw;
-pub use generate::ClockMaker;
-pub use hands::Hands;
-pub use solve::{Solver, StackAnswers};
-
-use super::grid::{Grid, live_lanes};
-use super::{Flaw, Kind, check_size};
-
-pub const MAX_SIDE: usize = 64;
-pub const STATES: RangeInclusive<u8> = 2..=10;
-pub const DEFAULT_STATES: u8 = 4;
-
-/// A grid of digits that has passed [`check`].
-#[derive(Clone, Copy)]
-pub struct Clock<'a> {
-    pub grid: &'a Grid,
-    pub states: u8,
-}
-
-impl Clock<'_> {
-    fn shape(self) -> Shape {
-        Shape { rows: self.grid.rows(), cols: self.grid.cols(), states: self.states }
-    }
-}
-
-/// All that the effect of a press depends on.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub struct Shape {
-    pub rows: usize,
-    pub cols: usize,
-    pub states: u8,
-}
-
-impl Shape {
-    fn cells(self) -> usize {
-        self.rows * self.cols
-    }
-}
-
-impl std::fmt::Display for Shape {
-    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
-        write!(f, "{}x{} clock board with {} states", self.rows, self.cols, self.states)
-    }
-}
-
-/// The best presses found so far. The derived order is the key's: fewest presses first, then the
-/// smallest press grid in reading order.
-#[derive(PartialEq, Eq, PartialOrd, Ord)]
-struct Best {
-    presses: u32,
-    grid: Vec<u8>,
-}
-
-#[inline(always)]
-pub fn check_states(states: usize) -> Result<u8, Flaw> {
-    let valid = u8::try_from(states).ok().filter(|states| STATES.contains(states));
-    valid.ok_or_else(|| format!("states is {states}, but a clock has 2 to 10 states"))
-}
-
-/// Checks the size and the hands.
-#[inline(always)]
-pub fn check<S: Simd>(simd: S, grid: &Grid, states: u8) -> Result<Hands, Flaw> {
-    let (too_high, hands) = high_hands(simd, grid.padded(), grid.len(), states);
-    if too_high || grid.rows().max(grid.cols()) > MAX_SIDE {
-        explain(grid, states)?;
-    }
-    Ok(hands)
-}
-
-/// Whether any of the first `cells` is no hand of `states`, and how high the hands go.
-#[inline(always)]
-fn high_hands<S: Simd>(simd: S, padded: &[u8], cells: usize, states: u8) -> (bool, Hands) {
-    let (mut too_high, mut above_one, mut highest, mut at) = (0, 0, 0, 0);
-    loop {
-        let hands = u8x64::from_slice(simd, &padded[at..at + 64]) - b'0';
-        let live = live_lanes(cells - at);
-        too_high |= hands.simd_ge(states).to_bitmask() & live;
-        above_one |= hands.simd_ge(2).to_bitmask() & live;
-        highest |= hands.simd_eq(DEFAULT_STATES - 1).to_bitmask() & live;
-        at += 64;
-        if at >= cells {
-            return (too_high != 0, Hands::of_board(above_one != 0, highest != 0));
-        }
-    }
-}
-
-#[cold]
-fn explain(grid: &Grid, states: u8) -> Result<(), Flaw> {
-    check_size((grid.rows(), grid.cols()), Kind::Clock)?;
-    let Some(index) = grid.cells().iter().position(|cell| cell.wrapping_sub(b'0') >= states) else {
-        return Ok(());
-    };
-    Err(format!(
-        "the hand at {:?} is {}, but with {states} states hands go from 0 to {} (see --states)",
-        grid.point(index),
-        char::from(grid.cells()[index]),
-        states - 1
-    ))
-}
-
-/// `value` modulo `states`, for values below `8 * states`, in a form that vectorises.
-#[inline(always)]
-fn reduce(value: u8, states: u8) -> u8 {
-    let value = value.min(value.wrapping_sub(states.wrapping_mul(4)));
-    let value = value.min(value.wrapping_sub(states.wrapping_mul(2)));
-    value.min(value.wrapping_sub(states))
-}
-
-/// Cells that are worked on together, as arrays that the compiler turns into vectors.
-const LANES: usize = 16;
-
-#[inline(always)]
-fn lanes(bytes: &[u8], at: usize) -> [u8; LANES] {
-    let mut lanes = [0; LANES];
-    lanes.copy_from_slice(&bytes[at..at + LANES]);
-    lanes
-}
+pub mod algebra;
+pub mod board;
+pub mod bounds;
+pub mod cache;
+pub mod chase;
+pub mod coset;
+pub mod count;
+pub mod draw;
+pub mod exhaustive;
+pub mod generate;
+pub mod plan;
+pub mod rules;
+pub mod small;
+pub mod solve;

@@ -4,11 +4,11 @@
 //! first row, and `M` depends on the shape alone. With `M` diagonalised, `M·x = -s` is one small
 //! equation per lane.
 
-use super::Shape;
 use super::algebra::{Diagonal, add_multiple, diagonalise, dot};
+use super::board::Shape;
 use super::chase::Chase;
 use super::coset::Kernel;
-use super::count::Count;
+use super::count::BigCount;
 
 pub struct Plan {
     shape: Shape,
@@ -17,7 +17,7 @@ pub struct Plan {
     /// The press grids that change nothing.
     pub kernel: Kernel,
     /// How many first rows solve a solvable board.
-    pub solutions: Count,
+    pub solutions: BigCount,
 }
 
 /// The lane whose equation has no solution.
@@ -39,7 +39,7 @@ impl Plan {
                 (quiet_presses(&mut chase, column, shape.states / divisor, shape.states), divisor)
             });
         let kernel = Kernel::new(shape.states, generators);
-        let solutions = Count::product(diagonal.divisors.iter().copied());
+        let solutions = BigCount::product(diagonal.divisors.iter().copied());
         Self { shape, transposed, diagonal, kernel, solutions }
     }
 

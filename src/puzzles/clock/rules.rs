@@ -1,9 +1,10 @@
 //! The rules of the clock puzzle, one press at a time.
 
-use super::Clock;
-use crate::puzzles::grade::{Rules, Step};
-use crate::puzzles::grid::Point;
-use crate::puzzles::{Flaw, Move, Solution, counted, whole_number};
+use super::board::Clock;
+use crate::puzzles::common::grade::{Rules, Step};
+use crate::puzzles::common::grid::Point;
+use crate::puzzles::common::solution::{Move, Solution};
+use crate::words::{Flaw, counted, whole_number};
 
 impl Clock<'_> {
     /// The cells that a press turns, as indices in reading order.

@@ -5,10 +5,11 @@
 
 use std::sync::OnceLock;
 
-use super::Shape;
 use super::algebra::Diagonal;
+use super::board::Shape;
 use super::plan::Plan;
-use crate::puzzles::grid::{Stack, bits, live_lanes};
+use crate::bits::{bits, live_lanes};
+use crate::puzzles::common::stack::Stack;
 
 const SIDE: usize = Stack::SIDE;
 const ONES: u64 = 0x0101_0101_0101_0101;

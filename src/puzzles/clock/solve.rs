@@ -2,17 +2,20 @@
 
 use fearless_simd::{Level, Simd};
 
+use super::board::{Clock, MAX_SIDE, Shape, high_hands};
 use super::cache::Plans;
 use super::chase::Chase;
 use super::coset::Line;
-use super::count::Count;
-use super::small::{self, Presses, SmallPlan, SmallPlans, UNSOLVABLE};
-use super::{Clock, Hands, MAX_SIDE, Shape, exhaustive, high_hands};
-use crate::puzzles::grid::{Grid, Stack};
-use crate::puzzles::{Detail, Method, Move, Search, Solution, Status};
+use super::count::BigCount;
+use super::small::{Presses, SmallPlan, SmallPlans, UNSOLVABLE};
+use super::{exhaustive, small};
+use crate::puzzles::common::grid::Grid;
+use crate::puzzles::common::solution::{Detail, Method, Move, Search, Solution, Status};
+use crate::puzzles::common::stack::Stack;
+use crate::puzzles::common::states::StatesEvidence;
 use crate::stop::Stop;
 
-pub struct Solver {
+pub struct ClockSolver {
     search: Search,
     stop: Stop,
     level: Level,
@@ -29,7 +32,7 @@ pub struct Solver {
 pub struct StackAnswers {
     totals: [u8; Stack::CAPACITY],
     len: usize,
-    pub hands: Hands,
+    pub hands: StatesEvidence,
 }
 
 impl StackAnswers {
@@ -41,13 +44,13 @@ impl StackAnswers {
 }
 
 enum Found {
-    /// The best presses are in [`Solver::presses`].
+    /// The best presses are in [`ClockSolver::presses`].
     Presses,
     Nothing,
-    TooMany(Count),
+    TooMany(BigCount),
 }
 
-impl Solver {
+impl ClockSolver {
     pub fn new(search: Search, stop: Stop) -> Self {
         let (plans, chase, presses, lines) = Default::default();
         Self { search, stop, level: Level::new(), work: 0, plans, chase, presses, lines }
@@ -180,7 +183,7 @@ impl Solver {
     }
 
     fn search_every_row(&mut self, board: Clock<'_>) -> Found {
-        let count = Count::product(std::iter::repeat_n(board.states, self.chase.width()));
+        let count = BigCount::product(std::iter::repeat_n(board.states, self.chase.width()));
         let Some(first_rows) = count.within(self.search.max_search) else {
             return Found::TooMany(count);
         };
@@ -265,7 +268,7 @@ mod tests {
             invalid in 0..64usize, max_search in prop::sample::select(vec![16, 1 << 32, 1 << 32]),
         ) {
             let grids: Vec<_> = boards.iter().map(|(rows, cols, presses, nudge)| scrambled(*rows, *cols, states, presses, *nudge)).collect();
-            let mut solver = Solver::new(Search { max_search, ..Search::default() }, Stop::default());
+            let mut solver = ClockSolver::new(Search { max_search, ..Search::default() }, Stop::default());
             let (mut stack, mut expected) = (Stack::default(), Vec::new());
             (stack.len, stack.is_mixed) = (copies * grids.len(), grids.len() > 1);
             for (index, grid) in grids.iter().cycle().take(stack.len).enumerate() {
@@ -295,7 +298,7 @@ mod tests {
         ) {
             let grid = scrambled(rows, cols, states, &presses, nudge);
             let board = Clock { grid: &grid, states };
-            let mut solver = Solver::new(Search::default(), Stop::default());
+            let mut solver = ClockSolver::new(Search::default(), Stop::default());
             let (mut fast, mut general) = Default::default();
             let detail = Detail { proof: false, ..Detail::ALL };
             solver.solve(board, detail, &mut fast);

@@ -6,8 +6,9 @@
 
 use fearless_simd::{prelude::*, u8x64, u64x8};
 
-use super::{Shisen, WALL};
-use crate::puzzles::grid::{Grid, Point, bits, live_lanes};
+use super::board::{Shisen, WALL};
+use crate::bits::{bits, live_lanes};
+use crate::puzzles::common::grid::{Grid, Point};
 
 /// On a large board, letter `l` has bits `l` and `l + 32`, and this bit stands for any wall.
 const ANY_WALL: u64 = 1 << 31;

@@ -2,11 +2,11 @@
 
 use std::collections::HashSet;
 
+use super::board::{EMPTY, Shisen, WALL};
 use super::rules::Game;
-use super::{EMPTY, Shisen, WALL, cells_along};
-use crate::puzzles::drawing::{Drawing, Mark, Panel, Route};
-use crate::puzzles::grid::Grid;
-use crate::puzzles::{Move, Solution, Status};
+use crate::puzzles::common::drawing::{Drawing, Mark, Panel, Route};
+use crate::puzzles::common::grid::{Grid, cells_along};
+use crate::puzzles::common::solution::{Move, Solution, Status};
 
 const STEPS_A_PANEL: usize = 7;
 /// On a board with more cells, paths are thin enough to cross and panels too large to repeat.

@@ -1,42 +1,46 @@
-//! Makes shisen boards: a dense [`Knot`] of pairs, spread over the board.
+//! Makes shisen boards: a dense [`Patch`] of pairs, spread over the board.
 //!
-//! Putting empty rows and columns between the knot's own changes no path's blockers, so a large
+//! Putting empty rows and columns between the patch's own changes no path's blockers, so a large
 //! board is as tangled as a small one.
 
 use std::ops::RangeInclusive;
 
 use fearless_simd::{Level, dispatch};
 
-use super::knot::Knot;
-use super::{EMPTY, LETTERS, Pairs, Shisen, Solver, WALL, cells_along};
-use crate::puzzles::grid::Grid;
-use crate::puzzles::maker::{Maker, PATIENCE, Recipe, out_of_patience};
-use crate::puzzles::random::Random;
-use crate::puzzles::{Detail, Flaw, Kind, Solution, Status, check_size, counted};
+use super::board::{EMPTY, LETTERS, Shisen, WALL};
+use super::pairs::Pairs;
+use super::patch::Patch;
+use super::solve::ShisenSolver;
+use crate::puzzles::board::{Kind, check_size};
+use crate::puzzles::common::generator::{Generator, PATIENCE, Recipe, out_of_patience};
+use crate::puzzles::common::grid::{Grid, cells_along};
+use crate::puzzles::common::random::Random;
+use crate::puzzles::common::solution::{Detail, Solution, Status};
 use crate::stop::Stop;
+use crate::words::{Flaw, counted};
 
 /// Marks a cell that some pair's path needs, while walls are placed.
 const RESERVED: u8 = b'+';
 
-pub struct ShisenMaker {
+pub struct ShisenGenerator {
     size: (usize, usize),
     pairs: usize,
     walls: usize,
     band: Option<RangeInclusive<usize>>,
     /// The recipe in words.
     boards: String,
-    knot: Knot,
-    /// The walls that lie inside the knot.
-    knot_walls: usize,
-    /// The knot's rows and columns on the board.
+    patch: Patch,
+    /// The walls that lie inside the patch.
+    patch_walls: usize,
+    /// The patch's rows and columns on the board.
     lines: [Vec<usize>; 2],
-    solver: Solver,
+    solver: ShisenSolver,
     solution: Solution,
     stop: Stop,
     work: u64,
 }
 
-impl ShisenMaker {
+impl ShisenGenerator {
     pub fn new(recipe: &Recipe, stop: Stop) -> Result<Self, Flaw> {
         if recipe.states.is_some() {
             return Err("--states is for clock boards".into());
@@ -62,9 +66,9 @@ impl ShisenMaker {
         }
         let boards = format!("{rows}x{cols} shisen board with {content}");
         let band = recipe.band(pairs.min(1)..=pairs, &boards)?;
-        let knot = Knot::new(recipe.size, pairs);
-        let knot_walls = ((walls as u64 * knot.len() as u64).div_ceil(cells as u64) as usize)
-            .min(knot.len() - 2 * pairs);
+        let patch = Patch::new(recipe.size, pairs);
+        let patch_walls = ((walls as u64 * patch.len() as u64).div_ceil(cells as u64) as usize)
+            .min(patch.len() - 2 * pairs);
         let (lines, solver, solution) = Default::default();
         Ok(Self {
             size: recipe.size,
@@ -72,8 +76,8 @@ impl ShisenMaker {
             walls,
             band,
             boards,
-            knot,
-            knot_walls,
+            patch,
+            patch_walls,
             lines,
             solver,
             solution,
@@ -100,11 +104,11 @@ impl ShisenMaker {
             .is_none_or(|band| self.measure(grid).is_some_and(|depth| band.contains(&depth)))
     }
 
-    /// Lays the knot on the board and adds the other walls. Fails if they would not fit beside
+    /// Lays the patch on the board and adds the other walls. Fails if they would not fit beside
     /// the paths; they always do without gaps.
     fn spread(&mut self, random: &mut Random, with_gaps: bool, grid: &mut Grid) -> bool {
         let (rows, cols) = self.size;
-        let sides = [(self.knot.grid.rows(), rows), (self.knot.grid.cols(), cols)];
+        let sides = [(self.patch.grid.rows(), rows), (self.patch.grid.cols(), cols)];
         for (lines, (used, all)) in self.lines.iter_mut().zip(sides) {
             let (mut wanted, first) = (used as u64, random.between(0, all - used));
             lines.clear();
@@ -115,18 +119,18 @@ impl ShisenMaker {
             }
         }
         let place = |cell: usize| {
-            let (row, col) = self.knot.grid.point(cell);
+            let (row, col) = self.patch.grid.point(cell);
             (self.lines[0][row], self.lines[1][col])
         };
         let cells = &mut grid.reshape(rows, cols)[..rows * cols];
         cells.fill(EMPTY);
-        let mut wanted = (self.walls - self.knot_walls) as u64;
+        let mut wanted = (self.walls - self.patch_walls) as u64;
         self.work += 500 + cells.len() as u64 * if wanted > 0 { 4 } else { 1 };
-        for path in self.knot.paths.iter().filter(|_| wanted > 0) {
+        for path in self.patch.paths.iter().filter(|_| wanted > 0) {
             cells_along(&path.map(place)).for_each(|(row, col)| cells[row * cols + col] = RESERVED);
         }
         for (cell, &content) in
-            self.knot.grid.cells().iter().enumerate().filter(|&(_, &content)| content != EMPTY)
+            self.patch.grid.cells().iter().enumerate().filter(|&(_, &content)| content != EMPTY)
         {
             let (row, col) = place(cell);
             cells[row * cols + col] = content;
@@ -147,19 +151,19 @@ impl ShisenMaker {
     }
 
     /// Swaps tiles about until some pairs block each other for good.
-    fn jam(&mut self, random: &mut Random, knot: &mut Grid) -> bool {
-        let (rows, cols, len) = (knot.rows(), knot.cols(), knot.len());
+    fn jam(&mut self, random: &mut Random, patch: &mut Grid) -> bool {
+        let (rows, cols, len) = (patch.rows(), patch.cols(), patch.len());
         (0..4 * len).any(|_| {
             let (a, b) = (random.index(len), random.index(len));
-            knot.cells()[a].is_ascii_uppercase() && {
-                knot.reshape(rows, cols).swap(a, b);
-                self.measure(knot).is_none()
+            patch.cells()[a].is_ascii_uppercase() && {
+                patch.reshape(rows, cols).swap(a, b);
+                self.measure(patch).is_none()
             }
         })
     }
 }
 
-impl Maker for ShisenMaker {
+impl Generator for ShisenGenerator {
     fn make(&mut self, random: &mut Random, impossible: bool, grid: &mut Grid) -> Result<(), Flaw> {
         let limit = self.work() + PATIENCE;
         // With no band, a third to a half of the pairs in a row make a board worth solving.
@@ -172,16 +176,16 @@ impl Maker for ShisenMaker {
         while self.work() < limit && !self.stop.is_set() {
             tries += 1;
             let depth = random.between(*depths.start(), *depths.end());
-            if !self.knot.tie(random, self.knot_walls, depth) {
+            if !self.patch.tie(random, self.patch_walls, depth) {
                 continue;
             }
-            let mut knot = std::mem::take(&mut self.knot.grid);
+            let mut patch = std::mem::take(&mut self.patch.grid);
             let is_good =
-                if impossible { self.jam(random, &mut knot) } else { self.is_in_band(&knot) };
-            self.knot.grid = knot;
+                if impossible { self.jam(random, &mut patch) } else { self.is_in_band(&patch) };
+            self.patch.grid = patch;
             if impossible {
                 // No wall can free a pair, so no path needs to be kept open.
-                self.knot.paths.clear();
+                self.patch.paths.clear();
             }
             if is_good
                 && self.spread(random, misfits < 3, grid)
@@ -224,6 +228,6 @@ impl Maker for ShisenMaker {
     }
 
     fn work(&self) -> u64 {
-        self.work + self.knot.work
+        self.work + self.patch.work
     }
 }

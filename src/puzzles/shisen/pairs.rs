@@ -2,25 +2,27 @@
 
 use fearless_simd::{prelude::*, u8x64};
 
-use super::{EMPTY, LETTERS, MAX_SIDE, WALL};
-use crate::puzzles::grid::{Grid, Point, bits, live_lanes};
-use crate::puzzles::{Flaw, Kind, check_size, counted};
+use super::board::{EMPTY, LETTERS, MAX_SIDE, WALL};
+use crate::bits::{bits, live_lanes};
+use crate::puzzles::board::{Kind, check_size};
+use crate::puzzles::common::grid::{Grid, Point};
+use crate::words::{Flaw, counted};
 
 #[derive(Clone, Debug, Default)]
 pub struct Pairs {
     /// Bit `n` is set if letter `n` is on the board.
-    pub(super) letters: u32,
+    pub(crate) letters: u32,
     /// For each such letter, its two cells in reading order.
-    pub(super) cells: [[u32; 2]; 32],
+    pub(crate) cells: [[u32; 2]; 32],
     /// On a board of up to 64 cells, a bit for each that is not empty.
-    pub(super) occupied: u64,
-    pub(super) has_walls: bool,
+    pub(crate) occupied: u64,
+    pub(crate) has_walls: bool,
 }
 
 impl Pairs {
     /// The places of a letter's tiles, in reading order.
     #[inline(always)]
-    pub(super) fn ends(&self, grid: &Grid, letter: usize) -> [Point; 2] {
+    pub(crate) fn ends(&self, grid: &Grid, letter: usize) -> [Point; 2] {
         // Dividing 32 bits is several times faster than dividing 64.
         let cols = grid.cols() as u32;
         self.cells[letter].map(|cell| ((cell / cols) as usize, (cell % cols) as usize))

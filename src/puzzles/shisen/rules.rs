@@ -1,9 +1,10 @@
 //! The rules of shisen, by walking each path over the grid.
 
-use super::{EMPTY, Shisen, WALL, cells_along};
-use crate::puzzles::grade::{Rules, Step};
-use crate::puzzles::grid::{Grid, Point};
-use crate::puzzles::{Flaw, Move, Solution};
+use super::board::{EMPTY, Shisen, WALL};
+use crate::puzzles::common::grade::{Rules, Step};
+use crate::puzzles::common::grid::{Grid, Point, cells_along};
+use crate::puzzles::common::solution::{Move, Solution};
+use crate::words::Flaw;
 
 /// A board in play.
 pub struct Game {

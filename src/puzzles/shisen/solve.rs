@@ -2,17 +2,17 @@
 
 use fearless_simd::Simd;
 
-use super::Shisen;
 use super::blockers::Blockers;
-use crate::puzzles::grid::bits;
-use crate::puzzles::{Detail, Move, Solution, Status};
+use super::board::Shisen;
+use crate::bits::bits;
+use crate::puzzles::common::solution::{Detail, Move, Solution, Status};
 
 #[derive(Default)]
-pub struct Solver {
+pub struct ShisenSolver {
     blockers: Blockers,
 }
 
-impl Solver {
+impl ShisenSolver {
     #[inline(always)]
     pub fn solve<S: Simd>(
         &mut self,
@@ -69,9 +69,9 @@ mod tests {
     use fearless_simd::dispatch;
     use proptest::prelude::*;
 
-    use super::super::Pairs;
     use super::*;
-    use crate::puzzles::grid::Grid;
+    use crate::puzzles::common::grid::Grid;
+    use crate::puzzles::shisen::pairs::Pairs;
     use crate::testing::{levels, seeded};
 
     proptest! {
@@ -90,7 +90,7 @@ mod tests {
                 let (mut pairs, mut solution) = (Pairs::default(), Solution::default());
                 dispatch!(level, simd => pairs.find(simd, &grid)).unwrap();
                 let board = Shisen { grid: &grid, pairs: &pairs };
-                dispatch!(level, simd => Solver::default().solve(simd, board, Detail::ALL, &mut solution));
+                dispatch!(level, simd => ShisenSolver::default().solve(simd, board, Detail::ALL, &mut solution));
                 format!("{solution:?}")
             }).collect();
             solutions.dedup();

@@ -1,0 +1,226 @@
+//! Lets a key that was cut off go on where it stopped.
+//!
+//! A checkpoint says how many records the part file holds, with hashes of the options, of the
+//! input read so far and of the part itself. Nothing in it is believed until all three match.
+
+use std::io;
+use std::sync::mpsc::{Receiver, sync_channel};
+use std::sync::{Arc, Mutex, PoisonError};
+use std::time::{Duration, Instant};
+
+use serde::{Deserialize, Serialize};
+
+use super::kept::Awaited;
+use super::ledger::Ledger;
+use super::pipeline::start_thread;
+use super::runner::Runner;
+use super::tally::Tally;
+use crate::error::Error;
+use crate::io::digest::Digest;
+use crate::io::sink::{Sink, Staged};
+use crate::io::source::Source;
+use crate::io::state_file;
+
+/// A process cannot exit in the middle of a sync, so each is kept short enough for a signal.
+const MOST_UNSYNCED: u64 = 32 << 20;
+
+#[derive(Serialize, Deserialize)]
+struct Checkpoint {
+    options: String,
+    inputs: Vec<Digest>,
+    output: Digest,
+    tally: Tally,
+    /// The kept fields that no record has had yet.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    awaited: Vec<String>,
+}
+
+pub struct Checkpoints<'a> {
+    runner: &'a Runner,
+    options: String,
+    ledger: Ledger,
+    awaited: Awaited,
+    /// `None` for a run that cannot be resumed.
+    interval: Option<Duration>,
+    last_saved: Instant,
+    saved_bytes: u64,
+    tally: Tally,
+    has_unsaved: bool,
+    /// The latest save, which may still be under way in the background.
+    saving: Option<Receiver<io::Result<()>>>,
+    /// Set when the run ends or a sync fails. A background save then writes nothing.
+    closed: Arc<Mutex<bool>>,
+}
+
+impl<'a> Checkpoints<'a> {
+    pub fn new(
+        runner: &'a Runner,
+        options: String,
+        ledger: Ledger,
+        awaited: Awaited,
+        interval: Option<Duration>,
+    ) -> Self {
+        let (tally, saving, closed) = Default::default();
+        Self {
+            runner,
+            options,
+            ledger,
+            awaited,
+            interval,
+            last_saved: Instant::now(),
+            saved_bytes: 0,
+            tally,
+            has_unsaved: false,
+            saving,
+            closed,
+        }
+    }
+
+    /// Takes over an earlier run's rows or starts afresh, and returns how many records it took.
+    pub fn resume(
+        &mut self,
+        sources: &[Source],
+        sink: &mut Sink,
+        hashes: bool,
+    ) -> Result<u64, Error> {
+        let name = sink.name().to_owned();
+        let Some(staged) = sink.staged() else { return Ok(0) };
+        let trusted = self.trusted(sources, staged);
+        if self.runner.pipeline.interrupt.is_set() {
+            return Err(Error::Interrupted);
+        }
+        if let Err(reason) = &trusted {
+            self.runner.log.warn(format!("{name}: starting again, because {reason}"));
+        }
+        let Ok(Some(tally)) = trusted else {
+            return staged
+                .start_afresh(hashes)
+                .map(|()| 0)
+                .map_err(|cause| Error::output(name, cause));
+        };
+        let records = tally.all().total();
+        self.tally = tally;
+        self.runner.log.inform(format!("{name}: resuming after record {records}"));
+        self.runner.update(|summary| {
+            summary.add(tally);
+            summary.resumed_records += records;
+        });
+        Ok(records)
+    }
+
+    fn trusted(&self, sources: &[Source], staged: &mut Staged) -> Result<Option<Tally>, String> {
+        let loaded = state_file::load::<Checkpoint>(&staged.checkpoint);
+        let Some(checkpoint) = loaded.map_err(|cause| format!("the checkpoint {cause}"))? else {
+            return Ok(None);
+        };
+        if self.interval.is_none() {
+            return Err("only regular files can be read again to resume".into());
+        }
+        if checkpoint.options != self.options {
+            return Err(
+                "the options, the inputs' names or their fields have changed since the checkpoint"
+                    .into(),
+            );
+        }
+        let interrupt = &self.runner.pipeline.interrupt;
+        for (source, digest) in sources.iter().zip(&checkpoint.inputs) {
+            if source.open().ok().and_then(|stream| digest.verify(stream, interrupt)).is_none() {
+                return Err(format!(
+                    "the input {} has changed since the checkpoint",
+                    source.name()
+                ));
+            }
+        }
+        match staged.resume(&checkpoint.output, interrupt) {
+            Ok(true) => {
+                self.awaited.resume(&checkpoint.awaited);
+                Ok(Some(checkpoint.tally))
+            }
+            _ => Err("the unfinished key is damaged, and does not match its checkpoint".into()),
+        }
+    }
+
+    /// The rows in the key so far.
+    pub fn tally(&self) -> Tally {
+        self.tally
+    }
+
+    /// Counts rows that have been written.
+    pub fn advance(&mut self, tally: Tally) {
+        self.tally += tally;
+        self.has_unsaved = true;
+    }
+
+    fn current(&self, staged: &Staged) -> Checkpoint {
+        Checkpoint {
+            options: self.options.clone(),
+            inputs: self.ledger.digests(),
+            output: staged.digest(),
+            tally: self.tally,
+            awaited: self.awaited.names(),
+        }
+    }
+
+    /// Saves in the background, so that the sync stalls neither the workers nor an interrupt.
+    pub fn save_if_due(&mut self, sink: &mut Sink) -> Result<(), Error> {
+        let name = sink.name().to_owned();
+        let Some((staged, interval)) =
+            sink.staged().zip(self.interval).filter(|_| self.has_unsaved)
+        else {
+            return Ok(());
+        };
+        let is_far_ahead = staged.len() - self.saved_bytes >= MOST_UNSYNCED;
+        if !is_far_ahead && self.last_saved.elapsed() < interval {
+            return Ok(());
+        }
+        self.wait_for_save(&name)?;
+        let part = staged.handle().map_err(|cause| Error::output(name, cause))?;
+        let (checkpoint, path, closed) =
+            (self.current(staged), staged.checkpoint.clone(), self.closed.clone());
+        self.saved_bytes = checkpoint.output.bytes;
+        let syncer = staged.syncer();
+        let (sender, receiver) = sync_channel(1);
+        start_thread(move || {
+            let synced = syncer.content(&part);
+            drop(part);
+            let mut closed = closed.lock().unwrap_or_else(PoisonError::into_inner);
+            *closed |= synced.is_err();
+            let saved =
+                if *closed { synced } else { state_file::save(&path, &checkpoint, Some(&syncer)) };
+            let _ = sender.send(saved);
+        })?;
+        (self.saving, self.has_unsaved, self.last_saved) = (Some(receiver), false, Instant::now());
+        Ok(())
+    }
+
+    /// The system reports a failed sync only once, so the background save must always be heard.
+    pub fn wait_for_save(&self, name: &str) -> Result<(), Error> {
+        let Some(saving) = &self.saving else { return Ok(()) };
+        let saved = self.runner.pipeline.receive(saving, || Ok(()))?;
+        saved.unwrap_or(Ok(())).map_err(|cause| Error::output(name, cause))
+    }
+
+    /// Ends the run. After an interrupt or a failed write, what was done is left for the next one.
+    pub fn close(self, outcome: Result<(), Error>, sink: &mut Sink) -> Result<Tally, Error> {
+        let sync_failed = std::mem::replace(
+            &mut *self.closed.lock().unwrap_or_else(PoisonError::into_inner),
+            true,
+        );
+        match (&outcome, sink.staged().filter(|staged| !staged.is_committed)) {
+            (Err(Error::Interrupted | Error::Output(_)), Some(staged))
+                if !sync_failed && !staged.sync_failed =>
+            {
+                if (self.has_unsaved || self.saving.is_some()) && self.interval.is_some() {
+                    // On a full disk this may fail too; then the last checkpoint stands.
+                    let _ = state_file::save(&staged.checkpoint, &self.current(staged), None);
+                }
+                staged.keep_for_resume();
+            }
+            // The same input would fail the same way; and after a failed sync, the part may read
+            // back right from memory and yet be wrong on disk.
+            (Err(_), Some(staged)) => staged.abandon(),
+            _ => {}
+        }
+        outcome.map(|()| self.tally)
+    }
+}

@@ -1,0 +1,104 @@
+//! What a job is told to read.
+
+use std::collections::HashSet;
+use std::path::{Path, PathBuf};
+
+use super::runner::Runner;
+use crate::error::Error;
+use crate::io::encoding::encoding_named;
+use crate::io::platform::FileId;
+use crate::io::source::{Source, data_stem, list_sources};
+use crate::read::options::{Origin, ReadOptions};
+use crate::words::listed;
+
+/// The boards that a job reads.
+#[derive(Clone, Debug, Default)]
+#[non_exhaustive]
+pub struct Inputs {
+    /// Files, folders (their data files, in name order), or `-`. With none, standard input is read.
+    pub paths: Vec<PathBuf>,
+    /// One board to read in place of any file.
+    pub board: Option<String>,
+    /// How the files are to be read.
+    pub options: ReadOptions,
+    /// Says that the input is one piece of a larger file.
+    pub origin: Option<Origin>,
+}
+
+/// Whether a file is named as `solve --out-dir` names its keys.
+pub fn is_key(path: &Path) -> bool {
+    path.file_name().is_some_and(|name| {
+        data_stem(name).is_some_and(|stem| stem.as_encoded_bytes().ends_with(b".key"))
+    })
+}
+
+pub fn file_ids(sources: &[Source]) -> HashSet<FileId> {
+    sources.iter().filter_map(Source::id).collect()
+}
+
+impl Inputs {
+    pub(crate) fn paths_or_stdin(&self) -> Vec<PathBuf> {
+        if self.paths.is_empty() && self.board.is_none() {
+            vec!["-".into()]
+        } else {
+            self.paths.clone()
+        }
+    }
+
+    /// Checks the options, and lists the sources. From folders, only `wanted` files are taken.
+    pub(crate) fn sources(
+        &self,
+        runner: &Runner,
+        wanted: &dyn Fn(&Path) -> bool,
+    ) -> Result<Vec<Source>, Error> {
+        self.options.check()?;
+        self.options.encoding.as_deref().map(encoding_named).transpose()?;
+        let summary = runner.summary_file();
+        let is_free = |path: &Path| summary.is_none() || FileId::of_path(path) != summary;
+        let sources = match (&self.board, &self.paths[..]) {
+            (Some(board), []) => vec![Source::Board(board.clone())],
+            (Some(_), _) => {
+                return Err(Error::Options("give --board or input files, not both".into()));
+            }
+            (None, _) => {
+                let listing =
+                    list_sources(&self.paths_or_stdin(), &|path| wanted(path) && is_free(path))?;
+                if !listing.passed_over.is_empty() {
+                    let names = listing
+                        .passed_over
+                        .iter()
+                        .map(|path| path.file_name().unwrap_or_default().to_string_lossy());
+                    runner
+                        .log
+                        .warn(format!("passing over what is not a data file: {}", listed(names)));
+                }
+                listing.sources
+            }
+        };
+        if sources.iter().filter(|source| matches!(source, Source::Stdin)).count() > 1 {
+            return Err(Error::Options("standard input (-) can be read only once".into()));
+        }
+        Ok(sources)
+    }
+
+    /// [`Inputs::sources`] without the keys that lie in folders, and with the progress's total set.
+    pub(crate) fn board_sources(&self, runner: &Runner) -> Result<Vec<Source>, Error> {
+        let wanted = |path: &Path| {
+            if is_key(path) {
+                let note = format!(
+                    "passing over {} and any other key (*.key.*) in a folder",
+                    path.display()
+                );
+                runner.log.warn_once("keys", note);
+            }
+            !is_key(path)
+        };
+        self.sources(runner, &wanted).inspect(|sources| expect_bytes(runner, sources))
+    }
+}
+
+/// Sets the total that progress is measured against.
+pub fn expect_bytes(runner: &Runner, sources: &[Source]) {
+    let total = sources.iter().map(Source::size).sum();
+    runner.update(|summary| summary.bytes_total = total);
+}

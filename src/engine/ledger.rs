@@ -1,0 +1,62 @@
+//! What has been read of each input, and whether it still holds that.
+
+use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
+
+use super::runner::Runner;
+use crate::error::Error;
+use crate::io::change::{Change, Stamp};
+use crate::io::digest::{Digest, Meter};
+use crate::io::source::Source;
+
+/// A source that has been begun: how it was when the run began, and what has been read of it.
+pub struct Begun {
+    pub source: Source,
+    pub stamp: Option<Stamp>,
+    pub meter: Meter,
+}
+
+/// The sources that have been begun, in order.
+#[derive(Clone, Default)]
+pub struct Ledger(Arc<Mutex<Vec<Begun>>>);
+
+impl Ledger {
+    pub fn digests(&self) -> Vec<Digest> {
+        self.entries().iter().map(|begun| begun.meter.digest()).collect()
+    }
+
+    /// Fails if what was read of some file is no longer what it holds.
+    pub fn check_unchanged(&self, runner: &Runner) -> Result<(), Error> {
+        let interrupt = &runner.pipeline.interrupt;
+        for Begun { source, stamp, meter } in self.entries().iter() {
+            let Some(stamp) = stamp else { continue };
+            let name = source.name();
+            let change = stamp.compare(source, &meter.digest(), interrupt);
+            if interrupt.is_set() {
+                return Err(Error::Interrupted);
+            }
+            let failure = |how| {
+                Error::input(
+                    &name,
+                    format!("the file {how} during the run; run again once it is whole"),
+                )
+            };
+            let warn = |how| {
+                runner.log.warn(format!(
+                    "{name}: the file {how} during the run; its new records may be missing"
+                ))
+            };
+            match change.map_err(|cause| Error::input(&name, cause))? {
+                Change::None => {}
+                Change::Grown => warn("grew"),
+                Change::Replaced => warn("was replaced or removed"),
+                Change::Shrunk => return Err(failure("shrank")),
+                Change::Rewritten => return Err(failure("was rewritten")),
+            }
+        }
+        Ok(())
+    }
+
+    pub fn entries(&self) -> MutexGuard<'_, Vec<Begun>> {
+        self.0.lock().unwrap_or_else(PoisonError::into_inner)
+    }
+}

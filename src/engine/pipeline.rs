@@ -1,0 +1,208 @@
+//! An ordered, bounded parallel map. It knows nothing of puzzles or files.
+//!
+//! A reader thread spawns a job for each unit and queues a receiver for its result; the caller's
+//! thread drains the receivers in order. Workers never wait on a channel, so a job may itself
+//! split work over the same pool.
+
+use std::collections::VecDeque;
+use std::ops::ControlFlow;
+use std::sync::Arc;
+use std::sync::mpsc::{Receiver, RecvTimeoutError, sync_channel};
+use std::time::Duration;
+
+use rayon::ThreadPool;
+
+use crate::error::Error;
+use crate::stop::Stop;
+
+/// The longest that the caller's thread waits without looking at the interrupt.
+const TICK: Duration = Duration::from_millis(25);
+
+/// A unit's result, and the smaller units that it left undone because it proved costly.
+pub type Worked<U, T> = (T, Vec<U>);
+
+enum Slot<U, T> {
+    Waiting(U),
+    Running(Receiver<Worked<U, T>>),
+}
+
+#[derive(Clone)]
+pub struct Pipeline {
+    pub pool: Arc<ThreadPool>,
+    pub interrupt: Stop,
+}
+
+impl Pipeline {
+    /// Gives `consume` each result in the order of `units`, and `None` now and then while it
+    /// waits. The [`Stop`] given to `work` is set once no further result will be used.
+    pub fn run<U: Send + 'static, T: Send + 'static>(
+        &self,
+        units: impl Iterator<Item = Result<U, Error>> + Send + 'static,
+        work: impl Fn(U, &Stop) -> Worked<U, T> + Send + Sync + 'static,
+        consume: impl FnMut(Option<T>) -> Result<ControlFlow<()>, Error>,
+    ) -> Result<(), Error> {
+        let stop = Stop::default();
+        let (pool, work, stop_of_jobs) = (self.pool.clone(), Arc::new(work), stop.clone());
+        let spawn = move |unit| {
+            let (sender, receiver) = sync_channel(1);
+            let (work, stop) = (work.clone(), stop_of_jobs.clone());
+            pool.spawn_fifo(move || {
+                if !stop.is_set() {
+                    let _ = sender.send(work(unit, &stop));
+                }
+            });
+            receiver
+        };
+        let (sender, queue) = sync_channel(self.window());
+        let spawn_of_reader = spawn.clone();
+        // The reader is not waited for on an early end: it may be blocked on a silent pipe.
+        let reader = start_thread(move || {
+            for unit in units {
+                let is_last = unit.is_err();
+                if sender.send(unit.map(&spawn_of_reader)).is_err() || is_last {
+                    break;
+                }
+            }
+        })?;
+        let drained = self.drain(&queue, spawn, consume);
+        stop.set();
+        match drained? {
+            ControlFlow::Break(()) => Ok(()),
+            ControlFlow::Continue(()) => reader.join().map_err(|_| crashed()),
+        }
+    }
+
+    /// Runs `task`, which may block, without going deaf to the interrupt.
+    pub fn wait_for<T: Send + 'static>(
+        &self,
+        task: impl FnOnce() -> Result<T, Error> + Send + 'static,
+    ) -> Result<T, Error> {
+        let (sender, receiver) = sync_channel(1);
+        start_thread(move || drop(sender.send(task())))?;
+        self.receive(&receiver, || Ok(()))?.ok_or_else(crashed)?
+    }
+
+    /// How many units are under way at once.
+    fn window(&self) -> usize {
+        2 * self.pool.current_num_threads() + 1
+    }
+
+    fn drain<U, T>(
+        &self,
+        queue: &Receiver<Result<Receiver<Worked<U, T>>, Error>>,
+        spawn: impl Fn(U) -> Receiver<Worked<U, T>>,
+        mut consume: impl FnMut(Option<T>) -> Result<ControlFlow<()>, Error>,
+    ) -> Result<ControlFlow<()>, Error> {
+        // Undone parts of a unit, which come before whatever is in the queue.
+        let mut undone = VecDeque::new();
+        loop {
+            let ahead: Vec<_> = undone.drain(..self.window().min(undone.len())).collect();
+            let started = ahead.into_iter().map(|slot| match slot {
+                Slot::Waiting(unit) => spawn(unit),
+                Slot::Running(receiver) => receiver,
+            });
+            let mut started = started.collect::<Vec<_>>().into_iter();
+            let first = started.next();
+            started.rev().for_each(|receiver| undone.push_front(Slot::Running(receiver)));
+
+            let mut tick = || consume(None).map(drop);
+            let next = match first {
+                Some(receiver) => receiver,
+                None => match self.receive(queue, &mut tick)? {
+                    Some(receiver) => receiver?,
+                    None => return Ok(ControlFlow::Continue(())),
+                },
+            };
+            let (result, rest) = self.receive(&next, tick)?.ok_or_else(crashed)?;
+            rest.into_iter().rev().for_each(|unit| undone.push_front(Slot::Waiting(unit)));
+            if consume(Some(result))?.is_break() {
+                return Ok(ControlFlow::Break(()));
+            }
+        }
+    }
+
+    /// The next message, or `None` when the sender has gone.
+    pub fn receive<M>(
+        &self,
+        from: &Receiver<M>,
+        mut tick: impl FnMut() -> Result<(), Error>,
+    ) -> Result<Option<M>, Error> {
+        loop {
+            if self.interrupt.is_set() {
+                return Err(Error::Interrupted);
+            }
+            match from.recv_timeout(TICK) {
+                Ok(message) => return Ok(Some(message)),
+                Err(RecvTimeoutError::Disconnected) => return Ok(None),
+                Err(RecvTimeoutError::Timeout) => tick()?,
+            }
+        }
+    }
+}
+
+pub fn start_thread(
+    task: impl FnOnce() + Send + 'static,
+) -> Result<std::thread::JoinHandle<()>, Error> {
+    std::thread::Builder::new().spawn(task).map_err(no_thread)
+}
+
+pub fn no_thread(cause: impl std::fmt::Display) -> Error {
+    Error::Internal(format!("cannot start a thread: {cause}"))
+}
+
+fn crashed() -> Error {
+    Error::Internal("a thread crashed; this is a bug in puzzlekey".into())
+}
+
+#[cfg(test)]
+mod tests {
+    use std::ops::Range;
+    use std::sync::atomic::{AtomicUsize, Ordering};
+
+    use super::*;
+
+    fn pipeline(threads: usize) -> Pipeline {
+        let pool = rayon::ThreadPoolBuilder::new().num_threads(threads).panic_handler(drop);
+        Pipeline { pool: Arc::new(pool.build().unwrap()), interrupt: Stop::default() }
+    }
+
+    /// Does one number of a range, and leaves the rest in two halves.
+    fn first_and_halves(unit: Range<usize>, _: &Stop) -> Worked<Range<usize>, usize> {
+        let middle = (unit.start + 1).midpoint(unit.end);
+        (
+            unit.start,
+            [unit.start + 1..middle, middle..unit.end]
+                .into_iter()
+                .filter(|half| !half.is_empty())
+                .collect(),
+        )
+    }
+
+    #[test]
+    fn results_keep_their_order_and_the_reader_stays_near() {
+        for threads in [1, 2, 8] {
+            let read = Arc::new(AtomicUsize::new(0));
+            let counter = read.clone();
+            let units = (0..60).map(move |unit| {
+                counter.fetch_add(1, Ordering::SeqCst);
+                Ok(50 * unit..50 * (unit + 1))
+            });
+            let mut results = Vec::new();
+            let consume = |result| {
+                results.extend(result);
+                assert!(read.load(Ordering::SeqCst) <= results.len() / 50 + 2 * threads + 3);
+                Ok(ControlFlow::Continue(()))
+            };
+            pipeline(threads).run(units, first_and_halves, consume).unwrap();
+            assert_eq!(results, Vec::from_iter(0..3000));
+        }
+    }
+
+    #[test]
+    fn a_crash_of_the_reader_or_a_worker_is_never_taken_for_the_end() {
+        let go_on = |_| Ok(ControlFlow::Continue(()));
+        let units = (0..9).map(|unit| if unit < 5 { Ok(unit..unit + 1) } else { panic!("reader") });
+        assert!(pipeline(2).run(units, first_and_halves, go_on).is_err());
+        assert!(pipeline(2).run([Ok(1)].into_iter(), |_, _| panic!("worker"), go_on).is_err());
+    }
+}

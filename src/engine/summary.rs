@@ -1,0 +1,60 @@
+//! What a run has done.
+
+use super::tally::{Counts, Tally};
+use crate::puzzles::board::Kind;
+
+/// A job's progress while it runs, and its outcome afterwards.
+#[derive(Clone, Debug, Default)]
+#[non_exhaustive]
+pub struct Summary {
+    /// The job ran to its end, and its output is whole.
+    pub complete: bool,
+    /// The records done, including those that earlier runs did.
+    pub records: u64,
+    /// Those of them that were taken over from a checkpoint.
+    pub resumed_records: u64,
+    /// The time taken.
+    pub seconds: f64,
+    /// The bytes of input done, as they lie on disk.
+    pub bytes_done: u64,
+    /// The bytes of input in all, unless some input is a pipe.
+    pub bytes_total: Option<u64>,
+    /// With a key folder: the inputs whose keys were written.
+    pub files_solved: u64,
+    /// With a key folder: the inputs whose keys were up to date.
+    pub files_skipped: u64,
+    /// With a key folder: why each of the other inputs failed.
+    pub file_errors: Vec<String>,
+    /// How many ids no board has, of those in a file of answers or those asked to be shown.
+    pub unknown_ids: u64,
+    /// With a file of answers: how many ids it has more than once.
+    pub repeated_ids: u64,
+    /// The first 100 warnings, as they were given to [`Runner::on_note`](crate::Runner::on_note).
+    pub warnings: Vec<String>,
+    /// The states that some input's clocks seem to have, though they were read with the default.
+    pub(crate) likely_states: Option<u8>,
+    pub(crate) tally: Tally,
+}
+
+impl Summary {
+    /// The counts of all records.
+    pub fn counts(&self) -> Counts {
+        self.tally.all()
+    }
+
+    /// The counts of one puzzle's records.
+    pub fn counts_of(&self, kind: Kind) -> Counts {
+        *{ self.tally }.of(Some(kind))
+    }
+
+    /// Whether an input had many clock boards that were read with the default states, and all
+    /// held only 0 and 1.
+    pub fn suggests_two_states(&self) -> bool {
+        self.likely_states == Some(2)
+    }
+
+    pub(crate) fn add(&mut self, tally: Tally) {
+        self.tally += tally;
+        self.records += tally.all().total();
+    }
+}

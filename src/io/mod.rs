@@ -1,0 +1,14 @@
+//! Bytes in and bytes out: sources, containers, encodings, digests, the sink, locks and state
+//! files. Nothing here knows a format.
+
+pub mod bytes;
+pub mod change;
+pub mod container;
+pub mod digest;
+pub mod durable;
+pub mod encoding;
+pub mod lock;
+pub mod platform;
+pub mod sink;
+pub mod source;
+pub mod state_file;

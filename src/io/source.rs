@@ -1,0 +1,140 @@
+//! The inputs of a run: files, the data files of folders, standard input, or one typed board.
+
+use std::ffi::OsStr;
+use std::fs::File;
+use std::io::{self, Cursor};
+use std::path::{Path, PathBuf};
+
+use super::bytes::ByteStream;
+use super::platform::{FileId, duplicate};
+use crate::error::Error;
+
+const CONTAINER_ENDINGS: [&str; 3] = ["gz", "zst", "zstd"];
+const DATA_ENDINGS: [&str; 6] = ["csv", "tsv", "txt", "jsonl", "ndjson", "json"];
+/// The endings of formats that we neither read nor write.
+const FOREIGN_ENDINGS: [&str; 38] = [
+    "7z", "arrow", "avro", "br", "bz2", "db", "doc", "docx", "duckdb", "feather", "h5", "htm",
+    "html", "ipc", "lz4", "lzma", "npy", "npz", "ods", "orc", "parquet", "pdf", "pickle", "pkl",
+    "pq", "rar", "sqlite", "tar", "tgz", "xls", "xlsb", "xlsm", "xlsx", "xml", "xz", "yaml", "yml",
+    "zip",
+];
+
+#[derive(Clone, Debug)]
+pub enum Source {
+    File(PathBuf),
+    Stdin,
+    Board(String),
+}
+
+impl Source {
+    /// The name that messages give it.
+    pub fn name(&self) -> String {
+        match self {
+            Self::File(path) => path.display().to_string(),
+            Self::Stdin => "<stdin>".into(),
+            Self::Board(_) => "<board>".into(),
+        }
+    }
+
+    pub fn open(&self) -> io::Result<ByteStream> {
+        Ok(match self {
+            Self::File(path) => Box::new(File::open(path)?),
+            Self::Stdin => Box::new(io::stdin()),
+            Self::Board(text) => {
+                Box::new(Cursor::new(serde_json::json!({ "board": text }).to_string()))
+            }
+        })
+    }
+
+    /// The file behind the source, to be read again.
+    pub fn reopen(&self) -> io::Result<File> {
+        match self {
+            Self::File(path) => File::open(path),
+            Self::Stdin => duplicate(io::stdin()).ok_or(io::ErrorKind::Unsupported.into()),
+            Self::Board(_) => Err(io::ErrorKind::Unsupported.into()),
+        }
+    }
+
+    /// The size of a regular file: the one kind of source that can be read twice.
+    pub fn size(&self) -> Option<u64> {
+        let Self::File(path) = self else { return None };
+        path.metadata().ok().filter(|metadata| metadata.is_file()).map(|metadata| metadata.len())
+    }
+
+    pub fn id(&self) -> Option<FileId> {
+        match self {
+            Self::File(path) => FileId::of_path(path),
+            Self::Stdin => FileId::of_stdin(),
+            Self::Board(_) => None,
+        }
+    }
+}
+
+fn without_ending<'a>(name: &'a OsStr, endings: &[&str]) -> Option<&'a OsStr> {
+    let ending = Path::new(name).extension()?;
+    let is_known = endings.iter().any(|known| ending.eq_ignore_ascii_case(known));
+    if is_known { Path::new(name).file_stem() } else { None }
+}
+
+/// `week1` for `week1.csv.gz`, and `None` for a name that is not a data file's.
+pub fn data_stem(name: &OsStr) -> Option<&OsStr> {
+    let inside = without_ending(name, &CONTAINER_ENDINGS);
+    without_ending(inside.unwrap_or(name), &DATA_ENDINGS).or(inside)
+}
+
+/// `xlsx` for `key.xlsx` or `key.xlsx.gz`: an ending that names a format which is not ours.
+pub fn foreign_ending(path: &Path) -> Option<&'static str> {
+    let name = path.file_name()?;
+    let ending = Path::new(without_ending(name, &CONTAINER_ENDINGS).unwrap_or(name)).extension()?;
+    FOREIGN_ENDINGS.into_iter().find(|known| ending.eq_ignore_ascii_case(known))
+}
+
+/// What some paths stand for.
+#[derive(Default)]
+pub struct Listing {
+    pub sources: Vec<Source>,
+    /// The entries of folders that are not data files.
+    pub passed_over: Vec<PathBuf>,
+}
+
+/// Replaces each folder with its data files, in name order. Hidden entries, and those that
+/// `wanted` refuses, are left out altogether.
+pub fn list_sources(paths: &[PathBuf], wanted: &dyn Fn(&Path) -> bool) -> Result<Listing, Error> {
+    let mut listing = Listing::default();
+    for path in paths {
+        if path == Path::new("-") {
+            listing.sources.push(Source::Stdin);
+        } else if path.is_dir() {
+            listing
+                .add_folder(path, wanted)
+                .map_err(|cause| Error::input(path.display(), cause))?;
+        } else {
+            listing.sources.push(Source::File(path.clone()));
+        }
+    }
+    Ok(listing)
+}
+
+impl Listing {
+    fn add_folder(&mut self, folder: &Path, wanted: &dyn Fn(&Path) -> bool) -> io::Result<()> {
+        let mut names = Vec::new();
+        for entry in folder.read_dir()? {
+            names.push(entry?.file_name());
+        }
+        names.sort();
+        for name in names {
+            let path = folder.join(&name);
+            // Excel keeps a lock file named `~$...` beside each open file.
+            let is_hidden = matches!(name.as_encoded_bytes(), [b'.', ..] | [b'~', b'$', ..]);
+            if is_hidden || !wanted(&path) {
+                continue;
+            }
+            if data_stem(&name).is_some() && !path.is_dir() {
+                self.sources.push(Source::File(path));
+            } else {
+                self.passed_over.push(path);
+            }
+        }
+        Ok(())
+    }
+}

@@ -1,0 +1,106 @@
+//! Collects cells into rows of one length and one puzzle.
+
+use crate::puzzles::board::Kind;
+use crate::puzzles::common::grid::Grid;
+use crate::words::{Flaw, counted, excerpt, whole_number};
+
+pub const ELIDED: &str = "numpy left cells out (...); write the board with .tolist()";
+
+/// Far past every limit; reading on would only cost memory.
+const MOST_CELLS: usize = 2 << 20;
+
+#[derive(Default)]
+pub struct Cells {
+    /// The puzzle that the cells so far belong to.
+    pub kind: Option<Kind>,
+    cells: Vec<u8>,
+    pub rows: usize,
+    pub cols: usize,
+}
+
+impl Cells {
+    /// Adds a run of cells (`0330`), or cells set apart by spaces or commas (`0 3 3 0`).
+    pub fn push_text(&mut self, text: &[u8]) -> Result<(), Flaw> {
+        let text = text.trim_ascii();
+        let is_gap = |byte: &u8| matches!(byte, b' ' | b'\t' | b',');
+        if !text.iter().any(is_gap) {
+            self.cells.reserve(text.len().min(MOST_CELLS));
+            return (0..text.len()).try_for_each(|at| self.push(&text[at..]));
+        }
+        for between_commas in text.split(|&byte| byte == b',').map(<[u8]>::trim_ascii) {
+            if between_commas.is_empty() {
+                return Err("a cell is missing beside a comma".into());
+            }
+            let mut words = between_commas.split(is_gap).filter(|word| !word.is_empty());
+            words.try_for_each(|word| self.push_word(word))?;
+        }
+        Ok(())
+    }
+
+    /// Adds a word that stands for one cell: a character, or a whole number such as `3.0`.
+    pub fn push_word(&mut self, word: &[u8]) -> Result<(), Flaw> {
+        match word {
+            [_] => self.push(word),
+            b"..." => Err(ELIDED.into()),
+            _ => match str::from_utf8(word).ok().and_then(whole_number) {
+                Some(hand @ 0..=9) if !word.iter().all(u8::is_ascii_digit) => {
+                    self.push(&[b'0' + hand as u8])
+                }
+                _ => Err(format!(
+                    "'{}' stands where one cell should; a cell is one digit, letter, '.' or '*', \
+                     and rows are joined by /",
+                    excerpt(word)
+                )),
+            },
+        }
+    }
+
+    /// Adds the first character of `text`.
+    #[inline]
+    fn push(&mut self, text: &[u8]) -> Result<(), Flaw> {
+        let cell = text[0].to_ascii_uppercase();
+        match Kind::of_cell(cell) {
+            None => return Err(self.not_a_cell(text)),
+            Some(kind) if *self.kind.get_or_insert(kind) != kind => {
+                self.kind = None;
+                return Err(
+                    "the board mixes digits (clock) with letters, '.' or '*' (shisen)".into()
+                );
+            }
+            Some(kind) if self.cells.len() == MOST_CELLS => {
+                return Err(kind.too_large("has millions of cells"));
+            }
+            Some(_) => self.cells.push(cell),
+        }
+        Ok(())
+    }
+
+    pub fn not_a_cell(&self, text: &[u8]) -> Flaw {
+        let character = excerpt(text).chars().next().unwrap_or(' ');
+        format!(
+            "{character:?} in row {} is not a cell; clock has digits, and shisen has letters, '.' and '*'",
+            self.rows
+        )
+    }
+
+    pub fn end_row(&mut self) -> Result<(), Flaw> {
+        let length = self.cells.len() - self.rows * self.cols;
+        if length == 0 {
+            return Err(format!("row {} is empty", self.rows));
+        }
+        if self.rows > 0 && length != self.cols {
+            let cells = counted(length, "cell", "cells");
+            return Err(format!(
+                "the rows differ in length: row {} has {cells}, but row 0 has {}",
+                self.rows, self.cols
+            ));
+        }
+        (self.rows, self.cols) = (self.rows + 1, length);
+        Ok(())
+    }
+
+    pub fn store(&self, flat: bool, grid: &mut Grid) {
+        let (rows, cols) = if flat { (1, self.cells.len()) } else { (self.rows, self.cols) };
+        grid.set(rows, cols, &self.cells);
+    }
+}

@@ -1,0 +1,220 @@
+//! Boards as lists, in the spellings of JSON, Python, numpy and DuckDB.
+//!
+//! These differ only in what a board can do without: commas, quotes, calls such as `array(...)`
+//! and their keyword arguments. The tokeniser drops those, and one grammar reads what is left.
+
+use std::borrow::Cow;
+
+use super::cells::{Cells, ELIDED};
+use super::value::{Form, Value};
+use crate::puzzles::board::Kind;
+use crate::words::{Flaw, excerpt};
+
+/// Words that mean "no value" or a truth value, though their letters could be tiles.
+const NOT_CELLS: [&[u8]; 12] = [
+    b"null",
+    b"NULL",
+    b"None",
+    b"nan",
+    b"NaN",
+    b"inf",
+    b"Infinity",
+    b"true",
+    b"True",
+    b"false",
+    b"False",
+    b"undefined",
+];
+const MAX_BRACKETS: usize = 8;
+
+enum Token<'a> {
+    Open,
+    Close,
+    Bare(&'a [u8]),
+    Quoted(Cow<'a, [u8]>),
+}
+
+/// What the outer list holds.
+#[derive(Clone, Copy, PartialEq)]
+enum Items {
+    Lists,
+    Rows,
+    Numbers,
+}
+
+/// Returns whether the board is flat.
+pub fn read(text: &[u8], is_bare_json: bool, cells: &mut Cells) -> Result<bool, Flaw> {
+    let mut tokens = Tokens { rest: text, open: Vec::new(), may_have_comma: false };
+    if !matches!(tokens.next()?, Some(Token::Open)) {
+        return Err(format!("'{}' is not a board", excerpt(text)));
+    }
+    let (mut items, mut has_quotes, mut has_dots) = (None, false, false);
+    loop {
+        let item = match tokens.next()? {
+            None | Some(Token::Close) => break,
+            Some(Token::Open) => read_row(&mut tokens, cells).map(|()| Items::Lists)?,
+            Some(Token::Quoted(row)) => {
+                has_quotes = true;
+                cells.push_text(&row).map(|()| Items::Rows)?
+            }
+            Some(Token::Bare(b"..."))
+                if items == Some(Items::Lists) || cells.kind == Some(Kind::Clock) =>
+            {
+                return Err(ELIDED.into());
+            }
+            Some(Token::Bare(word)) if is_one_number(word) => {
+                cells.push_word(word).map(|()| Items::Numbers)?
+            }
+            Some(Token::Bare(row)) => {
+                has_dots |= row == b"...";
+                cells.push_text(row).map(|()| Items::Rows)?
+            }
+        };
+        // numpy quotes every row, so its bare dots are no row. DuckDB quotes none, so its are one.
+        if has_quotes && has_dots {
+            return Err(ELIDED.into());
+        }
+        if *items.get_or_insert(item) != item {
+            return Err("the list mixes single cells, rows and lists".into());
+        }
+        if item != Items::Numbers {
+            cells.end_row()?;
+        }
+    }
+    if tokens.next()?.is_some() {
+        return Err("text follows the board's closing bracket".into());
+    }
+    // Numbers cannot keep leading zeros, and only a square shows that none were lost.
+    if is_bare_json && items == Some(Items::Rows) && !has_quotes && cells.rows != cells.cols {
+        return Err("the rows are numbers, which lose leading zeros; write them as strings".into());
+    }
+    Ok(items == Some(Items::Numbers))
+}
+
+fn read_row(tokens: &mut Tokens<'_>, cells: &mut Cells) -> Result<(), Flaw> {
+    loop {
+        match tokens.next()? {
+            None | Some(Token::Close) => return Ok(()),
+            Some(Token::Open) => return Err(too_deep()),
+            Some(Token::Bare(word)) => cells.push_word(word)?,
+            Some(Token::Quoted(word)) => cells.push_word(&word)?,
+        }
+    }
+}
+
+fn too_deep() -> Flaw {
+    "the lists are nested too deeply; the limit for a board is 2 levels".into()
+}
+
+/// `3` or `3.0`, as opposed to the row `0330`.
+fn is_one_number(word: &[u8]) -> bool {
+    match word {
+        [b'0'..=b'9'] => true,
+        [b'0'..=b'9' | b'-', ..] => !word.iter().all(u8::is_ascii_digit),
+        _ => false,
+    }
+}
+
+pub fn is_name_byte(byte: u8) -> bool {
+    byte.is_ascii_alphanumeric() || matches!(byte, b'_' | b'.')
+}
+
+struct Tokens<'a> {
+    rest: &'a [u8],
+    /// For each open bracket, the byte that closes it and whether it is a list and not a call.
+    open: Vec<(u8, bool)>,
+    may_have_comma: bool,
+}
+
+impl<'a> Tokens<'a> {
+    fn next(&mut self) -> Result<Option<Token<'a>>, Flaw> {
+        loop {
+            self.rest = self.rest.trim_ascii_start();
+            let Some(&first) = self.rest.first() else {
+                return if self.open.is_empty() {
+                    Ok(None)
+                } else {
+                    Err("a bracket never closes".into())
+                };
+            };
+            let after_item = std::mem::replace(&mut self.may_have_comma, first != b',');
+            match first {
+                b',' if after_item => self.rest = &self.rest[1..],
+                b',' => return Err("a cell is missing beside a comma".into()),
+                b'[' | b'(' | b'{' => return self.enter(true).map(|()| Some(Token::Open)),
+                b']' | b')' | b'}' => {
+                    self.rest = &self.rest[1..];
+                    match self.open.pop() {
+                        Some((closer, true)) if closer == first => return Ok(Some(Token::Close)),
+                        Some((closer, false)) if closer == first => {}
+                        _ => return Err("the brackets do not match".into()),
+                    }
+                }
+                b'"' | b'\'' => return self.quoted(first).map(Some),
+                _ => {
+                    if let Some(word) = self.word()? {
+                        return Ok(Some(Token::Bare(word)));
+                    }
+                }
+            }
+        }
+    }
+
+    fn enter(&mut self, is_list: bool) -> Result<(), Flaw> {
+        let closer = match self.rest[0] {
+            b'[' => b']',
+            b'(' => b')',
+            _ => b'}',
+        };
+        self.open.push((closer, is_list));
+        (self.rest, self.may_have_comma) = (&self.rest[1..], false);
+        if self.open.len() > MAX_BRACKETS { Err(too_deep()) } else { Ok(()) }
+    }
+
+    fn quoted(&mut self, quote: u8) -> Result<Token<'a>, Flaw> {
+        let length = memchr::memchr(quote, &self.rest[1..]).ok_or("a quote never closes")?;
+        let (raw, rest) = self.rest.split_at(length + 2);
+        self.rest = rest;
+        Ok(Token::Quoted(match quote == b'"' && raw.contains(&b'\\') {
+            true => Value { bytes: raw, form: Form::Json }.text().into_owned().into_bytes().into(),
+            false => raw[1..=length].into(),
+        }))
+    }
+
+    /// The next word, or `None` after a call's name, a string's prefix or a keyword argument.
+    fn word(&mut self) -> Result<Option<&'a [u8]>, Flaw> {
+        let ends_word = |byte: &u8| byte.is_ascii_whitespace() || b",[](){}\"'=".contains(byte);
+        let (word, rest) =
+            self.rest.split_at(self.rest.iter().position(ends_word).unwrap_or(self.rest.len()));
+        self.rest = rest;
+        let is_name = || {
+            word.iter().any(u8::is_ascii_lowercase) && word.iter().all(|&byte| is_name_byte(byte))
+        };
+        match rest.first() {
+            Some(b'(') if is_name() => self.enter(false)?,
+            Some(b'=') if is_name() && self.open.last() == Some(&(b')', false)) => {
+                self.skip_argument()
+            }
+            Some(b'"' | b'\'') if matches!(word, b"b" | b"u") => {}
+            Some(b'=') => return Err("'=' is not a cell".into()),
+            _ if word.len() > 1 && NOT_CELLS.contains(&word) => {
+                return Err(format!(
+                    "the board holds {} in place of a cell or a row",
+                    excerpt(word)
+                ));
+            }
+            _ => return Ok(Some(word)),
+        }
+        Ok(None)
+    }
+
+    fn skip_argument(&mut self) {
+        let mut depth = 0usize;
+        let end = self.rest.iter().position(|byte| {
+            let ends = depth == 0 && matches!(byte, b',' | b')');
+            depth = (depth + usize::from(*byte == b'(')).saturating_sub(usize::from(*byte == b')'));
+            ends
+        });
+        self.rest = &self.rest[end.unwrap_or(self.rest.len())..];
+    }
+}

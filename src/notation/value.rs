@@ -1,0 +1,181 @@
+//! One field of a record, still in the input's own bytes.
+
+use std::borrow::Cow;
+use std::ops::Range;
+
+use crate::words::{excerpt, whole_number};
+
+/// How a value's bytes are to be read.
+// A whole word, so that an `Extent` has no padding: copying padding stalls the processor.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[repr(u32)]
+pub enum Form {
+    /// The record has no such field.
+    #[default]
+    Absent,
+    /// The text itself: a CSV cell, or the inside of a JSON string without escapes.
+    Text,
+    /// The inside of a quoted CSV cell whose quotes are still doubled.
+    Doubled,
+    /// A JSON number of digits alone, which is safe to write anywhere.
+    Digits,
+    /// Any other JSON, or Python's `NaN` and `Infinity`.
+    Json,
+}
+
+/// Where a value lies in a buffer.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Extent {
+    pub start: u32,
+    pub end: u32,
+    pub form: Form,
+}
+
+impl Extent {
+    #[inline(always)]
+    pub fn new(range: Range<usize>, form: Form) -> Self {
+        Self { start: range.start as u32, end: range.end as u32, form }
+    }
+
+    /// The JSON value at `range`.
+    pub fn of_json(buffer: &[u8], range: Range<usize>) -> Self {
+        match &buffer[range.clone()] {
+            [b'"', inside @ .., b'"'] if !inside.contains(&b'\\') => {
+                Self::new(range.start + 1..range.end - 1, Form::Text)
+            }
+            raw if raw.iter().all(u8::is_ascii_digit) => Self::new(range, Form::Digits),
+            _ => Self::new(range, Form::Json),
+        }
+    }
+
+    /// Drops the spaces at both ends.
+    pub fn trim(&mut self, buffer: &[u8]) {
+        let bytes = self.value(buffer).bytes;
+        self.start += (bytes.len() - bytes.trim_ascii_start().len()) as u32;
+        self.end = self.start + bytes.trim_ascii().len() as u32;
+    }
+
+    #[inline(always)]
+    pub fn value(self, buffer: &[u8]) -> Value<'_> {
+        Value { bytes: &buffer[self.start as usize..self.end as usize], form: self.form }
+    }
+}
+
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Value<'a> {
+    pub bytes: &'a [u8],
+    pub form: Form,
+}
+
+impl<'a> Value<'a> {
+    pub fn of_text(text: &'a str) -> Self {
+        Self { bytes: text.as_bytes(), form: Form::Text }
+    }
+
+    /// Absent, or JSON's and Python's ways of saying so.
+    #[inline(always)]
+    pub fn is_null(self) -> bool {
+        self.form == Form::Absent
+            || self.form == Form::Json && matches!(self.bytes, b"null" | b"NaN")
+    }
+
+    #[inline(always)]
+    pub fn is_string(self) -> bool {
+        matches!(self.form, Form::Text | Form::Doubled)
+            || self.form == Form::Json && self.bytes.starts_with(b"\"")
+    }
+
+    /// Whether it is a string of whole characters. Half a surrogate pair is none.
+    pub fn is_text(self) -> bool {
+        match self.form {
+            Form::Json => self.is_string() && serde_json::from_slice::<String>(self.bytes).is_ok(),
+            _ => self.is_string(),
+        }
+    }
+
+    pub fn is_number(self) -> bool {
+        !self.is_string() && self.bytes.last().is_some_and(u8::is_ascii_digit)
+    }
+
+    /// A string's characters, nothing for null, and the JSON of anything else.
+    pub fn text(self) -> Cow<'a, str> {
+        let raw = String::from_utf8_lossy(self.bytes);
+        match (self.form, self.bytes) {
+            (Form::Doubled, _) => raw.replace("\"\"", "\"").into(),
+            (Form::Json, b"null") => "".into(),
+            // Half a surrogate pair is no character, so it stays spelled as it was.
+            (Form::Json, [b'"', .., b'"']) => serde_json::from_str(&raw)
+                .unwrap_or_else(|_| raw[1..raw.len() - 1].to_owned())
+                .into(),
+            _ => raw,
+        }
+    }
+
+    /// [`Value::text`] without allocating, for a short JSON string whose escapes are the usual ones.
+    pub fn unescaped(self, buffer: &mut [u8; 64]) -> Option<&[u8]> {
+        let (Form::Json, [b'"', rest @ .., b'"']) = (self.form, self.bytes) else { return None };
+        let (mut rest, mut length) = (rest, 0);
+        loop {
+            let room = buffer.get_mut(length..length + 3)?;
+            (length, rest) = match rest {
+                [] => return Some(&buffer[..length]),
+                [b'\\', b'u', a, b, c, d, rest @ ..] => {
+                    let code = [a, b, c, d].into_iter().try_fold(0, |code, &digit| {
+                        Some(code << 4 | char::from(digit).to_digit(16)?)
+                    })?;
+                    (length + char::from_u32(code)?.encode_utf8(room).len(), rest)
+                }
+                [b'\\', byte @ b'/', rest @ ..] | [byte @ (..b'\\' | b']'..), rest @ ..] => {
+                    room[0] = *byte;
+                    (length + 1, rest)
+                }
+                [b'\\', ..] => return None,
+            };
+        }
+    }
+
+    /// The value as a count (`3`, `"3"`, `3.0`), or `None` when it is null or blank.
+    /// The error is the text that is not a count.
+    #[inline(always)]
+    pub fn count(self) -> Result<Option<usize>, String> {
+        match self.bytes {
+            [] => Ok(None),
+            [digit @ b'0'..=b'9'] => Ok(Some(usize::from(digit - b'0'))),
+            _ => self.parse_count(),
+        }
+    }
+
+    fn parse_count(self) -> Result<Option<usize>, String> {
+        let text = self.text();
+        if self.is_null() || text.trim().is_empty() {
+            return Ok(None);
+        }
+        let count = whole_number(&text).and_then(|n| usize::try_from(n).ok());
+        count.map(Some).ok_or_else(|| excerpt(text.as_bytes()))
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use proptest::prelude::*;
+
+    use super::*;
+    use crate::testing::seeded;
+
+    proptest! {
+        #![proptest_config(seeded(2000))]
+
+        #[test]
+        fn the_short_cut_decodes_what_serde_decodes(inside in r#"([a-z/é]|\\[/n"\\]|\\u[0cdD][0-9a-fA-F]{3}){0,30}|([a-z/é]|\\/|\\u[0c][0-9a-fA-F]{3}){0,30}"#) {
+            let json = format!("\"{inside}\"");
+            let value = Value { bytes: json.as_bytes(), form: Form::Json };
+            match value.unescaped(&mut [0; 64]) {
+                Some(bytes) => prop_assert_eq!(bytes, serde_json::from_str::<String>(&json).unwrap().into_bytes()),
+                None => {
+                    let has_rare_escape = ["\\n", "\\\"", "\\\\", "\\ud", "\\uD"].iter().any(|escape| inside.contains(escape));
+                    prop_assert!(has_rare_escape || value.text().len() > 61, "declined {inside}");
+                }
+            }
+        }
+    }
+}

@@ -1,0 +1,111 @@
+//! A rectangle of cells, each held as the ASCII character that spells it.
+
+use std::fmt;
+
+/// Bytes kept past the last cell, so that a whole vector can be loaded or stored at any cell.
+pub const SLACK: usize = 128;
+
+/// A cell's place as `(row, column)`, counted from 0.
+pub type Point = (usize, usize);
+
+/// Cells in reading order. One grid is reused for many boards, so it never shrinks.
+#[derive(Clone, Default)]
+pub struct Grid {
+    rows: usize,
+    cols: usize,
+    bytes: Vec<u8>,
+}
+
+impl Grid {
+    pub fn new(rows: usize, cols: usize, cells: &[u8]) -> Self {
+        let mut grid = Self::default();
+        grid.set(rows, cols, cells);
+        grid
+    }
+
+    pub fn set(&mut self, rows: usize, cols: usize, cells: &[u8]) {
+        self.reshape(rows, cols)[..rows * cols].copy_from_slice(cells);
+    }
+
+    /// Changes the shape, keeping cells in reading order. Returns the cells with their slack.
+    #[inline]
+    pub fn reshape(&mut self, rows: usize, cols: usize) -> &mut [u8] {
+        (self.rows, self.cols) = (rows, cols);
+        if self.bytes.len() < rows * cols + SLACK {
+            self.bytes.resize(rows * cols + SLACK, 0);
+        }
+        &mut self.bytes
+    }
+
+    pub fn rows(&self) -> usize {
+        self.rows
+    }
+
+    pub fn cols(&self) -> usize {
+        self.cols
+    }
+
+    pub fn len(&self) -> usize {
+        self.rows * self.cols
+    }
+
+    pub fn cells(&self) -> &[u8] {
+        &self.bytes[..self.len()]
+    }
+
+    /// The cells, followed by at least [`SLACK`] bytes of no meaning.
+    pub fn padded(&self) -> &[u8] {
+        &self.bytes
+    }
+
+    pub fn at(&self, (row, col): Point) -> u8 {
+        self.bytes[row * self.cols + col]
+    }
+
+    pub fn point(&self, index: usize) -> Point {
+        (index / self.cols, index % self.cols)
+    }
+
+    /// Appends the rows joined by `/`. A single row ends in `/`, which tells it from flat text.
+    pub fn spell(&self, out: &mut Vec<u8>) {
+        for row in self.cells().chunks(self.cols.max(1)) {
+            out.extend_from_slice(row);
+            out.push(b'/');
+        }
+        if self.rows > 1 {
+            out.pop();
+        }
+    }
+}
+
+/// Every cell of a path through `corners`, in order; a corner comes twice. Each corner must share
+/// a row or a column with the next.
+pub fn cells_along(corners: &[Point]) -> impl Iterator<Item = Point> {
+    let toward =
+        |from: usize, to: usize| if from < to { from + 1 } else { from - usize::from(from > to) };
+    corners.array_windows().flat_map(move |&[from, to]| {
+        std::iter::successors(Some(from), move |&at| {
+            (at != to).then(|| (toward(at.0, to.0), toward(at.1, to.1)))
+        })
+    })
+}
+
+impl PartialEq for Grid {
+    fn eq(&self, other: &Self) -> bool {
+        self.cols == other.cols && self.cells() == other.cells()
+    }
+}
+
+impl fmt::Display for Grid {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let mut text = Vec::new();
+        self.spell(&mut text);
+        f.write_str(&String::from_utf8_lossy(&text))
+    }
+}
+
+impl fmt::Debug for Grid {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        fmt::Display::fmt(self, f)
+    }
+}

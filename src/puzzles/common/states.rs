@@ -1,0 +1,57 @@
+//! Evidence that boards have fewer states than the default that they were read with.
+
+use std::ops::AddAssign;
+
+use serde::{Deserialize, Serialize};
+
+use crate::puzzles::clock::board::DEFAULT_STATES;
+
+/// Fewer boards than this may lack the highest hand by chance.
+const MANY: u64 = 10;
+
+/// Counts of the boards whose states nobody gave. State files store it, so its names must stay.
+#[derive(Clone, Copy, Debug, Default, Serialize, Deserialize)]
+#[serde(default)]
+pub struct StatesEvidence {
+    /// Those that hold only 0 and 1.
+    binary_clocks: u64,
+    /// Those whose highest hand is 2, and 3.
+    ternary_clocks: u64,
+    full_clocks: u64,
+}
+
+impl StatesEvidence {
+    /// One board, by whether it has a hand above 1 and whether it has the highest.
+    #[inline(always)]
+    pub fn of_board(has_above_one: bool, has_highest: bool) -> Self {
+        const { assert!(DEFAULT_STATES == 4) };
+        Self {
+            binary_clocks: u64::from(!has_above_one),
+            ternary_clocks: u64::from(has_above_one & !has_highest),
+            full_clocks: u64::from(has_highest),
+        }
+    }
+
+    /// The states that would do for all the boards, if there are many and the default is too high.
+    pub fn likely_states(self) -> Option<u8> {
+        let is_telling = self.full_clocks == 0 && self.binary_clocks + self.ternary_clocks >= MANY;
+        is_telling.then_some(if self.ternary_clocks == 0 { 2 } else { 3 })
+    }
+
+    /// State files may count only the binary boards. This takes the rest of `boards` to be full ones.
+    pub fn completed(mut self, boards: u64) -> Self {
+        if self.ternary_clocks + self.full_clocks == 0 && self.binary_clocks > 0 {
+            self.full_clocks = boards.saturating_sub(self.binary_clocks);
+        }
+        self
+    }
+}
+
+impl AddAssign for StatesEvidence {
+    #[inline(always)]
+    fn add_assign(&mut self, other: Self) {
+        self.binary_clocks += other.binary_clocks;
+        self.ternary_clocks += other.ternary_clocks;
+        self.full_clocks += other.full_clocks;
+    }
+}

@@ -1,0 +1,143 @@
+//! Cuts a stream of text into chunks of whole records.
+
+use std::io::{self, Read};
+use std::sync::OnceLock;
+use std::sync::mpsc::{Receiver, Sender, channel};
+
+use super::cutter::Cutter;
+use super::span::{PADDING, Span};
+use crate::error::Error;
+use crate::io::bytes::ByteStream;
+use crate::recycle::Recycler;
+
+/// After a chunk this large, the next is not read until it has been dropped.
+const HUGE: usize = 6 << 20;
+
+type Buffers = (Vec<u8>, Vec<Span>);
+
+pub struct Chunk {
+    /// The text, then at least the cutter's padding.
+    pub buffer: Vec<u8>,
+    pub spans: Vec<Span>,
+    /// The last record of the stream, if no line end follows it.
+    pub unended: Option<Span>,
+    is_utf8: OnceLock<bool>,
+    /// Where the buffers go back to, unless a long record has made them too large to keep.
+    home: Option<Recycler<Buffers>>,
+    /// Held by a huge chunk; dropping it lets the reader go on.
+    _turn: Option<Sender<()>>,
+}
+
+impl Chunk {
+    pub fn vouch_for_utf8(&self) {
+        let _ = self.is_utf8.set(true);
+    }
+
+    /// Checked by the first worker to ask, so that the reader thread need not.
+    pub fn is_utf8(&self) -> bool {
+        let end = self.spans.last().map_or(0, |span| span.end as usize);
+        let start = self.spans.first().map_or(0, |span| span.start as usize);
+        *self.is_utf8.get_or_init(|| simdutf8::basic::from_utf8(&self.buffer[start..end]).is_ok())
+    }
+}
+
+impl Drop for Chunk {
+    fn drop(&mut self) {
+        if let Some(home) = &self.home {
+            home.put((std::mem::take(&mut self.buffer), std::mem::take(&mut self.spans)));
+        }
+    }
+}
+
+pub struct Chunks {
+    name: String,
+    stream: ByteStream,
+    cutter: Cutter,
+    chunk_bytes: usize,
+    /// The next chunk's buffer, and how much of it is filled.
+    buffer: Vec<u8>,
+    len: usize,
+    is_done: bool,
+    /// What ended the stream, held back until the records before it have gone out.
+    failure: Option<Error>,
+    recycler: Recycler<Buffers>,
+    huge_chunk: Option<Receiver<()>>,
+}
+
+impl Chunks {
+    pub fn new(name: String, stream: ByteStream, cutter: Cutter, chunk_bytes: usize) -> Self {
+        let (buffer, failure, recycler) = Default::default();
+        Self {
+            name,
+            stream,
+            cutter,
+            chunk_bytes,
+            buffer,
+            len: 0,
+            is_done: false,
+            failure,
+            recycler,
+            huge_chunk: None,
+        }
+    }
+
+    /// Always fills the chunk, so that cuts do not depend on how a pipe delivers its bytes.
+    fn fill(&mut self) -> io::Result<bool> {
+        let goal = self.len + self.chunk_bytes;
+        if self.buffer.len() < goal + PADDING {
+            self.buffer.resize(goal + PADDING, 0);
+        }
+        while self.len < goal {
+            match self.stream.read(&mut self.buffer[self.len..goal]) {
+                Ok(0) => return Ok(true),
+                Ok(read) => self.len += read,
+                Err(error) if error.kind() == io::ErrorKind::Interrupted => {}
+                Err(error) => return Err(error),
+            }
+        }
+        Ok(false)
+    }
+
+    fn read_on(&mut self, spans: &mut Vec<Span>) -> Result<(), Error> {
+        self.is_done = self.fill().map_err(|cause| Error::input(&self.name, cause))?;
+        let cut = self.cutter.cut(&self.buffer, self.len, self.is_done, spans);
+        cut.map_err(|lost| Error::input(format_args!("{}:{}", self.name, lost.line), lost.cause))
+    }
+}
+
+impl Iterator for Chunks {
+    type Item = Result<Chunk, Error>;
+
+    fn next(&mut self) -> Option<Self::Item> {
+        if let Some(huge_chunk) = self.huge_chunk.take() {
+            let _ = huge_chunk.recv();
+        }
+        let (mut next_buffer, mut spans) = self.recycler.take().unwrap_or_default();
+        spans.clear();
+        while spans.is_empty() {
+            if self.is_done {
+                return self.failure.take().map(Err);
+            }
+            self.failure = self.read_on(&mut spans).err();
+            self.is_done |= self.failure.is_some();
+            if self.is_done {
+                continue;
+            }
+            let tail = self.cutter.release()..self.len;
+            self.len = tail.len();
+            if !spans.is_empty() {
+                next_buffer.resize(next_buffer.len().max(tail.len()), 0);
+                next_buffer[..tail.len()].copy_from_slice(&self.buffer[tail]);
+            } else if tail.start > 0 {
+                self.buffer.copy_within(tail, 0);
+            }
+        }
+        let unended =
+            spans.last().copied().filter(|last| self.is_done && last.end as usize == self.len);
+        let buffer = std::mem::replace(&mut self.buffer, next_buffer);
+        let home = (buffer.len() <= 4 * self.chunk_bytes + PADDING).then(|| self.recycler.clone());
+        let (_turn, huge_chunk) = (buffer.len() > HUGE).then(channel).unzip();
+        self.huge_chunk = huge_chunk;
+        Some(Ok(Chunk { buffer, spans, unended, is_utf8: OnceLock::new(), home, _turn }))
+    }
+}

@@ -1,0 +1,75 @@
+//! Cuts a stream that arrives in pieces.
+
+use fearless_simd::{Level, dispatch};
+
+use super::lines::LineScanner;
+use super::span::{Framing, LOOKAHEAD, Lost, MAX_RECORD, ScanPosition, Span};
+use super::values::ValueScanner;
+
+enum Scanner {
+    Lines(LineScanner),
+    Values(ValueScanner),
+}
+
+/// Cuts a stream that arrives in pieces. The cuts do not depend on where the pieces end.
+pub struct Cutter {
+    pub level: Level,
+    cursor: ScanPosition,
+    scanner: Scanner,
+}
+
+impl Cutter {
+    pub fn new(framing: Framing, first_line: u64) -> Self {
+        let scanner = match framing {
+            Framing::Lines => Scanner::Lines(LineScanner::new(None, false)),
+            Framing::Rows { delimiter, is_one_column } => {
+                Scanner::Lines(LineScanner::new(Some(delimiter), is_one_column))
+            }
+            Framing::Elements | Framing::Values => {
+                Scanner::Values(ValueScanner::new(framing == Framing::Elements))
+            }
+        };
+        let cursor = ScanPosition {
+            at: 0,
+            line: first_line,
+            start: 0,
+            start_line: first_line,
+            too_long: false,
+        };
+        Self { level: Level::new(), cursor, scanner }
+    }
+
+    /// Scans on through `padded[..len]`, and adds the records that end there. Blank ones are
+    /// left out. `is_last` says that the stream ends at `len`.
+    pub fn cut(
+        &mut self,
+        padded: &[u8],
+        len: usize,
+        is_last: bool,
+        spans: &mut Vec<Span>,
+    ) -> Result<(), Lost> {
+        let until = if is_last { len } else { len.saturating_sub(LOOKAHEAD).max(self.cursor.at) };
+        let (bytes, cursor) = (&padded[..len], &mut self.cursor);
+        match &mut self.scanner {
+            Scanner::Lines(scanner) => {
+                dispatch!(self.level, simd => scanner.scan(simd, padded, len, until, cursor, spans))?;
+                if is_last { scanner.finish(bytes, cursor, spans) } else { Ok(()) }
+            }
+            Scanner::Values(scanner) => {
+                dispatch!(self.level, simd => scanner.scan(simd, padded, len, until, cursor, spans))?;
+                if is_last { scanner.finish(bytes, cursor, spans) } else { Ok(()) }
+            }
+        }
+    }
+
+    /// How many leading bytes are no longer needed. The next buffer must start after them.
+    pub fn release(&mut self) -> usize {
+        let cursor = &mut self.cursor;
+        // One byte more may be the CR of its line ending.
+        cursor.too_long |= cursor.at - cursor.start > MAX_RECORD + 1;
+        // Of a record that is too long, one byte stays: scanners look back that far.
+        let released = if cursor.too_long { cursor.at - 1 } else { cursor.start };
+        (cursor.start, cursor.at) = (0, cursor.at - released);
+        released
+    }
+}

@@ -1,0 +1,9 @@
+//! Finds where each record starts and ends, and on which line, without parsing it.
+
+pub mod chunks;
+pub mod cutter;
+pub mod lines;
+pub mod span;
+#[cfg(test)]
+mod tests;
+pub mod values;

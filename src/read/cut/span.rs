@@ -1,0 +1,72 @@
+//! A record's place in a buffer, and the state that every scanner shares.
+
+pub const MAX_RECORD: usize = 16 << 20;
+/// Bytes of no meaning that must follow the data, so that vector loads can run past its end.
+pub const PADDING: usize = 128;
+/// How far a scanner may look past the byte that it is at.
+pub const LOOKAHEAD: usize = 16;
+
+/// How records are told apart.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Framing {
+    /// A record a line.
+    Lines,
+    /// A record a line, except that quoted cells may hold line breaks.
+    Rows {
+        delimiter: u8,
+        /// Then `""` is a record: it is how CSV writers tell an empty cell from an empty line.
+        is_one_column: bool,
+    },
+    /// The elements of top-level JSON arrays.
+    Elements,
+    /// Top-level JSON values, which may span lines.
+    Values,
+}
+
+/// One record's place in a buffer, without its line ending.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Span {
+    pub start: u32,
+    pub end: u32,
+    pub line: u64,
+}
+
+impl Span {
+    /// Whether the record was past [`MAX_RECORD`]. Its bytes are not kept.
+    pub fn is_too_long(self) -> bool {
+        self.start == self.end
+    }
+
+    pub fn range(self) -> std::ops::Range<usize> {
+        self.start as usize..self.end as usize
+    }
+}
+
+/// The next record's start can no longer be told.
+#[derive(Debug, PartialEq, Eq)]
+pub struct Lost {
+    pub line: u64,
+    pub cause: String,
+}
+
+/// Where a scan stands. Offsets are into the caller's current buffer.
+#[derive(Clone, Copy)]
+pub struct ScanPosition {
+    /// The next byte to scan.
+    pub at: usize,
+    pub line: u64,
+    /// The start of the record under way, and its line.
+    pub start: usize,
+    pub start_line: u64,
+    /// Bytes of that record have been let go.
+    pub too_long: bool,
+}
+
+impl ScanPosition {
+    #[inline(always)]
+    pub fn end_record(&mut self, end: usize, spans: &mut Vec<Span>) {
+        let kept = !std::mem::take(&mut self.too_long) && end - self.start <= MAX_RECORD;
+        let start = if kept { self.start } else { end };
+        spans.push(Span { start: start as u32, end: end as u32, line: self.start_line });
+    }
+}

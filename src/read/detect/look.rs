@@ -1,0 +1,122 @@
+//! How cells look: the last resort, when no flag and no name says where the boards are.
+
+use std::cmp::Ordering;
+
+use crate::notation::board::Hints;
+use crate::notation::value::Value;
+use crate::notation::{board, spelling};
+use crate::puzzles::board::Board;
+use crate::puzzles::clock::board::STATES;
+use crate::read::names::same_name;
+use crate::read::options::{InputFormat, ReadOptions};
+use crate::words::{Flaw, listed};
+
+/// Fields that can look like boards and never are.
+const OTHER_FIELDS: [&str; 7] =
+    ["id", "answer", "expected", "moves", "proof", "difficulty", "Unnamed: 0"];
+
+/// How surely a value is a board, from least to most.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Look {
+    Other,
+    /// A damaged board, or one so short that it could be anything.
+    Maybe,
+    /// A valid board that also reads as a date, such as `10/12`.
+    Date,
+    /// A valid board with no row breaks.
+    Flat,
+    /// A valid board with row breaks.
+    Rows,
+}
+
+pub fn look(value: Value<'_>, options: &ReadOptions) -> Look {
+    let mut board = Board::blank();
+    let Ok(spelled) = spelling::parse(value, &mut board.grid) else {
+        return if is_built_like_a_board(value.bytes) { Look::Maybe } else { Look::Other };
+    };
+    // The record's own size and states are not known yet, so any will do.
+    let cells = board.grid.len();
+    let rows = (1..=cells.isqrt()).rfind(|rows| cells.is_multiple_of(*rows)).unwrap_or(1);
+    let mut hints = Hints { size: Some((rows, cells / rows)), ..Hints::new(options) };
+    if !spelled.flat && cells > 8 {
+        hints.states = Some(*STATES.end());
+    }
+    let is_valid = board::finish_anywhere(&mut board, spelled, &hints).is_ok();
+    let is_long = cells >= if spelled.kind.is_numeric() { 9 } else { 4 };
+    match (spelled.flat, is_valid) {
+        (false, true) if is_date(&value.text()) => Look::Date,
+        (false, true) => Look::Rows,
+        (true, true) if is_long || options.flat_cells() == Some(cells) => Look::Flat,
+        (true, false) if !spelled.kind.is_numeric() => Look::Other,
+        _ => Look::Maybe,
+    }
+}
+
+/// `10/12`, `1/2`, `01/02/23` or `2022/2023`.
+fn is_date(text: &str) -> bool {
+    let numbers: Option<Vec<u16>> = text.trim().split('/').map(|part| part.parse().ok()).collect();
+    match numbers.as_deref() {
+        Some([1..=31, 1..=31]) => text.trim().len() <= 5,
+        Some([_, _, _]) => text.trim().len() <= 8,
+        Some([2000..2100, 2000..2100]) => true,
+        _ => false,
+    }
+}
+
+fn is_built_like_a_board(text: &[u8]) -> bool {
+    let text = text.trim_ascii();
+    let opens_list = |pair: &[u8]| pair[0] == b'[' && b"[\"'0123456789".contains(&pair[1]);
+    let has_row_break = text.contains(&b'/') && text.is_ascii() && !text.contains(&b' ');
+    let is_float = text.starts_with(b"0") || text.windows(2).any(|pair| pair == b"E+");
+    has_row_break || is_float || text.windows(2).any(opens_list)
+}
+
+/// How many of a field's values have each look, blank ones left out.
+#[derive(Default)]
+pub struct Looks([usize; 5]);
+
+impl Looks {
+    pub fn add(&mut self, value: Value<'_>, options: &ReadOptions) {
+        if !value.is_null() && !value.bytes.trim_ascii().is_empty() {
+            self.0[look(value, options) as usize] += 1;
+        }
+    }
+
+    pub fn at_least(&self, look: Look) -> usize {
+        self.0[look as usize..].iter().sum()
+    }
+
+    /// How the values with this look compare in number with the rest.
+    fn against_rest(&self, look: Look) -> Ordering {
+        (2 * self.at_least(look)).cmp(&self.at_least(Look::Other).max(1))
+    }
+}
+
+/// The index of the one field that holds boards, if there is one.
+pub fn board_field(fields: &[(&str, Looks)], options: &ReadOptions) -> Result<Option<usize>, Flaw> {
+    let is_list = options.format == Some(InputFormat::Text);
+    let has_rows = fields.iter().any(|(_, looks)| looks.at_least(Look::Rows) > 0);
+    let surest_first: [&dyn Fn(&Looks) -> bool; 3] = [
+        &|looks| looks.against_rest(Look::Rows).is_gt(),
+        &|looks| {
+            has_rows && looks.at_least(Look::Flat) > 0 || looks.against_rest(Look::Date).is_ge()
+        },
+        &|looks| fields.len() == 1 && (is_list || looks.at_least(Look::Maybe) > 0),
+    ];
+    let others = || OTHER_FIELDS.into_iter().chain(options.id_field.as_deref());
+    let may_hold_boards = |&at: &usize| !others().any(|other| same_name(fields[at].0, other));
+    for holds_boards in surest_first {
+        let candidates = (0..fields.len()).filter(may_hold_boards);
+        let found: Vec<_> = candidates.filter(|&at| holds_boards(&fields[at].1)).collect();
+        if found.len() > 1 {
+            let names = listed(found.iter().map(|&at| fields[at].0));
+            return Err(format!(
+                "several fields hold boards ({names}); choose one with --board-field"
+            ));
+        }
+        if let [field] = found[..] {
+            return Ok(Some(field));
+        }
+    }
+    Ok(None)
+}

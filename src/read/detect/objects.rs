@@ -1,0 +1,132 @@
+//! Whether a file is JSON, how it is cut, and its fields.
+
+use super::look::{Look, Looks, board_field, look};
+use super::sample::{Refusal, Sample};
+use crate::notation::spelling;
+use crate::notation::value::{Extent, Value};
+use crate::puzzles::board::Board;
+use crate::puzzles::common::grid::Grid;
+use crate::read::cut::span::{Framing, Span};
+use crate::read::dialect::{Dialect, Syntax};
+use crate::read::general::json;
+use crate::read::general::json::Member;
+use crate::read::options::{InputFormat, ReadOptions};
+use crate::words::listed;
+
+/// Records read for their fields, unless the file is small enough to be read whole.
+const SAMPLED_RECORDS: usize = 256;
+
+/// How the file is cut, if it is JSON.
+pub fn framing(sample: &Sample<'_>) -> Result<Option<Framing>, Refusal> {
+    let text = sample.text().trim_ascii_start();
+    let lines = text.split(|byte| b"\r\n".contains(byte)).map(<[u8]>::trim_ascii);
+    let lines: Vec<_> = lines.filter(|line| !line.is_empty()).take(100).collect();
+    let objects = lines.iter().filter(|line| starts_object(line)).count();
+    Ok(match sample.options.format {
+        Some(InputFormat::Jsonl) => Some(Framing::Lines),
+        Some(InputFormat::Json) if text.starts_with(b"[") => Some(Framing::Elements),
+        Some(InputFormat::Json) => Some(Framing::Values),
+        Some(_) => None,
+        None if is_one_array(text, sample.options) => Some(Framing::Elements),
+        None if text.starts_with(b"[") && json::check(text).is_ok() => {
+            if could_be_flat_boards(text, sample.options) {
+                let cause = "the list could hold a board each, or the rows of one; give --input-format json \
+                             for a board each, or the one board's --size";
+                return Err(Refusal::Because(cause.into()));
+            }
+            (lines.len() > 1).then_some(Framing::Values)
+        }
+        None if matches!(lines[..], [b"{", next, ..] if !starts_object(next)) => {
+            Some(Framing::Values)
+        }
+        // The first lines may be the damaged ones.
+        None => (starts_object(text) || objects > 0 && 2 * objects >= lines.len())
+            .then_some(Framing::Lines),
+    })
+}
+
+fn starts_object(text: &[u8]) -> bool {
+    let inside = text.strip_prefix(b"{").unwrap_or_default().trim_ascii_start();
+    matches!(inside, [b'"' | b'}', ..]) && !inside.starts_with(b"\"\"")
+}
+
+/// Whether `head` starts an array of records, as opposed to the rows of one board.
+pub fn is_one_array(head: &[u8], options: &ReadOptions) -> bool {
+    let head = head.trim_ascii();
+    let Some(inside) = head.strip_prefix(b"[").map(<[u8]>::trim_ascii_start) else { return false };
+    let (first, is_followed) = json::first_elements(head, SAMPLED_RECORDS);
+    let is_record = |&value: &Value<'_>| {
+        let mut grid = Grid::default();
+        let Ok(spelled) = spelling::parse(value, &mut grid) else {
+            return starts_object(value.bytes);
+        };
+        !spelled.flat || !is_followed && options.flat_cells() == Some(grid.len())
+    };
+    matches!(inside, [b'{', ..] | [b']']) || first.iter().any(is_record)
+}
+
+fn could_be_flat_boards(array: &[u8], options: &ReadOptions) -> bool {
+    let is_board = |value: &Value<'_>| {
+        look(*value, options) == Look::Flat && value.text().parse::<Board>().is_ok()
+    };
+    let (elements, _) = json::first_elements(array, SAMPLED_RECORDS);
+    options.size.is_none() && elements.len() > 1 && elements.iter().all(is_board)
+}
+
+pub fn detect(sample: &Sample<'_>, framing: Framing) -> Result<Dialect, Refusal> {
+    let (spans, lost) = sample.cut(framing);
+    if lost.is_none() && sample.is_too_short(&spans) {
+        return Err(Refusal::NeedsMore);
+    }
+    let mut dialect = sample.dialect(framing, Syntax::Json { bare: false });
+    let wanted = sample.wanted_names();
+    let has_wanted = |dialect: &Dialect| wanted.iter().any(|name| dialect.field(name).is_some());
+    let first = if sample.is_whole { spans.len() } else { spans.len().min(SAMPLED_RECORDS) };
+    let mut sound_records = list_fields(sample, &spans[..first], &mut dialect);
+    if !has_wanted(&dialect) {
+        sound_records += list_fields(sample, &spans[first..], &mut dialect);
+    }
+    dialect.fields_are_complete = sample.is_whole;
+
+    if dialect.fields.is_empty() {
+        dialect.syntax = Syntax::Json { bare: sample.may_infer() };
+    } else if !has_wanted(&dialect) && sound_records > 0 {
+        let name = infer_board(sample, &spans[..first], &dialect)?;
+        dialect.notes.push(format!("reading boards from the field {name}"));
+        dialect.board_names.push(name);
+    }
+    Ok(dialect)
+}
+
+/// Calls `visit` with each member of each record, and returns how many records were sound.
+fn each_member(
+    sample: &Sample<'_>,
+    spans: &[Span],
+    mut visit: impl FnMut(&Member, Value<'_>),
+) -> usize {
+    let (mut members, mut sound) = (Vec::new(), 0);
+    for record in spans.iter().map(|span| &sample.text()[span.range()]) {
+        sound += usize::from(json::split(record, &|_| true, &mut members).is_ok());
+        for member in &members {
+            visit(member, Extent::of_json(record, member.range.clone()).value(record));
+        }
+    }
+    sound
+}
+
+fn list_fields(sample: &Sample<'_>, spans: &[Span], dialect: &mut Dialect) -> usize {
+    each_member(sample, spans, |member, value| dialect.add_member(member, value))
+}
+
+fn infer_board(sample: &Sample<'_>, spans: &[Span], dialect: &Dialect) -> Result<String, Refusal> {
+    let mut fields: Vec<_> = dialect.field_names().map(|name| (name, Looks::default())).collect();
+    each_member(sample, spans, |member, value| {
+        if let Some(place) = dialect.place_of(&member.name).filter(|_| sample.may_infer()) {
+            fields[place].1.add(value, sample.options);
+        }
+    });
+    match board_field(&fields, sample.options).map_err(Refusal::Because)? {
+        Some(field) => Ok(fields[field].0.into()),
+        None => Err(sample.nothing_found(&listed(dialect.field_names()))),
+    }
+}

@@ -1,0 +1,139 @@
+//! How one file is to be read.
+
+use std::collections::HashMap;
+
+use super::cut::span::Framing;
+use super::general::csv::raw_cells;
+use super::general::json::Member;
+use super::names::{MAX_FIELDS, folded, same_name};
+use crate::notation::value::Value;
+
+#[derive(Clone, Debug)]
+pub enum Syntax {
+    Csv {
+        delimiter: u8,
+        names: Vec<String>,
+        /// The header has spaces beside its delimiters, so those around an id are not part of it.
+        is_spaced: bool,
+    },
+    /// With `bare`, a record that is no object is a board itself.
+    Json { bare: bool },
+}
+
+#[derive(Clone, Debug, Default)]
+pub struct Field {
+    pub name: String,
+    /// Some record has it as a key of its own, and not only inside another.
+    pub is_top_level: bool,
+    /// The header has its name more than once, in some letter case.
+    pub is_repeated: bool,
+    /// Whether any value in the sample was a string, and whether any was something else.
+    pub has_strings: bool,
+    pub has_others: bool,
+}
+
+#[derive(Clone, Debug)]
+pub struct Dialect {
+    pub framing: Framing,
+    /// The line on which the last title or header starts, or 0. The records come after it.
+    pub last_heading_line: u64,
+    pub syntax: Syntax,
+    pub fields: Vec<Field>,
+    /// Indices into `fields`, by exact name.
+    places: HashMap<String, usize>,
+    /// Whether `fields` is sure to hold every field of the file.
+    pub fields_are_complete: bool,
+    pub board_names: Vec<String>,
+    pub id_name: String,
+    /// Whether the sample has ids that are not JSON numbers.
+    pub has_text_ids: bool,
+    /// Whether the file is CSV, as opposed to JSON or a plain list of boards.
+    pub is_table: bool,
+    /// What was inferred that a user should know of.
+    pub notes: Vec<String>,
+}
+
+impl Dialect {
+    pub fn new(
+        framing: Framing,
+        syntax: Syntax,
+        board_names: Vec<String>,
+        id_name: String,
+    ) -> Self {
+        Self {
+            framing,
+            last_heading_line: 0,
+            syntax,
+            fields: Vec::new(),
+            places: HashMap::new(),
+            fields_are_complete: false,
+            board_names,
+            id_name,
+            has_text_ids: false,
+            is_table: false,
+            notes: Vec::new(),
+        }
+    }
+
+    /// Makes the fields those of a table. `header` is its cells, which may repeat.
+    pub fn set_columns(&mut self, names: &[String], header: &[String]) {
+        let mut uses = HashMap::<_, usize>::new();
+        for cell in header {
+            *uses.entry(folded(cell)).or_default() += 1;
+        }
+        let field = |name: &String| Field {
+            name: name.clone(),
+            is_top_level: true,
+            is_repeated: uses.get(&folded(name)).is_some_and(|&uses| uses > 1),
+            has_strings: true,
+            has_others: false,
+        };
+        self.fields = names.iter().map(field).collect();
+        self.places = names.iter().cloned().zip(0..).collect();
+        self.fields_are_complete = !names.is_empty();
+        self.has_text_ids = self.field(&self.id_name).is_some();
+    }
+
+    /// Takes note of one key of a sampled JSON record.
+    pub fn add_member(&mut self, member: &Member, value: Value<'_>) {
+        if !self.places.contains_key(&member.name) && self.fields.len() < MAX_FIELDS {
+            self.places.insert(member.name.clone(), self.fields.len());
+            self.fields.push(Field { name: member.name.clone(), ..Field::default() });
+        }
+        let Some(place) = self.place_of(&member.name) else { return };
+        let field = &mut self.fields[place];
+        field.is_top_level |= !member.is_nested;
+        if !value.is_null() {
+            field.has_strings |= value.is_string();
+            field.has_others |= !value.is_string();
+            self.has_text_ids |= !value.is_number() && same_name(&member.name, &self.id_name);
+        }
+    }
+
+    /// The index of the field that is spelled exactly so.
+    pub fn place_of(&self, name: &str) -> Option<usize> {
+        self.places.get(name).copied()
+    }
+
+    pub fn field(&self, name: &str) -> Option<&Field> {
+        self.fields.iter().find(|field| same_name(&field.name, name))
+    }
+
+    /// Whether `record` is a CSV row with fewer cells than there are columns.
+    pub fn lacks_cells(&self, record: &[u8]) -> bool {
+        match &self.syntax {
+            Syntax::Csv { delimiter, names, .. } => {
+                raw_cells(record, *delimiter).count() < names.len()
+            }
+            Syntax::Json { .. } => false,
+        }
+    }
+
+    pub fn is_json(&self) -> bool {
+        matches!(self.syntax, Syntax::Json { .. })
+    }
+
+    pub fn field_names(&self) -> impl Iterator<Item = &str> {
+        self.fields.iter().map(|field| &*field.name)
+    }
+}

@@ -1,0 +1,201 @@
+//! The fast path for JSON records: the text between the values must repeat byte for byte.
+
+use std::ops::Range;
+
+use fearless_simd::{prelude::*, u8x32};
+
+use super::path::fit;
+use super::skip;
+use super::stencil::BoardReader;
+use crate::bits::live_lanes;
+use crate::notation::value::{Extent, Form};
+use crate::read::general::json;
+use crate::read::general::json::Member;
+use crate::read::schema::{Slots, slot};
+
+const MAX_LAYOUTS: usize = 32;
+/// Bounds on the memory of all layouts together: their text, and their members.
+const MAX_LITERAL_BYTES: usize = 1 << 20;
+const MAX_STEPS: usize = 1 << 14;
+
+const MAX_USUAL_BYTES: usize = 128;
+/// Not UTF-8, so no record that reaches the fast path has it.
+const NEVER_SEEN: &[u8] = b"\xFF";
+
+/// Text that must stand at some place.
+#[derive(PartialEq)]
+struct Literal {
+    head: [u8; 32],
+    head_lanes: u64,
+    text: Vec<u8>,
+}
+
+/// One member of a record.
+struct LayoutMember {
+    /// The text before its value.
+    literal: Literal,
+    /// That text, the value that the layout was learned from, and the byte after it. Many fields
+    /// never change, and then one comparison does for all three.
+    usual: Literal,
+    /// Where that value lies, from the start of the step.
+    usual_extent: Extent,
+    /// The value would hold a wanted field if it were an object.
+    is_never_object: bool,
+}
+
+pub struct ObjectLayout {
+    steps: Vec<LayoutMember>,
+    closing: Literal,
+    board: usize,
+    /// The byte after the board.
+    follower: u8,
+    pub slots: Slots,
+}
+
+#[derive(Default)]
+pub struct ObjectLayouts {
+    layouts: Vec<ObjectLayout>,
+    latest: usize,
+}
+
+impl ObjectLayouts {
+    #[inline(always)]
+    pub fn read<S: Simd>(
+        &mut self,
+        simd: S,
+        buffer: &[u8],
+        record: Range<usize>,
+        extents: &mut Vec<Extent>,
+        board: &mut impl BoardReader,
+    ) -> Option<()> {
+        for _ in 0..self.layouts.len() {
+            let layout = self.latest();
+            if layout
+                .read(simd, buffer, record.clone(), fit(extents, layout.steps.len()), board)
+                .is_some()
+            {
+                return Some(());
+            }
+            self.latest = (self.latest + 1) % self.layouts.len();
+        }
+        None
+    }
+
+    /// The layout of the record that was just read.
+    #[inline(always)]
+    pub fn latest(&self) -> &ObjectLayout {
+        &self.layouts[self.latest]
+    }
+
+    pub fn learn(&mut self, record: &[u8], members: &[Member], slots: &Slots) {
+        let Some(layout) = ObjectLayout::new(record, members, slots) else { return };
+        if self.layouts.iter().any(|known| known.literals().eq(layout.literals())) {
+            return;
+        }
+        let all = || self.layouts.iter().chain([&layout]);
+        let steps: usize = all().map(|layout| layout.steps.len()).sum();
+        let bytes: usize = all().map(ObjectLayout::literal_bytes).sum();
+        if self.layouts.len() == MAX_LAYOUTS || steps > MAX_STEPS || bytes > MAX_LITERAL_BYTES {
+            self.layouts.clear();
+        }
+        self.latest = self.layouts.len();
+        self.layouts.push(layout);
+    }
+}
+
+impl ObjectLayout {
+    fn new(record: &[u8], members: &[Member], slots: &Slots) -> Option<Self> {
+        // An opened object is part of the literals, so only the other members are values here.
+        let mut slots = slots.clone();
+        let mut step_of_member = Vec::with_capacity(members.len());
+        let mut values = 0;
+        for member in members {
+            step_of_member.push((!member.is_opened).then_some(values));
+            values += usize::from(!member.is_opened);
+        }
+        for field in slots.fields.iter_mut().filter(|field| **field < members.len()) {
+            *field = step_of_member[*field]?;
+        }
+        let (mut steps, mut at) = (Vec::new(), 0);
+        for member in members.iter().filter(|member| !member.is_opened) {
+            let (text, value) =
+                (&record[at..=member.range.end], member.range.start - at..member.range.end - at);
+            let usual = if text.len() <= MAX_USUAL_BYTES { text } else { NEVER_SEEN };
+            steps.push(LayoutMember {
+                literal: Literal::new(&text[..value.start]),
+                usual: Literal::new(usual),
+                usual_extent: Extent::of_json(text, value),
+                is_never_object: member.is_reached_into,
+            });
+            at = member.range.end;
+        }
+        let (closing, board) = (Literal::new(&record[at..]), slots.fields[slot::BOARD]);
+        let follower = steps.get(board + 1).map_or(&closing, |step| &step.literal).head[0];
+        let layout = Self { steps, closing, board, follower, slots };
+        (layout.literal_bytes() <= MAX_LITERAL_BYTES).then_some(layout)
+    }
+
+    fn literal_bytes(&self) -> usize {
+        self.literals().map(|literal| literal.text.len()).sum()
+    }
+
+    fn literals(&self) -> impl Iterator<Item = &Literal> {
+        self.steps.iter().map(|step| &step.literal).chain([&self.closing])
+    }
+
+    #[inline(always)]
+    pub fn read<S: Simd>(
+        &self,
+        simd: S,
+        buffer: &[u8],
+        Range { start: mut at, end }: Range<usize>,
+        extents: &mut [Extent],
+        board: &mut impl BoardReader,
+    ) -> Option<()> {
+        for (index, (step, extent)) in self.steps.iter().zip(extents).enumerate() {
+            if index == self.board {
+                at = step.literal.pass(simd, buffer, at, end)?;
+                (at, *extent) = board.read(simd, buffer, at..end, self.follower)?;
+            } else if let Some(after) = step.usual.pass(simd, buffer, at, end) {
+                let Extent { start, end, form } = step.usual_extent;
+                *extent = Extent { start: start + at as u32, end: end + at as u32, form };
+                at = after - 1;
+            } else {
+                at = step.literal.pass(simd, buffer, at, end)?;
+                (at, *extent) = skip::value(simd, buffer, at, end)?;
+                if extent.form == Form::Json && buffer[at - 1] == b'}' && step.is_never_object {
+                    return None;
+                }
+            }
+        }
+        (self.closing.pass(simd, buffer, at, end)? == end).then_some(())
+    }
+}
+
+impl Literal {
+    fn new(text: &[u8]) -> Self {
+        let mut head = [0; 32];
+        let length = text.len().min(32);
+        head[..length].copy_from_slice(&text[..length]);
+        Self { head, head_lanes: live_lanes(length), text: text.to_vec() }
+    }
+
+    /// The offset after this text, if it stands at `at`.
+    #[inline(always)]
+    fn pass<S: Simd>(&self, simd: S, buffer: &[u8], at: usize, end: usize) -> Option<usize> {
+        let stop = at + self.text.len();
+        if stop > end {
+            return None;
+        }
+        let same = u8x32::from_slice(simd, &buffer[at..at + 32])
+            .simd_eq(u8x32::load_array_ref(simd, &self.head));
+        let fits = !same.to_bitmask() & self.head_lanes == 0
+            && (self.text.len() <= 32 || buffer[at..stop] == self.text);
+        fits.then_some(stop)
+    }
+}
+
+/// The value of some raw text, if it is JSON.
+pub fn whole_value(raw: &[u8]) -> Option<Extent> {
+    json::check(raw).ok().map(|()| Extent::of_json(raw, 0..raw.len()))
+}

@@ -1,0 +1,107 @@
+//! What the fast path has learned of a file, and how it reads one record by that.
+
+use std::ops::Range;
+
+use fearless_simd::Simd;
+
+use super::layouts::{ObjectLayouts, whole_value};
+use super::rows::{Columns, whole_cell};
+use super::stencil::{AnyStencil, Stencils};
+use crate::notation::spelling::Spelled;
+use crate::notation::value::Extent;
+use crate::puzzles::common::grid::Grid;
+use crate::read::dialect::Syntax;
+use crate::read::general::csv;
+use crate::read::general::json::Member;
+use crate::read::schema::{Slots, slot};
+
+/// A lesson costs several general parses, so after the first few only one record in this many
+/// is learned from. That bounds the loss on a file with nothing to learn.
+pub const LESSON_COST: u32 = 32;
+pub const FREE_LESSONS: u32 = 128;
+
+pub struct FastPath {
+    pub layout: Layout,
+    pub stencils: Stencils,
+    credit: u32,
+    /// Records to read alone before the next series.
+    pub pause: usize,
+}
+
+pub enum Layout {
+    Csv(Columns),
+    Json(ObjectLayouts),
+}
+
+impl FastPath {
+    pub fn new(syntax: &Syntax, slots: &Slots) -> Self {
+        let layout = match syntax {
+            Syntax::Csv { delimiter, names, is_spaced } => {
+                Layout::Csv(Columns::new(*delimiter, names.len(), *is_spaced, slots))
+            }
+            Syntax::Json { .. } => Layout::Json(ObjectLayouts::default()),
+        };
+        Self { layout, stencils: Stencils::default(), credit: FREE_LESSONS * LESSON_COST, pause: 0 }
+    }
+
+    /// Finds the record's fields and its board's cells. The cells are not yet checked, and the
+    /// result may be used only if they pass.
+    #[inline(always)]
+    pub fn read<S: Simd>(
+        &mut self,
+        simd: S,
+        buffer: &[u8],
+        record: Range<usize>,
+        extents: &mut Vec<Extent>,
+        grid: &mut Grid,
+    ) -> Option<Spelled> {
+        self.pause = self.pause.saturating_sub(1);
+        let mut board = AnyStencil { stencils: &mut self.stencils, grid };
+        match &mut self.layout {
+            Layout::Csv(columns) => {
+                columns.read(simd, buffer, record, fit(extents, columns.count), &mut board)?
+            }
+            Layout::Json(layouts) => layouts.read(simd, buffer, record, extents, &mut board)?,
+        }
+        Some(self.stencils.latest().spelled)
+    }
+
+    /// The slots of the record that was just read.
+    #[inline(always)]
+    pub fn slots(&self) -> &Slots {
+        match &self.layout {
+            Layout::Csv(columns) => &columns.slots,
+            Layout::Json(layouts) => &layouts.latest().slots,
+        }
+    }
+
+    /// Learns from a record that the general parsers have found valid.
+    pub fn learn(&mut self, record: &[u8], members: &[Member], slots: &Slots) {
+        self.credit += 1;
+        let Some(credit) = self.credit.checked_sub(LESSON_COST) else { return };
+        self.credit = credit;
+        let board = slots.fields[slot::BOARD];
+        match &mut self.layout {
+            Layout::Csv(columns) => {
+                if let Some(raw) = csv::raw_cells(record, columns.delimiter).nth(board) {
+                    self.stencils.learn(raw, whole_cell);
+                }
+            }
+            Layout::Json(layouts) => {
+                if let Some(member) = members.get(board) {
+                    layouts.learn(record, members, slots);
+                    self.stencils.learn(&record[member.range.clone()], whole_value);
+                }
+            }
+        }
+    }
+}
+
+/// Makes `extents` hold exactly `count` entries, which are then overwritten.
+#[inline(always)]
+pub fn fit(extents: &mut Vec<Extent>, count: usize) -> &mut [Extent] {
+    if extents.len() != count {
+        extents.resize(count, Extent::default());
+    }
+    extents
+}

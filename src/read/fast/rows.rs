@@ -1,0 +1,106 @@
+//! The fast path for CSV rows that have exactly the header's cells.
+
+use std::ops::Range;
+
+use fearless_simd::{prelude::*, u8x32};
+
+use super::stencil::BoardReader;
+use crate::notation::value::{Extent, Form};
+use crate::read::schema::{Slots, slot};
+
+pub struct Columns {
+    pub delimiter: u8,
+    pub slots: Slots,
+    pub count: usize,
+    board: usize,
+    /// The id's column, if spaces around it are to be dropped.
+    trimmed: usize,
+}
+
+impl Columns {
+    pub fn new(delimiter: u8, count: usize, is_spaced: bool, slots: &Slots) -> Self {
+        let trimmed = if is_spaced { slots.fields[slot::ID] } else { usize::MAX };
+        Self { delimiter, slots: slots.clone(), count, board: slots.fields[slot::BOARD], trimmed }
+    }
+
+    #[inline(always)]
+    pub fn read<S: Simd>(
+        &self,
+        simd: S,
+        buffer: &[u8],
+        Range { start: mut at, end }: Range<usize>,
+        extents: &mut [Extent],
+        board: &mut impl BoardReader,
+    ) -> Option<()> {
+        for (column, extent) in extents.iter_mut().enumerate() {
+            if at > end {
+                return None;
+            }
+            let stop;
+            if column == self.board {
+                (stop, *extent) = board.read(simd, buffer, at..end, self.delimiter)?;
+            } else if at < end && buffer[at] == b'"' {
+                (stop, *extent) = quoted_cell(simd, buffer, at, end)?;
+                if stop < end && buffer[stop] != self.delimiter {
+                    return None;
+                }
+            } else {
+                stop = find(simd, buffer, at, end, self.delimiter);
+                *extent = Extent::new(at..stop, Form::Text);
+            }
+            at = stop + 1;
+        }
+        if let Some(id) = extents.get_mut(self.trimmed) {
+            id.trim(buffer);
+        }
+        // A file of answers has no board column.
+        (at == end + 1 && self.board < self.count).then_some(())
+    }
+}
+
+/// Returns the offset after the closing quote, and the text inside.
+#[inline(always)]
+fn quoted_cell<S: Simd>(
+    simd: S,
+    buffer: &[u8],
+    start: usize,
+    end: usize,
+) -> Option<(usize, Extent)> {
+    let (mut at, mut form) = (start + 1, Form::Text);
+    loop {
+        let quote = find(simd, buffer, at, end, b'"');
+        if quote == end {
+            return None;
+        }
+        if quote + 1 == end || buffer[quote + 1] != b'"' {
+            return Some((quote + 1, Extent::new(start + 1..quote, form)));
+        }
+        (at, form) = (quote + 2, Form::Doubled);
+    }
+}
+
+/// The offset of the next `byte`, or `end`.
+#[inline(always)]
+fn find<S: Simd>(simd: S, buffer: &[u8], mut at: usize, end: usize, byte: u8) -> usize {
+    while at < end {
+        let found = u8x32::from_slice(simd, &buffer[at..at + 32]).simd_eq(byte).to_bitmask();
+        if found != 0 {
+            return end.min(at + found.trailing_zeros() as usize);
+        }
+        at += 32;
+    }
+    end
+}
+
+/// The value of one raw cell, unless text follows its closing quote.
+pub fn whole_cell(raw: &[u8]) -> Option<Extent> {
+    match raw {
+        [b'"', inside @ .., b'"'] => {
+            let form = if inside.contains(&b'"') { Form::Doubled } else { Form::Text };
+            let mut runs = inside.split(|&byte| byte != b'"');
+            runs.all(|quotes| quotes.len() % 2 == 0).then(|| Extent::new(1..raw.len() - 1, form))
+        }
+        [b'"', ..] => None,
+        _ => Some(Extent::new(0..raw.len(), Form::Text)),
+    }
+}

@@ -1,0 +1,107 @@
+//! Series: records in a row that are like the one just read, taken in one tight loop.
+
+use fearless_simd::Simd;
+
+use super::path::{FastPath, Layout};
+use super::stencil::{BoardReader, MixedStencil, SameStencil, Streaks};
+use crate::notation::value::Extent;
+use crate::puzzles::common::stack::Stack;
+use crate::read::cut::span::Span;
+use crate::read::schema::slot;
+
+/// After this many boards in a row that could have shared a series, more are expected.
+const STREAK: u32 = 6;
+/// For each record that a series has read in vain, this many are read alone. That bounds the loss on a
+/// file whose states keep changing.
+const PAUSE: usize = 16;
+
+impl FastPath {
+    #[inline(always)]
+    pub fn is_on_a_streak(&self) -> bool {
+        self.pause == 0 && (self.stencils.streaks.same >= STREAK || self.should_mix())
+    }
+
+    /// One stencil is faster than many, and size fields have been checked for one shape alone.
+    #[inline(always)]
+    fn should_mix(&self) -> bool {
+        let Streaks { same, mixed } = self.stencils.streaks;
+        same < STREAK && mixed >= STREAK && !self.slots().has_sizes
+    }
+
+    /// Fills `stack` from the first of `spans`, for as long as they are like the record that was
+    /// just read into `model`. `extents` has room for a full stack's fields.
+    #[inline(always)]
+    pub fn read_series<S: Simd>(
+        &mut self,
+        simd: S,
+        buffer: &[u8],
+        spans: &[Span],
+        model: &[Extent],
+        extents: &mut [Extent],
+        stack: &mut Stack,
+    ) {
+        stack.is_mixed = self.should_mix();
+        let records = spans.iter().zip(extents.chunks_exact_mut(model.len()));
+        let read = if stack.is_mixed {
+            let stencils = &self.stencils;
+            let boards = stack.boards.iter_mut().zip(&mut stack.sizes);
+            let boards = boards.map(|(cells, size)| MixedStencil { stencils, cells, size });
+            self.layout.read_each(simd, buffer, records.zip(boards))
+        } else {
+            let stencil = self.stencils.latest();
+            let boards = stack.boards.iter_mut().map(|cells| SameStencil { stencil, cells });
+            self.layout.read_each(simd, buffer, records.zip(boards))
+        };
+        // The model's kind, shape and states hold only while the fields that gave them stay the same.
+        stack.len = read;
+        for &field in &self.slots().fields[slot::KIND..slot::EXTRA] {
+            let Some(wanted) = model.get(field).map(|extent| extent.value(buffer)) else {
+                continue;
+            };
+            let is_same = |extents: &&[Extent]| {
+                let value = extents[field].value(buffer);
+                value.form == wanted.form && value.bytes.iter().eq(wanted.bytes)
+            };
+            let records = extents.chunks_exact(model.len()).take(stack.len);
+            stack.len = records.take_while(is_same).count();
+        }
+        self.pause = PAUSE * (read - stack.len);
+        if stack.len < STREAK as usize {
+            self.stencils.streaks = Streaks::default();
+        }
+    }
+}
+
+impl Layout {
+    /// Reads records until one does not fit, and returns how many did.
+    #[inline(always)]
+    fn read_each<'a, S: Simd>(
+        &self,
+        simd: S,
+        buffer: &[u8],
+        records: impl Iterator<Item = ((&'a Span, &'a mut [Extent]), impl BoardReader)>,
+    ) -> usize {
+        let mut count = 0;
+        // A loop for each syntax, so that neither asks again which it is.
+        match self {
+            Self::Csv(columns) => {
+                for ((span, extents), mut board) in records {
+                    if columns.read(simd, buffer, span.range(), extents, &mut board).is_none() {
+                        break;
+                    }
+                    count += 1;
+                }
+            }
+            Self::Json(layouts) => {
+                let layout = layouts.latest();
+                for ((span, extents), mut board) in records {
+                    if layout.read(simd, buffer, span.range(), extents, &mut board).is_none() {
+                        break;
+                    }
+                    count += 1;
+                }
+            }
+        }
+        count
+    }
+}

@@ -1,0 +1,291 @@
+//! Stencils: a board's exact spelling, with holes where the cells are.
+//!
+//! ```text
+//! text     [[0, 3], [2, 1]]
+//! stencil  [[#, #], [#, #]]      every other byte must be the same
+//! ```
+//!
+//! One mechanism thus covers every spelling in which a cell is one byte, whatever the brackets,
+//! quotes, escapes and line breaks around it.
+
+use std::ops::Range;
+
+use fearless_simd::{prelude::*, u8x64};
+
+use crate::notation::spelling;
+use crate::notation::spelling::Spelled;
+use crate::notation::value::{Extent, Form};
+use crate::puzzles::board::Kind;
+use crate::puzzles::common::grid::Grid;
+use crate::puzzles::common::stack::Stack;
+
+const MAX_STENCILS: usize = 128;
+/// All stencils together; each window is 256 bytes.
+const MAX_WINDOWS: usize = 4096;
+
+/// 64 bytes of a spelling.
+#[derive(Clone, PartialEq)]
+#[repr(align(64))]
+struct Window {
+    /// A byte fits if it is from `low` to `low + range`.
+    low: [u8; 64],
+    range: [u8; 64],
+    /// Moves the cells of each 16-byte block to its front.
+    shuffle: [u8; 64],
+    /// The cells before each block, within the window.
+    offsets: [u32; 4],
+    first_cell: u32,
+}
+
+#[derive(PartialEq)]
+pub struct Stencil {
+    windows: Vec<Window>,
+    length: usize,
+    rows: usize,
+    cols: usize,
+    pub spelled: Spelled,
+    /// How the text is to be read as a value, and the quotes to leave off each end.
+    form: Form,
+    quotes: usize,
+    /// It spells a small clock board with row breaks, which can share a series with other shapes.
+    mixes: bool,
+}
+
+pub struct Stencils {
+    stencils: Vec<Stencil>,
+    /// The stencil that last fitted, by the low byte of the length left in the record.
+    guesses: [u8; 256],
+    /// The stencil that fitted last of all.
+    latest: usize,
+    pub streaks: Streaks,
+}
+
+/// How many boards in a row have had one stencil, and how many a stencil that mixes.
+#[derive(Default)]
+pub struct Streaks {
+    pub same: u32,
+    pub mixed: u32,
+}
+
+impl Default for Stencils {
+    fn default() -> Self {
+        Self { stencils: Vec::new(), guesses: [0; 256], latest: 0, streaks: Streaks::default() }
+    }
+}
+
+/// The step of a layout that reads the board.
+pub trait BoardReader {
+    /// Reads the board at the start of `rest`, which must end there or go on with `follower`.
+    /// Returns the offset after the board, and the board as a value.
+    fn read<S: Simd>(
+        &mut self,
+        simd: S,
+        buffer: &[u8],
+        rest: Range<usize>,
+        follower: u8,
+    ) -> Option<(usize, Extent)>;
+}
+
+/// Tries every known stencil, the likeliest first.
+pub struct AnyStencil<'a> {
+    pub stencils: &'a mut Stencils,
+    pub grid: &'a mut Grid,
+}
+
+impl BoardReader for AnyStencil<'_> {
+    #[inline(always)]
+    fn read<S: Simd>(
+        &mut self,
+        simd: S,
+        buffer: &[u8],
+        rest: Range<usize>,
+        follower: u8,
+    ) -> Option<(usize, Extent)> {
+        let stencils = &mut *self.stencils;
+        for index in stencils.likeliest_first(&rest) {
+            let stencil = &stencils.stencils[index];
+            let cells = self.grid.reshape(stencil.rows, stencil.cols);
+            if let Some(read) =
+                (SameStencil { stencil, cells }).read(simd, buffer, rest.clone(), follower)
+            {
+                let Streaks { same, mixed } = &mut stencils.streaks;
+                *same = if index == stencils.latest { same.saturating_add(1) } else { 0 };
+                *mixed = if stencil.mixes { mixed.saturating_add(1) } else { 0 };
+                (stencils.guesses[rest.len() % 256], stencils.latest) = (index as u8, index);
+                return Some(read);
+            }
+        }
+        None
+    }
+}
+
+/// Tries the stencils that mix, for one board of a [`Stack`].
+pub struct MixedStencil<'a> {
+    pub stencils: &'a Stencils,
+    pub cells: &'a mut [u8],
+    pub size: &'a mut (usize, usize),
+}
+
+impl BoardReader for MixedStencil<'_> {
+    #[inline(always)]
+    fn read<S: Simd>(
+        &mut self,
+        simd: S,
+        buffer: &[u8],
+        rest: Range<usize>,
+        follower: u8,
+    ) -> Option<(usize, Extent)> {
+        for index in self.stencils.likeliest_first(&rest) {
+            let (stencil, cells) = (&self.stencils.stencils[index], &mut *self.cells);
+            if stencil.mixes
+                && let Some(read) =
+                    (SameStencil { stencil, cells }).read(simd, buffer, rest.clone(), follower)
+            {
+                *self.size = (stencil.rows, stencil.cols);
+                return Some(read);
+            }
+        }
+        None
+    }
+}
+
+/// Tries one stencil. `cells` has room for its cells and a grid's slack.
+pub struct SameStencil<'a> {
+    pub stencil: &'a Stencil,
+    pub cells: &'a mut [u8],
+}
+
+impl BoardReader for SameStencil<'_> {
+    #[inline(always)]
+    fn read<S: Simd>(
+        &mut self,
+        simd: S,
+        buffer: &[u8],
+        rest: Range<usize>,
+        follower: u8,
+    ) -> Option<(usize, Extent)> {
+        let Stencil { length, quotes, form, .. } = *self.stencil;
+        let stop = rest.start + length;
+        let ends_here = stop == rest.end || stop < rest.end && buffer[stop] == follower;
+        let fits = ends_here && self.stencil.gather(simd, &buffer[rest.start..], self.cells);
+        fits.then(|| (stop, Extent::new(rest.start + quotes..stop - quotes, form)))
+    }
+}
+
+impl Stencils {
+    #[inline(always)]
+    pub fn latest(&self) -> &Stencil {
+        &self.stencils[self.latest]
+    }
+
+    /// The index of each stencil, for the board at the start of `rest`.
+    #[inline(always)]
+    fn likeliest_first(&self, rest: &Range<usize>) -> impl Iterator<Item = usize> + use<> {
+        let (guess, count) = (usize::from(self.guesses[rest.len() % 256]), self.stencils.len());
+        (guess..guess + count).map(move |index| if index < count { index } else { index - count })
+    }
+
+    /// Learns the spelling of `raw`. `as_value` says what value some raw text is, if it is one.
+    pub fn learn(&mut self, raw: &[u8], as_value: fn(&[u8]) -> Option<Extent>) {
+        let Some(stencil) = Stencil::new(raw, as_value).filter(|new| !self.stencils.contains(new))
+        else {
+            return;
+        };
+        let windows: usize = self.stencils.iter().chain([&stencil]).map(|s| s.windows.len()).sum();
+        if self.stencils.len() == MAX_STENCILS || windows > MAX_WINDOWS {
+            *self = Self::default();
+        }
+        self.stencils.push(stencil);
+    }
+}
+
+impl Stencil {
+    fn new(raw: &[u8], as_value: fn(&[u8]) -> Option<Extent>) -> Option<Self> {
+        if raw.len() > 64 * MAX_WINDOWS {
+            return None;
+        }
+        let (mut grid, mut probed) = (Grid::default(), Grid::default());
+        let extent = as_value(raw)?;
+        let spelled = spelling::parse(extent.value(raw), &mut grid).ok()?;
+        let holes: Vec<usize> =
+            (0..raw.len()).filter(|&at| Kind::of_cell(raw[at]) == Some(spelled.kind)).collect();
+        if !holes.iter().map(|&at| raw[at]).eq(grid.cells().iter().copied()) {
+            return None;
+        }
+        // Some cells change how a text is read: a number's leading zero, numpy's dots, DuckDB's
+        // NULL. A spelling is learned only if the general parser takes those as cells too.
+        // The tiles' range is wider than the tiles; the board's own check rejects the rest.
+        let (probes, low, high): (&[&[u8]], _, _) = match spelled.kind.is_numeric() {
+            true => (&[b"0"], b'0', b'9'),
+            false => (&[b".", b"NULL"], b'*', b'Z'),
+        };
+        for probe in probes {
+            let mut text = raw.to_vec();
+            holes.iter().zip(probe.iter().cycle()).for_each(|(&at, &cell)| text[at] = cell);
+            let read = spelling::parse(as_value(&text)?.value(&text), &mut probed).ok()?;
+            let same_cells = holes.iter().map(|&at| text[at]).eq(probed.cells().iter().copied());
+            if read != spelled || probed.cols() != grid.cols() || !same_cells {
+                return None;
+            }
+        }
+
+        let mut holes = holes.into_iter().peekable();
+        let mut cells = 0;
+        let windows = raw.chunks(64).enumerate().map(|(index, text)| {
+            let mut window = Window {
+                low: [0; 64],
+                range: [u8::MAX; 64],
+                shuffle: [0; 64],
+                offsets: [0; 4],
+                first_cell: cells,
+            };
+            window.low[..text.len()].copy_from_slice(text);
+            window.range[..text.len()].fill(0);
+            for block in 0..4 {
+                window.offsets[block] = cells - window.first_cell;
+                let mut front = 16 * block;
+                while let Some(at) = holes.next_if(|at| at / 16 == 4 * index + block) {
+                    (window.low[at % 64], window.range[at % 64]) = (low, high - low);
+                    window.shuffle[front] = (at % 16) as u8;
+                    (front, cells) = (front + 1, cells + 1);
+                }
+            }
+            window
+        });
+        Some(Self {
+            windows: windows.collect(),
+            length: raw.len(),
+            rows: grid.rows(),
+            cols: grid.cols(),
+            spelled,
+            form: extent.form,
+            quotes: extent.start as usize,
+            mixes: spelled.kind.is_numeric()
+                && !spelled.flat
+                && grid.rows().max(grid.cols()) <= Stack::SIDE,
+        })
+    }
+
+    /// Copies the cells out of `text` if it fits. `text` must run on for a window past the board.
+    #[inline(always)]
+    fn gather<S: Simd>(&self, simd: S, text: &[u8], cells: &mut [u8]) -> bool {
+        for (window, text) in
+            self.windows.iter().zip(&text.as_chunks::<64>().0[..self.windows.len()])
+        {
+            let text = u8x64::load_array_ref(simd, text);
+            let offset = text - u8x64::load_array_ref(simd, &window.low);
+            if !offset.simd_le(u8x64::load_array_ref(simd, &window.range)).all_true() {
+                return false;
+            }
+            let picked =
+                text.swizzle_dyn_within_blocks(u8x64::load_array_ref(simd, &window.shuffle));
+            let (front, back) = picked.split();
+            let ((a, b), (c, d)) = (front.split(), back.split());
+            let cells = &mut cells[window.first_cell as usize..][..63 + 16];
+            for (block, offset) in [a, b, c, d].into_iter().zip(window.offsets) {
+                block.store_slice(&mut cells[offset as usize % 64..][..16]);
+            }
+        }
+        true
+    }
+}

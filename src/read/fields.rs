@@ -1,0 +1,114 @@
+//! A record's fields, found by slot.
+
+use super::names::same_name;
+use super::schema::{Slots, slot};
+use crate::notation::board::Hints;
+use crate::notation::spelling::Spelled;
+use crate::notation::value::{Extent, Value};
+use crate::puzzles::board::Kind;
+use crate::puzzles::clock::board::check_states;
+use crate::words::Flaw;
+
+/// The rows and the columns, as far as they are given.
+type Size = (Option<usize>, Option<usize>);
+
+#[derive(Clone, Copy)]
+pub struct Fields<'a> {
+    pub(crate) buffer: &'a [u8],
+    pub(crate) extents: &'a [Extent],
+    pub(crate) slots: &'a Slots,
+}
+
+impl<'a> Fields<'a> {
+    #[inline(always)]
+    pub fn id(self) -> Value<'a> {
+        self.get(slot::ID)
+    }
+
+    /// 32 bytes that start with the id, where the buffer has that many.
+    #[inline(always)]
+    pub fn id_window(self) -> Option<&'a [u8; 32]> {
+        self.buffer.get(self.extent(slot::ID)?.start as usize..)?.first_chunk()
+    }
+
+    /// One of the fields that the job named to [`Schema::new`](super::Schema::new).
+    pub fn extra(self, index: usize) -> Value<'a> {
+        self.get(slot::EXTRA + index)
+    }
+
+    #[inline(always)]
+    pub(crate) fn get(self, slot: usize) -> Value<'a> {
+        self.extent(slot).map_or_else(Value::default, |extent| extent.value(self.buffer))
+    }
+
+    #[inline(always)]
+    fn extent(self, slot: usize) -> Option<&'a Extent> {
+        self.extents.get(*self.slots.fields.get(slot)?)
+    }
+
+    pub(crate) fn all(self) -> impl Iterator<Item = Value<'a>> {
+        self.extents.iter().map(|extent| extent.value(self.buffer))
+    }
+
+    /// The puzzle that the record's `kind` names, if it names one.
+    pub(crate) fn stated_kind(self) -> Option<Kind> {
+        let text = self.get(slot::KIND).text();
+        Kind::ALL.into_iter().find(|kind| same_name(kind.name(), &text))
+    }
+
+    /// Holds the cells to the record's own kind, and adds its size and states to the run's.
+    #[inline(always)]
+    pub(crate) fn add_hints(self, hints: &mut Hints, spelled: Spelled) -> Result<(), Flaw> {
+        let kind = self.get(slot::KIND).bytes;
+        if !kind.is_empty() && kind != spelled.kind.name().as_bytes() {
+            self.check_kind(spelled.kind)?;
+        }
+        if spelled.kind.is_numeric()
+            && let Some(states) = self.count(slot::STATES, "states")?
+        {
+            hints.states = Some(check_states(states)?);
+        }
+        if self.slots.has_sizes {
+            (hints.rows, hints.cols) = self.sizes(spelled)?;
+        }
+        Ok(())
+    }
+
+    #[inline(never)]
+    fn check_kind(self, of_cells: Kind) -> Result<(), Flaw> {
+        match self.stated_kind() {
+            Some(stated) if stated != of_cells => {
+                Err(format!("kind is {stated}, but the cells are those of a {of_cells} board"))
+            }
+            _ => Ok(()),
+        }
+    }
+
+    fn sizes(self, spelled: Spelled) -> Result<Size, Flaw> {
+        let named = self.size_in([(slot::ROWS, "rows"), (slot::COLS, "cols")], spelled)?;
+        // One of `m` and `n` alone is too common a name to be taken for a size.
+        if self.get(slot::M).is_null() || self.get(slot::N).is_null() {
+            return Ok(named);
+        }
+        let (m, n) = self.size_in([(slot::M, "m"), (slot::N, "n")], spelled)?;
+        if [m.zip(named.0), n.zip(named.1)].into_iter().flatten().any(|(a, b)| a != b) {
+            return Err("the size fields m and n disagree with rows and cols".into());
+        }
+        Ok((m.or(named.0), n.or(named.1)))
+    }
+
+    fn size_in(self, fields: [(usize, &str); 2], spelled: Spelled) -> Result<Size, Flaw> {
+        match fields.map(|(slot, name)| self.count(slot, name)) {
+            // With no number in them they mean something else, and a board with rows needs no size.
+            [Err(_) | Ok(None), Err(_) | Ok(None)] if !spelled.flat => Ok((None, None)),
+            [rows, cols] => Ok((rows?, cols?)),
+        }
+    }
+
+    #[inline(always)]
+    fn count(self, slot: usize, name: &str) -> Result<Option<usize>, Flaw> {
+        self.get(slot)
+            .count()
+            .map_err(|text| format!("{name} is '{text}', which is not a whole number"))
+    }
+}

@@ -1,0 +1,193 @@
+//! The general path for a JSON record: serde_json, with every value left as it was written.
+
+use std::borrow::Cow;
+use std::fmt;
+use std::ops::Range;
+
+use serde::de::{Deserializer, Error as _, MapAccess, Visitor};
+use serde_json::value::RawValue;
+
+use crate::notation::json_text::{non_finite, outside_strings};
+use crate::notation::value::{Extent, Value};
+use crate::read::names::MAX_FIELDS;
+use crate::words::Flaw;
+
+pub const NOT_TEXT: &str =
+    "the record holds bytes that are not text in the file's encoding (see --encoding)";
+
+const MAX_NESTING: usize = 128;
+/// How deep a dotted field name reaches.
+const MAX_PATH: usize = 16;
+
+/// A key of the record, or of an object inside it.
+#[derive(Debug)]
+pub struct Member {
+    /// Keys from the top, joined by dots.
+    pub name: String,
+    pub range: Range<usize>,
+    pub is_nested: bool,
+    /// A wanted field lies inside it, if it is an object.
+    pub is_reached_into: bool,
+    /// It is such an object, and its own members follow it.
+    pub is_opened: bool,
+}
+
+/// Lists a record's members in the order written, opening the objects that `opens` asks for.
+/// After an error, `members` holds those that came before the damage.
+pub fn split(
+    record: &[u8],
+    opens: &dyn Fn(&str) -> bool,
+    members: &mut Vec<Member>,
+) -> Result<(), Flaw> {
+    members.clear();
+    let strict = strict(record)?;
+    if !strict.trim_start().starts_with('{') {
+        check(record)?;
+        return Err("the record is not a JSON object".into());
+    }
+    let mut collector = Collector { record: &strict, prefix: None, depth: 1, opens, members };
+    collector.collect(&strict).map_err(explain)
+}
+
+/// Checks that `text` is one JSON value.
+pub fn check(text: &[u8]) -> Result<(), Flaw> {
+    serde_json::from_str::<&RawValue>(&strict(text)?).map(drop).map_err(explain)
+}
+
+/// Up to `most` elements of the array that `text` starts with, as far as they are sound, and whether
+/// more text follows the array.
+pub fn first_elements(text: &[u8], most: usize) -> (Vec<Value<'_>>, bool) {
+    let mut elements = Vec::new();
+    let mut rest = text.trim_ascii_start();
+    while let [b'[' | b',', inside @ ..] = rest
+        && elements.len() < most
+    {
+        let inside = inside.trim_ascii_start();
+        let mut values = serde_json::Deserializer::from_slice(inside).into_iter::<&RawValue>();
+        let length = match values.next() {
+            Some(Ok(_)) => values.byte_offset(),
+            _ => non_finite(inside).unwrap_or(0),
+        };
+        if length == 0 {
+            break;
+        }
+        elements.push(Extent::of_json(inside, 0..length).value(inside));
+        rest = inside[length..].trim_ascii_start();
+    }
+    (elements, matches!(rest.trim_ascii_end(), [b']', _, ..]))
+}
+
+fn explain(error: serde_json::Error) -> Flaw {
+    let message = error.to_string();
+    let cause = message.rsplit_once(" at line ").map_or(&*message, |(cause, _)| cause);
+    match error.line() {
+        _ if error.is_eof() => "the JSON is broken: the record ends too early".into(),
+        1 => format!("the JSON is broken: {cause} at column {}", error.column()),
+        line => format!("the JSON is broken: {cause} on line {line} of the record"),
+    }
+}
+
+/// Checks the nesting, and overwrites what serde_json would refuse (Python's non-finite numbers,
+/// a byte order mark between joined files) without moving any offset.
+fn strict(record: &[u8]) -> Result<Cow<'_, str>, Flaw> {
+    let mut strict = Cow::Borrowed(record);
+    let mut depth = 0usize;
+    for (at, byte) in outside_strings(record) {
+        match byte {
+            b'[' | b'{' if depth == MAX_NESTING => {
+                return Err(format!("the JSON is nested deeper than the limit of {MAX_NESTING}"));
+            }
+            b'[' | b'{' => depth += 1,
+            b']' | b'}' => depth = depth.saturating_sub(1),
+            b'N' | b'I' | b'-' if strict[at] == byte => {
+                if let Some(length) = non_finite(&record[at..]) {
+                    // A string of the same length cannot run into a neighbouring number.
+                    let word = &mut strict.to_mut()[at..at + length];
+                    word.fill(b'"');
+                    word[1..length - 1].fill(b'_');
+                }
+            }
+            _ => {}
+        }
+    }
+    if record.starts_with("\u{feff}".as_bytes()) {
+        strict.to_mut()[..3].fill(b' ');
+    }
+    let text = match strict {
+        Cow::Borrowed(bytes) => str::from_utf8(bytes).ok().map(Cow::Borrowed),
+        Cow::Owned(bytes) => String::from_utf8(bytes).ok().map(Cow::Owned),
+    };
+    text.ok_or_else(|| NOT_TEXT.into())
+}
+
+struct Collector<'a> {
+    record: &'a str,
+    prefix: Option<&'a str>,
+    depth: usize,
+    opens: &'a dyn Fn(&str) -> bool,
+    members: &'a mut Vec<Member>,
+}
+
+impl Collector<'_> {
+    fn collect(&mut self, object: &str) -> serde_json::Result<()> {
+        let mut deserializer = serde_json::Deserializer::from_str(object);
+        deserializer.deserialize_map(self)?;
+        deserializer.end()
+    }
+
+    fn range_of(&self, raw: &RawValue) -> Range<usize> {
+        let start = raw.get().as_ptr().addr() - self.record.as_ptr().addr();
+        start..start + raw.get().len()
+    }
+}
+
+impl<'de> Visitor<'de> for &mut Collector<'_> {
+    type Value = ();
+
+    fn expecting(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str("an object")
+    }
+
+    fn visit_map<A: MapAccess<'de>>(self, mut map: A) -> Result<(), A::Error> {
+        const LONGEST_OPENED_NAME: usize = 256;
+        let Collector { record, depth, opens, .. } = *self;
+        while let Some((key, value)) = map.next_entry::<&RawValue, &RawValue>()? {
+            let range = self.range_of(value);
+            if self.members.len() == MAX_FIELDS {
+                return Err(A::Error::custom(format!("more keys than the limit of {MAX_FIELDS}")));
+            }
+            // A number at the very end may have been cut short.
+            if range.end == record.len() {
+                continue;
+            }
+            let key = Extent::of_json(record.as_bytes(), self.range_of(key))
+                .value(record.as_bytes())
+                .text();
+            let name =
+                self.prefix.map_or_else(|| key.to_string(), |prefix| format!("{prefix}.{key}"));
+            let can_open = value.get().starts_with('{')
+                && depth < MAX_PATH
+                && name.len() <= LONGEST_OPENED_NAME;
+            let is_reached_into = opens(&name);
+            let opened = (can_open && is_reached_into).then(|| name.clone());
+            self.members.push(Member {
+                name,
+                range,
+                is_nested: depth > 1,
+                is_reached_into,
+                is_opened: opened.is_some(),
+            });
+            if let Some(prefix) = opened.as_deref() {
+                let mut inner = Collector {
+                    record,
+                    prefix: Some(prefix),
+                    depth: depth + 1,
+                    opens,
+                    members: self.members,
+                };
+                inner.collect(value.get()).map_err(A::Error::custom)?;
+            }
+        }
+        Ok(())
+    }
+}

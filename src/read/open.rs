@@ -1,0 +1,127 @@
+//! Opens one source: through its container and its encoding, as far as knowing its dialect.
+
+use std::io::{self, Cursor, Read};
+use std::sync::Arc;
+
+use super::cut::chunks::Chunks;
+use super::cut::cutter::Cutter;
+use super::cut::span::MAX_RECORD;
+use super::detect::detect;
+use super::detect::objects::is_one_array;
+use super::detect::sample::{Refusal, Wanted};
+use super::dialect::Dialect;
+use super::options::{InputFormat, Origin, ReadOptions};
+use crate::error::Error;
+use crate::io::bytes::ByteStream;
+use crate::io::change::Stamp;
+use crate::io::container::decompressed;
+use crate::io::digest::Meter;
+use crate::io::encoding::{Decoded, Findings, encoding_named};
+use crate::io::source::Source;
+use crate::tuning::TUNING;
+
+const FIRST_HEAD: usize = 256 << 10;
+/// Room for the longest record, and for a sample after it.
+const LONGEST_HEAD: usize = MAX_RECORD + 2 * FIRST_HEAD;
+
+/// How every source of a job is opened.
+#[derive(Clone)]
+pub struct Opener {
+    pub options: ReadOptions,
+    pub wanted: Wanted,
+    pub origin: Option<Origin>,
+}
+
+pub struct OpenInput {
+    pub name: String,
+    pub dialect: Dialect,
+    pub chunks: Chunks,
+    /// Watches the source's own bytes.
+    pub meter: Meter,
+    pub findings: Arc<Findings>,
+}
+
+impl Opener {
+    pub fn new(options: &ReadOptions) -> Self {
+        Self { options: options.clone(), wanted: Wanted::Boards, origin: None }
+    }
+
+    pub fn open(&self, source: &Source) -> Result<OpenInput, Error> {
+        let name = self.origin.as_ref().map_or_else(|| source.name(), |origin| origin.name.clone());
+        let lines_before = self.origin.as_ref().map_or(0, |origin| origin.lines_before);
+        let options = match source {
+            Source::Board(_) => {
+                &ReadOptions { format: Some(InputFormat::Jsonl), ..ReadOptions::default() }
+            }
+            _ => &self.options,
+        };
+        let encoding = options.encoding.as_deref().map(encoding_named).transpose()?;
+        // Only a regular file can be read again, to be compared with a hash.
+        let (meter, findings) =
+            (Meter::new(Stamp::of(source).is_some()), Arc::<Findings>::default());
+        let unreadable = |cause| Error::input(&name, cause);
+        let raw = source.open().and_then(|raw| decompressed(meter.over(raw)));
+        let mut stream: ByteStream = Box::new(
+            raw.and_then(|raw| Decoded::new(raw, encoding, findings.clone()))
+                .map_err(unreadable)?,
+        );
+
+        let (mut head, mut goal) = (Vec::new(), FIRST_HEAD);
+        let (mut dialect, is_whole) = loop {
+            let is_whole = read_head(&mut stream, &mut head, goal, options).map_err(unreadable)?;
+            match detect(&mut head, is_whole, goal < LONGEST_HEAD, options, &self.wanted) {
+                Ok(dialect) => break (dialect, is_whole),
+                Err(Refusal::NeedsMore) => goal = LONGEST_HEAD.min(8 * goal),
+                Err(Refusal::Because(cause)) => return Err(Error::input(name, cause)),
+                Err(Refusal::Lost(lost)) => {
+                    return Err(Error::input(
+                        format!("{name}:{}", lines_before + lost.line),
+                        lost.cause,
+                    ));
+                }
+            }
+        };
+        // A single column with no header is a table only if its name says so.
+        let endings =
+            name.rsplit(std::path::is_separator).next().unwrap_or_default().split('.').skip(1);
+        let is_named_csv =
+            endings.map(str::to_lowercase).any(|ending| ending == "csv" || ending == "tsv");
+        dialect.is_table |= is_named_csv && !dialect.is_json();
+
+        dialect.last_heading_line += lines_before;
+
+        let chunk_bytes =
+            TUNING.chunk_bytes.min(if is_whole { head.len() + 1 } else { usize::MAX });
+        let cutter = Cutter::new(dialect.framing, lines_before + 1);
+        let chunks = Chunks::new(
+            name.clone(),
+            Box::new(Cursor::new(head).chain(stream)),
+            cutter,
+            chunk_bytes,
+        );
+        Ok(OpenInput { name, dialect, chunks, meter, findings })
+    }
+}
+
+/// Reads until `head` has `goal` bytes, and returns whether the stream ended first.
+fn read_head(
+    stream: &mut ByteStream,
+    head: &mut Vec<u8>,
+    goal: usize,
+    options: &ReadOptions,
+) -> io::Result<bool> {
+    const TOO_LONG: usize = MAX_RECORD + 1;
+    loop {
+        let missing = goal - head.len();
+        if stream.by_ref().take(missing as u64).read_to_end(head)? < missing {
+            return Ok(true);
+        }
+        // A first line past the limit would hide the rest of the file. It is invalid whatever its
+        // middle holds, so that is let go until the lines after it are in sight.
+        let first_break = memchr::memchr2(b'\n', b'\r', head).unwrap_or(head.len());
+        if first_break <= TOO_LONG + FIRST_HEAD || is_one_array(&head[..FIRST_HEAD], options) {
+            return Ok(false);
+        }
+        head.drain(TOO_LONG..first_break - 64);
+    }
+}

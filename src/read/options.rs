@@ -1,0 +1,94 @@
+//! What a user can say about the inputs.
+
+use serde::Serialize;
+
+use crate::error::Error;
+use crate::puzzles::clock::board::{DEFAULT_STATES, check_states};
+
+/// The syntax of an input.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
+#[serde(rename_all = "snake_case")]
+#[non_exhaustive]
+pub enum InputFormat {
+    /// Delimited rows; the delimiter is detected unless given.
+    Csv,
+    /// Tab-delimited rows.
+    Tsv,
+    /// One JSON object a line.
+    Jsonl,
+    /// A top-level JSON array, or JSON objects that span lines.
+    Json,
+    /// One board a line.
+    Text,
+}
+
+/// Where a table's header is.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
+#[serde(rename_all = "snake_case")]
+#[non_exhaustive]
+pub enum Header {
+    /// There is none: every row is a record.
+    None,
+    /// It starts on this line, counted from 1. The lines above it are passed over.
+    Line(u64),
+}
+
+/// How to read the inputs. Whatever is left out is detected from their content.
+#[derive(Clone, Debug, Default, Serialize)]
+#[non_exhaustive]
+pub struct ReadOptions {
+    /// The syntax of every input.
+    pub format: Option<InputFormat>,
+    /// The ASCII character between the cells of a CSV row.
+    pub delimiter: Option<u8>,
+    /// The character encoding, by a name such as `utf-16le`, `cp949` or `windows-1252`.
+    pub encoding: Option<String>,
+    /// The column or key that holds the board. Dots reach into nested JSON.
+    pub board_field: Option<String>,
+    /// The column or key that holds the id.
+    pub id_field: Option<String>,
+    /// The `(rows, columns)` of boards that are written with no row breaks.
+    pub size: Option<(usize, usize)>,
+    /// The states of a clock, 2 to 10, for records that have no `states` field. The default is 4.
+    pub states: Option<u8>,
+    /// The header of CSV and plain text.
+    // Stored state holds a hash of these options, so a later one is left out while it is unset.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub header: Option<Header>,
+}
+
+impl ReadOptions {
+    pub(crate) fn check(&self) -> Result<(), Error> {
+        check_states(self.states.unwrap_or(DEFAULT_STATES).into()).map_err(Error::Options)?;
+        let can_delimit = |byte: u8| {
+            byte.is_ascii() && !byte.is_ascii_alphanumeric() && !b"\"\r\n.*/".contains(&byte)
+        };
+        if !self.delimiter.is_none_or(can_delimit) {
+            let cause = "--delimiter must be an ASCII character that is no quote, line break or part of a board";
+            return Err(Error::Options(cause.into()));
+        }
+        Ok(())
+    }
+
+    pub(crate) fn id_name(&self) -> String {
+        self.id_field.clone().unwrap_or_else(|| "id".into())
+    }
+
+    /// The cells of a board of the given size.
+    pub(crate) fn flat_cells(&self) -> Option<usize> {
+        self.size.and_then(|(rows, cols)| rows.checked_mul(cols))
+    }
+}
+
+/// Where a piece lies in the file that it was cut from, so that its default ids and its error
+/// locations are those of the whole file.
+#[derive(Clone, Debug, Default, Serialize)]
+#[non_exhaustive]
+pub struct Origin {
+    /// The name for messages.
+    pub name: String,
+    /// What to add to each record's number.
+    pub records_before: u64,
+    /// What to add to each line's number.
+    pub lines_before: u64,
+}

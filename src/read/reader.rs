@@ -1,0 +1,234 @@
+//! Reads one record at a time: by the fast path if it will, and else by the general parsers.
+
+use std::sync::Arc;
+
+use fearless_simd::{Level, Simd, dispatch};
+
+use super::cut::span::{MAX_RECORD, Span};
+use super::dialect::Syntax;
+use super::fast::path::FastPath;
+use super::fields::Fields;
+use super::general::json::{Member, NOT_TEXT};
+use super::general::{csv, json};
+use super::schema::{Schema, Slots, slot};
+use crate::notation::error::BoardError;
+use crate::notation::value::{Extent, Form};
+use crate::notation::{board, spelling};
+use crate::puzzles::board::Board;
+use crate::puzzles::common::stack::Stack;
+use crate::words::Flaw;
+
+#[derive(Clone, Copy)]
+pub struct Record<'a> {
+    pub fields: Fields<'a>,
+    pub board: Result<&'a Board, &'a BoardError>,
+    /// A key that the schema watches for and does not know.
+    pub new_field: Option<&'a str>,
+    /// Whether the record's own syntax is sound, whatever its board is.
+    pub is_sound: bool,
+    /// It names the board's column, as where two exports have been joined.
+    pub is_header: bool,
+}
+
+/// Records in a row that differ from the one before them only in their boards and plain fields.
+pub struct Series<'a> {
+    /// That earlier record's board, whose kind and states they share, and whose shape unless the
+    /// stack is mixed.
+    pub model: &'a Board,
+    /// Their cells, which are not yet checked. A record whose cells fail must be read again alone.
+    pub stack: &'a Stack,
+    /// The fields of all of them, one record after another.
+    fields: Fields<'a>,
+    width: usize,
+}
+
+impl<'a> Series<'a> {
+    #[inline(always)]
+    pub fn fields(&self) -> impl Iterator<Item = Fields<'a>> {
+        self.fields
+            .extents
+            .chunks_exact(self.width)
+            .map(|extents| Fields { extents, ..self.fields })
+    }
+}
+
+/// Holds what has been learned of a file, and the memory that records are read into.
+pub struct Reader {
+    pub(crate) level: Level,
+    schema: Arc<Schema>,
+    fast: FastPath,
+    board: Board,
+    extents: Vec<Extent>,
+    stack: Box<Stack>,
+    series_extents: Vec<Extent>,
+    // The rest serves the general path.
+    slots: Slots,
+    splitter: Option<csv::Splitter>,
+    members: Vec<Member>,
+    cells: Vec<u8>,
+    error: Option<BoardError>,
+}
+
+impl Reader {
+    pub fn new(schema: Arc<Schema>) -> Self {
+        let mut slots = Slots::default();
+        let splitter = match &schema.syntax {
+            Syntax::Csv { delimiter, names, .. } => {
+                // Detection has made the names distinct.
+                let _ = schema.resolve(names.iter().map(|name| (&**name, false)), &mut slots);
+                Some(csv::Splitter::new(*delimiter))
+            }
+            Syntax::Json { .. } => None,
+        };
+        let (fast, board) = (FastPath::new(&schema.syntax, &slots), Board::blank());
+        let (extents, stack, series_extents, members, cells, error) = Default::default();
+        Self {
+            level: Level::new(),
+            schema,
+            fast,
+            board,
+            extents,
+            stack,
+            series_extents,
+            slots,
+            splitter,
+            members,
+            cells,
+            error,
+        }
+    }
+
+    pub fn reads(&self, schema: &Arc<Schema>) -> bool {
+        Arc::ptr_eq(&self.schema, schema)
+    }
+
+    /// Reads the record at `span` if the fast path takes it and it is valid. The buffer must be UTF-8,
+    /// and end in the cutter's padding.
+    #[inline(always)]
+    pub fn read_fast<'a, S: Simd>(
+        &'a mut self,
+        simd: S,
+        buffer: &'a [u8],
+        span: Span,
+    ) -> Option<Record<'a>> {
+        let spelled =
+            self.fast.read(simd, buffer, span.range(), &mut self.extents, &mut self.board.grid)?;
+        let fields = Fields { buffer, extents: &self.extents, slots: self.fast.slots() };
+        let mut hints = self.schema.hints;
+        fields.add_hints(&mut hints, spelled).ok()?;
+        board::finish(simd, &mut self.board, spelled, &hints).ok()?;
+        Some(Record {
+            fields,
+            board: Ok(&self.board),
+            new_field: None,
+            is_sound: true,
+            is_header: false,
+        })
+    }
+
+    /// The board of the record that [`Reader::read_fast`] has just read, if the few before it were
+    /// like it, so that a series is likely to follow.
+    #[inline(always)]
+    pub fn series_model(&self) -> Option<&Board> {
+        self.fast.is_on_a_streak().then_some(&self.board)
+    }
+
+    /// Reads the first of `spans`, as far as they are like the record that [`Reader::read_fast`]
+    /// has just read from the same buffer. That record's board must fit a [`Stack`].
+    pub fn read_series<'a>(&'a mut self, buffer: &'a [u8], spans: &[Span]) -> Series<'a> {
+        let width = self.extents.len();
+        self.series_extents.resize(width * Stack::CAPACITY, Extent::default());
+        dispatch!(self.level, simd => self.fast.read_series(simd, buffer, spans, &self.extents, &mut self.series_extents, &mut self.stack));
+        let extents = &self.series_extents[..width * self.stack.len];
+        let fields = Fields { buffer, extents, slots: self.fast.slots() };
+        Series { model: &self.board, stack: &self.stack, fields, width }
+    }
+
+    /// Reads any record, and teaches the fast path its layout.
+    pub fn read_generally<'a>(&'a mut self, buffer: &'a [u8], span: Span) -> Record<'a> {
+        let record = &buffer[span.range()];
+        self.extents.clear();
+        self.members.clear();
+        let split = match span.is_too_long() {
+            true => Err(format!("the record is longer than the limit of {} MiB", MAX_RECORD >> 20)),
+            false => self.split(record),
+        };
+        let is_sound = split.is_ok();
+        let fields = Fields {
+            buffer: if self.splitter.is_some() { &self.cells } else { record },
+            extents: &self.extents,
+            slots: &self.slots,
+        };
+        let parsed = split.map_err(|cause| BoardError::new(None, cause)).and_then(|()| {
+            let spelled = spelling::parse(fields.get(slot::BOARD), &mut self.board.grid)?;
+            let mut hints = self.schema.hints;
+            fields
+                .add_hints(&mut hints, spelled)
+                .map_err(|cause| BoardError::new(Some(spelled.kind), cause))?;
+            board::finish_anywhere(&mut self.board, spelled, &hints)
+        });
+        let new_field = self.schema.known.as_ref().and_then(|known| {
+            let mut keys =
+                self.members.iter().filter(|member| !member.is_nested).map(|member| &*member.name);
+            keys.find(|key| !known.contains(*key))
+        });
+        self.error = parsed.err();
+        let mut is_header = false;
+        if let Some(error) = &mut self.error {
+            error.kind = fields.stated_kind().or(error.kind);
+            is_header = self.schema.is_header(fields.all());
+            if is_header {
+                *error = BoardError::new(None, "this row is a header again, and no record");
+            }
+        }
+        if self.error.is_none() {
+            self.fast.learn(record, &self.members, &self.slots);
+        }
+        let board = self.error.as_ref().map_or(Ok(&self.board), Err);
+        Record { fields, board, new_field, is_sound, is_header }
+    }
+
+    /// Fills `extents` and `slots`, as far as the record can be read.
+    fn split(&mut self, record: &[u8]) -> Result<(), Flaw> {
+        match (&self.schema.syntax, &mut self.splitter) {
+            (Syntax::Csv { names, is_spaced, .. }, Some(splitter)) => {
+                let row = splitter.split(record)?;
+                self.cells.clear();
+                for cell in row {
+                    let start = self.cells.len();
+                    self.cells.extend_from_slice(String::from_utf8_lossy(cell).as_bytes());
+                    self.extents.push(Extent::new(start..self.cells.len(), Form::Text));
+                }
+                if let Some(id) =
+                    self.extents.get_mut(self.slots.fields[slot::ID]).filter(|_| *is_spaced)
+                {
+                    id.trim(&self.cells);
+                }
+                if row.iter().skip(names.len()).any(|cell| !cell.trim_ascii().is_empty()) {
+                    return Err(format!(
+                        "the row has {} cells, but the header has {}; a cell that holds the \
+                         delimiter, such as a list, must be in quotes",
+                        row.len(),
+                        names.len()
+                    ));
+                }
+                str::from_utf8(record).map(drop).map_err(|_| NOT_TEXT.into())
+            }
+            (Syntax::Json { bare: true }, _) if !record.trim_ascii_start().starts_with(b"{") => {
+                json::check(record)?;
+                let start = record.len() - record.trim_ascii_start().len();
+                self.extents.push(Extent::of_json(record, start..record.trim_ascii_end().len()));
+                self.schema.resolve([("board", false)].into_iter(), &mut self.slots)
+            }
+            _ => {
+                let split =
+                    json::split(record, &|name| self.schema.reaches_into(name), &mut self.members);
+                self.extents.extend(
+                    self.members.iter().map(|member| Extent::of_json(record, member.range.clone())),
+                );
+                let names = self.members.iter().map(|member| (&*member.name, member.is_nested));
+                split.and(self.schema.resolve(names, &mut self.slots))
+            }
+        }
+    }
+}

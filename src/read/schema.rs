@@ -1,0 +1,223 @@
+//! Which fields a job wants from a file, and how a record's own fields answer to them.
+
+use std::collections::{HashMap, HashSet};
+
+use super::dialect::{Dialect, Syntax};
+use super::names::{folded, same_name};
+use super::options::ReadOptions;
+use crate::notation::board::Hints;
+use crate::notation::value::Value;
+use crate::words::Flaw;
+
+/// Stands in [`Slots`] for a field that the record lacks.
+pub const ABSENT: usize = usize::MAX;
+
+/// The places of the fields that every job reads. A job's own fields follow from [`slot::EXTRA`].
+pub mod slot {
+    pub const ID: usize = 0;
+    pub const BOARD: usize = 1;
+    pub const KIND: usize = 2;
+    pub const STATES: usize = 3;
+    pub const M: usize = 4;
+    pub const N: usize = 5;
+    pub const ROWS: usize = 6;
+    pub const COLS: usize = 7;
+    pub const EXTRA: usize = 8;
+}
+
+/// The fields that a job wants beside the board and the id: first the kept ones, then the read ones.
+#[derive(Clone, Default)]
+pub struct Extras {
+    /// Copied to the output.
+    pub kept: Vec<String>,
+    /// Whether those are meant to be all the top-level fields.
+    pub keeps_all: bool,
+    pub read: Vec<String>,
+}
+
+/// A name that can fill a slot.
+struct Candidate {
+    slot: usize,
+    name: String,
+    /// Among the slot's candidates, the lowest wins.
+    rank: usize,
+    /// No other letter case will do, because that is another field.
+    is_exact: bool,
+    /// Its dots are part of a key, and do not reach into an object.
+    is_top_level: bool,
+}
+
+pub struct Schema {
+    pub(crate) syntax: Syntax,
+    pub(crate) hints: Hints,
+    board_names: Vec<String>,
+    slot_count: usize,
+    /// By folded name.
+    candidates: HashMap<String, Vec<Candidate>>,
+    /// The folded names of the objects that hold a wanted field.
+    parents: HashSet<String>,
+    /// With `--keep-all`, the keys that are kept, so that a record can tell of any other.
+    pub(crate) known: Option<HashSet<String>>,
+}
+
+/// For each slot, which of a record's fields fills it.
+#[derive(Clone, Debug, Default)]
+pub struct Slots {
+    /// An index among the record's fields, or [`ABSENT`].
+    pub fields: Vec<usize>,
+    pub has_sizes: bool,
+}
+
+impl Schema {
+    /// The error is a column that the job reads, and that the header has twice.
+    pub fn new(dialect: &Dialect, options: &ReadOptions, extras: &Extras) -> Result<Self, Flaw> {
+        let mut schema = Self {
+            syntax: dialect.syntax.clone(),
+            hints: Hints::new(options),
+            board_names: dialect.board_names.clone(),
+            slot_count: 0,
+            candidates: HashMap::new(),
+            parents: HashSet::new(),
+            known: extras.keeps_all.then(HashSet::new),
+        };
+        schema.add_slot([dialect.id_name.clone()]);
+        schema.add_slot(dialect.board_names.clone());
+        // What describes a nested board is looked for beside it first.
+        let parent = dialect.board_names.last().and_then(|name| name.rsplit_once('.'));
+        for names in [&["kind"][..], &["states"], &["m"], &["n"], &["rows"], &["cols", "columns"]] {
+            let nested = names.iter().filter_map(|name| Some(format!("{}.{name}", parent?.0)));
+            schema.add_slot(nested.chain(names.iter().map(|&name| name.into())));
+        }
+        schema.add_kept(dialect, extras);
+        for name in &extras.read {
+            schema.add_slot([name.clone()]);
+        }
+        schema.refuse_repeated_columns(dialect, extras)?;
+        Ok(schema)
+    }
+
+    fn add_slot(&mut self, preferred_first: impl IntoIterator<Item = String>) {
+        for (rank, name) in preferred_first.into_iter().enumerate() {
+            self.add(Candidate {
+                slot: self.slot_count,
+                name,
+                rank,
+                is_exact: false,
+                is_top_level: false,
+            });
+        }
+        self.slot_count += 1;
+    }
+
+    /// Ties each kept name to this file's own spelling, so that no value lands in another's column.
+    fn add_kept(&mut self, dialect: &Dialect, extras: &Extras) {
+        let kept: HashSet<&str> = extras.kept.iter().map(String::as_str).collect();
+        let mut spellings = HashMap::<_, Vec<&str>>::new();
+        for name in dialect.field_names() {
+            spellings.entry(folded(name)).or_default().push(name);
+        }
+        for wanted in &extras.kept {
+            let spellings = spellings.get(&folded(wanted)).map_or(&[][..], Vec::as_slice);
+            let is_ours = |name: &&str| {
+                name == wanted || !kept.contains(name) && dialect.place_of(wanted).is_none()
+            };
+            let name = spellings.iter().copied().find(is_ours).unwrap_or(wanted);
+            let is_exact = extras.keeps_all || spellings.iter().any(|&other| other != name);
+            let is_top_level =
+                dialect.place_of(name).is_some_and(|at| dialect.fields[at].is_top_level);
+            if let Some(known) = &mut self.known {
+                known.insert(name.into());
+            }
+            self.add(Candidate {
+                slot: self.slot_count,
+                name: name.into(),
+                rank: 0,
+                is_exact,
+                is_top_level,
+            });
+            self.slot_count += 1;
+        }
+    }
+
+    fn add(&mut self, candidate: Candidate) {
+        if !candidate.is_top_level {
+            let name = &candidate.name;
+            self.parents.extend(name.match_indices('.').map(|(dot, _)| folded(&name[..dot])));
+        }
+        self.candidates.entry(folded(&candidate.name)).or_default().push(candidate);
+    }
+
+    fn refuse_repeated_columns(&self, dialect: &Dialect, extras: &Extras) -> Result<(), Flaw> {
+        let mut slots = Slots::default();
+        let _ = self.resolve(dialect.field_names().map(|name| (name, false)), &mut slots);
+        if slots.fields[slot::M] == ABSENT || slots.fields[slot::N] == ABSENT {
+            slots.fields[slot::M..=slot::N].fill(ABSENT);
+        }
+        // Columns that are only copied have been given distinct names.
+        slots.fields.drain(slot::EXTRA..slot::EXTRA + extras.kept.len());
+        let mut read = slots.fields.iter().filter_map(|&field| dialect.fields.get(field));
+        match read.find(|field| field.is_repeated) {
+            Some(field) => {
+                Err(format!("several columns are named {}; rename all but one", field.name))
+            }
+            None => Ok(()),
+        }
+    }
+
+    /// Whether a row of these cells names the board's column.
+    pub(crate) fn is_header<'a>(&self, cells: impl Iterator<Item = Value<'a>>) -> bool {
+        let Syntax::Csv { names, .. } = &self.syntax else { return false };
+        let is_among =
+            |names: &[String], text: &str| names.iter().any(|name| same_name(name, text));
+        let mut texts = cells.map(Value::text);
+        texts.any(|text| is_among(&self.board_names, &text) && is_among(names, &text))
+    }
+
+    /// Whether some wanted field lies inside the object of this name.
+    pub(crate) fn reaches_into(&self, object: &str) -> bool {
+        !self.parents.is_empty() && self.parents.contains(&folded(object))
+    }
+
+    /// Matches the slots to a record's fields, each given as its name and whether it is nested. The
+    /// error is a field that cannot be told from its twin; the slots are filled all the same.
+    pub(crate) fn resolve<'a>(
+        &self,
+        names: impl Iterator<Item = (&'a str, bool)>,
+        slots: &mut Slots,
+    ) -> Result<(), Flaw> {
+        slots.fields.clear();
+        slots.fields.resize(self.slot_count, ABSENT);
+        // For each slot: how far its field is from the ideal, and another that is just as near.
+        let mut distances = vec![(usize::MAX, true, true); self.slot_count];
+        let mut twins = vec![None; self.slot_count];
+        for (field, (name, is_nested)) in names.enumerate() {
+            for candidate in self.candidates.get(&folded(name)).into_iter().flatten() {
+                let (slot, is_respelled) = (candidate.slot, name != candidate.name);
+                if candidate.is_exact && is_respelled || candidate.is_top_level && is_nested {
+                    continue;
+                }
+                let distance = (candidate.rank, is_respelled, is_nested);
+                if distance == distances[slot] {
+                    twins[slot] = Some(name);
+                } else if distance < distances[slot] {
+                    slots.fields[slot] = field;
+                    distances[slot] = distance;
+                    twins[slot] = None;
+                }
+            }
+        }
+        // A board may be called `rows`.
+        let board = slots.fields[slot::BOARD];
+        for field in
+            slots.fields[slot::KIND..slot::EXTRA].iter_mut().filter(|field| **field == board)
+        {
+            *field = ABSENT;
+        }
+        slots.has_sizes = slots.fields[slot::M..=slot::COLS].iter().any(|&field| field != ABSENT);
+        twins
+            .iter()
+            .flatten()
+            .next()
+            .map_or(Ok(()), |name| Err(format!("the field {name} appears twice")))
+    }
+}

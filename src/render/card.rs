@@ -1,0 +1,18 @@
+//! One record, ready to be shown.
+
+use crate::puzzles::common::drawing::Drawing;
+
+/// One record, ready to be shown.
+pub struct Card {
+    pub id: String,
+    /// The error is an invalid record's message.
+    pub content: Result<Content, String>,
+}
+
+pub struct Content {
+    /// The puzzle and its shape, such as `clock 4×4`.
+    pub label: String,
+    /// `None` unless the board was solved.
+    pub difficulty: Option<u32>,
+    pub drawing: Drawing,
+}

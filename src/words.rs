@@ -1,0 +1,54 @@
+//! Small helpers for the text of messages.
+
+/// The start of a user's text, short enough for a message.
+pub fn excerpt(text: &[u8]) -> String {
+    const CHARACTERS: usize = 40;
+    let text = String::from_utf8_lossy(&text[..text.len().min(4 * CHARACTERS + 4)]);
+    match text.char_indices().nth(CHARACTERS) {
+        Some((end, _)) => format!("{}…", &text[..end]),
+        None => text.into_owned(),
+    }
+}
+
+/// Up to 20 names, joined for a message.
+pub fn listed<T: AsRef<str>>(names: impl IntoIterator<Item = T>) -> String {
+    const SHOWN: usize = 20;
+    let mut names = names.into_iter();
+    let shown: Vec<_> =
+        names.by_ref().take(SHOWN).map(|n| excerpt(n.as_ref().as_bytes())).collect();
+    match names.count() {
+        0 => shown.join(", "),
+        more => format!("{} and {more} more", shown.join(", ")),
+    }
+}
+
+/// What is wrong with a board or a step, in a user's words.
+pub type Flaw = String;
+
+/// `1 press`, `2 presses`.
+pub fn counted(count: impl TryInto<u64>, one: &str, many: &str) -> String {
+    let count = count.try_into().unwrap_or(u64::MAX);
+    format!("{count} {}", if count == 1 { one } else { many })
+}
+
+/// A whole number as people and tools write it: `3`, ` 3 `, `3.0` or `3.000e+00`.
+pub fn whole_number(text: &str) -> Option<i64> {
+    let text = text.trim();
+    let is_exact = |number: &f64| number.fract() == 0.0 && number.abs() < 1e15;
+    text.parse().ok().or_else(|| text.parse().ok().filter(is_exact).map(|number| number as i64))
+}
+
+/// `text` with everything that could steer a terminal spelled out as an escape.
+pub fn printable(text: &str) -> String {
+    let mut shown = String::with_capacity(text.len());
+    for character in text.chars() {
+        // The two ranges reverse the direction of the text that follows.
+        match character.is_control()
+            || matches!(character, '\u{202A}'..='\u{202E}' | '\u{2066}'..='\u{2069}')
+        {
+            true => shown.extend(character.escape_default()),
+            false => shown.push(character),
+        }
+    }
+    shown
+}

@@ -1,0 +1,4 @@
+//! Turns typed rows into the bytes of an output.
+
+pub mod format;
+pub mod rows;

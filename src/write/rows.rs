@@ -1,0 +1,273 @@
+//! Writes rows as CSV, TSV or JSONL.
+
+use std::borrow::Cow;
+
+use fearless_simd::{prelude::*, u8x32};
+
+use super::format::Format;
+use crate::append::{Snippet, append_front};
+use crate::notation::formula::{is_formula, starts_formula};
+use crate::notation::json_text::append_strict_json;
+use crate::notation::value::{Form, Value};
+
+/// Bytes that need no thought in any format: never quoted, escaped or taken for a formula.
+static IS_PLAIN: [bool; 256] = {
+    let mut table = [true; 256];
+    let mut byte = 0;
+    while byte < 256 {
+        table[byte] = !matches!(byte as u8, 0..0x20 | b'"' | b'\\' | b',');
+        byte += 1;
+    }
+    table
+};
+
+/// The columns of an output, and how its rows are spelled.
+pub struct Table {
+    /// `None` for JSONL.
+    delimiter: Option<u8>,
+    guards_formulas: bool,
+    names: Vec<String>,
+    /// What goes before each column's value.
+    leads: Vec<Snippet>,
+}
+
+impl Table {
+    pub fn new(format: Format, names: Vec<String>, raw_cells: bool) -> Self {
+        let delimiter = match format {
+            Format::Csv => Some(b','),
+            Format::Tsv => Some(b'\t'),
+            Format::Jsonl => None,
+        };
+        let lead = |(column, name): (usize, &String)| match delimiter {
+            Some(delimiter) => Vec::from_iter((column > 0).then_some(delimiter)),
+            None => format!(
+                "{}{}:",
+                if column == 0 { '{' } else { ',' },
+                serde_json::Value::from(&**name)
+            )
+            .into(),
+        };
+        let leads = names.iter().enumerate().map(lead).map(Snippet::new).collect();
+        Self { delimiter, guards_formulas: delimiter.is_some() && !raw_cells, names, leads }
+    }
+
+    pub fn header(&self) -> Vec<u8> {
+        let mut out = Vec::new();
+        if self.delimiter.is_some() {
+            let mut row = self.row(&mut out);
+            self.names.iter().for_each(|name| row.text(name));
+            row.end();
+        }
+        out
+    }
+
+    #[inline(always)]
+    pub fn row<'a>(&'a self, out: &'a mut Vec<u8>) -> Row<'a> {
+        Row { table: self, out, column: 0 }
+    }
+
+    /// The bytes that `write` makes of the columns from `column` on, to be reused in many rows.
+    pub fn snippet(&self, column: usize, write: impl FnOnce(&mut Row<'_>)) -> Snippet {
+        let mut out = Vec::new();
+        write(&mut Row { table: self, out: &mut out, column });
+        Snippet::new(out)
+    }
+}
+
+/// Takes one value for each column, in order, and then [`Row::end`].
+pub struct Row<'a> {
+    table: &'a Table,
+    pub out: &'a mut Vec<u8>,
+    column: usize,
+}
+
+impl Row<'_> {
+    /// Writes what comes before the next column's value.
+    #[inline(always)]
+    fn lead(&mut self) {
+        self.table.leads[self.column].append_to(self.out);
+        self.column += 1;
+    }
+
+    /// Counts columns that were written as snippets.
+    #[inline(always)]
+    pub fn skip(&mut self, columns: usize) {
+        self.column += columns;
+    }
+
+    /// Starts a string of our own, which needs no quoting or escaping. Its bytes go to `out`.
+    #[inline(always)]
+    pub fn open(&mut self) {
+        self.lead();
+        self.close();
+    }
+
+    #[inline(always)]
+    pub fn close(&mut self) {
+        if self.table.delimiter.is_none() {
+            self.out.push(b'"');
+        }
+    }
+
+    #[inline(always)]
+    pub fn number(&mut self, number: u64) {
+        self.lead();
+        self.out.extend_from_slice(itoa::Buffer::new().format(number).as_bytes());
+    }
+
+    /// A list of numbers, which `write` spells as JSON.
+    pub fn list(&mut self, is_empty: bool, write: impl FnOnce(&mut Vec<u8>)) {
+        self.lead();
+        let quote = (self.table.delimiter == Some(b',') && !is_empty).then_some(b'"');
+        self.out.extend(quote);
+        write(self.out);
+        self.out.extend(quote);
+    }
+
+    #[inline(always)]
+    pub fn text(&mut self, text: &str) {
+        self.value(Value::of_text(text), true);
+    }
+
+    /// A value from the input. JSON keeps its type in JSONL, unless `as_text`.
+    #[inline(always)]
+    pub fn value(&mut self, value: Value<'_>, as_text: bool) {
+        let is_plain = |bytes: &[u8]| {
+            bytes
+                .iter()
+                .fold(!starts_formula(bytes), |plain, &byte| plain & IS_PLAIN[usize::from(byte)])
+        };
+        if value.form == Form::Digits && !as_text {
+            self.lead();
+            self.out.extend_from_slice(value.bytes);
+        } else if matches!(value.form, Form::Text | Form::Digits) && is_plain(value.bytes) {
+            self.open();
+            self.out.extend_from_slice(value.bytes);
+            self.close();
+        } else {
+            self.other_value(value, as_text);
+        }
+    }
+
+    /// A kept value, as it was written. One that is absent is `""` among strings, and else null.
+    #[inline(always)]
+    pub fn kept(&mut self, value: Value<'_>, is_among_strings: bool) {
+        self.value(value, is_among_strings && value.form == Form::Absent);
+    }
+
+    /// [`Row::value`] in a few vector steps, if the value is short and plain.
+    /// `window` must start with its bytes.
+    #[inline(always)]
+    pub fn try_short_value<S: Simd>(
+        &mut self,
+        simd: S,
+        value: Value<'_>,
+        window: &[u8; 32],
+        as_text: bool,
+    ) -> bool {
+        let bytes = u8x32::load_array_ref(simd, window);
+        let special =
+            bytes.simd_lt(b' ') | bytes.simd_eq(b'"') | bytes.simd_eq(b'\\') | bytes.simd_eq(b',');
+        let plain = (special.to_bitmask() as u32).trailing_zeros() as usize;
+        // Digits, letters and all that is not ASCII start no formula.
+        let starts_safely = (bytes.simd_ge(b'A') | (bytes - b'0').simd_le(9)).to_bitmask() & 1 == 1;
+        if !matches!(value.form, Form::Text | Form::Digits)
+            || value.bytes.len() > plain
+            || !starts_safely
+        {
+            return false;
+        }
+        self.lead();
+        if self.table.delimiter.is_none() && (as_text || value.form == Form::Text) {
+            self.close();
+            append_front(self.out, window, value.bytes.len());
+            self.close();
+        } else {
+            append_front(self.out, window, value.bytes.len());
+        }
+        true
+    }
+
+    /// Python writes every id that is not ASCII with escapes, so those must not be slow.
+    #[inline(never)]
+    fn other_value(&mut self, value: Value<'_>, as_text: bool) {
+        let mut buffer = [0; 64];
+        match value.unescaped(&mut buffer) {
+            Some(bytes) => self.value(Value { bytes, form: Form::Text }, as_text),
+            None => self.any_value(value, as_text),
+        }
+    }
+
+    fn any_value(&mut self, value: Value<'_>, as_text: bool) {
+        self.lead();
+        match (self.table.delimiter, value.form) {
+            (Some(delimiter), _) => self.cell(&value.text(), delimiter),
+            (None, Form::Absent) if !as_text => self.out.extend_from_slice(b"null"),
+            (None, Form::Json) if !as_text && !value.is_text() => {
+                append_strict_json(self.out, value.bytes)
+            }
+            (None, _) => {
+                let text = if value.is_null() { Cow::Borrowed("") } else { value.text() };
+                // Writing a string to memory cannot fail.
+                let _ = serde_json::to_writer(&mut *self.out, &text);
+            }
+        }
+    }
+
+    fn cell(&mut self, text: &str, delimiter: u8) {
+        let quote = text
+            .bytes()
+            .any(|byte| matches!(byte, b'"' | b'\n' | b'\r') || byte == delimiter)
+            .then_some(b'"');
+        self.out.extend(quote);
+        self.out.extend((self.table.guards_formulas && is_formula(text)).then_some(b'\''));
+        let start = self.out.len();
+        self.out.resize(start + 2 * text.len(), 0);
+        let (.., written) =
+            csv_core::quote(text.as_bytes(), &mut self.out[start..], b'"', b'\\', true);
+        self.out.truncate(start + written);
+        self.out.extend(quote);
+    }
+
+    #[inline(always)]
+    pub fn end(&mut self) {
+        match self.table.delimiter {
+            Some(_) => self.out.push(b'\n'),
+            None => self.out.extend_from_slice(b"}\n"),
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use fearless_simd::dispatch;
+    use proptest::prelude::*;
+    use proptest::sample::select;
+
+    use super::*;
+    use crate::testing::{levels, seeded};
+
+    proptest! {
+        #![proptest_config(seeded(3000))]
+
+        #[test]
+        fn the_short_cuts_write_what_the_general_path_writes(
+            text in "[0-9]{1,34}|[a-z0-9é]{0,34}|[-=+@ a1.,\"\\\\\t\n]{0,4}",
+            format in select(vec![Format::Csv, Format::Tsv, Format::Jsonl]), as_text: bool,
+        ) {
+            let table = Table::new(format, vec!["id".into()], false);
+            let (value, padded) = (Value::of_text(&text), format!("{text}{}", "1\"".repeat(16)));
+            let (mut general, mut plain) = (Vec::new(), Vec::new());
+            table.row(&mut general).any_value(value, as_text);
+            table.row(&mut plain).value(value, as_text);
+            prop_assert_eq!(&plain, &general);
+            for level in levels() {
+                let (mut short, window) = (Vec::new(), padded.as_bytes().first_chunk().unwrap());
+                let wrote = dispatch!(level, simd => table.row(&mut short).try_short_value(simd, value, window, as_text));
+                let is_usual = (1..=32).contains(&text.len()) && text.chars().all(char::is_alphanumeric);
+                prop_assert!(wrote || !is_usual, "declined {text}");
+                prop_assert_eq!(&short[..], if wrote { &general[..] } else { &[] });
+            }
+        }
+    }
+}
