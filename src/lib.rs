@@ -48,10 +48,12 @@ pub use jobs::show::Show;
 pub use jobs::solve::{Column, Solve};
 pub use jobs::verify::Verify;
 pub use notation::error::BoardError;
-pub use puzzles::board::{Board, Kind};
-pub use puzzles::common::generator::Recipe;
-pub use puzzles::common::grade::ReplayError;
+pub use puzzles::board::Board;
+pub use puzzles::common::grade::{Grade, ReplayError, Verdict};
 pub use puzzles::common::solution::{Method, Move, Search, Solution, Status};
+pub use puzzles::list::Kind;
+pub use puzzles::recipe::Recipe;
+pub use puzzles::solver::Solver;
 pub use read::options::{Header, InputFormat, Origin, ReadOptions};
 pub use write::format::Format;
 

@@ -22,6 +22,16 @@ pub fn listed<T: AsRef<str>>(names: impl IntoIterator<Item = T>) -> String {
     }
 }
 
+/// `a`, `a or b`, `a, b or c`.
+pub fn joined(words: &[&str], conjunction: &str) -> String {
+    match words {
+        [front @ .., last] if !front.is_empty() => {
+            format!("{} {conjunction} {last}", front.join(", "))
+        }
+        _ => words.concat(),
+    }
+}
+
 /// What is wrong with a board or a step, in a user's words.
 pub type Flaw = String;
 

@@ -11,7 +11,6 @@ use puzzlekey::{Column, Generate, Kind, Method, Origin, Show, Solve, Verify};
 use super::flags::{InputFlags, OutputFlags, RowFlags, RunFlags, SearchFlags};
 use super::values::{self, one_of};
 
-const KINDS: &[(&str, Kind)] = &[("clock", Kind::Clock), ("shisen", Kind::Shisen)];
 const METHODS: &[(&str, Method)] = &[("auto", Method::Auto), ("exhaustive", Method::Exhaustive)];
 const COLUMNS: &[(&str, Column)] = &[
     ("board", Column::Board),
@@ -131,7 +130,7 @@ Examples:
   puzzlekey generate shisen --count 200 --impossible 0.25 --exclude train.csv -o test.csv")]
 pub struct GenerateArgs {
     /// The puzzle
-    #[arg(value_name = "PUZZLE", value_parser = one_of(KINDS))]
+    #[arg(value_name = "PUZZLE", value_parser = values::kind())]
     kind: Kind,
     /// How many boards
     #[arg(long, value_name = "N", value_parser = values::count)]

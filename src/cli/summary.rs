@@ -34,7 +34,8 @@ pub fn describe(summary: &Summary, verb: Verb) -> String {
             nonzero(&[(solved, "solved"), (skipped, "up to date"), (failed, "failed")])
         );
     }
-    for kind in [Kind::Clock, Kind::Shisen].into_iter().filter(|_| matches!(verb, Verb::Verify)) {
+    let graded = if matches!(verb, Verb::Verify) { Kind::ALL } else { &[] };
+    for &kind in graded {
         let (correct, total) = (summary.counts_of(kind).correct, summary.counts_of(kind).total());
         // Rounded down, so that 100% means every one.
         if let Some(per_mille) = (1000 * correct).checked_div(total) {

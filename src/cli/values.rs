@@ -3,19 +3,21 @@
 use std::ops::RangeInclusive;
 
 use clap::builder::{PossibleValuesParser, TypedValueParser};
-use puzzlekey::{Header, Origin};
+use puzzlekey::{Header, Kind, Origin};
 
 /// One of a few names, which help and completions list.
 pub fn one_of<T: Copy + Send + Sync + 'static>(
-    choices: &'static [(&'static str, T)],
-) -> impl TypedValueParser<Value = T> {
-    PossibleValuesParser::new(choices.iter().map(|(name, _)| *name)).try_map(|given| {
-        choices
-            .iter()
-            .find(|(name, _)| *name == given)
-            .map(|(_, value)| *value)
-            .ok_or("not a choice")
+    choices: &[(&'static str, T)],
+) -> impl TypedValueParser<Value = T> + use<T> {
+    let choices = choices.to_vec();
+    PossibleValuesParser::new(choices.iter().map(|(name, _)| *name)).try_map(move |given| {
+        let chosen = choices.iter().find(|(name, _)| *name == given);
+        chosen.map(|(_, value)| *value).ok_or("not a choice")
     })
+}
+
+pub fn kind() -> impl TypedValueParser<Value = Kind> {
+    one_of(&Vec::from_iter(Kind::ALL.iter().map(|&kind| (kind.name(), kind))))
 }
 
 pub fn size(text: &str) -> Result<(usize, usize), &'static str> {

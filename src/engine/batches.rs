@@ -68,7 +68,7 @@ pub struct Batches {
     pub id_field: Option<String>,
     /// How many records to pass over, because an earlier run did them.
     pub skip: u64,
-    pub skipped_hands: StatesEvidence,
+    pub skipped_evidence: StatesEvidence,
     pub ledger: Ledger,
 }
 
@@ -87,7 +87,7 @@ impl Batches {
             extras: Extras::default(),
             id_field: None,
             skip: 0,
-            skipped_hands: StatesEvidence::default(),
+            skipped_evidence: StatesEvidence::default(),
             ledger: Ledger::default(),
         }
     }

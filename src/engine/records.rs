@@ -10,9 +10,11 @@ use super::batches::{Batch, Batches, Input};
 use super::pipeline::Worked;
 use super::runner::Runner;
 use crate::error::Error;
-use crate::puzzles::board::{Board, Solver};
+use crate::puzzles::board::Board;
+use crate::puzzles::common::effort::Effort;
 use crate::puzzles::common::solution::{Detail, Search};
 use crate::puzzles::common::states::StatesEvidence;
+use crate::puzzles::solver::Solver;
 use crate::read::reader::{Reader, Record, Series};
 use crate::recycle::Recycler;
 use crate::stop::Stop;
@@ -99,7 +101,7 @@ pub fn for_each_record<H: Handler>(
 ) -> Result<(), Error> {
     let (readers, ledger) = (Recycler::default(), batches.ledger.clone());
     let work = move |batch, stop: &Stop| work(&handler, &readers, batch, stop);
-    let mut hands = batches.skipped_hands;
+    let mut hands = batches.skipped_evidence;
     let mut current: Option<Arc<Input>> = None;
     let mut is_cut_short = false;
     runner.pipeline.run(batches, work, |done| {
@@ -150,7 +152,8 @@ fn work<H: Handler>(
         .filter(|reader| reader.reads(schema))
         .unwrap_or_else(|| Box::new(Reader::new(schema.clone())));
     let (search, detail) = handler.solving();
-    let (mut solver, mut part) = (Solver::new(search, detail, stop.clone()), handler.begin());
+    let (mut solver, mut part) =
+        (Solver::with_effort(Effort::new(search, detail, stop.clone())), handler.begin());
     let done = dispatch!(Level::new(), simd => handle_each(simd, handler, &batch, &mut reader, &mut solver, &mut part));
     readers.put(reader);
     handler.finish(&mut part);

@@ -1,7 +1,7 @@
 //! What a run has done.
 
 use super::tally::{Counts, Tally};
-use crate::puzzles::board::Kind;
+use crate::puzzles::list::Kind;
 
 /// A job's progress while it runs, and its outcome afterwards.
 #[derive(Clone, Debug, Default)]
@@ -44,7 +44,7 @@ impl Summary {
 
     /// The counts of one puzzle's records.
     pub fn counts_of(&self, kind: Kind) -> Counts {
-        *{ self.tally }.of(Some(kind))
+        self.tally.counts_of(kind)
     }
 
     /// Whether an input had many clock boards that were read with the default states, and all

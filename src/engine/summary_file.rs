@@ -15,7 +15,7 @@ use crate::io::platform::FileId;
 use crate::io::sink::Sink;
 use crate::io::source::list_sources;
 use crate::log::Log;
-use crate::puzzles::board::Kind;
+use crate::puzzles::list::Kind;
 use crate::stop::Stop;
 
 /// How every summary file starts.
@@ -89,7 +89,8 @@ impl<'a> SummaryFile<'a> {
         fields.push(("seconds", json!((summary.seconds * 1e6).round() / 1e6)));
         fields.extend(
             Kind::ALL
-                .map(|kind| (kind.name(), Value::from_iter(self.counts(summary.counts_of(kind))))),
+                .iter()
+                .map(|&kind| (kind.name(), Value::from_iter(self.counts(summary.counts_of(kind))))),
         );
         match self.subject {
             Subject::Grades => {

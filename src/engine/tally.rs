@@ -1,12 +1,14 @@
 //! Counts of records, by puzzle and by what came of them.
 
+use std::collections::BTreeMap;
 use std::ops::AddAssign;
 
 use serde::{Deserialize, Serialize};
 
-use crate::puzzles::board::Kind;
+use crate::puzzles::common::grade::Verdict;
 use crate::puzzles::common::solution::Status;
 use crate::puzzles::common::states::StatesEvidence;
+use crate::puzzles::list::Kind;
 
 /// How many records came to each status (solving) or verdict (verifying).
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
@@ -41,6 +43,25 @@ impl Counts {
     pub fn failed(&self) -> u64 {
         self.invalid + self.undecided + self.not_optimal + self.wrong + self.missing
     }
+
+    #[inline(always)]
+    pub(crate) fn count_status(&mut self, status: Status) {
+        match status {
+            Status::Solved => self.solved += 1,
+            Status::Impossible => self.impossible += 1,
+            Status::Undecided => self.undecided += 1,
+        }
+    }
+
+    pub(crate) fn count_verdict(&mut self, verdict: Verdict) {
+        match verdict {
+            Verdict::Correct => self.correct += 1,
+            Verdict::NotOptimal => self.not_optimal += 1,
+            Verdict::Wrong => self.wrong += 1,
+            Verdict::Missing => self.missing += 1,
+            Verdict::Undecided => self.undecided += 1,
+        }
+    }
 }
 
 impl AddAssign for Counts {
@@ -56,62 +77,82 @@ impl AddAssign for Counts {
     }
 }
 
-/// Counts by puzzle. Checkpoints store it, so its field names must stay.
+/// Counts by puzzle.
 #[derive(Clone, Copy, Debug, Default, Serialize, Deserialize)]
-#[serde(default)]
+#[serde(from = "StoredTally", into = "StoredTally")]
 pub struct Tally {
-    #[serde(skip_serializing_if = "is_empty")]
-    clock: Counts,
-    #[serde(skip_serializing_if = "is_empty")]
-    shisen: Counts,
-    #[serde(skip_serializing_if = "is_empty")]
+    by_kind: [Counts; Kind::COUNT],
+    /// The records whose puzzle cannot be told.
     unknown: Counts,
-    #[serde(flatten)]
-    pub hands: StatesEvidence,
-}
-
-fn is_empty(counts: &Counts) -> bool {
-    counts.total() == 0
+    pub evidence: StatesEvidence,
 }
 
 impl Tally {
     #[inline(always)]
     pub fn of(&mut self, kind: Option<Kind>) -> &mut Counts {
         match kind {
-            Some(Kind::Clock) => &mut self.clock,
-            Some(Kind::Shisen) => &mut self.shisen,
+            Some(kind) => &mut self.by_kind[kind as usize],
             None => &mut self.unknown,
         }
     }
 
-    #[inline(always)]
-    pub fn count(&mut self, kind: Kind, status: Status) {
-        let counts = self.of(Some(kind));
-        *match status {
-            Status::Solved => &mut counts.solved,
-            Status::Impossible => &mut counts.impossible,
-            Status::Undecided => &mut counts.undecided,
-        } += 1;
+    pub fn counts_of(&self, kind: Kind) -> Counts {
+        self.by_kind[kind as usize]
     }
 
-    /// The hands of a tally that was read from a state file.
-    pub fn stored_hands(&self) -> StatesEvidence {
-        self.hands.completed(self.clock.total() - self.clock.invalid)
+    /// The evidence of a tally that was read from a state file.
+    pub fn stored_evidence(&self) -> StatesEvidence {
+        let kinds = Kind::ALL.iter().filter(|kind| kind.descriptor().has_states);
+        let counts = kinds.map(|&kind| self.counts_of(kind));
+        self.evidence.completed(counts.map(|counts| counts.total() - counts.invalid).sum())
     }
 
     pub fn all(&self) -> Counts {
-        let mut all = self.clock;
-        all += self.shisen;
-        all += self.unknown;
+        let mut all = self.unknown;
+        for counts in self.by_kind {
+            all += counts;
+        }
         all
     }
 }
 
 impl AddAssign for Tally {
     fn add_assign(&mut self, other: Self) {
-        self.clock += other.clock;
-        self.shisen += other.shisen;
+        for (counts, more) in self.by_kind.iter_mut().zip(other.by_kind) {
+            *counts += more;
+        }
         self.unknown += other.unknown;
-        self.hands += other.hands;
+        self.evidence += other.evidence;
+    }
+}
+
+/// A tally as state files hold it: the counts that are not empty, by the puzzle's name.
+#[derive(Serialize, Deserialize)]
+struct StoredTally {
+    /// This comes first, so that the map gets the keys that it leaves.
+    #[serde(flatten)]
+    evidence: StatesEvidence,
+    #[serde(flatten)]
+    counts: BTreeMap<String, Counts>,
+}
+
+impl From<Tally> for StoredTally {
+    fn from(tally: Tally) -> Self {
+        let names = Kind::ALL.iter().map(|kind| kind.name());
+        let all = names.zip(tally.by_kind).chain([("unknown", tally.unknown)]);
+        let used = all.filter(|(_, counts)| counts.total() > 0);
+        let counts = used.map(|(name, counts)| (name.into(), counts)).collect();
+        Self { evidence: tally.evidence, counts }
+    }
+}
+
+impl From<StoredTally> for Tally {
+    fn from(stored: StoredTally) -> Self {
+        let mut tally = Self { evidence: stored.evidence, ..Self::default() };
+        for (name, counts) in stored.counts {
+            let kind = Kind::ALL.iter().copied().find(|kind| kind.name() == name);
+            *tally.of(kind) += counts;
+        }
+        tally
     }
 }

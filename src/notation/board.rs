@@ -8,28 +8,22 @@ use super::error::BoardError;
 use super::spelling;
 use super::spelling::Spelled;
 use super::value::Value;
-use crate::puzzles::board::{Board, Kind};
-use crate::puzzles::clock::board::{DEFAULT_STATES, check_states};
+use crate::puzzles::board::Board;
+use crate::puzzles::common::descriptor::Parameters;
 use crate::puzzles::common::grid::Grid;
-use crate::read::options::ReadOptions;
+use crate::puzzles::common::states::{DEFAULT_STATES, check_states};
+use crate::puzzles::list::Kind;
 use crate::words::{Flaw, counted};
 
 /// What is known of a board from outside its spelling.
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, Default)]
 pub struct Hints {
     /// The record's own size fields, which must agree with the board.
     pub rows: Option<usize>,
     pub cols: Option<usize>,
     /// `--size`, which only cuts flat boards.
     pub size: Option<(usize, usize)>,
-    /// `None` if neither the record nor a flag gives them.
-    pub states: Option<u8>,
-}
-
-impl Hints {
-    pub fn new(options: &ReadOptions) -> Self {
-        Self { rows: None, cols: None, size: options.size, states: options.states }
-    }
+    pub parameters: Parameters,
 }
 
 /// Finishes a board whose grid has just been spelled.
@@ -41,7 +35,7 @@ pub fn finish<S: Simd>(
     hints: &Hints,
 ) -> Result<(), Flaw> {
     if spelled.flat {
-        cut_rows(&mut board.grid, spelled.kind, hints.rows.zip(hints.cols).or(hints.size))?;
+        cut_rows(board.grid_mut(), spelled.kind, hints.rows.zip(hints.cols).or(hints.size))?;
     }
     let (rows, cols) = (board.rows(), board.cols());
     if hints.rows.unwrap_or(rows) != rows || hints.cols.unwrap_or(cols) != cols {
@@ -50,7 +44,7 @@ pub fn finish<S: Simd>(
             "the size fields say {said_rows}x{said_cols}, but the board is {rows}x{cols}"
         ));
     }
-    board.check(simd, spelled.kind, hints.states)
+    board.check(simd, spelled.kind, hints.parameters)
 }
 
 fn cut_rows(grid: &mut Grid, kind: Kind, size: Option<(usize, usize)>) -> Result<(), Flaw> {
@@ -59,12 +53,11 @@ fn cut_rows(grid: &mut Grid, kind: Kind, size: Option<(usize, usize)>) -> Result
     let (rows, cols) = match size {
         Some((rows, cols)) if rows.checked_mul(cols) == Some(length) => (rows, cols),
         Some((rows, cols)) => {
-            let cells = counted(length, "cell", "cells");
-            let cause = format!("the board has {cells}, which does not fit the size {rows}x{cols}");
-            let is_short = kind.is_numeric() && length < rows.saturating_mul(cols);
+            let cause = does_not_fit(length, (rows, cols));
+            let is_short = kind.descriptor().cells.are_digits && length < rows.saturating_mul(cols);
             return Err(if is_short { format!("{cause}; {LOST_ZEROS}") } else { cause });
         }
-        None if !kind.is_numeric() => (1, length),
+        None if !kind.descriptor().is_square_when_flat => (1, length),
         None if side > 1 && side * side == length => (side, side),
         None => {
             return Err(format!(
@@ -76,6 +69,11 @@ fn cut_rows(grid: &mut Grid, kind: Kind, size: Option<(usize, usize)>) -> Result
     };
     grid.reshape(rows, cols);
     Ok(())
+}
+
+fn does_not_fit(length: usize, (rows, cols): (usize, usize)) -> Flaw {
+    let cells = counted(length, "cell", "cells");
+    format!("the board has {cells}, which does not fit the size {rows}x{cols}")
 }
 
 /// [`finish`] for code that is not in a hurry.
@@ -99,17 +97,53 @@ impl Board {
     /// ```
     pub fn parse(text: &str, states: u8) -> Result<Self, BoardError> {
         let mut board = Self::blank();
-        let spelled = spelling::parse(Value::of_text(text), &mut board.grid)?;
-        if spelled.kind.is_numeric() {
+        let spelled = spelling::parse(Value::of_text(text), board.grid_mut())?;
+        board.completed(spelled, states)
+    }
+
+    /// A board from its cells in reading order. Each is the ASCII character that spells it; a hand
+    /// may also be its number. `states` applies to a clock board.
+    ///
+    /// ```
+    /// use puzzlekey::{Board, Kind};
+    ///
+    /// let board = Board::from_cells(Kind::Clock, (2, 3), &[0, 1, 1, 0, 0, 1], 2)?;
+    /// assert_eq!(board.cells(), b"011001");
+    /// assert_eq!(board, Board::parse("011/001", 2)?);
+    /// # Ok::<(), puzzlekey::BoardError>(())
+    /// ```
+    pub fn from_cells(
+        kind: Kind,
+        (rows, cols): (usize, usize),
+        cells: &[u8],
+        states: u8,
+    ) -> Result<Self, BoardError> {
+        let invalid = |cause| BoardError::new(Some(kind), cause);
+        kind.descriptor().check_size((rows, cols)).map_err(invalid)?;
+        if cells.len() != rows * cols {
+            return Err(invalid(does_not_fit(cells.len(), (rows, cols))));
+        }
+        let spell = |&cell: &u8| match cell {
+            0..=9 => b'0' + cell,
+            _ => cell.to_ascii_uppercase(),
+        };
+        let cells: Vec<u8> = cells.iter().map(spell).collect();
+        if let Some(&cell) = cells.iter().find(|&&cell| Kind::of_cell(cell) != Some(kind)) {
+            return Err(invalid(format!("{:?} is not a cell of a {kind} board", char::from(cell))));
+        }
+        let mut board = Self::blank();
+        board.grid_mut().set(rows, cols, &cells);
+        board.completed(Spelled { kind, flat: false }, states)
+    }
+
+    fn completed(mut self, spelled: Spelled, states: u8) -> Result<Self, BoardError> {
+        if spelled.kind.descriptor().has_states {
             check_states(states.into())
                 .map_err(|cause| BoardError::new(Some(spelled.kind), cause))?;
         }
-        finish_anywhere(
-            &mut board,
-            spelled,
-            &Hints { rows: None, cols: None, size: None, states: Some(states) },
-        )?;
-        Ok(board)
+        let hints = Hints { parameters: Parameters { states: Some(states) }, ..Hints::default() };
+        finish_anywhere(&mut self, spelled, &hints)?;
+        Ok(self)
     }
 }
 

@@ -1,8 +1,8 @@
 //! Collects cells into rows of one length and one puzzle.
 
-use crate::puzzles::board::Kind;
 use crate::puzzles::common::grid::Grid;
-use crate::words::{Flaw, counted, excerpt, whole_number};
+use crate::puzzles::list::Kind;
+use crate::words::{Flaw, counted, excerpt, joined, whole_number};
 
 pub const ELIDED: &str = "numpy left cells out (...); write the board with .tolist()";
 
@@ -62,25 +62,37 @@ impl Cells {
         match Kind::of_cell(cell) {
             None => return Err(self.not_a_cell(text)),
             Some(kind) if *self.kind.get_or_insert(kind) != kind => {
-                self.kind = None;
-                return Err(
-                    "the board mixes digits (clock) with letters, '.' or '*' (shisen)".into()
-                );
+                return Err(self.mixed_with(kind));
             }
             Some(kind) if self.cells.len() == MOST_CELLS => {
-                return Err(kind.too_large("has millions of cells"));
+                return Err(kind.descriptor().too_large("has millions of cells"));
             }
             Some(_) => self.cells.push(cell),
         }
         Ok(())
     }
 
+    /// Gives up the puzzle of the cells so far, since one of `other` has come.
+    #[cold]
+    fn mixed_with(&mut self, other: Kind) -> Flaw {
+        let first = self.kind.take();
+        let both = Kind::ALL.iter().filter(|&&kind| kind == other || Some(kind) == first);
+        let describe =
+            |kind: &Kind| format!("{} ({kind})", joined(kind.descriptor().cells.words, "or"));
+        format!("the board mixes {}", Vec::from_iter(both.map(describe)).join(" with "))
+    }
+
     pub fn not_a_cell(&self, text: &[u8]) -> Flaw {
         let character = excerpt(text).chars().next().unwrap_or(' ');
-        format!(
-            "{character:?} in row {} is not a cell; clock has digits, and shisen has letters, '.' and '*'",
-            self.rows
-        )
+        let describe =
+            |kind: &Kind| format!("{kind} has {}", joined(kind.descriptor().cells.words, "and"));
+        let alphabets = Vec::from_iter(Kind::ALL.iter().map(describe)).join(", and ");
+        format!("{character:?} in row {} is not a cell; {alphabets}", self.rows)
+    }
+
+    /// Whether the cells so far are digits.
+    pub fn are_digits(&self) -> bool {
+        self.kind.is_some_and(|kind| kind.descriptor().cells.are_digits)
     }
 
     pub fn end_row(&mut self) -> Result<(), Flaw> {

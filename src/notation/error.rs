@@ -1,6 +1,6 @@
 //! Why a text is not a board.
 
-use crate::puzzles::board::Kind;
+use crate::puzzles::list::Kind;
 
 /// Why a text is not a valid board. It prints as the cause, in a user's words.
 ///

@@ -7,7 +7,6 @@ use std::borrow::Cow;
 
 use super::cells::{Cells, ELIDED};
 use super::value::{Form, Value};
-use crate::puzzles::board::Kind;
 use crate::words::{Flaw, excerpt};
 
 /// Words that mean "no value" or a truth value, though their letters could be tiles.
@@ -57,9 +56,7 @@ pub fn read(text: &[u8], is_bare_json: bool, cells: &mut Cells) -> Result<bool, 
                 has_quotes = true;
                 cells.push_text(&row).map(|()| Items::Rows)?
             }
-            Some(Token::Bare(b"..."))
-                if items == Some(Items::Lists) || cells.kind == Some(Kind::Clock) =>
-            {
+            Some(Token::Bare(b"...")) if items == Some(Items::Lists) || cells.are_digits() => {
                 return Err(ELIDED.into());
             }
             Some(Token::Bare(word)) if is_one_number(word) => {

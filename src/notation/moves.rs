@@ -3,6 +3,7 @@
 use crate::append::append_front;
 use crate::puzzles::common::grade::Step;
 use crate::puzzles::common::solution::Move;
+use crate::puzzles::list::Kind;
 use crate::words::{Flaw, excerpt, whole_number};
 
 /// `[[row,col,times],...]` for presses, and `[[r,c,r,c],[r,c,r,c,r,c],...]` for paths.
@@ -54,11 +55,14 @@ fn spell_numbers(numbers: &[usize], out: &mut Vec<u8>) {
 
 /// Reads a list of steps, each a list of numbers, with square or round brackets. A path may also
 /// be a list of `[row, col]` pairs.
-pub fn parse(text: &str) -> Result<Vec<Step>, Flaw> {
+pub fn parse(text: &str, kind: Kind) -> Result<Vec<Step>, Flaw> {
     let unreadable = || {
         format!("the moves '{}' cannot be read as lists of whole numbers", excerpt(text.as_bytes()))
     };
-    let (mut steps, mut numbers, mut depth) = (Vec::new(), Vec::new(), 0);
+    let mut steps = Vec::new();
+    let mut numbers = Vec::new();
+    // 1 inside the list, 2 inside a step, and 3 inside one of its pairs.
+    let mut depth = 0;
     let mut rest = text.trim().as_bytes();
     while let Some(&first) = rest.first() {
         let mut length = 1;
@@ -66,7 +70,7 @@ pub fn parse(text: &str) -> Result<Vec<Step>, Flaw> {
             (b'[' | b'(', 0..3) => depth += 1,
             (b']' | b')', 1) if rest.len() == 1 => return Ok(steps),
             (b']' | b')', 2) => {
-                steps.push(step_of(&numbers));
+                steps.push((kind.descriptor().read_move)(&numbers));
                 numbers.clear();
                 depth -= 1;
             }
@@ -90,21 +94,4 @@ pub fn parse(text: &str) -> Result<Vec<Step>, Flaw> {
         rest = &rest[length..];
     }
     Err(unreadable())
-}
-
-fn step_of(numbers: &[i64]) -> Step {
-    let number = |at: usize| {
-        u32::try_from(numbers[at])
-            .map_err(|_| format!("{} is out of range; places and counts start at 0", numbers[at]))
-    };
-    let place = |at: usize| Ok::<_, Flaw>((number(at)? as usize, number(at + 1)? as usize));
-    match numbers.len() {
-        2 => Ok(Move::Press { at: place(0)?, times: 1 }),
-        3 => Ok(Move::Press { at: place(0)?, times: number(2)? }),
-        4 => Ok(Move::Remove { from: place(0)?, bend: None, to: place(2)? }),
-        6 => Ok(Move::Remove { from: place(0)?, bend: Some(place(2)?), to: place(4)? }),
-        count => Err(format!(
-            "it has {count} numbers; a press has 3, and a path has 4, or 6 with its one bend"
-        )),
-    }
 }

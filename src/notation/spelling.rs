@@ -6,8 +6,8 @@ use super::cells::Cells;
 use super::error::BoardError;
 use super::list;
 use super::value::{Form, Value};
-use crate::puzzles::board::Kind;
 use crate::puzzles::common::grid::Grid;
+use crate::puzzles::list::Kind;
 use crate::words::{Flaw, excerpt};
 
 /// What the spelling says of a board, beside its cells.
@@ -87,7 +87,7 @@ fn read_flat(text: &[u8], cells: &mut Cells) -> Result<(), Flaw> {
     // Some locales write the point as a comma.
     let number = String::from_utf8_lossy(&text[..text.len().min(400)]).replacen(',', ".", 1);
     if digits > 0 && has_point_or_power && number.parse::<f64>().is_ok() {
-        cells.kind = Some(Kind::Clock);
+        cells.kind = Kind::of_cell(text[0]);
         return Err(format!(
             "the board became the floating-point number {} and lost digits; \
              save the column as text, or join the rows with /",

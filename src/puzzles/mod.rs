@@ -3,4 +3,7 @@
 pub mod board;
 pub mod clock;
 pub mod common;
+pub mod list;
+pub mod recipe;
 pub mod shisen;
+pub mod solver;

@@ -5,8 +5,8 @@ use super::schema::{Slots, slot};
 use crate::notation::board::Hints;
 use crate::notation::spelling::Spelled;
 use crate::notation::value::{Extent, Value};
-use crate::puzzles::board::Kind;
-use crate::puzzles::clock::board::check_states;
+use crate::puzzles::common::states::check_states;
+use crate::puzzles::list::Kind;
 use crate::words::Flaw;
 
 /// The rows and the columns, as far as they are given.
@@ -53,7 +53,7 @@ impl<'a> Fields<'a> {
     /// The puzzle that the record's `kind` names, if it names one.
     pub(crate) fn stated_kind(self) -> Option<Kind> {
         let text = self.get(slot::KIND).text();
-        Kind::ALL.into_iter().find(|kind| same_name(kind.name(), &text))
+        Kind::ALL.iter().copied().find(|kind| same_name(kind.name(), &text))
     }
 
     /// Holds the cells to the record's own kind, and adds its size and states to the run's.
@@ -63,10 +63,10 @@ impl<'a> Fields<'a> {
         if !kind.is_empty() && kind != spelled.kind.name().as_bytes() {
             self.check_kind(spelled.kind)?;
         }
-        if spelled.kind.is_numeric()
+        if spelled.kind.descriptor().has_states
             && let Some(states) = self.count(slot::STATES, "states")?
         {
-            hints.states = Some(check_states(states)?);
+            hints.parameters.states = Some(check_states(states)?);
         }
         if self.slots.has_sizes {
             (hints.rows, hints.cols) = self.sizes(spelled)?;

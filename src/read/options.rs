@@ -3,7 +3,9 @@
 use serde::Serialize;
 
 use crate::error::Error;
-use crate::puzzles::clock::board::{DEFAULT_STATES, check_states};
+use crate::notation::board::Hints;
+use crate::puzzles::common::descriptor::Parameters;
+use crate::puzzles::common::states::{DEFAULT_STATES, check_states};
 
 /// The syntax of an input.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
@@ -68,6 +70,15 @@ impl ReadOptions {
             return Err(Error::Options(cause.into()));
         }
         Ok(())
+    }
+
+    /// What the options say of every board.
+    pub(crate) fn hints(&self) -> Hints {
+        Hints {
+            size: self.size,
+            parameters: Parameters { states: self.states },
+            ..Hints::default()
+        }
     }
 
     pub(crate) fn id_name(&self) -> String {

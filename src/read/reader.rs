@@ -112,7 +112,7 @@ impl Reader {
         span: Span,
     ) -> Option<Record<'a>> {
         let spelled =
-            self.fast.read(simd, buffer, span.range(), &mut self.extents, &mut self.board.grid)?;
+            self.fast.read(simd, buffer, span.range(), &mut self.extents, self.board.grid_mut())?;
         let fields = Fields { buffer, extents: &self.extents, slots: self.fast.slots() };
         let mut hints = self.schema.hints;
         fields.add_hints(&mut hints, spelled).ok()?;
@@ -160,7 +160,7 @@ impl Reader {
             slots: &self.slots,
         };
         let parsed = split.map_err(|cause| BoardError::new(None, cause)).and_then(|()| {
-            let spelled = spelling::parse(fields.get(slot::BOARD), &mut self.board.grid)?;
+            let spelled = spelling::parse(fields.get(slot::BOARD), self.board.grid_mut())?;
             let mut hints = self.schema.hints;
             fields
                 .add_hints(&mut hints, spelled)

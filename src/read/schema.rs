@@ -73,7 +73,7 @@ impl Schema {
     pub fn new(dialect: &Dialect, options: &ReadOptions, extras: &Extras) -> Result<Self, Flaw> {
         let mut schema = Self {
             syntax: dialect.syntax.clone(),
-            hints: Hints::new(options),
+            hints: options.hints(),
             board_names: dialect.board_names.clone(),
             slot_count: 0,
             candidates: HashMap::new(),

@@ -181,7 +181,7 @@ fn compare_series(first_line: &str, text: &str) -> Vec<bool> {
                 };
                 assert_eq!(
                     (cells, cols, series.model.states()),
-                    (board.grid.cells(), board.cols(), board.states())
+                    (board.grid().cells(), board.cols(), board.states())
                 );
                 assert_eq!(describe_fields(fields), describe_fields(expected.fields));
             }
@@ -304,7 +304,7 @@ proptest! {
     ) {
         let text = mutations.into_iter().fold(spell(&rows, spelling), |text, mutation| mutate(&text, mutation));
         match text.parse::<Board>() {
-            Ok(board) => prop_assert_eq!(board.to_string().parse::<Board>().unwrap().grid, board.grid),
+            Ok(board) => prop_assert_eq!(board.to_string().parse::<Board>().unwrap(), board),
             Err(error) => prop_assert!(!error.to_string().is_empty()),
         }
     }

@@ -10,7 +10,9 @@ pub struct Card {
 }
 
 pub struct Content {
-    /// The puzzle and its shape, such as `clock 4×4`.
+    /// The puzzle's name.
+    pub kind: &'static str,
+    /// The puzzle and its shape.
     pub label: String,
     /// `None` unless the board was solved.
     pub difficulty: Option<u32>,

@@ -17,16 +17,15 @@ const HALF_PAGE_MM: f64 = 84.0;
 #[derive(Default)]
 pub struct Frame {
     /// Each puzzle's name and rules.
-    rules: BTreeSet<(String, String)>,
+    rules: BTreeSet<(&'static str, String)>,
     /// The states of the clock faces.
     states: BTreeSet<u8>,
 }
 
 impl Frame {
     pub fn make_room_for(&mut self, card: &Card) {
-        let Ok(Content { label, drawing, .. }) = &card.content else { return };
-        let kind = label.split(' ').next().unwrap_or_default();
-        self.rules.insert((kind.into(), drawing.rules.clone()));
+        let Ok(Content { kind, drawing, .. }) = &card.content else { return };
+        self.rules.insert((kind, drawing.rules.clone()));
         if let Mark::Hand { states, .. } = drawing.puzzle.marks[0] {
             self.states.insert(states);
         }
@@ -89,7 +88,7 @@ fn invalid(card: &Card, number: usize, message: &str) -> Markup {
 fn puzzle(card: &Card, number: usize) -> Markup {
     match &card.content {
         Err(message) => invalid(card, number, message),
-        Ok(Content { label, difficulty, drawing }) => html! {
+        Ok(Content { label, difficulty, drawing, .. }) => html! {
             article {
                 (heading(card, number, html! { (label) }))
                 p.difficulty { "Difficulty " (difficulty.map_or_else(|| "?".into(), |difficulty| difficulty.to_string())) }

@@ -17,10 +17,10 @@ use crate::engine::records::{Handler, Location, for_each_record};
 use crate::engine::runner::Runner;
 use crate::error::Error;
 use crate::io::source::{Listing, Source, foreign_ending, list_sources};
-use crate::puzzles::board::Solver;
 use crate::puzzles::common::generator::{Generator, PATIENCE};
 use crate::puzzles::common::grid::Grid;
 use crate::puzzles::common::symmetry::class_of;
+use crate::puzzles::solver::Solver;
 use crate::read::open::Opener;
 use crate::read::options::ReadOptions;
 use crate::read::reader::Record;
@@ -141,7 +141,7 @@ impl Handler for Classes {
         found: &mut Found,
     ) -> ControlFlow<()> {
         match record.board {
-            Ok(board) => found.classes.push(class_of(&board.grid, &mut found.scratch)),
+            Ok(board) => found.classes.push(class_of(board.grid(), &mut found.scratch)),
             Err(error) => found.problems.push(format!("{at}: not excluded, because {error}")),
         }
         ControlFlow::Continue(())

@@ -15,11 +15,12 @@ use crate::engine::runner::Runner;
 use crate::engine::summary::Summary;
 use crate::error::Error;
 use crate::io::sink::Sink;
-use crate::puzzles::board::Kind;
-use crate::puzzles::common::generator::{Generator, Recipe};
+use crate::puzzles::common::generator::Generator;
 use crate::puzzles::common::grid::Grid;
 use crate::puzzles::common::random::Random;
 use crate::puzzles::common::solution::Status;
+use crate::puzzles::list::Kind;
+use crate::puzzles::recipe::Recipe;
 use crate::stop::Stop;
 use crate::tuning::{TUNING, UNIT_WORK};
 use crate::write::rows::Table;
@@ -61,10 +62,8 @@ pub struct Generate {
 impl Generate {
     /// `count` solvable 8×8 boards, written to standard output.
     pub fn new(kind: Kind, count: u64, seed: u64) -> Self {
-        let recipe =
-            Recipe { kind, size: (8, 8), difficulty: None, states: None, pairs: None, walls: None };
         Self {
-            recipe,
+            recipe: Recipe::new(kind),
             count,
             seed,
             impossible: 0.0,
@@ -240,8 +239,11 @@ impl SetRows {
             before_board.append_to(&mut rows.bytes);
             request.grid.as_deref().unwrap_or(&made).spell(&mut rows.bytes);
             after_board.append_to(&mut rows.bytes);
-            rows.tally
-                .count(kind, if request.impossible { Status::Impossible } else { Status::Solved });
+            rows.tally.of(Some(kind)).count_status(if request.impossible {
+                Status::Impossible
+            } else {
+                Status::Solved
+            });
             if generator.work() > UNIT_WORK {
                 break;
             }

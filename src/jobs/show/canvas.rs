@@ -11,9 +11,10 @@ use crate::engine::runner::Runner;
 use crate::engine::tally::Tally;
 use crate::error::Error;
 use crate::io::sink::Sink;
-use crate::puzzles::board::{Board, Solver};
-use crate::puzzles::clock::board::DEFAULT_STATES;
+use crate::puzzles::board::Board;
+use crate::puzzles::common::effort::Effort;
 use crate::puzzles::common::solution::{Detail, Search, Status};
+use crate::puzzles::solver::Solver;
 use crate::render::card::{Card, Content};
 use crate::render::html::{Frame, articles};
 use crate::render::terminal::Terminal;
@@ -121,7 +122,7 @@ fn spool_failed(cause: io::Error) -> Error {
 impl Painter {
     /// Paints cards until they run out or prove costly, and leaves the rest to be painted singly.
     fn paint(self, unit: Unit, stop: &Stop) -> Worked<Unit, Painted> {
-        let mut solver = Solver::new(self.search, Detail::ALL, stop.clone());
+        let mut solver = Solver::with_effort(Effort::new(self.search, Detail::ALL, stop.clone()));
         let mut painted = Painted::default();
         let mut rest = unit.into_iter();
         for (picked, number) in rest.by_ref() {
@@ -148,13 +149,14 @@ fn card_of((id, board): Picked, solver: &mut Solver, tally: &mut Tally) -> Card 
     tally.of(None).invalid += u64::from(board.is_err());
     let content = board.map(|board| {
         let solution = solver.solve(&board);
-        tally.count(board.kind(), solution.status());
-        let mut label = format!("{} {}×{}", board.kind(), board.rows(), board.cols());
-        if ![0, DEFAULT_STATES].contains(&board.states()) {
-            label += &format!(", {} states", board.states());
-        }
+        tally.of(Some(board.kind())).count_status(solution.status());
         let difficulty = (solution.status() == Status::Solved).then(|| solution.difficulty());
-        Content { label, difficulty, drawing: board.draw(solution) }
+        Content {
+            kind: board.kind().name(),
+            label: board.label(),
+            difficulty,
+            drawing: board.draw(solution),
+        }
     });
     Card { id, content }
 }

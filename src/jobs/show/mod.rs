@@ -14,9 +14,10 @@ use crate::engine::runner::Runner;
 use crate::engine::summary::Summary;
 use crate::error::Error;
 use crate::io::sink::Sink;
-use crate::puzzles::board::{Board, Solver};
+use crate::puzzles::board::Board;
 use crate::puzzles::common::solution::Search;
 use crate::puzzles::common::states::StatesEvidence;
+use crate::puzzles::solver::Solver;
 use crate::read::open::Opener;
 use crate::read::reader::Record;
 use crate::words::listed;
@@ -155,7 +156,7 @@ impl Handler for Picker {
     fn hands(&self, part: &Self::Part) -> StatesEvidence {
         let mut hands = StatesEvidence::default();
         let boards = part.iter().filter_map(|(_, board)| board.as_ref().ok());
-        boards.filter_map(Board::hands).for_each(|of_board| hands += of_board);
+        boards.filter_map(Board::states_evidence).for_each(|of_board| hands += of_board);
         hands
     }
 }

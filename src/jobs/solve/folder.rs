@@ -232,7 +232,7 @@ impl Folder<'_> {
             return Err(Error::input(source.name(), cause));
         };
         if let Some(entry) = self.up_to_date(source).filter(|_| !self.job.force) {
-            doubt_states(self.runner, &source.name(), entry.tally.stored_hands());
+            doubt_states(self.runner, &source.name(), entry.tally.stored_evidence());
             self.runner.update(|summary| {
                 summary.add(entry.tally);
                 summary.bytes_done += size;

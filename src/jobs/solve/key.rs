@@ -11,9 +11,12 @@ use crate::engine::kept::InputColumns;
 use crate::engine::output::{Delivery, Rows};
 use crate::engine::records::{Handler, Location};
 use crate::notation::moves;
-use crate::puzzles::board::{Board, Kind, Solver};
+use crate::puzzles::board::Board;
 use crate::puzzles::common::solution::{Detail, IMPOSSIBLE, Search, Solution, Status};
+use crate::puzzles::common::stack::StackAnswers;
 use crate::puzzles::common::states::StatesEvidence;
+use crate::puzzles::list::Kind;
+use crate::puzzles::solver::Solver;
 use crate::read::reader::{Record, Series};
 use crate::write::format::Format;
 use crate::write::rows::{Row, Table};
@@ -27,7 +30,7 @@ pub struct KeyRows {
     delivery: Delivery,
     search: Search,
     /// By kind, and by whether the board is impossible: from the id up to the answer's text.
-    before_answer: [[Snippet; 2]; Kind::ALL.len()],
+    before_answer: Vec<[Snippet; 2]>,
     /// From the answer's text to the end of an empty error.
     after_answer: Snippet,
     /// Both of those around each answer that a series can have: by presses, and then `IMPOSSIBLE`.
@@ -45,15 +48,18 @@ impl KeyRows {
             Column::Proof => &["proof"],
         }));
         let table = Table::new(format, columns.names(&own), job.output.raw_cells);
-        let before_answer = Kind::ALL.map(|kind| {
-            ["solved", "impossible"].map(|status| {
-                table.snippet(1, |row| {
-                    row.text(kind.name());
-                    row.text(status);
-                    row.open();
+        let before_answer = Kind::ALL
+            .iter()
+            .map(|kind| {
+                ["solved", "impossible"].map(|status| {
+                    table.snippet(1, |row| {
+                        row.text(kind.name());
+                        row.text(status);
+                        row.open();
+                    })
                 })
             })
-        });
+            .collect();
         let after_answer = table.snippet(4, |row| {
             row.close();
             row.text("");
@@ -84,9 +90,9 @@ impl KeyRows {
             self.write_unanswered(record, at, "", rows);
             return self.delivery.has_room(rows);
         };
-        rows.tally.hands += board.hands().unwrap_or_default();
+        rows.tally.evidence += board.states_evidence().unwrap_or_default();
         let solution = solver.solve_inline(simd, board);
-        rows.tally.count(board.kind(), solution.status());
+        rows.tally.of(Some(board.kind())).count_status(solution.status());
         if solution.status() == Status::Undecided {
             self.write_unanswered(record, at, &solution.obstacle, rows);
             return self.delivery.has_room(rows);
@@ -124,20 +130,22 @@ impl KeyRows {
         let around_answers =
             self.around_answers.get_or_init(|| self.spell_answers(series.model.kind()));
         let mut impossible = 0;
-        for ((presses, fields), number) in answers.iter().zip(series.fields()).zip(first_number..) {
+        for ((&presses, fields), number) in
+            answers.numbers[..answers.len].iter().zip(series.fields()).zip(first_number..)
+        {
             let mut row = self.table.row(&mut rows.bytes);
             self.columns.write_id_inline(simd, &mut row, fields, number);
-            around_answers[usize::from(presses.unwrap_or(u8::MAX))].append_to(row.out);
+            around_answers[usize::from(presses)].append_to(row.out);
             row.skip(OWN_COLUMNS.len() - 1);
             self.columns.write_kept(&mut row, fields);
             row.end();
-            impossible += u64::from(presses.is_none());
+            impossible += u64::from(presses == StackAnswers::IMPOSSIBLE);
         }
-        let (count, counts) = (answers.iter().len(), rows.tally.of(Some(series.model.kind())));
+        let (count, counts) = (answers.len, rows.tally.of(Some(series.model.kind())));
         counts.impossible += impossible;
         counts.solved += count as u64 - impossible;
-        if series.model.hands().is_some() {
-            rows.tally.hands += answers.hands;
+        if series.model.states_evidence().is_some() {
+            rows.tally.evidence += answers.evidence;
         }
         count
     }
@@ -186,7 +194,7 @@ impl KeyRows {
             match column {
                 Column::Board => {
                     row.open();
-                    board.inspect(|board| board.grid.spell(row.out));
+                    board.inspect(|board| board.grid().spell(row.out));
                     row.close();
                     row.number(board.map_or(0, Board::states).into());
                 }
@@ -245,7 +253,7 @@ impl Handler for KeyRows {
     }
 
     fn hands(&self, rows: &Rows) -> StatesEvidence {
-        rows.tally.hands
+        rows.tally.evidence
     }
 
     fn finish(&self, rows: &mut Rows) {

@@ -155,7 +155,7 @@ impl Solve {
         let delivery = Delivery::new(&self.output, self.fail_fast);
         let handler = KeyRows::new(self, format, columns, delivery.clone());
         batches.skip = checkpoints.resume(&sources, sink, hashes)?;
-        batches.skipped_hands = checkpoints.tally().stored_hands();
+        batches.skipped_evidence = checkpoints.tally().stored_evidence();
         if batches.skip == 0 {
             delivery.write_header(runner, handler.table.header(), sink)?;
         }

@@ -13,8 +13,8 @@ use crate::engine::runner::Runner;
 use crate::error::Error;
 use crate::io::source::Source;
 use crate::notation::formula::unguarded;
-use crate::puzzles::board::Solver;
-use crate::puzzles::common::grade::Verdict;
+use crate::puzzles::common::grade::Grade;
+use crate::puzzles::solver::Solver;
 use crate::read::detect::sample::Wanted;
 use crate::read::dialect::Dialect;
 use crate::read::open::Opener;
@@ -133,9 +133,9 @@ impl Answers {
     }
 
     /// The error is the verdict, when there is no one answer to grade.
-    pub fn find(&self, id: &str) -> Result<Reply<'_>, (Verdict, String)> {
+    pub fn find(&self, id: &str) -> Result<Reply<'_>, Grade> {
         let Some(index) = self.store.find(join_key(id)) else {
-            return Err((Verdict::Missing, "no answer has this id".into()));
+            return Err(Grade::missing("no answer has this id"));
         };
         let entry = &self.store.list.entries[index];
         entry.is_used.store(true, Ordering::Relaxed);
@@ -144,9 +144,9 @@ impl Answers {
                 "the id is repeated, with different answers on lines {} and {other}",
                 entry.line
             );
-            return Err((Verdict::Wrong, reason));
+            return Err(Grade::wrong(reason));
         }
-        self.store.list.reply(entry).map_err(|cause| (Verdict::Missing, cause.into()))
+        self.store.list.reply(entry).map_err(Grade::missing)
     }
 
     /// Tells of the ids that were repeated or that no board had.

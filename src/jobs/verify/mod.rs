@@ -18,14 +18,15 @@ use crate::engine::records::{Handler, Location, for_each_record};
 use crate::engine::runner::Runner;
 use crate::engine::summary::Summary;
 use crate::engine::summary_file::{Subject, SummaryFile};
-use crate::engine::tally::Counts;
 use crate::error::Error;
 use crate::io::sink::Sink;
 use crate::io::source::Source;
-use crate::puzzles::board::{Board, Kind, Solver};
-use crate::puzzles::common::grade::Verdict;
+use crate::puzzles::board::Board;
+use crate::puzzles::common::grade::{Claim, Grade, Verdict};
 use crate::puzzles::common::solution::{Detail, Search, Solution, Status};
 use crate::puzzles::common::states::StatesEvidence;
+use crate::puzzles::list::Kind;
+use crate::puzzles::solver::Solver;
 use crate::read::open::Opener;
 use crate::read::reader::Record;
 use crate::write::rows::Table;
@@ -163,19 +164,15 @@ struct Grader {
 }
 
 impl Grader {
-    fn grade(
-        &self,
-        reply: Result<&Reply<'_>, &(Verdict, String)>,
-        board: &Board,
-        best: &Solution,
-    ) -> (Verdict, String) {
+    fn grade(&self, reply: Result<Reply<'_>, Grade>, board: &Board, best: &Solution) -> Grade {
         match reply {
-            Ok(reply) if reply.is_absent() => (
-                Verdict::Missing,
-                format!("the record has nothing in {} or {}", self.fields[0], self.fields[1]),
-            ),
-            Ok(reply) => board.grade(best, &reply.claim()),
-            Err(verdict) => verdict.clone(),
+            _ if best.status() == Status::Undecided => board.grade(best, &Claim::default()),
+            Ok(reply) if reply.is_absent() => Grade::missing(format!(
+                "the record has nothing in {} or {}",
+                self.fields[0], self.fields[1]
+            )),
+            Ok(reply) => board.grade(best, &reply.claim(board.kind())),
+            Err(grade) => grade,
         }
     }
 }
@@ -210,33 +207,31 @@ impl Handler for Grader {
             }
             None => Ok(Reply::of(record, self.first_field)),
         };
-        rows.tally.hands += record.board.ok().and_then(Board::hands).unwrap_or_default();
+        rows.tally.evidence +=
+            record.board.ok().and_then(Board::states_evidence).unwrap_or_default();
         let kind = record.board.map_or_else(|error| error.kind, |board| Some(board.kind()));
-        let Counts { invalid, undecided, correct, not_optimal, wrong, missing, .. } =
-            rows.tally.of(kind);
-        let ((count, verdict), expected, reason) =
-            match record.board.map(|board| (board, solver.solve(board))) {
-                Err(error) => ((invalid, "invalid"), "", format!("{at}: {error}")),
-                Ok((_, best)) if best.status() == Status::Undecided => {
-                    ((undecided, "undecided"), "", format!("{at}: {}", best.obstacle))
+        let (verdict, expected, reason) = match record.board {
+            Ok(board) => {
+                let best = solver.solve(board);
+                let Grade { verdict, mut reason } = self.grade(reply, board, best);
+                rows.tally.of(kind).count_verdict(verdict);
+                match verdict {
+                    Verdict::Correct => {}
+                    Verdict::Undecided => {
+                        reason = format!("{at}: {reason}");
+                        rows.problem(|| reason.clone());
+                    }
+                    _ => rows.problem(|| format!("{at}: {}: {reason}", verdict.name())),
                 }
-                Ok((board, best)) => {
-                    let (verdict, reason) = self.grade(reply.as_ref(), board, best);
-                    let counted = match verdict {
-                        Verdict::Correct => (correct, "correct"),
-                        Verdict::NotOptimal => (not_optimal, "not_optimal"),
-                        Verdict::Wrong => (wrong, "wrong"),
-                        Verdict::Missing => (missing, "missing"),
-                    };
-                    (counted, best.answer(), reason)
-                }
-            };
-        *count += 1;
-        match verdict {
-            "correct" => {}
-            "invalid" | "undecided" => rows.problem(|| reason.clone()),
-            _ => rows.problem(|| format!("{at}: {verdict}: {reason}")),
-        }
+                (verdict.name(), best.answer(), reason)
+            }
+            Err(error) => {
+                let reason = format!("{at}: {error}");
+                rows.tally.of(kind).invalid += 1;
+                rows.problem(|| reason.clone());
+                ("invalid", "", reason)
+            }
+        };
         let mut row = self.table.row(&mut rows.bytes);
         self.columns.write_id(&mut row, record.fields.id(), at.number);
         for text in [kind.map_or("", Kind::name), verdict, expected, &reason] {
@@ -248,7 +243,7 @@ impl Handler for Grader {
     }
 
     fn hands(&self, rows: &Rows) -> StatesEvidence {
-        rows.tally.hands
+        rows.tally.evidence
     }
 
     fn finish(&self, rows: &mut Rows) {

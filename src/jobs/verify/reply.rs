@@ -4,6 +4,7 @@ use std::borrow::Cow;
 
 use crate::notation::moves;
 use crate::puzzles::common::grade::Claim;
+use crate::puzzles::list::Kind;
 use crate::read::reader::Record;
 
 /// The text of a record's answer, moves and proof.
@@ -20,9 +21,10 @@ impl<'a> Reply<'a> {
         self.0.iter().all(Option::is_none)
     }
 
-    pub fn claim(&self) -> Claim {
+    pub fn claim(&self, kind: Kind) -> Claim {
         let [answer, moves, proof] = self.0.each_ref().map(Option::as_deref);
-        let moves = moves.filter(|moves| !moves.trim().is_empty()).map(moves::parse);
+        let moves =
+            moves.filter(|moves| !moves.trim().is_empty()).map(|text| moves::parse(text, kind));
         Claim { answer: answer.map(String::from), moves, proof: proof.map(String::from) }
     }
 }

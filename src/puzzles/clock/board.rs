@@ -1,18 +1,30 @@
 //! A clock board, and its check.
 
-use std::ops::RangeInclusive;
-
 use fearless_simd::{prelude::*, u8x64};
 
 use crate::bits::live_lanes;
-use crate::puzzles::board::{Kind, check_size};
+use crate::puzzles::common::descriptor::{Alphabet, Descriptor};
 use crate::puzzles::common::grid::Grid;
-use crate::puzzles::common::states::StatesEvidence;
+use crate::puzzles::common::states::{DEFAULT_STATES, StatesEvidence};
+use crate::puzzles::common::steps::press_or_path;
 use crate::words::Flaw;
 
 pub const MAX_SIDE: usize = 64;
-pub const STATES: RangeInclusive<u8> = 2..=10;
-pub const DEFAULT_STATES: u8 = 4;
+
+pub const CLOCK: Descriptor = Descriptor {
+    name: "clock",
+    max_side: MAX_SIDE,
+    cells: Alphabet {
+        ranges: &[b'0'..=b'9'],
+        words: &["digits"],
+        are_digits: true,
+        risky_runs: &[b"0"],
+    },
+    is_square_when_flat: true,
+    has_states: true,
+    recipe_flags: &["--states"],
+    read_move: press_or_path,
+};
 
 /// A grid of digits that has passed [`check`].
 #[derive(Clone, Copy)]
@@ -55,12 +67,6 @@ pub struct Best {
     pub grid: Vec<u8>,
 }
 
-#[inline(always)]
-pub fn check_states(states: usize) -> Result<u8, Flaw> {
-    let valid = u8::try_from(states).ok().filter(|states| STATES.contains(states));
-    valid.ok_or_else(|| format!("states is {states}, but a clock has 2 to 10 states"))
-}
-
 /// Checks the size and the hands.
 #[inline(always)]
 pub fn check<S: Simd>(simd: S, grid: &Grid, states: u8) -> Result<StatesEvidence, Flaw> {
@@ -79,7 +85,11 @@ pub fn high_hands<S: Simd>(
     cells: usize,
     states: u8,
 ) -> (bool, StatesEvidence) {
-    let (mut too_high, mut above_one, mut highest, mut at) = (0, 0, 0, 0);
+    debug_assert!(padded.len() >= cells.next_multiple_of(64), "whole vectors are loaded");
+    let mut too_high = 0;
+    let mut above_one = 0;
+    let mut highest = 0;
+    let mut at = 0;
     loop {
         let hands = u8x64::from_slice(simd, &padded[at..at + 64]) - b'0';
         let live = live_lanes(cells - at);
@@ -95,7 +105,7 @@ pub fn high_hands<S: Simd>(
 
 #[cold]
 pub fn explain(grid: &Grid, states: u8) -> Result<(), Flaw> {
-    check_size((grid.rows(), grid.cols()), Kind::Clock)?;
+    CLOCK.check_size(grid.size())?;
     let Some(index) = grid.cells().iter().position(|cell| cell.wrapping_sub(b'0') >= states) else {
         return Ok(());
     };
@@ -108,6 +118,8 @@ pub fn explain(grid: &Grid, states: u8) -> Result<(), Flaw> {
 }
 
 /// `value` modulo `states`, for values below `8 * states`, in a form that vectorises.
+///
+/// A subtraction that would go below zero wraps to a large number, so `min` keeps the old value.
 #[inline(always)]
 pub fn reduce(value: u8, states: u8) -> u8 {
     let value = value.min(value.wrapping_sub(states.wrapping_mul(4)));

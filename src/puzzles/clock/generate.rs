@@ -5,15 +5,16 @@
 
 use std::ops::RangeInclusive;
 
-use super::board::{Clock, DEFAULT_STATES, LANES, Shape, check_states, lanes, reduce};
+use super::board::{Clock, LANES, Shape, lanes, reduce};
 use super::bounds;
 use super::cache::Plans;
 use super::solve::ClockSolver;
-use crate::puzzles::board::{Kind, check_size};
-use crate::puzzles::common::generator::{Generator, PATIENCE, Recipe, out_of_patience};
+use crate::puzzles::common::effort::Effort;
+use crate::puzzles::common::generator::{Generator, Order, PATIENCE, out_of_patience};
 use crate::puzzles::common::grid::Grid;
 use crate::puzzles::common::random::Random;
 use crate::puzzles::common::solution::{Detail, Move, Search, Solution, Status};
+use crate::puzzles::common::states::{DEFAULT_STATES, check_states};
 use crate::stop::Stop;
 use crate::words::Flaw;
 
@@ -26,8 +27,10 @@ pub struct ClockGenerator {
     /// Each board has one solution, so its presses are its difficulty.
     is_one_to_one: bool,
     solver: ClockSolver,
+    /// Finds the fewest presses.
+    measuring: Effort,
     /// Gives up before any search, which is enough to tell an impossible board.
-    prover: ClockSolver,
+    proving: Effort,
     solution: Solution,
     stop: Stop,
     work: u64,
@@ -38,20 +41,16 @@ pub struct ClockGenerator {
 }
 
 impl ClockGenerator {
-    pub fn new(recipe: &Recipe, stop: Stop) -> Result<Self, Flaw> {
-        if recipe.pairs.is_some() || recipe.walls.is_some() {
-            return Err("--pairs and --walls are for shisen boards".into());
-        }
-        check_size(recipe.size, Kind::Clock)?;
-        let (rows, cols) = recipe.size;
+    pub fn new(order: &Order, stop: Stop) -> Result<Self, Flaw> {
+        let (rows, cols) = order.size;
         let shape = Shape {
             rows,
             cols,
-            states: check_states(recipe.states.unwrap_or(DEFAULT_STATES).into())?,
+            states: check_states(order.states.unwrap_or(DEFAULT_STATES).into())?,
         };
         let mut plans = Plans::default();
         let plan = plans.get(shape);
-        let band = recipe.band(0..=bounds::most_presses(shape, plan), &shape.to_string())?;
+        let band = order.band(0..=bounds::most_presses(shape, plan), &shape.to_string())?;
         if band.is_some() && plan.solutions.within(Search::default().max_search).is_none() {
             return Err(format!(
                 "the difficulty of a {shape} cannot be measured: it means trying {} first rows",
@@ -61,12 +60,15 @@ impl ClockGenerator {
         let has_left = (0..shape.cells() + LANES + 1)
             .map(|cell| if cell % cols == 0 { 0 } else { 0xFF })
             .collect();
+        let with_moves = Detail { moves: true, ..Detail::default() };
+        let no_search = Search { max_search: 0, ..Search::default() };
         Ok(Self {
             shape,
             band,
             is_one_to_one: plan.kernel.generators.is_empty(),
-            solver: ClockSolver::new(Search::default(), stop.clone()),
-            prover: ClockSolver::new(Search { max_search: 0, ..Search::default() }, stop.clone()),
+            solver: ClockSolver::default(),
+            measuring: Effort::new(Search::default(), with_moves, stop.clone()),
+            proving: Effort::new(no_search, Detail::default(), stop.clone()),
             solution: Solution::default(),
             stop,
             work: 0,
@@ -104,7 +106,7 @@ impl ClockGenerator {
     fn measure(&mut self, grid: &mut Grid) -> usize {
         self.scramble(grid);
         let board = Clock { grid, states: self.shape.states };
-        self.solver.solve(board, Detail { moves: true, ..Detail::default() }, &mut self.solution);
+        self.solver.solve(board, &mut self.measuring, &mut self.solution);
         self.work += 200 + 4 * self.shape.cells() as u64;
         self.presses().fill(0);
         for step in &self.solution.moves {
@@ -175,7 +177,7 @@ impl ClockGenerator {
             let hands = &mut grid.reshape(rows, cols)[..rows * cols];
             random.fill(hands, states);
             hands.iter_mut().for_each(|hand| *hand += b'0');
-            self.prover.solve(Clock { grid, states }, Detail::default(), &mut self.solution);
+            self.solver.solve(Clock { grid, states }, &mut self.proving, &mut self.solution);
             self.work += 200;
             if self.solution.status == Status::Impossible {
                 return;
@@ -224,6 +226,6 @@ impl Generator for ClockGenerator {
     }
 
     fn work(&self) -> u64 {
-        self.work + self.solver.work + self.prover.work
+        self.work + self.measuring.work() + self.proving.work()
     }
 }

@@ -1,6 +1,7 @@
 //! Lights Out with 2 to 10 states. `docs/algorithms.md` has the mathematics.
 
 pub mod algebra;
+pub mod batch;
 pub mod board;
 pub mod bounds;
 pub mod cache;
@@ -11,6 +12,7 @@ pub mod draw;
 pub mod exhaustive;
 pub mod generate;
 pub mod plan;
+pub mod puzzle;
 pub mod rules;
 pub mod small;
 pub mod solve;

@@ -9,7 +9,7 @@ use super::algebra::Diagonal;
 use super::board::Shape;
 use super::plan::Plan;
 use crate::bits::{bits, live_lanes};
-use crate::puzzles::common::stack::Stack;
+use crate::puzzles::common::stack::{Stack, StackAnswers};
 
 const SIDE: usize = Stack::SIDE;
 const ONES: u64 = 0x0101_0101_0101_0101;
@@ -21,11 +21,18 @@ type Rows = [u64; SIDE];
 pub type Presses<const N: usize> = [[u64; N]; SIDE];
 
 /// Stands in place of the total for an impossible board. No total is as large.
-pub const UNSOLVABLE: u8 = u8::MAX;
+pub const UNSOLVABLE: u8 = StackAnswers::IMPOSSIBLE;
 
 /// A whole press grid at two bits a cell, four rows a word. The first cell is highest, so that
 /// comparing two of them compares them in reading order.
+///
+/// ```text
+/// bit     63      48 47      32 31      16 15       0
+/// word 0  [ row 0  ] [ row 1  ] [ row 2  ] [ row 3  ]     a row: c0 c1 c2 c3 c4 c5 c6 c7
+/// word 1  [ row 4  ] [ row 5  ] [ row 6  ] [ row 7  ]
+/// ```
 type Packed = [u64; 2];
+/// `…010101`: the low bit of each packed cell.
 const LOW_BITS: u64 = u64::MAX / 3;
 
 /// A matrix, as its product with every value of lanes 0 to 3, and of lanes 4 to 7.
@@ -117,21 +124,18 @@ impl SmallPlan {
     fn minimise(&self, presses: &mut Rows) -> u32 {
         presses[self.rows..].fill(0);
         let start = pack(presses);
-        // The first row fixes the others, so it alone breaks ties, and one number ranks a solution.
+        // The first row fixes the others, so it alone breaks ties, and one number ranks a solution:
+        //
+        //   bit  63     48 47        32 31                   0
+        //        [ total ] [first row ] [ index in the kernel ]
         let mut least = u64::MAX;
         for (&quiet, index) in self.kernel.iter().zip(0..) {
-            let [top, bottom] = add(start, quiet, self.cell_mask);
-            let high_bits = (top & !LOW_BITS) | (bottom & !LOW_BITS) >> 1;
-            let total = top.count_ones() + bottom.count_ones() + high_bits.count_ones();
-            least = least.min(u64::from(total) << 48 | (top >> 48) << 32 | index);
+            let solution = add(start, quiet, self.cell_mask);
+            let first_row = solution[0] >> 48;
+            least = least.min(u64::from(total_of(solution)) << 48 | first_row << 32 | index);
         }
-        let best = add(start, self.kernel[least as u32 as usize], self.cell_mask);
-        for (index, row) in presses.iter_mut().enumerate() {
-            let bits = u64::from((best[index / 4] >> (48 - 16 * (index % 4))) as u16);
-            let bytes = (bits | bits << 24) & 0x0000_00FF_0000_00FF;
-            let nibbles = (bytes | bytes << 12) & 0x000F_000F_000F_000F;
-            *row = ((nibbles | nibbles << 6) & (3 * ONES)).swap_bytes();
-        }
+        let best_index = least as u32 as usize;
+        *presses = unpack(add(start, self.kernel[best_index], self.cell_mask));
         (least >> 48) as u32
     }
 }
@@ -194,6 +198,7 @@ pub fn solve<P: SmallPlans, const N: usize>(
     let (_, sums) = chase(plans, &hands, first_rows, presses);
     let mut totals = [0; N];
     for (total, sums) in totals.iter_mut().zip(sums) {
+        // The product adds every byte into the top one.
         *total = (sums.wrapping_mul(ONES) >> 56) as u8;
     }
     for board in bits(singular) {
@@ -217,16 +222,20 @@ fn chase<P: SmallPlans, const N: usize>(
 ) -> ([u64; N], [u64; N]) {
     let heights: [_; N] = std::array::from_fn(|board| plans.of(board).rows);
     let masks: [_; N] = std::array::from_fn(|board| plans.of(board).cell_mask);
-    let (mut above, mut row, mut sums) = ([0; N], first_rows, [0; N]);
+    let mut above = [0; N];
+    let mut row = first_rows;
+    let mut sums = [0; N];
     let tallest = if P::MIXED { SIDE } else { heights[0] };
     for (index, (hands, presses)) in hands.iter().zip(presses).enumerate().take(tallest) {
         for board in 0..N {
             // Past its last row, a board is not pressed and holds on to its spill.
             let has_ended = P::MIXED && index >= heights[board];
-            let (here, mask) = (if has_ended { 0 } else { row[board] }, masks[board]);
+            let here = if has_ended { 0 } else { row[board] };
+            let mask = masks[board];
             // 16 is 0 for both numbers of states, and no lane's sum is large enough to borrow.
             let turned = 16 * ONES - (hands[board] & mask) - above[board] - here;
-            let below = (turned - ((here << 8) + (here >> 8))) & mask;
+            let left_and_right = (here << 8) + (here >> 8);
+            let below = (turned - left_and_right) & mask;
             row[board] = if has_ended { row[board] } else { below };
             (presses[board], above[board], sums[board]) = (here, here, sums[board] + here);
         }
@@ -252,7 +261,13 @@ impl Product {
     }
 }
 
-/// Eight lanes of two bits each, as two bytes.
+/// Eight lanes of two bits each, as two bytes. Each half of the word goes so:
+///
+/// ```text
+/// lanes    ......dd ......cc ......bb ......aa
+/// nibbles           ....ddcc          ....bbaa     the byte above, moved down by 6
+/// bytes                               ddccbbaa     the nibble above, moved down by 12
+/// ```
 #[inline(always)]
 fn squeeze(lanes: u64) -> [u8; 2] {
     let nibbles = lanes | lanes >> 6;
@@ -265,6 +280,25 @@ fn pack(rows: &Rows) -> Packed {
     let row_bits = |row: &u64| u16::from_le_bytes(squeeze(row.swap_bytes()));
     [&rows[..4], &rows[4..]]
         .map(|rows| rows.iter().fold(0, |packed, row| packed << 16 | u64::from(row_bits(row))))
+}
+
+/// Undoes [`pack`], by the steps of [`squeeze`] from the last to the first.
+#[inline(always)]
+fn unpack(packed: Packed) -> Rows {
+    std::array::from_fn(|row| {
+        let cells = u64::from((packed[row / 4] >> (48 - 16 * (row % 4))) as u16);
+        let bytes = (cells | cells << 24) & 0x0000_00FF_0000_00FF;
+        let nibbles = (bytes | bytes << 12) & 0x000F_000F_000F_000F;
+        let lanes = (nibbles | nibbles << 6) & (3 * ONES);
+        lanes.swap_bytes()
+    })
+}
+
+/// The sum of the cells. A high bit is worth 2, so those are counted a second time.
+#[inline(always)]
+fn total_of([top, bottom]: Packed) -> u32 {
+    let high_bits = (top & !LOW_BITS) | (bottom & !LOW_BITS) >> 1;
+    top.count_ones() + bottom.count_ones() + high_bits.count_ones()
 }
 
 /// Adds cell by cell. Only with four states does a low bit carry.

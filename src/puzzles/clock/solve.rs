@@ -1,45 +1,36 @@
 //! Chooses the method for a board, and turns its presses into a solution.
 
-use fearless_simd::{Level, Simd};
+use fearless_simd::Level;
 
-use super::board::{Clock, MAX_SIDE, Shape, high_hands};
+use super::batch::small_plan;
+use super::board::{Clock, MAX_SIDE};
 use super::cache::Plans;
 use super::chase::Chase;
 use super::coset::Line;
 use super::count::BigCount;
-use super::small::{Presses, SmallPlan, SmallPlans, UNSOLVABLE};
+use super::small::{Presses, UNSOLVABLE};
 use super::{exhaustive, small};
+use crate::puzzles::common::effort::Effort;
 use crate::puzzles::common::grid::Grid;
-use crate::puzzles::common::solution::{Detail, Method, Move, Search, Solution, Status};
-use crate::puzzles::common::stack::Stack;
-use crate::puzzles::common::states::StatesEvidence;
-use crate::stop::Stop;
+use crate::puzzles::common::solution::{Method, Move, Solution, Status};
 
 pub struct ClockSolver {
-    search: Search,
-    stop: Stop,
     level: Level,
-    /// Search done so far, in rough nanoseconds.
-    pub work: u64,
     plans: Plans,
     chase: Chase,
     presses: Vec<u8>,
     lines: Vec<Line>,
 }
 
-/// The answers of a [`Stack`]'s first boards.
-#[derive(Default)]
-pub struct StackAnswers {
-    totals: [u8; Stack::CAPACITY],
-    len: usize,
-    pub hands: StatesEvidence,
-}
-
-impl StackAnswers {
-    /// For each board, the fewest presses, or `None` if it is impossible.
-    #[inline(always)]
-    pub fn iter(&self) -> impl ExactSizeIterator<Item = Option<u8>> {
-        self.totals[..self.len].iter().map(|&total| (total != UNSOLVABLE).then_some(total))
+impl Default for ClockSolver {
+    fn default() -> Self {
+        Self {
+            level: Level::new(),
+            plans: Plans::default(),
+            chase: Chase::default(),
+            presses: Vec::new(),
+            lines: Vec::new(),
+        }
     }
 }
 
@@ -51,107 +42,44 @@ enum Found {
 }
 
 impl ClockSolver {
-    pub fn new(search: Search, stop: Stop) -> Self {
-        let (plans, chase, presses, lines) = Default::default();
-        Self { search, stop, level: Level::new(), work: 0, plans, chase, presses, lines }
-    }
-
     #[inline(always)]
-    pub fn solve(&mut self, board: Clock<'_>, detail: Detail, solution: &mut Solution) {
-        if let Some(plan) = self.small_plan(board.shape()) {
+    pub fn solve(&mut self, board: Clock<'_>, effort: &mut Effort, solution: &mut Solution) {
+        if let Some(plan) = small_plan(board.shape(), effort) {
             let mut rows = Presses::default();
-            self.work = self.work.saturating_add(2 * plan.solutions());
+            effort.charge(2 * plan.solutions());
             match small::solve(plan, [board.grid.padded()], 1, &mut rows) {
-                [UNSOLVABLE] if detail.proof => {}
+                [UNSOLVABLE] if effort.detail.proof => {}
                 [UNSOLVABLE] => return solution.start(Status::Impossible),
                 [total] => {
                     solved(total.into(), solution);
-                    if detail.moves {
+                    if effort.detail.moves {
                         list_small_moves(&rows[..board.grid.rows()], solution);
                     }
                     return;
                 }
             }
         }
-        self.solve_any(board, detail, solution);
-    }
-
-    #[inline(always)]
-    fn small_plan(&self, shape: Shape) -> Option<&'static SmallPlan> {
-        let plan = (self.search.method == Method::Auto).then(|| SmallPlan::get(shape))?;
-        plan.filter(|plan| plan.solutions() <= self.search.max_search)
-    }
-
-    #[inline(always)]
-    pub fn takes_stack(&self, model: Clock<'_>) -> bool {
-        self.small_plan(model.shape()).is_some()
-    }
-
-    /// Solves boards with the states of `model`, up to the first that is not valid or has more
-    /// solutions than may be tried.
-    #[inline(always)]
-    pub fn solve_stack<S: Simd>(
-        &mut self,
-        simd: S,
-        model: Clock<'_>,
-        stack: &Stack,
-    ) -> StackAnswers {
-        let Some(plan) = self.small_plan(model.shape()) else { return StackAnswers::default() };
-        if !stack.is_mixed {
-            return self.solve_planned(simd, stack, stack.len, model.states, plan);
-        }
-        let (mut plans, mut planned, states) = ([plan; Stack::CAPACITY], 0, model.states);
-        for &(rows, cols) in &stack.sizes[..stack.len] {
-            let Some(plan) = self.small_plan(Shape { rows, cols, states }) else { break };
-            plans[planned] = plan;
-            planned += 1;
-        }
-        self.solve_planned(simd, stack, planned, states, &plans)
-    }
-
-    #[inline(always)]
-    fn solve_planned<S: Simd>(
-        &mut self,
-        simd: S,
-        stack: &Stack,
-        count: usize,
-        states: u8,
-        plans: impl SmallPlans,
-    ) -> StackAnswers {
-        let (mut answers, mut solutions) = (StackAnswers::default(), 0);
-        for (board, digits) in stack.boards[..count].iter().enumerate() {
-            let (too_high, hands) = high_hands(simd, digits, plans.of(board).cells(), states);
-            if too_high {
-                break;
-            }
-            answers.len += 1;
-            answers.hands += hands;
-            solutions += plans.of(board).solutions();
-        }
-        let boards = std::array::from_fn(|board| &stack.boards[board][..]);
-        answers.totals = small::solve(plans, boards, answers.len, &mut [[0; _]; _]);
-        self.work = self.work.saturating_add(2 * solutions);
-        answers
+        self.solve_any(board, effort, solution);
     }
 
     #[inline(never)]
-    fn solve_any(&mut self, board: Clock<'_>, detail: Detail, solution: &mut Solution) {
+    fn solve_any(&mut self, board: Clock<'_>, effort: &mut Effort, solution: &mut Solution) {
         self.chase.load(board.shape(), board.grid.cells());
-        self.work = self.work.saturating_add(8 * board.grid.len() as u64);
-        let found = match self.search.method {
-            Method::Auto => self.search_by_algebra(board),
-            Method::Exhaustive => self.search_every_row(board),
+        effort.charge(8 * board.grid.len() as u64);
+        let found = match effort.search.method {
+            Method::Auto => self.search_by_algebra(board, effort),
+            Method::Exhaustive => self.search_every_row(board, effort),
         };
         match found {
             Found::Presses => {
                 solved(self.presses.iter().map(|&times| u32::from(times)).sum(), solution);
-                if detail.moves {
+                if effort.detail.moves {
                     list_moves(&self.presses, board.grid.cols(), solution);
                 }
             }
             Found::Nothing => {
                 solution.start(Status::Impossible);
-                if detail.proof {
+                if effort.detail.proof {
                     solution.proof = self.proof(board);
                 }
             }
@@ -160,44 +88,40 @@ impl ClockSolver {
                 solution.obstacle = format!(
                     "finding the fewest presses means trying {count} first rows, \
                      more than --max-search {}",
-                    self.search.max_search
+                    effort.search.max_search
                 );
             }
         }
     }
 
-    fn search_by_algebra(&mut self, board: Clock<'_>) -> Found {
+    fn search_by_algebra(&mut self, board: Clock<'_>, effort: &mut Effort) -> Found {
         let plan = self.plans.get(board.shape());
         let mut first_row = [0; MAX_SIDE];
         if plan.first_row(self.chase.run(&[0; MAX_SIDE]), &mut first_row).is_err() {
             return Found::Nothing;
         }
-        let Some(candidates) = plan.solutions.within(self.search.max_search) else {
+        let Some(candidates) = plan.solutions.within(effort.search.max_search) else {
             return Found::TooMany(plan.solutions);
         };
         self.chase.run(&first_row);
         self.chase.read_presses(&mut self.presses);
-        plan.kernel.minimise(self.level, &mut self.presses, &mut self.lines, &self.stop);
-        self.charge(candidates, 3 + board.grid.len() / 64);
+        plan.kernel.minimise(self.level, &mut self.presses, &mut self.lines, &effort.stop);
+        effort.charge(candidates.saturating_mul(3 + board.grid.len() as u64 / 64));
         Found::Presses
     }
 
-    fn search_every_row(&mut self, board: Clock<'_>) -> Found {
+    fn search_every_row(&mut self, board: Clock<'_>, effort: &mut Effort) -> Found {
         let count = BigCount::product(std::iter::repeat_n(board.states, self.chase.width()));
-        let Some(first_rows) = count.within(self.search.max_search) else {
+        let Some(first_rows) = count.within(effort.search.max_search) else {
             return Found::TooMany(count);
         };
-        self.charge(first_rows, board.grid.len());
-        let Some(presses) = exhaustive::search(&self.chase, board.states, first_rows, &self.stop)
+        effort.charge(first_rows.saturating_mul(board.grid.len() as u64));
+        let Some(presses) = exhaustive::search(&self.chase, board.states, first_rows, &effort.stop)
         else {
             return Found::Nothing;
         };
         self.presses = presses;
         Found::Presses
-    }
-
-    fn charge(&mut self, candidates: u64, cost_of_each: usize) {
-        self.work = self.work.saturating_add(candidates.saturating_mul(cost_of_each as u64));
     }
 
     /// The proof comes from the algebra under either method, so that both write the same key.
@@ -215,7 +139,7 @@ impl ClockSolver {
 fn solved(presses: u32, solution: &mut Solution) {
     solution.start(Status::Solved);
     solution.difficulty = presses;
-    itoa::Buffer::new().format(presses).bytes().for_each(|digit| solution.answer.push(digit));
+    solution.answer.push_str(itoa::Buffer::new().format(presses));
 }
 
 #[inline(never)]
@@ -244,6 +168,10 @@ mod tests {
     use proptest::prelude::*;
 
     use super::*;
+    use crate::puzzles::clock::batch::solve_stack;
+    use crate::puzzles::common::solution::{Detail, Search};
+    use crate::puzzles::common::stack::{Stack, StackAnswers};
+    use crate::stop::Stop;
     use crate::testing::{levels, seeded};
 
     /// The board that `presses` makes from a cleared one, with one hand then moved by `nudge`.
@@ -268,14 +196,15 @@ mod tests {
             invalid in 0..64usize, max_search in prop::sample::select(vec![16, 1 << 32, 1 << 32]),
         ) {
             let grids: Vec<_> = boards.iter().map(|(rows, cols, presses, nudge)| scrambled(*rows, *cols, states, presses, *nudge)).collect();
-            let mut solver = ClockSolver::new(Search { max_search, ..Search::default() }, Stop::default());
+            let mut solver = ClockSolver::default();
+            let effort = &mut Effort::new(Search { max_search, ..Search::default() }, Detail::default(), Stop::default());
             let (mut stack, mut expected) = (Stack::default(), Vec::new());
             (stack.len, stack.is_mixed) = (copies * grids.len(), grids.len() > 1);
             for (index, grid) in grids.iter().cycle().take(stack.len).enumerate() {
                 let (board, mut solution) = (Clock { grid, states }, Solution::default());
-                solver.solve_any(board, Detail::default(), &mut solution);
-                if expected.len() == index && index != invalid && solver.takes_stack(board) {
-                    expected.push(solution.answer().parse::<u8>().ok());
+                solver.solve_any(board, effort, &mut solution);
+                if expected.len() == index && index != invalid && small_plan(board.shape(), effort).is_some() {
+                    expected.push(solution.answer().parse().unwrap_or(StackAnswers::IMPOSSIBLE));
                 }
                 stack.sizes[index] = (grid.rows(), grid.cols());
                 let cells = &mut stack.boards[index];
@@ -285,8 +214,8 @@ mod tests {
             }
             for level in levels() {
                 let model = Clock { grid: &grids[0], states };
-                let answers = fearless_simd::dispatch!(level, simd => solver.solve_stack(simd, model, &stack));
-                prop_assert_eq!(&answers.iter().collect::<Vec<_>>(), &expected);
+                let answers = fearless_simd::dispatch!(level, simd => solve_stack(simd, model.shape(), &stack, effort));
+                prop_assert_eq!(&answers.numbers[..answers.len], &expected[..]);
             }
         }
 
@@ -298,14 +227,16 @@ mod tests {
         ) {
             let grid = scrambled(rows, cols, states, &presses, nudge);
             let board = Clock { grid: &grid, states };
-            let mut solver = ClockSolver::new(Search::default(), Stop::default());
-            let (mut fast, mut general) = Default::default();
+            let mut solver = ClockSolver::default();
+            let mut fast = Solution::default();
+            let mut general = Solution::default();
             let detail = Detail { proof: false, ..Detail::ALL };
-            solver.solve(board, detail, &mut fast);
+            let effort = &mut Effort::new(Search::default(), detail, Stop::default());
+            solver.solve(board, effort, &mut fast);
             for level in levels() {
                 solver.level = level;
-                solver.solve_any(board, detail, &mut general);
-                prop_assert_eq!(format!("{fast:?}"), format!("{general:?}"));
+                solver.solve_any(board, effort, &mut general);
+                prop_assert_eq!(&fast, &general);
             }
         }
     }

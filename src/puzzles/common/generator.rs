@@ -4,38 +4,28 @@ use std::ops::RangeInclusive;
 
 use super::grid::Grid;
 use super::random::Random;
-use crate::puzzles::board::Kind;
 use crate::words::Flaw;
 
 /// The work, in rough nanoseconds, after which the search for one board is given up.
 pub const PATIENCE: u64 = 1_500_000_000;
 
-/// The boards to generate.
-#[derive(Clone, Debug)]
-#[non_exhaustive]
-pub struct Recipe {
-    /// The puzzle.
-    pub kind: Kind,
-    /// `(rows, columns)`; 8×8 by default.
+/// The boards to make of one puzzle. Each field is that of a [`Recipe`](crate::Recipe).
+pub struct Order {
     pub size: (usize, usize),
-    /// The solver's measure of each solvable board must lie in this range.
     pub difficulty: Option<RangeInclusive<u32>>,
-    /// Clock only: the states of a hand; 4 by default.
     pub states: Option<u8>,
-    /// Shisen only: the pairs on each board; by default as many as fit, up to 26.
     pub pairs: Option<usize>,
-    /// Shisen only: the fraction of the cells that are walls; none by default.
     pub walls: Option<f64>,
 }
 
-/// Makes boards to one recipe. What it makes of a given [`Random`] must never change.
+/// Makes boards to one order. What it makes of a given [`Random`] must never change.
 pub trait Generator {
     fn make(&mut self, random: &mut Random, impossible: bool, grid: &mut Grid) -> Result<(), Flaw>;
 
     /// The `states` column, for a puzzle that has one.
     fn states(&self) -> Option<u8>;
 
-    /// Says why the recipe has no impossible boards, if that is known without searching.
+    /// Says why the order has no impossible boards, if that is known without searching.
     fn allows_impossible(&self) -> Result<(), Flaw>;
 
     /// A number that the distinct boards, up to rotation and reflection, cannot exceed.
@@ -45,9 +35,9 @@ pub trait Generator {
     fn work(&self) -> u64;
 }
 
-impl Recipe {
+impl Order {
     /// The difficulties asked for, cut to those that can exist.
-    pub(crate) fn band(
+    pub fn band(
         &self,
         possible: RangeInclusive<usize>,
         boards: &str,
@@ -59,14 +49,13 @@ impl Recipe {
                 "the difficulty {low}..{high} is empty; the smaller number goes first"
             ));
         }
-        let band = low.max(*possible.start())..=high.min(*possible.end());
-        match band.is_empty() {
-            true if low > *possible.end() => {
-                Err(format!("no {boards} has a difficulty above {}", possible.end()))
-            }
-            true => Err(format!("no {boards} has a difficulty below {}", possible.start())),
-            false => Ok(Some(band)),
+        if low > *possible.end() {
+            return Err(format!("no {boards} has a difficulty above {}", possible.end()));
         }
+        if high < *possible.start() {
+            return Err(format!("no {boards} has a difficulty below {}", possible.start()));
+        }
+        Ok(Some(low.max(*possible.start())..=high.min(*possible.end())))
     }
 }
 

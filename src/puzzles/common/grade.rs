@@ -33,12 +33,53 @@ pub struct Claim {
     pub proof: Option<String>,
 }
 
+/// What an answer is worth.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
 pub enum Verdict {
+    /// It is the key's answer, or as good.
     Correct,
+    /// It clears the board, but not in the best way.
     NotOptimal,
+    /// It can be read, and is neither of those.
     Wrong,
+    /// There is no answer that can be read.
     Missing,
+    /// The board needs more search than is allowed, so the best answer is not known.
+    Undecided,
+}
+
+impl Verdict {
+    /// As the `verdict` column spells it, such as `not_optimal`.
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::Correct => "correct",
+            Self::NotOptimal => "not_optimal",
+            Self::Wrong => "wrong",
+            Self::Missing => "missing",
+            Self::Undecided => "undecided",
+        }
+    }
+}
+
+/// A verdict and its reason. [`Solver::grade_answer`](crate::Solver::grade_answer) has an example.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Grade {
+    /// What the answer is worth.
+    pub verdict: Verdict,
+    /// Why, in a user's words. Empty for a correct answer.
+    pub reason: String,
+}
+
+impl Grade {
+    pub(crate) fn wrong(reason: impl Into<String>) -> Self {
+        Self { verdict: Verdict::Wrong, reason: reason.into() }
+    }
+
+    pub(crate) fn missing(reason: impl Into<String>) -> Self {
+        Self { verdict: Verdict::Missing, reason: reason.into() }
+    }
 }
 
 /// Why some moves do not solve a board: the first illegal step, or what is left at the end.
@@ -46,74 +87,103 @@ pub enum Verdict {
 #[error("{0}")]
 pub struct ReplayError(pub(crate) Flaw);
 
-/// Returns the verdict and its reason, which is empty for a correct answer.
-pub fn grade(rules: &dyn Rules, best: &Solution, claim: &Claim) -> (Verdict, String) {
-    judge(rules, best, claim).map_or_else(|failure| failure, |()| (Verdict::Correct, String::new()))
+pub fn grade(rules: &dyn Rules, best: &Solution, claim: &Claim) -> Grade {
+    if let Some(obstacle) = best.why_undecided() {
+        return Grade { verdict: Verdict::Undecided, reason: obstacle.into() };
+    }
+    match Reading::of(claim, rules, best).and_then(|reading| reading.judge(rules, best)) {
+        Ok(()) => Grade { verdict: Verdict::Correct, reason: String::new() },
+        Err(failure) => failure,
+    }
 }
 
-fn judge(rules: &dyn Rules, best: &Solution, claim: &Claim) -> Result<(), (Verdict, String)> {
-    let (wrong, missing) =
-        (|reason: Flaw| (Verdict::Wrong, reason), |reason: Flaw| (Verdict::Missing, reason));
-    let moves = claim
-        .moves
-        .as_ref()
-        .map(|moves| moves.as_deref().map_err(|cause| missing(cause.clone())))
-        .transpose()?;
-    let has_moves = moves.is_some_and(|moves| !moves.is_empty());
-    let proof = claim.proof.as_deref().map(str::trim).filter(|proof| !proof.is_empty());
-    let text = claim.answer.as_deref().map(|text| text.trim().trim_matches(['"', '\'']).trim());
-    let answer = match text {
-        // A board with no tiles has the empty answer. On any other, a blank is no answer.
-        Some("") if best.answer().is_empty() => Some(String::new()),
-        None | Some("") if proof.is_some() && !has_moves => Some(IMPOSSIBLE.into()),
-        Some("") if !has_moves => return Err(missing("the answer is blank".into())),
-        None | Some("") => None,
-        Some(text) if text.trim_end_matches(['.', '!']).eq_ignore_ascii_case(IMPOSSIBLE) => {
-            Some(IMPOSSIBLE.into())
-        }
-        Some(text) => Some(rules.read_answer(text).ok_or_else(|| {
-            missing(format!(
-                "'{}' cannot be read as an answer",
-                text.chars().take(40).collect::<String>()
-            ))
-        })?),
-    };
+/// A claim that could be read, with its answer spelled as a key would.
+struct Reading<'a> {
+    answer: Option<String>,
+    moves: Option<&'a [Step]>,
+    proof: Option<&'a str>,
+}
 
-    if answer.as_deref() == Some(IMPOSSIBLE) {
-        return match best.status() {
-            Status::Solved => Err(wrong("the board can be solved".into())),
-            _ if has_moves => Err(wrong("the answer is IMPOSSIBLE, but moves are given".into())),
-            _ => proof.map_or(Ok(()), |proof| {
-                rules.check_proof(proof).map_err(|cause| wrong(format!("the proof fails: {cause}")))
-            }),
+impl<'a> Reading<'a> {
+    fn of(claim: &'a Claim, rules: &dyn Rules, best: &Solution) -> Result<Self, Grade> {
+        let moves = match &claim.moves {
+            Some(Err(cause)) => return Err(Grade::missing(cause)),
+            Some(Ok(steps)) => Some(&steps[..]),
+            None => None,
         };
+        let has_moves = moves.is_some_and(|moves| !moves.is_empty());
+        let proof = claim.proof.as_deref().map(str::trim).filter(|proof| !proof.is_empty());
+        let text = claim.answer.as_deref().map(|text| text.trim().trim_matches(['"', '\'']).trim());
+        let answer = match text {
+            // A board with no tiles has the empty answer. On any other, a blank is no answer.
+            Some("") if best.answer().is_empty() => Some(String::new()),
+            None | Some("") if proof.is_some() && !has_moves => Some(IMPOSSIBLE.into()),
+            Some("") if !has_moves => return Err(Grade::missing("the answer is blank")),
+            None | Some("") => None,
+            Some(text) => Some(read_answer(text, rules)?),
+        };
+        Ok(Self { answer, moves, proof })
     }
-    let achieved = match (moves, answer) {
-        (None, None) => return Err(missing("there is no answer".into())),
-        (None, Some(answer)) => {
-            rules.check_answer(&answer, best).map(|()| answer).map_err(wrong)?
+
+    fn judge(self, rules: &dyn Rules, best: &Solution) -> Result<(), Grade> {
+        if self.answer.as_deref() == Some(IMPOSSIBLE) {
+            return self.check_impossible(rules, best).map_err(Grade::wrong);
         }
-        (Some(moves), answer) => {
-            let achieved = rules.replay(moves).map_err(wrong)?;
-            if let Some(answer) = answer.filter(|answer| *answer != achieved) {
-                return Err(wrong(format!(
-                    "the answer is {answer}, but the moves make it {achieved}; they must agree"
-                )));
+        let has_proof = self.proof.is_some();
+        let achieved = self.achieved(rules, best)?;
+        if has_proof {
+            return Err(Grade::wrong(
+                "a proof of impossibility is given, but the board can be solved",
+            ));
+        }
+        if achieved == best.answer() {
+            return Ok(());
+        }
+        match rules.shortfall(&achieved, best.answer()) {
+            Some(reason) if best.status() == Status::Solved => {
+                Err(Grade { verdict: Verdict::NotOptimal, reason })
             }
-            achieved
+            _ => Err(Grade::wrong(format!(
+                "{achieved} beats the solver's {}; this is a bug in puzzlekey",
+                best.answer()
+            ))),
         }
-    };
-    if proof.is_some() {
-        return Err(wrong("a proof of impossibility is given, but the board can be solved".into()));
     }
-    if achieved == best.answer() {
-        return Ok(());
+
+    fn check_impossible(&self, rules: &dyn Rules, best: &Solution) -> Result<(), Flaw> {
+        if best.status() == Status::Solved {
+            return Err("the board can be solved".into());
+        }
+        if self.moves.is_some_and(|moves| !moves.is_empty()) {
+            return Err("the answer is IMPOSSIBLE, but moves are given".into());
+        }
+        let Some(proof) = self.proof else { return Ok(()) };
+        rules.check_proof(proof).map_err(|cause| format!("the proof fails: {cause}"))
     }
-    match rules.shortfall(&achieved, best.answer()).filter(|_| best.status() == Status::Solved) {
-        Some(reason) => Err((Verdict::NotOptimal, reason)),
-        None => Err(wrong(format!(
-            "{achieved} beats the solver's {}; this is a bug in puzzlekey",
-            best.answer()
-        ))),
+
+    /// The answer with which the claim clears the board.
+    fn achieved(self, rules: &dyn Rules, best: &Solution) -> Result<String, Grade> {
+        let Some(moves) = self.moves else {
+            let answer = self.answer.ok_or_else(|| Grade::missing("there is no answer"))?;
+            rules.check_answer(&answer, best).map_err(Grade::wrong)?;
+            return Ok(answer);
+        };
+        let achieved = rules.replay(moves).map_err(Grade::wrong)?;
+        match self.answer {
+            Some(answer) if answer != achieved => Err(Grade::wrong(format!(
+                "the answer is {answer}, but the moves make it {achieved}; they must agree"
+            ))),
+            _ => Ok(achieved),
+        }
     }
+}
+
+fn read_answer(text: &str, rules: &dyn Rules) -> Result<String, Grade> {
+    if text.trim_end_matches(['.', '!']).eq_ignore_ascii_case(IMPOSSIBLE) {
+        return Ok(IMPOSSIBLE.into());
+    }
+    rules.read_answer(text).ok_or_else(|| {
+        let start: String = text.chars().take(40).collect();
+        Grade::missing(format!("'{start}' cannot be read as an answer"))
+    })
 }

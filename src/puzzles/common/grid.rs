@@ -45,6 +45,11 @@ impl Grid {
         self.cols
     }
 
+    /// `(rows, columns)`.
+    pub fn size(&self) -> (usize, usize) {
+        (self.rows, self.cols)
+    }
+
     pub fn len(&self) -> usize {
         self.rows * self.cols
     }
@@ -55,6 +60,7 @@ impl Grid {
 
     /// The cells, followed by at least [`SLACK`] bytes of no meaning.
     pub fn padded(&self) -> &[u8] {
+        debug_assert!(self.bytes.len() >= self.len() + SLACK, "the grid was never given a shape");
         &self.bytes
     }
 

@@ -1,6 +1,8 @@
 //! What every puzzle is made of.
 
+pub mod descriptor;
 pub mod drawing;
+pub mod effort;
 pub mod generator;
 pub mod grade;
 pub mod grid;
@@ -8,4 +10,5 @@ pub mod random;
 pub mod solution;
 pub mod stack;
 pub mod states;
+pub mod steps;
 pub mod symmetry;

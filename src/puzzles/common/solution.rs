@@ -1,7 +1,5 @@
 //! What solving a board yields, and the options that steer it.
 
-use std::fmt;
-
 use serde::Serialize;
 
 /// The answer of a board that has no solution.
@@ -78,33 +76,19 @@ pub struct Detail {
     pub proof: bool,
 }
 
+impl Status {
+    /// As the `status` column spells it.
+    pub(crate) fn name(self) -> &'static str {
+        match self {
+            Self::Solved => "solved",
+            Self::Impossible => "impossible",
+            Self::Undecided => "undecided",
+        }
+    }
+}
+
 impl Detail {
     pub const ALL: Self = Self { moves: true, difficulty: true, proof: true };
-}
-
-/// Up to 32 ASCII characters, held without allocating.
-#[derive(Clone, Copy, Default)]
-pub struct Answer {
-    bytes: [u8; 32],
-    len: usize,
-}
-
-impl Answer {
-    #[inline(always)]
-    pub fn push(&mut self, byte: u8) {
-        self.bytes[self.len % 32] = byte;
-        self.len += 1;
-    }
-
-    pub fn as_bytes(&self) -> &[u8] {
-        &self.bytes[..self.len]
-    }
-}
-
-impl fmt::Debug for Answer {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(f, "{}", self.as_bytes().escape_ascii())
-    }
 }
 
 /// The result of solving one board.
@@ -118,10 +102,10 @@ impl fmt::Debug for Answer {
 /// assert_eq!(solution.proof(), "AB");
 /// # Ok::<(), puzzlekey::BoardError>(())
 /// ```
-#[derive(Clone, Debug, Default)]
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub struct Solution {
     pub(crate) status: Status,
-    pub(crate) answer: Answer,
+    pub(crate) answer: String,
     pub(crate) difficulty: u32,
     pub(crate) moves: Vec<Move>,
     pub(crate) proof: String,
@@ -137,7 +121,7 @@ impl Solution {
 
     /// The fewest presses, the first removal order, or `IMPOSSIBLE`. Empty when undecided.
     pub fn answer(&self) -> &str {
-        str::from_utf8(self.answer.as_bytes()).unwrap_or_default()
+        &self.answer
     }
 
     /// Clock: the fewest presses. Shisen: the rounds needed when each round removes every free
@@ -157,16 +141,32 @@ impl Solution {
         &self.proof
     }
 
+    /// What stood in the way, if the board is undecided.
+    ///
+    /// ```
+    /// use puzzlekey::{Board, Search};
+    ///
+    /// let mut search = Search::default();
+    /// search.max_search = 10;
+    /// let solution = "0330/3223/0320/0333".parse::<Board>()?.solve_with(search);
+    /// assert!(solution.why_undecided().unwrap().contains("trying 64 first rows"));
+    /// # Ok::<(), puzzlekey::BoardError>(())
+    /// ```
+    pub fn why_undecided(&self) -> Option<&str> {
+        (self.status == Status::Undecided).then_some(&self.obstacle)
+    }
+
+    /// Forgets the last board's solution, and keeps its memory.
     #[inline(always)]
     pub(crate) fn start(&mut self, status: Status) {
         self.status = status;
-        self.answer.len = 0;
+        self.answer.clear();
         self.difficulty = 0;
         self.moves.clear();
         self.proof.clear();
         self.obstacle.clear();
         if status == Status::Impossible {
-            IMPOSSIBLE.bytes().for_each(|byte| self.answer.push(byte));
+            self.answer.push_str(IMPOSSIBLE);
         }
     }
 }

@@ -1,6 +1,7 @@
 //! Many small boards, to be solved side by side.
 
 use super::grid::SLACK;
+use super::states::StatesEvidence;
 
 /// The cells of many small boards, to be solved side by side.
 #[repr(align(64))]
@@ -22,4 +23,17 @@ impl Default for Stack {
     fn default() -> Self {
         Self { boards: [[0; _]; _], sizes: [(0, 0); _], is_mixed: false, len: 0 }
     }
+}
+
+/// The answers of a [`Stack`]'s first boards. Each is a small number.
+#[derive(Default)]
+pub struct StackAnswers {
+    pub numbers: [u8; Stack::CAPACITY],
+    pub len: usize,
+    pub evidence: StatesEvidence,
+}
+
+impl StackAnswers {
+    /// Stands in place of the number for an impossible board.
+    pub const IMPOSSIBLE: u8 = u8::MAX;
 }

@@ -1,13 +1,21 @@
-//! Evidence that boards have fewer states than the default that they were read with.
+//! The states of a hand, and evidence that boards have fewer than they were read with.
 
-use std::ops::AddAssign;
+use std::ops::{AddAssign, RangeInclusive};
 
 use serde::{Deserialize, Serialize};
 
-use crate::puzzles::clock::board::DEFAULT_STATES;
+use crate::words::Flaw;
 
+pub const STATES: RangeInclusive<u8> = 2..=10;
+pub const DEFAULT_STATES: u8 = 4;
 /// Fewer boards than this may lack the highest hand by chance.
 const MANY: u64 = 10;
+
+#[inline(always)]
+pub fn check_states(states: usize) -> Result<u8, Flaw> {
+    let valid = u8::try_from(states).ok().filter(|states| STATES.contains(states));
+    valid.ok_or_else(|| format!("states is {states}, but a clock has 2 to 10 states"))
+}
 
 /// Counts of the boards whose states nobody gave. State files store it, so its names must stay.
 #[derive(Clone, Copy, Debug, Default, Serialize, Deserialize)]

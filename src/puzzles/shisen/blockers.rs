@@ -6,7 +6,8 @@
 
 use fearless_simd::{prelude::*, u8x64, u64x8};
 
-use super::board::{Shisen, WALL};
+use super::board::WALL;
+use super::pairs::Shisen;
 use crate::bits::{bits, live_lanes};
 use crate::puzzles::common::grid::{Grid, Point};
 
@@ -51,26 +52,35 @@ impl Blockers {
     }
 
     /// All letters at once and without a branch, absent ones too, so that it becomes vector code.
+    ///
+    /// ```text
+    /// a ────── top        Path 0 turns at `top`, and path 1 at `bottom`.
+    /// │         │         A leg along a row is a span of bits. A leg down a column is
+    /// bottom ── b         a span too, less all that lies in other columns.
+    /// ```
     #[inline(always)]
     fn find_by_cell(&mut self, Shisen { grid, pairs }: Shisen<'_>) {
+        debug_assert!(grid.len() <= 64);
         let cols = grid.cols() as u32;
         let first_column =
             (0..grid.rows()).fold(0, |column, row| column | 1u64 << (row * grid.cols()));
+        // Multiplying by this and shifting divides exactly, for numbers as small as these.
         let reciprocal = (1u32 << 16).div_ceil(cols);
+        let column_of = |cell: u32| cell - ((cell * reciprocal) >> 16) * cols;
         let bit = |cell: u32| 1u64 << (cell % 64);
         // The cells from one to the other in reading order, without the later one.
         let span = |a: u32, b: u32| bit(a).wrapping_sub(1) ^ bit(b).wrapping_sub(1);
         for letter in 0..32 {
             let [a, b] = pairs.cells[letter].map(|cell| cell % 64);
-            let [col_a, col_b] = [a, b].map(|cell| cell - ((cell * reciprocal) >> 16) * cols);
-            let (top, bottom) = (a - col_a + col_b, b - col_b + col_a);
+            let [col_a, col_b] = [a, b].map(column_of);
+            let top = a - col_a + col_b;
+            let bottom = b - col_b + col_a;
+            let down_to_b = span(top, b) & first_column << (col_b % 64);
+            let down_from_a = span(a, bottom) & first_column << (col_a % 64);
             let tiles = bit(a) | bit(b);
             self.tiles[letter] = tiles;
-            self.paths[0][letter] =
-                (span(a, top) | bit(top) | span(top, b) & first_column << (col_b % 64)) & !tiles;
-            self.paths[1][letter] =
-                (span(bottom, b) | bit(bottom) | span(a, bottom) & first_column << (col_a % 64))
-                    & !tiles;
+            self.paths[0][letter] = (span(a, top) | bit(top) | down_to_b) & !tiles;
+            self.paths[1][letter] = (down_from_a | bit(bottom) | span(bottom, b)) & !tiles;
         }
     }
 

@@ -1,16 +1,24 @@
-//! A shisen board and its cells.
+//! The cells and limits of a shisen board.
 
-use super::pairs::Pairs;
-use crate::puzzles::common::grid::Grid;
+use crate::puzzles::common::descriptor::{Alphabet, Descriptor};
+use crate::puzzles::common::steps::press_or_path;
 
 pub const MAX_SIDE: usize = 1000;
 pub const LETTERS: usize = 26;
 pub const EMPTY: u8 = b'.';
 pub const WALL: u8 = b'*';
 
-/// A valid board, and where its tiles are.
-#[derive(Clone, Copy)]
-pub struct Shisen<'a> {
-    pub grid: &'a Grid,
-    pub pairs: &'a Pairs,
-}
+pub const SHISEN: Descriptor = Descriptor {
+    name: "shisen",
+    max_side: MAX_SIDE,
+    cells: Alphabet {
+        ranges: &[b'A'..=b'Z', EMPTY..=EMPTY, WALL..=WALL],
+        words: &["letters", "'.'", "'*'"],
+        are_digits: false,
+        risky_runs: &[b".", b"NULL"],
+    },
+    is_square_when_flat: false,
+    has_states: false,
+    recipe_flags: &["--pairs", "--walls"],
+    read_move: press_or_path,
+};

@@ -2,7 +2,8 @@
 
 use std::collections::HashSet;
 
-use super::board::{EMPTY, Shisen, WALL};
+use super::board::{EMPTY, WALL};
+use super::pairs::Shisen;
 use super::rules::Game;
 use crate::puzzles::common::drawing::{Drawing, Mark, Panel, Route};
 use crate::puzzles::common::grid::{Grid, cells_along};

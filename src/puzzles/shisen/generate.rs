@@ -7,12 +7,11 @@ use std::ops::RangeInclusive;
 
 use fearless_simd::{Level, dispatch};
 
-use super::board::{EMPTY, LETTERS, Shisen, WALL};
-use super::pairs::Pairs;
+use super::board::{EMPTY, LETTERS, WALL};
+use super::pairs::{Pairs, Shisen};
 use super::patch::Patch;
 use super::solve::ShisenSolver;
-use crate::puzzles::board::{Kind, check_size};
-use crate::puzzles::common::generator::{Generator, PATIENCE, Recipe, out_of_patience};
+use crate::puzzles::common::generator::{Generator, Order, PATIENCE, out_of_patience};
 use crate::puzzles::common::grid::{Grid, cells_along};
 use crate::puzzles::common::random::Random;
 use crate::puzzles::common::solution::{Detail, Solution, Status};
@@ -27,7 +26,7 @@ pub struct ShisenGenerator {
     pairs: usize,
     walls: usize,
     band: Option<RangeInclusive<usize>>,
-    /// The recipe in words.
+    /// The order in words.
     boards: String,
     patch: Patch,
     /// The walls that lie inside the patch.
@@ -41,18 +40,15 @@ pub struct ShisenGenerator {
 }
 
 impl ShisenGenerator {
-    pub fn new(recipe: &Recipe, stop: Stop) -> Result<Self, Flaw> {
-        if recipe.states.is_some() {
-            return Err("--states is for clock boards".into());
-        }
-        check_size(recipe.size, Kind::Shisen)?;
-        let ((rows, cols), fraction) = (recipe.size, recipe.walls.unwrap_or(0.0));
+    pub fn new(order: &Order, stop: Stop) -> Result<Self, Flaw> {
+        let (rows, cols) = order.size;
+        let fraction = order.walls.unwrap_or(0.0);
         if !(0.0..=1.0).contains(&fraction) {
             return Err("--walls is a fraction of the cells, from 0 to 1".into());
         }
         let cells = rows * cols;
         let walls = (fraction * cells as f64).round() as usize;
-        let pairs = recipe.pairs.unwrap_or(((cells - walls) / 2).clamp(1, LETTERS));
+        let pairs = order.pairs.unwrap_or(((cells - walls) / 2).clamp(1, LETTERS));
         let content =
             format!("{} and {}", counted(pairs, "pair", "pairs"), counted(walls, "wall", "walls"));
         if pairs > LETTERS {
@@ -65,22 +61,22 @@ impl ShisenGenerator {
             ));
         }
         let boards = format!("{rows}x{cols} shisen board with {content}");
-        let band = recipe.band(pairs.min(1)..=pairs, &boards)?;
-        let patch = Patch::new(recipe.size, pairs);
+        let band = order.band(pairs.min(1)..=pairs, &boards)?;
+        let patch = Patch::new(order.size, pairs);
         let patch_walls = ((walls as u64 * patch.len() as u64).div_ceil(cells as u64) as usize)
             .min(patch.len() - 2 * pairs);
-        let (lines, solver, solution) = Default::default();
+
         Ok(Self {
-            size: recipe.size,
+            size: order.size,
             pairs,
             walls,
             band,
             boards,
             patch,
             patch_walls,
-            lines,
-            solver,
-            solution,
+            lines: Default::default(),
+            solver: ShisenSolver::default(),
+            solution: Solution::default(),
             stop,
             work: 0,
         })
@@ -126,14 +122,18 @@ impl ShisenGenerator {
         cells.fill(EMPTY);
         let mut wanted = (self.walls - self.patch_walls) as u64;
         self.work += 500 + cells.len() as u64 * if wanted > 0 { 4 } else { 1 };
-        for path in self.patch.paths.iter().filter(|_| wanted > 0) {
-            cells_along(&path.map(place)).for_each(|(row, col)| cells[row * cols + col] = RESERVED);
+        if wanted > 0 {
+            for path in &self.patch.paths {
+                for (row, col) in cells_along(&path.map(place)) {
+                    cells[row * cols + col] = RESERVED;
+                }
+            }
         }
-        for (cell, &content) in
-            self.patch.grid.cells().iter().enumerate().filter(|&(_, &content)| content != EMPTY)
-        {
-            let (row, col) = place(cell);
-            cells[row * cols + col] = content;
+        for (cell, &content) in self.patch.grid.cells().iter().enumerate() {
+            if content != EMPTY {
+                let (row, col) = place(cell);
+                cells[row * cols + col] = content;
+            }
         }
         if wanted == 0 {
             return true;
@@ -153,13 +153,17 @@ impl ShisenGenerator {
     /// Swaps tiles about until some pairs block each other for good.
     fn jam(&mut self, random: &mut Random, patch: &mut Grid) -> bool {
         let (rows, cols, len) = (patch.rows(), patch.cols(), patch.len());
-        (0..4 * len).any(|_| {
-            let (a, b) = (random.index(len), random.index(len));
-            patch.cells()[a].is_ascii_uppercase() && {
+        for _ in 0..4 * len {
+            let a = random.index(len);
+            let b = random.index(len);
+            if patch.cells()[a].is_ascii_uppercase() {
                 patch.reshape(rows, cols).swap(a, b);
-                self.measure(patch).is_none()
+                if self.measure(patch).is_none() {
+                    return true;
+                }
             }
-        })
+        }
+        false
     }
 }
 
@@ -167,16 +171,15 @@ impl Generator for ShisenGenerator {
     fn make(&mut self, random: &mut Random, impossible: bool, grid: &mut Grid) -> Result<(), Flaw> {
         let limit = self.work() + PATIENCE;
         // With no band, a third to a half of the pairs in a row make a board worth solving.
-        let depths = self
-            .band
-            .clone()
-            .filter(|_| !impossible)
-            .unwrap_or(self.pairs.div_ceil(3)..=self.pairs.div_ceil(2));
+        let depths = match &self.band {
+            Some(band) if !impossible => band.clone(),
+            _ => self.pairs.div_ceil(3)..=self.pairs.div_ceil(2),
+        };
         let (mut tries, mut misfits) = (0, 0);
         while self.work() < limit && !self.stop.is_set() {
             tries += 1;
             let depth = random.between(*depths.start(), *depths.end());
-            if !self.patch.tie(random, self.patch_walls, depth) {
+            if !self.patch.make(random, self.patch_walls, depth) {
                 continue;
             }
             let mut patch = std::mem::take(&mut self.patch.grid);
@@ -195,9 +198,9 @@ impl Generator for ShisenGenerator {
             }
             misfits += u32::from(is_good);
         }
-        Err(match self.band.as_ref().filter(|_| !impossible) {
-            Some(band) => out_of_patience(band, &self.boards, tries),
-            None => {
+        Err(match &self.band {
+            Some(band) if !impossible => out_of_patience(band, &self.boards, tries),
+            _ => {
                 let which = if impossible { "impossible" } else { "solvable" };
                 format!("found no {which} {} in {tries} tries; there may be none", self.boards)
             }

@@ -6,5 +6,6 @@ pub mod draw;
 pub mod generate;
 pub mod pairs;
 pub mod patch;
+pub mod puzzle;
 pub mod rules;
 pub mod solve;

@@ -2,11 +2,17 @@
 
 use fearless_simd::{prelude::*, u8x64};
 
-use super::board::{EMPTY, LETTERS, MAX_SIDE, WALL};
+use super::board::{EMPTY, LETTERS, MAX_SIDE, SHISEN, WALL};
 use crate::bits::{bits, live_lanes};
-use crate::puzzles::board::{Kind, check_size};
 use crate::puzzles::common::grid::{Grid, Point};
 use crate::words::{Flaw, counted};
+
+/// A valid board, and where its tiles are.
+#[derive(Clone, Copy)]
+pub struct Shisen<'a> {
+    pub grid: &'a Grid,
+    pub pairs: &'a Pairs,
+}
 
 #[derive(Clone, Debug, Default)]
 pub struct Pairs {
@@ -30,8 +36,13 @@ impl Pairs {
 
     #[inline(always)]
     pub fn find<S: Simd>(&mut self, simd: S, grid: &Grid) -> Result<(), Flaw> {
-        let (mut seen, mut tiles, mut walls, mut strange) = (0u32, 0, 0, 0);
+        // A bit for each letter that has come once or more, and twice or more.
+        let mut seen = 0u32;
         let mut twice = 0u32;
+        let mut tiles = 0;
+        // A bit for each lane in which some block had a wall, or no cell at all.
+        let mut walls = 0;
+        let mut strange = 0;
         let blocks = grid.padded().as_chunks::<64>().0;
         for (index, block) in blocks[..grid.len().div_ceil(64)].iter().enumerate() {
             let cells = u8x64::load_array_ref(simd, block);
@@ -39,11 +50,13 @@ impl Pairs {
             let letter = (cells - b'A').simd_lt(LETTERS as u8).to_bitmask() & live;
             let wall = cells.simd_eq(WALL).to_bitmask() & live;
             strange |= live & !(letter | wall | cells.simd_eq(EMPTY).to_bitmask());
-            (walls, self.occupied) = (walls | wall, letter | wall);
+            walls |= wall;
+            self.occupied = letter | wall;
             tiles += letter.count_ones();
             for lane in bits(letter) {
                 let letter = usize::from(block[lane % 64].wrapping_sub(b'A')) % 32;
-                self.cells[letter][(seen >> letter & 1) as usize] = (64 * index + lane) as u32;
+                let which_tile = (seen >> letter & 1) as usize;
+                self.cells[letter][which_tile] = (64 * index + lane) as u32;
                 twice |= seen & 1 << letter;
                 seen |= 1 << letter;
             }
@@ -59,15 +72,15 @@ impl Pairs {
 
 #[cold]
 fn explain(grid: &Grid) -> Flaw {
-    if let Err(flaw) = check_size((grid.rows(), grid.cols()), Kind::Shisen) {
+    if let Err(flaw) = SHISEN.check_size(grid.size()) {
         return flaw;
     }
-    let unpaired = (b'A'..=b'Z').find_map(|letter| {
-        let count = memchr::memchr_iter(letter, grid.cells()).count();
-        let (letter, times) = (char::from(letter), || counted(count, "time", "times"));
-        (count != 0 && count != 2).then(|| {
-            format!("tile {letter} appears {}; each tile must appear exactly twice", times())
-        })
-    });
-    unpaired.unwrap_or_else(|| "a cell is not a letter, '.' or '*'".into())
+    for letter in 'A'..='Z' {
+        let count = memchr::memchr_iter(letter as u8, grid.cells()).count();
+        if count != 0 && count != 2 {
+            let times = counted(count, "time", "times");
+            return format!("tile {letter} appears {times}; each tile must appear exactly twice");
+        }
+    }
+    "a cell is not a letter, '.' or '*'".into()
 }

@@ -50,8 +50,8 @@ impl Patch {
         self.grid.len()
     }
 
-    /// Ties a new patch, aiming at `depth` rounds. Fails if the walls cut the last pairs apart.
-    pub fn tie(&mut self, random: &mut Random, walls: usize, depth: usize) -> bool {
+    /// Makes a new patch, aiming at `depth` rounds. Fails if the walls cut the last pairs apart.
+    pub fn make(&mut self, random: &mut Random, walls: usize, depth: usize) -> bool {
         let (len, mut wanted) = (self.len(), (2 * self.pairs + walls) as u64);
         let mut unnamed = (0..len).fold(0, |solid, cell| {
             solid | u64::from(random.takes(&mut wanted, (len - cell) as u64)) << cell

@@ -1,6 +1,7 @@
 //! The rules of shisen, by walking each path over the grid.
 
-use super::board::{EMPTY, Shisen, WALL};
+use super::board::{EMPTY, WALL};
+use super::pairs::Shisen;
 use crate::puzzles::common::grade::{Rules, Step};
 use crate::puzzles::common::grid::{Grid, Point, cells_along};
 use crate::puzzles::common::solution::{Move, Solution};

@@ -3,7 +3,7 @@
 use fearless_simd::Simd;
 
 use super::blockers::Blockers;
-use super::board::Shisen;
+use super::pairs::Shisen;
 use crate::bits::bits;
 use crate::puzzles::common::solution::{Detail, Move, Solution, Status};
 
@@ -24,34 +24,43 @@ impl ShisenSolver {
         let all_pieces = self.blockers.find(simd, board);
         solution.start(Status::Solved);
         // A removal never blocks anything, so the smallest free letter is always the right one.
-        let (mut letters, mut pieces) = (board.pairs.letters, all_pieces);
+        let mut letters = board.pairs.letters;
+        let mut pieces = all_pieces;
         while letters != 0 {
             let free = self.blockers.open(simd, pieces) & letters;
             if free == 0 {
                 solution.start(Status::Impossible);
                 if detail.proof {
-                    solution
-                        .proof
-                        .extend(bits(letters.into()).map(|letter| char::from(b'A' + letter as u8)));
+                    solution.proof.extend(bits(letters.into()).map(name_of));
                 }
                 return;
             }
             let letter = free.trailing_zeros() as usize;
-            solution.answer.push(b'A' + letter as u8);
+            solution.answer.push(name_of(letter));
             if detail.moves {
                 solution.moves.push(self.path(board, letter, pieces));
             }
-            (letters, pieces) = (letters ^ 1 << letter, pieces ^ self.blockers.tiles[letter]);
+            letters ^= 1 << letter;
+            pieces ^= self.blockers.tiles[letter];
         }
         if detail.difficulty {
-            (letters, pieces) = (board.pairs.letters, all_pieces);
-            while letters != 0 {
-                let free = self.blockers.open(simd, pieces) & letters;
-                bits(free.into()).for_each(|letter| pieces ^= self.blockers.tiles[letter]);
-                letters ^= free;
-                solution.difficulty += 1;
-            }
+            solution.difficulty = self.rounds(simd, board.pairs.letters, all_pieces);
         }
+    }
+
+    /// How many rounds clear a solvable board, when each removes every free pair.
+    #[inline(always)]
+    fn rounds<S: Simd>(&self, simd: S, mut letters: u32, mut pieces: u64) -> u32 {
+        let mut rounds = 0;
+        while letters != 0 {
+            let free = self.blockers.open(simd, pieces) & letters;
+            for letter in bits(free.into()) {
+                pieces ^= self.blockers.tiles[letter];
+            }
+            letters ^= free;
+            rounds += 1;
+        }
+        rounds
     }
 
     /// When both paths are open, the one that starts along the row.
@@ -62,6 +71,11 @@ impl ShisenSolver {
         let corner = if along_row { (from.0, to.1) } else { (to.0, from.1) };
         Move::Remove { from, bend: (corner != from && corner != to).then_some(corner), to }
     }
+}
+
+#[inline(always)]
+fn name_of(letter: usize) -> char {
+    char::from(b'A' + (letter % 32) as u8)
 }
 
 #[cfg(test)]

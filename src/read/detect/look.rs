@@ -6,7 +6,7 @@ use crate::notation::board::Hints;
 use crate::notation::value::Value;
 use crate::notation::{board, spelling};
 use crate::puzzles::board::Board;
-use crate::puzzles::clock::board::STATES;
+use crate::puzzles::common::states::STATES;
 use crate::read::names::same_name;
 use crate::read::options::{InputFormat, ReadOptions};
 use crate::words::{Flaw, listed};
@@ -31,23 +31,24 @@ pub enum Look {
 
 pub fn look(value: Value<'_>, options: &ReadOptions) -> Look {
     let mut board = Board::blank();
-    let Ok(spelled) = spelling::parse(value, &mut board.grid) else {
+    let Ok(spelled) = spelling::parse(value, board.grid_mut()) else {
         return if is_built_like_a_board(value.bytes) { Look::Maybe } else { Look::Other };
     };
     // The record's own size and states are not known yet, so any will do.
-    let cells = board.grid.len();
+    let cells = board.grid().len();
     let rows = (1..=cells.isqrt()).rfind(|rows| cells.is_multiple_of(*rows)).unwrap_or(1);
-    let mut hints = Hints { size: Some((rows, cells / rows)), ..Hints::new(options) };
+    let mut hints = Hints { size: Some((rows, cells / rows)), ..options.hints() };
     if !spelled.flat && cells > 8 {
-        hints.states = Some(*STATES.end());
+        hints.parameters.states = Some(*STATES.end());
     }
     let is_valid = board::finish_anywhere(&mut board, spelled, &hints).is_ok();
-    let is_long = cells >= if spelled.kind.is_numeric() { 9 } else { 4 };
+    let are_digits = spelled.kind.descriptor().cells.are_digits;
+    let is_long = cells >= if are_digits { 9 } else { 4 };
     match (spelled.flat, is_valid) {
         (false, true) if is_date(&value.text()) => Look::Date,
         (false, true) => Look::Rows,
         (true, true) if is_long || options.flat_cells() == Some(cells) => Look::Flat,
-        (true, false) if !spelled.kind.is_numeric() => Look::Other,
+        (true, false) if !are_digits => Look::Other,
         _ => Look::Maybe,
     }
 }

@@ -15,9 +15,9 @@ use fearless_simd::{prelude::*, u8x64};
 use crate::notation::spelling;
 use crate::notation::spelling::Spelled;
 use crate::notation::value::{Extent, Form};
-use crate::puzzles::board::Kind;
 use crate::puzzles::common::grid::Grid;
 use crate::puzzles::common::stack::Stack;
+use crate::puzzles::list::Kind;
 
 const MAX_STENCILS: usize = 128;
 /// All stencils together; each window is 256 bytes.
@@ -47,7 +47,7 @@ pub struct Stencil {
     /// How the text is to be read as a value, and the quotes to leave off each end.
     form: Form,
     quotes: usize,
-    /// It spells a small clock board with row breaks, which can share a series with other shapes.
+    /// It spells a small board of digits with row breaks, which can share a series with other shapes.
     mixes: bool,
 }
 
@@ -214,12 +214,8 @@ impl Stencil {
         }
         // Some cells change how a text is read: a number's leading zero, numpy's dots, DuckDB's
         // NULL. A spelling is learned only if the general parser takes those as cells too.
-        // The tiles' range is wider than the tiles; the board's own check rejects the rest.
-        let (probes, low, high): (&[&[u8]], _, _) = match spelled.kind.is_numeric() {
-            true => (&[b"0"], b'0', b'9'),
-            false => (&[b".", b"NULL"], b'*', b'Z'),
-        };
-        for probe in probes {
+        let alphabet = &spelled.kind.descriptor().cells;
+        for probe in alphabet.risky_runs {
             let mut text = raw.to_vec();
             holes.iter().zip(probe.iter().cycle()).for_each(|(&at, &cell)| text[at] = cell);
             let read = spelling::parse(as_value(&text)?.value(&text), &mut probed).ok()?;
@@ -229,6 +225,8 @@ impl Stencil {
             }
         }
 
+        // The span may be wider than the cells; the board's own check rejects the rest.
+        let (low, high) = alphabet.span().into_inner();
         let mut holes = holes.into_iter().peekable();
         let mut cells = 0;
         let windows = raw.chunks(64).enumerate().map(|(index, text)| {
@@ -260,7 +258,7 @@ impl Stencil {
             spelled,
             form: extent.form,
             quotes: extent.start as usize,
-            mixes: spelled.kind.is_numeric()
+            mixes: alphabet.are_digits
                 && !spelled.flat
                 && grid.rows().max(grid.cols()) <= Stack::SIDE,
         })

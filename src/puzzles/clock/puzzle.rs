@@ -1,0 +1,99 @@
+//! The clock, as the rest of the program sees it.
+
+use fearless_simd::Simd;
+
+use super::batch::{small_plan, solve_stack};
+use super::board;
+use super::board::{CLOCK, Clock};
+use super::draw::draw;
+use super::generate::ClockGenerator;
+use super::solve::ClockSolver;
+use crate::puzzles::common::descriptor::{Descriptor, Parameters, Puzzle};
+use crate::puzzles::common::drawing::Drawing;
+use crate::puzzles::common::effort::Effort;
+use crate::puzzles::common::generator::{Generator, Order};
+use crate::puzzles::common::grade::Rules;
+use crate::puzzles::common::grid::Grid;
+use crate::puzzles::common::solution::Solution;
+use crate::puzzles::common::stack::{Stack, StackAnswers};
+use crate::puzzles::common::states::{DEFAULT_STATES, StatesEvidence};
+use crate::stop::Stop;
+use crate::words::Flaw;
+
+#[derive(Clone, Debug, Default)]
+pub struct ClockPuzzle {
+    states: u8,
+    /// Only if nobody gave the states.
+    evidence: Option<StatesEvidence>,
+}
+
+impl ClockPuzzle {
+    #[inline(always)]
+    fn on<'a>(&self, grid: &'a Grid) -> Clock<'a> {
+        Clock { grid, states: self.states }
+    }
+}
+
+impl Puzzle for ClockPuzzle {
+    const DESCRIPTOR: Descriptor = CLOCK;
+
+    type Solver = ClockSolver;
+
+    #[inline(always)]
+    fn check<S: Simd>(&mut self, simd: S, grid: &Grid, given: Parameters) -> Result<(), Flaw> {
+        self.states = given.states.unwrap_or(DEFAULT_STATES);
+        let evidence = board::check(simd, grid, self.states)?;
+        self.evidence = given.states.is_none().then_some(evidence);
+        Ok(())
+    }
+
+    #[inline(always)]
+    fn solve<S: Simd>(
+        &self,
+        _: S,
+        grid: &Grid,
+        solver: &mut ClockSolver,
+        effort: &mut Effort,
+        solution: &mut Solution,
+    ) {
+        solver.solve(self.on(grid), effort, solution);
+    }
+
+    fn rules<'a>(&'a self, grid: &'a Grid) -> impl Rules + 'a {
+        self.on(grid)
+    }
+
+    fn draw(&self, grid: &Grid, solution: &Solution) -> Drawing {
+        draw(self.on(grid), solution)
+    }
+
+    fn generator(order: &Order, stop: Stop) -> Result<Box<dyn Generator + Send>, Flaw> {
+        Ok(Box::new(ClockGenerator::new(order, stop)?))
+    }
+
+    #[inline(always)]
+    fn states(&self) -> u8 {
+        self.states
+    }
+
+    #[inline(always)]
+    fn states_evidence(&self) -> Option<StatesEvidence> {
+        self.evidence
+    }
+
+    #[inline(always)]
+    fn takes_stack(&self, grid: &Grid, effort: &Effort) -> bool {
+        small_plan(self.on(grid).shape(), effort).is_some()
+    }
+
+    #[inline(always)]
+    fn solve_stack<S: Simd>(
+        &self,
+        simd: S,
+        grid: &Grid,
+        stack: &Stack,
+        effort: &mut Effort,
+    ) -> StackAnswers {
+        solve_stack(simd, self.on(grid).shape(), stack, effort)
+    }
+}

@@ -1,0 +1,131 @@
+//! What a puzzle must give the rest of the program. Nothing else is known of it.
+
+use std::fmt::Debug;
+use std::ops::RangeInclusive;
+
+use fearless_simd::Simd;
+
+use super::drawing::Drawing;
+use super::effort::Effort;
+use super::generator::{Generator, Order};
+use super::grade::{Rules, Step};
+use super::grid::Grid;
+use super::solution::Solution;
+use super::stack::{Stack, StackAnswers};
+use super::states::StatesEvidence;
+use crate::stop::Stop;
+use crate::words::Flaw;
+
+/// The facts about a puzzle that readers and messages need.
+pub struct Descriptor {
+    pub name: &'static str,
+    pub max_side: usize,
+    pub cells: Alphabet,
+    /// Whether a board with no row breaks is a square. If not, it is one row.
+    pub is_square_when_flat: bool,
+    /// Whether `--states` and a record's `states` apply.
+    pub has_states: bool,
+    /// The flags of `generate` that are its own.
+    pub recipe_flags: &'static [&'static str],
+    /// Reads one move from its numbers.
+    pub read_move: fn(&[i64]) -> Step,
+}
+
+/// The characters that are a puzzle's cells.
+pub struct Alphabet {
+    pub ranges: &'static [RangeInclusive<u8>],
+    /// The same in words, for messages.
+    pub words: &'static [&'static str],
+    /// Other tools take them for numbers, and drop leading zeros.
+    pub are_digits: bool,
+    /// Runs of cells that mean something else in some spelling, such as numpy's `...`.
+    pub risky_runs: &'static [&'static [u8]],
+}
+
+/// What a user or a record says of a board's rules.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Parameters {
+    /// `None` if nobody gave them.
+    pub states: Option<u8>,
+}
+
+/// A board that has passed a puzzle's check, and what the check has learned of it.
+pub trait Puzzle: Clone + Debug + Default {
+    const DESCRIPTOR: Descriptor;
+
+    /// The memory that solving reuses from board to board.
+    type Solver: Default + Send;
+
+    /// Holds `grid` to the rules, and makes `self` describe it. Every other method takes that grid.
+    fn check<S: Simd>(&mut self, simd: S, grid: &Grid, given: Parameters) -> Result<(), Flaw>;
+
+    /// Charges its work to `effort`. Once that is stopped, it may leave any solution.
+    fn solve<S: Simd>(
+        &self,
+        simd: S,
+        grid: &Grid,
+        solver: &mut Self::Solver,
+        effort: &mut Effort,
+        solution: &mut Solution,
+    );
+
+    fn rules<'a>(&'a self, grid: &'a Grid) -> impl Rules + 'a;
+
+    /// `solution` has every detail.
+    fn draw(&self, grid: &Grid, solution: &Solution) -> Drawing;
+
+    /// The error says why no board fits the order.
+    fn generator(order: &Order, stop: Stop) -> Result<Box<dyn Generator + Send>, Flaw>;
+
+    /// 0 for a puzzle without states.
+    fn states(&self) -> u8 {
+        0
+    }
+
+    /// How high the hands go, if the board was read with the default states.
+    fn states_evidence(&self) -> Option<StatesEvidence> {
+        None
+    }
+
+    /// Whether a batch kernel takes boards like this one.
+    fn takes_stack(&self, _grid: &Grid, _effort: &Effort) -> bool {
+        false
+    }
+
+    /// The batch kernel. It checks and solves boards like this one, up to the first that it cannot.
+    fn solve_stack<S: Simd>(
+        &self,
+        _simd: S,
+        _grid: &Grid,
+        _stack: &Stack,
+        _effort: &mut Effort,
+    ) -> StackAnswers {
+        StackAnswers::default()
+    }
+}
+
+impl Descriptor {
+    pub fn check_size(&self, (rows, cols): (usize, usize)) -> Result<(), Flaw> {
+        if rows.max(cols) > self.max_side {
+            return Err(self.too_large(&format!("is {rows}x{cols}")));
+        }
+        if rows.min(cols) == 0 {
+            return Err("the board has no cells".into());
+        }
+        Ok(())
+    }
+
+    pub fn too_large(&self, how: &str) -> Flaw {
+        let Self { name, max_side, .. } = self;
+        format!("the board {how}; the limit for {name} is {max_side}x{max_side}")
+    }
+}
+
+impl Alphabet {
+    /// The narrowest range that holds every cell.
+    pub fn span(&self) -> RangeInclusive<u8> {
+        let lowest = self.ranges.iter().map(|range| *range.start()).min();
+        let highest = self.ranges.iter().map(|range| *range.end()).max();
+        lowest.unwrap_or(0)..=highest.unwrap_or(0)
+    }
+}

@@ -1,0 +1,106 @@
+//! The list of puzzles. To add one, give it a folder and a line at the end of this file.
+
+use std::fmt;
+
+use super::common::descriptor::{Descriptor, Puzzle};
+use super::common::generator::{Generator, Order};
+use crate::stop::Stop;
+use crate::words::Flaw;
+
+/// Makes the types that have a case or a field for each puzzle.
+macro_rules! puzzles {
+    ($($(#[$doc:meta])* $variant:ident($field:ident: $puzzle:ty),)+) => {
+        /// Which puzzle a board belongs to.
+        #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+        #[non_exhaustive]
+        pub enum Kind {
+            $($(#[$doc])* $variant,)+
+        }
+
+        impl Kind {
+            /// Every puzzle.
+            pub const ALL: &'static [Self] = &[$(Self::$variant),+];
+        }
+
+        static DESCRIPTORS: [Descriptor; Kind::COUNT] = [$(<$puzzle>::DESCRIPTOR),+];
+
+        /// What each puzzle's check has learned of its latest board.
+        #[derive(Clone, Debug, Default)]
+        pub struct Facts {
+            $(pub $field: $puzzle,)+
+        }
+
+        #[derive(Default)]
+        pub struct Solvers {
+            $(pub $field: <$puzzle as Puzzle>::Solver,)+
+        }
+
+        /// `match` on a kind, with one arm that serves every puzzle. It binds that puzzle's part
+        /// of some [`Facts`], and of some [`Solvers`] if they are given.
+        macro_rules! with_puzzle {
+            ($kind:expr, $facts:expr, |$fact:ident| $arm:expr) => {
+                match ($kind, $facts) {
+                    $(($crate::puzzles::list::Kind::$variant, $crate::puzzles::list::Facts { $field: $fact, .. }) => $arm,)+
+                }
+            };
+            ($kind:expr, $facts:expr, $solvers:expr, |$fact:ident, $solver:ident| $arm:expr) => {
+                match ($kind, $facts, $solvers) {
+                    $((
+                        $crate::puzzles::list::Kind::$variant,
+                        $crate::puzzles::list::Facts { $field: $fact, .. },
+                        $crate::puzzles::list::Solvers { $field: $solver, .. },
+                    ) => $arm,)+
+                }
+            };
+        }
+        pub(super) use with_puzzle;
+
+        impl Kind {
+            pub(super) fn generator(
+                self,
+                order: &Order,
+                stop: Stop,
+            ) -> Result<Box<dyn Generator + Send>, Flaw> {
+                match self {
+                    $(Self::$variant => <$puzzle>::generator(order, stop),)+
+                }
+            }
+        }
+    };
+}
+
+impl Kind {
+    pub(crate) const COUNT: usize = Self::ALL.len();
+
+    /// The name that flags and the `kind` column give it, such as `clock`.
+    #[inline(always)]
+    pub fn name(self) -> &'static str {
+        self.descriptor().name
+    }
+
+    #[inline(always)]
+    pub(crate) fn descriptor(self) -> &'static Descriptor {
+        &DESCRIPTORS[self as usize]
+    }
+
+    /// The first puzzle that has such a cell.
+    #[inline]
+    pub(crate) fn of_cell(cell: u8) -> Option<Self> {
+        let has_cell =
+            |kind: &Self| kind.descriptor().cells.ranges.iter().any(|range| range.contains(&cell));
+        Self::ALL.iter().copied().find(has_cell)
+    }
+}
+
+impl fmt::Display for Kind {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(self.name())
+    }
+}
+
+puzzles! {
+    /// Lights Out with 2 to 10 states: find the fewest presses.
+    Clock(clock: super::clock::puzzle::ClockPuzzle),
+    /// Shisen-Sho with one bend: find the alphabetically first removal order.
+    Shisen(shisen: super::shisen::puzzle::ShisenPuzzle),
+}

@@ -1,0 +1,65 @@
+//! Shisen, as the rest of the program sees it.
+
+use fearless_simd::Simd;
+
+use super::board::SHISEN;
+use super::draw::draw;
+use super::generate::ShisenGenerator;
+use super::pairs::{Pairs, Shisen};
+use super::solve::ShisenSolver;
+use crate::puzzles::common::descriptor::{Descriptor, Parameters, Puzzle};
+use crate::puzzles::common::drawing::Drawing;
+use crate::puzzles::common::effort::Effort;
+use crate::puzzles::common::generator::{Generator, Order};
+use crate::puzzles::common::grade::Rules;
+use crate::puzzles::common::grid::Grid;
+use crate::puzzles::common::solution::Solution;
+use crate::stop::Stop;
+use crate::words::Flaw;
+
+#[derive(Clone, Debug, Default)]
+pub struct ShisenPuzzle(Pairs);
+
+impl ShisenPuzzle {
+    #[inline(always)]
+    fn on<'a>(&'a self, grid: &'a Grid) -> Shisen<'a> {
+        Shisen { grid, pairs: &self.0 }
+    }
+}
+
+impl Puzzle for ShisenPuzzle {
+    const DESCRIPTOR: Descriptor = SHISEN;
+
+    type Solver = ShisenSolver;
+
+    #[inline(always)]
+    fn check<S: Simd>(&mut self, simd: S, grid: &Grid, _: Parameters) -> Result<(), Flaw> {
+        self.0.find(simd, grid)
+    }
+
+    /// No board takes long enough to need stopping.
+    #[inline(always)]
+    fn solve<S: Simd>(
+        &self,
+        simd: S,
+        grid: &Grid,
+        solver: &mut ShisenSolver,
+        effort: &mut Effort,
+        solution: &mut Solution,
+    ) {
+        effort.charge(grid.len() as u64);
+        solver.solve(simd, self.on(grid), effort.detail, solution);
+    }
+
+    fn rules<'a>(&'a self, grid: &'a Grid) -> impl Rules + 'a {
+        self.on(grid)
+    }
+
+    fn draw(&self, grid: &Grid, solution: &Solution) -> Drawing {
+        draw(self.on(grid), solution)
+    }
+
+    fn generator(order: &Order, stop: Stop) -> Result<Box<dyn Generator + Send>, Flaw> {
+        Ok(Box::new(ShisenGenerator::new(order, stop)?))
+    }
+}
