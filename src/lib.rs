@@ -15,7 +15,10 @@
 //! ```
 //!
 //! For files, describe a job ([`Solve`], [`Generate`], [`Verify`] or [`Show`]) and give it to a
-//! [`Runner`]. Jobs do what the commands of the same names do.
+//! [`Runner`]. Jobs do what the commands of the same names do. Each also runs on any reader and
+//! writer, as [`Runner::solve_stream`] does, and a [`Solver`] solves and grades boards in memory.
+//!
+//! Without the default feature `cli`, the crate is this library alone.
 
 mod append;
 mod bits;
@@ -37,16 +40,15 @@ mod words;
 mod write;
 
 pub use engine::inputs::Inputs;
-pub use engine::kept::Keep;
-pub use engine::output::Output;
 pub use engine::runner::Runner;
 pub use engine::summary::Summary;
+pub use engine::survey::Keep;
 pub use engine::tally::Counts;
 pub use error::Error;
-pub use jobs::generate::Generate;
-pub use jobs::show::Show;
-pub use jobs::solve::{Column, Solve};
-pub use jobs::verify::Verify;
+pub use jobs::generate::options::Generate;
+pub use jobs::show::options::Show;
+pub use jobs::solve::options::{Column, Solve};
+pub use jobs::verify::options::Verify;
 pub use notation::error::BoardError;
 pub use puzzles::board::Board;
 pub use puzzles::common::grade::{Grade, ReplayError, Verdict};
@@ -56,6 +58,7 @@ pub use puzzles::recipe::Recipe;
 pub use puzzles::solver::Solver;
 pub use read::options::{Header, InputFormat, Origin, ReadOptions};
 pub use write::format::Format;
+pub use write::options::Output;
 
 #[cfg(doctest)]
 #[doc = include_str!("../README.md")]

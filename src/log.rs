@@ -10,10 +10,12 @@ pub const BAD_RECORDS_TOLD: usize = 5;
 /// How many warnings the summary holds, and how many topics get a warning.
 const MOST_WARNINGS: usize = 100;
 
+pub type Listener = Arc<dyn Fn(&str) + Send + Sync>;
+
 /// Clones share what has been said.
 #[derive(Clone)]
 pub struct Log {
-    listener: Arc<dyn Fn(&str) + Send + Sync>,
+    listener: Listener,
     said: Arc<Mutex<Said>>,
 }
 
@@ -26,8 +28,8 @@ struct Said {
 
 impl Log {
     /// Each message reaches `listener` as one line, with control characters escaped.
-    pub fn new(listener: impl Fn(&str) + Send + Sync + 'static) -> Self {
-        Self { listener: Arc::new(listener), said: Arc::default() }
+    pub fn new(listener: Listener) -> Self {
+        Self { listener, said: Arc::default() }
     }
 
     /// Says something that needs no attention, and so is no warning.
@@ -67,11 +69,6 @@ impl Log {
 
     pub fn warnings(&self) -> Vec<String> {
         self.said().warnings.clone()
-    }
-
-    /// Forgets what an earlier job said.
-    pub fn clear(&self) {
-        *self.said() = Said::default();
     }
 
     fn said(&self) -> MutexGuard<'_, Said> {

@@ -1,5 +1,7 @@
 //! Small helpers for the text of messages.
 
+use std::path::PathBuf;
+
 /// The start of a user's text, short enough for a message.
 pub fn excerpt(text: &[u8]) -> String {
     const CHARACTERS: usize = 40;
@@ -20,6 +22,11 @@ pub fn listed<T: AsRef<str>>(names: impl IntoIterator<Item = T>) -> String {
         0 => shown.join(", "),
         more => format!("{} and {more} more", shown.join(", ")),
     }
+}
+
+/// [`listed`] for the last parts of some paths.
+pub fn listed_files(paths: &[PathBuf]) -> String {
+    listed(paths.iter().map(|path| path.file_name().unwrap_or_default().to_string_lossy()))
 }
 
 /// `a`, `a or b`, `a, b or c`.

@@ -10,10 +10,10 @@ use std::time::{Duration, Instant};
 
 use serde::{Deserialize, Serialize};
 
-use super::kept::Awaited;
+use super::context::Context;
+use super::input_columns::Awaited;
 use super::ledger::Ledger;
 use super::pipeline::start_thread;
-use super::runner::Runner;
 use super::tally::Tally;
 use crate::error::Error;
 use crate::io::digest::Digest;
@@ -36,7 +36,7 @@ struct Checkpoint {
 }
 
 pub struct Checkpoints<'a> {
-    runner: &'a Runner,
+    context: &'a Context,
     options: String,
     ledger: Ledger,
     awaited: Awaited,
@@ -54,25 +54,24 @@ pub struct Checkpoints<'a> {
 
 impl<'a> Checkpoints<'a> {
     pub fn new(
-        runner: &'a Runner,
+        context: &'a Context,
         options: String,
         ledger: Ledger,
         awaited: Awaited,
         interval: Option<Duration>,
     ) -> Self {
-        let (tally, saving, closed) = Default::default();
         Self {
-            runner,
+            context,
             options,
             ledger,
             awaited,
             interval,
             last_saved: Instant::now(),
             saved_bytes: 0,
-            tally,
+            tally: Tally::default(),
             has_unsaved: false,
-            saving,
-            closed,
+            saving: None,
+            closed: Arc::default(),
         }
     }
 
@@ -86,22 +85,20 @@ impl<'a> Checkpoints<'a> {
         let name = sink.name().to_owned();
         let Some(staged) = sink.staged() else { return Ok(0) };
         let trusted = self.trusted(sources, staged);
-        if self.runner.pipeline.interrupt.is_set() {
+        if self.context.interrupt().is_set() {
             return Err(Error::Interrupted);
         }
         if let Err(reason) = &trusted {
-            self.runner.log.warn(format!("{name}: starting again, because {reason}"));
+            self.context.log.warn(format!("{name}: starting again, because {reason}"));
         }
         let Ok(Some(tally)) = trusted else {
-            return staged
-                .start_afresh(hashes)
-                .map(|()| 0)
-                .map_err(|cause| Error::output(name, cause));
+            staged.start_afresh(hashes).map_err(|cause| Error::output(name, cause))?;
+            return Ok(0);
         };
         let records = tally.all().total();
         self.tally = tally;
-        self.runner.log.inform(format!("{name}: resuming after record {records}"));
-        self.runner.update(|summary| {
+        self.context.log.inform(format!("{name}: resuming after record {records}"));
+        self.context.update(|summary| {
             summary.add(tally);
             summary.resumed_records += records;
         });
@@ -122,7 +119,7 @@ impl<'a> Checkpoints<'a> {
                     .into(),
             );
         }
-        let interrupt = &self.runner.pipeline.interrupt;
+        let interrupt = self.context.interrupt();
         for (source, digest) in sources.iter().zip(&checkpoint.inputs) {
             if source.open().ok().and_then(|stream| digest.verify(stream, interrupt)).is_none() {
                 return Err(format!(
@@ -164,13 +161,10 @@ impl<'a> Checkpoints<'a> {
     /// Saves in the background, so that the sync stalls neither the workers nor an interrupt.
     pub fn save_if_due(&mut self, sink: &mut Sink) -> Result<(), Error> {
         let name = sink.name().to_owned();
-        let Some((staged, interval)) =
-            sink.staged().zip(self.interval).filter(|_| self.has_unsaved)
-        else {
-            return Ok(());
-        };
+        let Some((staged, interval)) = sink.staged().zip(self.interval) else { return Ok(()) };
         let is_far_ahead = staged.len() - self.saved_bytes >= MOST_UNSYNCED;
-        if !is_far_ahead && self.last_saved.elapsed() < interval {
+        let is_due = is_far_ahead || self.last_saved.elapsed() >= interval;
+        if !is_due || !self.has_unsaved {
             return Ok(());
         }
         self.wait_for_save(&name)?;
@@ -196,7 +190,7 @@ impl<'a> Checkpoints<'a> {
     /// The system reports a failed sync only once, so the background save must always be heard.
     pub fn wait_for_save(&self, name: &str) -> Result<(), Error> {
         let Some(saving) = &self.saving else { return Ok(()) };
-        let saved = self.runner.pipeline.receive(saving, || Ok(()))?;
+        let saved = self.context.pipeline.receive(saving, || Ok(()))?;
         saved.unwrap_or(Ok(())).map_err(|cause| Error::output(name, cause))
     }
 

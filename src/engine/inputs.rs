@@ -1,15 +1,14 @@
 //! What a job is told to read.
 
-use std::collections::HashSet;
 use std::path::{Path, PathBuf};
 
-use super::runner::Runner;
+use super::context::Context;
 use crate::error::Error;
 use crate::io::encoding::encoding_named;
 use crate::io::platform::FileId;
 use crate::io::source::{Source, data_stem, list_sources};
 use crate::read::options::{Origin, ReadOptions};
-use crate::words::listed;
+use crate::words::listed_files;
 
 /// The boards that a job reads.
 #[derive(Clone, Debug, Default)]
@@ -32,10 +31,6 @@ pub fn is_key(path: &Path) -> bool {
     })
 }
 
-pub fn file_ids(sources: &[Source]) -> HashSet<FileId> {
-    sources.iter().filter_map(Source::id).collect()
-}
-
 impl Inputs {
     pub(crate) fn paths_or_stdin(&self) -> Vec<PathBuf> {
         if self.paths.is_empty() && self.board.is_none() {
@@ -48,57 +43,61 @@ impl Inputs {
     /// Checks the options, and lists the sources. From folders, only `wanted` files are taken.
     pub(crate) fn sources(
         &self,
-        runner: &Runner,
+        context: &Context,
         wanted: &dyn Fn(&Path) -> bool,
     ) -> Result<Vec<Source>, Error> {
         self.options.check()?;
         self.options.encoding.as_deref().map(encoding_named).transpose()?;
-        let summary = runner.summary_file();
-        let is_free = |path: &Path| summary.is_none() || FileId::of_path(path) != summary;
         let sources = match (&self.board, &self.paths[..]) {
             (Some(board), []) => vec![Source::Board(board.clone())],
             (Some(_), _) => {
                 return Err(Error::Options("give --board or input files, not both".into()));
             }
-            (None, _) => {
-                let listing =
-                    list_sources(&self.paths_or_stdin(), &|path| wanted(path) && is_free(path))?;
-                if !listing.passed_over.is_empty() {
-                    let names = listing
-                        .passed_over
-                        .iter()
-                        .map(|path| path.file_name().unwrap_or_default().to_string_lossy());
-                    runner
-                        .log
-                        .warn(format!("passing over what is not a data file: {}", listed(names)));
-                }
-                listing.sources
-            }
+            (None, _) => self.listed_sources(context, wanted)?,
         };
-        if sources.iter().filter(|source| matches!(source, Source::Stdin)).count() > 1 {
+        if sources.iter().filter(|source| source.is_stdin()).count() > 1 {
             return Err(Error::Options("standard input (-) can be read only once".into()));
         }
         Ok(sources)
     }
 
+    fn listed_sources(
+        &self,
+        context: &Context,
+        wanted: &dyn Fn(&Path) -> bool,
+    ) -> Result<Vec<Source>, Error> {
+        let summary = &context.summary_file;
+        let is_summary = |path: &Path| summary.is_some() && FileId::of_path(path) == *summary;
+        let mut listing =
+            list_sources(&self.paths_or_stdin(), &|path| wanted(path) && !is_summary(path))?;
+        if !listing.passed_over.is_empty() {
+            let names = listed_files(&listing.passed_over);
+            context.log.warn(format!("passing over what is not a data file: {names}"));
+        }
+        for source in listing.sources.iter_mut().filter(|source| source.is_stdin()) {
+            source.clone_from(&context.stdin);
+        }
+        Ok(listing.sources)
+    }
+
     /// [`Inputs::sources`] without the keys that lie in folders, and with the progress's total set.
-    pub(crate) fn board_sources(&self, runner: &Runner) -> Result<Vec<Source>, Error> {
+    pub(crate) fn board_sources(&self, context: &Context) -> Result<Vec<Source>, Error> {
         let wanted = |path: &Path| {
             if is_key(path) {
                 let note = format!(
                     "passing over {} and any other key (*.key.*) in a folder",
                     path.display()
                 );
-                runner.log.warn_once("keys", note);
+                context.log.warn_once("keys", note);
             }
             !is_key(path)
         };
-        self.sources(runner, &wanted).inspect(|sources| expect_bytes(runner, sources))
+        self.sources(context, &wanted).inspect(|sources| expect_bytes(context, sources))
     }
 }
 
 /// Sets the total that progress is measured against.
-pub fn expect_bytes(runner: &Runner, sources: &[Source]) {
+pub fn expect_bytes(context: &Context, sources: &[Source]) {
     let total = sources.iter().map(Source::size).sum();
-    runner.update(|summary| summary.bytes_total = total);
+    context.update(|summary| summary.bytes_total = total);
 }

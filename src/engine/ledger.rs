@@ -2,7 +2,7 @@
 
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
-use super::runner::Runner;
+use super::context::Context;
 use crate::error::Error;
 use crate::io::change::{Change, Stamp};
 use crate::io::digest::{Digest, Meter};
@@ -25,8 +25,8 @@ impl Ledger {
     }
 
     /// Fails if what was read of some file is no longer what it holds.
-    pub fn check_unchanged(&self, runner: &Runner) -> Result<(), Error> {
-        let interrupt = &runner.pipeline.interrupt;
+    pub fn check_unchanged(&self, context: &Context) -> Result<(), Error> {
+        let interrupt = context.interrupt();
         for Begun { source, stamp, meter } in self.entries().iter() {
             let Some(stamp) = stamp else { continue };
             let name = source.name();
@@ -41,7 +41,7 @@ impl Ledger {
                 )
             };
             let warn = |how| {
-                runner.log.warn(format!(
+                context.log.warn(format!(
                     "{name}: the file {how} during the run; its new records may be missing"
                 ))
             };

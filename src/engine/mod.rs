@@ -2,13 +2,16 @@
 
 pub mod batches;
 pub mod checkpoint;
+pub mod context;
+pub mod delivery;
+pub mod handler;
+pub mod input_columns;
 pub mod inputs;
-pub mod kept;
 pub mod ledger;
-pub mod output;
 pub mod pipeline;
-pub mod records;
 pub mod runner;
 pub mod summary;
 pub mod summary_file;
+pub mod summary_json;
+pub mod survey;
 pub mod tally;

@@ -21,9 +21,52 @@ const TICK: Duration = Duration::from_millis(25);
 /// A unit's result, and the smaller units that it left undone because it proved costly.
 pub type Worked<U, T> = (T, Vec<U>);
 
+/// What the caller's thread is told.
+pub enum Event<T> {
+    /// The next result.
+    Done(T),
+    /// That is taking a while, so there is time for other things.
+    Waiting,
+}
+
+/// The undone parts of costly units, in order. They come before whatever the reader has queued.
+///
+/// ```text
+/// drained ── [ undone: running │ running │ waiting │ waiting ] ── [ the reader's queue ]
+///                      └ at most a window ┘
+/// ```
+struct Undone<U, T>(VecDeque<Slot<U, T>>);
+
 enum Slot<U, T> {
     Waiting(U),
     Running(Receiver<Worked<U, T>>),
+}
+
+impl<U, T> Undone<U, T> {
+    fn put_in_front(&mut self, units: Vec<U>) {
+        for unit in units.into_iter().rev() {
+            self.0.push_front(Slot::Waiting(unit));
+        }
+    }
+
+    /// Sees that the first `window` are running, and removes the first.
+    fn next(
+        &mut self,
+        window: usize,
+        spawn: impl Fn(U) -> Receiver<Worked<U, T>>,
+    ) -> Option<Receiver<Worked<U, T>>> {
+        let start = |slot| match slot {
+            Slot::Waiting(unit) => spawn(unit),
+            Slot::Running(receiver) => receiver,
+        };
+        let first = start(self.0.pop_front()?);
+        let others = self.0.len().min(window - 1);
+        let running: Vec<_> = self.0.drain(..others).map(start).collect();
+        for receiver in running.into_iter().rev() {
+            self.0.push_front(Slot::Running(receiver));
+        }
+        Some(first)
+    }
 }
 
 #[derive(Clone)]
@@ -33,16 +76,18 @@ pub struct Pipeline {
 }
 
 impl Pipeline {
-    /// Gives `consume` each result in the order of `units`, and `None` now and then while it
-    /// waits. The [`Stop`] given to `work` is set once no further result will be used.
+    /// Gives `consume` each result in the order of `units`. The [`Stop`] given to `work` is set
+    /// once no further result will be used.
     pub fn run<U: Send + 'static, T: Send + 'static>(
         &self,
         units: impl Iterator<Item = Result<U, Error>> + Send + 'static,
         work: impl Fn(U, &Stop) -> Worked<U, T> + Send + Sync + 'static,
-        consume: impl FnMut(Option<T>) -> Result<ControlFlow<()>, Error>,
+        consume: impl FnMut(Event<T>) -> Result<ControlFlow<()>, Error>,
     ) -> Result<(), Error> {
         let stop = Stop::default();
-        let (pool, work, stop_of_jobs) = (self.pool.clone(), Arc::new(work), stop.clone());
+        let pool = self.pool.clone();
+        let work = Arc::new(work);
+        let stop_of_jobs = stop.clone();
         let spawn = move |unit| {
             let (sender, receiver) = sync_channel(1);
             let (work, stop) = (work.clone(), stop_of_jobs.clone());
@@ -91,22 +136,12 @@ impl Pipeline {
         &self,
         queue: &Receiver<Result<Receiver<Worked<U, T>>, Error>>,
         spawn: impl Fn(U) -> Receiver<Worked<U, T>>,
-        mut consume: impl FnMut(Option<T>) -> Result<ControlFlow<()>, Error>,
+        mut consume: impl FnMut(Event<T>) -> Result<ControlFlow<()>, Error>,
     ) -> Result<ControlFlow<()>, Error> {
-        // Undone parts of a unit, which come before whatever is in the queue.
-        let mut undone = VecDeque::new();
+        let mut undone = Undone(VecDeque::new());
         loop {
-            let ahead: Vec<_> = undone.drain(..self.window().min(undone.len())).collect();
-            let started = ahead.into_iter().map(|slot| match slot {
-                Slot::Waiting(unit) => spawn(unit),
-                Slot::Running(receiver) => receiver,
-            });
-            let mut started = started.collect::<Vec<_>>().into_iter();
-            let first = started.next();
-            started.rev().for_each(|receiver| undone.push_front(Slot::Running(receiver)));
-
-            let mut tick = || consume(None).map(drop);
-            let next = match first {
+            let mut tick = || consume(Event::Waiting).map(drop);
+            let next = match undone.next(self.window(), &spawn) {
                 Some(receiver) => receiver,
                 None => match self.receive(queue, &mut tick)? {
                     Some(receiver) => receiver?,
@@ -114,8 +149,8 @@ impl Pipeline {
                 },
             };
             let (result, rest) = self.receive(&next, tick)?.ok_or_else(crashed)?;
-            rest.into_iter().rev().for_each(|unit| undone.push_front(Slot::Waiting(unit)));
-            if consume(Some(result))?.is_break() {
+            undone.put_in_front(rest);
+            if consume(Event::Done(result))?.is_break() {
                 return Ok(ControlFlow::Break(()));
             }
         }
@@ -188,8 +223,10 @@ mod tests {
                 Ok(50 * unit..50 * (unit + 1))
             });
             let mut results = Vec::new();
-            let consume = |result| {
-                results.extend(result);
+            let consume = |event| {
+                if let Event::Done(result) = event {
+                    results.push(result);
+                }
                 assert!(read.load(Ordering::SeqCst) <= results.len() / 50 + 2 * threads + 3);
                 Ok(ControlFlow::Continue(()))
             };

@@ -1,23 +1,32 @@
-//! The threads, the interrupt and the reporting that every job shares.
+//! The threads and the interrupt that every job shares, and the steps around each job.
 
+use std::io::{Read, Write};
 use std::sync::atomic::AtomicBool;
-use std::sync::{Arc, Mutex, PoisonError};
-use std::time::Instant;
+use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
+use super::context::{Context, StandIn};
 use super::pipeline::{Pipeline, no_thread};
 use super::summary::Summary;
 use super::summary_file::SummaryFile;
 use crate::error::Error;
-use crate::io::platform::FileId;
-use crate::log::Log;
+use crate::io::lent::lend;
+use crate::io::source::Source;
+use crate::log::{Listener, Log};
 use crate::stop::Stop;
 use crate::words::printable;
 
-#[derive(Default)]
-struct State {
-    summary: Summary,
-    started: Option<Instant>,
-    summary_file: Option<FileId>,
+pub trait Job {
+    fn summary_file(&self) -> Option<SummaryFile<'_>> {
+        None
+    }
+
+    fn run(&self, context: &Context, stdout: StandIn<'_>) -> Result<(), Error>;
+}
+
+/// The job that a runner took last.
+enum Latest {
+    Running(Context),
+    Ended(Box<Summary>),
 }
 
 /// Runs jobs, one at a time, on its own threads.
@@ -43,9 +52,9 @@ struct State {
 /// ```
 #[derive(Clone)]
 pub struct Runner {
-    pub(crate) pipeline: Pipeline,
-    state: Arc<Mutex<State>>,
-    pub(crate) log: Log,
+    pipeline: Pipeline,
+    listener: Listener,
+    latest: Arc<Mutex<Latest>>,
 }
 
 impl Runner {
@@ -58,14 +67,15 @@ impl Runner {
             .panic_handler(drop);
         let pool = pool.build().map_err(no_thread)?;
         let pipeline = Pipeline { pool: Arc::new(pool), interrupt: Stop::default() };
-        Ok(Self { pipeline, state: Arc::default(), log: Log::new(|_| {}) })
+        let latest = Arc::new(Mutex::new(Latest::Ended(Box::default())));
+        Ok(Self { pipeline, listener: Arc::new(|_| {}), latest })
     }
 
     /// Sends warnings to `listener`: a guessed encoding, the first few bad records, a checkpoint
     /// that was not trusted. Each is one line, with control characters escaped.
     #[must_use]
     pub fn on_note(self, listener: impl Fn(&str) + Send + Sync + 'static) -> Self {
-        Self { log: Log::new(listener), ..self }
+        Self { listener: Arc::new(listener), ..self }
     }
 
     /// Makes setting `flag` the same as calling [`Runner::interrupt`]. A signal handler can set a
@@ -83,50 +93,59 @@ impl Runner {
 
     /// The progress of the running job, or the outcome of the last one, even if it failed.
     pub fn summary(&self) -> Summary {
-        self.with_state(|state| {
-            let seconds = state
-                .started
-                .map_or(state.summary.seconds, |started| started.elapsed().as_secs_f64());
-            Summary { seconds, warnings: self.log.warnings(), ..state.summary.clone() }
-        })
+        match &*self.latest() {
+            Latest::Running(context) => context.summary(),
+            Latest::Ended(summary) => (**summary).clone(),
+        }
     }
 
-    pub(crate) fn run(
+    pub(crate) fn run(&self, job: &impl Job) -> Result<Summary, Error> {
+        self.run_with(job, Source::Stdin, None)
+    }
+
+    /// Runs `job` with other streams in place of standard input and output.
+    pub(crate) fn run_on(
         &self,
-        report: Option<SummaryFile<'_>>,
-        job: impl FnOnce() -> Result<(), Error>,
+        job: &impl Job,
+        input: impl Read + Send,
+        mut output: impl Write,
     ) -> Result<Summary, Error> {
-        self.with_state(|state| *state = State::default());
-        self.log.clear();
+        let run = |input| self.run_with(job, Source::Lent(input), Some(&mut output));
+        lend(input, run).map_err(no_thread)?
+    }
+
+    fn run_with(
+        &self,
+        job: &impl Job,
+        stdin: Source,
+        stdout: StandIn<'_>,
+    ) -> Result<Summary, Error> {
+        *self.latest() = Latest::Ended(Box::default());
         let shown = |error: Error| error.map_message(printable);
-        let summary_file = report
-            .as_ref()
-            .map(|report| report.begin(&self.log))
-            .transpose()
-            .map_err(shown)?
-            .flatten();
-        self.with_state(|state| {
-            (state.started, state.summary_file) = (Some(Instant::now()), summary_file)
-        });
-        let outcome = job().map_err(shown);
-        let summary = Summary { complete: outcome.is_ok(), ..self.summary() };
-        self.with_state(|state| *state = State { summary: summary.clone(), ..State::default() });
-        let reported = report
-            .map_or(Ok(()), |report| report.finish(&summary, outcome.as_ref().err(), &self.log));
-        outcome.and(reported.map_err(shown)).map(|()| summary)
+        let log = Log::new(self.listener.clone());
+        let summary_file = job.summary_file();
+        let summary_id = match &summary_file {
+            Some(file) => file.begin(&log).map_err(shown)?,
+            None => None,
+        };
+        let context = Context::new(self.pipeline.clone(), log, stdin, summary_id);
+        *self.latest() = Latest::Running(context.clone());
+
+        let outcome = job.run(&context, stdout).map_err(shown);
+
+        let summary = Summary { complete: outcome.is_ok(), ..context.summary() };
+        *self.latest() = Latest::Ended(Box::new(summary.clone()));
+        let reported = match &summary_file {
+            Some(file) => file.finish(&summary, outcome.as_ref().err(), &context.log),
+            None => Ok(()),
+        };
+        outcome?;
+        reported.map_err(shown)?;
+        Ok(summary)
     }
 
-    /// The running job's summary file, which is no input even if it lies among them.
-    pub(crate) fn summary_file(&self) -> Option<FileId> {
-        self.with_state(|state| state.summary_file.clone())
-    }
-
-    pub(crate) fn update(&self, change: impl FnOnce(&mut Summary)) {
-        self.with_state(|state| change(&mut state.summary));
-    }
-
-    fn with_state<T>(&self, use_state: impl FnOnce(&mut State) -> T) -> T {
-        use_state(&mut self.state.lock().unwrap_or_else(PoisonError::into_inner))
+    fn latest(&self) -> MutexGuard<'_, Latest> {
+        self.latest.lock().unwrap_or_else(PoisonError::into_inner)
     }
 }
 

@@ -4,29 +4,15 @@ use std::collections::HashSet;
 use std::io::Read;
 use std::path::{Path, PathBuf};
 
-use serde_json::{Value, json};
-
-use super::inputs::file_ids;
-use super::output::Output;
 use super::summary::Summary;
-use super::tally::Counts;
+use super::summary_json::{OPENING, Subject, summary_json};
 use crate::error::Error;
 use crate::io::platform::FileId;
 use crate::io::sink::Sink;
-use crate::io::source::list_sources;
+use crate::io::source::{file_ids, list_sources};
 use crate::log::Log;
-use crate::puzzles::list::Kind;
 use crate::stop::Stop;
-
-/// How every summary file starts.
-const OPENING: &str = "{\n  \"complete\": ";
-
-#[derive(Clone, Copy, PartialEq)]
-pub enum Subject {
-    Key,
-    KeyFolder,
-    Grades,
-}
+use crate::write::options::Output;
 
 pub struct SummaryFile<'a> {
     path: &'a Path,
@@ -36,13 +22,8 @@ pub struct SummaryFile<'a> {
 }
 
 impl<'a> SummaryFile<'a> {
-    pub fn new(
-        path: Option<&'a Path>,
-        subject: Subject,
-        inputs: Vec<PathBuf>,
-        output: &'a Output,
-    ) -> Option<Self> {
-        Some(Self { path: path?, subject, inputs, output: output.path.as_deref() })
+    pub fn new(path: &'a Path, subject: Subject, inputs: Vec<PathBuf>, output: &'a Output) -> Self {
+        Self { path, subject, inputs, output: output.path.as_deref() }
     }
 
     /// Marks the run as unfinished, so that one that is killed does not leave the last success
@@ -66,10 +47,10 @@ impl<'a> SummaryFile<'a> {
         let mut start = [0; OPENING.len()];
         let was_read =
             std::fs::File::open(self.path).and_then(|mut file| file.read_exact(&mut start)).is_ok();
-        let inputs = match was_read && start == OPENING.as_bytes() {
-            true => HashSet::new(),
-            false => file_ids(&list_sources(&self.inputs, &|_| true).unwrap_or_default().sources),
-        };
+        let mut inputs = HashSet::new();
+        if !was_read || start != OPENING.as_bytes() {
+            inputs = file_ids(&list_sources(&self.inputs, &|_| true).unwrap_or_default().sources);
+        }
         let mut sink = Sink::open(Some(self.path), &inputs, log)?;
         if sink.staged().is_some() {
             self.write(&mut sink, &Summary::default(), "the run is under way, or was killed")?;
@@ -83,64 +64,8 @@ impl<'a> SummaryFile<'a> {
     }
 
     fn write(&self, sink: &mut Sink, summary: &Summary, error: &str) -> Result<(), Error> {
-        let mut fields = vec![("complete", json!(summary.complete)), ("error", json!(error))];
-        fields.extend(self.counts(summary.counts()));
-        fields.push(("resumed_records", json!(summary.resumed_records)));
-        fields.push(("seconds", json!((summary.seconds * 1e6).round() / 1e6)));
-        fields.extend(
-            Kind::ALL
-                .iter()
-                .map(|&kind| (kind.name(), Value::from_iter(self.counts(summary.counts_of(kind))))),
-        );
-        match self.subject {
-            Subject::Grades => {
-                fields.extend([
-                    ("unknown_ids", json!(summary.unknown_ids)),
-                    ("repeated_ids", json!(summary.repeated_ids)),
-                ]);
-            }
-            _ => fields.push((
-                "hint",
-                json!(
-                    summary
-                        .likely_states
-                        .map_or(String::new(), |states| format!("try --states {states}"))
-                ),
-            )),
-        }
-        if self.subject == Subject::KeyFolder {
-            fields.extend([
-                ("files_solved", json!(summary.files_solved)),
-                ("files_skipped", json!(summary.files_skipped)),
-                ("files_failed", json!(summary.file_errors.len())),
-                ("file_errors", json!(summary.file_errors)),
-            ]);
-        }
-        // A field a line, in this order, for people who read it with `cat`.
-        let mut lines: Vec<_> =
-            fields.iter().map(|(name, value)| format!("  \"{name}\": {value}")).collect();
-        // scripts/nightly.sh counts on a line for each warning.
-        lines.push(format!("  \"warnings\": {:#}", json!(summary.warnings)).replace('\n', "\n  "));
-        sink.write(format!("{{\n{}\n}}\n", lines.join(",\n")).as_bytes())?;
+        sink.write(&summary_json(summary, self.subject, error))?;
         // An interrupted run has a summary too.
         sink.commit(&Stop::default())
-    }
-
-    fn counts(&self, counts: Counts) -> Vec<(&'static str, Value)> {
-        let own: &[_] = match self.subject {
-            Subject::Grades => &[
-                ("correct", counts.correct),
-                ("not_optimal", counts.not_optimal),
-                ("wrong", counts.wrong),
-                ("missing", counts.missing),
-            ],
-            _ => &[("solved", counts.solved), ("impossible", counts.impossible)],
-        };
-        let all = [
-            &[("records", counts.total())],
-            own,
-            &[("invalid", counts.invalid), ("undecided", counts.undecided)],
-        ];
-        all.concat().into_iter().map(|(name, count)| (name, json!(count))).collect()
     }
 }

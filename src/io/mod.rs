@@ -7,6 +7,7 @@ pub mod container;
 pub mod digest;
 pub mod durable;
 pub mod encoding;
+pub mod lent;
 pub mod lock;
 pub mod platform;
 pub mod sink;

@@ -14,18 +14,18 @@ use crate::error::Error;
 use crate::log::Log;
 use crate::stop::Stop;
 
-pub struct Sink {
+pub struct Sink<'a> {
     name: String,
-    destination: Destination,
+    destination: Destination<'a>,
 }
 
-enum Destination {
+enum Destination<'a> {
     /// Standard output, a device or a FIFO: what is written cannot be taken back.
-    Stream(Box<dyn Write + Send>),
+    Stream(Box<dyn Write + 'a>),
     /// A stream that gets nothing until the end.
     Spooled {
         spool: File,
-        stream: Box<dyn Write + Send>,
+        stream: Box<dyn Write + 'a>,
     },
     Staged(Staged),
 }
@@ -42,24 +42,31 @@ pub struct Staged {
     pub sync_failed: bool,
 }
 
-impl Sink {
+impl<'a> Sink<'a> {
+    pub fn over(stream: impl Write + 'a) -> Self {
+        Self {
+            name: "the output stream".into(),
+            destination: Destination::Stream(Box::new(stream)),
+        }
+    }
+
     /// Opens `path`, or standard output for `None` and `-`. It must not be one of `inputs`.
     pub fn open(path: Option<&Path>, inputs: &HashSet<FileId>, log: &Log) -> Result<Self, Error> {
         let path = path.filter(|&path| path != Path::new("-"));
         let name = path.map_or_else(|| "standard output".into(), |path| path.display().to_string());
-        if path
-            .map_or_else(FileId::of_stdout, FileId::of_path)
-            .is_some_and(|id| inputs.contains(&id))
-        {
+        let id = path.map_or_else(FileId::of_stdout, FileId::of_path);
+        if id.is_some_and(|id| inputs.contains(&id)) {
             return Err(Error::Options(format!(
                 "{name} is both an input and the output; choose another output"
             )));
         }
-        let destination = path.map_or_else(
-            || Ok(Destination::Stream(Box::new(io::stdout()))),
-            |path| Destination::open(path, log),
-        );
-        Ok(Self { destination: destination.map_err(|cause| Error::output(&name, cause))?, name })
+        let destination = match path {
+            Some(path) => {
+                Destination::open(path, log).map_err(|cause| Error::output(&name, cause))?
+            }
+            None => Destination::Stream(Box::new(io::stdout())),
+        };
+        Ok(Self { name, destination })
     }
 
     pub fn name(&self) -> &str {
@@ -123,12 +130,12 @@ impl Sink {
     }
 }
 
-impl Destination {
+impl Destination<'_> {
     fn open(path: &Path, log: &Log) -> io::Result<Self> {
         let is_special = path.metadata().is_ok_and(|metadata| !metadata.is_file());
-        match follow_links(path)?.filter(|_| !is_special) {
-            Some(path) => Staged::open(path, log).map(Self::Staged),
-            None => Ok(Self::Stream(Box::new(File::options().append(true).open(path)?))),
+        match follow_links(path)? {
+            Some(path) if !is_special => Staged::open(path, log).map(Self::Staged),
+            _ => Ok(Self::Stream(Box::new(File::options().append(true).open(path)?))),
         }
     }
 }

@@ -1,11 +1,13 @@
 //! The inputs of a run: files, the data files of folders, standard input, or one typed board.
 
+use std::collections::HashSet;
 use std::ffi::OsStr;
 use std::fs::File;
 use std::io::{self, Cursor};
 use std::path::{Path, PathBuf};
 
 use super::bytes::ByteStream;
+use super::lent::LentStream;
 use super::platform::{FileId, duplicate};
 use crate::error::Error;
 
@@ -23,6 +25,8 @@ const FOREIGN_ENDINGS: [&str; 38] = [
 pub enum Source {
     File(PathBuf),
     Stdin,
+    /// A program's own stream, in place of standard input.
+    Lent(LentStream),
     Board(String),
 }
 
@@ -32,6 +36,7 @@ impl Source {
         match self {
             Self::File(path) => path.display().to_string(),
             Self::Stdin => "<stdin>".into(),
+            Self::Lent(_) => "<stream>".into(),
             Self::Board(_) => "<board>".into(),
         }
     }
@@ -40,6 +45,7 @@ impl Source {
         Ok(match self {
             Self::File(path) => Box::new(File::open(path)?),
             Self::Stdin => Box::new(io::stdin()),
+            Self::Lent(stream) => Box::new(stream.clone()),
             Self::Board(text) => {
                 Box::new(Cursor::new(serde_json::json!({ "board": text }).to_string()))
             }
@@ -51,7 +57,7 @@ impl Source {
         match self {
             Self::File(path) => File::open(path),
             Self::Stdin => duplicate(io::stdin()).ok_or(io::ErrorKind::Unsupported.into()),
-            Self::Board(_) => Err(io::ErrorKind::Unsupported.into()),
+            Self::Lent(_) | Self::Board(_) => Err(io::ErrorKind::Unsupported.into()),
         }
     }
 
@@ -61,13 +67,22 @@ impl Source {
         path.metadata().ok().filter(|metadata| metadata.is_file()).map(|metadata| metadata.len())
     }
 
+    /// Whether `-` named it.
+    pub fn is_stdin(&self) -> bool {
+        matches!(self, Self::Stdin | Self::Lent(_))
+    }
+
     pub fn id(&self) -> Option<FileId> {
         match self {
             Self::File(path) => FileId::of_path(path),
             Self::Stdin => FileId::of_stdin(),
-            Self::Board(_) => None,
+            Self::Lent(_) | Self::Board(_) => None,
         }
     }
+}
+
+pub fn file_ids(sources: &[Source]) -> HashSet<FileId> {
+    sources.iter().filter_map(Source::id).collect()
 }
 
 fn without_ending<'a>(name: &'a OsStr, endings: &[&str]) -> Option<&'a OsStr> {

@@ -7,7 +7,7 @@ use crate::puzzles::list::Kind;
 use crate::words::{Flaw, excerpt, whole_number};
 
 /// `[[row,col,times],...]` for presses, and `[[r,c,r,c],[r,c,r,c,r,c],...]` for paths.
-pub fn spell(moves: &[Move], out: &mut Vec<u8>) {
+pub fn spell_moves(moves: &[Move], out: &mut Vec<u8>) {
     out.push(b'[');
     for step in moves {
         match *step {

@@ -31,7 +31,7 @@ impl<'a> Fields<'a> {
         self.buffer.get(self.extent(slot::ID)?.start as usize..)?.first_chunk()
     }
 
-    /// One of the fields that the job named to [`Schema::new`](super::Schema::new).
+    /// One of the fields that the job named in its [`Extras`](super::schema::Extras).
     pub fn extra(self, index: usize) -> Value<'a> {
         self.get(slot::EXTRA + index)
     }
@@ -111,4 +111,13 @@ impl<'a> Fields<'a> {
             .count()
             .map_err(|text| format!("{name} is '{text}', which is not a whole number"))
     }
+}
+
+/// Makes `extents` hold exactly `count` entries, which are then overwritten.
+#[inline(always)]
+pub fn fit(extents: &mut Vec<Extent>, count: usize) -> &mut [Extent] {
+    if extents.len() != count {
+        extents.resize(count, Extent::default());
+    }
+    extents
 }

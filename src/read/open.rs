@@ -11,6 +11,9 @@ use super::detect::objects::is_one_array;
 use super::detect::sample::{Refusal, Wanted};
 use super::dialect::Dialect;
 use super::options::{InputFormat, Origin, ReadOptions};
+use super::record::RecordGroups;
+use super::schema::{Extras, Schema};
+use super::text::{OpenText, TextInput};
 use crate::error::Error;
 use crate::io::bytes::ByteStream;
 use crate::io::change::Stamp;
@@ -18,6 +21,7 @@ use crate::io::container::decompressed;
 use crate::io::digest::Meter;
 use crate::io::encoding::{Decoded, Findings, encoding_named};
 use crate::io::source::Source;
+use crate::log::Log;
 use crate::tuning::TUNING;
 
 const FIRST_HEAD: usize = 256 << 10;
@@ -32,13 +36,40 @@ pub struct Opener {
     pub origin: Option<Origin>,
 }
 
+/// An input whose fields are known, and whose records are still to be read.
 pub struct OpenInput {
     pub name: String,
-    pub dialect: Dialect,
-    pub chunks: Chunks,
+    text: OpenText,
+}
+
+impl OpenInput {
+    pub fn dialect(&self) -> &Dialect {
+        &self.text.dialect
+    }
+
     /// Watches the source's own bytes.
-    pub meter: Meter,
-    pub findings: Arc<Findings>,
+    pub fn meter(&self) -> Meter {
+        self.text.meter.clone()
+    }
+
+    /// Begins to read, and says what was inferred.
+    pub fn records(
+        mut self,
+        options: &ReadOptions,
+        extras: &Extras,
+        log: &Log,
+    ) -> Result<RecordGroups, Error> {
+        let dialect = &mut self.text.dialect;
+        if let Some(name) = &extras.id {
+            dialect.id_name.clone_from(name);
+        }
+        for note in &dialect.notes {
+            log.warn(format!("{}: {note}", self.name));
+        }
+        let schema = Schema::new(dialect, options, extras);
+        let schema = schema.map_err(|cause| Error::input(&self.name, cause))?;
+        Ok(Box::new(TextInput::new(self.name, self.text, schema, log.clone())))
+    }
 }
 
 impl Opener {
@@ -99,7 +130,7 @@ impl Opener {
             cutter,
             chunk_bytes,
         );
-        Ok(OpenInput { name, dialect, chunks, meter, findings })
+        Ok(OpenInput { name, text: OpenText { dialect, chunks, meter, findings } })
     }
 }
 

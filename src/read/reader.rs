@@ -4,12 +4,13 @@ use std::sync::Arc;
 
 use fearless_simd::{Level, Simd, dispatch};
 
-use super::cut::span::{MAX_RECORD, Span};
+use super::cut::span::{MAX_RECORD, PADDING, Span};
 use super::dialect::Syntax;
 use super::fast::path::FastPath;
 use super::fields::Fields;
 use super::general::json::{Member, NOT_TEXT};
 use super::general::{csv, json};
+use super::record::{Record, Series};
 use super::schema::{Schema, Slots, slot};
 use crate::notation::error::BoardError;
 use crate::notation::value::{Extent, Form};
@@ -17,40 +18,6 @@ use crate::notation::{board, spelling};
 use crate::puzzles::board::Board;
 use crate::puzzles::common::stack::Stack;
 use crate::words::Flaw;
-
-#[derive(Clone, Copy)]
-pub struct Record<'a> {
-    pub fields: Fields<'a>,
-    pub board: Result<&'a Board, &'a BoardError>,
-    /// A key that the schema watches for and does not know.
-    pub new_field: Option<&'a str>,
-    /// Whether the record's own syntax is sound, whatever its board is.
-    pub is_sound: bool,
-    /// It names the board's column, as where two exports have been joined.
-    pub is_header: bool,
-}
-
-/// Records in a row that differ from the one before them only in their boards and plain fields.
-pub struct Series<'a> {
-    /// That earlier record's board, whose kind and states they share, and whose shape unless the
-    /// stack is mixed.
-    pub model: &'a Board,
-    /// Their cells, which are not yet checked. A record whose cells fail must be read again alone.
-    pub stack: &'a Stack,
-    /// The fields of all of them, one record after another.
-    fields: Fields<'a>,
-    width: usize,
-}
-
-impl<'a> Series<'a> {
-    #[inline(always)]
-    pub fn fields(&self) -> impl Iterator<Item = Fields<'a>> {
-        self.fields
-            .extents
-            .chunks_exact(self.width)
-            .map(|extents| Fields { extents, ..self.fields })
-    }
-}
 
 /// Holds what has been learned of a file, and the memory that records are read into.
 pub struct Reader {
@@ -80,26 +47,20 @@ impl Reader {
             }
             Syntax::Json { .. } => None,
         };
-        let (fast, board) = (FastPath::new(&schema.syntax, &slots), Board::blank());
-        let (extents, stack, series_extents, members, cells, error) = Default::default();
         Self {
             level: Level::new(),
+            fast: FastPath::new(&schema.syntax, &slots),
             schema,
-            fast,
-            board,
-            extents,
-            stack,
-            series_extents,
+            board: Board::blank(),
+            extents: Vec::new(),
+            stack: Box::default(),
+            series_extents: Vec::new(),
             slots,
             splitter,
-            members,
-            cells,
-            error,
+            members: Vec::new(),
+            cells: Vec::new(),
+            error: None,
         }
-    }
-
-    pub fn reads(&self, schema: &Arc<Schema>) -> bool {
-        Arc::ptr_eq(&self.schema, schema)
     }
 
     /// Reads the record at `span` if the fast path takes it and it is valid. The buffer must be UTF-8,
@@ -111,6 +72,10 @@ impl Reader {
         buffer: &'a [u8],
         span: Span,
     ) -> Option<Record<'a>> {
+        debug_assert!(
+            buffer.len() >= span.range().end + PADDING,
+            "vector loads run past the record"
+        );
         let spelled =
             self.fast.read(simd, buffer, span.range(), &mut self.extents, self.board.grid_mut())?;
         let fields = Fields { buffer, extents: &self.extents, slots: self.fast.slots() };

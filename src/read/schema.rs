@@ -33,6 +33,8 @@ pub struct Extras {
     /// Whether those are meant to be all the top-level fields.
     pub keeps_all: bool,
     pub read: Vec<String>,
+    /// The id's field, where that is only known once the input is open.
+    pub id: Option<String>,
 }
 
 /// A name that can fill a slot.

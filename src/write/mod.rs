@@ -1,4 +1,5 @@
 //! Turns typed rows into the bytes of an output.
 
 pub mod format;
-pub mod rows;
+pub mod options;
+pub mod table;

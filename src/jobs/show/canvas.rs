@@ -5,13 +5,13 @@ use std::ops::ControlFlow;
 
 use tempfile::SpooledTempFile;
 
-use super::Show;
-use crate::engine::pipeline::Worked;
-use crate::engine::runner::Runner;
+use super::options::Show;
+use super::picker::Picked;
+use crate::engine::context::Context;
+use crate::engine::pipeline::{Event, Worked};
 use crate::engine::tally::Tally;
 use crate::error::Error;
 use crate::io::sink::Sink;
-use crate::puzzles::board::Board;
 use crate::puzzles::common::effort::Effort;
 use crate::puzzles::common::solution::{Detail, Search, Status};
 use crate::puzzles::solver::Solver;
@@ -25,15 +25,13 @@ const CARDS_A_UNIT: usize = 32;
 /// A longer section of a page waits in a temporary file.
 const MOST_IN_MEMORY: usize = 1 << 20;
 
-/// A record's id, and its board or its error.
-pub type Picked = (String, Result<Board, String>);
 /// Records, each with its number among those shown.
 type Unit = Vec<(Picked, usize)>;
 
-pub struct Canvas<'a> {
-    runner: &'a Runner,
+pub struct Canvas<'a, 'out> {
+    context: &'a Context,
     painter: Painter,
-    sink: Sink,
+    sink: Sink<'out>,
     drawn: usize,
     frame: Frame,
     /// A page's puzzles and its answers.
@@ -56,13 +54,13 @@ struct Painted {
     tally: Tally,
 }
 
-impl<'a> Canvas<'a> {
-    pub fn new(runner: &'a Runner, job: &Show, is_page: bool, sink: Sink) -> Self {
+impl<'a, 'out> Canvas<'a, 'out> {
+    pub fn new(context: &'a Context, job: &Show, is_page: bool, sink: Sink<'out>) -> Self {
         let terminal = (!is_page).then_some(Terminal { colour: job.colour, width: job.width });
         let painter =
             Painter { search: job.search, terminal, shows_ids: job.inputs.board.is_none() };
         let sections = std::array::from_fn(|_| SpooledTempFile::new(MOST_IN_MEMORY));
-        Self { runner, painter, sink, drawn: 0, frame: Frame::default(), sections }
+        Self { context, painter, sink, drawn: 0, frame: Frame::default(), sections }
     }
 
     pub fn draw(&mut self, picked: Vec<Picked>) -> Result<(), Error> {
@@ -74,14 +72,14 @@ impl<'a> Canvas<'a> {
         let mut numbered = picked.into_iter().zip(first_number..);
         let units = std::iter::repeat_with(move || numbered.by_ref().take(CARDS_A_UNIT).collect());
         let units = units.take_while(|unit: &Unit| !unit.is_empty()).map(Ok);
-        let (runner, painter) = (self.runner, self.painter);
-        runner.pipeline.run(
-            units,
-            move |unit, stop| painter.paint(unit, stop),
-            |painted| {
-                painted.map_or(Ok(()), |painted| self.add(painted)).map(ControlFlow::Continue)
-            },
-        )
+        let painter = self.painter;
+        let paint = move |unit, stop: &Stop| painter.paint(unit, stop);
+        self.context.pipeline.run(units, paint, |event| {
+            if let Event::Done(painted) = event {
+                self.add(painted)?;
+            }
+            Ok(ControlFlow::Continue(()))
+        })
     }
 
     fn add(&mut self, painted: Painted) -> Result<(), Error> {
@@ -93,7 +91,7 @@ impl<'a> Canvas<'a> {
             }
         }
         self.frame.merge(painted.frame);
-        self.runner.update(|summary| summary.add(painted.tally));
+        self.context.update(|summary| summary.add(painted.tally));
         Ok(())
     }
 
@@ -111,7 +109,7 @@ impl<'a> Canvas<'a> {
             }
             self.sink.write(closing.as_bytes())?;
         }
-        self.sink.commit(&self.runner.pipeline.interrupt)
+        self.sink.commit(self.context.interrupt())
     }
 }
 

@@ -4,12 +4,13 @@ use std::collections::HashMap;
 use std::ops::ControlFlow;
 use std::sync::atomic::Ordering;
 
-use super::Verify;
+use super::options::Verify;
 use super::reply::Reply;
 use super::store::{Replies, Store, StoredReply};
 use crate::engine::batches::Batches;
-use crate::engine::records::{Handler, Location, for_each_record};
-use crate::engine::runner::Runner;
+use crate::engine::context::Context;
+use crate::engine::handler::{Handler, for_each_record};
+use crate::engine::pipeline::Event;
 use crate::error::Error;
 use crate::io::source::Source;
 use crate::notation::formula::unguarded;
@@ -19,7 +20,7 @@ use crate::read::detect::sample::Wanted;
 use crate::read::dialect::Dialect;
 use crate::read::open::Opener;
 use crate::read::options::ReadOptions;
-use crate::read::reader::Record;
+use crate::read::record::{Location, Record};
 use crate::words::{counted, listed};
 
 #[derive(Default)]
@@ -74,29 +75,31 @@ impl Handler for Collector {
 }
 
 impl Answers {
-    pub fn load(runner: &Runner, job: &Verify, sources: Vec<Source>) -> Result<Self, Error> {
+    pub fn load(context: &Context, job: &Verify, sources: Vec<Source>) -> Result<Self, Error> {
         let wanted = Wanted::Fields(job.fields()[..2].to_vec());
         let opener = Opener { wanted, ..Opener::new(&ReadOptions::default()) };
         let keep_dialect =
             |dialects: &mut Vec<Dialect>, dialect: &Dialect| dialects.push(dialect.clone());
         let (mut batches, dialects) =
-            Batches::new(runner, opener, sources).survey(Vec::new(), keep_dialect)?;
+            Batches::new(context, opener, sources).survey(Vec::new(), keep_dialect)?;
         batches.extras.read = job.fields();
         // A key calls its ids `id` whatever the boards call theirs, so --id-field may not apply.
         let is_there = |name: &String| dialects.iter().any(|dialect| dialect.field(name).is_some());
-        batches.id_field = job.inputs.options.id_field.clone().filter(is_there);
+        batches.extras.id = job.inputs.options.id_field.clone().filter(is_there);
 
         let fields = listed(dialects.iter().flat_map(Dialect::field_names));
         let mut answers = Self { fields, ..Self::default() };
-        for_each_record(runner, batches, Collector, |list| {
-            if let Some(list) = list {
-                list.entries.iter().for_each(|entry| answers.add(&list, entry));
+        for_each_record(context, batches, Collector, |event| {
+            if let Event::Done(list) = event {
+                for entry in &list.entries {
+                    answers.add(&list, entry);
+                }
             }
             Ok(ControlFlow::Continue(()))
         })?;
         if answers.has_positions {
             let which = if answers.has_ids { "some answers have" } else { "the answers have" };
-            runner.log.warn(format!("{which} no id, and so are joined to the boards by position"));
+            context.log.warn(format!("{which} no id, and so are joined to the boards by position"));
         }
         Ok(answers)
     }
@@ -150,19 +153,19 @@ impl Answers {
     }
 
     /// Tells of the ids that were repeated or that no board had.
-    pub fn report(&self, runner: &Runner) {
+    pub fn report(&self, context: &Context) {
         let list = &self.store.list;
         let tell = |what: &str, is_such: fn(&&StoredReply) -> bool| {
             let ids = list.entries.iter().filter(is_such).map(|entry| list.id(entry));
             let count = ids.clone().count();
             if count > 0 {
                 let amount = counted(count, &format!("{what} id"), &format!("{what} ids"));
-                runner.log.warn(format!("the answers have {amount}: {}", listed(ids)));
+                context.log.warn(format!("the answers have {amount}: {}", listed(ids)));
             }
             count as u64
         };
         let unknown = tell("unknown", |entry| !entry.is_used.load(Ordering::Relaxed));
         let repeated = tell("repeated", |entry| entry.is_repeated);
-        runner.update(|summary| (summary.unknown_ids, summary.repeated_ids) = (unknown, repeated));
+        context.update(|summary| (summary.unknown_ids, summary.repeated_ids) = (unknown, repeated));
     }
 }

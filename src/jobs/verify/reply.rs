@@ -5,7 +5,7 @@ use std::borrow::Cow;
 use crate::notation::moves;
 use crate::puzzles::common::grade::Claim;
 use crate::puzzles::list::Kind;
-use crate::read::reader::Record;
+use crate::read::record::Record;
 
 /// The text of a record's answer, moves and proof.
 #[derive(PartialEq)]

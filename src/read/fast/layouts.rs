@@ -4,11 +4,11 @@ use std::ops::Range;
 
 use fearless_simd::{prelude::*, u8x32};
 
-use super::path::fit;
 use super::skip;
 use super::stencil::BoardReader;
 use crate::bits::live_lanes;
 use crate::notation::value::{Extent, Form};
+use crate::read::fields::fit;
 use crate::read::general::json;
 use crate::read::general::json::Member;
 use crate::read::schema::{Slots, slot};

@@ -11,6 +11,7 @@ use crate::notation::spelling::Spelled;
 use crate::notation::value::Extent;
 use crate::puzzles::common::grid::Grid;
 use crate::read::dialect::Syntax;
+use crate::read::fields::fit;
 use crate::read::general::csv;
 use crate::read::general::json::Member;
 use crate::read::schema::{Slots, slot};
@@ -95,13 +96,4 @@ impl FastPath {
             }
         }
     }
-}
-
-/// Makes `extents` hold exactly `count` entries, which are then overwritten.
-#[inline(always)]
-pub fn fit(extents: &mut Vec<Extent>, count: usize) -> &mut [Extent] {
-    if extents.len() != count {
-        extents.resize(count, Extent::default());
-    }
-    extents
 }

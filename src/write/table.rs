@@ -1,14 +1,20 @@
-//! Writes rows as CSV, TSV or JSONL.
+//! The seam between jobs and outputs. A job gives a typed value for each column of a row. How the
+//! values are spelled and spliced as CSV, TSV or JSONL is not seen from the other side.
 
 use std::borrow::Cow;
+use std::io;
 
 use fearless_simd::{prelude::*, u8x32};
 
 use super::format::Format;
 use crate::append::{Snippet, append_front};
+use crate::io::container::Compression;
 use crate::notation::formula::{is_formula, starts_formula};
 use crate::notation::json_text::append_strict_json;
+use crate::notation::moves::spell_moves;
 use crate::notation::value::{Form, Value};
+use crate::puzzles::common::grid::Grid;
+use crate::puzzles::common::solution::Move;
 
 /// Bytes that need no thought in any format: never quoted, escaped or taken for a formula.
 static IS_PLAIN: [bool; 256] = {
@@ -21,6 +27,13 @@ static IS_PLAIN: [bool; 256] = {
     table
 };
 
+#[inline(always)]
+fn is_plain(text: &[u8]) -> bool {
+    let has_plain_bytes =
+        text.iter().fold(true, |plain, &byte| plain & IS_PLAIN[usize::from(byte)]);
+    has_plain_bytes && !starts_formula(text)
+}
+
 /// The columns of an output, and how its rows are spelled.
 pub struct Table {
     /// `None` for JSONL.
@@ -29,6 +42,36 @@ pub struct Table {
     names: Vec<String>,
     /// What goes before each column's value.
     leads: Vec<Snippet>,
+}
+
+/// Rows of one table, as they are stored.
+#[derive(Default)]
+pub struct Rows(Vec<u8>);
+
+impl Rows {
+    #[inline(always)]
+    pub fn bytes(&self) -> &[u8] {
+        &self.0
+    }
+
+    /// Makes them one member of a compressed file. No row may be added afterwards.
+    pub fn compress(&mut self, compression: Compression) -> io::Result<()> {
+        self.0.clone_from(&compression.compress(&self.0)?);
+        Ok(())
+    }
+
+    /// Forgets the rows, and returns how much memory is kept for the next ones.
+    pub fn clear(&mut self) -> usize {
+        self.0.clear();
+        self.0.capacity()
+    }
+}
+
+/// The values of some neighbouring columns, made ready once for many rows.
+pub struct Constants {
+    first_column: usize,
+    next_column: usize,
+    text: Snippet,
 }
 
 impl Table {
@@ -51,33 +94,37 @@ impl Table {
         Self { delimiter, guards_formulas: delimiter.is_some() && !raw_cells, names, leads }
     }
 
-    pub fn header(&self) -> Vec<u8> {
-        let mut out = Vec::new();
+    pub fn header(&self) -> Rows {
+        let mut rows = Rows::default();
         if self.delimiter.is_some() {
-            let mut row = self.row(&mut out);
-            self.names.iter().for_each(|name| row.text(name));
+            let mut row = self.row(&mut rows);
+            for name in &self.names {
+                row.text(name);
+            }
             row.end();
         }
-        out
+        rows
     }
 
+    /// Begins a row at the end of `rows`.
     #[inline(always)]
-    pub fn row<'a>(&'a self, out: &'a mut Vec<u8>) -> Row<'a> {
-        Row { table: self, out, column: 0 }
+    pub fn row<'a>(&'a self, rows: &'a mut Rows) -> Row<'a> {
+        Row { table: self, out: &mut rows.0, column: 0 }
     }
 
-    /// The bytes that `write` makes of the columns from `column` on, to be reused in many rows.
-    pub fn snippet(&self, column: usize, write: impl FnOnce(&mut Row<'_>)) -> Snippet {
+    /// What `write` gives the columns from `first_column` on.
+    pub fn constants(&self, first_column: usize, write: impl FnOnce(&mut Row<'_>)) -> Constants {
         let mut out = Vec::new();
-        write(&mut Row { table: self, out: &mut out, column });
-        Snippet::new(out)
+        let mut row = Row { table: self, out: &mut out, column: first_column };
+        write(&mut row);
+        Constants { first_column, next_column: row.column, text: Snippet::new(out) }
     }
 }
 
 /// Takes one value for each column, in order, and then [`Row::end`].
 pub struct Row<'a> {
     table: &'a Table,
-    pub out: &'a mut Vec<u8>,
+    out: &'a mut Vec<u8>,
     column: usize,
 }
 
@@ -89,24 +136,37 @@ impl Row<'_> {
         self.column += 1;
     }
 
-    /// Counts columns that were written as snippets.
+    /// JSONL has quotes around every string.
     #[inline(always)]
-    pub fn skip(&mut self, columns: usize) {
-        self.column += columns;
-    }
-
-    /// Starts a string of our own, which needs no quoting or escaping. Its bytes go to `out`.
-    #[inline(always)]
-    pub fn open(&mut self) {
-        self.lead();
-        self.close();
-    }
-
-    #[inline(always)]
-    pub fn close(&mut self) {
+    fn quote(&mut self) {
         if self.table.delimiter.is_none() {
             self.out.push(b'"');
         }
+    }
+
+    #[inline(always)]
+    pub fn constants(&mut self, constants: &Constants) {
+        debug_assert_eq!(self.column, constants.first_column);
+        constants.text.append_to(self.out);
+        self.column = constants.next_column;
+    }
+
+    /// A string that is known to need no quoting, escape or guard in any format.
+    #[inline(always)]
+    pub fn plain_text(&mut self, text: &[u8]) {
+        debug_assert!(is_plain(text));
+        self.lead();
+        self.quote();
+        self.out.extend_from_slice(text);
+        self.quote();
+    }
+
+    #[inline(always)]
+    pub fn board(&mut self, grid: &Grid) {
+        self.lead();
+        self.quote();
+        grid.spell(self.out);
+        self.quote();
     }
 
     #[inline(always)]
@@ -115,12 +175,12 @@ impl Row<'_> {
         self.out.extend_from_slice(itoa::Buffer::new().format(number).as_bytes());
     }
 
-    /// A list of numbers, which `write` spells as JSON.
-    pub fn list(&mut self, is_empty: bool, write: impl FnOnce(&mut Vec<u8>)) {
+    pub fn moves(&mut self, steps: &[Move]) {
         self.lead();
-        let quote = (self.table.delimiter == Some(b',') && !is_empty).then_some(b'"');
+        let has_delimiters = self.table.delimiter == Some(b',') && !steps.is_empty();
+        let quote = has_delimiters.then_some(b'"');
         self.out.extend(quote);
-        write(self.out);
+        spell_moves(steps, self.out);
         self.out.extend(quote);
     }
 
@@ -132,18 +192,11 @@ impl Row<'_> {
     /// A value from the input. JSON keeps its type in JSONL, unless `as_text`.
     #[inline(always)]
     pub fn value(&mut self, value: Value<'_>, as_text: bool) {
-        let is_plain = |bytes: &[u8]| {
-            bytes
-                .iter()
-                .fold(!starts_formula(bytes), |plain, &byte| plain & IS_PLAIN[usize::from(byte)])
-        };
         if value.form == Form::Digits && !as_text {
             self.lead();
             self.out.extend_from_slice(value.bytes);
         } else if matches!(value.form, Form::Text | Form::Digits) && is_plain(value.bytes) {
-            self.open();
-            self.out.extend_from_slice(value.bytes);
-            self.close();
+            self.plain_text(value.bytes);
         } else {
             self.other_value(value, as_text);
         }
@@ -179,9 +232,9 @@ impl Row<'_> {
         }
         self.lead();
         if self.table.delimiter.is_none() && (as_text || value.form == Form::Text) {
-            self.close();
+            self.quote();
             append_front(self.out, window, value.bytes.len());
-            self.close();
+            self.quote();
         } else {
             append_front(self.out, window, value.bytes.len());
         }
@@ -231,6 +284,7 @@ impl Row<'_> {
 
     #[inline(always)]
     pub fn end(&mut self) {
+        debug_assert_eq!(self.column, self.table.leads.len(), "each column takes one value");
         match self.table.delimiter {
             Some(_) => self.out.push(b'\n'),
             None => self.out.extend_from_slice(b"}\n"),
@@ -257,16 +311,17 @@ mod tests {
         ) {
             let table = Table::new(format, vec!["id".into()], false);
             let (value, padded) = (Value::of_text(&text), format!("{text}{}", "1\"".repeat(16)));
-            let (mut general, mut plain) = (Vec::new(), Vec::new());
+            let mut general = Rows::default();
+            let mut plain = Rows::default();
             table.row(&mut general).any_value(value, as_text);
             table.row(&mut plain).value(value, as_text);
-            prop_assert_eq!(&plain, &general);
+            prop_assert_eq!(plain.bytes(), general.bytes());
             for level in levels() {
-                let (mut short, window) = (Vec::new(), padded.as_bytes().first_chunk().unwrap());
+                let (mut short, window) = (Rows::default(), padded.as_bytes().first_chunk().unwrap());
                 let wrote = dispatch!(level, simd => table.row(&mut short).try_short_value(simd, value, window, as_text));
                 let is_usual = (1..=32).contains(&text.len()) && text.chars().all(char::is_alphanumeric);
                 prop_assert!(wrote || !is_usual, "declined {text}");
-                prop_assert_eq!(&short[..], if wrote { &general[..] } else { &[] });
+                prop_assert_eq!(short.bytes(), if wrote { general.bytes() } else { &[] });
             }
         }
     }

@@ -1,0 +1,79 @@
+//! The state of one job, which every part of its machinery shares.
+
+use std::io::Write;
+use std::path::Path;
+use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
+use std::time::Instant;
+
+use super::pipeline::Pipeline;
+use super::summary::Summary;
+use crate::error::Error;
+use crate::io::platform::FileId;
+use crate::io::sink::Sink;
+use crate::io::source::{Source, file_ids};
+use crate::log::Log;
+use crate::stop::Stop;
+
+/// Clones share everything.
+#[derive(Clone)]
+pub struct Context {
+    pub pipeline: Pipeline,
+    pub log: Log,
+    /// What `-` stands for among the inputs.
+    pub stdin: Source,
+    /// The job's summary file, which is no input even if it lies among them.
+    pub summary_file: Option<FileId>,
+    progress: Arc<Mutex<Summary>>,
+    started: Instant,
+}
+
+/// What a job writes to in place of the process's standard output, if anything.
+pub type StandIn<'a> = Option<&'a mut dyn Write>;
+
+impl Context {
+    pub fn new(pipeline: Pipeline, log: Log, stdin: Source, summary_file: Option<FileId>) -> Self {
+        Self {
+            pipeline,
+            log,
+            stdin,
+            summary_file,
+            progress: Arc::default(),
+            started: Instant::now(),
+        }
+    }
+
+    pub fn interrupt(&self) -> &Stop {
+        &self.pipeline.interrupt
+    }
+
+    /// Opens the job's output, which must not be one of its `sources`.
+    pub fn open_sink<'a>(
+        &self,
+        path: Option<&Path>,
+        stdout: StandIn<'a>,
+        sources: &[Source],
+    ) -> Result<Sink<'a>, Error> {
+        match stdout {
+            Some(stream) if path.is_none_or(|path| path == "-") => Ok(Sink::over(stream)),
+            _ => Sink::open(path, &file_ids(sources), &self.log),
+        }
+    }
+
+    pub fn update(&self, change: impl FnOnce(&mut Summary)) {
+        change(&mut self.progress());
+    }
+
+    /// What has been done so far.
+    pub fn summary(&self) -> Summary {
+        let progress = self.progress().clone();
+        Summary {
+            seconds: self.started.elapsed().as_secs_f64(),
+            warnings: self.log.warnings(),
+            ..progress
+        }
+    }
+
+    fn progress(&self) -> MutexGuard<'_, Summary> {
+        self.progress.lock().unwrap_or_else(PoisonError::into_inner)
+    }
+}

@@ -1,0 +1,136 @@
+//! Rows on their way out: built and compressed by workers, then written in order.
+
+use std::ops::ControlFlow;
+use std::sync::Arc;
+
+use super::context::Context;
+use super::pipeline::Event;
+use super::tally::Tally;
+use crate::error::Error;
+use crate::io::container::Compression;
+use crate::io::sink::Sink;
+use crate::log::BAD_RECORDS_TOLD;
+use crate::recycle::Recycler;
+use crate::tuning::UNIT_OUTPUT;
+use crate::write::options::Output;
+use crate::write::table::{Rows, Table};
+
+/// A buffer that one long row has made larger than this is let go.
+const LARGEST_KEPT: usize = 2 * UNIT_OUTPUT + (1 << 20);
+
+/// The rows of one unit of work, and what there is to say about them.
+#[derive(Default)]
+pub struct UnitOutput {
+    pub rows: Rows,
+    pub tally: Tally,
+    /// The first few bad records.
+    problems: Vec<String>,
+    /// Warnings, each with the topic under which it is given once.
+    notes: Vec<(String, String)>,
+    /// What ends the run at these rows.
+    pub failure: Option<Error>,
+}
+
+impl UnitOutput {
+    pub fn problem(&mut self, message: impl FnOnce() -> String) {
+        if self.problems.len() < BAD_RECORDS_TOLD {
+            self.problems.push(message());
+        }
+    }
+
+    pub fn note(&mut self, topic: &str, message: impl FnOnce() -> String) {
+        if self.notes.len() < BAD_RECORDS_TOLD && self.notes.iter().all(|(known, _)| known != topic)
+        {
+            self.notes.push((topic.into(), message()));
+        }
+    }
+}
+
+/// How a job's rows are packed and delivered. Clones share their buffers.
+#[derive(Clone)]
+pub struct Delivery {
+    pub table: Arc<Table>,
+    compression: Option<Compression>,
+    fail_fast: bool,
+    buffers: Recycler<Rows>,
+}
+
+impl Delivery {
+    pub fn new(table: Table, output: &Output, fail_fast: bool) -> Self {
+        Self {
+            table: Arc::new(table),
+            compression: output.compression(),
+            fail_fast,
+            buffers: Recycler::default(),
+        }
+    }
+
+    pub fn begin(&self) -> UnitOutput {
+        UnitOutput { rows: self.buffers.take().unwrap_or_default(), ..UnitOutput::default() }
+    }
+
+    /// Breaks when `unit` should take no more rows.
+    #[inline(always)]
+    pub fn has_room(&self, unit: &UnitOutput) -> ControlFlow<()> {
+        let is_full = unit.rows.bytes().len() >= UNIT_OUTPUT;
+        let must_end = self.fail_fast && !unit.problems.is_empty();
+        if is_full || must_end { ControlFlow::Break(()) } else { ControlFlow::Continue(()) }
+    }
+
+    /// The last step on a worker.
+    pub fn pack(&self, unit: &mut UnitOutput) {
+        if let Some(compression) = self.compression
+            && let Err(cause) = unit.rows.compress(compression)
+        {
+            unit.failure = Some(Error::output("the compressed output", cause));
+        }
+    }
+
+    /// Even an empty header is packed, so that a compressed file of no rows is a valid one.
+    pub fn write_header(&self, context: &Context, sink: &mut Sink) -> Result<(), Error> {
+        let mut unit = UnitOutput { rows: self.table.header(), ..UnitOutput::default() };
+        self.pack(&mut unit);
+        self.deliver(context, unit, sink)
+    }
+
+    pub fn deliver(
+        &self,
+        context: &Context,
+        unit: UnitOutput,
+        sink: &mut Sink,
+    ) -> Result<(), Error> {
+        let UnitOutput { mut rows, tally, problems, notes, failure } = unit;
+        if let Some(failure) = failure {
+            return Err(failure);
+        }
+        sink.write(rows.bytes())?;
+        context.update(|summary| summary.add(tally));
+        for (topic, message) in notes {
+            context.log.warn_once(&topic, message);
+        }
+        for problem in problems {
+            if self.fail_fast {
+                return Err(Error::Input(format!("{problem} (stopped by --fail-fast)")));
+            }
+            context.log.bad_record(&problem);
+        }
+        if rows.clear() <= LARGEST_KEPT {
+            self.buffers.put(rows);
+        }
+        Ok(())
+    }
+
+    /// The consumer for a job that has nothing else to do between units.
+    pub fn deliver_each(
+        &self,
+        context: &Context,
+        sink: &mut Sink,
+    ) -> impl FnMut(Event<UnitOutput>) -> Result<ControlFlow<()>, Error> {
+        move |event| {
+            if let Event::Done(unit) = event {
+                self.deliver(context, unit, sink)?;
+            }
+            Ok(ControlFlow::Continue(()))
+        }
+    }
+}

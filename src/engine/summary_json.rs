@@ -1,0 +1,130 @@
+//! The fields of a summary file. They have a line each, for people who read it with `cat`.
+
+use serde::ser::Error as _;
+use serde::{Serialize, Serializer};
+
+use super::summary::Summary;
+use super::tally::Counts;
+use crate::puzzles::list::Kind;
+
+/// How every summary file starts.
+pub const OPENING: &str = "{\n  \"complete\": ";
+
+/// What the job makes.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Subject {
+    Key,
+    KeyFolder,
+    Grades,
+}
+
+#[derive(Serialize)]
+struct SummaryFields<'a> {
+    complete: bool,
+    error: &'a str,
+    #[serde(flatten)]
+    counts: CountFields,
+    resumed_records: u64,
+    seconds: f64,
+    #[serde(flatten)]
+    by_puzzle: ByPuzzle,
+    #[serde(flatten)]
+    of_grades: Option<GradeFields>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    hint: Option<String>,
+    #[serde(flatten)]
+    of_folder: Option<FolderFields<'a>>,
+    /// scripts/nightly.sh counts on a line for each.
+    warnings: &'a [String],
+}
+
+#[derive(Serialize)]
+struct CountFields {
+    records: u64,
+    #[serde(flatten)]
+    outcomes: Outcomes,
+    invalid: u64,
+    undecided: u64,
+}
+
+#[derive(Serialize)]
+#[serde(untagged)]
+enum Outcomes {
+    Statuses { solved: u64, impossible: u64 },
+    Verdicts { correct: u64, not_optimal: u64, wrong: u64, missing: u64 },
+}
+
+#[derive(Serialize)]
+struct GradeFields {
+    unknown_ids: u64,
+    repeated_ids: u64,
+}
+
+#[derive(Serialize)]
+struct FolderFields<'a> {
+    files_solved: u64,
+    files_skipped: u64,
+    files_failed: usize,
+    file_errors: OneLine<&'a [String]>,
+}
+
+pub fn summary_json(summary: &Summary, subject: Subject, error: &str) -> Vec<u8> {
+    let of_kind = |&kind| (kind, CountFields::new(summary.counts_of(kind), subject));
+    let hint = summary.likely_states.map(|states| format!("try --states {states}"));
+    let fields = SummaryFields {
+        complete: summary.complete,
+        error,
+        counts: CountFields::new(summary.counts(), subject),
+        resumed_records: summary.resumed_records,
+        seconds: (summary.seconds * 1e6).round() / 1e6,
+        by_puzzle: ByPuzzle(Kind::ALL.iter().map(of_kind).collect()),
+        of_grades: (subject == Subject::Grades).then_some(GradeFields {
+            unknown_ids: summary.unknown_ids,
+            repeated_ids: summary.repeated_ids,
+        }),
+        hint: (subject != Subject::Grades).then(|| hint.unwrap_or_default()),
+        of_folder: (subject == Subject::KeyFolder).then_some(FolderFields {
+            files_solved: summary.files_solved,
+            files_skipped: summary.files_skipped,
+            files_failed: summary.file_errors.len(),
+            file_errors: OneLine(&summary.file_errors),
+        }),
+        warnings: &summary.warnings,
+    };
+    // Numbers and strings cannot fail to be written to memory.
+    let mut json = serde_json::to_vec_pretty(&fields).unwrap_or_default();
+    json.push(b'\n');
+    json
+}
+
+impl CountFields {
+    fn new(counts: Counts, subject: Subject) -> Self {
+        let Counts { solved, impossible, invalid, undecided, correct, not_optimal, wrong, missing } =
+            counts;
+        let outcomes = match subject {
+            Subject::Key | Subject::KeyFolder => Outcomes::Statuses { solved, impossible },
+            Subject::Grades => Outcomes::Verdicts { correct, not_optimal, wrong, missing },
+        };
+        Self { records: counts.total(), outcomes, invalid, undecided }
+    }
+}
+
+/// Counts under each puzzle's name.
+struct ByPuzzle(Vec<(Kind, CountFields)>);
+
+impl Serialize for ByPuzzle {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        serializer.collect_map(self.0.iter().map(|(kind, counts)| (kind.name(), OneLine(counts))))
+    }
+}
+
+/// A list or an object that stays on its field's line.
+struct OneLine<T>(T);
+
+impl<T: Serialize> Serialize for OneLine<T> {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        let value = serde_json::to_value(&self.0).map_err(S::Error::custom)?;
+        let line = serde_json::value::to_raw_value(&value).map_err(S::Error::custom)?;
+        line.serialize(serializer)
+    }
+}

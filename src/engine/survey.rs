@@ -1,0 +1,120 @@
+//! Which fields the inputs have between them, and which of those are kept.
+
+use std::collections::{HashMap, HashSet};
+
+use serde::Serialize;
+
+use crate::error::Error;
+use crate::read::dialect::Dialect;
+use crate::read::names::folded;
+use crate::words::listed;
+
+/// The input fields to copy to the output, after its own columns.
+#[derive(Clone, Debug, Default, Serialize)]
+#[non_exhaustive]
+pub struct Keep {
+    /// These fields. Dots reach into nested JSON.
+    pub fields: Vec<String>,
+    /// Every top-level field that the start of some input has, before those.
+    pub all: bool,
+}
+
+#[derive(Clone, Serialize)]
+pub struct Kept {
+    pub name: String,
+    /// Whether its first values are all strings. Checkpoints hash it under the other name.
+    #[serde(rename = "as_text")]
+    pub is_among_strings: bool,
+}
+
+/// One input field, as all inputs together show it.
+#[derive(Default)]
+struct Seen {
+    name: String,
+    is_top_level: bool,
+    in_csv: bool,
+    has_strings: bool,
+    has_others: bool,
+}
+
+#[derive(Default)]
+pub struct Survey {
+    pub first_is_csv: Option<bool>,
+    pub has_text_ids: bool,
+    fields: Vec<Seen>,
+    /// Indices into `fields`, by exact name, and by folded name for the first of each.
+    exact: HashMap<String, usize>,
+    folded: HashMap<String, usize>,
+    pub may_have_more: bool,
+}
+
+impl Survey {
+    pub fn add(&mut self, dialect: &Dialect) {
+        self.first_is_csv.get_or_insert(dialect.is_table);
+        self.has_text_ids |= dialect.has_text_ids;
+        self.may_have_more |= !dialect.fields_are_complete;
+        let mut taken: HashSet<usize> =
+            dialect.field_names().filter_map(|name| self.exact.get(name).copied()).collect();
+        for field in &dialect.fields {
+            // Names that differ in case are one field, unless one file has both.
+            let alike = self.folded.get(&folded(&field.name));
+            let place = match (self.exact.get(&field.name), alike) {
+                (Some(&place), _) => place,
+                (None, Some(&place)) if !taken.contains(&place) => place,
+                _ => self.fields.len(),
+            };
+            taken.insert(place);
+            if place == self.fields.len() {
+                self.exact.insert(field.name.clone(), place);
+                self.folded.entry(folded(&field.name)).or_insert(place);
+                self.fields.push(Seen { name: field.name.clone(), ..Seen::default() });
+            }
+            let seen = &mut self.fields[place];
+            seen.is_top_level |= field.is_top_level;
+            seen.in_csv |= !dialect.is_json();
+            seen.has_strings |= field.has_strings;
+            seen.has_others |= field.has_others;
+        }
+    }
+
+    pub fn kept(&self, keep: &Keep) -> Result<Vec<Kept>, Error> {
+        let kept_of = |seen: &Seen| Kept {
+            name: seen.name.clone(),
+            is_among_strings: seen.in_csv || seen.has_strings && !seen.has_others,
+        };
+        let mut kept: Vec<_> =
+            self.fields.iter().filter(|seen| keep.all && seen.is_top_level).map(kept_of).collect();
+        let mut names: HashSet<_> = kept.iter().map(|kept| kept.name.clone()).collect();
+        for name in &keep.fields {
+            // Beside --keep-all, a name in another letter case is a key that comes late.
+            let is_late = keep.all && self.may_have_more;
+            let alike = if is_late { None } else { self.folded.get(&folded(name)) };
+            let column = match self.exact.get(name).or(alike) {
+                Some(&place) => kept_of(&self.fields[place]),
+                None if self.may_have_more || self.fields.is_empty() => {
+                    Kept { name: name.clone(), is_among_strings: false }
+                }
+                None => return Err(no_such_field(name, &self.field_list())),
+            };
+            if names.insert(column.name.clone()) {
+                kept.push(column);
+            }
+        }
+        Ok(kept)
+    }
+
+    /// Whether some input has a field that is spelled exactly so.
+    pub fn has(&self, name: &str) -> bool {
+        self.exact.contains_key(name)
+    }
+
+    pub fn field_list(&self) -> String {
+        listed(self.fields.iter().map(|seen| &seen.name))
+    }
+}
+
+pub fn no_such_field(name: &str, fields: &str) -> Error {
+    Error::Options(format!(
+        "cannot keep {name}: no input has that field (the fields are: {fields})"
+    ))
+}

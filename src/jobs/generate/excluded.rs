@@ -1,0 +1,119 @@
+//! The boards that `--exclude` keeps out of a set.
+
+use std::collections::HashSet;
+use std::ops::ControlFlow;
+use std::path::Path;
+
+use super::options::Generate;
+use crate::engine::batches::Batches;
+use crate::engine::context::Context;
+use crate::engine::handler::{Handler, for_each_record};
+use crate::engine::inputs::{Inputs, is_key};
+use crate::engine::pipeline::Event;
+use crate::error::Error;
+use crate::io::source::{Listing, Source, foreign_ending, list_sources};
+use crate::puzzles::common::symmetry::class_of;
+use crate::puzzles::solver::Solver;
+use crate::read::open::Opener;
+use crate::read::options::ReadOptions;
+use crate::read::record::{Location, Record};
+use crate::words::listed_files;
+
+pub struct Excluded {
+    pub sources: Vec<Source>,
+    options: ReadOptions,
+}
+
+impl Excluded {
+    pub fn list(context: &Context, job: &Generate) -> Result<Self, Error> {
+        for path in &job.exclude {
+            check_nothing_is_missed(path)?;
+        }
+        let options = ReadOptions {
+            states: job.recipe.states,
+            size: Some(job.recipe.size),
+            ..ReadOptions::default()
+        };
+        let inputs = Inputs { paths: job.exclude.clone(), options, ..Inputs::default() };
+        let sources =
+            if job.exclude.is_empty() { Vec::new() } else { inputs.board_sources(context)? };
+        Ok(Self { sources, options: inputs.options })
+    }
+
+    /// Reads the boards, and returns their classes.
+    pub fn classes(self, context: &Context) -> Result<HashSet<u64>, Error> {
+        let mut classes = HashSet::new();
+        let batches = Batches::new(context, Opener::new(&self.options), self.sources);
+        for_each_record(context, batches, Classes, |event| {
+            if let Event::Done(found) = event {
+                classes.extend(found.classes);
+                for problem in &found.problems {
+                    context.log.bad_record(problem);
+                }
+            }
+            Ok(ControlFlow::Continue(()))
+        })?;
+        // From here on, progress is counted in boards.
+        context.update(|summary| {
+            summary.bytes_done = 0;
+            summary.bytes_total = None;
+        });
+        Ok(classes)
+    }
+}
+
+struct Classes;
+
+#[derive(Default)]
+struct Found {
+    classes: Vec<u64>,
+    problems: Vec<String>,
+    scratch: Vec<u8>,
+}
+
+impl Handler for Classes {
+    type Part = Found;
+
+    fn begin(&self) -> Found {
+        Found::default()
+    }
+
+    fn handle(
+        &self,
+        record: &Record<'_>,
+        at: Location<'_>,
+        _: &mut Solver,
+        found: &mut Found,
+    ) -> ControlFlow<()> {
+        match record.board {
+            Ok(board) => found.classes.push(class_of(board.grid(), &mut found.scratch)),
+            Err(error) => found.problems.push(format!("{at}: not excluded, because {error}")),
+        }
+        ControlFlow::Continue(())
+    }
+}
+
+/// Refuses a folder whose boards would not all be read: they could then turn up in the set.
+fn check_nothing_is_missed(path: &Path) -> Result<(), Error> {
+    let Listing { sources, mut passed_over } = list_sources(&[path.into()], &|_| true)?;
+    if !path.is_dir() {
+        return Ok(());
+    }
+    let files = sources.into_iter().filter_map(|source| match source {
+        Source::File(file) => Some(file),
+        _ => None,
+    });
+    let (keys, boards): (Vec<_>, Vec<_>) = files.partition(|file| is_key(file));
+    if boards.is_empty() {
+        passed_over.extend(keys);
+    } else {
+        passed_over.retain(|other| other.is_dir() || foreign_ending(other).is_some());
+    }
+    if passed_over.is_empty() {
+        return Ok(());
+    }
+    let names = listed_files(&passed_over);
+    let cause =
+        format!("--exclude would not read {names}; give it the files themselves, as CSV or JSON");
+    Err(Error::input(path.display(), cause))
+}

@@ -1,0 +1,50 @@
+//! The rows of a set, before their boards are made.
+
+use super::options::Generate;
+use crate::error::Error;
+use crate::puzzles::common::generator::Generator;
+use crate::puzzles::common::grid::Grid;
+use crate::puzzles::common::random::Random;
+use crate::tuning::TUNING;
+
+/// One row of the set, and its board if that had to be made ahead.
+pub struct Request {
+    pub id: u64,
+    pub impossible: bool,
+    pub grid: Option<Box<Grid>>,
+}
+
+impl Request {
+    pub fn make(
+        &self,
+        generator: &mut dyn Generator,
+        seed: u64,
+        attempt: u64,
+        grid: &mut Grid,
+    ) -> Result<(), Error> {
+        generator
+            .make(&mut Random::new(seed, self.id, attempt), self.impossible, grid)
+            .map_err(Error::Options)
+    }
+}
+
+/// The requests of the set, in batches, of which `quota` in all are for impossible boards.
+pub fn batches_of(job: &Generate, mut quota: u64) -> impl Iterator<Item = Vec<Request>> + use<> {
+    let count = job.count;
+    let (rows, cols) = job.recipe.size;
+    let largest = (TUNING.chunk_bytes / (rows * cols + 64)).max(1) as u64;
+    // Boards have the streams from 1 on, so stream 0 is free to mix them.
+    let mut random = Random::new(job.seed, 0, 0);
+    let mut done = 0;
+    std::iter::from_fn(move || {
+        // Batches start small, in case boards are slow.
+        let batch = done..done + largest.min(done + 4).min(count - done);
+        done = batch.end;
+        let request = |before| Request {
+            id: before + 1,
+            impossible: random.takes(&mut quota, count - before),
+            grid: None,
+        };
+        (!batch.is_empty()).then(|| batch.map(request).collect())
+    })
+}

@@ -1,0 +1,71 @@
+//! One row of the set for each request.
+
+use std::sync::Arc;
+
+use super::options::Generate;
+use super::requests::Request;
+use crate::engine::delivery::{Delivery, UnitOutput};
+use crate::engine::pipeline::Worked;
+use crate::error::Error;
+use crate::puzzles::common::grid::Grid;
+use crate::puzzles::common::solution::Status;
+use crate::stop::Stop;
+use crate::tuning::UNIT_WORK;
+
+pub struct SetRows {
+    pub job: Arc<Generate>,
+    pub delivery: Delivery,
+}
+
+impl SetRows {
+    /// Writes requests until they run out or prove costly, and leaves the rest in smaller units.
+    pub fn work(&self, requests: Vec<Request>, stop: &Stop) -> Worked<Vec<Request>, UnitOutput> {
+        let count = requests.len();
+        let mut requests = requests.into_iter();
+        let mut unit = self.delivery.begin();
+        unit.failure = self.write(&mut requests, stop, &mut unit).err();
+        self.delivery.pack(&mut unit);
+
+        let piece = count - requests.len();
+        let mut rest = Vec::new();
+        while unit.failure.is_none() && requests.len() > 0 {
+            rest.push(requests.by_ref().take(piece).collect());
+        }
+        (unit, rest)
+    }
+
+    fn write(
+        &self,
+        requests: &mut impl Iterator<Item = Request>,
+        stop: &Stop,
+        unit: &mut UnitOutput,
+    ) -> Result<(), Error> {
+        let table = &*self.delivery.table;
+        let kind = self.job.recipe.kind;
+        let mut generator = self.job.generator(stop)?;
+        let before_board = table.constants(1, |row| row.text(kind.name()));
+        let after_board = table.constants(3, |row| {
+            if let Some(states) = generator.states() {
+                row.number(states.into());
+            }
+        });
+        let mut made = Grid::default();
+        for request in requests {
+            if request.grid.is_none() {
+                request.make(&mut *generator, self.job.seed, 0, &mut made)?;
+            }
+            let mut row = table.row(&mut unit.rows);
+            row.number(request.id);
+            row.constants(&before_board);
+            row.board(request.grid.as_deref().unwrap_or(&made));
+            row.constants(&after_board);
+            row.end();
+            let status = if request.impossible { Status::Impossible } else { Status::Solved };
+            unit.tally.of(Some(kind)).count_status(status);
+            if generator.work() > UNIT_WORK {
+                break;
+            }
+        }
+        Ok(())
+    }
+}

@@ -1,0 +1,104 @@
+//! What a key folder remembers of its keys, so that the next run can skip them.
+
+use std::collections::BTreeMap;
+use std::ffi::{OsStr, OsString};
+use std::path::{Path, PathBuf};
+use std::sync::{Mutex, MutexGuard, PoisonError};
+
+use serde::{Deserialize, Serialize};
+
+use super::key_names::key_name_with;
+use crate::engine::tally::Tally;
+use crate::error::Error;
+use crate::io::digest::Digest;
+use crate::io::durable::Syncer;
+use crate::io::source::Source;
+use crate::io::state_file;
+use crate::log::Log;
+
+const STATE_FILE: &str = ".puzzlekey-state";
+
+/// What one key was made from.
+#[derive(Clone, Serialize, Deserialize)]
+pub struct Entry {
+    /// The input's name as messages in the key spell it.
+    pub source: String,
+    pub options: String,
+    pub input: Digest,
+    pub key: Digest,
+    pub tally: Tally,
+}
+
+pub struct FolderState {
+    folder: PathBuf,
+    log: Log,
+    entries: Mutex<Entries>,
+}
+
+struct Entries {
+    by_key_name: BTreeMap<String, Entry>,
+    has_unsaved: bool,
+}
+
+impl FolderState {
+    /// A state that cannot be trusted counts as empty.
+    pub fn load(folder: &Path, log: &Log) -> Self {
+        let loaded = state_file::load(&folder.join(STATE_FILE)).unwrap_or_else(|cause| {
+            let folder = folder.display();
+            log.warn(format!(
+                "{folder}: redoing every key, because the folder's state file {cause}"
+            ));
+            None
+        });
+        let entries = Entries { by_key_name: loaded.unwrap_or_default(), has_unsaved: false };
+        Self { folder: folder.into(), log: log.clone(), entries: Mutex::new(entries) }
+    }
+
+    pub fn insert(&self, key_name: &OsStr, entry: Entry) {
+        let mut entries = self.entries();
+        entries.by_key_name.insert(entry_name(key_name), entry);
+        entries.has_unsaved = true;
+    }
+
+    /// The name and the entry of each key that `source` could have, in any format.
+    pub fn keys_of(&self, source: &Source) -> Vec<(OsString, Entry)> {
+        let prefix = entry_name(&key_name_with(source, ""));
+        let mut keys = Vec::new();
+        for (name, entry) in self.entries().by_key_name.range(prefix.clone()..) {
+            let Some(ending) = name.strip_prefix(&prefix) else { break };
+            if !ending.contains('.') {
+                keys.push((key_name_with(source, ending), entry.clone()));
+            }
+        }
+        keys
+    }
+
+    /// Saves the state if it has changed. The folder's sync serves the new keys too.
+    pub fn save(&self) -> Result<(), Error> {
+        let mut entries = self.entries();
+        if entries.has_unsaved {
+            let path = self.folder.join(STATE_FILE);
+            let unwritable = |cause| Error::output(path.display(), cause);
+            let syncer = Syncer(self.log.clone());
+            state_file::save(&path, &entries.by_key_name, Some(&syncer)).map_err(unwritable)?;
+            syncer.folder(&self.folder).map_err(unwritable)?;
+            entries.has_unsaved = false;
+        }
+        Ok(())
+    }
+
+    fn entries(&self) -> MutexGuard<'_, Entries> {
+        self.entries.lock().unwrap_or_else(PoisonError::into_inner)
+    }
+}
+
+/// A key's name as the state file spells it. A byte that is not UTF-8 becomes a NUL, which no name
+/// has, and two hexadecimal digits.
+fn entry_name(key_name: &OsStr) -> String {
+    let mut name = String::new();
+    for chunk in key_name.as_encoded_bytes().utf8_chunks() {
+        name += chunk.valid();
+        name.extend(chunk.invalid().iter().map(|byte| format!("\0{byte:02x}")));
+    }
+    name
+}

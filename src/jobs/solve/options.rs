@@ -1,0 +1,90 @@
+//! What a user can ask of `solve`.
+
+use std::path::PathBuf;
+
+use serde::Serialize;
+
+use crate::engine::inputs::Inputs;
+use crate::engine::survey::Keep;
+use crate::io::digest::fingerprint;
+use crate::puzzles::common::solution::Search;
+use crate::write::options::Output;
+
+/// An optional column of the key. They are written in the order listed here.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize)]
+#[serde(rename_all = "snake_case")]
+#[non_exhaustive]
+pub enum Column {
+    /// The board in our spelling, and its `states`.
+    Board,
+    /// The presses or the paths.
+    Moves,
+    /// See [`Solution::difficulty`](crate::Solution::difficulty).
+    Difficulty,
+    /// See [`Solution::proof`](crate::Solution::proof).
+    Proof,
+}
+
+/// The job of writing an answer key: a row for each record, in order.
+/// [`Runner`](crate::Runner) has an example.
+#[derive(Clone, Debug, Default)]
+#[non_exhaustive]
+pub struct Solve {
+    /// The boards.
+    pub inputs: Inputs,
+    /// The key. A file is checkpointed, so the same job goes on after an interrupt or a crash.
+    pub output: Output,
+    /// A folder that gets one key for each input, in place of `output.path`.
+    pub out_dir: Option<PathBuf>,
+    /// With `out_dir`, redoes keys that are up to date.
+    pub force: bool,
+    /// More columns.
+    pub with: Vec<Column>,
+    /// Input fields to copy.
+    pub keep: Keep,
+    /// How clock boards are searched.
+    pub search: Search,
+    /// Ends with an error at the first record that is invalid or undecided.
+    pub fail_fast: bool,
+    /// A file for the run's summary as JSON. It is written for a failed run too.
+    pub summary: Option<PathBuf>,
+}
+
+impl Solve {
+    pub(super) fn columns(&self) -> Vec<Column> {
+        let mut columns = self.with.clone();
+        columns.sort();
+        columns.dedup();
+        columns
+    }
+
+    /// The names of the key's own columns.
+    pub(super) fn column_names(&self) -> Vec<&'static str> {
+        let mut names = vec!["id", "kind", "status", "answer", "error"];
+        for column in self.columns() {
+            names.extend(match column {
+                Column::Board => &["board", "states"][..],
+                Column::Moves => &["moves"],
+                Column::Difficulty => &["difficulty"],
+                Column::Proof => &["proof"],
+            });
+        }
+        names
+    }
+
+    /// A hash of every option that can change a key. Stored state holds it, so a new option must
+    /// leave it unchanged while at its default.
+    pub(super) fn fingerprint(&self) -> String {
+        let Self { inputs, output, keep, search, fail_fast, .. } = self;
+        fingerprint(&(
+            &inputs.options,
+            &inputs.origin,
+            output.format,
+            output.raw_cells,
+            self.columns(),
+            keep,
+            search,
+            fail_fast,
+        ))
+    }
+}

@@ -1,0 +1,240 @@
+//! One row of the answer key for each record.
+
+use std::ops::ControlFlow;
+use std::sync::OnceLock;
+
+use fearless_simd::{Level, Simd, dispatch};
+
+use super::options::{Column, Solve};
+use crate::engine::delivery::{Delivery, UnitOutput};
+use crate::engine::handler::Handler;
+use crate::engine::input_columns::InputColumns;
+use crate::puzzles::board::Board;
+use crate::puzzles::common::solution::{Detail, IMPOSSIBLE, Search, Solution, Status};
+use crate::puzzles::common::stack::StackAnswers;
+use crate::puzzles::common::states::StatesEvidence;
+use crate::puzzles::list::Kind;
+use crate::puzzles::solver::Solver;
+use crate::read::record::{Location, Record, Series};
+use crate::write::table::{Constants, Row};
+
+const KIND_COLUMN: usize = 1;
+const ERROR_COLUMN: usize = 4;
+
+pub struct KeyRows {
+    columns: InputColumns,
+    with: Vec<Column>,
+    delivery: Delivery,
+    search: Search,
+    /// By kind: the kind and the status of a solved board, and of an impossible one.
+    statuses: Vec<[Constants; 2]>,
+    no_error: Constants,
+    /// By kind, and by each number that a stack can answer: the columns from the kind to the error.
+    stack_answers: [OnceLock<Vec<Constants>>; Kind::COUNT],
+}
+
+impl KeyRows {
+    pub fn new(job: &Solve, columns: InputColumns, delivery: Delivery) -> Self {
+        let table = &delivery.table;
+        let statuses_of = |kind: &Kind| {
+            [Status::Solved, Status::Impossible].map(|status| {
+                table.constants(KIND_COLUMN, |row| {
+                    row.text(kind.name());
+                    row.text(status.name());
+                })
+            })
+        };
+        Self {
+            statuses: Kind::ALL.iter().map(statuses_of).collect(),
+            no_error: table.constants(ERROR_COLUMN, |row| row.text("")),
+            stack_answers: Default::default(),
+            columns,
+            with: job.columns(),
+            delivery,
+            search: job.search,
+        }
+    }
+
+    #[inline(always)]
+    fn write_one<S: Simd>(
+        &self,
+        simd: S,
+        record: &Record<'_>,
+        at: Location<'_>,
+        solver: &mut Solver,
+        unit: &mut UnitOutput,
+    ) {
+        self.columns.note_surprises(record, at, unit);
+        let Ok(board) = record.board else { return self.write_unanswered(record, at, "", unit) };
+        if let Some(evidence) = board.states_evidence() {
+            unit.tally.evidence += evidence;
+        }
+        let solution = solver.solve_inline(simd, board);
+        unit.tally.of(Some(board.kind())).count_status(solution.status());
+        if let Some(obstacle) = solution.why_undecided() {
+            return self.write_unanswered(record, at, obstacle, unit);
+        }
+
+        let mut row = self.delivery.table.row(&mut unit.rows);
+        self.columns.write_id_inline(simd, &mut row, record.fields, at.number);
+        let is_impossible = solution.status() == Status::Impossible;
+        self.write_answer(&mut row, board.kind(), is_impossible, solution.answer());
+        if !self.with.is_empty() {
+            self.write_optional(&mut row, Some(board), solution);
+        }
+        self.columns.write_kept(&mut row, record.fields);
+        row.end();
+    }
+
+    /// The columns from the kind to the error.
+    #[inline(always)]
+    fn write_answer(&self, row: &mut Row<'_>, kind: Kind, is_impossible: bool, answer: &str) {
+        row.constants(&self.statuses[kind as usize][usize::from(is_impossible)]);
+        row.plain_text(answer.as_bytes());
+        row.constants(&self.no_error);
+    }
+
+    #[inline(always)]
+    fn write_series<S: Simd>(
+        &self,
+        simd: S,
+        series: &Series<'_>,
+        first_number: u64,
+        solver: &mut Solver,
+        unit: &mut UnitOutput,
+    ) -> usize {
+        // Such an id needs a warning, which only the path for one record gives.
+        if series.fields().any(|fields| self.columns.has_surprising_id(fields)) {
+            return 0;
+        }
+        let kind = series.model.kind();
+        let answers = solver.solve_stack(simd, series.model, series.stack);
+        let ready = self.stack_answers[kind as usize].get_or_init(|| self.every_stack_answer(kind));
+        let table = &*self.delivery.table;
+        let mut impossible = 0;
+        let records = series.fields().zip(first_number..);
+        for (&answer, (fields, number)) in answers.numbers[..answers.len].iter().zip(records) {
+            let mut row = table.row(&mut unit.rows);
+            self.columns.write_id_inline(simd, &mut row, fields, number);
+            row.constants(&ready[usize::from(answer)]);
+            self.columns.write_kept(&mut row, fields);
+            row.end();
+            impossible += u64::from(answer == StackAnswers::IMPOSSIBLE);
+        }
+        let counts = unit.tally.of(Some(kind));
+        counts.impossible += impossible;
+        counts.solved += answers.len as u64 - impossible;
+        if series.model.states_evidence().is_some() {
+            unit.tally.evidence += answers.evidence;
+        }
+        answers.len
+    }
+
+    #[cold]
+    fn every_stack_answer(&self, kind: Kind) -> Vec<Constants> {
+        let columns_of = |number: u8| {
+            self.delivery.table.constants(KIND_COLUMN, |row| match number {
+                StackAnswers::IMPOSSIBLE => self.write_answer(row, kind, true, IMPOSSIBLE),
+                _ => self.write_answer(row, kind, false, &number.to_string()),
+            })
+        };
+        (0..=u8::MAX).map(columns_of).collect()
+    }
+
+    #[cold]
+    fn write_unanswered(
+        &self,
+        record: &Record<'_>,
+        at: Location<'_>,
+        obstacle: &str,
+        unit: &mut UnitOutput,
+    ) {
+        let (status, error) = match record.board {
+            Ok(_) => (Status::Undecided.name(), format!("{at}: {obstacle}")),
+            Err(error) => {
+                unit.tally.of(error.kind).invalid += 1;
+                ("invalid", format!("{at}: {error}"))
+            }
+        };
+        let mut row = self.delivery.table.row(&mut unit.rows);
+        self.columns.write_id(&mut row, record.fields.id(), at.number);
+        for text in [record.kind().map_or("", Kind::name), status, "", &error] {
+            row.text(text);
+        }
+        self.write_optional(&mut row, record.board.ok(), &Solution::default());
+        self.columns.write_kept(&mut row, record.fields);
+        row.end();
+        unit.problem(|| error);
+    }
+
+    #[inline(never)]
+    fn write_optional(&self, row: &mut Row<'_>, board: Option<&Board>, solution: &Solution) {
+        for column in &self.with {
+            match column {
+                Column::Board => {
+                    match board {
+                        Some(board) => row.board(board.grid()),
+                        None => row.text(""),
+                    }
+                    row.number(board.map_or(0, Board::states).into());
+                }
+                Column::Moves => row.moves(solution.moves()),
+                Column::Difficulty => row.number(solution.difficulty().into()),
+                Column::Proof => row.text(solution.proof()),
+            }
+        }
+    }
+}
+
+impl Handler for KeyRows {
+    type Part = UnitOutput;
+
+    fn solving(&self) -> (Search, Detail) {
+        let has = |column| self.with.contains(&column);
+        let detail = Detail {
+            moves: has(Column::Moves),
+            difficulty: has(Column::Difficulty),
+            proof: has(Column::Proof),
+        };
+        (self.search, detail)
+    }
+
+    fn begin(&self) -> UnitOutput {
+        self.delivery.begin()
+    }
+
+    #[inline(always)]
+    fn handle(
+        &self,
+        record: &Record<'_>,
+        at: Location<'_>,
+        solver: &mut Solver,
+        unit: &mut UnitOutput,
+    ) -> ControlFlow<()> {
+        dispatch!(Level::new(), simd => self.write_one(simd, record, at, solver, unit));
+        self.delivery.has_room(unit)
+    }
+
+    #[inline(always)]
+    fn takes_series(&self, model: &Board, solver: &Solver) -> bool {
+        self.with.is_empty() && solver.takes_stack(model)
+    }
+
+    fn handle_series(
+        &self,
+        series: &Series<'_>,
+        first_number: u64,
+        solver: &mut Solver,
+        unit: &mut UnitOutput,
+    ) -> usize {
+        dispatch!(Level::new(), simd => self.write_series(simd, series, first_number, solver, unit))
+    }
+
+    fn evidence(&self, unit: &UnitOutput) -> StatesEvidence {
+        unit.tally.evidence
+    }
+
+    fn finish(&self, unit: &mut UnitOutput) {
+        self.delivery.pack(unit);
+    }
+}

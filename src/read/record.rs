@@ -1,0 +1,107 @@
+//! The seam between readers and jobs. A reader yields groups of records, and a job visits them.
+//! How the records were stored, cut and parsed is not seen from the other side.
+
+use std::fmt;
+use std::ops::{ControlFlow, Range};
+
+use super::fields::Fields;
+use crate::error::Error;
+use crate::notation::error::BoardError;
+use crate::puzzles::board::Board;
+use crate::puzzles::common::stack::Stack;
+use crate::puzzles::list::Kind;
+
+/// All the records of one input, in order.
+pub type RecordGroups = Box<dyn Iterator<Item = Result<Box<dyn RecordGroup>, Error>> + Send>;
+
+/// Records in a row that have been counted, but not yet parsed. Counting first gives each its
+/// number, so that any worker can then take any of them.
+pub trait RecordGroup: Send + Sync {
+    fn len(&self) -> usize;
+
+    /// Their share of the input as it lies on disk, for progress.
+    fn bytes(&self) -> u64;
+
+    /// Parses `records` for `visitor` until that breaks, and returns how many it took.
+    /// `first_number` is the number in the run of the first of them.
+    fn visit(&self, records: Range<usize>, first_number: u64, visitor: &mut dyn Visitor) -> usize;
+}
+
+pub trait Visitor {
+    /// Takes the record, and breaks if it wants no more.
+    fn record(&mut self, record: &Record<'_>, at: Location<'_>) -> ControlFlow<()>;
+
+    /// Whether [`Visitor::series`] may take records whose boards are like `model`.
+    fn takes_series(&self, model: &Board) -> bool;
+
+    /// Takes the first records of a series at once, and returns how many.
+    fn series(&mut self, series: &Series<'_>, first_number: u64) -> usize;
+}
+
+/// Where a record is. It prints as `FILE:LINE`.
+#[derive(Clone, Copy)]
+pub struct Location<'a> {
+    pub name: &'a str,
+    pub line: u64,
+    /// The record's number in the run, from 1.
+    pub number: u64,
+}
+
+impl fmt::Display for Location<'_> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "{}:{}", self.name, self.line)
+    }
+}
+
+impl Location<'_> {
+    /// The record's id as text: its own, or its number.
+    pub fn id_of(self, record: &Record<'_>) -> String {
+        if record.fields.id().is_null() {
+            self.number.to_string()
+        } else {
+            record.fields.id().text().into_owned()
+        }
+    }
+}
+
+#[derive(Clone, Copy)]
+pub struct Record<'a> {
+    pub fields: Fields<'a>,
+    pub board: Result<&'a Board, &'a BoardError>,
+    /// A key that the schema watches for and does not know.
+    pub new_field: Option<&'a str>,
+    /// Whether the record's own syntax is sound, whatever its board is.
+    pub is_sound: bool,
+    /// It names the board's column, as where two exports have been joined.
+    pub is_header: bool,
+}
+
+impl Record<'_> {
+    /// Its puzzle, as far as that can be told.
+    pub fn kind(&self) -> Option<Kind> {
+        self.board.map_or_else(|error| error.kind, |board| Some(board.kind()))
+    }
+}
+
+/// Records in a row that differ from the one before them only in their boards and plain fields.
+pub struct Series<'a> {
+    /// That earlier record's board, whose kind and states they share, and whose shape unless the
+    /// stack is mixed.
+    pub model: &'a Board,
+    /// Their cells, which are not yet checked. A record whose cells fail must be read again alone.
+    pub stack: &'a Stack,
+    /// The fields of all of them, one record after another.
+    pub(super) fields: Fields<'a>,
+    /// How many fields each has.
+    pub(super) width: usize,
+}
+
+impl<'a> Series<'a> {
+    #[inline(always)]
+    pub fn fields(&self) -> impl Iterator<Item = Fields<'a>> {
+        self.fields
+            .extents
+            .chunks_exact(self.width)
+            .map(|extents| Fields { extents, ..self.fields })
+    }
+}

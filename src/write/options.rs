@@ -1,0 +1,50 @@
+//! What a user can say about an output.
+
+use std::path::{Path, PathBuf};
+
+use super::format::Format;
+use crate::error::Error;
+use crate::io::container::Compression;
+use crate::io::source::foreign_ending;
+
+/// Where rows are written, and how.
+#[derive(Clone, Debug, Default)]
+#[non_exhaustive]
+pub struct Output {
+    /// The file, which appears whole or not at all; `None` is standard output. A name that ends
+    /// in `.gz` or `.zst` is compressed.
+    pub path: Option<PathBuf>,
+    /// By default the path's extension, else CSV if the first input is CSV, else JSONL.
+    pub format: Option<Format>,
+    /// Leaves out the `'` that keeps a spreadsheet from running a CSV or TSV cell as a formula.
+    pub raw_cells: bool,
+}
+
+impl Output {
+    pub(crate) fn check(&self) -> Result<(), Error> {
+        match self.path.as_deref().and_then(foreign_ending) {
+            Some(ending) => Err(Error::Options(format!(
+                "puzzlekey does not write .{ending} files; end the output's name in .csv, .tsv or \
+                 .jsonl, with .gz or .zst after it to compress"
+            ))),
+            None => Ok(()),
+        }
+    }
+
+    pub(crate) fn compression(&self) -> Option<Compression> {
+        Compression::of_path(self.path.as_deref()?)
+    }
+
+    pub(crate) fn format_for(&self, first_input_is_csv: bool) -> Format {
+        let by_input = if first_input_is_csv { Format::Csv } else { Format::Jsonl };
+        self.format.or_else(|| self.format_by_name()).unwrap_or(by_input)
+    }
+
+    fn format_by_name(&self) -> Option<Format> {
+        let mut name = self.path.as_deref()?;
+        if self.compression().is_some() {
+            name = Path::new(name.file_stem()?);
+        }
+        Format::from_extension(name.extension()?.to_str()?)
+    }
+}
