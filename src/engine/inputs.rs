@@ -4,7 +4,7 @@ use std::path::{Path, PathBuf};
 
 use super::context::Context;
 use crate::error::Error;
-use crate::io::encoding::encoding_named;
+use crate::io::charset::encoding_named;
 use crate::io::platform::FileId;
 use crate::io::source::{Source, data_stem, list_sources};
 use crate::read::options::{Origin, ReadOptions};

@@ -3,6 +3,7 @@
 
 pub mod bytes;
 pub mod change;
+pub mod charset;
 pub mod container;
 pub mod digest;
 pub mod durable;

@@ -225,6 +225,7 @@ fn ids_come_out_as_the_right_characters() {
         ("", utf16(table("é"), u16::to_le_bytes), "é", "UTF-16LE"),
         ("", legacy(encoding_rs::EUC_KR, "1번 똠"), "1번 똠", "CP949"),
         ("", legacy(encoding_rs::WINDOWS_1252, "Ärger’s café"), "Ärger’s café", "Windows-1252"),
+        ("", legacy(encoding_rs::SHIFT_JIS, "四川省"), "四川省", "Shift-JIS"),
         ("--encoding shift_jis", legacy(encoding_rs::SHIFT_JIS, "四川省"), "四川省", ""),
     ];
     for (flags, bytes, id, guess) in cases {
