@@ -11,6 +11,7 @@ pub fn live_lanes(left: usize) -> u64 {
 pub fn bits(mut mask: u64) -> impl Iterator<Item = usize> {
     std::iter::from_fn(move || {
         let bit = (mask != 0).then(|| mask.trailing_zeros() as usize)?;
+        // Clears the lowest set bit: 101100 & 101011 = 101000.
         mask &= mask - 1;
         Some(bit)
     })

@@ -60,11 +60,12 @@ pub fn printable(text: &str) -> String {
     let mut shown = String::with_capacity(text.len());
     for character in text.chars() {
         // The two ranges reverse the direction of the text that follows.
-        match character.is_control()
+        if character.is_control()
             || matches!(character, '\u{202A}'..='\u{202E}' | '\u{2066}'..='\u{2069}')
         {
-            true => shown.extend(character.escape_default()),
-            false => shown.push(character),
+            shown.extend(character.escape_default())
+        } else {
+            shown.push(character)
         }
     }
     shown

@@ -110,9 +110,12 @@ impl SolveArgs {
         job.inputs = self.inputs.into_inputs(self.board);
         job.inputs.origin = self.origin;
         job.output = self.output.into_output(self.rows.raw_cells);
-        (job.out_dir, job.force, job.with) = (self.out_dir, self.force, self.with);
-        (job.keep, job.fail_fast, job.summary) =
-            (self.rows.keep(), self.rows.fail_fast, self.rows.summary);
+        job.out_dir = self.out_dir;
+        job.force = self.force;
+        job.with = self.with;
+        job.keep = self.rows.keep();
+        job.fail_fast = self.rows.fail_fast;
+        job.summary = self.rows.summary;
         job.search = self.search.into_search();
         job.search.method = self.method;
         job
@@ -176,9 +179,14 @@ impl GenerateArgs {
         });
         let mut job = Generate::new(self.kind, self.count, seed);
         let recipe = &mut job.recipe;
-        (recipe.size, recipe.difficulty) = (self.size, self.difficulty);
-        (recipe.states, recipe.pairs, recipe.walls) = (self.states, self.pairs, self.walls);
-        (job.impossible, job.unique, job.exclude) = (self.impossible, self.unique, self.exclude);
+        recipe.size = self.size;
+        recipe.difficulty = self.difficulty;
+        recipe.states = self.states;
+        recipe.pairs = self.pairs;
+        recipe.walls = self.walls;
+        job.impossible = self.impossible;
+        job.unique = self.unique;
+        job.exclude = self.exclude;
         job.output = self.output.into_output(false);
         job
     }
@@ -217,12 +225,14 @@ pub struct VerifyArgs {
 impl VerifyArgs {
     pub fn into_job(self) -> Verify {
         let mut job = Verify::default();
-        (job.inputs, job.output) =
-            (self.inputs.into_inputs(None), self.output.into_output(self.rows.raw_cells));
-        (job.answers, job.answer_field, job.moves_field) =
-            (self.answers, self.answer_field, self.moves_field);
-        (job.keep, job.fail_fast, job.summary) =
-            (self.rows.keep(), self.rows.fail_fast, self.rows.summary);
+        job.inputs = self.inputs.into_inputs(None);
+        job.output = self.output.into_output(self.rows.raw_cells);
+        job.answers = self.answers;
+        job.answer_field = self.answer_field;
+        job.moves_field = self.moves_field;
+        job.keep = self.rows.keep();
+        job.fail_fast = self.rows.fail_fast;
+        job.summary = self.rows.summary;
         job.search = self.search.into_search();
         job
     }
@@ -266,8 +276,12 @@ impl ShowArgs {
                 !refuses_colour && std::env::var_os("TERM").is_none_or(|term| term != "dumb");
             job.width = console::Term::stdout().size().1.into();
         }
-        (job.inputs, job.search) = (self.inputs.into_inputs(self.board), self.search.into_search());
-        (job.ids, job.limit, job.path, job.title) = (self.id, self.limit, self.output, self.title);
+        job.inputs = self.inputs.into_inputs(self.board);
+        job.search = self.search.into_search();
+        job.ids = self.id;
+        job.limit = self.limit;
+        job.path = self.output;
+        job.title = self.title;
         job
     }
 }

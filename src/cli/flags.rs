@@ -87,12 +87,17 @@ pub struct InputFlags {
 impl InputFlags {
     pub fn into_inputs(self, board: Option<String>) -> Inputs {
         let mut inputs = Inputs::default();
-        (inputs.paths, inputs.board) = (self.paths, board);
-        let (options, flags) = (&mut inputs.options, self.read);
-        (options.format, options.delimiter, options.encoding) =
-            (flags.input_format, flags.delimiter, flags.encoding);
-        (options.board_field, options.id_field) = (flags.board_field, flags.id_field);
-        (options.size, options.states) = (flags.size, flags.states);
+        inputs.paths = self.paths;
+        inputs.board = board;
+        let options = &mut inputs.options;
+        let flags = self.read;
+        options.format = flags.input_format;
+        options.delimiter = flags.delimiter;
+        options.encoding = flags.encoding;
+        options.board_field = flags.board_field;
+        options.id_field = flags.id_field;
+        options.size = flags.size;
+        options.states = flags.states;
         options.header = flags.header;
         inputs
     }
@@ -112,7 +117,9 @@ pub struct OutputFlags {
 impl OutputFlags {
     pub fn into_output(self, raw_cells: bool) -> Output {
         let mut output = Output::default();
-        (output.path, output.format, output.raw_cells) = (self.output, self.format, raw_cells);
+        output.path = self.output;
+        output.format = self.format;
+        output.raw_cells = raw_cells;
         output
     }
 }
@@ -141,7 +148,8 @@ pub struct RowFlags {
 impl RowFlags {
     pub fn keep(&self) -> Keep {
         let mut keep = Keep::default();
-        (keep.fields, keep.all) = (self.keep.clone(), self.keep_all);
+        keep.fields = self.keep.clone();
+        keep.all = self.keep_all;
         keep
     }
 }

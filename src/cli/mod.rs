@@ -97,13 +97,9 @@ fn run_job(
     if is_wanted && (summary.complete || !summary.file_errors.is_empty()) {
         say(summary::describe(&summary, verb));
     }
+    let has_unknown_ids = summary.unknown_ids > 0 && matches!(verb, Verb::Show { .. });
     match (outcome, signals.exit_code()) {
-        (Ok(summary), _)
-            if summary.counts().failed() > 0
-                || summary.unknown_ids > 0 && matches!(verb, Verb::Show { .. }) =>
-        {
-            SOME_RECORDS_FAILED
-        }
+        (Ok(_), _) if summary.counts().failed() > 0 || has_unknown_ids => SOME_RECORDS_FAILED,
         (Ok(_), _) | (Err(Error::ClosedPipe), None) => 0,
         (Err(_), Some(code)) => {
             summary::say_interrupted(&summary);

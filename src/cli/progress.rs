@@ -24,12 +24,10 @@ impl Progress {
         let when = if flags.quiet { When::Never } else { flags.progress };
         let is_terminal = io::stderr().is_terminal()
             && std::env::var_os("TERM").is_none_or(|term| term != "dumb");
-        let target = match when == When::Always || when == When::Auto && is_terminal {
-            true => ProgressDrawTarget::term_like_with_hz(
-                Box::new(console::Term::buffered_stderr()),
-                10,
-            ),
-            false => ProgressDrawTarget::hidden(),
+        let target = if when == When::Always || when == When::Auto && is_terminal {
+            ProgressDrawTarget::term_like_with_hz(Box::new(console::Term::buffered_stderr()), 10)
+        } else {
+            ProgressDrawTarget::hidden()
         };
         // Tests cannot wait a minute.
         let given =

@@ -21,7 +21,10 @@ impl Signals {
         let mut numbers = vec![SIGINT, SIGTERM];
         #[cfg(unix)]
         {
-            numbers.extend(ignored.map(|_| signal_hook::consts::SIGHUP));
+            // Where `nohup` cannot be seen, catching SIGHUP would undo it.
+            if ignored.is_some() {
+                numbers.push(signal_hook::consts::SIGHUP);
+            }
             // Caught, so that a file size limit is a write error like any other.
             let _ = flag::register(signal_hook::consts::SIGXFSZ, Arc::default());
         }

@@ -26,8 +26,9 @@ pub fn describe(summary: &Summary, verb: Verb) -> String {
     if summary.resumed_records > 0 {
         text += &format!(" ({} from a checkpoint)", HumanCount(summary.resumed_records));
     }
-    let (solved, skipped, failed) =
-        (summary.files_solved, summary.files_skipped, summary.file_errors.len() as u64);
+    let solved = summary.files_solved;
+    let skipped = summary.files_skipped;
+    let failed = summary.file_errors.len() as u64;
     if solved + skipped + failed > 0 {
         text += &format!(
             "\nfiles: {}",
@@ -36,10 +37,12 @@ pub fn describe(summary: &Summary, verb: Verb) -> String {
     }
     let graded = if matches!(verb, Verb::Verify) { Kind::ALL } else { &[] };
     for &kind in graded {
-        let (correct, total) = (summary.counts_of(kind).correct, summary.counts_of(kind).total());
+        let correct = summary.counts_of(kind).correct;
+        let total = summary.counts_of(kind).total();
         // Rounded down, so that 100% means every one.
         if let Some(per_mille) = (1000 * correct).checked_div(total) {
-            let (correct, total) = (HumanCount(correct), HumanCount(total));
+            let correct = HumanCount(correct);
+            let total = HumanCount(total);
             text += &format!(
                 "\n{kind}: {correct} of {total} correct ({}.{}%)",
                 per_mille / 10,

@@ -69,13 +69,14 @@ pub fn range(text: &str) -> Result<RangeInclusive<u32>, &'static str> {
 }
 
 pub fn origin(text: &str) -> Result<Origin, &'static str> {
-    let mut parts = text.splitn(3, ':');
-    let mut number = || parts.next()?.parse::<u64>().ok().filter(|&number| number < 1 << 62);
-    let (records, lines) = (number(), number());
+    const EXPECTED: &str = "expected RECORDS:LINES:NAME";
+    let number = |text: &str| text.parse().ok().filter(|&number: &u64| number < 1 << 62);
+    let [records, lines, name] = Vec::from_iter(text.splitn(3, ':'))[..] else {
+        return Err(EXPECTED);
+    };
     let mut origin = Origin::default();
-    ((origin.records_before, origin.lines_before), origin.name) = records
-        .zip(lines)
-        .zip(parts.next().map(String::from))
-        .ok_or("expected RECORDS:LINES:NAME")?;
+    origin.records_before = number(records).ok_or(EXPECTED)?;
+    origin.lines_before = number(lines).ok_or(EXPECTED)?;
+    origin.name = name.into();
     Ok(origin)
 }

@@ -169,8 +169,9 @@ impl<'a> Checkpoints<'a> {
         }
         self.wait_for_save(&name)?;
         let part = staged.handle().map_err(|cause| Error::output(name, cause))?;
-        let (checkpoint, path, closed) =
-            (self.current(staged), staged.checkpoint.clone(), self.closed.clone());
+        let checkpoint = self.current(staged);
+        let path = staged.checkpoint.clone();
+        let closed = self.closed.clone();
         self.saved_bytes = checkpoint.output.bytes;
         let syncer = staged.syncer();
         let (sender, receiver) = sync_channel(1);
@@ -183,7 +184,9 @@ impl<'a> Checkpoints<'a> {
                 if *closed { synced } else { state_file::save(&path, &checkpoint, Some(&syncer)) };
             let _ = sender.send(saved);
         })?;
-        (self.saving, self.has_unsaved, self.last_saved) = (Some(receiver), false, Instant::now());
+        self.saving = Some(receiver);
+        self.has_unsaved = false;
+        self.last_saved = Instant::now();
         Ok(())
     }
 

@@ -19,22 +19,28 @@ use crate::write::table::Row;
 /// The kept fields that the start of no input has. Clones share what has been found since.
 #[derive(Clone, Default)]
 pub struct Awaited {
-    /// Each one's name and place among the kept fields, and whether a record has had it.
-    fields: Arc<[(String, usize, AtomicBool)]>,
+    fields: Arc<[AwaitedField]>,
     others: String,
+}
+
+struct AwaitedField {
+    name: String,
+    /// Among the kept fields.
+    place: usize,
+    is_found: AtomicBool,
 }
 
 impl Awaited {
     /// Those that no record has had so far.
     pub fn names(&self) -> Vec<String> {
-        let unfound = self.fields.iter().filter(|(.., found)| !found.load(Ordering::Relaxed));
-        unfound.map(|(name, ..)| name.clone()).collect()
+        let unfound = self.fields.iter().filter(|field| !field.is_found.load(Ordering::Relaxed));
+        unfound.map(|field| field.name.clone()).collect()
     }
 
     /// Takes over from an earlier run, which had found all but `names`.
     pub fn resume(&self, names: &[String]) {
-        for (name, _, found) in &*self.fields {
-            found.store(!names.contains(name), Ordering::Relaxed);
+        for AwaitedField { name, is_found, .. } in &*self.fields {
+            is_found.store(!names.contains(name), Ordering::Relaxed);
         }
     }
 
@@ -48,9 +54,9 @@ impl Awaited {
 
     #[inline(always)]
     fn look_in(&self, fields: Fields<'_>) {
-        for (_, place, found) in &*self.fields {
-            if !found.load(Ordering::Relaxed) && fields.extra(*place).form != Form::Absent {
-                found.store(true, Ordering::Relaxed);
+        for AwaitedField { place, is_found, .. } in &*self.fields {
+            if !is_found.load(Ordering::Relaxed) && fields.extra(*place).form != Form::Absent {
+                is_found.store(true, Ordering::Relaxed);
             }
         }
     }
@@ -77,7 +83,13 @@ impl InputColumns {
         let is_awaited = |name: &String| !survey.has(name) && !batches.is_piece();
         let awaited = batches.extras.kept.iter().zip(0..).filter(|(name, _)| is_awaited(name));
         let awaited = Awaited {
-            fields: awaited.map(|(name, place)| (name.clone(), place, false.into())).collect(),
+            fields: awaited
+                .map(|(name, place)| AwaitedField {
+                    name: name.clone(),
+                    place,
+                    is_found: false.into(),
+                })
+                .collect(),
             others: survey.field_list(),
         };
         let first_is_csv = survey.first_is_csv.unwrap_or(false);

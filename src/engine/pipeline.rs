@@ -90,7 +90,8 @@ impl Pipeline {
         let stop_of_jobs = stop.clone();
         let spawn = move |unit| {
             let (sender, receiver) = sync_channel(1);
-            let (work, stop) = (work.clone(), stop_of_jobs.clone());
+            let work = work.clone();
+            let stop = stop_of_jobs.clone();
             pool.spawn_fifo(move || {
                 if !stop.is_set() {
                     let _ = sender.send(work(unit, &stop));

@@ -143,11 +143,15 @@ fn decode(decoder: &mut Decoder, mut raw: &[u8], is_last: bool, text: &mut Vec<u
     loop {
         let (result, read, written) =
             decoder.decode_to_utf8_without_replacement(raw, &mut text[length..], is_last);
-        (raw, length) = (&raw[read..], length + written);
+        raw = &raw[read..];
+        length += written;
         text.resize(text.len().max(length + 32), 0);
         match result {
             DecoderResult::InputEmpty => return text.truncate(length),
-            DecoderResult::Malformed(..) => (text[length], length) = (UNDECODABLE, length + 1),
+            DecoderResult::Malformed(..) => {
+                text[length] = UNDECODABLE;
+                length += 1;
+            }
             DecoderResult::OutputFull => {}
         }
     }

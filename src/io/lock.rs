@@ -37,7 +37,7 @@ impl LockedFile {
             if !is_usable {
                 displaced = displace(path, file)?;
             } else if still_names(path, &file) {
-                if let Some(mut earlier) = displaced.filter(|_| is_new) {
+                if is_new && let Some(mut earlier) = displaced {
                     io::copy(&mut earlier, &mut file)?;
                     file.rewind()?;
                 }

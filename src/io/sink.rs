@@ -224,7 +224,9 @@ impl Staged {
             self.start_afresh(false)?;
         }
         self.part.file.write_all(bytes)?;
-        self.written.iter().for_each(|written| written.add(bytes));
+        if let Some(written) = &self.written {
+            written.add(bytes);
+        }
         Ok(())
     }
 

@@ -39,7 +39,8 @@ pub fn finish<S: Simd>(
     }
     let (rows, cols) = (board.rows(), board.cols());
     if hints.rows.unwrap_or(rows) != rows || hints.cols.unwrap_or(cols) != cols {
-        let (said_rows, said_cols) = (hints.rows.unwrap_or(rows), hints.cols.unwrap_or(cols));
+        let said_rows = hints.rows.unwrap_or(rows);
+        let said_cols = hints.cols.unwrap_or(cols);
         return Err(format!(
             "the size fields say {said_rows}x{said_cols}, but the board is {rows}x{cols}"
         ));
@@ -49,7 +50,8 @@ pub fn finish<S: Simd>(
 
 fn cut_rows(grid: &mut Grid, kind: Kind, size: Option<(usize, usize)>) -> Result<(), Flaw> {
     const LOST_ZEROS: &str = "a spreadsheet may have dropped leading zeros";
-    let (length, side) = (grid.len(), grid.len().isqrt());
+    let length = grid.len();
+    let side = grid.len().isqrt();
     let (rows, cols) = match size {
         Some((rows, cols)) if rows.checked_mul(cols) == Some(length) => (rows, cols),
         Some((rows, cols)) => {

@@ -107,7 +107,8 @@ impl Cells {
                 self.rows, self.cols
             ));
         }
-        (self.rows, self.cols) = (self.rows + 1, length);
+        self.rows += 1;
+        self.cols = length;
         Ok(())
     }
 

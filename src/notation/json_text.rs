@@ -2,7 +2,8 @@
 
 /// The bytes outside strings, with their offsets.
 pub fn outside_strings(text: &[u8]) -> impl Iterator<Item = (usize, u8)> {
-    let (mut in_string, mut escaped) = (false, false);
+    let mut in_string = false;
+    let mut escaped = false;
     text.iter().copied().enumerate().filter(move |&(_, byte)| {
         let was_in_string = in_string;
         in_string ^= byte == b'"' && !escaped;

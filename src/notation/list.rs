@@ -47,7 +47,9 @@ pub fn read(text: &[u8], is_bare_json: bool, cells: &mut Cells) -> Result<bool, 
     if !matches!(tokens.next()?, Some(Token::Open)) {
         return Err(format!("'{}' is not a board", excerpt(text)));
     }
-    let (mut items, mut has_quotes, mut has_dots) = (None, false, false);
+    let mut items = None;
+    let mut has_quotes = false;
+    let mut has_dots = false;
     loop {
         let item = match tokens.next()? {
             None | Some(Token::Close) => break,
@@ -164,7 +166,8 @@ impl<'a> Tokens<'a> {
             _ => b'}',
         };
         self.open.push((closer, is_list));
-        (self.rest, self.may_have_comma) = (&self.rest[1..], false);
+        self.rest = &self.rest[1..];
+        self.may_have_comma = false;
         if self.open.len() > MAX_BRACKETS { Err(too_deep()) } else { Ok(()) }
     }
 
@@ -172,9 +175,10 @@ impl<'a> Tokens<'a> {
         let length = memchr::memchr(quote, &self.rest[1..]).ok_or("a quote never closes")?;
         let (raw, rest) = self.rest.split_at(length + 2);
         self.rest = rest;
-        Ok(Token::Quoted(match quote == b'"' && raw.contains(&b'\\') {
-            true => Value { bytes: raw, form: Form::Json }.text().into_owned().into_bytes().into(),
-            false => raw[1..=length].into(),
+        Ok(Token::Quoted(if quote == b'"' && raw.contains(&b'\\') {
+            Value { bytes: raw, form: Form::Json }.text().into_owned().into_bytes().into()
+        } else {
+            raw[1..=length].into()
         }))
     }
 

@@ -114,7 +114,8 @@ impl<'a> Value<'a> {
     /// [`Value::text`] without allocating, for a short JSON string whose escapes are the usual ones.
     pub fn unescaped(self, buffer: &mut [u8; 64]) -> Option<&[u8]> {
         let (Form::Json, [b'"', rest @ .., b'"']) = (self.form, self.bytes) else { return None };
-        let (mut rest, mut length) = (rest, 0);
+        let mut rest = rest;
+        let mut length = 0;
         loop {
             let room = buffer.get_mut(length..length + 3)?;
             (length, rest) = match rest {

@@ -89,8 +89,8 @@ impl Opener {
         };
         let encoding = options.encoding.as_deref().map(encoding_named).transpose()?;
         // Only a regular file can be read again, to be compared with a hash.
-        let (meter, findings) =
-            (Meter::new(Stamp::of(source).is_some()), Arc::<Findings>::default());
+        let meter = Meter::new(Stamp::of(source).is_some());
+        let findings = Arc::<Findings>::default();
         let unreadable = |cause| Error::input(&name, cause);
         let raw = source.open().and_then(|raw| decompressed(meter.over(raw)));
         let mut stream: ByteStream = Box::new(
@@ -98,7 +98,8 @@ impl Opener {
                 .map_err(unreadable)?,
         );
 
-        let (mut head, mut goal) = (Vec::new(), FIRST_HEAD);
+        let mut head = Vec::new();
+        let mut goal = FIRST_HEAD;
         let (mut dialect, is_whole) = loop {
             let is_whole = read_head(&mut stream, &mut head, goal, options).map_err(unreadable)?;
             match detect(&mut head, is_whole, goal < LONGEST_HEAD, options, &self.wanted) {

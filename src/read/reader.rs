@@ -114,9 +114,10 @@ impl Reader {
         let record = &buffer[span.range()];
         self.extents.clear();
         self.members.clear();
-        let split = match span.is_too_long() {
-            true => Err(format!("the record is longer than the limit of {} MiB", MAX_RECORD >> 20)),
-            false => self.split(record),
+        let split = if span.is_too_long() {
+            Err(format!("the record is longer than the limit of {} MiB", MAX_RECORD >> 20))
+        } else {
+            self.split(record)
         };
         let is_sound = split.is_ok();
         let fields = Fields {
@@ -164,9 +165,7 @@ impl Reader {
                     self.cells.extend_from_slice(String::from_utf8_lossy(cell).as_bytes());
                     self.extents.push(Extent::new(start..self.cells.len(), Form::Text));
                 }
-                if let Some(id) =
-                    self.extents.get_mut(self.slots.fields[slot::ID]).filter(|_| *is_spaced)
-                {
+                if *is_spaced && let Some(id) = self.extents.get_mut(self.slots.fields[slot::ID]) {
                     id.trim(&self.cells);
                 }
                 if row.iter().skip(names.len()).any(|cell| !cell.trim_ascii().is_empty()) {

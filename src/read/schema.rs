@@ -49,6 +49,14 @@ struct Candidate {
     is_top_level: bool,
 }
 
+/// How far a field is from what a slot would like best. The first member counts most.
+#[derive(Clone, Copy, PartialEq, PartialOrd)]
+struct Distance {
+    rank: usize,
+    is_respelled: bool,
+    is_nested: bool,
+}
+
 pub struct Schema {
     pub(crate) syntax: Syntax,
     pub(crate) hints: Hints,
@@ -190,15 +198,17 @@ impl Schema {
         slots.fields.clear();
         slots.fields.resize(self.slot_count, ABSENT);
         // For each slot: how far its field is from the ideal, and another that is just as near.
-        let mut distances = vec![(usize::MAX, true, true); self.slot_count];
+        let farthest = Distance { rank: usize::MAX, is_respelled: true, is_nested: true };
+        let mut distances = vec![farthest; self.slot_count];
         let mut twins = vec![None; self.slot_count];
         for (field, (name, is_nested)) in names.enumerate() {
             for candidate in self.candidates.get(&folded(name)).into_iter().flatten() {
-                let (slot, is_respelled) = (candidate.slot, name != candidate.name);
+                let slot = candidate.slot;
+                let is_respelled = name != candidate.name;
                 if candidate.is_exact && is_respelled || candidate.is_top_level && is_nested {
                     continue;
                 }
-                let distance = (candidate.rank, is_respelled, is_nested);
+                let distance = Distance { rank: candidate.rank, is_respelled, is_nested };
                 if distance == distances[slot] {
                     twins[slot] = Some(name);
                 } else if distance < distances[slot] {
@@ -216,10 +226,9 @@ impl Schema {
             *field = ABSENT;
         }
         slots.has_sizes = slots.fields[slot::M..=slot::COLS].iter().any(|&field| field != ABSENT);
-        twins
-            .iter()
-            .flatten()
-            .next()
-            .map_or(Ok(()), |name| Err(format!("the field {name} appears twice")))
+        match twins.iter().flatten().next() {
+            Some(name) => Err(format!("the field {name} appears twice")),
+            None => Ok(()),
+        }
     }
 }

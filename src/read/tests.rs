@@ -266,10 +266,7 @@ proptest! {
         is_json: bool, mutations in vec(mutation(), 12),
     ) {
         let board = spell(&[digits[..6].into(), digits[6..].into()], spelling);
-        let (first_line, record) = match is_json {
-            true => ("{\"board\":\"AA/\"}", format!(r#"{{"id":7,"m":2,"n":6,"states":3,"board":{board:?},"note":"é"}}"#)),
-            false => ("m,n,states,board,id", format!("2,6,3,\"{}\",x", board.replace('"', "\"\""))),
-        };
+        let (first_line, record) = if is_json { ("{\"board\":\"AA/\"}", format!(r#"{{"id":7,"m":2,"n":6,"states":3,"board":{board:?},"note":"é"}}"#)) } else { ("m,n,states,board,id", format!("2,6,3,\"{}\",x", board.replace('"', "\"\""))) };
         let mut records = vec![record.clone(); 10];
         for mutation in mutations {
             records.push(mutate(&record, mutation));

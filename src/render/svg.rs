@@ -45,7 +45,9 @@ fn centre((row, col): Point) -> (usize, usize) {
 
 /// The panel with cells `cell_mm` wide, or narrower so that it fits a square of `most_mm`.
 pub fn panel(panel: &Panel, cell_mm: f64, most_mm: f64) -> Markup {
-    let (width, height, side) = (panel.cols * CELL, panel.rows * CELL, panel.rows.max(panel.cols));
+    let width = panel.cols * CELL;
+    let height = panel.rows * CELL;
+    let side = panel.rows.max(panel.cols);
     let unit_mm = cell_mm.min(most_mm / side as f64) / CELL as f64;
     let zoom = (side as f64 / READABLE_SIDE).max(1.0);
     let marks = || {

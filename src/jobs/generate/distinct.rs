@@ -50,9 +50,11 @@ impl Deduplicator {
 
     /// Gives every request its board.
     pub fn fill(&mut self, mut requests: Vec<Request>) -> Result<Vec<Request>, Error> {
-        let (job, pipeline) = (&self.job, &self.context.pipeline);
+        let job = &self.job;
+        let pipeline = &self.context.pipeline;
         let first_attempts = |requests: &[Request]| -> Result<Vec<_>, Error> {
-            let (mut generator, mut scratch) = (job.generator(&pipeline.interrupt)?, Vec::new());
+            let mut generator = job.generator(&pipeline.interrupt)?;
+            let mut scratch = Vec::new();
             requests
                 .iter()
                 .map(|request| attempt(request, &mut *generator, job.seed, 0, &mut scratch))
@@ -107,7 +109,8 @@ fn attempt(
     number: u64,
     scratch: &mut Vec<u8>,
 ) -> Result<Attempt, Error> {
-    let (mut grid, before) = (Box::<Grid>::default(), generator.work());
+    let mut grid = Box::<Grid>::default();
+    let before = generator.work();
     request.make(generator, seed, number, &mut grid)?;
     let work = generator.work() - before + 300 + 12 * grid.len() as u64;
     Ok(Attempt { class: class_of(&grid, scratch), grid, work })

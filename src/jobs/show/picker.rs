@@ -44,7 +44,9 @@ impl Handler for Picker {
     fn evidence(&self, part: &Self::Part) -> StatesEvidence {
         let mut evidence = StatesEvidence::default();
         let boards = part.iter().filter_map(|(_, board)| board.as_ref().ok());
-        boards.filter_map(Board::states_evidence).for_each(|of_board| evidence += of_board);
+        for of_board in boards.filter_map(Board::states_evidence) {
+            evidence += of_board;
+        }
         evidence
     }
 }

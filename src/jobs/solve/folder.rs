@@ -97,7 +97,8 @@ fn list(context: &Context, job: &Solve, folder: &Path) -> Result<Vec<Source>, Er
 
 impl Folder<'_> {
     fn solve_all(&self, sources: &[Source]) -> Result<(), Error> {
-        let (next, stop) = (AtomicUsize::new(0), Stop::default());
+        let next = AtomicUsize::new(0);
+        let stop = Stop::default();
         let take_turns = || {
             while !stop.is_set()
                 && let Some(source) = sources.get(next.fetch_add(1, Ordering::Relaxed))

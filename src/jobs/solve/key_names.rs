@@ -27,7 +27,9 @@ pub fn key_name(job: &Solve, source: &Source) -> Result<OsString, Error> {
 
 pub fn refuse_shared_names(job: &Solve, sources: &[Source]) -> Result<(), Error> {
     let mut by_stem = HashMap::<_, Vec<_>>::new();
-    sources.iter().for_each(|source| by_stem.entry(stem_of(source)).or_default().push(source));
+    for source in sources {
+        by_stem.entry(stem_of(source)).or_default().push(source);
+    }
     let mut taken = HashMap::new();
     for source in sources.iter().filter(|source| by_stem[&stem_of(source)].len() > 1) {
         // An input that cannot be read gets no key, and fails in its turn.

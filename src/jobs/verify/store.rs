@@ -39,7 +39,8 @@ impl Replies {
         line: u64,
         is_by_position: bool,
     ) {
-        let (start, is_damaged) = (self.texts.len(), reply.is_err());
+        let start = self.texts.len();
+        let is_damaged = reply.is_err();
         self.entries.push(StoredReply {
             start,
             line,
@@ -50,7 +51,11 @@ impl Replies {
         });
         self.push_text(Some(id));
         match reply {
-            Ok(Reply(fields)) => fields.iter().for_each(|field| self.push_text(field.as_deref())),
+            Ok(Reply(fields)) => {
+                for field in fields {
+                    self.push_text(field.as_deref());
+                }
+            }
             Err(cause) => self.push_text(Some(cause)),
         }
     }

@@ -17,14 +17,17 @@ pub fn diagonalise(mut matrix: Matrix, modulus: u8) -> Diagonal {
     let size = matrix.len();
     let identity: Matrix =
         (0..size).map(|r| (0..size).map(|c| u8::from(r == c)).collect()).collect();
-    let (mut left, mut right_columns) = (identity.clone(), identity);
+    let mut left = identity.clone();
+    let mut right_columns = identity;
     let mut divisors = Vec::with_capacity(size);
     for step in 0..size {
         // A remainder that survives a pass is smaller than the pivot, so the loop ends.
         while let Some((row, col)) = smallest_entry(&matrix, step) {
             matrix.swap(step, row);
             left.swap(step, row);
-            matrix.iter_mut().for_each(|row| row.swap(step, col));
+            for row in &mut matrix {
+                row.swap(step, col);
+            }
             right_columns.swap(step, col);
             let pivot = matrix[step][step];
             for other in step + 1..size {
@@ -48,7 +51,9 @@ pub fn diagonalise(mut matrix: Matrix, modulus: u8) -> Diagonal {
         let divisor = gcd(entry, modulus);
         let is_scale = |&unit: &u8| gcd(unit, modulus) == 1 && unit * entry % modulus == divisor;
         let unit = (1..modulus).find(is_scale).unwrap_or(1);
-        left[step].iter_mut().for_each(|value| *value = *value * unit % modulus);
+        for value in &mut left[step] {
+            *value = *value * unit % modulus;
+        }
         divisors.push(divisor);
     }
     Diagonal { left, divisors, right_columns }

@@ -12,10 +12,9 @@ use crate::puzzles::common::symmetry::count_classes;
 pub fn most_presses(shape: Shape, plan: &Plan) -> usize {
     let mut steps = vec![shape.states; shape.cells()];
     for generator in &plan.kernel.generators {
-        steps
-            .iter_mut()
-            .zip(generator.presses())
-            .for_each(|(step, presses)| *step = gcd(*step, presses));
+        for (step, presses) in steps.iter_mut().zip(generator.presses()) {
+            *step = gcd(*step, presses);
+        }
     }
     steps.iter().map(|&step| usize::from(shape.states + step - 2)).sum::<usize>() / 2
 }

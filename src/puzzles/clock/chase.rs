@@ -30,7 +30,8 @@ impl Chase {
     pub fn reset(&mut self, shape: Shape, transposed: bool) {
         let Shape { rows, cols, states } = shape;
         (self.width, self.height) = if transposed { (rows, cols) } else { (cols, rows) };
-        (self.transposed, self.states) = (transposed, states);
+        self.transposed = transposed;
+        self.states = states;
         self.stride = (self.width + 1).next_multiple_of(LANES);
         for lines in [&mut self.hands, &mut self.presses] {
             lines.clear();
@@ -47,15 +48,18 @@ impl Chase {
         for (row, digits) in digits.chunks(shape.cols).enumerate() {
             let (start, step) = self.place_of_row(row);
             let hands = self.hands[start..].iter_mut().step_by(step);
-            hands.zip(digits).for_each(|(hand, digit)| *hand = digit - b'0');
+            for (hand, digit) in hands.zip(digits) {
+                *hand = digit - b'0';
+            }
         }
     }
 
     /// Where a row of the board starts, and how far apart its cells lie.
     fn place_of_row(&self, row: usize) -> (usize, usize) {
-        match self.transposed {
-            true => (2 * self.stride + row, self.stride),
-            false => ((2 + row) * self.stride, 1),
+        if self.transposed {
+            (2 * self.stride + row, self.stride)
+        } else {
+            ((2 + row) * self.stride, 1)
         }
     }
 
@@ -66,7 +70,8 @@ impl Chase {
     /// Presses `first_row`, clears each line with the next, and returns the spill.
     /// The board is solved exactly when the spill is all zeros.
     pub fn run(&mut self, first_row: &[u8]) -> &[u8] {
-        let (stride, states) = (self.stride, self.states);
+        let stride = self.stride;
+        let states = self.states;
         self.presses[2 * stride..][..self.width].copy_from_slice(&first_row[..self.width]);
         for line in 2..2 + self.height {
             for lane in (0..stride).step_by(LANES) {

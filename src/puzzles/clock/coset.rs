@@ -46,7 +46,8 @@ impl Kernel {
         let generators: Vec<_> = generators
             .map(|(presses, order)| QuietGrid { lines: lines_of(&presses).collect(), order })
             .collect();
-        let (mut steps, mut walked) = (Vec::new(), 0);
+        let mut steps = Vec::new();
+        let mut walked = 0;
         while walked < generators.len() && steps.len() + 1 < WALK_LENGTH {
             let inner = steps.clone();
             for _ in 1..generators[walked].order {
@@ -96,7 +97,10 @@ impl Kernel {
             for generator in &self.generators[self.walked..] {
                 let times = (number % u64::from(generator.order)) as u8;
                 number /= u64::from(generator.order);
-                for (line, added) in lines.iter_mut().zip(&generator.lines).filter(|_| times > 0) {
+                if times == 0 {
+                    continue;
+                }
+                for (line, added) in lines.iter_mut().zip(&generator.lines) {
                     add_multiple(&mut line.0, &added.0, times, self.states);
                 }
             }
@@ -136,7 +140,9 @@ fn keep_if_better(lines: &[Line], presses: u32, best: &mut Best) {
     if presses < best.presses || lines.iter().map(|line| &line.0[..]).lt(best.grid.chunks(64)) {
         best.presses = presses;
         best.grid.clear();
-        lines.iter().for_each(|line| best.grid.extend_from_slice(&line.0));
+        for line in lines {
+            best.grid.extend_from_slice(&line.0);
+        }
     }
 }
 

@@ -7,7 +7,8 @@ use crate::puzzles::common::solution::{Move, Solution, Status};
 use crate::words::counted;
 
 pub fn draw(board: Clock<'_>, solution: &Solution) -> Drawing {
-    let (cols, states) = (board.grid.cols(), board.states);
+    let cols = board.grid.cols();
+    let states = board.states;
     let hands = board.grid.cells().iter().map(|hand| Mark::Hand { value: hand - b'0', states });
     let rules = "Pressing a clock turns its hand one mark clockwise, and also the hands above, below, left \
         and right of it. Bring every hand to twelve o'clock in the fewest presses, or find that it is impossible.";

@@ -89,7 +89,8 @@ impl ClockGenerator {
             let [above, left, here, right, below] =
                 [at, at + cols - 1, at + cols, at + cols + 1, at + 2 * cols]
                     .map(|at| lanes(&self.padded, at));
-            let (has_left, has_right) = (lanes(&self.has_left, at), lanes(&self.has_left, at + 1));
+            let has_left = lanes(&self.has_left, at);
+            let has_right = lanes(&self.has_left, at + 1);
             *block = std::array::from_fn(|i| {
                 let turns = above[i]
                     + here[i]
@@ -118,7 +119,8 @@ impl ClockGenerator {
     }
 
     fn add_presses(&mut self, random: &mut Random, mut count: usize) {
-        let (cells, most) = (self.shape.cells(), self.shape.states - 1);
+        let cells = self.shape.cells();
+        let most = self.shape.states - 1;
         while count > 0 {
             let presses = &mut self.presses()[random.index(cells)];
             if *presses < most {
@@ -137,7 +139,9 @@ impl ClockGenerator {
         grid: &mut Grid,
     ) -> Result<(), Flaw> {
         let limit = self.work() + PATIENCE;
-        let (mut best, mut best_presses, mut tries) = (0, Vec::new(), 0);
+        let mut best = 0;
+        let mut best_presses = Vec::new();
+        let mut tries = 0;
         while (tries < 3 || self.work() < limit) && !self.stop.is_set() {
             if tries % CLIMB == 0 {
                 let target = random.between(*band.start(), *band.end());
@@ -176,7 +180,9 @@ impl ClockGenerator {
         loop {
             let hands = &mut grid.reshape(rows, cols)[..rows * cols];
             random.fill(hands, states);
-            hands.iter_mut().for_each(|hand| *hand += b'0');
+            for hand in hands {
+                *hand += b'0';
+            }
             self.solver.solve(Clock { grid, states }, &mut self.proving, &mut self.solution);
             self.work += 200;
             if self.solution.status == Status::Impossible {
@@ -206,12 +212,13 @@ impl Generator for ClockGenerator {
     }
 
     fn allows_impossible(&self) -> Result<(), Flaw> {
-        match self.is_one_to_one {
-            true => Err(format!(
+        if self.is_one_to_one {
+            Err(format!(
                 "every {} is solvable, so none can be impossible; try another --size",
                 self.shape
-            )),
-            false => Ok(()),
+            ))
+        } else {
+            Ok(())
         }
     }
 

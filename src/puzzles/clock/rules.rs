@@ -65,7 +65,9 @@ impl Rules for Clock<'_> {
                     ));
                 }
                 &Ok(Move::Press { at, times }) => {
-                    self.turned_by(at).for_each(|cell| hands[cell] += u64::from(times));
+                    for cell in self.turned_by(at) {
+                        hands[cell] += u64::from(times);
+                    }
                     total += u64::from(times);
                 }
             }
@@ -108,7 +110,8 @@ impl Rules for Clock<'_> {
     }
 
     fn check_proof(&self, proof: &str) -> Result<(), Flaw> {
-        let (weights, states) = (weights_of(proof), u32::from(self.states));
+        let weights = weights_of(proof);
+        let states = u32::from(self.states);
         let is_grid =
             proof.bytes().all(|byte| byte.is_ascii_digit() || b"/[],'\" \r\n".contains(&byte));
         if !is_grid || weights.len() != self.grid.len() {

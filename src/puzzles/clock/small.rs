@@ -78,9 +78,9 @@ impl SmallPlan {
         for generator in &plan.kernel.generators {
             let presses: Vec<u8> = generator.presses().take(shape.cells()).collect();
             let mut grid = Rows::default();
-            grid.iter_mut().zip(presses.chunks(cols)).for_each(|(row, cells)| {
+            for (row, cells) in grid.iter_mut().zip(presses.chunks(cols)) {
                 *row = word(cells.iter().copied());
-            });
+            }
             for known in 0..kernel.len() * usize::from(generator.order - 1) {
                 kernel.push(add(kernel[known], pack(&grid), cell_mask));
             }
@@ -88,9 +88,12 @@ impl SmallPlan {
         let right =
             Product::new(right_columns.iter().map(|column| word(column.iter().copied())).collect());
         let is_one_to_one = kernel.len() == 1;
-        let left_column = |col| match is_one_to_one {
-            true => right.times(negated_column(col) & cell_mask, cell_mask),
-            false => negated_column(col),
+        let left_column = |col| {
+            if is_one_to_one {
+                right.times(negated_column(col) & cell_mask, cell_mask)
+            } else {
+                negated_column(col)
+            }
         };
         Self {
             rows,
@@ -177,7 +180,8 @@ pub fn solve<P: SmallPlans, const N: usize>(
 ) -> [u8; N] {
     let mut hands = [[0; N]; SIDE];
     for (board, digits) in boards.into_iter().enumerate().take(count) {
-        let (digits, cols) = (&digits[..SIDE * SIDE + SIDE], plans.of(board).cols);
+        let digits = &digits[..SIDE * SIDE + SIDE];
+        let cols = plans.of(board).cols;
         for (row, hands) in hands.iter_mut().enumerate() {
             let bytes = digits[(row * cols) % (SIDE * SIDE)..].first_chunk();
             hands[board] = bytes.map_or(0, |bytes| u64::from_le_bytes(*bytes));
@@ -206,7 +210,9 @@ pub fn solve<P: SmallPlans, const N: usize>(
         if wanted[board] & plans.of(board).remainder_mask == 0 {
             let mut rows = std::array::from_fn(|row| presses[row][board]);
             totals[board] = plans.of(board).minimise(&mut rows) as u8;
-            presses.iter_mut().zip(rows).for_each(|(presses, row)| presses[board] = row);
+            for (presses, row) in presses.iter_mut().zip(rows) {
+                presses[board] = row;
+            }
         }
     }
     totals
@@ -237,7 +243,9 @@ fn chase<P: SmallPlans, const N: usize>(
             let left_and_right = (here << 8) + (here >> 8);
             let below = (turned - left_and_right) & mask;
             row[board] = if has_ended { row[board] } else { below };
-            (presses[board], above[board], sums[board]) = (here, here, sums[board] + here);
+            presses[board] = here;
+            above[board] = here;
+            sums[board] += here;
         }
     }
     (row, sums)

@@ -145,7 +145,9 @@ fn solved(presses: u32, solution: &mut Solution) {
 #[inline(never)]
 fn list_small_moves(rows: &[[u64; 1]], solution: &mut Solution) {
     let mut cells = [[0; 8]; 8];
-    cells.iter_mut().zip(rows).for_each(|(cells, [row])| *cells = row.to_le_bytes());
+    for (cells, [row]) in cells.iter_mut().zip(rows) {
+        *cells = row.to_le_bytes();
+    }
     list_moves(cells[..rows.len()].as_flattened(), 8, solution);
 }
 

@@ -30,7 +30,8 @@ impl Grid {
     /// Changes the shape, keeping cells in reading order. Returns the cells with their slack.
     #[inline]
     pub fn reshape(&mut self, rows: usize, cols: usize) -> &mut [u8] {
-        (self.rows, self.cols) = (rows, cols);
+        self.rows = rows;
+        self.cols = cols;
         if self.bytes.len() < rows * cols + SLACK {
             self.bytes.resize(rows * cols + SLACK, 0);
         }

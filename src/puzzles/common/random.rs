@@ -60,6 +60,8 @@ impl Random {
         let mut next = || self.0.next_u64().to_le_bytes().map(|byte| byte & (bound - 1));
         let (words, rest) = values.as_chunks_mut::<8>();
         words.fill_with(&mut next);
-        rest.iter_mut().zip(next()).for_each(|(value, random)| *value = random);
+        for (value, random) in rest.iter_mut().zip(next()) {
+            *value = random;
+        }
     }
 }

@@ -5,6 +5,8 @@ use twox_hash::XxHash3_128;
 use super::grid::Grid;
 
 /// The cells of a `rows` by `cols` board, in the reading order of one of its eight images.
+///
+/// Bit 0 of `which` flips the rows, bit 1 flips the columns, and bit 2 transposes.
 fn image(rows: usize, cols: usize, which: u8) -> impl Iterator<Item = usize> {
     let flipped = |at: usize, len: usize, flip: bool| if flip { len - 1 - at } else { at };
     let transposes = which & 4 != 0;
@@ -21,7 +23,9 @@ fn image(rows: usize, cols: usize, which: u8) -> impl Iterator<Item = usize> {
 pub fn class_of(grid: &Grid, scratch: &mut Vec<u8>) -> u64 {
     let hash = |which| {
         scratch.clear();
-        image(grid.rows(), grid.cols(), which).for_each(|cell| scratch.push(grid.cells()[cell]));
+        for cell in image(grid.rows(), grid.cols(), which) {
+            scratch.push(grid.cells()[cell]);
+        }
         let width = if which & 4 == 0 { grid.cols() } else { grid.rows() };
         scratch.extend_from_slice(&(width as u16).to_le_bytes());
         XxHash3_128::oneshot(scratch)

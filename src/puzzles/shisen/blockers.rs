@@ -41,7 +41,8 @@ impl Blockers {
     /// that are not there mean nothing.
     #[inline(always)]
     pub fn open<S: Simd>(&self, simd: S, pieces: u64) -> u32 {
-        let (none, mut open) = (u64x8::splat(simd, 0), u64x8::splat(simd, 0));
+        let none = u64x8::splat(simd, 0);
+        let mut open = u64x8::splat(simd, 0);
         for first in [0, 8, 16, 24] {
             let along = u64x8::from_slice(simd, &self.paths[0][first..first + 8]) & pieces;
             let down = u64x8::from_slice(simd, &self.paths[1][first..first + 8]) & pieces;
@@ -129,7 +130,9 @@ impl Blockers {
 
 #[inline(always)]
 fn row_has_wall<S: Simd>(simd: S, grid: &Grid, (row, first): Point, last: usize) -> bool {
-    let (mut at, end, mut walls) = (row * grid.cols() + first, row * grid.cols() + last + 1, 0);
+    let mut at = row * grid.cols() + first;
+    let end = row * grid.cols() + last + 1;
+    let mut walls = 0;
     while at < end {
         walls |= u8x64::from_slice(simd, &grid.padded()[at..at + 64]).simd_eq(WALL).to_bitmask()
             & live_lanes(end - at);

@@ -84,8 +84,8 @@ impl ShisenGenerator {
 
     /// The difficulty of `grid`, or `None` if it is impossible.
     fn measure(&mut self, grid: &Grid) -> Option<usize> {
-        let (mut pairs, detail) =
-            (Pairs::default(), Detail { difficulty: true, ..Detail::default() });
+        let mut pairs = Pairs::default();
+        let detail = Detail { difficulty: true, ..Detail::default() };
         self.work += 200 + 30 * self.pairs as u64 + grid.len() as u64 / 4;
         dispatch!(Level::new(), simd => {
             pairs.find(simd, grid).ok()?;
@@ -106,12 +106,13 @@ impl ShisenGenerator {
         let (rows, cols) = self.size;
         let sides = [(self.patch.grid.rows(), rows), (self.patch.grid.cols(), cols)];
         for (lines, (used, all)) in self.lines.iter_mut().zip(sides) {
-            let (mut wanted, first) = (used as u64, random.between(0, all - used));
+            let mut wanted = used as u64;
+            let first = random.between(0, all - used);
             lines.clear();
-            match with_gaps {
-                true => lines
-                    .extend((0..all).filter(|line| random.takes(&mut wanted, (all - line) as u64))),
-                false => lines.extend(first..first + used),
+            if with_gaps {
+                lines.extend((0..all).filter(|line| random.takes(&mut wanted, (all - line) as u64)))
+            } else {
+                lines.extend(first..first + used)
             }
         }
         let place = |cell: usize| {
@@ -152,7 +153,9 @@ impl ShisenGenerator {
 
     /// Swaps tiles about until some pairs block each other for good.
     fn jam(&mut self, random: &mut Random, patch: &mut Grid) -> bool {
-        let (rows, cols, len) = (patch.rows(), patch.cols(), patch.len());
+        let rows = patch.rows();
+        let cols = patch.cols();
+        let len = patch.len();
         for _ in 0..4 * len {
             let a = random.index(len);
             let b = random.index(len);
@@ -175,7 +178,8 @@ impl Generator for ShisenGenerator {
             Some(band) if !impossible => band.clone(),
             _ => self.pairs.div_ceil(3)..=self.pairs.div_ceil(2),
         };
-        let (mut tries, mut misfits) = (0, 0);
+        let mut tries = 0;
+        let mut misfits = 0;
         while self.work() < limit && !self.stop.is_set() {
             tries += 1;
             let depth = random.between(*depths.start(), *depths.end());

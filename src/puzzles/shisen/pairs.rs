@@ -61,7 +61,8 @@ impl Pairs {
                 seen |= 1 << letter;
             }
         }
-        (self.letters, self.has_walls) = (seen, walls != 0);
+        self.letters = seen;
+        self.has_walls = walls != 0;
         let paired = twice == seen && tiles == 2 * seen.count_ones();
         if strange != 0 || !paired || grid.rows().max(grid.cols()) > MAX_SIDE {
             return Err(explain(grid));

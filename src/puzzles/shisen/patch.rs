@@ -52,22 +52,23 @@ impl Patch {
 
     /// Makes a new patch, aiming at `depth` rounds. Fails if the walls cut the last pairs apart.
     pub fn make(&mut self, random: &mut Random, walls: usize, depth: usize) -> bool {
-        let (len, mut wanted) = (self.len(), (2 * self.pairs + walls) as u64);
+        let len = self.len();
+        let mut wanted = (2 * self.pairs + walls) as u64;
         let mut unnamed = (0..len).fold(0, |solid, cell| {
             solid | u64::from(random.takes(&mut wanted, (len - cell) as u64)) << cell
         });
         self.work += 100 + 8 * len as u64;
         self.paths.clear();
         // The cells in the way during this round, and during the one before.
-        let (mut earlier, mut rounds_left) = (None, depth);
+        let mut earlier = None;
+        let mut rounds_left = depth;
         while self.paths.len() < self.pairs {
-            let (solid, before) = (unnamed, self.paths.len());
+            let solid = unnamed;
+            let before = self.paths.len();
             let left = self.pairs - before;
             let is_last = rounds_left <= 1;
-            let share = match is_last {
-                true => left,
-                false => (left + random.index(rounds_left)) / rounds_left,
-            };
+            let share =
+                if is_last { left } else { (left + random.index(rounds_left)) / rounds_left };
             while self.paths.len() < before + share.max(1) {
                 let must_go_on = is_last || self.paths.len() == before;
                 let newly_free = self.pick(random, unnamed, solid, earlier);
@@ -80,16 +81,20 @@ impl Patch {
             if self.paths.len() == before {
                 return false;
             }
-            (earlier, rounds_left) = (Some(solid), rounds_left.saturating_sub(1));
+            earlier = Some(solid);
+            rounds_left = rounds_left.saturating_sub(1);
         }
 
         let mut letters: Vec<u8> = (b'A'..).take(self.pairs).collect();
         random.shuffle(&mut letters);
         let cells = self.grid.reshape(self.grid.rows(), self.grid.cols());
         cells[..len].fill(EMPTY);
-        bits(unnamed).for_each(|cell| cells[cell] = WALL);
+        for cell in bits(unnamed) {
+            cells[cell] = WALL;
+        }
         for (&[a, _, b], letter) in self.paths.iter().zip(letters) {
-            (cells[a], cells[b]) = (letter, letter);
+            cells[a] = letter;
+            cells[b] = letter;
         }
         true
     }

@@ -57,11 +57,10 @@ impl Game {
         let &[from, to] = &self.tiles[usize::from(letter - b'A')][..] else { return None };
         let first = self.obstacle([from, (from.0, to.1), to])?;
         let second = self.obstacle([from, (to.0, from.1), to])?;
-        Some(match first == second {
-            true => self.name_of(first),
-            false => {
-                format!("{} one way, and {} the other", self.name_of(first), self.name_of(second))
-            }
+        Some(if first == second {
+            self.name_of(first)
+        } else {
+            format!("{} one way, and {} the other", self.name_of(first), self.name_of(second))
         })
     }
 

@@ -66,17 +66,16 @@ pub struct Chunks {
 
 impl Chunks {
     pub fn new(name: String, stream: ByteStream, cutter: Cutter, chunk_bytes: usize) -> Self {
-        let (buffer, failure, recycler) = Default::default();
         Self {
             name,
             stream,
             cutter,
             chunk_bytes,
-            buffer,
+            buffer: Vec::new(),
             len: 0,
             is_done: false,
-            failure,
-            recycler,
+            failure: None,
+            recycler: Recycler::default(),
             huge_chunk: None,
         }
     }

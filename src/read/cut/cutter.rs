@@ -3,7 +3,7 @@
 use fearless_simd::{Level, dispatch};
 
 use super::lines::LineScanner;
-use super::span::{Framing, LOOKAHEAD, Lost, MAX_RECORD, ScanPosition, Span};
+use super::span::{Framing, LOOKAHEAD, Lost, MAX_RECORD, PADDING, ScanPosition, Span};
 use super::values::ValueScanner;
 
 enum Scanner {
@@ -48,8 +48,10 @@ impl Cutter {
         is_last: bool,
         spans: &mut Vec<Span>,
     ) -> Result<(), Lost> {
+        debug_assert!(padded.len() >= len + PADDING, "vector loads run past the data");
         let until = if is_last { len } else { len.saturating_sub(LOOKAHEAD).max(self.cursor.at) };
-        let (bytes, cursor) = (&padded[..len], &mut self.cursor);
+        let bytes = &padded[..len];
+        let cursor = &mut self.cursor;
         match &mut self.scanner {
             Scanner::Lines(scanner) => {
                 dispatch!(self.level, simd => scanner.scan(simd, padded, len, until, cursor, spans))?;
@@ -69,7 +71,8 @@ impl Cutter {
         cursor.too_long |= cursor.at - cursor.start > MAX_RECORD + 1;
         // Of a record that is too long, one byte stays: scanners look back that far.
         let released = if cursor.too_long { cursor.at - 1 } else { cursor.start };
-        (cursor.start, cursor.at) = (0, cursor.at - released);
+        cursor.start = 0;
+        cursor.at -= released;
         released
     }
 }

@@ -39,7 +39,8 @@ impl LineScanner {
         spans: &mut Vec<Span>,
     ) -> Result<(), Lost> {
         // Local copies stay in registers.
-        let (mut scanner, mut here) = (*self, *cursor);
+        let mut scanner = *self;
+        let mut here = *cursor;
         let bytes = &padded[..len];
         let quote = if self.delimiter.is_some() { b'"' } else { b'\n' };
         let mut offsets = [0u32; STRETCH + 4];
@@ -49,7 +50,8 @@ impl LineScanner {
                 let rest = &bytes[here.at..until];
                 here.at += memchr::memchr3(b'\n', b'\r', quote, rest).unwrap_or(rest.len());
             }
-            let (base, end) = (here.at, until.min(here.at + STRETCH));
+            let base = here.at;
+            let end = until.min(here.at + STRETCH);
             let mut found = 0;
             for block in (base..end).step_by(64) {
                 let block_bytes = u8x64::from_slice(simd, &padded[block..block + 64]);
@@ -60,7 +62,8 @@ impl LineScanner {
                 let mut marks = marks.to_bitmask() & live_lanes(end - block);
                 // Two offsets are written whether they exist or not, which spares a branch that
                 // the processor could not predict.
-                let (mut next, count) = (found, marks.count_ones() as usize);
+                let mut next = found;
+                let count = marks.count_ones() as usize;
                 loop {
                     for offset in &mut offsets[next..next + 2] {
                         *offset = (block as u32).wrapping_add(marks.trailing_zeros());
@@ -78,7 +81,8 @@ impl LineScanner {
             }
             here.at = end;
         }
-        (*self, *cursor) = (scanner, here);
+        *self = scanner;
+        *cursor = here;
         Ok(())
     }
 
@@ -94,7 +98,8 @@ impl LineScanner {
             cursor.line += 1;
             if self.open_quote.is_none() {
                 self.end_row(bytes, at, cursor, spans);
-                (cursor.start, cursor.start_line) = (at + 1, cursor.line);
+                cursor.start = at + 1;
+                cursor.start_line = cursor.line;
             }
         } else if self.doubled {
             self.doubled = false;

@@ -39,7 +39,8 @@ impl ValueScanner {
         cursor: &mut ScanPosition,
         spans: &mut Vec<Span>,
     ) -> Result<(), Lost> {
-        let (mut scanner, mut here) = (*self, *cursor);
+        let mut scanner = *self;
+        let mut here = *cursor;
         let bytes = &padded[..len];
         while here.at < until {
             if scanner.depth > 0 && !scanner.escaped {
@@ -55,7 +56,8 @@ impl ValueScanner {
         if !scanner.in_record {
             here.start = here.at;
         }
-        (*self, *cursor) = (scanner, here);
+        *self = scanner;
+        *cursor = here;
         Ok(())
     }
 
@@ -68,9 +70,15 @@ impl ValueScanner {
             return length;
         }
         // Setting bit 5 turns square brackets into curly ones.
-        let (folded, before) = (block | 0x20, |end: usize| (1u64 << end) - 1);
+        let folded = block | 0x20;
+        let before = |end: usize| (1u64 << end) - 1;
         let opens = folded.simd_eq(b'{').to_bitmask() & before(length);
         let mut closes = folded.simd_eq(b'}').to_bitmask() & before(length);
+        // The record ends at the first closing bracket that outnumbers what is open before it.
+        //
+        //   text    1, [2]], [3     with a depth of 1
+        //   opens   ...1.....1.
+        //   closes  .....11....     the second: 1 + 1 opened, and 2 closed
         let mut closed = 0;
         while closes != 0 {
             let at = closes.trailing_zeros() as usize;
@@ -78,7 +86,8 @@ impl ValueScanner {
                 self.depth = 1;
                 return at;
             }
-            (closed, closes) = (closed + 1, closes & (closes - 1));
+            closed += 1;
+            closes = closes & (closes - 1);
         }
         self.depth = self.depth + u64::from(opens.count_ones()) - closed;
         length
@@ -91,7 +100,8 @@ impl ValueScanner {
         cursor: &mut ScanPosition,
         spans: &mut Vec<Span>,
     ) -> Result<(), Lost> {
-        let (at, byte) = (cursor.at, bytes[cursor.at]);
+        let at = cursor.at;
+        let byte = bytes[cursor.at];
         if matches!(byte, b'\n' | b'\r') {
             if self.in_string {
                 return Err(Lost { line: cursor.line, cause: "a JSON string never closes".into() });
@@ -119,7 +129,11 @@ impl ValueScanner {
                         cause: "text stands outside the JSON array".into(),
                     });
                 }
-                _ => (self.in_record, cursor.start, cursor.start_line) = (true, at, cursor.line),
+                _ => {
+                    self.in_record = true;
+                    cursor.start = at;
+                    cursor.start_line = cursor.line;
+                }
             }
         }
         match byte {
@@ -128,7 +142,8 @@ impl ValueScanner {
             b'[' | b'{' => self.depth += 1,
             b']' | b'}' if self.depth > 1 => self.depth -= 1,
             b']' | b'}' => {
-                (self.depth, self.in_record) = (0, false);
+                self.depth = 0;
+                self.in_record = false;
                 cursor.end_record(at + 1, spans);
             }
             _ => {}

@@ -53,7 +53,8 @@ impl SampleRow {
 /// The first row that has one of `names`, unless the word is plainly a title or a record's cell.
 pub fn named(rows: &[SampleRow], names: &[String], options: &ReadOptions) -> Option<usize> {
     (0..rows.len()).find(|&at| {
-        let (row, below) = (&rows[at], &rows[at + 1..]);
+        let row = &rows[at];
+        let below = &rows[at + 1..];
         let Some(column) = row.column_named(names) else { return false };
         let is_alone = row.filled().count() == 1;
         let heads_boards = below.iter().any(|row| row.look(column, options) >= Look::Date);
@@ -134,7 +135,8 @@ fn role(row: &SampleRow, record: &SampleRow, column: usize, options: &ReadOption
         .any(|other| other != column && is_words(row.cell(other)) && is_number(record.cell(other)));
     // pandas calls unnamed columns 0, 1, 2 and so on. A board of digits can shrink to `0` too.
     let counts_columns = row.filled().zip(0..).all(|(cell, number)| cell == number.to_string());
-    let (cell, board) = (row.cell(column), record.cell(column));
+    let cell = row.cell(column);
+    let board = record.cell(column);
     let has_lower_case = |cell: &str| cell.contains(|c: char| c.is_ascii_lowercase());
     let could_be_tiles =
         cell.bytes().all(|byte| byte.is_ascii_alphabetic() || b".*".contains(&byte))

@@ -35,7 +35,8 @@ pub fn detect(
     let dialect = detected?;
     let lacks_id = !dialect.fields.is_empty() && dialect.field(&dialect.id_name).is_none();
     if options.id_field.is_some() && lacks_id {
-        let (name, fields) = (&dialect.id_name, listed(dialect.field_names()));
+        let name = &dialect.id_name;
+        let fields = listed(dialect.field_names());
         return Err(Refusal::Because(format!(
             "no field is named {name} (the fields are: {fields})"
         )));

@@ -104,7 +104,8 @@ fn each_member(
     spans: &[Span],
     mut visit: impl FnMut(&Member, Value<'_>),
 ) -> usize {
-    let (mut members, mut sound) = (Vec::new(), 0);
+    let mut members = Vec::new();
+    let mut sound = 0;
     for record in spans.iter().map(|span| &sample.text()[span.range()]) {
         sound += usize::from(json::split(record, &|_| true, &mut members).is_ok());
         for member in &members {
@@ -121,7 +122,9 @@ fn list_fields(sample: &Sample<'_>, spans: &[Span], dialect: &mut Dialect) -> us
 fn infer_board(sample: &Sample<'_>, spans: &[Span], dialect: &Dialect) -> Result<String, Refusal> {
     let mut fields: Vec<_> = dialect.field_names().map(|name| (name, Looks::default())).collect();
     each_member(sample, spans, |member, value| {
-        if let Some(place) = dialect.place_of(&member.name).filter(|_| sample.may_infer()) {
+        if sample.may_infer()
+            && let Some(place) = dialect.place_of(&member.name)
+        {
             fields[place].1.add(value, sample.options);
         }
     });

@@ -67,9 +67,10 @@ impl Sample<'_> {
     }
 
     pub fn nothing_found(&self, fields: &str) -> Refusal {
-        let cause = match self.may_infer() {
-            true => "no field holds boards; name it with --board-field".into(),
-            false => format!("no field is named {}", self.wanted_names().join(" or ")),
+        let cause = if self.may_infer() {
+            "no field holds boards; name it with --board-field".into()
+        } else {
+            format!("no field is named {}", self.wanted_names().join(" or "))
         };
         Refusal::Because(format!("{cause} (the fields are: {fields})"))
     }

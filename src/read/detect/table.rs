@@ -114,7 +114,8 @@ impl<'a> TableSample<'a> {
 
     /// The header, if there is one, and the first record: by a flag, a name, or the cells' look.
     fn start(&self) -> Result<(Option<usize>, usize), Refusal> {
-        let (rows, options) = (&self.rows, self.sample.options);
+        let rows = &self.rows;
+        let options = self.sample.options;
         let unclear = |row: &SampleRow| {
             let text = excerpt(listed(row.filled()).as_bytes());
             Refusal::Because(format!(
@@ -150,7 +151,8 @@ impl<'a> TableSample<'a> {
         let full_header = header.filter(|row| row.filled().count() > 1 || self.named.is_some());
         let width =
             full_header.map_or_else(|| self.usual_width(first_record), |row| row.cells.len());
-        let (mut names, mut taken) = (Vec::new(), HashSet::new());
+        let mut names = Vec::new();
+        let mut taken = HashSet::new();
         for column in 0..width {
             let mut name = header.map_or("", |header| header.cell(column)).to_owned();
             if name.is_empty() {
@@ -229,7 +231,8 @@ impl<'a> TableSample<'a> {
     }
 
     fn with_columns(&self, header: Option<&SampleRow>, names: Vec<String>) -> Dialect {
-        let (delimiter, cells) = (self.delimiter, header.map_or(&[][..], |row| &row.cells));
+        let delimiter = self.delimiter;
+        let cells = header.map_or(&[][..], |row| &row.cells);
         let framing = Framing::Rows { delimiter, is_one_column: names.len() == 1 };
         let is_spaced = cells.iter().any(|cell| cell.trim() != cell);
         let syntax = Syntax::Csv { delimiter, names: names.clone(), is_spaced };

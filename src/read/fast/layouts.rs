@@ -116,10 +116,11 @@ impl ObjectLayout {
         for field in slots.fields.iter_mut().filter(|field| **field < members.len()) {
             *field = step_of_member[*field]?;
         }
-        let (mut steps, mut at) = (Vec::new(), 0);
+        let mut steps = Vec::new();
+        let mut at = 0;
         for member in members.iter().filter(|member| !member.is_opened) {
-            let (text, value) =
-                (&record[at..=member.range.end], member.range.start - at..member.range.end - at);
+            let text = &record[at..=member.range.end];
+            let value = member.range.start - at..member.range.end - at;
             let usual = if text.len() <= MAX_USUAL_BYTES { text } else { NEVER_SEEN };
             steps.push(LayoutMember {
                 literal: Literal::new(&text[..value.start]),
@@ -129,7 +130,8 @@ impl ObjectLayout {
             });
             at = member.range.end;
         }
-        let (closing, board) = (Literal::new(&record[at..]), slots.fields[slot::BOARD]);
+        let closing = Literal::new(&record[at..]);
+        let board = slots.fields[slot::BOARD];
         let follower = steps.get(board + 1).map_or(&closing, |step| &step.literal).head[0];
         let layout = Self { steps, closing, board, follower, slots };
         (layout.literal_bytes() <= MAX_LITERAL_BYTES).then_some(layout)

@@ -66,7 +66,8 @@ fn quoted_cell<S: Simd>(
     start: usize,
     end: usize,
 ) -> Option<(usize, Extent)> {
-    let (mut at, mut form) = (start + 1, Form::Text);
+    let mut at = start + 1;
+    let mut form = Form::Text;
     loop {
         let quote = find(simd, buffer, at, end, b'"');
         if quote == end {
@@ -75,7 +76,8 @@ fn quoted_cell<S: Simd>(
         if quote + 1 == end || buffer[quote + 1] != b'"' {
             return Some((quote + 1, Extent::new(start + 1..quote, form)));
         }
-        (at, form) = (quote + 2, Form::Doubled);
+        at = quote + 2;
+        form = Form::Doubled;
     }
 }
 

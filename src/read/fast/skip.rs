@@ -15,9 +15,10 @@ pub fn value<S: Simd>(simd: S, buffer: &[u8], start: usize, end: usize) -> Optio
     let digits = (first - b'0').simd_le(9).to_bitmask().trailing_ones() as usize;
     let (stop, extent) = if buffer[start] == b'"' {
         let (stop, has_escapes) = string(simd, buffer, start, end)?;
-        match has_escapes {
-            true => (stop, Extent::new(start..stop, Form::Json)),
-            false => (stop, Extent::new(start + 1..stop - 1, Form::Text)),
+        if has_escapes {
+            (stop, Extent::new(start..stop, Form::Json))
+        } else {
+            (stop, Extent::new(start + 1..stop - 1, Form::Text))
         }
     } else if (1..32).contains(&digits)
         && (digits == 1 || buffer[start] != b'0')
@@ -40,7 +41,8 @@ pub fn value<S: Simd>(simd: S, buffer: &[u8], start: usize, end: usize) -> Optio
 /// Returns the offset after the closing quote, and whether the string has escapes.
 #[inline(always)]
 fn string<S: Simd>(simd: S, buffer: &[u8], start: usize, end: usize) -> Option<(usize, bool)> {
-    let (mut at, mut has_escapes) = (start + 1, false);
+    let mut at = start + 1;
+    let mut has_escapes = false;
     while at < end {
         let bytes = u8x32::from_slice(simd, &buffer[at..at + 32]);
         let marks = (bytes.simd_eq(b'"') | bytes.simd_eq(b'\\') | bytes.simd_lt(b' ')).to_bitmask();
@@ -71,8 +73,9 @@ fn any_value<S: Simd>(simd: S, buffer: &[u8], start: usize, end: usize) -> Optio
 #[inline(always)]
 fn walk<S: Simd>(simd: S, buffer: &[u8], mut at: usize, end: usize) -> Option<usize> {
     let text = &buffer[..end];
-    // A bit per open bracket, set for an object.
-    let (mut objects, mut depth) = (0u64, 0);
+    // A bit per open bracket, set for an object. The innermost is lowest: `[{[{{` is 01011.
+    let mut objects = 0u64;
+    let mut depth = 0;
     loop {
         if objects & 1 == 1 {
             at = expect(text, at, b'"')?;
@@ -85,7 +88,8 @@ fn walk<S: Simd>(simd: S, buffer: &[u8], mut at: usize, end: usize) -> Option<us
                 at = after_spaces(text, at + 1);
                 // Each closing bracket is two after its opening one in ASCII.
                 if *text.get(at)? != open + 2 {
-                    (objects, depth) = (objects << 1 | u64::from(open == b'{'), depth + 1);
+                    objects = objects << 1 | u64::from(open == b'{');
+                    depth += 1;
                     continue;
                 }
                 at + 1
@@ -99,7 +103,11 @@ fn walk<S: Simd>(simd: S, buffer: &[u8], mut at: usize, end: usize) -> Option<us
             at = after_spaces(text, at);
             match (*text.get(at)?, objects & 1) {
                 (b',', _) => break at = after_spaces(text, at + 1),
-                (b']', 0) | (b'}', 1) => (at, objects, depth) = (at + 1, objects >> 1, depth - 1),
+                (b']', 0) | (b'}', 1) => {
+                    at += 1;
+                    objects >>= 1;
+                    depth -= 1;
+                }
                 _ => return None,
             }
         }

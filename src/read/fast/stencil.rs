@@ -15,7 +15,7 @@ use fearless_simd::{prelude::*, u8x64};
 use crate::notation::spelling;
 use crate::notation::spelling::Spelled;
 use crate::notation::value::{Extent, Form};
-use crate::puzzles::common::grid::Grid;
+use crate::puzzles::common::grid::{Grid, SLACK};
 use crate::puzzles::common::stack::Stack;
 use crate::puzzles::list::Kind;
 
@@ -24,6 +24,13 @@ const MAX_STENCILS: usize = 128;
 const MAX_WINDOWS: usize = 4096;
 
 /// 64 bytes of a spelling.
+///
+/// ```text
+/// text     [ [ 0 , 3 ] , …     one 16-byte block
+/// low      [ [ 0 , 0 ] , …
+/// range    0 0 9 0 9 0 0 …
+/// shuffle  2 4 …               so the block becomes 0 3 …, and is stored at its offset
+/// ```
 #[derive(Clone, PartialEq)]
 #[repr(align(64))]
 struct Window {
@@ -111,7 +118,8 @@ impl BoardReader for AnyStencil<'_> {
                 let Streaks { same, mixed } = &mut stencils.streaks;
                 *same = if index == stencils.latest { same.saturating_add(1) } else { 0 };
                 *mixed = if stencil.mixes { mixed.saturating_add(1) } else { 0 };
-                (stencils.guesses[rest.len() % 256], stencils.latest) = (index as u8, index);
+                stencils.guesses[rest.len() % 256] = index as u8;
+                stencils.latest = index;
                 return Some(read);
             }
         }
@@ -136,7 +144,8 @@ impl BoardReader for MixedStencil<'_> {
         follower: u8,
     ) -> Option<(usize, Extent)> {
         for index in self.stencils.likeliest_first(&rest) {
-            let (stencil, cells) = (&self.stencils.stencils[index], &mut *self.cells);
+            let stencil = &self.stencils.stencils[index];
+            let cells = &mut *self.cells;
             if stencil.mixes
                 && let Some(read) =
                     (SameStencil { stencil, cells }).read(simd, buffer, rest.clone(), follower)
@@ -181,7 +190,8 @@ impl Stencils {
     /// The index of each stencil, for the board at the start of `rest`.
     #[inline(always)]
     fn likeliest_first(&self, rest: &Range<usize>) -> impl Iterator<Item = usize> + use<> {
-        let (guess, count) = (usize::from(self.guesses[rest.len() % 256]), self.stencils.len());
+        let guess = usize::from(self.guesses[rest.len() % 256]);
+        let count = self.stencils.len();
         (guess..guess + count).map(move |index| if index < count { index } else { index - count })
     }
 
@@ -204,7 +214,8 @@ impl Stencil {
         if raw.len() > 64 * MAX_WINDOWS {
             return None;
         }
-        let (mut grid, mut probed) = (Grid::default(), Grid::default());
+        let mut grid = Grid::default();
+        let mut probed = Grid::default();
         let extent = as_value(raw)?;
         let spelled = spelling::parse(extent.value(raw), &mut grid).ok()?;
         let holes: Vec<usize> =
@@ -217,7 +228,9 @@ impl Stencil {
         let alphabet = &spelled.kind.descriptor().cells;
         for probe in alphabet.risky_runs {
             let mut text = raw.to_vec();
-            holes.iter().zip(probe.iter().cycle()).for_each(|(&at, &cell)| text[at] = cell);
+            for (&at, &cell) in holes.iter().zip(probe.iter().cycle()) {
+                text[at] = cell;
+            }
             let read = spelling::parse(as_value(&text)?.value(&text), &mut probed).ok()?;
             let same_cells = holes.iter().map(|&at| text[at]).eq(probed.cells().iter().copied());
             if read != spelled || probed.cols() != grid.cols() || !same_cells {
@@ -243,9 +256,11 @@ impl Stencil {
                 window.offsets[block] = cells - window.first_cell;
                 let mut front = 16 * block;
                 while let Some(at) = holes.next_if(|at| at / 16 == 4 * index + block) {
-                    (window.low[at % 64], window.range[at % 64]) = (low, high - low);
+                    window.low[at % 64] = low;
+                    window.range[at % 64] = high - low;
                     window.shuffle[front] = (at % 16) as u8;
-                    (front, cells) = (front + 1, cells + 1);
+                    front += 1;
+                    cells += 1;
                 }
             }
             window
@@ -267,6 +282,7 @@ impl Stencil {
     /// Copies the cells out of `text` if it fits. `text` must run on for a window past the board.
     #[inline(always)]
     fn gather<S: Simd>(&self, simd: S, text: &[u8], cells: &mut [u8]) -> bool {
+        debug_assert!(cells.len() >= self.rows * self.cols + SLACK, "whole blocks are stored");
         for (window, text) in
             self.windows.iter().zip(&text.as_chunks::<64>().0[..self.windows.len()])
         {
@@ -278,7 +294,8 @@ impl Stencil {
             let picked =
                 text.swizzle_dyn_within_blocks(u8x64::load_array_ref(simd, &window.shuffle));
             let (front, back) = picked.split();
-            let ((a, b), (c, d)) = (front.split(), back.split());
+            let (a, b) = front.split();
+            let (c, d) = back.split();
             let cells = &mut cells[window.first_cell as usize..][..63 + 16];
             for (block, offset) in [a, b, c, d].into_iter().zip(window.offsets) {
                 block.store_slice(&mut cells[offset as usize % 64..][..16]);
