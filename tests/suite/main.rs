@@ -10,7 +10,10 @@ mod fields;
 mod folders;
 mod generate;
 mod inputs;
+mod layout;
+mod library;
 mod reference;
+mod release_1;
 #[cfg(unix)]
 mod resume;
 mod shisen;
