@@ -32,6 +32,7 @@ mod puzzles;
 mod read;
 mod recycle;
 mod render;
+mod searches;
 mod stop;
 #[cfg(test)]
 mod testing;
@@ -57,6 +58,7 @@ pub use puzzles::list::Kind;
 pub use puzzles::recipe::Recipe;
 pub use puzzles::solver::Solver;
 pub use read::options::{Header, InputFormat, Origin, ReadOptions};
+pub use searches::SlowBoard;
 pub use write::format::Format;
 pub use write::options::Output;
 

@@ -6,7 +6,7 @@ use std::time::Duration;
 use indicatif::{
     HumanBytes, HumanCount, HumanDuration, ProgressBar, ProgressDrawTarget, ProgressStyle,
 };
-use puzzlekey::Summary;
+use puzzlekey::{SlowBoard, Summary};
 
 use super::flags::{RunFlags, When};
 use super::say;
@@ -83,7 +83,7 @@ fn style(template: &str) -> ProgressStyle {
     ProgressStyle::with_template(template).unwrap_or_else(|_| ProgressStyle::default_bar())
 }
 
-/// Bytes, boards a second and time left, as far as each is known.
+/// Bytes, boards a second, time left and the slow board, as far as each is known.
 fn describe(summary: &Summary, done: u64, total: Option<u64>) -> String {
     let mut parts = Vec::new();
     match summary.bytes_total {
@@ -106,6 +106,9 @@ fn describe(summary: &Summary, done: u64, total: Option<u64>) -> String {
             Duration::try_from_secs_f64(records_left / rate)
                 .map(|left| format!("{:#} left", HumanDuration(left))),
         );
+    }
+    if let Some(SlowBoard { place, done, .. }) = &summary.slow_board {
+        parts.push(format!("searching {place} ({:.1}% done)", 100.0 * done));
     }
     parts.join(", ")
 }

@@ -11,7 +11,7 @@ use crate::io::change::Stamp;
 use crate::io::source::Source;
 use crate::puzzles::common::states::StatesEvidence;
 use crate::read::dialect::Dialect;
-use crate::read::open::{OpenInput, Opener};
+use crate::read::open::{OpenInput, Opener, Reading};
 use crate::read::record::{RecordGroup, RecordGroups};
 use crate::read::schema::Extras;
 
@@ -64,6 +64,8 @@ pub struct Batches {
     pub skip: u64,
     pub skipped_evidence: StatesEvidence,
     pub ledger: Ledger,
+    /// Whether the ledger's digests will be stored.
+    pub needs_digest: bool,
 }
 
 impl Batches {
@@ -79,6 +81,7 @@ impl Batches {
             skip: 0,
             skipped_evidence: StatesEvidence::default(),
             ledger: Ledger::default(),
+            needs_digest: false,
         }
     }
 
@@ -92,7 +95,7 @@ impl Batches {
         self.context.pipeline.clone().wait_for(move || {
             for (index, waiting) in self.waiting.iter_mut().enumerate() {
                 let opened = self.opener.open(&waiting.source)?;
-                visit(&mut found, opened.dialect());
+                visit(&mut found, &opened.dialect);
                 // Files are opened again in their turn: there may be more than can be open at once.
                 if index == 0 || waiting.source.size().is_none() {
                     waiting.opened = Some(opened);
@@ -109,8 +112,14 @@ impl Batches {
     fn begin(&mut self, Waiting { source, stamp, opened }: Waiting) -> Result<(), Error> {
         let opened = opened.map_or_else(|| self.opener.open(&source), Ok)?;
         self.ledger.entries().push(Begun { source, stamp, meter: opened.meter() });
-        let name = opened.name.as_str().into();
-        let groups = opened.records(&self.opener.options, &self.extras, &self.context.log)?;
+        let name = opened.name().into();
+        let groups = opened.records(&Reading {
+            options: &self.opener.options,
+            extras: &self.extras,
+            log: &self.context.log,
+            pool: &self.context.pipeline.host.pool,
+            needs_digest: self.needs_digest,
+        })?;
         self.current = Some((groups, name));
         Ok(())
     }

@@ -69,6 +69,7 @@ impl Context {
         Summary {
             seconds: self.started.elapsed().as_secs_f64(),
             warnings: self.log.warnings(),
+            slow_board: self.pipeline.host.searches.slowest(),
             ..progress
         }
     }

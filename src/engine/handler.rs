@@ -8,7 +8,7 @@ use super::context::Context;
 use super::pipeline::{Event, Worked};
 use crate::error::Error;
 use crate::puzzles::board::Board;
-use crate::puzzles::common::effort::Effort;
+use crate::puzzles::common::effort::{Effort, Host};
 use crate::puzzles::common::solution::{Detail, Search};
 use crate::puzzles::common::states::StatesEvidence;
 use crate::puzzles::solver::Solver;
@@ -36,10 +36,8 @@ pub trait Handler: Send + Sync + 'static {
         part: &mut Self::Part,
     ) -> ControlFlow<()>;
 
-    /// Whether [`Handler::handle_series`] may take records whose boards are like `model`.
-    fn takes_series(&self, _model: &Board, _solver: &Solver) -> bool {
-        false
-    }
+    /// Whether it has a [`Handler::handle_series`].
+    const TAKES_SERIES: bool = false;
 
     /// Does at once what [`Handler::handle`] would do with the first records of a series, and
     /// returns how many.
@@ -73,7 +71,8 @@ pub fn for_each_record<H: Handler>(
     let mut evidence = batches.skipped_evidence;
     let mut input: Option<Arc<str>> = None;
     let mut is_cut_short = false;
-    let work = move |batch, stop: &Stop| work(&handler, batch, stop);
+    let host = context.pipeline.host.clone();
+    let work = move |batch, stop: &Stop| work(&handler, &host, batch, stop);
     context.pipeline.run(batches, work, |event| {
         let Event::Done(done) = event else { return consume(Event::Waiting) };
         if let Some(earlier) = input.replace(done.input.clone())
@@ -112,9 +111,17 @@ struct Done<P> {
     bytes: u64,
 }
 
-fn work<H: Handler>(handler: &H, mut batch: Batch, stop: &Stop) -> Worked<Batch, Done<H::Part>> {
+fn work<H: Handler>(
+    handler: &H,
+    host: &Host,
+    mut batch: Batch,
+    stop: &Stop,
+) -> Worked<Batch, Done<H::Part>> {
     let (search, detail) = handler.solving();
-    let solver = Solver::with_effort(Effort::new(search, detail, stop.clone()));
+    let mut effort = Effort::new(search, detail, stop.clone());
+    effort.host = Some(host.clone());
+    effort.input = batch.input.clone();
+    let solver = Solver::with_effort(effort);
     let mut worker = Worker { handler, solver, part: handler.begin() };
     let taken = batch.group.visit(batch.records.clone(), batch.first_number, &mut worker);
     let mut part = worker.part;
@@ -140,16 +147,17 @@ struct Worker<'a, H: Handler> {
 
 impl<H: Handler> Visitor for Worker<'_, H> {
     fn record(&mut self, record: &Record<'_>, at: Location<'_>) -> ControlFlow<()> {
+        self.solver.effort().line = at.line;
         self.handler.handle(record, at, &mut self.solver, &mut self.part)?;
-        if self.solver.work() >= UNIT_WORK {
+        if self.solver.effort().work() >= UNIT_WORK {
             ControlFlow::Break(())
         } else {
             ControlFlow::Continue(())
         }
     }
 
-    fn takes_series(&self, model: &Board) -> bool {
-        self.handler.takes_series(model, &self.solver)
+    fn takes_series(&mut self, model: &Board, is_mixed: bool) -> bool {
+        H::TAKES_SERIES && self.solver.takes_stack(model, is_mixed)
     }
 
     fn series(&mut self, series: &Series<'_>, first_number: u64) -> usize {

@@ -30,7 +30,7 @@ impl Ledger {
         for Begun { source, stamp, meter } in self.entries().iter() {
             let Some(stamp) = stamp else { continue };
             let name = source.name();
-            let change = stamp.compare(source, &meter.digest(), interrupt);
+            let change = stamp.compare(source, meter, interrupt);
             if interrupt.is_set() {
                 return Err(Error::Interrupted);
             }

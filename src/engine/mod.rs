@@ -15,3 +15,4 @@ pub mod summary_file;
 pub mod summary_json;
 pub mod survey;
 pub mod tally;
+pub mod task;

@@ -12,7 +12,10 @@ use std::time::Duration;
 
 use rayon::ThreadPool;
 
+use super::task::{Task, start_thread};
 use crate::error::Error;
+use crate::puzzles::common::effort::Host;
+use crate::searches::Searches;
 use crate::stop::Stop;
 
 /// The longest that the caller's thread waits without looking at the interrupt.
@@ -39,7 +42,7 @@ struct Undone<U, T>(VecDeque<Slot<U, T>>);
 
 enum Slot<U, T> {
     Waiting(U),
-    Running(Receiver<Worked<U, T>>),
+    Running(Task<Worked<U, T>>),
 }
 
 impl<U, T> Undone<U, T> {
@@ -53,17 +56,17 @@ impl<U, T> Undone<U, T> {
     fn next(
         &mut self,
         window: usize,
-        spawn: impl Fn(U) -> Receiver<Worked<U, T>>,
-    ) -> Option<Receiver<Worked<U, T>>> {
+        spawn: impl Fn(U) -> Task<Worked<U, T>>,
+    ) -> Option<Task<Worked<U, T>>> {
         let start = |slot| match slot {
             Slot::Waiting(unit) => spawn(unit),
-            Slot::Running(receiver) => receiver,
+            Slot::Running(task) => task,
         };
         let first = start(self.0.pop_front()?);
         let others = self.0.len().min(window - 1);
         let running: Vec<_> = self.0.drain(..others).map(start).collect();
-        for receiver in running.into_iter().rev() {
-            self.0.push_front(Slot::Running(receiver));
+        for task in running.into_iter().rev() {
+            self.0.push_front(Slot::Running(task));
         }
         Some(first)
     }
@@ -71,11 +74,18 @@ impl<U, T> Undone<U, T> {
 
 #[derive(Clone)]
 pub struct Pipeline {
-    pub pool: Arc<ThreadPool>,
+    pub host: Host,
     pub interrupt: Stop,
+    /// While a slow board holds the pool, the unit that is waited for gets a thread of its own.
+    pub passes_slow_boards: bool,
 }
 
 impl Pipeline {
+    pub fn new(pool: ThreadPool) -> Self {
+        let host = Host { pool: Arc::new(pool), searches: Searches::default() };
+        Self { host, interrupt: Stop::default(), passes_slow_boards: false }
+    }
+
     /// Gives `consume` each result in the order of `units`. The [`Stop`] given to `work` is set
     /// once no further result will be used.
     pub fn run<U: Send + 'static, T: Send + 'static>(
@@ -85,19 +95,13 @@ impl Pipeline {
         consume: impl FnMut(Event<T>) -> Result<ControlFlow<()>, Error>,
     ) -> Result<(), Error> {
         let stop = Stop::default();
-        let pool = self.pool.clone();
+        let pool = self.host.pool.clone();
         let work = Arc::new(work);
         let stop_of_jobs = stop.clone();
         let spawn = move |unit| {
-            let (sender, receiver) = sync_channel(1);
             let work = work.clone();
             let stop = stop_of_jobs.clone();
-            pool.spawn_fifo(move || {
-                if !stop.is_set() {
-                    let _ = sender.send(work(unit, &stop));
-                }
-            });
-            receiver
+            Task::spawn(&pool, move || (!stop.is_set()).then(|| work(unit, &stop)))
         };
         let (sender, queue) = sync_channel(self.window());
         let spawn_of_reader = spawn.clone();
@@ -130,26 +134,32 @@ impl Pipeline {
 
     /// How many units are under way at once.
     fn window(&self) -> usize {
-        2 * self.pool.current_num_threads() + 1
+        2 * self.host.pool.current_num_threads() + 1
     }
 
     fn drain<U, T>(
         &self,
-        queue: &Receiver<Result<Receiver<Worked<U, T>>, Error>>,
-        spawn: impl Fn(U) -> Receiver<Worked<U, T>>,
+        queue: &Receiver<Result<Task<Worked<U, T>>, Error>>,
+        spawn: impl Fn(U) -> Task<Worked<U, T>>,
         mut consume: impl FnMut(Event<T>) -> Result<ControlFlow<()>, Error>,
     ) -> Result<ControlFlow<()>, Error> {
         let mut undone = Undone(VecDeque::new());
         loop {
             let mut tick = || consume(Event::Waiting).map(drop);
             let next = match undone.next(self.window(), &spawn) {
-                Some(receiver) => receiver,
+                Some(task) => task,
                 None => match self.receive(queue, &mut tick)? {
-                    Some(receiver) => receiver?,
+                    Some(task) => task?,
                     None => return Ok(ControlFlow::Continue(())),
                 },
             };
-            let (result, rest) = self.receive(&next, tick)?.ok_or_else(crashed)?;
+            let tick = || {
+                if self.passes_slow_boards && self.host.searches.slowest().is_some() {
+                    next.start_aside()?;
+                }
+                tick()
+            };
+            let (result, rest) = self.receive(&next.result, tick)?.ok_or_else(crashed)?;
             undone.put_in_front(rest);
             if consume(Event::Done(result))?.is_break() {
                 return Ok(ControlFlow::Break(()));
@@ -176,16 +186,6 @@ impl Pipeline {
     }
 }
 
-pub fn start_thread(
-    task: impl FnOnce() + Send + 'static,
-) -> Result<std::thread::JoinHandle<()>, Error> {
-    std::thread::Builder::new().spawn(task).map_err(no_thread)
-}
-
-pub fn no_thread(cause: impl std::fmt::Display) -> Error {
-    Error::Internal(format!("cannot start a thread: {cause}"))
-}
-
 fn crashed() -> Error {
     Error::Internal("a thread crashed; this is a bug in puzzlekey".into())
 }
@@ -199,7 +199,7 @@ mod tests {
 
     fn pipeline(threads: usize) -> Pipeline {
         let pool = rayon::ThreadPoolBuilder::new().num_threads(threads).panic_handler(drop);
-        Pipeline { pool: Arc::new(pool.build().unwrap()), interrupt: Stop::default() }
+        Pipeline::new(pool.build().unwrap())
     }
 
     /// Does one number of a range, and leaves the rest in two halves.

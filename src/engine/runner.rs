@@ -5,14 +5,14 @@ use std::sync::atomic::AtomicBool;
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
 use super::context::{Context, StandIn};
-use super::pipeline::{Pipeline, no_thread};
+use super::pipeline::Pipeline;
 use super::summary::Summary;
 use super::summary_file::SummaryFile;
+use super::task::no_thread;
 use crate::error::Error;
 use crate::io::lent::lend;
 use crate::io::source::Source;
 use crate::log::{Listener, Log};
-use crate::stop::Stop;
 use crate::words::printable;
 
 pub trait Job {
@@ -66,7 +66,7 @@ impl Runner {
             .num_threads(if threads == 0 { cores() } else { threads })
             .panic_handler(drop);
         let pool = pool.build().map_err(no_thread)?;
-        let pipeline = Pipeline { pool: Arc::new(pool), interrupt: Stop::default() };
+        let pipeline = Pipeline::new(pool);
         let latest = Arc::new(Mutex::new(Latest::Ended(Box::default())));
         Ok(Self { pipeline, listener: Arc::new(|_| {}), latest })
     }
@@ -133,7 +133,7 @@ impl Runner {
 
         let outcome = job.run(&context, stdout).map_err(shown);
 
-        let summary = Summary { complete: outcome.is_ok(), ..context.summary() };
+        let summary = Summary { complete: outcome.is_ok(), slow_board: None, ..context.summary() };
         *self.latest() = Latest::Ended(Box::new(summary.clone()));
         let reported = match &summary_file {
             Some(file) => file.finish(&summary, outcome.as_ref().err(), &context.log),

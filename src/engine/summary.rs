@@ -2,6 +2,7 @@
 
 use super::tally::{Counts, Tally};
 use crate::puzzles::list::Kind;
+use crate::searches::SlowBoard;
 
 /// A job's progress while it runs, and its outcome afterwards.
 #[derive(Clone, Debug, Default)]
@@ -31,6 +32,8 @@ pub struct Summary {
     pub repeated_ids: u64,
     /// The first 100 warnings, as they were given to [`Runner::on_note`](crate::Runner::on_note).
     pub warnings: Vec<String>,
+    /// While the job runs: a board that is taking long.
+    pub slow_board: Option<SlowBoard>,
     /// The states that some input's clocks seem to have, though they were read with the default.
     pub(crate) likely_states: Option<u8>,
     pub(crate) tally: Tally,

@@ -3,7 +3,7 @@
 use std::fs::{File, Metadata};
 use std::io::{self, Seek, SeekFrom};
 
-use super::digest::Digest;
+use super::digest::Meter;
 use super::platform::{FileId, change_time};
 use super::source::Source;
 use crate::stop::Stop;
@@ -48,8 +48,8 @@ impl Stamp {
 
     /// How `source` has changed since, given all that was `read` of it. It is read again only if
     /// the system says that it was touched.
-    pub fn compare(&self, source: &Source, read: &Digest, interrupt: &Stop) -> io::Result<Change> {
-        let is_read_short = self.start + read.bytes < self.len;
+    pub fn compare(&self, source: &Source, read: &Meter, interrupt: &Stop) -> io::Result<Change> {
+        let is_read_short = self.start + read.bytes() < self.len;
         let mut file: File = match source.reopen() {
             Err(error) if error.kind() == io::ErrorKind::NotFound && is_read_short => {
                 return Ok(Change::Shrunk);
@@ -68,7 +68,7 @@ impl Stamp {
             return Ok(Change::Replaced);
         }
         file.seek(SeekFrom::Start(self.start))?;
-        if (Digest { ended: false, ..read.clone() }).verify(file, interrupt).is_none() {
+        if !read.fits(file, interrupt) {
             return Ok(Change::Rewritten);
         }
         Ok(if now.len > self.len { Change::Grown } else { Change::None })

@@ -3,6 +3,7 @@
 use std::io::{self, BufReader, Cursor, Read, Write};
 use std::path::Path;
 
+use flate2::bufread::MultiGzDecoder;
 use serde::Serialize;
 
 use super::bytes::ByteStream;
@@ -33,25 +34,24 @@ pub fn peek(mut stream: ByteStream, count: u64) -> io::Result<(Vec<u8>, ByteStre
     Ok((start.clone(), Box::new(Cursor::new(start).chain(stream))))
 }
 
-/// Tells the container by its first bytes, and opens it.
-pub fn decompressed(stream: ByteStream) -> io::Result<ByteStream> {
+/// Tells the container by its first bytes, and opens it. Also returns whether there was one.
+pub fn decompressed(stream: ByteStream) -> io::Result<(ByteStream, bool)> {
     let (magic, stream) = peek(stream, 10)?;
     let buffered = |stream| BufReader::with_capacity(1 << 16, stream);
-    let (magic, stream) = match magic[..] {
-        [0x1F, 0x8B, ..] => {
-            peek(Box::new(Explained(flate2::bufread::MultiGzDecoder::new(buffered(stream)))), 10)?
-        }
+    let (stream, is_compressed): (ByteStream, _) = match magic[..] {
+        [0x1F, 0x8B, ..] => (Box::new(Explained(MultiGzDecoder::new(buffered(stream)))), true),
         // The second form is a skippable frame, with which pzstd starts.
         [0x28, 0xB5, 0x2F, 0xFD, ..] | [0x50..=0x5F, 0x2A, 0x4D, 0x18, ..] => {
             let mut decoder = zstd::Decoder::with_buffer(buffered(stream))?;
             decoder.window_log_max(if cfg!(target_pointer_width = "64") { 31 } else { 30 })?;
-            peek(Box::new(Explained(decoder)), 10)?
+            (Box::new(Explained(decoder)), true)
         }
-        _ => (magic, stream),
+        _ => (stream, false),
     };
+    let (magic, stream) = peek(stream, 10)?;
     match FOREIGN.iter().find(|(start, _)| magic.starts_with(start)) {
         Some((_, what)) => Err(io::Error::other(format!("this is {what}"))),
-        None => Ok(stream),
+        None => Ok((stream, is_compressed)),
     }
 }
 

@@ -1,6 +1,7 @@
 //! Hashes of content, by which a rerun knows what is unchanged.
 
 use std::io::{self, Read};
+use std::ops::Range;
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
 use serde::{Deserialize, Serialize};
@@ -24,20 +25,8 @@ impl Digest {
     pub fn verify(&self, stream: impl Read, interrupt: &Stop) -> Option<Meter> {
         let meter = Meter::new(true);
         // One byte more shows whether a stream that had ended has grown.
-        let mut stream = stream.take(self.bytes.saturating_add(self.ended.into()));
-        let mut buffer = vec![0; self.bytes.clamp(1, 1 << 18) as usize];
-        while !interrupt.is_set() {
-            match stream.read(&mut buffer) {
-                Ok(0) => {
-                    return (Self { ended: self.ended, ..meter.digest() } == *self)
-                        .then_some(meter);
-                }
-                Ok(read) => meter.add(&buffer[..read]),
-                Err(error) if error.kind() == io::ErrorKind::Interrupted => {}
-                Err(_) => break,
-            }
-        }
-        None
+        meter.take_in(stream, self.bytes.saturating_add(self.ended.into()), interrupt)?;
+        (Self { ended: self.ended, ..meter.digest() } == *self).then_some(meter)
     }
 }
 
@@ -54,6 +43,18 @@ struct Passed {
     bytes: u64,
     hasher: Option<XxHash3_128>,
     ended: bool,
+    /// The stretches that the hasher was given as a [`BlockHash`], and not byte by byte.
+    blocks: Vec<Range<u64>>,
+}
+
+/// The hash of one block, which any thread can make.
+#[derive(Clone, Copy)]
+pub struct BlockHash(u128);
+
+impl BlockHash {
+    pub fn of(bytes: &[u8]) -> Self {
+        Self(XxHash3_128::oneshot(bytes))
+    }
 }
 
 /// Counts, and may hash, the bytes that pass. Clones watch the same stream.
@@ -66,11 +67,13 @@ impl Meter {
             bytes: 0,
             hasher: hashes.then(XxHash3_128::new),
             ended: false,
+            blocks: Vec::new(),
         })))
     }
 
-    pub fn over(&self, stream: ByteStream) -> ByteStream {
-        Box::new(Metered { stream, meter: self.clone() })
+    /// Watches `stream`, which starts so many bytes into the whole.
+    pub fn over(&self, stream: ByteStream, position: u64) -> ByteStream {
+        Box::new(Metered { stream, position, meter: self.clone() })
     }
 
     pub fn add(&self, bytes: &[u8]) {
@@ -79,6 +82,61 @@ impl Meter {
         if let Some(hasher) = &mut passed.hasher {
             hasher.write(bytes);
         }
+    }
+
+    /// Adds what is new of `bytes`, which start at `position`.
+    pub fn add_at(&self, position: u64, bytes: &[u8]) {
+        let known = (self.bytes() - position).min(bytes.len() as u64);
+        self.add(&bytes[known as usize..]);
+    }
+
+    /// [`Meter::add_at`] in constant time. Afterwards the digest is good only for [`Meter::fits`].
+    pub fn add_block(&self, position: u64, bytes: &[u8], hash: BlockHash) {
+        if position != self.bytes() {
+            return self.add_at(position, bytes);
+        }
+        let mut passed = self.passed();
+        let end = position + bytes.len() as u64;
+        passed.bytes = end;
+        passed.blocks.push(position..end);
+        if let Some(hasher) = &mut passed.hasher {
+            hasher.write(&hash.0.to_le_bytes());
+        }
+    }
+
+    /// Whether `stream` starts with what has passed.
+    pub fn fits(&self, stream: impl Read, interrupt: &Stop) -> bool {
+        self.replay(stream, interrupt)
+            .is_some_and(|again| again.digest().hash == self.digest().hash)
+    }
+
+    fn replay(&self, mut stream: impl Read, interrupt: &Stop) -> Option<Self> {
+        let again = Self::new(true);
+        let mut bytes = Vec::new();
+        let blocks = self.passed().blocks.clone();
+        for block in blocks {
+            again.take_in(&mut stream, block.start - again.bytes(), interrupt)?;
+            bytes.resize((block.end - block.start) as usize, 0);
+            stream.read_exact(&mut bytes).ok()?;
+            again.add_block(again.bytes(), &bytes, BlockHash::of(&bytes));
+        }
+        again.take_in(stream, self.bytes() - again.bytes(), interrupt)?;
+        Some(again)
+    }
+
+    /// Adds up to `most` bytes of `stream`. Fails on an error or an interrupt.
+    fn take_in(&self, stream: impl Read, most: u64, interrupt: &Stop) -> Option<()> {
+        let mut stream = stream.take(most);
+        let mut buffer = vec![0; most.clamp(1, 1 << 18) as usize];
+        while !interrupt.is_set() {
+            match stream.read(&mut buffer) {
+                Ok(0) => return Some(()),
+                Ok(read) => self.add(&buffer[..read]),
+                Err(error) if error.kind() == io::ErrorKind::Interrupted => {}
+                Err(_) => break,
+            }
+        }
+        None
     }
 
     pub fn bytes(&self) -> u64 {
@@ -98,18 +156,24 @@ impl Meter {
 
 struct Metered {
     stream: ByteStream,
+    position: u64,
     meter: Meter,
 }
 
 impl Read for Metered {
     fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
+        let passed = self.meter.passed();
         // An end is final, even if the file grows or a terminal has more to say.
-        if buffer.is_empty() || self.meter.passed().ended {
+        let left = if passed.ended { passed.bytes - self.position } else { u64::MAX };
+        drop(passed);
+        let room = left.min(buffer.len() as u64) as usize;
+        if room == 0 {
             return Ok(0);
         }
-        let read = self.stream.read(buffer)?;
-        self.meter.add(&buffer[..read]);
-        self.meter.passed().ended = read == 0;
+        let read = self.stream.read(&mut buffer[..room])?;
+        self.meter.add_at(self.position, &buffer[..read]);
+        self.position += read as u64;
+        self.meter.passed().ended |= read == 0;
         Ok(read)
     }
 }

@@ -4,7 +4,6 @@
 //! UTF-8 and a legacy encoding is made at the first byte where it matters.
 
 use std::io::{self, Read};
-use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::{Arc, OnceLock};
 
 use encoding_rs::{Decoder, DecoderResult, Encoding, UTF_8};
@@ -23,13 +22,19 @@ const UNDECODABLE: u8 = 0xFF;
 pub struct Findings {
     /// The name of the encoding, once one has had to be guessed.
     pub guess: OnceLock<&'static str>,
-    may_be_invalid: AtomicBool,
+    /// Unset while the text has been ASCII, and nothing else has said what it is.
+    encoding: OnceLock<&'static Encoding>,
 }
 
 impl Findings {
-    /// Whether all that has been read is known to be UTF-8, so that nobody need check it again.
-    pub fn is_all_valid(&self) -> bool {
-        !self.may_be_invalid.load(Ordering::Relaxed)
+    /// Whether all that has been read is ASCII, so that nobody need check it again.
+    pub fn is_ascii_so_far(&self) -> bool {
+        self.encoding.get().is_none()
+    }
+
+    /// Whether the text's bytes are no longer the source's own.
+    pub fn is_transcoded(&self) -> bool {
+        self.encoding.get().is_some_and(|&encoding| encoding != UTF_8)
     }
 }
 
@@ -47,6 +52,8 @@ pub struct Decoded {
     ready: Vec<u8>,
     handed: usize,
     findings: Arc<Findings>,
+    /// The length of the byte order mark that was dropped.
+    pub mark_length: usize,
 }
 
 impl Decoded {
@@ -63,12 +70,21 @@ impl Decoded {
             ));
         }
         let marked = Encoding::for_bom(&start);
-        stream.read_exact(&mut [0; 3][..marked.map_or(0, |(_, length)| length)])?;
+        let mark_length = marked.map_or(0, |(_, length)| length);
+        stream.read_exact(&mut [0; 3][..mark_length])?;
         let encoding = marked.map(|(encoding, _)| encoding).or(given).or_else(|| {
             unmarked_utf16(&start).inspect(|encoding| _ = findings.guess.set(encoding.name()))
         });
-        let state = encoding.map_or(State::AsciiSoFar, State::of);
-        Ok(Self { stream, state, ready: Vec::new(), handed: 0, findings })
+        if let Some(encoding) = encoding {
+            let _ = findings.encoding.set(encoding);
+        }
+        Ok(Self { mark_length, ..Self::resumed(stream, findings) })
+    }
+
+    /// Goes on, at the start of a character, with a text of which there are `findings`.
+    pub fn resumed(stream: ByteStream, findings: Arc<Findings>) -> Self {
+        let state = findings.encoding.get().copied().map_or(State::AsciiSoFar, State::of);
+        Self { stream, state, ready: Vec::new(), handed: 0, findings, mark_length: 0 }
     }
 
     /// Chooses the encoding. `raw` starts at the first byte that is not ASCII, and follows `before`.
@@ -82,6 +98,7 @@ impl Decoded {
             let _ = self.findings.guess.set(name);
             encoding = legacy;
         }
+        let _ = self.findings.encoding.set(encoding);
         self.state = State::of(encoding);
         let rest = std::mem::replace(&mut self.stream, Box::new(io::empty()));
         self.stream = Box::new(io::Cursor::new(raw).chain(rest));
@@ -102,8 +119,6 @@ impl State {
 impl Read for Decoded {
     fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
         while self.handed == self.ready.len() {
-            let may_be_invalid = !matches!(self.state, State::AsciiSoFar);
-            self.findings.may_be_invalid.store(may_be_invalid, Ordering::Relaxed);
             match &mut self.state {
                 State::Ended => return Ok(0),
                 State::Utf8 => return self.stream.read(buffer),

@@ -11,6 +11,7 @@ pub mod encoding;
 pub mod lent;
 pub mod lock;
 pub mod platform;
+pub mod shared_file;
 pub mod sink;
 pub mod source;
 pub mod state_file;

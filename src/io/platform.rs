@@ -45,6 +45,10 @@ mod system {
         stream.as_fd().try_clone_to_owned().ok().map(File::from)
     }
 
+    pub fn read_at(file: &File, buffer: &mut [u8], position: u64) -> io::Result<usize> {
+        std::os::unix::fs::FileExt::read_at(file, buffer, position)
+    }
+
     /// Whether `path` still names the open `file`.
     pub fn still_names(path: &Path, file: &File) -> bool {
         file.metadata().is_ok_and(|open| FileId::of_metadata(&open) == FileId::of_path(path))
@@ -121,6 +125,10 @@ mod system {
 
     pub fn duplicate<T>(_: T) -> Option<File> {
         None
+    }
+
+    pub fn read_at(_: &File, _: &mut [u8], _: u64) -> io::Result<usize> {
+        Err(io::ErrorKind::Unsupported.into())
     }
 
     pub fn still_names(path: &Path, file: &File) -> bool {

@@ -30,6 +30,7 @@ pub struct Solver {
     effort: Effort,
     solvers: Solvers,
     solution: Solution,
+    answers: Box<StackAnswers>,
 }
 
 impl Solver {
@@ -40,7 +41,12 @@ impl Solver {
 
     /// Once the effort is stopped, solutions mean nothing and must be thrown away.
     pub(crate) fn with_effort(effort: Effort) -> Self {
-        Self { effort, solvers: Solvers::default(), solution: Solution::default() }
+        Self {
+            effort,
+            solvers: Solvers::default(),
+            solution: Solution::default(),
+            answers: Box::default(),
+        }
     }
 
     /// Solves the board exactly.
@@ -85,18 +91,19 @@ impl Solver {
     /// [`Solver::solve`] for a loop that has already chosen its instruction set.
     #[inline(always)]
     pub(crate) fn solve_inline<S: Simd>(&mut self, simd: S, board: &Board) -> &Solution {
-        let Self { effort, solvers, solution } = self;
+        let Self { effort, solvers, solution, .. } = self;
         with_puzzle!(board.kind(), board.facts(), solvers, |puzzle, solver| {
             puzzle.solve(simd, board.grid(), solver, effort, solution)
         });
         solution
     }
 
-    /// Whether boards like `model` can be solved side by side, for their answers alone.
+    /// Whether boards like `model` can be solved side by side.
     #[inline(always)]
-    pub(crate) fn takes_stack(&self, model: &Board) -> bool {
-        with_puzzle!(model.kind(), model.facts(), |puzzle| puzzle
-            .takes_stack(model.grid(), &self.effort))
+    pub(crate) fn takes_stack(&mut self, model: &Board, is_mixed: bool) -> bool {
+        with_puzzle!(model.kind(), model.facts(), &mut self.solvers, |puzzle, solver| {
+            puzzle.takes_stack(model.grid(), is_mixed, solver, &self.effort)
+        })
     }
 
     /// Solves a stack that [`Solver::takes_stack`] allows, up to its first invalid board.
@@ -106,16 +113,16 @@ impl Solver {
         simd: S,
         model: &Board,
         stack: &Stack,
-    ) -> StackAnswers {
-        with_puzzle!(model.kind(), model.facts(), |puzzle| {
-            puzzle.solve_stack(simd, model.grid(), stack, &mut self.effort)
-        })
+    ) -> &StackAnswers {
+        with_puzzle!(model.kind(), model.facts(), &mut self.solvers, |puzzle, solver| {
+            puzzle.solve_stack(simd, stack, solver, &mut self.effort, &mut self.answers)
+        });
+        &self.answers
     }
 
-    /// See [`Effort::work`].
     #[inline(always)]
-    pub(crate) fn work(&self) -> u64 {
-        self.effort.work()
+    pub(crate) fn effort(&mut self) -> &mut Effort {
+        &mut self.effort
     }
 }
 

@@ -3,9 +3,11 @@
 use std::io::{self, Cursor, Read};
 use std::sync::Arc;
 
+use rayon::ThreadPool;
+
 use super::cut::chunks::Chunks;
-use super::cut::cutter::Cutter;
-use super::cut::span::MAX_RECORD;
+use super::cut::input::{InputChunks, OpenText};
+use super::cut::span::{MAX_RECORD, Position};
 use super::detect::detect;
 use super::detect::objects::is_one_array;
 use super::detect::sample::{Refusal, Wanted};
@@ -13,7 +15,7 @@ use super::dialect::Dialect;
 use super::options::{InputFormat, Origin, ReadOptions};
 use super::record::RecordGroups;
 use super::schema::{Extras, Schema};
-use super::text::{OpenText, TextInput};
+use super::text::TextInput;
 use crate::error::Error;
 use crate::io::bytes::ByteStream;
 use crate::io::change::Stamp;
@@ -21,6 +23,7 @@ use crate::io::charset::encoding_named;
 use crate::io::container::decompressed;
 use crate::io::digest::Meter;
 use crate::io::encoding::{Decoded, Findings};
+use crate::io::shared_file::SharedFile;
 use crate::io::source::Source;
 use crate::log::Log;
 use crate::tuning::TUNING;
@@ -39,13 +42,23 @@ pub struct Opener {
 
 /// An input whose fields are known, and whose records are still to be read.
 pub struct OpenInput {
-    pub name: String,
+    pub dialect: Dialect,
     text: OpenText,
 }
 
+/// What reading needs of the job.
+pub struct Reading<'a> {
+    pub options: &'a ReadOptions,
+    pub extras: &'a Extras,
+    pub log: &'a Log,
+    pub pool: &'a Arc<ThreadPool>,
+    /// Whether the meter's digest will be stored.
+    pub needs_digest: bool,
+}
+
 impl OpenInput {
-    pub fn dialect(&self) -> &Dialect {
-        &self.text.dialect
+    pub fn name(&self) -> &str {
+        &self.text.name
     }
 
     /// Watches the source's own bytes.
@@ -54,22 +67,18 @@ impl OpenInput {
     }
 
     /// Begins to read, and says what was inferred.
-    pub fn records(
-        mut self,
-        options: &ReadOptions,
-        extras: &Extras,
-        log: &Log,
-    ) -> Result<RecordGroups, Error> {
-        let dialect = &mut self.text.dialect;
-        if let Some(name) = &extras.id {
+    pub fn records(self, reading: &Reading<'_>) -> Result<RecordGroups, Error> {
+        let Self { mut dialect, text } = self;
+        if let Some(name) = &reading.extras.id {
             dialect.id_name.clone_from(name);
         }
         for note in &dialect.notes {
-            log.warn(format!("{}: {note}", self.name));
+            reading.log.warn(format!("{}: {note}", text.name));
         }
-        let schema = Schema::new(dialect, options, extras);
-        let schema = schema.map_err(|cause| Error::input(&self.name, cause))?;
-        Ok(Box::new(TextInput::new(self.name, self.text, schema, log.clone())))
+        let schema = Schema::new(&dialect, reading.options, reading.extras);
+        let schema = schema.map_err(|cause| Error::input(&text.name, cause))?;
+        let chunks = InputChunks::new(text, reading.pool.clone(), reading.needs_digest);
+        Ok(Box::new(TextInput::new(chunks, dialect, schema, reading.log.clone())))
     }
 }
 
@@ -92,11 +101,15 @@ impl Opener {
         let meter = Meter::new(Stamp::of(source).is_some());
         let findings = Arc::<Findings>::default();
         let unreadable = |cause| Error::input(&name, cause);
-        let raw = source.open().and_then(|raw| decompressed(meter.over(raw)));
-        let mut stream: ByteStream = Box::new(
-            raw.and_then(|raw| Decoded::new(raw, encoding, findings.clone()))
-                .map_err(unreadable)?,
-        );
+        let file = SharedFile::open(source).map_err(unreadable)?;
+        let raw = match &file {
+            Some(file) => Box::new(file.at(0)),
+            None => source.open().map_err(unreadable)?,
+        };
+        let (raw, is_compressed) = decompressed(meter.over(raw, 0)).map_err(unreadable)?;
+        let decoded = Decoded::new(raw, encoding, findings.clone()).map_err(unreadable)?;
+        let start = Position { offset: decoded.mark_length as u64, line: lines_before + 1 };
+        let mut stream: ByteStream = Box::new(decoded);
 
         let mut head = Vec::new();
         let mut goal = FIRST_HEAD;
@@ -125,14 +138,14 @@ impl Opener {
 
         let chunk_bytes =
             TUNING.chunk_bytes.min(if is_whole { head.len() + 1 } else { usize::MAX });
-        let cutter = Cutter::new(dialect.framing, lines_before + 1);
-        let chunks = Chunks::new(
-            name.clone(),
-            Box::new(Cursor::new(head).chain(stream)),
-            cutter,
-            chunk_bytes,
-        );
-        Ok(OpenInput { name, text: OpenText { dialect, chunks, meter, findings } })
+        // A head this long may have let go of part of its first line.
+        let has_own_offsets = !is_compressed && head.len() <= MAX_RECORD;
+        let file = if has_own_offsets { file } else { None };
+        let framing = dialect.framing;
+        let stream = Box::new(Cursor::new(head).chain(stream));
+        let serial = Chunks::new(name.clone(), stream, framing, start, chunk_bytes);
+        let text = OpenText { name, framing, serial, chunk_bytes, file, meter, findings };
+        Ok(OpenInput { dialect, text })
     }
 }
 

@@ -26,7 +26,7 @@ pub struct Reader {
     fast: FastPath,
     board: Board,
     extents: Vec<Extent>,
-    stack: Box<Stack>,
+    stack: Stack,
     series_extents: Vec<Extent>,
     // The rest serves the general path.
     slots: Slots,
@@ -53,7 +53,7 @@ impl Reader {
             schema,
             board: Board::blank(),
             extents: Vec::new(),
-            stack: Box::default(),
+            stack: Stack::default(),
             series_extents: Vec::new(),
             slots,
             splitter,
@@ -92,18 +92,18 @@ impl Reader {
     }
 
     /// The board of the record that [`Reader::read_fast`] has just read, if the few before it were
-    /// like it, so that a series is likely to follow.
+    /// like it, so that a series is likely to follow. With it, whether that would mix shapes.
     #[inline(always)]
-    pub fn series_model(&self) -> Option<&Board> {
-        self.fast.is_on_a_streak().then_some(&self.board)
+    pub fn series_model(&self) -> Option<(&Board, bool)> {
+        self.fast.is_on_a_streak().then(|| (&self.board, self.fast.should_mix()))
     }
 
     /// Reads the first of `spans`, as far as they are like the record that [`Reader::read_fast`]
-    /// has just read from the same buffer. That record's board must fit a [`Stack`].
+    /// has just read from the same buffer.
     pub fn read_series<'a>(&'a mut self, buffer: &'a [u8], spans: &[Span]) -> Series<'a> {
         let width = self.extents.len();
         self.series_extents.resize(width * Stack::CAPACITY, Extent::default());
-        dispatch!(self.level, simd => self.fast.read_series(simd, buffer, spans, &self.extents, &mut self.series_extents, &mut self.stack));
+        dispatch!(self.level, simd => self.fast.read_series(simd, buffer, spans, (&self.extents, self.board.grid().size()), &mut self.series_extents, &mut self.stack));
         let extents = &self.series_extents[..width * self.stack.len];
         let fields = Fields { buffer, extents, slots: self.fast.slots() };
         Series { model: &self.board, stack: &self.stack, fields, width }

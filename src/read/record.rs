@@ -31,8 +31,9 @@ pub trait Visitor {
     /// Takes the record, and breaks if it wants no more.
     fn record(&mut self, record: &Record<'_>, at: Location<'_>) -> ControlFlow<()>;
 
-    /// Whether [`Visitor::series`] may take records whose boards are like `model`.
-    fn takes_series(&self, model: &Board) -> bool;
+    /// Whether [`Visitor::series`] may take records whose boards are like `model`, and if
+    /// `is_mixed`, of other small shapes.
+    fn takes_series(&mut self, model: &Board, is_mixed: bool) -> bool;
 
     /// Takes the first records of a series at once, and returns how many.
     fn series(&mut self, series: &Series<'_>, first_number: u64) -> usize;

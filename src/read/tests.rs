@@ -165,17 +165,14 @@ fn compare_series(first_line: &str, text: &str) -> Vec<bool> {
             }
             let series = reader.read_series(&buffer, &spans[index + 1..]);
             let model_size = (series.model.rows(), series.model.cols());
-            let sizes = if series.stack.is_mixed { series.stack.sizes } else { [model_size; _] };
-            let boards = series.stack.boards.iter().zip(sizes);
-            for ((fields, (cells, (rows, cols))), &span) in
-                series.fields().zip(boards).zip(&spans[index + 1..])
-            {
-                let cells = &cells[..rows * cols];
+            for (board, (fields, &span)) in series.fields().zip(&spans[index + 1..]).enumerate() {
+                let (rows, cols) = series.stack.sizes[board];
+                let cells = series.stack.cells(board);
                 let expected = general.read_generally(&buffer, span);
                 in_series.push((rows, cols) == model_size);
                 let Ok(board) = expected.board else {
                     assert!(
-                        cells.iter().any(|cell| cell - b'0' >= series.model.states()),
+                        cells.iter().any(|cell| cell.wrapping_sub(b'0') >= series.model.states()),
                         "{text}"
                     );
                     continue;

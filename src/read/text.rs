@@ -5,15 +5,14 @@ use std::sync::Arc;
 
 use fearless_simd::{Level, Simd, dispatch};
 
-use super::cut::chunks::{Chunk, Chunks};
+use super::cut::chunk::Chunk;
+use super::cut::input::InputChunks;
 use super::cut::span::Span;
 use super::dialect::Dialect;
 use super::reader::Reader;
 use super::record::{Location, RecordGroup, Visitor};
 use super::schema::Schema;
 use crate::error::Error;
-use crate::io::digest::Meter;
-use crate::io::encoding::Findings;
 use crate::log::Log;
 use crate::recycle::Recycler;
 
@@ -27,30 +26,23 @@ struct Shared {
 
 pub struct TextInput {
     shared: Arc<Shared>,
-    input: OpenText,
+    dialect: Dialect,
+    chunks: InputChunks,
     log: Log,
     /// The input's bytes that groups have accounted for.
     counted: u64,
     has_told_guess: bool,
 }
 
-/// Text whose dialect is known, and which is still to be read from its start.
-pub struct OpenText {
-    pub dialect: Dialect,
-    pub chunks: Chunks,
-    /// Watches the source's own bytes.
-    pub meter: Meter,
-    pub findings: Arc<Findings>,
-}
-
 impl TextInput {
-    pub fn new(name: String, input: OpenText, schema: Schema, log: Log) -> Self {
+    pub fn new(chunks: InputChunks, dialect: Dialect, schema: Schema, log: Log) -> Self {
+        let name = chunks.text.name.clone();
         let shared = Shared { name, schema: Arc::new(schema), readers: Recycler::default() };
-        Self { shared: Arc::new(shared), input, log, counted: 0, has_told_guess: false }
+        Self { shared: Arc::new(shared), dialect, chunks, log, counted: 0, has_told_guess: false }
     }
 
     fn tell_of_guess(&mut self) {
-        if let Some(encoding) = self.input.findings.guess.get()
+        if let Some(encoding) = self.chunks.text.findings.guess.get()
             && !self.has_told_guess
         {
             self.has_told_guess = true;
@@ -62,10 +54,7 @@ impl TextInput {
     }
 
     fn group_of(&mut self, chunk: Chunk) -> Box<dyn RecordGroup> {
-        let OpenText { dialect, meter, findings, .. } = &self.input;
-        if findings.is_all_valid() {
-            chunk.vouch_for_utf8();
-        }
+        let dialect = &self.dialect;
         if let Some(last) = chunk.unended
             && last.line > dialect.last_heading_line
             && dialect.lacks_cells(&chunk.buffer[last.range()])
@@ -76,8 +65,10 @@ impl TextInput {
                 self.shared.name, last.line
             ));
         }
-        let headings = chunk.spans.partition_point(|span| span.line <= dialect.last_heading_line);
-        let bytes = meter.bytes() - self.counted;
+        let headings = chunk
+            .spans
+            .partition_point(|span| chunk.lines_before + span.line <= dialect.last_heading_line);
+        let bytes = self.chunks.text.meter.bytes() - self.counted;
         self.counted += bytes;
         Box::new(TextGroup { shared: self.shared.clone(), chunk, headings, bytes })
     }
@@ -87,7 +78,7 @@ impl Iterator for TextInput {
     type Item = Result<Box<dyn RecordGroup>, Error>;
 
     fn next(&mut self) -> Option<Self::Item> {
-        let chunk = self.input.chunks.next();
+        let chunk = self.chunks.next();
         self.tell_of_guess();
         Some(chunk?.map(|chunk| self.group_of(chunk)))
     }
@@ -135,7 +126,11 @@ impl TextGroup {
         let mut taken = 0;
         while let Some(&span) = spans.get(taken) {
             let number = first_number + taken as u64;
-            let at = Location { name: &self.shared.name, line: span.line, number };
+            let at = Location {
+                name: &self.shared.name,
+                line: self.chunk.lines_before + span.line,
+                number,
+            };
             let fast = if is_utf8 { reader.read_fast(simd, buffer, span) } else { None };
             let is_fast = fast.is_some();
             let flow = match &fast {
@@ -146,7 +141,11 @@ impl TextGroup {
             if flow.is_break() {
                 break;
             }
-            if is_fast && reader.series_model().is_some_and(|model| visitor.takes_series(model)) {
+            if is_fast
+                && reader
+                    .series_model()
+                    .is_some_and(|(model, is_mixed)| visitor.takes_series(model, is_mixed))
+            {
                 taken += visitor.series(&reader.read_series(buffer, &spans[taken..]), number + 1);
             }
         }

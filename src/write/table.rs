@@ -11,10 +11,9 @@ use crate::append::{Snippet, append_front};
 use crate::io::container::Compression;
 use crate::notation::formula::{is_formula, starts_formula};
 use crate::notation::json_text::append_strict_json;
-use crate::notation::moves::spell_moves;
+use crate::notation::moves::Moves;
 use crate::notation::value::{Form, Value};
-use crate::puzzles::common::grid::Grid;
-use crate::puzzles::common::solution::Move;
+use crate::puzzles::common::grid::spell_cells;
 
 /// Bytes that need no thought in any format: never quoted, escaped or taken for a formula.
 static IS_PLAIN: [bool; 256] = {
@@ -162,10 +161,10 @@ impl Row<'_> {
     }
 
     #[inline(always)]
-    pub fn board(&mut self, grid: &Grid) {
+    pub fn board(&mut self, cells: &[u8], cols: usize) {
         self.lead();
         self.quote();
-        grid.spell(self.out);
+        spell_cells(cells, cols, self.out);
         self.quote();
     }
 
@@ -175,12 +174,12 @@ impl Row<'_> {
         self.out.extend_from_slice(itoa::Buffer::new().format(number).as_bytes());
     }
 
-    pub fn moves(&mut self, steps: &[Move]) {
+    pub fn moves(&mut self, moves: Moves<'_>) {
         self.lead();
-        let has_delimiters = self.table.delimiter == Some(b',') && !steps.is_empty();
+        let has_delimiters = self.table.delimiter == Some(b',') && !moves.is_empty();
         let quote = has_delimiters.then_some(b'"');
         self.out.extend(quote);
-        spell_moves(steps, self.out);
+        moves.spell(self.out);
         self.out.extend(quote);
     }
 

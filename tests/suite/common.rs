@@ -150,7 +150,7 @@ pub fn run(args: &str) -> Run {
 pub fn wait_until(mut has_happened: impl FnMut() -> bool) {
     let start = Instant::now();
     while !has_happened() {
-        assert!(start.elapsed() < Duration::from_secs(120), "it never happened");
+        assert!(start.elapsed() < Duration::from_secs(60), "it never happened");
         std::thread::sleep(Duration::from_millis(2));
     }
 }

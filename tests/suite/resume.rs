@@ -44,11 +44,11 @@ fn cut_off(sandbox: &Sandbox, args: &str) {
 #[test]
 fn a_run_that_is_killed_again_and_again_ends_with_the_same_key() {
     // A small file of slow boards, which is one chunk at the usual size.
-    let mut sandbox = sandbox("--count 300 --size 19 --states 2 -o in.csv");
+    let mut sandbox = sandbox("--count 150 --size 19 -o in.csv");
     sandbox.env.pop();
     sandbox.write(
         "in.csv",
-        sandbox.read("in.csv").replace(",2\n", ",2\n0,,AAA,\n")
+        sandbox.read("in.csv").replace(",4\n", ",4\n0,,AAA,\n")
             + &format!("0,,{},4\n", filled('0', 19, 19)).repeat(9),
     );
     let expected = sandbox.run("solve in.csv --with moves").exits(1).out;
@@ -67,8 +67,8 @@ fn a_run_that_is_killed_again_and_again_ends_with_the_same_key() {
     let summary = sandbox.json("run.json");
     assert!(
         summary["resumed_records"].as_u64() > Some(0)
-            && summary["records"] == 609
-            && summary["invalid"] == 300,
+            && summary["records"] == 309
+            && summary["invalid"] == 150,
         "{summary}"
     );
     assert_eq!(sandbox.list("."), ["in.csv", "key.csv", "run.json"]);
@@ -154,4 +154,25 @@ fn state_of_version_1_still_opens() {
     sandbox.run(SOLVE).exits(0).says("resuming");
     assert_eq!(sandbox.read("key.csv"), sandbox.run("solve in.csv --with moves").out);
     sandbox.run("solve in.csv --out-dir keys").exits(0).says("1 up to date");
+}
+
+#[test]
+fn a_slow_board_is_named_and_holds_up_no_small_file() {
+    for jobs in [1, 2] {
+        let sandbox = Sandbox::new().with_env("PUZZLEKEY_LOG_SECONDS", 0.05);
+        sandbox.write("in/a.txt", format!("AA/\n{}\n", filled('0', 39, 39)));
+        // Large files wait their turn behind this one, and must not use up the threads that wait.
+        let large = format!("{}\n{}", filled('0', 39, 39), "AA/BB\n".repeat(50_000));
+        for name in 0..6 {
+            sandbox.write(&format!("in/b{name}.txt"), &large);
+            sandbox.write(&format!("in/c{name}.txt"), "AA/\n");
+        }
+        let log = fs::File::create(sandbox.path("log")).unwrap();
+        let args = format!("solve in --out-dir keys --max-search 2^48 -j {jobs}");
+        let mut child = sandbox.command(&args).stderr(log).spawn().unwrap();
+        wait_until(|| (0..6).all(|name| sandbox.path(&format!("keys/c{name}.key.jsonl")).exists()));
+        let places = ["searching in/a.txt:2 (0.0% done)", "searching in/b0.txt:1 (0.0% done)"];
+        wait_until(|| places.iter().any(|place| sandbox.read("log").contains(place)));
+        assert_eq!(signal(&sandbox, &mut child, "INT"), Some(130));
+    }
 }

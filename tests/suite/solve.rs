@@ -103,7 +103,7 @@ fn the_key_is_the_same_at_any_jobs_chunk_size_and_spelling() {
 #[test]
 fn slow_boards_are_split_up_and_compress_to_the_same_bytes_at_any_jobs() {
     let sandbox = Sandbox::new();
-    sandbox.run("generate clock --count 400 --size 19 --states 2 --seed 1 -o slow.csv").exits(0);
+    sandbox.run("generate clock --count 400 --size 32 --states 2 --seed 1 -o slow.csv").exits(0);
     let keys = [1, 8].map(|jobs| {
         sandbox.run(&format!("solve slow.csv -j {jobs} -o key.csv.gz")).exits(0);
         std::fs::read(sandbox.path("key.csv.gz")).unwrap()

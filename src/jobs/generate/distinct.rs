@@ -60,8 +60,9 @@ impl Deduplicator {
                 .map(|request| attempt(request, &mut *generator, job.seed, 0, &mut scratch))
                 .collect()
         };
-        let piece = requests.len().div_ceil(2 * pipeline.pool.current_num_threads());
+        let piece = requests.len().div_ceil(2 * pipeline.host.pool.current_num_threads());
         let attempts: Vec<_> = pipeline
+            .host
             .pool
             .install(|| requests.par_chunks(piece).map(first_attempts).collect::<Result<_, _>>())?;
         for (request, first) in requests.iter_mut().zip(attempts.into_iter().flatten()) {

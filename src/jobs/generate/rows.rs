@@ -57,7 +57,8 @@ impl SetRows {
             let mut row = table.row(&mut unit.rows);
             row.number(request.id);
             row.constants(&before_board);
-            row.board(request.grid.as_deref().unwrap_or(&made));
+            let grid = request.grid.as_deref().unwrap_or(&made);
+            row.board(grid.cells(), grid.cols());
             row.constants(&after_board);
             row.end();
             let status = if request.impossible { Status::Impossible } else { Status::Solved };

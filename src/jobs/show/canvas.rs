@@ -12,7 +12,7 @@ use crate::engine::pipeline::{Event, Worked};
 use crate::engine::tally::Tally;
 use crate::error::Error;
 use crate::io::sink::Sink;
-use crate::puzzles::common::effort::Effort;
+use crate::puzzles::common::effort::{Effort, Host};
 use crate::puzzles::common::solution::{Detail, Search, Status};
 use crate::puzzles::solver::Solver;
 use crate::render::card::{Card, Content};
@@ -20,6 +20,7 @@ use crate::render::html::{Frame, articles};
 use crate::render::terminal::Terminal;
 use crate::stop::Stop;
 use crate::tuning::{UNIT_OUTPUT, UNIT_WORK};
+use crate::words::excerpt;
 
 const CARDS_A_UNIT: usize = 32;
 /// A longer section of a page waits in a temporary file.
@@ -38,8 +39,9 @@ pub struct Canvas<'a, 'out> {
     sections: [SpooledTempFile; 2],
 }
 
-#[derive(Clone, Copy)]
+#[derive(Clone)]
 struct Painter {
+    host: Host,
     search: Search,
     /// `None` for a page.
     terminal: Option<Terminal>,
@@ -57,8 +59,12 @@ struct Painted {
 impl<'a, 'out> Canvas<'a, 'out> {
     pub fn new(context: &'a Context, job: &Show, is_page: bool, sink: Sink<'out>) -> Self {
         let terminal = (!is_page).then_some(Terminal { colour: job.colour, width: job.width });
-        let painter =
-            Painter { search: job.search, terminal, shows_ids: job.inputs.board.is_none() };
+        let painter = Painter {
+            host: context.pipeline.host.clone(),
+            search: job.search,
+            terminal,
+            shows_ids: job.inputs.board.is_none(),
+        };
         let sections = std::array::from_fn(|_| SpooledTempFile::new(MOST_IN_MEMORY));
         Self { context, painter, sink, drawn: 0, frame: Frame::default(), sections }
     }
@@ -72,7 +78,7 @@ impl<'a, 'out> Canvas<'a, 'out> {
         let mut numbered = picked.into_iter().zip(first_number..);
         let units = std::iter::repeat_with(move || numbered.by_ref().take(CARDS_A_UNIT).collect());
         let units = units.take_while(|unit: &Unit| !unit.is_empty()).map(Ok);
-        let painter = self.painter;
+        let painter = self.painter.clone();
         let paint = move |unit, stop: &Stop| painter.paint(unit, stop);
         self.context.pipeline.run(units, paint, |event| {
             if let Event::Done(painted) = event {
@@ -119,8 +125,9 @@ fn spool_failed(cause: io::Error) -> Error {
 
 impl Painter {
     /// Paints cards until they run out or prove costly, and leaves the rest to be painted singly.
-    fn paint(self, unit: Unit, stop: &Stop) -> Worked<Unit, Painted> {
+    fn paint(&self, unit: Unit, stop: &Stop) -> Worked<Unit, Painted> {
         let mut solver = Solver::with_effort(Effort::new(self.search, Detail::ALL, stop.clone()));
+        solver.effort().host = Some(self.host.clone());
         let mut painted = Painted::default();
         let mut rest = unit.into_iter();
         for (picked, number) in rest.by_ref() {
@@ -135,7 +142,7 @@ impl Painter {
                 *second += &answer;
                 painted.frame.make_room_for(&card);
             }
-            if solver.work() >= UNIT_WORK || first.len() + second.len() >= UNIT_OUTPUT {
+            if solver.effort().work() >= UNIT_WORK || first.len() + second.len() >= UNIT_OUTPUT {
                 break;
             }
         }
@@ -146,6 +153,7 @@ impl Painter {
 fn card_of((id, board): Picked, solver: &mut Solver, tally: &mut Tally) -> Card {
     tally.of(None).invalid += u64::from(board.is_err());
     let content = board.map(|board| {
+        solver.effort().input = format!("the board with the id {}", excerpt(id.as_bytes())).into();
         let solution = solver.solve(&board);
         tally.of(Some(board.kind())).count_status(solution.status());
         let difficulty = (solution.status() == Status::Solved).then(|| solution.difficulty());

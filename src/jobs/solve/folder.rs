@@ -6,7 +6,6 @@ use std::fs::{self, File};
 use std::path::Path;
 use std::sync::atomic::{AtomicUsize, Ordering};
 use std::sync::mpsc::{RecvTimeoutError, channel};
-use std::sync::{Mutex, PoisonError};
 use std::time::Duration;
 
 use super::folder_state::{Entry, FolderState};
@@ -16,7 +15,7 @@ use super::options::Solve;
 use crate::engine::context::Context;
 use crate::engine::handler::doubt_states;
 use crate::engine::inputs::is_key;
-use crate::engine::pipeline::no_thread;
+use crate::engine::task::no_thread;
 use crate::error::Error;
 use crate::io::digest::Digest;
 use crate::io::lock::LockedFile;
@@ -31,6 +30,8 @@ const SAVE_EVERY: Duration = Duration::from_secs(1);
 /// Smaller inputs mostly wait for the disk, so several are done at once.
 const SMALL_FILE: u64 = 256 << 10;
 
+type Duty<'a> = Box<dyn FnOnce() -> Result<(), Error> + Send + 'a>;
+
 struct Folder<'a> {
     context: &'a Context,
     job: &'a Solve,
@@ -38,8 +39,6 @@ struct Folder<'a> {
     options: String,
     input_ids: HashSet<FileId>,
     state: FolderState,
-    /// Held while a large input is solved: it uses every core and the memory of a whole run.
-    large_turn: Mutex<()>,
 }
 
 pub fn write_keys(context: &Context, job: &Solve, path: &Path) -> Result<(), Error> {
@@ -48,6 +47,9 @@ pub fn write_keys(context: &Context, job: &Solve, path: &Path) -> Result<(), Err
     let unwritable = |cause| Error::output(path.display(), cause);
     fs::create_dir_all(path).map_err(unwritable)?;
     let _lock = LockedFile::as_lock(&path.join(LOCK_FILE), &context.log).map_err(unwritable)?;
+    let mut context = context.clone();
+    context.pipeline.passes_slow_boards = true;
+    let context = &context;
     let folder = Folder {
         context,
         job,
@@ -55,7 +57,6 @@ pub fn write_keys(context: &Context, job: &Solve, path: &Path) -> Result<(), Err
         options: job.fingerprint(),
         input_ids: file_ids(&sources),
         state: FolderState::load(path, &context.log),
-        large_turn: Mutex::default(),
     };
     folder.solve_all(&sources)?;
     context.update(|summary| summary.file_errors.sort());
@@ -97,29 +98,48 @@ fn list(context: &Context, job: &Solve, folder: &Path) -> Result<Vec<Source>, Er
 
 impl Folder<'_> {
     fn solve_all(&self, sources: &[Source]) -> Result<(), Error> {
-        let next = AtomicUsize::new(0);
-        let stop = Stop::default();
-        let take_turns = || {
+        let next = &AtomicUsize::new(0);
+        let stop = &Stop::default();
+        // A large input uses every core and the memory of a whole run, so those take turns on one
+        // thread. The other threads stay free for small ones.
+        let (large, large_turns) = channel();
+        let take_any = move || {
             while !stop.is_set()
                 && let Some(source) = sources.get(next.fetch_add(1, Ordering::Relaxed))
             {
-                self.solve_or_report(source).inspect_err(|_| stop.set())?;
+                let outcome = match self.skip_if_current(source) {
+                    Ok(Some(size)) if size > SMALL_FILE && !self.job.fail_fast => {
+                        large.send(source).or(Ok(()))
+                    }
+                    Ok(Some(_)) => self.solve_one(source),
+                    skipped => skipped.map(drop),
+                };
+                self.report(source, outcome)?;
             }
             Ok(())
         };
-        let helpers = if self.job.fail_fast {
-            1
-        } else {
-            (2 * self.context.pipeline.pool.current_num_threads() + 1).min(16)
+        let take_large = move || {
+            let mut turns = large_turns.into_iter().take_while(|_| !stop.is_set());
+            turns.try_for_each(|source| self.report(source, self.solve_one(source)))
         };
+        let threads = self.context.pipeline.host.pool.current_num_threads();
+        let helpers = if self.job.fail_fast { 1 } else { (2 * threads + 1).min(16) };
+        let mut duties: Vec<Duty<'_>> = vec![Box::new(take_large)];
+        for duty in std::iter::repeat_n(take_any, helpers) {
+            duties.push(Box::new(duty));
+        }
+        self.save_during(duties, stop)
+    }
+
+    /// Runs each duty on a thread, and meanwhile puts finished keys on record. Sets `stop` if one fails.
+    fn save_during(&self, duties: Vec<Duty<'_>>, stop: &Stop) -> Result<(), Error> {
         std::thread::scope(|scope| {
             let (sender, outcomes) = channel();
-            for sender in vec![sender; helpers] {
-                let helper = std::thread::Builder::new()
-                    .spawn_scoped(scope, move || sender.send(take_turns()));
+            for (sender, duty) in vec![sender; duties.len()].into_iter().zip(duties) {
+                let run = move || sender.send(duty().inspect_err(|_| stop.set()));
+                let helper = std::thread::Builder::new().spawn_scoped(scope, run);
                 helper.map_err(no_thread).inspect_err(|_| stop.set())?;
             }
-            // Meanwhile, finished keys are put on record, however long the others take.
             let mut outcome = Ok(());
             loop {
                 match outcomes.recv_timeout(SAVE_EVERY) {
@@ -132,8 +152,8 @@ impl Folder<'_> {
         })
     }
 
-    fn solve_or_report(&self, source: &Source) -> Result<(), Error> {
-        let solved = self.solve_one(source);
+    /// Notes an input's failure. The error is one that ends the whole run.
+    fn report(&self, source: &Source, solved: Result<(), Error>) -> Result<(), Error> {
         if self.context.interrupt().is_set() {
             return Err(Error::Interrupted);
         }
@@ -151,9 +171,10 @@ impl Folder<'_> {
         Ok(())
     }
 
-    fn solve_one(&self, source: &Source) -> Result<(), Error> {
+    /// Returns the input's size if it is still to be solved.
+    fn skip_if_current(&self, source: &Source) -> Result<Option<u64>, Error> {
         let Some(size) = source.size() else {
-            let Source::File(path) = source else { return Ok(()) };
+            let Source::File(path) = source else { return Ok(None) };
             let cause = fs::metadata(path)
                 .err()
                 .map_or_else(|| "not a regular file".into(), |cause| cause.to_string());
@@ -168,10 +189,12 @@ impl Folder<'_> {
                 summary.bytes_done += size;
                 summary.files_skipped += 1;
             });
-            return Ok(());
+            return Ok(None);
         }
-        let _turn = (size > SMALL_FILE)
-            .then(|| self.large_turn.lock().unwrap_or_else(PoisonError::into_inner));
+        Ok(Some(size))
+    }
+
+    fn solve_one(&self, source: &Source) -> Result<(), Error> {
         let name = key_name(self.job, source)?;
         let mut sink =
             Sink::open(Some(&self.path.join(&name)), &self.input_ids, &self.context.log)?;

@@ -50,7 +50,8 @@ pub fn write_key(
     let mut checkpoints =
         Checkpoints::new(context, options, ledger.clone(), awaited.clone(), interval);
     let is_in_folder = job.out_dir.is_some();
-    batches.skip = checkpoints.resume(&sources, sink, interval.is_some() || is_in_folder)?;
+    batches.needs_digest = interval.is_some() || is_in_folder;
+    batches.skip = checkpoints.resume(&sources, sink, batches.needs_digest)?;
     batches.skipped_evidence = checkpoints.tally().stored_evidence();
     if batches.skip == 0 {
         delivery.write_header(context, sink)?;

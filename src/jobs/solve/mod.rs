@@ -4,6 +4,7 @@ pub mod folder;
 pub mod folder_state;
 pub mod key;
 pub mod key_names;
+pub mod optional;
 pub mod options;
 pub mod rows;
 

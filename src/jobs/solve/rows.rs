@@ -5,11 +5,11 @@ use std::sync::OnceLock;
 
 use fearless_simd::{Level, Simd, dispatch};
 
+use super::optional::Optional;
 use super::options::{Column, Solve};
 use crate::engine::delivery::{Delivery, UnitOutput};
 use crate::engine::handler::Handler;
 use crate::engine::input_columns::InputColumns;
-use crate::puzzles::board::Board;
 use crate::puzzles::common::solution::{Detail, IMPOSSIBLE, Search, Solution, Status};
 use crate::puzzles::common::stack::StackAnswers;
 use crate::puzzles::common::states::StatesEvidence;
@@ -18,6 +18,8 @@ use crate::puzzles::solver::Solver;
 use crate::read::record::{Location, Record, Series};
 use crate::write::table::{Constants, Row};
 
+/// The columns around the answers below this are made ready.
+const READY_ANSWERS: u16 = 256;
 const KIND_COLUMN: usize = 1;
 const ERROR_COLUMN: usize = 4;
 
@@ -29,7 +31,7 @@ pub struct KeyRows {
     /// By kind: the kind and the status of a solved board, and of an impossible one.
     statuses: Vec<[Constants; 2]>,
     no_error: Constants,
-    /// By kind, and by each number that a stack can answer: the columns from the kind to the error.
+    /// By kind, and by each small number that a stack can answer: the columns from the kind to the error.
     stack_answers: [OnceLock<Vec<Constants>>; Kind::COUNT],
 }
 
@@ -78,9 +80,9 @@ impl KeyRows {
         let mut row = self.delivery.table.row(&mut unit.rows);
         self.columns.write_id_inline(simd, &mut row, record.fields, at.number);
         let is_impossible = solution.status() == Status::Impossible;
-        self.write_answer(&mut row, board.kind(), is_impossible, solution.answer());
+        self.write_answer(&mut row, board.kind(), is_impossible, solution.answer().as_bytes());
         if !self.with.is_empty() {
-            self.write_optional(&mut row, Some(board), solution);
+            self.write_optional(&mut row, &Optional::of(Some(board), solution));
         }
         self.columns.write_kept(&mut row, record.fields);
         row.end();
@@ -88,9 +90,9 @@ impl KeyRows {
 
     /// The columns from the kind to the error.
     #[inline(always)]
-    fn write_answer(&self, row: &mut Row<'_>, kind: Kind, is_impossible: bool, answer: &str) {
+    fn write_answer(&self, row: &mut Row<'_>, kind: Kind, is_impossible: bool, answer: &[u8]) {
         row.constants(&self.statuses[kind as usize][usize::from(is_impossible)]);
-        row.plain_text(answer.as_bytes());
+        row.plain_text(answer);
         row.constants(&self.no_error);
     }
 
@@ -109,17 +111,38 @@ impl KeyRows {
         }
         let kind = series.model.kind();
         let answers = solver.solve_stack(simd, series.model, series.stack);
-        let ready = self.stack_answers[kind as usize].get_or_init(|| self.every_stack_answer(kind));
+        let ready = if answers.are_texts {
+            &[][..]
+        } else {
+            self.stack_answers[kind as usize].get_or_init(|| self.ready_answers(kind))
+        };
         let table = &*self.delivery.table;
         let mut impossible = 0;
-        let records = series.fields().zip(first_number..);
-        for (&answer, (fields, number)) in answers.numbers[..answers.len].iter().zip(records) {
+        for (board, (&number, fields)) in
+            answers.numbers[..answers.len].iter().zip(series.fields()).enumerate()
+        {
             let mut row = table.row(&mut unit.rows);
-            self.columns.write_id_inline(simd, &mut row, fields, number);
-            row.constants(&ready[usize::from(answer)]);
+            self.columns.write_id_inline(simd, &mut row, fields, first_number + board as u64);
+            if let Some(columns) = ready.get(usize::from(number)) {
+                row.constants(columns);
+            } else if number == StackAnswers::IMPOSSIBLE {
+                self.write_answer(&mut row, kind, true, IMPOSSIBLE.as_bytes());
+                impossible += 1;
+            } else if answers.are_texts {
+                self.write_answer(&mut row, kind, false, &answers.bytes(board)[..number.into()]);
+            } else {
+                self.write_answer(
+                    &mut row,
+                    kind,
+                    false,
+                    itoa::Buffer::new().format(number).as_bytes(),
+                );
+            }
+            if !self.with.is_empty() {
+                self.write_optional(&mut row, &Optional::of_stacked(series, answers, board));
+            }
             self.columns.write_kept(&mut row, fields);
             row.end();
-            impossible += u64::from(answer == StackAnswers::IMPOSSIBLE);
         }
         let counts = unit.tally.of(Some(kind));
         counts.impossible += impossible;
@@ -131,14 +154,14 @@ impl KeyRows {
     }
 
     #[cold]
-    fn every_stack_answer(&self, kind: Kind) -> Vec<Constants> {
-        let columns_of = |number: u8| {
-            self.delivery.table.constants(KIND_COLUMN, |row| match number {
-                StackAnswers::IMPOSSIBLE => self.write_answer(row, kind, true, IMPOSSIBLE),
-                _ => self.write_answer(row, kind, false, &number.to_string()),
-            })
+    fn ready_answers(&self, kind: Kind) -> Vec<Constants> {
+        let columns_of = |number: u16| {
+            let write = |row: &mut Row<'_>| {
+                self.write_answer(row, kind, false, number.to_string().as_bytes())
+            };
+            self.delivery.table.constants(KIND_COLUMN, write)
         };
-        (0..=u8::MAX).map(columns_of).collect()
+        (0..READY_ANSWERS).map(columns_of).collect()
     }
 
     #[cold]
@@ -161,26 +184,23 @@ impl KeyRows {
         for text in [record.kind().map_or("", Kind::name), status, "", &error] {
             row.text(text);
         }
-        self.write_optional(&mut row, record.board.ok(), &Solution::default());
+        self.write_optional(&mut row, &Optional::of(record.board.ok(), &Solution::default()));
         self.columns.write_kept(&mut row, record.fields);
         row.end();
         unit.problem(|| error);
     }
 
     #[inline(never)]
-    fn write_optional(&self, row: &mut Row<'_>, board: Option<&Board>, solution: &Solution) {
+    fn write_optional(&self, row: &mut Row<'_>, values: &Optional<'_>) {
         for column in &self.with {
             match column {
                 Column::Board => {
-                    match board {
-                        Some(board) => row.board(board.grid()),
-                        None => row.text(""),
-                    }
-                    row.number(board.map_or(0, Board::states).into());
+                    row.board(values.cells, values.cols);
+                    row.number(values.states.into());
                 }
-                Column::Moves => row.moves(solution.moves()),
-                Column::Difficulty => row.number(solution.difficulty().into()),
-                Column::Proof => row.text(solution.proof()),
+                Column::Moves => row.moves(values.moves),
+                Column::Difficulty => row.number(values.difficulty.into()),
+                Column::Proof => row.text(values.proof),
             }
         }
     }
@@ -188,6 +208,8 @@ impl KeyRows {
 
 impl Handler for KeyRows {
     type Part = UnitOutput;
+
+    const TAKES_SERIES: bool = true;
 
     fn solving(&self) -> (Search, Detail) {
         let has = |column| self.with.contains(&column);
@@ -213,11 +235,6 @@ impl Handler for KeyRows {
     ) -> ControlFlow<()> {
         dispatch!(Level::new(), simd => self.write_one(simd, record, at, solver, unit));
         self.delivery.has_room(unit)
-    }
-
-    #[inline(always)]
-    fn takes_series(&self, model: &Board, solver: &Solver) -> bool {
-        self.with.is_empty() && solver.takes_stack(model)
     }
 
     fn handle_series(

@@ -1,68 +1,135 @@
-//! Checks a stack of boards, and gives it to the kernel for small boards.
+//! Gives a stack of boards to the kernel that suits it.
 
 use fearless_simd::Simd;
 
-use super::board::{Shape, high_hands};
+use super::board::{Clock, Shape, high_hands};
+use super::cache::Plans;
+use super::side_by_side::SideBySide;
 use super::small;
-use super::small::{SmallPlan, SmallPlans};
+use super::small::{Presses, SmallPlan, SmallPlans, UNSOLVABLE, small_plan};
+use super::solve::ClockSolver;
 use crate::puzzles::common::effort::Effort;
+use crate::puzzles::common::grid::Grid;
 use crate::puzzles::common::solution::Method;
 use crate::puzzles::common::stack::{Stack, StackAnswers};
+use crate::puzzles::common::states::StatesEvidence;
 
-/// The plan for `shape`, if the small kernel takes it and the search allows that.
-#[inline(always)]
-pub fn small_plan(shape: Shape, effort: &Effort) -> Option<&'static SmallPlan> {
-    if effort.search.method != Method::Auto {
-        return None;
-    }
-    SmallPlan::get(shape).filter(|plan| plan.solutions() <= effort.search.max_search)
+/// Boards with more solutions are solved one at a time, so that a stack never takes long.
+const MOST_SOLUTIONS: u64 = 1 << 18;
+
+#[derive(Default)]
+pub struct BatchSolver {
+    pub single: ClockSolver,
+    plans: Plans,
+    side_by_side: SideBySide,
 }
 
-/// Solves boards with the states of `model`, up to the first that is not valid or has more
-/// solutions than may be tried.
-#[inline(always)]
-pub fn solve_stack<S: Simd>(
-    simd: S,
-    model: Shape,
-    stack: &Stack,
-    effort: &mut Effort,
-) -> StackAnswers {
-    let Some(plan) = small_plan(model, effort) else { return StackAnswers::default() };
-    if !stack.is_mixed {
-        return solve_planned(simd, stack, stack.len, model.states, plan, effort);
+impl BatchSolver {
+    #[inline(always)]
+    pub fn takes(&mut self, shape: Shape, is_mixed: bool, effort: &Effort) -> bool {
+        if small_plan(shape, effort).is_some() {
+            return true;
+        }
+        let most = effort.search.max_search.min(MOST_SOLUTIONS);
+        !is_mixed
+            && effort.search.method == Method::Auto
+            && self.plans.get(shape).solutions.within(most).is_some()
     }
-    let mut plans = [plan; Stack::CAPACITY];
+
+    /// Solves boards up to the first that is not valid, or has more solutions than may be tried.
+    #[inline(always)]
+    pub fn solve<S: Simd>(
+        &mut self,
+        simd: S,
+        stack: &Stack,
+        states: u8,
+        effort: &mut Effort,
+        answers: &mut StackAnswers,
+    ) {
+        let (rows, cols) = stack.sizes[0];
+        let shape = Shape { rows, cols, states };
+        answers.start(false, if effort.detail.moves { stack.padded(0).len() } else { 0 });
+        match small_plan(shape, effort) {
+            Some(plan) if stack.is_mixed => solve_mixed(simd, stack, states, plan, effort, answers),
+            Some(plan) => solve_small(simd, stack, stack.len, states, plan, effort, answers),
+            None if stack.is_mixed => {}
+            None => {
+                self.side_by_side.solve(simd.level(), stack, self.plans.get(shape), effort, answers)
+            }
+        }
+        if effort.detail.proof {
+            self.prove(stack, states, answers);
+        }
+    }
+
+    fn prove(&mut self, stack: &Stack, states: u8, answers: &mut StackAnswers) {
+        for board in 0..answers.len {
+            if answers.numbers[board] == StackAnswers::IMPOSSIBLE {
+                let (rows, cols) = stack.sizes[board];
+                let grid = Grid::new(rows, cols, stack.cells(board));
+                answers.proofs[board] = self.single.proof(Clock { grid: &grid, states });
+            }
+        }
+    }
+}
+
+#[inline(always)]
+fn solve_mixed<S: Simd>(
+    simd: S,
+    stack: &Stack,
+    states: u8,
+    first_plan: &'static SmallPlan,
+    effort: &mut Effort,
+    answers: &mut StackAnswers,
+) {
+    let mut plans = [first_plan; Stack::CAPACITY];
     let mut planned = 0;
     for &(rows, cols) in &stack.sizes[..stack.len] {
-        let Some(plan) = small_plan(Shape { rows, cols, ..model }, effort) else { break };
+        let Some(plan) = small_plan(Shape { rows, cols, states }, effort) else { break };
         plans[planned] = plan;
         planned += 1;
     }
-    solve_planned(simd, stack, planned, model.states, &plans, effort)
+    solve_small(simd, stack, planned, states, &plans, effort, answers);
 }
 
 #[inline(always)]
-fn solve_planned<S: Simd>(
+fn solve_small<S: Simd>(
     simd: S,
     stack: &Stack,
     count: usize,
     states: u8,
     plans: impl SmallPlans,
     effort: &mut Effort,
-) -> StackAnswers {
-    let mut answers = StackAnswers::default();
+    answers: &mut StackAnswers,
+) {
+    let boards = std::array::from_fn(|board| stack.padded(board));
+    let mut valid = 0;
+    let mut evidence = StatesEvidence::default();
     let mut solutions = 0;
-    for (board, digits) in stack.boards[..count].iter().enumerate() {
-        let (too_high, evidence) = high_hands(simd, digits, plans.of(board).cells(), states);
+    for (board, digits) in boards.iter().enumerate().take(count) {
+        let (too_high, of_board) = high_hands(simd, digits, plans.of(board).cells(), states);
         if too_high {
             break;
         }
-        answers.len += 1;
-        answers.evidence += evidence;
+        valid += 1;
+        evidence += of_board;
         solutions += plans.of(board).solutions();
     }
-    let boards = std::array::from_fn(|board| &stack.boards[board][..]);
-    answers.numbers = small::solve(plans, boards, answers.len, &mut [[0; _]; _]);
     effort.charge(2 * solutions);
-    answers
+    let mut presses: Presses<{ Stack::CAPACITY }> = Default::default();
+    let totals = small::solve(plans, boards, valid, &mut presses);
+    answers.len = valid;
+    answers.evidence = evidence;
+    for (number, &total) in answers.numbers.iter_mut().zip(&totals) {
+        *number = if total == UNSOLVABLE { StackAnswers::IMPOSSIBLE } else { total.into() };
+    }
+    if effort.detail.moves {
+        for (board, &(_, cols)) in stack.sizes[..valid].iter().enumerate() {
+            let grid = answers.bytes_mut(board);
+            // Each row overwrites what the one before had past its last column.
+            for (row, presses) in presses.iter().enumerate() {
+                grid[row * cols..][..8].copy_from_slice(&presses[board].to_le_bytes());
+            }
+        }
+    }
 }

@@ -48,6 +48,11 @@ pub struct Shape {
 }
 
 impl Shape {
+    /// Whether the shorter side is a column, so that chases go from left to right.
+    pub fn is_wide(self) -> bool {
+        self.cols > self.rows
+    }
+
     pub fn cells(self) -> usize {
         self.rows * self.cols
     }
@@ -59,12 +64,33 @@ impl std::fmt::Display for Shape {
     }
 }
 
-/// The best presses found so far. The derived order is the key's: fewest presses first, then the
+/// The best solution found so far. The derived order is the key's: fewest presses first, then the
 /// smallest press grid in reading order.
-#[derive(PartialEq, Eq, PartialOrd, Ord)]
+#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub struct Best {
     pub presses: u32,
-    pub grid: Vec<u8>,
+    /// The start of the press grid. It holds the top row, which fixes the rest, so no more of the
+    /// grid is needed to break a tie.
+    pub head: Head,
+}
+
+pub type Head = [u8; MAX_SIDE];
+
+impl Best {
+    /// Worse than any solution.
+    pub const NONE: Self = Self { presses: u32::MAX, head: [0; MAX_SIDE] };
+
+    /// `grid` is in reading order.
+    pub fn of(grid: &[u8]) -> Self {
+        Self { presses: grid.iter().map(|&times| u32::from(times)).sum(), head: head_of(grid) }
+    }
+}
+
+pub fn head_of(grid: &[u8]) -> Head {
+    let mut head = [0; MAX_SIDE];
+    let length = grid.len().min(MAX_SIDE);
+    head[..length].copy_from_slice(&grid[..length]);
+    head
 }
 
 /// Checks the size and the hands.
@@ -125,6 +151,21 @@ pub fn reduce(value: u8, states: u8) -> u8 {
     let value = value.min(value.wrapping_sub(states.wrapping_mul(4)));
     let value = value.min(value.wrapping_sub(states.wrapping_mul(2)));
     value.min(value.wrapping_sub(states))
+}
+
+/// [`reduce`] for a vector.
+#[inline(always)]
+pub fn reduce_lanes<S: Simd, V: SimdInt<S, Element = u8>>(value: V, states: u8) -> V {
+    let value = value.min(value - 4 * states);
+    let value = value.min(value - 2 * states);
+    value.min(value - states)
+}
+
+/// `a + b` modulo `states`, for values below that.
+#[inline(always)]
+pub fn add_hands(a: u8, b: u8, states: u8) -> u8 {
+    let sum = a.wrapping_add(b);
+    sum.min(sum.wrapping_sub(states))
 }
 
 /// Cells that are worked on together, as arrays that the compiler turns into vectors.

@@ -11,8 +11,8 @@ use crate::puzzles::common::symmetry::count_classes;
 /// one, and over all solutions each cell runs evenly through the multiples of some step.
 pub fn most_presses(shape: Shape, plan: &Plan) -> usize {
     let mut steps = vec![shape.states; shape.cells()];
-    for generator in &plan.kernel.generators {
-        for (step, presses) in steps.iter_mut().zip(generator.presses()) {
+    for quiet in &plan.quiet {
+        for (step, presses) in steps.iter_mut().zip(quiet.presses.iter().copied()) {
             *step = gcd(*step, presses);
         }
     }
@@ -26,9 +26,8 @@ pub fn distinct_boards(shape: Shape, plan: &Plan) -> (f64, f64) {
     if power(shape.cells()) > 1e15 {
         return (f64::INFINITY, f64::INFINITY);
     }
-    // A board is solvable when each of the kernel's generators, taken as weights, sums it to 0.
-    let weights: Vec<Vec<u8>> =
-        plan.kernel.generators.iter().map(|generator| generator.presses().collect()).collect();
+    // A board is solvable when each quiet grid, taken as weights, sums it to 0.
+    let weights: Vec<Vec<u8>> = plan.quiet.iter().map(|quiet| quiet.presses.clone()).collect();
     let solvable = count_classes(rows, cols, |cycles| {
         let size = cycles.len().max(weights.len());
         let mut matrix = vec![vec![0; size]; size];

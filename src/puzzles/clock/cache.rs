@@ -39,7 +39,7 @@ impl Plans {
             let shared = || SHARED.lock().unwrap_or_else(PoisonError::into_inner);
             let known = shared().plans.get(&shape).cloned();
             let plan = known.unwrap_or_else(|| {
-                let plan = Arc::new(Plan::new(shape, shape.cols > shape.rows));
+                let plan = Arc::new(Plan::new(shape, shape.is_wide()));
                 shared().insert(shape, plan.clone(), SHARED_BYTES);
                 plan
             });

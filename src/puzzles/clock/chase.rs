@@ -42,9 +42,8 @@ impl Chase {
         self.inside.resize(self.stride, 0);
     }
 
-    /// Lays out a board so that the first row is its shorter side.
-    pub fn load(&mut self, shape: Shape, digits: &[u8]) {
-        self.reset(shape, shape.cols > shape.rows);
+    pub fn load(&mut self, shape: Shape, transposed: bool, digits: &[u8]) {
+        self.reset(shape, transposed);
         for (row, digits) in digits.chunks(shape.cols).enumerate() {
             let (start, step) = self.place_of_row(row);
             let hands = self.hands[start..].iter_mut().step_by(step);
@@ -65,6 +64,11 @@ impl Chase {
 
     pub fn width(&self) -> usize {
         self.width
+    }
+
+    /// The hands of each line.
+    pub fn lines(&self) -> impl Iterator<Item = &[u8]> {
+        self.hands.chunks(self.stride).skip(2).take(self.height).map(|line| &line[..self.width])
     }
 
     /// Presses `first_row`, clears each line with the next, and returns the spill.

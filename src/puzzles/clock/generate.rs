@@ -8,6 +8,7 @@ use std::ops::RangeInclusive;
 use super::board::{Clock, LANES, Shape, lanes, reduce};
 use super::bounds;
 use super::cache::Plans;
+use super::plan::Plan;
 use super::solve::ClockSolver;
 use crate::puzzles::common::effort::Effort;
 use crate::puzzles::common::generator::{Generator, Order, PATIENCE, out_of_patience};
@@ -29,6 +30,8 @@ pub struct ClockGenerator {
     solver: ClockSolver,
     /// Finds the fewest presses.
     measuring: Effort,
+    /// See [`measuring_work`].
+    measuring_work: u64,
     /// Gives up before any search, which is enough to tell an impossible board.
     proving: Effort,
     solution: Solution,
@@ -65,8 +68,9 @@ impl ClockGenerator {
         Ok(Self {
             shape,
             band,
-            is_one_to_one: plan.kernel.generators.is_empty(),
+            is_one_to_one: plan.quiet.is_empty(),
             solver: ClockSolver::default(),
+            measuring_work: measuring_work(shape, plan),
             measuring: Effort::new(Search::default(), with_moves, stop.clone()),
             proving: Effort::new(no_search, Detail::default(), stop.clone()),
             solution: Solution::default(),
@@ -108,7 +112,7 @@ impl ClockGenerator {
         self.scramble(grid);
         let board = Clock { grid, states: self.shape.states };
         self.solver.solve(board, &mut self.measuring, &mut self.solution);
-        self.work += 200 + 4 * self.shape.cells() as u64;
+        self.work += self.measuring_work;
         self.presses().fill(0);
         for step in &self.solution.moves {
             if let Move::Press { at: (row, col), times } = *step {
@@ -184,7 +188,7 @@ impl ClockGenerator {
                 *hand += b'0';
             }
             self.solver.solve(Clock { grid, states }, &mut self.proving, &mut self.solution);
-            self.work += 200;
+            self.work += 200 + 8 * self.shape.cells() as u64;
             if self.solution.status == Status::Impossible {
                 return;
             }
@@ -233,6 +237,16 @@ impl Generator for ClockGenerator {
     }
 
     fn work(&self) -> u64 {
-        self.work + self.measuring.work() + self.proving.work()
+        self.work
     }
+}
+
+/// What one measurement counts for. This decides when an order is given up, and so which seeds
+/// give a set. It is therefore fixed, however fast the solver becomes.
+fn measuring_work(shape: Shape, plan: &Plan) -> u64 {
+    let cells = shape.cells() as u64;
+    let solutions = plan.solutions.within(Search::default().max_search).unwrap_or(0);
+    let is_small = shape.rows.max(shape.cols) <= 8 && matches!(shape.states, 2 | 4);
+    let search = if is_small { 2 * solutions } else { 8 * cells + solutions * (3 + cells / 64) };
+    200 + 4 * cells + search
 }

@@ -4,18 +4,23 @@
 //! first row, and `M` depends on the shape alone. With `M` diagonalised, `M·x = -s` is one small
 //! equation per lane.
 
+use std::sync::Arc;
+
 use super::algebra::{Diagonal, add_multiple, diagonalise, dot};
 use super::board::Shape;
 use super::chase::Chase;
-use super::coset::Kernel;
+use super::cheapest::Pricing;
 use super::count::BigCount;
+use super::digits::QuietGrid;
 
 pub struct Plan {
-    shape: Shape,
+    pub shape: Shape,
     transposed: bool,
     pub diagonal: Diagonal,
-    /// The press grids that change nothing.
-    pub kernel: Kernel,
+    /// Independent grids, whose sums are all the press grids that change nothing.
+    pub quiet: Vec<QuietGrid>,
+    /// `None` if a board has one solution, or more than could ever be searched.
+    pub pricing: Option<Arc<Pricing>>,
     /// How many first rows solve a solvable board.
     pub solutions: BigCount,
 }
@@ -33,14 +38,17 @@ impl Plan {
         let matrix = (0..width).map(|lane| chase.run(&unit(lane)).to_vec()).collect();
         let diagonal = diagonalise(matrix, shape.states);
 
-        let free_lanes = diagonal.divisors.iter().zip(&diagonal.right_columns);
-        let generators =
-            free_lanes.filter(|&(&divisor, _)| divisor > 1).map(|(&divisor, column)| {
-                (quiet_presses(&mut chase, column, shape.states / divisor, shape.states), divisor)
-            });
-        let kernel = Kernel::new(shape.states, generators);
+        let mut quiet = Vec::new();
+        for (&order, column) in diagonal.divisors.iter().zip(&diagonal.right_columns) {
+            if order > 1 {
+                let presses = quiet_presses(&mut chase, column, shape.states / order, shape.states);
+                quiet.push(QuietGrid { presses, order });
+            }
+        }
         let solutions = BigCount::product(diagonal.divisors.iter().copied());
-        Self { shape, transposed, diagonal, kernel, solutions }
+        let needs_search = !quiet.is_empty() && solutions.within(u64::MAX).is_some();
+        let pricing = needs_search.then(|| Arc::new(Pricing::new(shape, &quiet)));
+        Self { shape, transposed, diagonal, quiet, pricing, solutions }
     }
 
     /// Finds a first row that cancels `spill`.
@@ -76,7 +84,8 @@ impl Plan {
     /// Roughly the memory held.
     pub fn bytes(&self) -> usize {
         let width = self.diagonal.divisors.len();
-        2 * width * (width + 40) + self.kernel.bytes() + 256
+        let pricing = self.pricing.as_ref().map_or(0, |pricing| pricing.bytes());
+        2 * width * (width + 40) + self.quiet.len() * self.shape.cells() + pricing + 256
     }
 }
 

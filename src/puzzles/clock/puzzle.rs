@@ -2,12 +2,11 @@
 
 use fearless_simd::Simd;
 
-use super::batch::{small_plan, solve_stack};
+use super::batch::BatchSolver;
 use super::board;
 use super::board::{CLOCK, Clock};
 use super::draw::draw;
 use super::generate::ClockGenerator;
-use super::solve::ClockSolver;
 use crate::puzzles::common::descriptor::{Descriptor, Parameters, Puzzle};
 use crate::puzzles::common::drawing::Drawing;
 use crate::puzzles::common::effort::Effort;
@@ -37,7 +36,7 @@ impl ClockPuzzle {
 impl Puzzle for ClockPuzzle {
     const DESCRIPTOR: Descriptor = CLOCK;
 
-    type Solver = ClockSolver;
+    type Solver = BatchSolver;
 
     #[inline(always)]
     fn check<S: Simd>(&mut self, simd: S, grid: &Grid, given: Parameters) -> Result<(), Flaw> {
@@ -52,11 +51,11 @@ impl Puzzle for ClockPuzzle {
         &self,
         _: S,
         grid: &Grid,
-        solver: &mut ClockSolver,
+        solver: &mut BatchSolver,
         effort: &mut Effort,
         solution: &mut Solution,
     ) {
-        solver.solve(self.on(grid), effort, solution);
+        solver.single.solve(self.on(grid), effort, solution);
     }
 
     fn rules<'a>(&'a self, grid: &'a Grid) -> impl Rules + 'a {
@@ -82,18 +81,25 @@ impl Puzzle for ClockPuzzle {
     }
 
     #[inline(always)]
-    fn takes_stack(&self, grid: &Grid, effort: &Effort) -> bool {
-        small_plan(self.on(grid).shape(), effort).is_some()
+    fn takes_stack(
+        &self,
+        grid: &Grid,
+        is_mixed: bool,
+        solver: &mut BatchSolver,
+        effort: &Effort,
+    ) -> bool {
+        solver.takes(self.on(grid).shape(), is_mixed, effort)
     }
 
     #[inline(always)]
     fn solve_stack<S: Simd>(
         &self,
         simd: S,
-        grid: &Grid,
         stack: &Stack,
+        solver: &mut BatchSolver,
         effort: &mut Effort,
-    ) -> StackAnswers {
-        solve_stack(simd, self.on(grid).shape(), stack, effort)
+        answers: &mut StackAnswers,
+    ) {
+        solver.solve(simd, stack, self.states, effort, answers);
     }
 }

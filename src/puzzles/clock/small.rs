@@ -9,9 +9,11 @@ use super::algebra::Diagonal;
 use super::board::Shape;
 use super::plan::Plan;
 use crate::bits::{bits, live_lanes};
-use crate::puzzles::common::stack::{Stack, StackAnswers};
+use crate::puzzles::common::effort::Effort;
+use crate::puzzles::common::solution::Method;
+use crate::puzzles::common::stack::Stack;
 
-const SIDE: usize = Stack::SIDE;
+const SIDE: usize = Stack::MIXED_SIDE;
 const ONES: u64 = 0x0101_0101_0101_0101;
 
 /// Presses by row; column `c` is byte `c`.
@@ -21,7 +23,7 @@ type Rows = [u64; SIDE];
 pub type Presses<const N: usize> = [[u64; N]; SIDE];
 
 /// Stands in place of the total for an impossible board. No total is as large.
-pub const UNSOLVABLE: u8 = StackAnswers::IMPOSSIBLE;
+pub const UNSOLVABLE: u8 = u8::MAX;
 
 /// A whole press grid at two bits a cell, four rows a word. The first cell is highest, so that
 /// comparing two of them compares them in reading order.
@@ -75,13 +77,12 @@ impl SmallPlan {
         let negated_column = |col| word(left.iter().map(|row: &Vec<u8>| states - row[col]));
 
         let mut kernel = vec![[0; 2]];
-        for generator in &plan.kernel.generators {
-            let presses: Vec<u8> = generator.presses().take(shape.cells()).collect();
+        for quiet in &plan.quiet {
             let mut grid = Rows::default();
-            for (row, cells) in grid.iter_mut().zip(presses.chunks(cols)) {
+            for (row, cells) in grid.iter_mut().zip(quiet.presses.chunks(cols)) {
                 *row = word(cells.iter().copied());
             }
-            for known in 0..kernel.len() * usize::from(generator.order - 1) {
+            for known in 0..kernel.len() * usize::from(quiet.order - 1) {
                 kernel.push(add(kernel[known], pack(&grid), cell_mask));
             }
         }
@@ -141,6 +142,15 @@ impl SmallPlan {
         *presses = unpack(add(start, self.kernel[best_index], self.cell_mask));
         (least >> 48) as u32
     }
+}
+
+/// The plan for `shape`, if this kernel takes it and the search allows that.
+#[inline(always)]
+pub fn small_plan(shape: Shape, effort: &Effort) -> Option<&'static SmallPlan> {
+    if effort.search.method != Method::Auto {
+        return None;
+    }
+    SmallPlan::get(shape).filter(|plan| plan.solutions() <= effort.search.max_search)
 }
 
 /// The plan of each of some boards.

@@ -87,8 +87,14 @@ pub trait Puzzle: Clone + Debug + Default {
         None
     }
 
-    /// Whether a batch kernel takes boards like this one.
-    fn takes_stack(&self, _grid: &Grid, _effort: &Effort) -> bool {
+    /// Whether a batch kernel takes boards like this one, and if `is_mixed`, of any small shape.
+    fn takes_stack(
+        &self,
+        _grid: &Grid,
+        _is_mixed: bool,
+        _solver: &mut Self::Solver,
+        _effort: &Effort,
+    ) -> bool {
         false
     }
 
@@ -96,11 +102,12 @@ pub trait Puzzle: Clone + Debug + Default {
     fn solve_stack<S: Simd>(
         &self,
         _simd: S,
-        _grid: &Grid,
         _stack: &Stack,
+        _solver: &mut Self::Solver,
         _effort: &mut Effort,
-    ) -> StackAnswers {
-        StackAnswers::default()
+        answers: &mut StackAnswers,
+    ) {
+        answers.start(false, 0);
     }
 }
 

@@ -1,18 +1,44 @@
 //! How a solver is told what to make and when to stop, and how it tells what that cost.
 
+use std::sync::Arc;
+
+use rayon::ThreadPool;
+
 use super::solution::{Detail, Search};
+use crate::searches::{Gauge, Searches};
 use crate::stop::Stop;
+
+/// What a job lends to long searches.
+#[derive(Clone)]
+pub struct Host {
+    pub pool: Arc<ThreadPool>,
+    pub searches: Searches,
+}
 
 pub struct Effort {
     pub search: Search,
     pub detail: Detail,
     pub stop: Stop,
+    /// Without one, long searches use the current rayon pool, and nobody watches them.
+    pub host: Option<Host>,
+    /// Where the board is: its input, and its line if that is not 0.
+    pub input: Arc<str>,
+    pub line: u64,
     work: u64,
 }
 
 impl Effort {
     pub fn new(search: Search, detail: Detail, stop: Stop) -> Self {
-        Self { search, detail, stop, work: 0 }
+        Self { search, detail, stop, host: None, input: Arc::default(), line: 0, work: 0 }
+    }
+
+    /// Lists a search of so many `steps`, for as long as the gauge is held.
+    pub fn announce(&self, steps: u64) -> Option<Arc<Gauge>> {
+        let place = || match self.line {
+            0 => self.input.to_string(),
+            line => format!("{}:{line}", self.input),
+        };
+        self.host.as_ref().map(|host| host.searches.begin(place(), steps))
     }
 
     #[inline(always)]

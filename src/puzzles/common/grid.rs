@@ -72,16 +72,17 @@ impl Grid {
     pub fn point(&self, index: usize) -> Point {
         (index / self.cols, index % self.cols)
     }
+}
 
-    /// Appends the rows joined by `/`. A single row ends in `/`, which tells it from flat text.
-    pub fn spell(&self, out: &mut Vec<u8>) {
-        for row in self.cells().chunks(self.cols.max(1)) {
-            out.extend_from_slice(row);
-            out.push(b'/');
-        }
-        if self.rows > 1 {
-            out.pop();
-        }
+/// Appends the rows joined by `/`. A single row ends in `/`, which tells it from flat text.
+#[inline]
+pub fn spell_cells(cells: &[u8], cols: usize, out: &mut Vec<u8>) {
+    for row in cells.chunks(cols.max(1)) {
+        out.extend_from_slice(row);
+        out.push(b'/');
+    }
+    if cells.len() > cols {
+        out.pop();
     }
 }
 
@@ -106,7 +107,7 @@ impl PartialEq for Grid {
 impl fmt::Display for Grid {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let mut text = Vec::new();
-        self.spell(&mut text);
+        spell_cells(self.cells(), self.cols, &mut text);
         f.write_str(&String::from_utf8_lossy(&text))
     }
 }

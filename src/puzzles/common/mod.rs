@@ -8,6 +8,7 @@ pub mod grade;
 pub mod grid;
 pub mod random;
 pub mod solution;
+pub mod spread;
 pub mod stack;
 pub mod states;
 pub mod steps;

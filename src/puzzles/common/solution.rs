@@ -69,7 +69,7 @@ pub enum Move {
 }
 
 /// The parts of a solution that cost time, and so are made only on request.
-#[derive(Clone, Copy, Debug, Default)]
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub struct Detail {
     pub moves: bool,
     pub difficulty: bool,

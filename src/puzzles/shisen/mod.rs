@@ -8,4 +8,5 @@ pub mod pairs;
 pub mod patch;
 pub mod puzzle;
 pub mod rules;
+pub mod side_by_side;
 pub mod solve;

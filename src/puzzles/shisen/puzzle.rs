@@ -6,6 +6,7 @@ use super::board::SHISEN;
 use super::draw::draw;
 use super::generate::ShisenGenerator;
 use super::pairs::{Pairs, Shisen};
+use super::side_by_side::{MOST_STACKED_CELLS, solve_side_by_side};
 use super::solve::ShisenSolver;
 use crate::puzzles::common::descriptor::{Descriptor, Parameters, Puzzle};
 use crate::puzzles::common::drawing::Drawing;
@@ -13,7 +14,8 @@ use crate::puzzles::common::effort::Effort;
 use crate::puzzles::common::generator::{Generator, Order};
 use crate::puzzles::common::grade::Rules;
 use crate::puzzles::common::grid::Grid;
-use crate::puzzles::common::solution::Solution;
+use crate::puzzles::common::solution::{Detail, Solution};
+use crate::puzzles::common::stack::{Stack, StackAnswers};
 use crate::stop::Stop;
 use crate::words::Flaw;
 
@@ -61,5 +63,29 @@ impl Puzzle for ShisenPuzzle {
 
     fn generator(order: &Order, stop: Stop) -> Result<Box<dyn Generator + Send>, Flaw> {
         Ok(Box::new(ShisenGenerator::new(order, stop)?))
+    }
+
+    #[inline(always)]
+    fn takes_stack(
+        &self,
+        grid: &Grid,
+        is_mixed: bool,
+        _: &mut ShisenSolver,
+        effort: &Effort,
+    ) -> bool {
+        grid.len() <= MOST_STACKED_CELLS && !is_mixed && effort.detail == Detail::default()
+    }
+
+    #[inline(always)]
+    fn solve_stack<S: Simd>(
+        &self,
+        simd: S,
+        stack: &Stack,
+        _: &mut ShisenSolver,
+        effort: &mut Effort,
+        answers: &mut StackAnswers,
+    ) {
+        effort.charge((MOST_STACKED_CELLS * stack.len) as u64);
+        solve_side_by_side(simd, stack, answers);
     }
 }

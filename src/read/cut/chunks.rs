@@ -1,53 +1,17 @@
 //! Cuts a stream of text into chunks of whole records.
 
 use std::io::{self, Read};
-use std::sync::OnceLock;
-use std::sync::mpsc::{Receiver, Sender, channel};
+use std::sync::mpsc::{Receiver, channel};
 
+use super::chunk::{Buffers, Chunk};
 use super::cutter::Cutter;
-use super::span::{PADDING, Span};
+use super::span::{Framing, PADDING, Position, Span};
 use crate::error::Error;
 use crate::io::bytes::ByteStream;
 use crate::recycle::Recycler;
 
 /// After a chunk this large, the next is not read until it has been dropped.
 const HUGE: usize = 6 << 20;
-
-type Buffers = (Vec<u8>, Vec<Span>);
-
-pub struct Chunk {
-    /// The text, then at least the cutter's padding.
-    pub buffer: Vec<u8>,
-    pub spans: Vec<Span>,
-    /// The last record of the stream, if no line end follows it.
-    pub unended: Option<Span>,
-    is_utf8: OnceLock<bool>,
-    /// Where the buffers go back to, unless a long record has made them too large to keep.
-    home: Option<Recycler<Buffers>>,
-    /// Held by a huge chunk; dropping it lets the reader go on.
-    _turn: Option<Sender<()>>,
-}
-
-impl Chunk {
-    pub fn vouch_for_utf8(&self) {
-        let _ = self.is_utf8.set(true);
-    }
-
-    /// Checked by the first worker to ask, so that the reader thread need not.
-    pub fn is_utf8(&self) -> bool {
-        let end = self.spans.last().map_or(0, |span| span.end as usize);
-        let start = self.spans.first().map_or(0, |span| span.start as usize);
-        *self.is_utf8.get_or_init(|| simdutf8::basic::from_utf8(&self.buffer[start..end]).is_ok())
-    }
-}
-
-impl Drop for Chunk {
-    fn drop(&mut self) {
-        if let Some(home) = &self.home {
-            home.put((std::mem::take(&mut self.buffer), std::mem::take(&mut self.spans)));
-        }
-    }
-}
 
 pub struct Chunks {
     name: String,
@@ -57,6 +21,8 @@ pub struct Chunks {
     /// The next chunk's buffer, and how much of it is filled.
     buffer: Vec<u8>,
     len: usize,
+    /// Where that buffer starts in the source.
+    offset: u64,
     is_done: bool,
     /// What ended the stream, held back until the records before it have gone out.
     failure: Option<Error>,
@@ -65,11 +31,19 @@ pub struct Chunks {
 }
 
 impl Chunks {
-    pub fn new(name: String, stream: ByteStream, cutter: Cutter, chunk_bytes: usize) -> Self {
+    /// `stream` begins at `start`.
+    pub fn new(
+        name: String,
+        stream: ByteStream,
+        framing: Framing,
+        start: Position,
+        chunk_bytes: usize,
+    ) -> Self {
         Self {
             name,
             stream,
-            cutter,
+            cutter: Cutter::new(framing, start.line),
+            offset: start.offset,
             chunk_bytes,
             buffer: Vec::new(),
             len: 0,
@@ -78,6 +52,13 @@ impl Chunks {
             recycler: Recycler::default(),
             huge_chunk: None,
         }
+    }
+
+    /// Where the next chunk starts, if another reader could take over there.
+    pub fn position(&self) -> Option<Position> {
+        let line = self.cutter.start_line()?;
+        (!self.is_done && self.huge_chunk.is_none())
+            .then_some(Position { offset: self.offset, line })
     }
 
     /// Always fills the chunk, so that cuts do not depend on how a pipe delivers its bytes.
@@ -124,6 +105,7 @@ impl Iterator for Chunks {
             }
             let tail = self.cutter.release()..self.len;
             self.len = tail.len();
+            self.offset += tail.start as u64;
             if !spans.is_empty() {
                 next_buffer.resize(next_buffer.len().max(tail.len()), 0);
                 next_buffer[..tail.len()].copy_from_slice(&self.buffer[tail]);
@@ -135,8 +117,9 @@ impl Iterator for Chunks {
             spans.last().copied().filter(|last| self.is_done && last.end as usize == self.len);
         let buffer = std::mem::replace(&mut self.buffer, next_buffer);
         let home = (buffer.len() <= 4 * self.chunk_bytes + PADDING).then(|| self.recycler.clone());
-        let (_turn, huge_chunk) = (buffer.len() > HUGE).then(channel).unzip();
-        self.huge_chunk = huge_chunk;
-        Some(Ok(Chunk { buffer, spans, unended, is_utf8: OnceLock::new(), home, _turn }))
+        let mut chunk = Chunk::new((buffer, spans), home);
+        chunk.unended = unended;
+        (chunk.turn, self.huge_chunk) = (chunk.buffer.len() > HUGE).then(channel).unzip();
+        Some(Ok(chunk))
     }
 }

@@ -64,6 +64,11 @@ impl Cutter {
         }
     }
 
+    /// The line on which the record under way starts, unless some of its bytes have been let go.
+    pub fn start_line(&self) -> Option<u64> {
+        (!self.cursor.too_long).then_some(self.cursor.start_line)
+    }
+
     /// How many leading bytes are no longer needed. The next buffer must start after them.
     pub fn release(&mut self) -> usize {
         let cursor = &mut self.cursor;

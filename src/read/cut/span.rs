@@ -42,6 +42,13 @@ impl Span {
     }
 }
 
+/// The start of a record.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Position {
+    pub offset: u64,
+    pub line: u64,
+}
+
 /// The next record's start can no longer be told.
 #[derive(Debug, PartialEq, Eq)]
 pub struct Lost {

@@ -23,33 +23,32 @@ impl FastPath {
 
     /// One stencil is faster than many, and size fields have been checked for one shape alone.
     #[inline(always)]
-    fn should_mix(&self) -> bool {
+    pub fn should_mix(&self) -> bool {
         let Streaks { same, mixed } = self.stencils.streaks;
         same < STREAK && mixed >= STREAK && !self.slots().has_sizes
     }
 
     /// Fills `stack` from the first of `spans`, for as long as they are like the record that was
-    /// just read into `model`. `extents` has room for a full stack's fields.
+    /// just read into `model`, whose board has this `size`. `extents` has room for a full stack's fields.
     #[inline(always)]
     pub fn read_series<S: Simd>(
         &mut self,
         simd: S,
         buffer: &[u8],
         spans: &[Span],
-        model: &[Extent],
+        (model, size): (&[Extent], (usize, usize)),
         extents: &mut [Extent],
         stack: &mut Stack,
     ) {
-        stack.is_mixed = self.should_mix();
         let records = spans.iter().zip(extents.chunks_exact_mut(model.len()));
-        let read = if stack.is_mixed {
+        let read = if self.should_mix() {
             let stencils = &self.stencils;
-            let boards = stack.boards.iter_mut().zip(&mut stack.sizes);
-            let boards = boards.map(|(cells, size)| MixedStencil { stencils, cells, size });
+            let boards =
+                stack.refill(None).map(|(cells, size)| MixedStencil { stencils, cells, size });
             self.layout.read_each(simd, buffer, records.zip(boards))
         } else {
             let stencil = self.stencils.latest();
-            let boards = stack.boards.iter_mut().map(|cells| SameStencil { stencil, cells });
+            let boards = stack.refill(Some(size)).map(|(cells, _)| SameStencil { stencil, cells });
             self.layout.read_each(simd, buffer, records.zip(boards))
         };
         // The model's kind, shape and states hold only while the fields that gave them stay the same.

@@ -275,7 +275,7 @@ impl Stencil {
             quotes: extent.start as usize,
             mixes: alphabet.are_digits
                 && !spelled.flat
-                && grid.rows().max(grid.cols()) <= Stack::SIDE,
+                && grid.rows().max(grid.cols()) <= Stack::MIXED_SIDE,
         })
     }
 

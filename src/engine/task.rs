@@ -1,0 +1,62 @@
+//! One piece of work on another thread.
+
+use std::sync::mpsc::{Receiver, sync_channel};
+use std::sync::{Arc, Mutex, PoisonError};
+
+use rayon::ThreadPool;
+
+use crate::error::Error;
+
+/// Whichever thread comes first takes the work.
+#[derive(Clone)]
+struct Unstarted(Arc<Mutex<Option<Work>>>);
+
+type Work = Box<dyn FnOnce() + Send>;
+
+impl Unstarted {
+    fn take(&self) -> Option<Work> {
+        self.0.lock().unwrap_or_else(PoisonError::into_inner).take()
+    }
+}
+
+pub struct Task<T> {
+    /// It is closed with no message if the work crashes, or gives no result.
+    pub result: Receiver<T>,
+    work: Unstarted,
+}
+
+impl<T: Send + 'static> Task<T> {
+    pub fn spawn(pool: &ThreadPool, work: impl FnOnce() -> Option<T> + Send + 'static) -> Self {
+        let (sender, result) = sync_channel(1);
+        let report = move || {
+            if let Some(result) = work() {
+                let _ = sender.send(result);
+            }
+        };
+        let work = Unstarted(Arc::new(Mutex::new(Some(Box::new(report)))));
+        let queued = work.clone();
+        pool.spawn_fifo(move || {
+            if let Some(work) = queued.take() {
+                work();
+            }
+        });
+        Self { result, work }
+    }
+}
+
+impl<T> Task<T> {
+    /// Gives the work a thread of its own, if the pool has not come to it.
+    pub fn start_aside(&self) -> Result<(), Error> {
+        self.work.take().map_or(Ok(()), |work| start_thread(work).map(drop))
+    }
+}
+
+pub fn start_thread(
+    task: impl FnOnce() + Send + 'static,
+) -> Result<std::thread::JoinHandle<()>, Error> {
+    std::thread::Builder::new().spawn(task).map_err(no_thread)
+}
+
+pub fn no_thread(cause: impl std::fmt::Display) -> Error {
+    Error::Internal(format!("cannot start a thread: {cause}"))
+}

@@ -1,0 +1,53 @@
+//! The values of the columns that `--with` adds.
+
+use crate::notation::moves::Moves;
+use crate::puzzles::board::Board;
+use crate::puzzles::common::solution::Solution;
+use crate::puzzles::common::stack::StackAnswers;
+use crate::read::record::Series;
+
+pub struct Optional<'a> {
+    /// Empty for an invalid record.
+    pub cells: &'a [u8],
+    pub cols: usize,
+    pub states: u8,
+    pub moves: Moves<'a>,
+    pub difficulty: u32,
+    pub proof: &'a str,
+}
+
+impl<'a> Optional<'a> {
+    #[inline(always)]
+    pub fn of(board: Option<&'a Board>, solution: &'a Solution) -> Self {
+        Self {
+            cells: board.map_or(&[], Board::cells),
+            cols: board.map_or(0, Board::cols),
+            states: board.map_or(0, Board::states),
+            moves: Moves::List(solution.moves()),
+            difficulty: solution.difficulty(),
+            proof: solution.proof(),
+        }
+    }
+
+    /// Only what the solver was asked for means anything.
+    #[inline(always)]
+    pub fn of_stacked(series: &Series<'a>, answers: &'a StackAnswers, board: usize) -> Self {
+        let cells = series.stack.cells(board);
+        let (_, cols) = series.stack.sizes[board];
+        let is_impossible = answers.numbers[board] == StackAnswers::IMPOSSIBLE;
+        let presses = if is_impossible { 0 } else { answers.numbers[board] };
+        let moves = match answers.bytes(board).get(..cells.len()) {
+            Some(grid) if presses > 0 => Moves::Presses { grid, cols },
+            _ => Moves::List(&[]),
+        };
+        let proof = if is_impossible { &answers.proofs[board] } else { "" };
+        Self {
+            cells,
+            cols,
+            states: series.model.states(),
+            moves,
+            difficulty: presses.into(),
+            proof,
+        }
+    }
+}

@@ -1,0 +1,139 @@
+//! Reads and cuts a plain file on the workers.
+//!
+//! The file is marked off at even steps, and each mark is moved on to where a record seems to start.
+//! A worker cuts the block between two marks as though it were a whole file. If it starts at a true
+//! record and ends outside quotes, the next block starts at a true record too. So all that is left
+//! to do in order is to see that each block ended well, and to add up the lines.
+//!
+//! ```text
+//! steps    |         |         |         |
+//! records  [  ][   ][   ][ ][    ][  ][    ][  ]
+//! blocks   [------------][-------][--------]
+//! ```
+
+use std::collections::VecDeque;
+use std::io::Read;
+use std::sync::Arc;
+use std::sync::mpsc::{Receiver, sync_channel};
+
+use rayon::ThreadPool;
+
+use super::chunk::{Buffers, Chunk};
+use super::cutter::Cutter;
+use super::guess::Guesser;
+use super::span::{Framing, PADDING, Position};
+use crate::io::digest::BlockHash;
+use crate::io::shared_file::SharedFile;
+use crate::recycle::Recycler;
+
+/// How the blocks of one file are read.
+#[derive(Clone)]
+pub struct BlockReader {
+    pub file: SharedFile,
+    pub framing: Framing,
+    pub guesser: Guesser,
+    /// Whether to hash each block, because no digest of the whole is needed.
+    pub hashes: bool,
+    pub buffers: Recycler<Buffers>,
+}
+
+/// One end of a block.
+#[derive(Clone, Copy)]
+enum Mark {
+    Known(u64),
+    After(u64),
+}
+
+pub struct Block {
+    pub chunk: Chunk,
+    pub start: u64,
+    pub len: usize,
+    lines: u64,
+    pub is_ascii: bool,
+    pub hash: Option<BlockHash>,
+}
+
+impl BlockReader {
+    /// `None` on any trouble, which a serial reader will meet again and can explain.
+    fn read(&self, marks: [Mark; 2]) -> Option<Block> {
+        let [start, end] = marks.map(|mark| match mark {
+            Mark::Known(offset) => Some(offset),
+            Mark::After(offset) => self.guesser.record_start(&self.file, offset),
+        });
+        let start = start?;
+        let len = end?.checked_sub(start)? as usize;
+        let mut chunk =
+            Chunk::new(self.buffers.take().unwrap_or_default(), Some(self.buffers.clone()));
+        let Chunk { buffer, spans, .. } = &mut chunk;
+        if buffer.len() < len + PADDING {
+            // A little more, so that the next block need not move it again.
+            buffer.reserve_exact(len + len / 16 + PADDING - buffer.len());
+            buffer.resize(buffer.capacity(), 0);
+        }
+        self.file.at(start).read_exact(&mut buffer[..len]).ok()?;
+        // An LF left here by an earlier block would join a closing CR.
+        buffer[len] = 0;
+        spans.clear();
+        let mut cutter = Cutter::new(self.framing, 0);
+        cutter.cut(buffer, len, true, spans).ok()?;
+        let text = &buffer[..len];
+        let is_ascii = text.is_ascii();
+        let hash = self.hashes.then(|| BlockHash::of(text));
+        Some(Block { chunk, start, len, lines: cutter.start_line()?, is_ascii, hash })
+    }
+}
+
+/// The blocks from some record on, until one is not sound or the file's end is near.
+pub struct Blocks {
+    reader: Arc<BlockReader>,
+    pool: Arc<ThreadPool>,
+    under_way: VecDeque<Receiver<Option<Block>>>,
+    /// Where the next block to be begun starts.
+    mark: Mark,
+    /// Where the next block to be yielded must start.
+    pub position: Position,
+}
+
+impl Blocks {
+    pub fn new(reader: BlockReader, pool: Arc<ThreadPool>, position: Position) -> Self {
+        let mark = Mark::Known(position.offset);
+        Self { reader: Arc::new(reader), pool, under_way: VecDeque::new(), mark, position }
+    }
+
+    fn read_ahead(&mut self) {
+        let threads = self.pool.current_num_threads();
+        let step = self.reader.guesser.reach as u64;
+        // With one worker, this thread reads, and the two overlap.
+        let most = if threads == 1 { 1 } else { threads + 1 };
+        while self.under_way.len() < most {
+            let (Mark::Known(offset) | Mark::After(offset)) = self.mark;
+            if offset + 2 * step > self.reader.file.len {
+                break;
+            }
+            let marks = [self.mark, Mark::After(offset + step)];
+            self.mark = marks[1];
+            let (sender, receiver) = sync_channel(1);
+            let reader = self.reader.clone();
+            let read = move || drop(sender.send(reader.read(marks)));
+            if threads == 1 {
+                read()
+            } else {
+                self.pool.spawn_fifo(read)
+            }
+            self.under_way.push_back(receiver);
+        }
+    }
+
+    /// The next block, if it is sound and `accepts` it.
+    pub fn next(&mut self, accepts: impl FnOnce(&Block) -> bool) -> Option<Block> {
+        self.read_ahead();
+        let mut block = self.under_way.pop_front()?.recv().ok()??;
+        if block.start != self.position.offset || !accepts(&block) {
+            return None;
+        }
+        block.chunk.lines_before = self.position.line;
+        self.position.offset += block.len as u64;
+        self.position.line += block.lines;
+        Some(block)
+    }
+}

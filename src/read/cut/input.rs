@@ -1,0 +1,235 @@
+//! The chunks of one input. Workers cut a plain file in blocks; this thread cuts its start, its end,
+//! whatever they cannot, and any other input.
+
+use std::sync::Arc;
+
+use rayon::ThreadPool;
+
+use super::blocks::{Block, BlockReader, Blocks};
+use super::chunk::Chunk;
+use super::chunks::Chunks;
+use super::guess::Guesser;
+use super::span::Framing;
+use crate::error::Error;
+use crate::io::digest::Meter;
+use crate::io::encoding::{Decoded, Findings};
+use crate::io::shared_file::SharedFile;
+use crate::recycle::Recycler;
+
+/// So many sound blocks in a row show that going back to the workers has paid.
+const GOOD_STRETCH: u32 = 16;
+const LONGEST_PAUSE: u32 = 256;
+
+/// Text whose framing is known, and which is still to be read from its start.
+pub struct OpenText {
+    pub name: String,
+    pub framing: Framing,
+    pub serial: Chunks,
+    pub chunk_bytes: usize,
+    /// The file, if the text's offsets are its own.
+    pub file: Option<SharedFile>,
+    /// Watches the source's own bytes.
+    pub meter: Meter,
+    pub findings: Arc<Findings>,
+}
+
+/// Where the cuts fall depends on the text alone, and never on the number of workers.
+pub struct InputChunks {
+    pub text: OpenText,
+    pool: Arc<ThreadPool>,
+    /// `None` if this input cannot be read in blocks.
+    reader: Option<BlockReader>,
+    blocks: Option<Blocks>,
+    /// The chunks since the work last changed hands.
+    stretch: u32,
+    /// How many this thread cuts before it tries the workers again. It doubles while they fail.
+    pause: u32,
+}
+
+impl InputChunks {
+    /// With `needs_digest`, the meter gets every byte, and so gives the digest that state files hold.
+    pub fn new(text: OpenText, pool: Arc<ThreadPool>, needs_digest: bool) -> Self {
+        let reader = |file: SharedFile| {
+            let delimiter = match text.framing {
+                Framing::Lines => None,
+                Framing::Rows { delimiter, .. } => Some(delimiter),
+                Framing::Elements | Framing::Values => return None,
+            };
+            let guesser = Guesser { delimiter, reach: text.chunk_bytes, seeks_quotes: false };
+            Some(BlockReader {
+                file,
+                framing: text.framing,
+                guesser,
+                hashes: !needs_digest,
+                buffers: Recycler::default(),
+            })
+        };
+        let reader = text.file.clone().and_then(reader);
+        Self { text, pool, reader, blocks: None, stretch: 0, pause: 1 }
+    }
+
+    fn next_of_workers(&mut self) -> Option<Chunk> {
+        let OpenText { meter, findings, .. } = &self.text;
+        // The first byte that is not ASCII settles the encoding, which only the serial reader can do.
+        let accepts = |block: &Block| block.is_ascii || !findings.is_ascii_so_far();
+        let block = self.blocks.as_mut()?.next(accepts)?;
+        let bytes = &block.chunk.buffer[..block.len];
+        match block.hash {
+            Some(hash) => meter.add_block(block.start, bytes, hash),
+            None => meter.add_at(block.start, bytes),
+        }
+        if block.is_ascii {
+            block.chunk.vouch_for_utf8();
+        }
+        Some(block.chunk)
+    }
+
+    fn take_back_from_workers(&mut self) {
+        let Some((blocks, reader)) = self.blocks.take().zip(self.reader.as_mut()) else { return };
+        let OpenText { name, framing, chunk_bytes, meter, findings, serial, .. } = &mut self.text;
+        let offset = blocks.position.offset;
+        let raw = meter.over(Box::new(reader.file.at(offset)), offset);
+        let stream = Box::new(Decoded::resumed(raw, findings.clone()));
+        *serial = Chunks::new(name.clone(), stream, *framing, blocks.position, *chunk_bytes);
+
+        let has_paid = self.stretch >= GOOD_STRETCH;
+        reader.guesser.seeks_quotes |= !has_paid && self.pause > 1;
+        self.pause = if has_paid { 1 } else { LONGEST_PAUSE.min(2 * self.pause) };
+        self.stretch = 0;
+    }
+
+    fn offer_to_workers(&mut self) {
+        if self.stretch >= self.pause
+            && !self.text.findings.is_transcoded()
+            && let Some(reader) = &self.reader
+            && let Some(position) = self.text.serial.position()
+        {
+            self.blocks = Some(Blocks::new(reader.clone(), self.pool.clone(), position));
+            self.stretch = 0;
+        }
+    }
+}
+
+impl Iterator for InputChunks {
+    type Item = Result<Chunk, Error>;
+
+    fn next(&mut self) -> Option<Self::Item> {
+        if let Some(chunk) = self.next_of_workers() {
+            self.stretch = self.stretch.saturating_add(1);
+            return Some(Ok(chunk));
+        }
+        self.take_back_from_workers();
+        let chunk = self.text.serial.next();
+        if let Some(Ok(chunk)) = &chunk
+            && self.text.findings.is_ascii_so_far()
+        {
+            chunk.vouch_for_utf8();
+        }
+        self.stretch = self.stretch.saturating_add(1);
+        self.offer_to_workers();
+        chunk
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use std::io::Read;
+
+    use proptest::collection::vec;
+    use proptest::prelude::*;
+    use proptest::sample::select;
+
+    use super::*;
+    use crate::io::source::Source;
+    use crate::read::cut::span::Position;
+    use crate::stop::Stop;
+    use crate::testing::seeded;
+
+    const CSV: Framing = Framing::Rows { delimiter: b',', is_one_column: false };
+    const ROWS: [&str; 9] = [
+        "1,AA/BB\n",
+        "2,\"AA\nBB\nCC\"\r\n",
+        "\"3\",\"[\"\"AA\"\",\n\"\"BB\"\"]\"\n",
+        "5\" tile,AA\r",
+        "\n",
+        ",,\r\n",
+        "\"\n\",\",\"\n",
+        "\"\",x\n",
+        "a rather long id that spans more than the smallest blocks,AA\n",
+    ];
+
+    /// What comes of `text`, with a digest that fits it, and how many records the workers cut.
+    fn cut(
+        text: &[u8],
+        framing: Framing,
+        chunk_bytes: usize,
+        threads: Option<usize>,
+    ) -> (Vec<String>, usize) {
+        let stored = tempfile::NamedTempFile::new().unwrap();
+        std::fs::write(&stored, text).unwrap();
+        let file = SharedFile::open(&Source::File(stored.path().into())).unwrap().unwrap();
+        let meter = Meter::new(true);
+        let findings = Arc::<Findings>::default();
+        let stream = Decoded::resumed(meter.over(Box::new(file.at(0)), 0), findings.clone());
+        let start = Position { offset: 0, line: 1 };
+        let serial = Chunks::new("x".into(), Box::new(stream), framing, start, chunk_bytes);
+        let file = threads.map(|_| file);
+        let open = OpenText {
+            name: "x".into(),
+            framing,
+            serial,
+            chunk_bytes,
+            file,
+            meter: meter.clone(),
+            findings,
+        };
+        let pool =
+            rayon::ThreadPoolBuilder::new().num_threads(threads.unwrap_or(1)).build().unwrap();
+
+        let mut records = Vec::new();
+        let mut by_workers = 0;
+        for chunk in InputChunks::new(open, Arc::new(pool), false) {
+            let Ok(chunk) = chunk.map_err(|error| records.push(error.to_string())) else { break };
+            for span in &chunk.spans {
+                let bytes = chunk.buffer[span.range()].escape_ascii();
+                records.push(format!("{}: {bytes}", chunk.lines_before + span.line));
+                by_workers += usize::from(chunk.lines_before > 0);
+            }
+        }
+        assert!(meter.fits(text, &Stop::default()));
+        let middle = meter.bytes() as usize / 2;
+        let changed = text[..middle].chain(&b"~"[..]).chain(&text[middle + 1..]);
+        assert!(!meter.fits(changed, &Stop::default()));
+        (records, by_workers)
+    }
+
+    #[test]
+    fn the_workers_cut_most_of_a_file_even_with_line_breaks_in_its_cells() {
+        let tall = format!("7,\"{}\"\n", "0123456789\n".repeat(600));
+        for (row, count, chunk_bytes) in
+            [(ROWS[1], 3000, 256), (ROWS[2], 3000, 256), (&tall, 300, 16 << 10)]
+        {
+            let (records, by_workers) =
+                cut(row.repeat(count).as_bytes(), CSV, chunk_bytes, Some(2));
+            assert_eq!(records.len(), count);
+            assert!(10 * by_workers > 8 * count, "{by_workers} of {count}");
+        }
+    }
+
+    proptest! {
+        #![proptest_config(seeded(300))]
+
+        #[test]
+        fn blocks_hold_the_records_that_one_reader_finds(
+            rows in vec(select(&ROWS[..]), 20..200), framing in select(vec![CSV, CSV, Framing::Lines]),
+            oddity in select(vec![&b""[..], b"", b"\"", b",\"", "é".as_bytes(), b"\xE9t\xE9", b"\xFF"]),
+            place: prop::sample::Index, chunk_bytes in 24..200usize, threads in 1..4usize,
+        ) {
+            let mut text = rows.concat().into_bytes();
+            let place = place.index(text.len());
+            text.splice(place..place, oddity.iter().copied());
+            let (expected, _) = cut(&text, framing, chunk_bytes, None);
+            prop_assert_eq!(cut(&text, framing, chunk_bytes, Some(threads)).0, expected);
+        }
+    }
+}
