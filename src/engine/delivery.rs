@@ -73,7 +73,7 @@ impl Delivery {
     #[inline(always)]
     pub fn has_room(&self, unit: &UnitOutput) -> ControlFlow<()> {
         let is_full = unit.rows.bytes().len() >= UNIT_OUTPUT;
-        let must_end = self.fail_fast && !unit.problems.is_empty();
+        let must_end = unit.failure.is_some() || self.fail_fast && !unit.problems.is_empty();
         if is_full || must_end { ControlFlow::Break(()) } else { ControlFlow::Continue(()) }
     }
 

@@ -28,13 +28,17 @@ pub trait Handler: Send + Sync + 'static {
     fn begin(&self) -> Self::Part;
 
     /// Breaks when the part should take no more records.
+    fn has_room(&self, _part: &Self::Part) -> ControlFlow<()> {
+        ControlFlow::Continue(())
+    }
+
     fn handle(
         &self,
         record: &Record<'_>,
         at: Location<'_>,
         solver: &mut Solver,
         part: &mut Self::Part,
-    ) -> ControlFlow<()>;
+    );
 
     /// Whether it has a [`Handler::handle_series`].
     const TAKES_SERIES: bool = false;
@@ -145,22 +149,30 @@ struct Worker<'a, H: Handler> {
     part: H::Part,
 }
 
+impl<H: Handler> Worker<'_, H> {
+    #[inline(always)]
+    fn has_room(&mut self) -> ControlFlow<()> {
+        if self.solver.effort().work() >= UNIT_WORK {
+            return ControlFlow::Break(());
+        }
+        self.handler.has_room(&self.part)
+    }
+}
+
 impl<H: Handler> Visitor for Worker<'_, H> {
     fn record(&mut self, record: &Record<'_>, at: Location<'_>) -> ControlFlow<()> {
         self.solver.effort().line = at.line;
-        self.handler.handle(record, at, &mut self.solver, &mut self.part)?;
-        if self.solver.effort().work() >= UNIT_WORK {
-            ControlFlow::Break(())
-        } else {
-            ControlFlow::Continue(())
-        }
+        self.handler.handle(record, at, &mut self.solver, &mut self.part);
+        self.has_room()
     }
 
     fn takes_series(&mut self, model: &Board, is_mixed: bool) -> bool {
         H::TAKES_SERIES && self.solver.takes_stack(model, is_mixed)
     }
 
-    fn series(&mut self, series: &Series<'_>, first_number: u64) -> usize {
-        self.handler.handle_series(series, first_number, &mut self.solver, &mut self.part)
+    fn series(&mut self, series: &Series<'_>, first_number: u64) -> (usize, ControlFlow<()>) {
+        let taken =
+            self.handler.handle_series(series, first_number, &mut self.solver, &mut self.part);
+        (taken, self.has_room())
     }
 }

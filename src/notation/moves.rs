@@ -1,5 +1,7 @@
 //! Moves as JSON lists of integers.
 
+use fearless_simd::prelude::*;
+
 use crate::append::append_front;
 use crate::puzzles::common::grade::Step;
 use crate::puzzles::common::solution::Move;
@@ -22,39 +24,80 @@ impl Moves<'_> {
     }
 
     /// `[[row,col,times],...]` for presses, and `[[r,c,r,c],[r,c,r,c,r,c],...]` for paths.
-    pub fn spell(self, out: &mut Vec<u8>) {
+    #[inline(always)]
+    pub fn spell<S: Simd>(self, simd: S, out: &mut Vec<u8>) {
         out.push(b'[');
         match self {
             Self::List(moves) => spell_list(moves, out),
-            Self::Presses { grid, cols } => spell_presses(grid, cols, out),
+            Self::Presses { grid, cols } => spell_presses(simd, grid, cols, out),
         }
         out.pop_if(|last| *last == b',');
         out.push(b']');
     }
 }
 
-/// Each cell's text is written, and the end moves past it only if the cell is pressed. A branch
-/// here would be a coin toss.
-fn spell_presses(grid: &[u8], cols: usize, out: &mut Vec<u8>) {
-    if cols > 10 || grid.len() > 10 * cols {
+/// Rows and columns up to this many have one digit each.
+const NEAR_SIDE: usize = 10;
+
+/// By the columns, and by cell: its text with no presses, such as `[2,5,0],`. A vector can be
+/// loaded at any cell.
+static CELL_TEXTS: [[u64; NEAR_SIDE * NEAR_SIDE + 8]; NEAR_SIDE + 1] = {
+    let mut texts = [[0; _]; _];
+    let mut index = 100;
+    while index < 100 * (NEAR_SIDE + 1) {
+        let cols = index / 100;
+        let cell = index % 100;
+        let (row, col) = ((cell / cols) as u8, (cell % cols) as u8);
+        texts[cols][cell] =
+            u64::from_le_bytes([b'[', b'0' + row, b',', b'0' + col, b',', b'0', b']', b',']);
+        index += 1;
+    }
+    texts
+};
+
+#[inline(always)]
+fn spell_presses<S: Simd>(simd: S, grid: &[u8], cols: usize, out: &mut Vec<u8>) {
+    if cols > NEAR_SIDE || grid.len() > NEAR_SIDE * cols {
         return spell_distant_presses(grid, cols, out);
     }
-    let mut texts = [[0; 8]; 128];
-    let mut end = 0;
-    for (row, presses) in (0..).zip(grid.chunks_exact(cols)) {
-        // Byte    0 1 2 3 4 5 6 7
-        //         [ r , c , t ] ,
-        let mut text = u64::from_le_bytes(*b"[0,0,0],") + (row << 8);
-        for &times in presses {
-            texts[end % 128] = (text + (u64::from(times) << 40)).to_le_bytes();
-            end += usize::from(times > 0);
-            text += 1 << 24;
-        }
+    let lanes = S::u64s::LEN;
+    let whole = grid.chunks_exact(lanes);
+    let rest = whole.remainder();
+
+    let mut end = out.len();
+    out.resize(end + 8 * (grid.len() + lanes), 0);
+    for (presses, texts) in whole.zip(CELL_TEXTS[cols].chunks_exact(lanes)) {
+        let presses = S::u64s::from_fn(simd, |lane| presses[lane].into());
+        end += keep_pressed(simd, presses, texts, &mut out[end..end + 8 * lanes]);
     }
-    out.extend_from_slice(texts[..end].as_flattened());
+    if !rest.is_empty() {
+        let presses =
+            S::u64s::from_fn(simd, |lane| rest.get(lane).map_or(0, |&times| times.into()));
+        let texts = &CELL_TEXTS[cols][grid.len() - rest.len()..][..lanes];
+        end += keep_pressed(simd, presses, texts, &mut out[end..end + 8 * lanes]);
+    }
+    out.truncate(end);
+}
+
+/// Adds the presses to byte 5 of each cell's text, and keeps those that have any. Returns their length.
+///
+/// ```text
+/// presses   2         0         0         1
+/// texts     [0,0,2],  [0,1,0],  [0,2,0],  [0,3,1],
+/// kept      [0,0,2],  [0,3,1],
+/// ```
+#[inline(always)]
+fn keep_pressed<S: Simd>(simd: S, presses: S::u64s, texts: &[u64], room: &mut [u8]) -> usize {
+    let is_pressed = presses.simd_ne(0);
+    let kept = (S::u64s::from_slice(simd, texts) + (presses << 40)).compress(is_pressed);
+    for (text, bytes) in kept.as_slice().iter().zip(room.as_chunks_mut().0) {
+        *bytes = text.to_le_bytes();
+    }
+    8 * is_pressed.to_bitmask().count_ones() as usize
 }
 
 /// [`spell_presses`] where a row or a column may have two digits.
+#[inline(never)]
 fn spell_distant_presses(grid: &[u8], cols: usize, out: &mut Vec<u8>) {
     let with_comma = |number: usize| match [b'0' + (number / 10) as u8, b'0' + (number % 10) as u8]
     {
@@ -79,6 +122,7 @@ fn spell_distant_presses(grid: &[u8], cols: usize, out: &mut Vec<u8>) {
     out.truncate(end);
 }
 
+#[inline(never)]
 fn spell_list(moves: &[Move], out: &mut Vec<u8>) {
     for step in moves {
         match *step {
@@ -171,7 +215,7 @@ mod tests {
     use proptest::prelude::*;
 
     use super::*;
-    use crate::testing::seeded;
+    use crate::testing::{levels, seeded};
 
     proptest! {
         #![proptest_config(seeded(300))]
@@ -182,12 +226,13 @@ mod tests {
         ) {
             let pressed = grid.iter().enumerate().filter(|&(_, &times)| times > 0);
             let list: Vec<_> = pressed.map(|(cell, &times)| Move::Press { at: (cell / cols, cell % cols), times: times.into() }).collect();
-            let [fast, plain] = [Moves::Presses { grid: &grid, cols }, Moves::List(&list)].map(|moves| {
-                let mut text = Vec::new();
-                moves.spell(&mut text);
-                text
-            });
-            prop_assert_eq!(fast, plain);
+            let mut plain = Vec::new();
+            spell_list(&list, &mut plain);
+            for level in levels() {
+                let mut fast = Vec::new();
+                fearless_simd::dispatch!(level, simd => spell_presses(simd, &grid, cols, &mut fast));
+                prop_assert_eq!(&fast, &plain);
+            }
         }
     }
 }

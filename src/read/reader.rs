@@ -99,8 +99,9 @@ impl Reader {
     }
 
     /// Reads the first of `spans`, as far as they are like the record that [`Reader::read_fast`]
-    /// has just read from the same buffer.
+    /// has last read from the same buffer.
     pub fn read_series<'a>(&'a mut self, buffer: &'a [u8], spans: &[Span]) -> Series<'a> {
+        touch(buffer, spans);
         let width = self.extents.len();
         self.series_extents.resize(width * Stack::CAPACITY, Extent::default());
         dispatch!(self.level, simd => self.fast.read_series(simd, buffer, spans, (&self.extents, self.board.grid().size()), &mut self.series_extents, &mut self.stack));
@@ -195,4 +196,15 @@ impl Reader {
             }
         }
     }
+}
+
+/// Asks for the text of a series all at once. It was read a while ago, often on another core, and
+/// parsing would wait for one cache line after another.
+#[inline(always)]
+fn touch(buffer: &[u8], spans: &[Span]) {
+    let spans = &spans[..spans.len().min(Stack::CAPACITY)];
+    let Some((first, last)) = spans.first().zip(spans.last()) else { return };
+    let text = &buffer[first.range().start..last.range().end];
+    let lines = text.iter().step_by(64).take(8 * Stack::CAPACITY);
+    std::hint::black_box(lines.fold(0, |any, byte| any | byte));
 }

@@ -35,8 +35,8 @@ pub trait Visitor {
     /// `is_mixed`, of other small shapes.
     fn takes_series(&mut self, model: &Board, is_mixed: bool) -> bool;
 
-    /// Takes the first records of a series at once, and returns how many.
-    fn series(&mut self, series: &Series<'_>, first_number: u64) -> usize;
+    /// Takes the first records of a series at once, and returns how many. Breaks if it wants no more.
+    fn series(&mut self, series: &Series<'_>, first_number: u64) -> (usize, ControlFlow<()>);
 }
 
 /// Where a record is. It prints as `FILE:LINE`.

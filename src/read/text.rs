@@ -14,6 +14,7 @@ use super::record::{Location, RecordGroup, Visitor};
 use super::schema::Schema;
 use crate::error::Error;
 use crate::log::Log;
+use crate::puzzles::common::stack::Stack;
 use crate::recycle::Recycler;
 
 /// What every chunk of one input shares.
@@ -141,12 +142,19 @@ impl TextGroup {
             if flow.is_break() {
                 break;
             }
-            if is_fast
+            let mut expects_series = is_fast;
+            while expects_series
                 && reader
                     .series_model()
                     .is_some_and(|(model, is_mixed)| visitor.takes_series(model, is_mixed))
             {
-                taken += visitor.series(&reader.read_series(buffer, &spans[taken..]), number + 1);
+                let series = reader.read_series(buffer, &spans[taken..]);
+                let (in_series, flow) = visitor.series(&series, first_number + taken as u64);
+                taken += in_series;
+                if flow.is_break() {
+                    return taken;
+                }
+                expects_series = in_series == Stack::CAPACITY && taken < spans.len();
             }
         }
         taken

@@ -174,12 +174,13 @@ impl Row<'_> {
         self.out.extend_from_slice(itoa::Buffer::new().format(number).as_bytes());
     }
 
-    pub fn moves(&mut self, moves: Moves<'_>) {
+    #[inline(always)]
+    pub fn moves<S: Simd>(&mut self, simd: S, moves: Moves<'_>) {
         self.lead();
         let has_delimiters = self.table.delimiter == Some(b',') && !moves.is_empty();
         let quote = has_delimiters.then_some(b'"');
         self.out.extend(quote);
-        moves.spell(self.out);
+        moves.spell(simd, self.out);
         self.out.extend(quote);
     }
 

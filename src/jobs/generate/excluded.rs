@@ -78,18 +78,11 @@ impl Handler for Classes {
         Found::default()
     }
 
-    fn handle(
-        &self,
-        record: &Record<'_>,
-        at: Location<'_>,
-        _: &mut Solver,
-        found: &mut Found,
-    ) -> ControlFlow<()> {
+    fn handle(&self, record: &Record<'_>, at: Location<'_>, _: &mut Solver, found: &mut Found) {
         match record.board {
             Ok(board) => found.classes.push(class_of(board.grid(), &mut found.scratch)),
             Err(error) => found.problems.push(format!("{at}: not excluded, because {error}")),
         }
-        ControlFlow::Continue(())
     }
 }
 

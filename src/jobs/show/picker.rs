@@ -27,17 +27,14 @@ impl Handler for Picker {
         Vec::new()
     }
 
-    fn handle(
-        &self,
-        record: &Record<'_>,
-        at: Location<'_>,
-        _: &mut Solver,
-        part: &mut Self::Part,
-    ) -> ControlFlow<()> {
+    fn handle(&self, record: &Record<'_>, at: Location<'_>, _: &mut Solver, part: &mut Self::Part) {
         let id = at.id_of(record);
         if self.ids.is_empty() || self.ids.contains(&id) {
             part.push((id, record.board.cloned().map_err(|error| format!("{at}: {error}"))));
         }
+    }
+
+    fn has_room(&self, part: &Self::Part) -> ControlFlow<()> {
         if part.len() == MOST_PICKED { ControlFlow::Break(()) } else { ControlFlow::Continue(()) }
     }
 

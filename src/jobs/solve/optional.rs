@@ -1,10 +1,12 @@
 //! The values of the columns that `--with` adds.
 
+use super::options::Column;
 use crate::notation::moves::Moves;
 use crate::puzzles::board::Board;
 use crate::puzzles::common::solution::Solution;
 use crate::puzzles::common::stack::StackAnswers;
 use crate::read::record::Series;
+use crate::write::table::Row;
 
 pub struct Optional<'a> {
     /// Empty for an invalid record.
@@ -48,6 +50,20 @@ impl<'a> Optional<'a> {
             moves,
             difficulty: presses.into(),
             proof,
+        }
+    }
+
+    /// Any column but the moves, which alone are worth their place in the loop over a series.
+    #[inline(never)]
+    pub fn write_other(&self, column: Column, row: &mut Row<'_>) {
+        match column {
+            Column::Board => {
+                row.board(self.cells, self.cols);
+                row.number(self.states.into());
+            }
+            Column::Difficulty => row.number(self.difficulty.into()),
+            Column::Proof => row.text(self.proof),
+            Column::Moves => debug_assert!(false, "the caller writes the moves"),
         }
     }
 }

@@ -82,7 +82,7 @@ impl KeyRows {
         let is_impossible = solution.status() == Status::Impossible;
         self.write_answer(&mut row, board.kind(), is_impossible, solution.answer().as_bytes());
         if !self.with.is_empty() {
-            self.write_optional(&mut row, &Optional::of(Some(board), solution));
+            self.write_optional(simd, &mut row, &Optional::of(Some(board), solution));
         }
         self.columns.write_kept(&mut row, record.fields);
         row.end();
@@ -139,7 +139,7 @@ impl KeyRows {
                 );
             }
             if !self.with.is_empty() {
-                self.write_optional(&mut row, &Optional::of_stacked(series, answers, board));
+                self.write_optional(simd, &mut row, &Optional::of_stacked(series, answers, board));
             }
             self.columns.write_kept(&mut row, fields);
             row.end();
@@ -184,23 +184,21 @@ impl KeyRows {
         for text in [record.kind().map_or("", Kind::name), status, "", &error] {
             row.text(text);
         }
-        self.write_optional(&mut row, &Optional::of(record.board.ok(), &Solution::default()));
+        let nothing = Solution::default();
+        let values = Optional::of(record.board.ok(), &nothing);
+        dispatch!(Level::new(), simd => self.write_optional(simd, &mut row, &values));
         self.columns.write_kept(&mut row, record.fields);
         row.end();
         unit.problem(|| error);
     }
 
-    #[inline(never)]
-    fn write_optional(&self, row: &mut Row<'_>, values: &Optional<'_>) {
-        for column in &self.with {
-            match column {
-                Column::Board => {
-                    row.board(values.cells, values.cols);
-                    row.number(values.states.into());
-                }
-                Column::Moves => row.moves(values.moves),
-                Column::Difficulty => row.number(values.difficulty.into()),
-                Column::Proof => row.text(values.proof),
+    #[inline(always)]
+    fn write_optional<S: Simd>(&self, simd: S, row: &mut Row<'_>, values: &Optional<'_>) {
+        for &column in &self.with {
+            if column == Column::Moves {
+                row.moves(simd, values.moves)
+            } else {
+                values.write_other(column, row)
             }
         }
     }
@@ -232,8 +230,12 @@ impl Handler for KeyRows {
         at: Location<'_>,
         solver: &mut Solver,
         unit: &mut UnitOutput,
-    ) -> ControlFlow<()> {
+    ) {
         dispatch!(Level::new(), simd => self.write_one(simd, record, at, solver, unit));
+    }
+
+    #[inline(always)]
+    fn has_room(&self, unit: &UnitOutput) -> ControlFlow<()> {
         self.delivery.has_room(unit)
     }
 

@@ -52,13 +52,7 @@ impl Handler for Collector {
         Replies::default()
     }
 
-    fn handle(
-        &self,
-        record: &Record<'_>,
-        at: Location<'_>,
-        _: &mut Solver,
-        list: &mut Replies,
-    ) -> ControlFlow<()> {
+    fn handle(&self, record: &Record<'_>, at: Location<'_>, _: &mut Solver, list: &mut Replies) {
         let lacks_id = record.fields.id().is_null();
         match record.board {
             Err(error) if !record.is_sound => {
@@ -70,7 +64,6 @@ impl Handler for Collector {
                 list.push(join_key(&at.id_of(record)), Ok(&Reply::of(record, 0)), at.line, lacks_id)
             }
         }
-        ControlFlow::Continue(())
     }
 }
 

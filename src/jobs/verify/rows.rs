@@ -59,14 +59,14 @@ impl Handler for Grader {
         at: Location<'_>,
         solver: &mut Solver,
         unit: &mut UnitOutput,
-    ) -> ControlFlow<()> {
+    ) {
         self.columns.note_surprises(record, at, unit);
         let reply = match &self.answers {
             Some(answers) => {
                 let id = at.id_of(record);
                 if let Err(error) = answers.check_join(&id, at) {
                     unit.failure = Some(error);
-                    return ControlFlow::Break(());
+                    return;
                 }
                 answers.find(&id)
             }
@@ -104,6 +104,10 @@ impl Handler for Grader {
         }
         self.columns.write_kept(&mut row, record.fields);
         row.end();
+    }
+
+    #[inline(always)]
+    fn has_room(&self, unit: &UnitOutput) -> ControlFlow<()> {
         self.delivery.has_room(unit)
     }
 

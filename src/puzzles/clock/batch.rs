@@ -1,18 +1,19 @@
 //! Gives a stack of boards to the kernel that suits it.
 
-use fearless_simd::Simd;
+use fearless_simd::{prelude::*, u8x64};
 
-use super::board::{Clock, Shape, high_hands};
+use super::board::{Clock, Shape};
 use super::cache::Plans;
 use super::side_by_side::SideBySide;
 use super::small;
 use super::small::{Presses, SmallPlan, SmallPlans, UNSOLVABLE, small_plan};
 use super::solve::ClockSolver;
+use crate::bits::live_lanes;
 use crate::puzzles::common::effort::Effort;
 use crate::puzzles::common::grid::Grid;
 use crate::puzzles::common::solution::Method;
 use crate::puzzles::common::stack::{Stack, StackAnswers};
-use crate::puzzles::common::states::StatesEvidence;
+use crate::puzzles::common::states::{DEFAULT_STATES, StatesEvidence};
 
 /// Boards with more solutions are solved one at a time, so that a stack never takes long.
 const MOST_SOLUTIONS: u64 = 1 << 18;
@@ -103,19 +104,18 @@ fn solve_small<S: Simd>(
     answers: &mut StackAnswers,
 ) {
     let boards = std::array::from_fn(|board| stack.padded(board));
-    let mut valid = 0;
-    let mut evidence = StatesEvidence::default();
-    let mut solutions = 0;
+    // A bit for each board that has a hand too high, one above 1, and one that is the default's highest.
+    let [mut too_high, mut above_one, mut highest] = [0u64; 3];
     for (board, digits) in boards.iter().enumerate().take(count) {
-        let (too_high, of_board) = high_hands(simd, digits, plans.of(board).cells(), states);
-        if too_high {
-            break;
-        }
-        valid += 1;
-        evidence += of_board;
-        solutions += plans.of(board).solutions();
+        let hands = u8x64::from_slice(simd, &digits[..64]) - b'0';
+        let live = live_lanes(plans.of(board).cells());
+        too_high |= u64::from(hands.simd_ge(states).to_bitmask() & live != 0) << board;
+        above_one |= u64::from(hands.simd_ge(2).to_bitmask() & live != 0) << board;
+        highest |= u64::from(hands.simd_eq(DEFAULT_STATES - 1).to_bitmask() & live != 0) << board;
     }
-    effort.charge(2 * solutions);
+    let valid = count.min(too_high.trailing_zeros() as usize);
+    let evidence = StatesEvidence::of_boards(live_lanes(valid), above_one, highest);
+    effort.charge((0..valid).map(|board| 2 * plans.of(board).solutions()).sum());
     let mut presses: Presses<{ Stack::CAPACITY }> = Default::default();
     let totals = small::solve(plans, boards, valid, &mut presses);
     answers.len = valid;

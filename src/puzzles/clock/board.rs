@@ -105,12 +105,7 @@ pub fn check<S: Simd>(simd: S, grid: &Grid, states: u8) -> Result<StatesEvidence
 
 /// Whether any of the first `cells` is no hand of `states`, and how high the hands go.
 #[inline(always)]
-pub fn high_hands<S: Simd>(
-    simd: S,
-    padded: &[u8],
-    cells: usize,
-    states: u8,
-) -> (bool, StatesEvidence) {
+fn high_hands<S: Simd>(simd: S, padded: &[u8], cells: usize, states: u8) -> (bool, StatesEvidence) {
     debug_assert!(padded.len() >= cells.next_multiple_of(64), "whole vectors are loaded");
     let mut too_high = 0;
     let mut above_one = 0;

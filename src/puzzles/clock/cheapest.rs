@@ -156,6 +156,7 @@ impl Pricing {
                 }
             }
             let fewest = match self.division.prime {
+                _ if self.division.table.is_empty() => self.price_lanes(simd, presses, table),
                 2 => self.price_by_signs(simd, presses, table, breaks_ties.then_some(best.presses)),
                 3 => self.price_by_shifts::<S, 3>(simd, presses, table),
                 5 => self.price_by_shifts::<S, 5>(simd, presses, table),
@@ -178,6 +179,18 @@ impl Pricing {
             value != 0
         };
         self.division.walk.iter().position(is_set).unwrap_or(0)
+    }
+
+    /// Returns the least cost in a table of one entry.
+    #[inline(always)]
+    fn price_lanes<S: Simd>(&self, simd: S, presses: &[u8], table: &mut Vec<Costs>) -> u16 {
+        let mut totals = u16x32::splat(simd, 0);
+        for (cell, &presses) in self.cells.iter().zip(presses) {
+            totals += self.costs[cell.costs as usize + usize::from(presses)].load(simd);
+        }
+        table.clear();
+        table.push(Costs(totals.to_array()));
+        totals.reduce_min()
     }
 
     /// Returns the least cost in the table. The entries are costs only if that is `wanted` or less.

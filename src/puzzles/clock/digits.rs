@@ -99,6 +99,9 @@ impl Division {
 
     /// The vector operations that fill and transform one table, roughly.
     pub fn work_of_table(&self) -> u64 {
+        if self.table.is_empty() {
+            return 50 + 3 * self.cells as u64;
+        }
         let prime = u64::from(self.prime);
         let (entries, each_pass) = if prime == 2 { (1, 2) } else { (prime, prime * (prime + 1)) };
         let filling = self.cells as u64 * (2 + 3 * entries);

@@ -45,6 +45,7 @@ impl Stack {
         &self.cells[board * self.stride..][..self.stride]
     }
 
+    #[inline(always)]
     pub fn cells(&self, board: usize) -> &[u8] {
         let (rows, cols) = self.sizes[board];
         &self.padded(board)[..rows * cols]

@@ -32,11 +32,18 @@ impl StatesEvidence {
     /// One board, by whether it has a hand above 1 and whether it has the highest.
     #[inline(always)]
     pub fn of_board(has_above_one: bool, has_highest: bool) -> Self {
+        Self::of_boards(1, has_above_one.into(), has_highest.into())
+    }
+
+    /// The same for many, with a bit for each board.
+    #[inline(always)]
+    pub fn of_boards(boards: u64, above_one: u64, highest: u64) -> Self {
         const { assert!(DEFAULT_STATES == 4) };
+        let count = |which: u64| (boards & which).count_ones().into();
         Self {
-            binary_clocks: u64::from(!has_above_one),
-            ternary_clocks: u64::from(has_above_one & !has_highest),
-            full_clocks: u64::from(has_highest),
+            binary_clocks: count(!above_one),
+            ternary_clocks: count(above_one & !highest),
+            full_clocks: count(highest),
         }
     }
 

@@ -36,10 +36,13 @@ pub fn solve_side_by_side<S: Simd>(simd: S, stack: &Stack, answers: &mut StackAn
     answers.start(true, LETTERS);
     let geometry = Geometry::new(cols);
     let mut boards = Boards::default();
+    let none = u64x8::splat(simd, 0);
+    let mut pairs = [Pair { tiles: none, paths: [none; 2] }; LETTERS];
+    let mut removed = [[0; LANES]; LETTERS];
     for first in (0..stack.len).step_by(LANES) {
         let valid = boards.read(simd, stack, first, live_lanes(rows * cols)).min(stack.len - first);
-        let mut removed = [[0; LANES]; LETTERS];
-        let left = boards.play(simd, geometry, &mut removed);
+        let letters = boards.find_pairs(simd, geometry, &mut pairs);
+        let left = boards.play(simd, &pairs[..letters], &mut removed);
         for lane in 0..valid {
             let board = first + lane;
             let cells = &stack.padded(board)[..64];
@@ -81,29 +84,38 @@ impl Boards {
         LANES.min(invalid.trailing_zeros() as usize)
     }
 
+    /// Fills `pairs` with the letters that some board has, and returns how many. The last letter comes
+    /// first, so that in a pass over them each earlier one that is free overrides it.
+    #[inline(always)]
+    fn find_pairs<S: Simd>(
+        &self,
+        simd: S,
+        geometry: Geometry,
+        pairs: &mut [Pair<S>; LETTERS],
+    ) -> usize {
+        let mut count = 0;
+        for tiles in self.tiles.iter().rev() {
+            let tiles = u64x8::load_array_ref(simd, tiles);
+            pairs[count] = geometry.pair(simd, tiles);
+            count += usize::from(tiles.simd_ne(0).any_true());
+        }
+        count
+    }
+
     /// Takes the first free letter, again and again. Fills `removed` with the tiles of each step,
     /// and returns the pieces that are left.
     #[inline(always)]
     fn play<S: Simd>(
         &self,
         simd: S,
-        geometry: Geometry,
+        pairs: &[Pair<S>],
         removed: &mut [[u64; LANES]; LETTERS],
     ) -> [u64; LANES] {
-        let none = u64x8::splat(simd, 0);
-        let mut pairs = [Pair { tiles: none, paths: [none; 2] }; LETTERS];
-        let mut count = 0;
-        // The last letter comes first, so that each earlier one that is free overrides it.
-        for tiles in self.tiles.iter().rev() {
-            let tiles = u64x8::load_array_ref(simd, tiles);
-            pairs[count] = geometry.pair(simd, tiles);
-            count += usize::from(tiles.simd_ne(0).any_true());
-        }
         let mut pieces =
             u64x8::load_array_ref(simd, &self.all_tiles) | u64x8::load_array_ref(simd, &self.walls);
-        for removed in &mut removed[..count] {
+        for removed in &mut removed[..pairs.len()] {
             let mut next = pieces;
-            for pair in &pairs[..count] {
+            for pair in pairs {
                 // If the letter has gone, this puts it back, where it blocks its own paths.
                 let without = pieces ^ pair.tiles;
                 let is_free =

@@ -103,9 +103,7 @@ impl Blocks {
     fn read_ahead(&mut self) {
         let threads = self.pool.current_num_threads();
         let step = self.reader.guesser.reach as u64;
-        // With one worker, this thread reads, and the two overlap.
-        let most = if threads == 1 { 1 } else { threads + 1 };
-        while self.under_way.len() < most {
+        while self.under_way.len() < threads + 1 {
             let (Mark::Known(offset) | Mark::After(offset)) = self.mark;
             if offset + 2 * step > self.reader.file.len {
                 break;
@@ -114,12 +112,7 @@ impl Blocks {
             self.mark = marks[1];
             let (sender, receiver) = sync_channel(1);
             let reader = self.reader.clone();
-            let read = move || drop(sender.send(reader.read(marks)));
-            if threads == 1 {
-                read()
-            } else {
-                self.pool.spawn_fifo(read)
-            }
+            self.pool.spawn_fifo(move || drop(sender.send(reader.read(marks))));
             self.under_way.push_back(receiver);
         }
     }

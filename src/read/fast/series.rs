@@ -57,12 +57,17 @@ impl FastPath {
             let Some(wanted) = model.get(field).map(|extent| extent.value(buffer)) else {
                 continue;
             };
-            let is_same = |extents: &&[Extent]| {
-                let value = extents[field].value(buffer);
-                value.form == wanted.form && value.bytes.iter().eq(wanted.bytes)
+            let found = extents[field..].iter().step_by(model.len()).take(stack.len);
+            let is_same = |extent: &&Extent| {
+                let value = extent.value(buffer);
+                // States and sizes are mostly one digit, which needs no loop.
+                let has_same_bytes = match (value.bytes, wanted.bytes) {
+                    ([found], [wanted]) => found == wanted,
+                    (found, wanted) => found.iter().eq(wanted),
+                };
+                has_same_bytes && value.form == wanted.form
             };
-            let records = extents.chunks_exact(model.len()).take(stack.len);
-            stack.len = records.take_while(is_same).count();
+            stack.len = found.take_while(is_same).count();
         }
         self.pause = PAUSE * (read - stack.len);
         if stack.len < STREAK as usize {
