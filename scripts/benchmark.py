@@ -4,6 +4,7 @@ Run it through benchmark.sh. Each ratio is the median over rounds that run both 
 """
 
 import argparse
+import contextlib
 import csv
 import json
 import os
@@ -18,7 +19,7 @@ from pathlib import Path
 
 import duckdb
 
-from workloads import WORKLOADS, Workload
+from workloads import SEARCHES, WORKLOADS, Workload
 
 RELEASE = Path(__file__).resolve().parent.parent / "target" / "release"
 Task = Callable[[], object]
@@ -50,8 +51,14 @@ def row(*cells: str) -> None:
     print("| " + " | ".join(cells) + " |", flush=True)
 
 
+def rounded(value: float) -> str:
+    """Two digits, which is all that a run can tell."""
+    value = float(f"{value:.2g}")
+    return f"{value:,.0f}" if value >= 10 else f"{value:#.2g}"
+
+
 def ratio(value: float) -> str:
-    return f"{value:,.0f}×" if value >= 100 else f"{value:#.3g}×"
+    return f"{rounded(value)}×"
 
 
 def boards_of(order: str, count: int) -> list[str]:
@@ -69,6 +76,30 @@ def duckdb_read(workload: Workload, name: str) -> Task:
     connection = duckdb.connect()
     connection.execute("SET enable_progress_bar = false")
     return lambda: connection.execute(f"SELECT count(board) FROM {source}").fetchall()
+
+
+def ceiling(command: str) -> float:
+    """All threads' processor time over the busiest one's: the most that more cores could give."""
+    run = subprocess.Popen(shlex.split(command), stdout=subprocess.DEVNULL)
+    times: dict[str, int] = {}
+    while run.poll() is None:
+        # A thread may end between the listing and the read.
+        with contextlib.suppress(OSError):
+            for thread in Path(f"/proc/{run.pid}/task").iterdir():
+                times[thread.name] = int((thread / "schedstat").read_text().split()[0])
+        time.sleep(0.005)
+    check(run.returncode == 0, "the set is solved")
+    return sum(times.values()) / max(times.values())
+
+
+def clears(moves: list[list[int]], side: int) -> bool:
+    """Whether the presses turn off a square of lights that are all on."""
+    pressed = {(row, col) for row, col, _ in moves}
+    return all(
+        len(pressed & {(r, c), (r - 1, c), (r + 1, c), (r, c - 1), (r, c + 1)}) % 2 == 1
+        for r in range(side)
+        for c in range(side)
+    )
 
 
 class Benchmark:
@@ -109,15 +140,16 @@ class Benchmark:
         check(output("plain", text).split() == answers[: len(sample)], "the plain method agrees")
         plain = seconds(lambda: output("plain", text)) / len(sample) * count
 
-        ours, reader = quiet(f"puzzlekey solve -q {name}"), duckdb_read(workload, name)
+        ours = quiet(f"puzzlekey solve -q {name} {workload.flags}")
+        reader = duckdb_read(workload, name)
         check(reader() == [(count,)], "DuckDB reads every record")
         took, to_wc, to_duckdb = self.race(ours, quiet(f"wc -l {name}"), reader)
-        rate = f"{count / took / 1e6:.2f} M boards/s"
+        rate = f"{rounded(count / took / 1e6)} M boards/s"
         row(workload.name, rate, ratio(to_wc), ratio(to_duckdb), f"{ratio(plain / took)} faster")
 
     def versus(self, name: str, ours: str, other: str, says: str, faster: bool = False) -> None:
         took, relative = self.race(quiet(ours), quiet(other))
-        row(name, f"{took:.2f} s", "", "", says.format(ratio(1 / relative if faster else relative)))
+        row(name, f"{rounded(took)} s", "", "", says.format(ratio(1 / relative if faster else relative)))
 
     def features(self) -> None:
         count = self.bytes // 90
@@ -131,7 +163,6 @@ class Benchmark:
             "head -n 100000 set.csv | puzzlekey solve -q --with board,moves | puzzlekey verify -q"
         )
         plain_key = "{} the time of the plain key"
-        self.versus("`--with moves`", f"{solve} --with moves", solve, plain_key)
         self.versus("gzip input", f"{solve}.gz", "gzip -dc set.csv.gz", "{} the time of `gzip -dc`")
         self.versus("zstd input", f"{solve}.zst", solve, plain_key)
         self.versus("`generate clock`", generate, solve, "{} the time of solving the set")
@@ -142,26 +173,51 @@ class Benchmark:
         self.versus("`-o FILE`, 10 checkpoints a second", saving, without, "{} the time with none")
 
     def searches(self) -> None:
-        [large], [wide] = boards_of("clock --size 23", 1), boards_of("clock --size 11", 1)
-        output("puzzlekey generate clock --size 9 --count 40000 --seed 1 -q -o slow.csv")
-        output(f"puzzlekey solve -q --board {large} --with board,moves | puzzlekey verify -q")
+        for name, order, count, flags, first_rows in SEARCHES:
+            output(f"puzzlekey generate clock {order} --count {count} --seed 1 -q -o set.csv")
+            solve = f"puzzlekey solve -q set.csv {flags}"
+            sample = f"head -n 1000 set.csv | puzzlekey solve -q {flags} --with board,moves"
+            output(f"{sample} | puzzlekey verify -q")
+            took = statistics.median(seconds(quiet(f"{solve} -j 1")) for _ in range(self.rounds))
+            each = f"{rounded(took / count / first_rows * 1e9)} ns a first row"
+            row(f"{name}, 1 job", f"{rounded(count / took)} boards/s", "", "", each)
+
+    def spreading(self) -> None:
+        [large] = boards_of("clock --size 30", 1)
+        [wide] = boards_of("clock --size 13", 1)
         exhaustive = f"--board {wide} --method exhaustive"
         keys = [output(f"puzzlekey solve -q {how}") for how in (exhaustive, f"--board {wide}")]
         check(keys[0] == keys[1], "both methods agree")
         for name, arguments in [
-            ("one 23×23 board, 2^28 first rows", f"--board {large}"),
-            ("one 11×11 board, exhaustive", exhaustive),
-            ("40,000 9×9 boards", "slow.csv"),
+            ("one 30×30 board, 2^30 first rows", f"--board {large}"),
+            ("one 13×13 board, exhaustive", exhaustive),
         ]:
             two, one = (f"puzzlekey solve -q {arguments} -j {jobs}" for jobs in (2, 1))
             self.versus(f"{name}, 2 jobs", two, one, "{} faster than 1 job", faster=True)
-        [board] = boards_of("clock --size 19", 1)
-        ours = quiet(f"puzzlekey solve -q --board {board} -j 1")
-        took, relative = self.race(ours, lambda: output(f"plain {2**18}", board))
-        each = f"{took / 2**24 * 1e9:.1f} ns a first row"
-        row("one 19×19 board, 1 job", each, "", "", f"{ratio(2**6 / relative)} faster a first row")
 
-    def memory(self) -> None:
+    def ceilings(self) -> None:
+        for name, order, flags in [
+            ("clock CSV", "clock --count 1e7 --format csv", ""),
+            ("clock JSONL", "clock --count 8e6 --format jsonl", ""),
+            ("shisen CSV", "shisen --count 2e6 --format csv", ""),
+            ("clock CSV to a file", "clock --count 1e7 --format csv", "-o key.csv"),
+        ]:
+            output(f"puzzlekey generate {order} --seed 1 -q -o many")
+            command = f"puzzlekey solve -q many -j 16 {flags}"
+            figure = statistics.median(ceiling(command) for _ in range(self.rounds))
+            row(f"{name}, 16 jobs", "", "", "", f"a ceiling of {ratio(figure)}")
+
+    def reach(self) -> None:
+        board = "/".join(["1" * 61] * 61)
+        solve = f"puzzlekey solve -q --states 2 --max-search 2^40 --board {board}"
+        start = time.perf_counter()
+        key = json.loads(output(f"{solve} --with board,moves"))
+        took = time.perf_counter() - start
+        check(clears(key["moves"], 61), "the presses clear the board")
+        presses = f"{int(key['answer']):,} presses"
+        row("61×61, all on, 2 states, 2^40 first rows", f"{rounded(took)} s", "", "", presses)
+
+def memory(self) -> None:
         for count in (1_000_000, 10_000_000):
             output(f"puzzlekey generate clock --count {count} --seed 1 -q -o many.csv")
             # The peak that the kernel reports at exit includes this script's own, from the fork.
@@ -172,7 +228,7 @@ class Benchmark:
                 if "puzzlekey" in status and "VmHWM:" in status:
                     peak = int(status.split("VmHWM:")[1].split()[0])
                 time.sleep(0.002)
-            took = f"{time.perf_counter() - start:.2f} s"
+            took = f"{rounded(time.perf_counter() - start)} s"
             check(run.returncode == 0, "the large set is solved")
             row(
                 f"{count:,} boards to a file, 2 jobs",
@@ -187,6 +243,7 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--megabytes", type=int, default=300, help="the size of each file")
     parser.add_argument("--rounds", type=int, default=7)
+    parser.add_argument("--reach", action="store_true", help="add a board that takes minutes")
     args = parser.parse_args()
     os.environ["PATH"] = os.pathsep.join(
         [str(RELEASE), str(RELEASE / "examples"), os.environ["PATH"]]
@@ -207,8 +264,12 @@ def main() -> None:
             benchmark.reading(workload)
         benchmark.features()
         benchmark.searches()
-        if Path("/proc/self/status").exists():
+        benchmark.spreading()
+        if Path("/proc/self/schedstat").exists():
+            benchmark.ceilings()
             benchmark.memory()
+        if args.reach:
+            benchmark.reach()
 
 
 if __name__ == "__main__":

@@ -23,6 +23,7 @@ class Workload:
     header: str  # empty for JSONL
     line: Callable[[str], str]  # a board's record, with %d for its id
     column_type: str = "VARCHAR"  # the board's, for DuckDB
+    flags: str = ""  # for `solve`
 
 
 CLOCK7, CLOCK8 = ["clock --size 7"], ["clock --size 8"]
@@ -32,6 +33,9 @@ CSV, LISTS = "id,board\n", "TINYINT[][]"
 
 WORKLOADS = [
     Workload("clock 8×8, CSV text", CLOCK8, CSV, lambda b: f"%d,{b}\n"),
+    Workload(
+        "clock 8×8, `--with moves`", CLOCK8, CSV, lambda b: f"%d,{b}\n", flags="--with moves"
+    ),
     Workload("clock 8×8, CSV lists", CLOCK8, CSV, lambda b: f'%d,"{lists(b)}"\n'),
     Workload(
         "clock 8×8, JSONL text",
@@ -73,4 +77,16 @@ WORKLOADS = [
         lambda b: f'{{"id": %d, "board": {json.dumps(b.split("/"))}}}\n',
         "VARCHAR[]",
     ),
+]
+
+# A name, flags for `generate`, the boards, flags for `solve`, and the first rows of each board.
+SEARCHES = [
+    ("8×8, exhaustive", "", 3000, "--method exhaustive", 4**8),
+    ("9×9, 3 states, exhaustive", "--size 9 --states 3", 5000, "--method exhaustive", 3**9),
+    ("5×5, 3 states", "--size 5 --states 3", 2_000_000, "", 27),
+    ("10×10, 2 states", "--size 10 --states 2", 2_000_000, "", 1),
+    ("9×9", "--size 9", 300_000, "", 2**12),
+    ("19×19", "--size 19", 100, "", 2**24),
+    ("32×32, 2 states", "--size 32 --states 2", 1000, "", 2**20),
+    ("26×26, 3 states", "--size 26 --states 3", 200, "", 3**13),
 ]

@@ -22,4 +22,4 @@ pub static TUNING: LazyLock<Tuning> = LazyLock::new(|| {
 /// A unit of work ends early, and leaves the rest to smaller ones, past this much search (in
 /// rough nanoseconds) or this much output.
 pub const UNIT_WORK: u64 = 20_000_000;
-pub const UNIT_OUTPUT: usize = 2 << 20;
+pub const UNIT_OUTPUT: usize = 3 << 19;

@@ -15,7 +15,7 @@ use crate::puzzles::common::effort::Effort;
 use crate::puzzles::common::spread::least;
 
 /// One step of a spread search is about this many vector operations.
-const STEP_WORK: u64 = 1 << 19;
+const STEP_WORK: u64 = 1 << 20;
 
 /// What the search needs to know of one shape.
 pub struct Pricing {
@@ -46,6 +46,7 @@ struct Cell {
 #[derive(Default)]
 pub struct Scratch {
     table: Vec<Costs>,
+    spare: Vec<Costs>,
     presses: Vec<u8>,
 }
 
@@ -145,7 +146,7 @@ impl Pricing {
         scratch: &mut Scratch,
         best: &mut Best,
     ) {
-        let Scratch { table, presses } = scratch;
+        let Scratch { table, spare, presses } = scratch;
         start.clone_into(presses);
         add_combination(presses, &self.division.walk, tables.start, self.states);
         for number in tables.clone() {
@@ -158,9 +159,9 @@ impl Pricing {
             let fewest = match self.division.prime {
                 _ if self.division.table.is_empty() => self.price_lanes(simd, presses, table),
                 2 => self.price_by_signs(simd, presses, table, breaks_ties.then_some(best.presses)),
-                3 => self.price_by_shifts::<S, 3>(simd, presses, table),
-                5 => self.price_by_shifts::<S, 5>(simd, presses, table),
-                _ => self.price_by_shifts::<S, 7>(simd, presses, table),
+                3 => self.price_by_shifts::<S, 3>(simd, presses, table, spare),
+                5 => self.price_by_shifts::<S, 5>(simd, presses, table, spare),
+                _ => self.price_by_shifts::<S, 7>(simd, presses, table, spare),
             };
             if !breaks_ties {
                 best.presses = best.presses.min(fewest.into());
@@ -243,21 +244,22 @@ impl Pricing {
         simd: S,
         presses: &[u8],
         table: &mut Vec<Costs>,
+        spare: &mut Vec<Costs>,
     ) -> u16 {
         table.clear();
         table.resize(P * self.entry_heads.len(), Costs::default());
-        let table = table.as_chunks_mut::<P>().0;
+        let entries = table.as_chunks_mut::<P>().0;
         let one_shift = usize::from(self.states) / P;
         for (cell, &presses) in self.cells.iter().zip(presses) {
             let run =
                 &self.costs[cell.costs as usize + usize::from(presses)..][..=(P - 1) * one_shift];
-            for (shift, sum) in table[cell.entry as usize].iter_mut().enumerate() {
+            for (shift, sum) in entries[cell.entry as usize].iter_mut().enumerate() {
                 sum.store(sum.load(simd) + run[shift * one_shift].load(simd));
             }
         }
-        shift_transform(simd, table);
+        shift_transform::<S, P>(simd, table, spare);
         let mut fewest = u16x32::splat(simd, u16::MAX);
-        for entry in &*table {
+        for entry in table.as_chunks::<P>().0 {
             fewest = fewest.min(entry[0].load(simd));
         }
         fewest.reduce_min()

@@ -47,7 +47,7 @@ impl Division {
     /// The division that takes the least work.
     pub fn cheapest(shape: Shape, quiet: &[QuietGrid]) -> Self {
         // The largest table of each prime that stays in a near cache.
-        const MOST_DIGITS: [(u8, usize); 4] = [(2, 9), (3, 5), (5, 3), (7, 3)];
+        const MOST_DIGITS: [(u8, usize); 4] = [(2, 11), (3, 6), (5, 3), (7, 3)];
         let mut best: Option<Self> = None;
         for (prime, most) in MOST_DIGITS {
             if !shape.states.is_multiple_of(prime) {

@@ -80,14 +80,23 @@ fn signed_pass<S: Simd, const RADIX: usize>(simd: S, table: &mut [Costs], stride
 /// out[z][s] = in[0][s] + in[1][s + z] + in[2][s + 2z] + …        shifts count modulo P
 /// ```
 #[inline(always)]
-pub fn shift_transform<S: Simd, const P: usize>(simd: S, table: &mut [[Costs; P]]) {
+pub fn shift_transform<S: Simd, const P: usize>(
+    simd: S,
+    table: &mut Vec<Costs>,
+    spare: &mut Vec<Costs>,
+) {
+    let entries = table.len() / P;
+    spare.resize(table.len(), Costs::default());
     let mut stride = 1;
-    while P * stride < table.len() {
-        shift_pass::<S, P, P>(simd, table, stride);
+    while stride < entries {
+        let (from, to) = (table.as_chunks().0, spare.as_chunks_mut().0);
+        if P * stride < entries {
+            shift_pass::<S, P, P>(simd, from, to, stride);
+        } else {
+            shift_pass::<S, P, 1>(simd, from, to, stride);
+        }
+        std::mem::swap(table, spare);
         stride *= P;
-    }
-    if stride < table.len() {
-        shift_pass::<S, P, 1>(simd, table, stride);
     }
 }
 
@@ -95,31 +104,43 @@ pub fn shift_transform<S: Simd, const P: usize>(simd: S, table: &mut [[Costs; P]
 #[inline(always)]
 fn shift_pass<S: Simd, const P: usize, const SHIFTS: usize>(
     simd: S,
-    table: &mut [[Costs; P]],
+    from: &[[Costs; P]],
+    to: &mut [[Costs; P]],
     stride: usize,
 ) {
-    // Each input is there twice in a row, so that no shift needs a remainder.
-    let mut inputs = [[[u16x32::splat(simd, 0); P]; 2]; P];
-    for group in table.chunks_exact_mut(P * stride) {
+    for (from, to) in from.chunks_exact(P * stride).zip(to.chunks_exact_mut(P * stride)) {
         for first in 0..stride {
+            let mut inputs = [&from[first]; P];
             for (digit, input) in inputs.iter_mut().enumerate() {
-                for (shift, costs) in group[first + digit * stride].iter().enumerate() {
-                    input[0][shift] = costs.load(simd);
-                    input[1][shift] = costs.load(simd);
-                }
+                *input = &from[first + digit * stride];
             }
-            for z in 0..P {
-                let mut sums = [u16x32::splat(simd, 0); SHIFTS];
-                for (digit, input) in inputs.iter().enumerate() {
-                    for (sum, &costs) in sums.iter_mut().zip(&input.as_flattened()[digit * z % P..])
-                    {
-                        *sum += costs;
+            // Spelled out, so that every shift is known when this is compiled.
+            macro_rules! for_each_z {
+                ($($z:literal)+) => {$(
+                    let z = $z;
+                    if z < P {
+                        let output = &mut to[first + z * stride];
+                        add_shifted::<S, P, SHIFTS>(simd, &inputs, z, output);
                     }
-                }
-                for (costs, &sum) in group[first + z * stride].iter_mut().zip(&sums) {
-                    costs.store(sum);
-                }
+                )+};
             }
+            for_each_z!(0 1 2 3 4 5 6);
         }
+    }
+}
+
+#[inline(always)]
+fn add_shifted<S: Simd, const P: usize, const SHIFTS: usize>(
+    simd: S,
+    inputs: &[&[Costs; P]; P],
+    z: usize,
+    output: &mut [Costs; P],
+) {
+    for (shift, costs) in output[..SHIFTS].iter_mut().enumerate() {
+        let mut sum = inputs[0][shift].load(simd);
+        for digit in 1..P {
+            sum += inputs[digit][(shift + digit * z) % P].load(simd);
+        }
+        costs.store(sum);
     }
 }
