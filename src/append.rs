@@ -16,7 +16,8 @@ impl Snippet {
     pub fn append_to(&self, out: &mut Vec<u8>) {
         match self.text.len() {
             0 => {}
-
+            1 => out.push(self.head[0]),
+            length @ ..=32 => append_front(out, &self.head.as_chunks::<32>().0[0], length),
             length @ ..=64 => append_front(out, &self.head, length),
             _ => out.extend_from_slice(&self.text),
         }

@@ -13,7 +13,7 @@ use crate::error::Error;
 use crate::notation::value::{Form, Value};
 use crate::read::fields::Fields;
 use crate::read::names::same_name;
-use crate::read::record::{Location, Record};
+use crate::read::record::{Location, Record, Series};
 use crate::write::table::Row;
 
 /// The kept fields that the start of no input has. Clones share what has been found since.
@@ -124,12 +124,12 @@ impl InputColumns {
         fields: Fields<'_>,
         number: u64,
     ) {
-        let id = fields.id();
-        let is_written = fields
-            .id_window()
-            .is_some_and(|window| row.try_short_value(simd, id, window, self.has_text_ids));
+        let is_written = match fields.id_window() {
+            Some((id, window)) => row.try_short_value(simd, id, window, self.has_text_ids),
+            None => false,
+        };
         if !is_written {
-            self.write_id(row, id, number);
+            self.write_id(row, fields.id(), number);
         }
     }
 
@@ -151,7 +151,12 @@ impl InputColumns {
     }
 
     #[inline(always)]
-    pub fn has_surprising_id(&self, fields: Fields<'_>) -> bool {
+    pub fn has_surprising_ids(&self, series: &Series<'_>) -> bool {
+        !self.has_text_ids && series.fields().any(|fields| fields.id().is_string())
+    }
+
+    #[inline(always)]
+    fn has_surprising_id(&self, fields: Fields<'_>) -> bool {
         !self.has_text_ids && fields.id().is_string()
     }
 

@@ -64,22 +64,19 @@ fn spell_presses<S: Simd>(simd: S, grid: &[u8], cols: usize, out: &mut Vec<u8>) 
     let whole = grid.chunks_exact(lanes);
     let rest = whole.remainder();
 
-    let mut end = out.len();
-    out.resize(end + 8 * (grid.len() + lanes), 0);
     for (presses, texts) in whole.zip(CELL_TEXTS[cols].chunks_exact(lanes)) {
         let presses = S::u64s::from_fn(simd, |lane| presses[lane].into());
-        end += keep_pressed(simd, presses, texts, &mut out[end..end + 8 * lanes]);
+        append_pressed(simd, presses, texts, out);
     }
     if !rest.is_empty() {
         let presses =
             S::u64s::from_fn(simd, |lane| rest.get(lane).map_or(0, |&times| times.into()));
         let texts = &CELL_TEXTS[cols][grid.len() - rest.len()..][..lanes];
-        end += keep_pressed(simd, presses, texts, &mut out[end..end + 8 * lanes]);
+        append_pressed(simd, presses, texts, out);
     }
-    out.truncate(end);
 }
 
-/// Adds the presses to byte 5 of each cell's text, and keeps those that have any. Returns their length.
+/// Adds the presses to byte 5 of each cell's text, and appends those that have any.
 ///
 /// ```text
 /// presses   2         0         0         1
@@ -87,13 +84,16 @@ fn spell_presses<S: Simd>(simd: S, grid: &[u8], cols: usize, out: &mut Vec<u8>) 
 /// kept      [0,0,2],  [0,3,1],
 /// ```
 #[inline(always)]
-fn keep_pressed<S: Simd>(simd: S, presses: S::u64s, texts: &[u64], room: &mut [u8]) -> usize {
+fn append_pressed<S: Simd>(simd: S, presses: S::u64s, texts: &[u64], out: &mut Vec<u8>) {
     let is_pressed = presses.simd_ne(0);
     let kept = (S::u64s::from_slice(simd, texts) + (presses << 40)).compress(is_pressed);
-    for (text, bytes) in kept.as_slice().iter().zip(room.as_chunks_mut().0) {
+    let mut bytes = [[0; 8]; 8];
+    for (bytes, text) in bytes.iter_mut().zip(kept.as_slice()) {
         *bytes = text.to_le_bytes();
     }
-    8 * is_pressed.to_bitmask().count_ones() as usize
+    let end = out.len() + 8 * is_pressed.to_bitmask().count_ones() as usize;
+    out.extend_from_slice(bytes[..S::u64s::LEN].as_flattened());
+    out.truncate(end);
 }
 
 /// [`spell_presses`] where a row or a column may have two digits.

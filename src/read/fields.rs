@@ -25,10 +25,11 @@ impl<'a> Fields<'a> {
         self.get(slot::ID)
     }
 
-    /// 32 bytes that start with the id, where the buffer has that many.
+    /// The id's extent and 32 bytes that start with it, where the buffer has that many.
     #[inline(always)]
-    pub fn id_window(self) -> Option<&'a [u8; 32]> {
-        self.buffer.get(self.extent(slot::ID)?.start as usize..)?.first_chunk()
+    pub fn id_window(self) -> Option<(Extent, &'a [u8; 32])> {
+        let extent = *self.extent(slot::ID)?;
+        Some((extent, self.buffer.get(extent.start as usize..)?.first_chunk()?))
     }
 
     /// One of the fields that the job named in its [`Extras`](super::schema::Extras).

@@ -12,7 +12,7 @@ use crate::io::container::Compression;
 use crate::notation::formula::{is_formula, starts_formula};
 use crate::notation::json_text::append_strict_json;
 use crate::notation::moves::Moves;
-use crate::notation::value::{Form, Value};
+use crate::notation::value::{Extent, Form, Value};
 use crate::puzzles::common::grid::spell_cells;
 
 /// Bytes that need no thought in any format: never quoted, escaped or taken for a formula.
@@ -214,7 +214,7 @@ impl Row<'_> {
     pub fn try_short_value<S: Simd>(
         &mut self,
         simd: S,
-        value: Value<'_>,
+        value: Extent,
         window: &[u8; 32],
         as_text: bool,
     ) -> bool {
@@ -224,19 +224,17 @@ impl Row<'_> {
         let plain = (special.to_bitmask() as u32).trailing_zeros() as usize;
         // Digits, letters and all that is not ASCII start no formula.
         let starts_safely = (bytes.simd_ge(b'A') | (bytes - b'0').simd_le(9)).to_bitmask() & 1 == 1;
-        if !matches!(value.form, Form::Text | Form::Digits)
-            || value.bytes.len() > plain
-            || !starts_safely
-        {
+        let length = (value.end - value.start) as usize;
+        if !matches!(value.form, Form::Text | Form::Digits) || length > plain || !starts_safely {
             return false;
         }
         self.lead();
         if self.table.delimiter.is_none() && (as_text || value.form == Form::Text) {
             self.quote();
-            append_front(self.out, window, value.bytes.len());
+            append_front(self.out, window, length);
             self.quote();
         } else {
-            append_front(self.out, window, value.bytes.len());
+            append_front(self.out, window, length);
         }
         true
     }
@@ -318,7 +316,7 @@ mod tests {
             prop_assert_eq!(plain.bytes(), general.bytes());
             for level in levels() {
                 let (mut short, window) = (Rows::default(), padded.as_bytes().first_chunk().unwrap());
-                let wrote = dispatch!(level, simd => table.row(&mut short).try_short_value(simd, value, window, as_text));
+                let wrote = dispatch!(level, simd => table.row(&mut short).try_short_value(simd, Extent::new(0..text.len(), Form::Text), window, as_text));
                 let is_usual = (1..=32).contains(&text.len()) && text.chars().all(char::is_alphanumeric);
                 prop_assert!(wrote || !is_usual, "declined {text}");
                 prop_assert_eq!(short.bytes(), if wrote { general.bytes() } else { &[] });

@@ -106,7 +106,7 @@ impl KeyRows {
         unit: &mut UnitOutput,
     ) -> usize {
         // Such an id needs a warning, which only the path for one record gives.
-        if series.fields().any(|fields| self.columns.has_surprising_id(fields)) {
+        if self.columns.has_surprising_ids(series) {
             return 0;
         }
         let kind = series.model.kind();
