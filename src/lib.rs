@@ -22,6 +22,7 @@
 
 mod append;
 mod bits;
+mod column_type;
 mod engine;
 mod error;
 mod io;

@@ -17,6 +17,8 @@ const COLUMNS: &[(&str, Column)] = &[
     ("moves", Column::Moves),
     ("difficulty", Column::Difficulty),
     ("proof", Column::Proof),
+    ("size", Column::Size),
+    ("source", Column::Source),
 ];
 
 /// Exact answer keys for clock (Lights Out) and shisen (Shisen-Sho) boards
@@ -67,8 +69,8 @@ pub enum Command {
 
 #[derive(Args)]
 #[command(after_help = "\
-Reads CSV, JSONL, a JSON array or a board a line, plain or compressed, and writes one row for each
-record, in order: id, kind, status, answer, error. A bad record gets an invalid row that says why.
+Reads CSV, JSONL, Parquet, a JSON array or a board a line, plain or compressed, and writes a row for
+each record, in order: id, kind, status, answer, error. A bad record's row says what is wrong.
 
 Examples:
   puzzlekey solve --board 0330/3223/0320/0333 --with moves

@@ -7,8 +7,12 @@ use puzzlekey::{Format, Header, InputFormat, Inputs, Keep, Output, Search};
 
 use super::values::{self, one_of};
 
-const FORMATS: &[(&str, Format)] =
-    &[("csv", Format::Csv), ("tsv", Format::Tsv), ("jsonl", Format::Jsonl)];
+const FORMATS: &[(&str, Format)] = &[
+    ("csv", Format::Csv),
+    ("tsv", Format::Tsv),
+    ("jsonl", Format::Jsonl),
+    ("parquet", Format::Parquet),
+];
 const INPUT_FORMATS: &[(&str, InputFormat)] = &[
     ("csv", InputFormat::Csv),
     ("tsv", InputFormat::Tsv),

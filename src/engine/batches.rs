@@ -11,7 +11,8 @@ use crate::io::change::Stamp;
 use crate::io::source::Source;
 use crate::puzzles::common::states::StatesEvidence;
 use crate::read::dialect::Dialect;
-use crate::read::open::{OpenInput, Opener, Reading};
+use crate::read::open::{OpenInput, Opener};
+use crate::read::reading::Reading;
 use crate::read::record::{RecordGroup, RecordGroups};
 use crate::read::schema::Extras;
 
@@ -111,8 +112,10 @@ impl Batches {
 
     fn begin(&mut self, Waiting { source, stamp, opened }: Waiting) -> Result<(), Error> {
         let opened = opened.map_or_else(|| self.opener.open(&source), Ok)?;
-        self.ledger.entries().push(Begun { source, stamp, meter: opened.meter() });
-        let name = opened.name().into();
+        // An input that is not metered looks for changes by itself.
+        let stamp = if opened.is_metered(self.needs_digest) { stamp } else { None };
+        self.ledger.entries().push(Begun { source, stamp, meter: opened.meter.clone() });
+        let name = opened.name.as_str().into();
         let groups = opened.records(&Reading {
             options: &self.opener.options,
             extras: &self.extras,

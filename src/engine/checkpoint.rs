@@ -111,7 +111,9 @@ impl<'a> Checkpoints<'a> {
             return Ok(None);
         };
         if self.interval.is_none() {
-            return Err("only regular files can be read again to resume".into());
+            return Err(
+                "only a key that is text, of inputs that are regular files, can be resumed".into(),
+            );
         }
         if checkpoint.options != self.options {
             return Err(

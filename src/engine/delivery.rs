@@ -3,15 +3,22 @@
 use std::ops::ControlFlow;
 use std::sync::Arc;
 
+#[cfg(not(feature = "parquet"))]
+use crate::write::no_parquet::ParquetFile;
+#[cfg(feature = "parquet")]
+use crate::write::parquet::file::ParquetFile;
+
 use super::context::Context;
 use super::pipeline::Event;
 use super::tally::Tally;
+use crate::column_type::StoredColumn;
 use crate::error::Error;
 use crate::io::container::Compression;
 use crate::io::sink::Sink;
 use crate::log::BAD_RECORDS_TOLD;
 use crate::recycle::Recycler;
 use crate::tuning::UNIT_OUTPUT;
+use crate::write::format::Format;
 use crate::write::options::Output;
 use crate::write::table::{Rows, Table};
 
@@ -22,6 +29,8 @@ const LARGEST_KEPT: usize = 2 * UNIT_OUTPUT + (1 << 20);
 #[derive(Default)]
 pub struct UnitOutput {
     pub rows: Rows,
+    /// The same by column, once they are packed for Parquet.
+    columns: Vec<StoredColumn>,
     pub tally: Tally,
     /// The first few bad records.
     problems: Vec<String>,
@@ -51,18 +60,22 @@ impl UnitOutput {
 pub struct Delivery {
     pub table: Arc<Table>,
     compression: Option<Compression>,
+    parquet: Option<Arc<ParquetFile>>,
     fail_fast: bool,
     buffers: Recycler<Rows>,
 }
 
 impl Delivery {
-    pub fn new(table: Table, output: &Output, fail_fast: bool) -> Self {
-        Self {
+    pub fn new(table: Table, output: &Output, fail_fast: bool) -> Result<Self, Error> {
+        let parquet =
+            (table.format == Format::Parquet).then(|| ParquetFile::new(&table)).transpose()?;
+        Ok(Self {
             table: Arc::new(table),
             compression: output.compression(),
+            parquet: parquet.map(Arc::new),
             fail_fast,
             buffers: Recycler::default(),
-        }
+        })
     }
 
     pub fn begin(&self) -> UnitOutput {
@@ -78,18 +91,30 @@ impl Delivery {
     }
 
     /// The last step on a worker.
-    pub fn pack(&self, unit: &mut UnitOutput) {
-        if let Some(compression) = self.compression
+    pub fn pack(&self, unit: &mut UnitOutput, stored: &[Option<StoredColumn>]) {
+        if unit.failure.is_some() {
+            return;
+        }
+        if let Some(parquet) = &self.parquet {
+            match parquet.columns(&self.table, &unit.rows, stored) {
+                Ok(columns) => unit.columns = columns,
+                Err(error) => unit.failure = Some(error),
+            }
+        } else if let Some(compression) = self.compression
             && let Err(cause) = unit.rows.compress(compression)
         {
             unit.failure = Some(Error::output("the compressed output", cause));
         }
     }
 
+    pub fn write_footer(&self, sink: &mut Sink) -> Result<(), Error> {
+        self.parquet.as_ref().map_or(Ok(()), |parquet| parquet.write_footer(sink))
+    }
+
     /// Even an empty header is packed, so that a compressed file of no rows is a valid one.
     pub fn write_header(&self, context: &Context, sink: &mut Sink) -> Result<(), Error> {
         let mut unit = UnitOutput { rows: self.table.header(), ..UnitOutput::default() };
-        self.pack(&mut unit);
+        self.pack(&mut unit, &[]);
         self.deliver(context, unit, sink)
     }
 
@@ -99,11 +124,14 @@ impl Delivery {
         unit: UnitOutput,
         sink: &mut Sink,
     ) -> Result<(), Error> {
-        let UnitOutput { mut rows, tally, problems, notes, failure } = unit;
+        let UnitOutput { mut rows, columns, tally, problems, notes, failure } = unit;
         if let Some(failure) = failure {
             return Err(failure);
         }
-        sink.write(rows.bytes())?;
+        match &self.parquet {
+            Some(parquet) => parquet.write(columns, sink)?,
+            None => sink.write(rows.bytes())?,
+        }
         context.update(|summary| summary.add(tally));
         for (topic, message) in notes {
             context.log.warn_once(&topic, message);

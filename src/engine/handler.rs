@@ -6,13 +6,14 @@ use std::sync::Arc;
 use super::batches::{Batch, Batches};
 use super::context::Context;
 use super::pipeline::{Event, Worked};
+use crate::column_type::StoredColumns;
 use crate::error::Error;
 use crate::puzzles::board::Board;
 use crate::puzzles::common::effort::{Effort, Host};
 use crate::puzzles::common::solution::{Detail, Search};
 use crate::puzzles::common::states::StatesEvidence;
 use crate::puzzles::solver::Solver;
-use crate::read::record::{Location, Record, Series, Visitor};
+use crate::read::record::{Location, Locations, Record, Series, Visitor};
 use crate::stop::Stop;
 use crate::tuning::UNIT_WORK;
 
@@ -48,7 +49,7 @@ pub trait Handler: Send + Sync + 'static {
     fn handle_series(
         &self,
         _series: &Series<'_>,
-        _first_number: u64,
+        _at: Locations<'_>,
         _solver: &mut Solver,
         _part: &mut Self::Part,
     ) -> usize {
@@ -61,7 +62,7 @@ pub trait Handler: Send + Sync + 'static {
     }
 
     /// Work on a whole part that need not be done in order.
-    fn finish(&self, _part: &mut Self::Part) {}
+    fn finish(&self, _part: &mut Self::Part, _stored: StoredColumns) {}
 }
 
 /// Gives `consume` each part in order.
@@ -129,7 +130,8 @@ fn work<H: Handler>(
     let mut worker = Worker { handler, solver, part: handler.begin() };
     let taken = batch.group.visit(batch.records.clone(), batch.first_number, &mut worker);
     let mut part = worker.part;
-    handler.finish(&mut part);
+    let first = batch.records.start;
+    handler.finish(&mut part, batch.group.stored(first..first + taken));
 
     let bytes = batch.split_front(taken).bytes;
     let done = Done { evidence: handler.evidence(&part), part, input: batch.input.clone(), bytes };
@@ -170,9 +172,8 @@ impl<H: Handler> Visitor for Worker<'_, H> {
         H::TAKES_SERIES && self.solver.takes_stack(model, is_mixed)
     }
 
-    fn series(&mut self, series: &Series<'_>, first_number: u64) -> (usize, ControlFlow<()>) {
-        let taken =
-            self.handler.handle_series(series, first_number, &mut self.solver, &mut self.part);
+    fn series(&mut self, series: &Series<'_>, at: Locations<'_>) -> (usize, ControlFlow<()>) {
+        let taken = self.handler.handle_series(series, at, &mut self.solver, &mut self.part);
         (taken, self.has_room())
     }
 }

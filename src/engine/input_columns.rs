@@ -9,11 +9,13 @@ use serde::Serialize;
 use super::batches::Batches;
 use super::delivery::UnitOutput;
 use super::survey::{Keep, Kept, Survey, no_such_field};
+use crate::column_type::{ColumnType, PlainType};
 use crate::error::Error;
 use crate::notation::value::{Form, Value};
 use crate::read::fields::Fields;
 use crate::read::names::same_name;
 use crate::read::record::{Location, Record, Series};
+use crate::write::column::TableColumn;
 use crate::write::table::Row;
 
 /// The kept fields that the start of no input has. Clones share what has been found since.
@@ -70,6 +72,10 @@ pub struct InputColumns {
     kept: Vec<Kept>,
     #[serde(skip)]
     pub awaited: Awaited,
+    #[serde(skip)]
+    pub first_is_parquet: bool,
+    #[serde(skip)]
+    id_type: ColumnType,
 }
 
 impl InputColumns {
@@ -92,27 +98,48 @@ impl InputColumns {
                 .collect(),
             others: survey.field_list(),
         };
-        let first_is_csv = survey.first_is_csv.unwrap_or(false);
-        Ok((batches, Self { first_is_csv, has_text_ids: survey.has_text_ids, kept, awaited }))
+        let columns = Self {
+            first_is_csv: survey.first_is_csv.unwrap_or(false),
+            first_is_parquet: survey.first_is_parquet.unwrap_or(false),
+            has_text_ids: survey.has_text_ids,
+            id_type: survey.id_type,
+            kept,
+            awaited,
+        };
+        Ok((batches, columns))
     }
 
-    /// `own` followed by the kept fields, which get the prefix `input_` where a name is taken.
-    pub fn names(&self, own: &[&str]) -> Vec<String> {
-        let mut names: Vec<String> = own.iter().map(|&name| name.into()).collect();
-        for Kept { name, .. } in &self.kept {
+    /// The id, then `own`, and then the kept fields, which get the prefix `input_` where a name is taken.
+    pub fn around(&self, own: &[(&str, PlainType)]) -> Vec<TableColumn> {
+        let id = TableColumn {
+            name: "id".into(),
+            column_type: self.id_type.clone(),
+            stored_at: Some(0),
+        };
+        let mut columns = vec![id];
+        columns.extend(own.iter().copied().map(TableColumn::from));
+        for (Kept { name, column_type, .. }, place) in self.kept.iter().zip(1..) {
             let is_taken = |free: &str| {
                 let kept = self.kept.iter().map(|kept| &kept.name);
-                names.iter().chain(kept).any(|taken| same_name(taken, free))
+                columns
+                    .iter()
+                    .map(|column| &column.name)
+                    .chain(kept)
+                    .any(|taken| same_name(taken, free))
             };
             let mut free = name.clone();
-            if own.iter().any(|own| same_name(own, name)) {
+            if columns[..=own.len()].iter().any(|ours| same_name(&ours.name, name)) {
                 while is_taken(&free) {
                     free = format!("input_{free}");
                 }
             }
-            names.push(free);
+            columns.push(TableColumn {
+                name: free,
+                column_type: column_type.clone(),
+                stored_at: Some(place),
+            });
         }
-        names
+        columns
     }
 
     /// [`InputColumns::write_id`], with a short cut for the usual id.

@@ -4,6 +4,7 @@ use std::collections::{HashMap, HashSet};
 
 use serde::Serialize;
 
+use crate::column_type::{ColumnType, PlainType};
 use crate::error::Error;
 use crate::read::dialect::Dialect;
 use crate::read::names::folded;
@@ -25,6 +26,8 @@ pub struct Kept {
     /// Whether its first values are all strings. Checkpoints hash it under the other name.
     #[serde(rename = "as_text")]
     pub is_among_strings: bool,
+    #[serde(skip)]
+    pub column_type: ColumnType,
 }
 
 /// One input field, as all inputs together show it.
@@ -35,12 +38,15 @@ struct Seen {
     in_csv: bool,
     has_strings: bool,
     has_others: bool,
+    column_type: ColumnType,
 }
 
 #[derive(Default)]
 pub struct Survey {
     pub first_is_csv: Option<bool>,
+    pub first_is_parquet: Option<bool>,
     pub has_text_ids: bool,
+    pub id_type: ColumnType,
     fields: Vec<Seen>,
     /// Indices into `fields`, by exact name, and by folded name for the first of each.
     exact: HashMap<String, usize>,
@@ -51,6 +57,12 @@ pub struct Survey {
 impl Survey {
     pub fn add(&mut self, dialect: &Dialect) {
         self.first_is_csv.get_or_insert(dialect.is_table);
+        self.first_is_parquet.get_or_insert(dialect.is_parquet);
+        // A record with no id goes by its number.
+        let id = dialect.field(&dialect.id_name).map(|id| &id.column_type);
+        self.id_type.widen(
+            id.filter(|id| id.plain != PlainType::Unknown).unwrap_or(&PlainType::Integer.into()),
+        );
         self.has_text_ids |= dialect.has_text_ids;
         self.may_have_more |= !dialect.fields_are_complete;
         let mut taken: HashSet<usize> =
@@ -74,6 +86,7 @@ impl Survey {
             seen.in_csv |= !dialect.is_json();
             seen.has_strings |= field.has_strings;
             seen.has_others |= field.has_others;
+            seen.column_type.widen(&field.column_type);
         }
     }
 
@@ -81,6 +94,7 @@ impl Survey {
         let kept_of = |seen: &Seen| Kept {
             name: seen.name.clone(),
             is_among_strings: seen.in_csv || seen.has_strings && !seen.has_others,
+            column_type: seen.column_type.clone(),
         };
         let mut kept: Vec<_> =
             self.fields.iter().filter(|seen| keep.all && seen.is_top_level).map(kept_of).collect();
@@ -91,9 +105,11 @@ impl Survey {
             let alike = if is_late { None } else { self.folded.get(&folded(name)) };
             let column = match self.exact.get(name).or(alike) {
                 Some(&place) => kept_of(&self.fields[place]),
-                None if self.may_have_more || self.fields.is_empty() => {
-                    Kept { name: name.clone(), is_among_strings: false }
-                }
+                None if self.may_have_more || self.fields.is_empty() => Kept {
+                    name: name.clone(),
+                    is_among_strings: false,
+                    column_type: ColumnType::default(),
+                },
                 None => return Err(no_such_field(name, &self.field_list())),
             };
             if names.insert(column.name.clone()) {

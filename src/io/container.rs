@@ -8,11 +8,7 @@ use serde::Serialize;
 
 use super::bytes::ByteStream;
 
-const FOREIGN: [(&[u8], &str); 7] = [
-    (
-        b"PAR1",
-        "a Parquet file; convert it with: duckdb -c \"COPY (FROM 'in.parquet') TO 'out.jsonl'\"",
-    ),
+const FOREIGN: [(&[u8], &str); 6] = [
     (
         b"PK\x03\x04",
         "an xlsx workbook or a zip archive; in Excel, use Save As > CSV UTF-8, or unzip it",
@@ -34,11 +30,18 @@ pub fn peek(mut stream: ByteStream, count: u64) -> io::Result<(Vec<u8>, ByteStre
     Ok((start.clone(), Box::new(Cursor::new(start).chain(stream))))
 }
 
-/// Tells the container by its first bytes, and opens it. Also returns whether there was one.
-pub fn decompressed(stream: ByteStream) -> io::Result<(ByteStream, bool)> {
+/// A stream without its compression.
+pub struct Unpacked {
+    pub stream: ByteStream,
+    pub was_compressed: bool,
+    pub is_parquet: bool,
+}
+
+/// Tells the container by its first bytes, and opens it.
+pub fn decompressed(stream: ByteStream) -> io::Result<Unpacked> {
     let (magic, stream) = peek(stream, 10)?;
     let buffered = |stream| BufReader::with_capacity(1 << 16, stream);
-    let (stream, is_compressed): (ByteStream, _) = match magic[..] {
+    let (stream, was_compressed): (ByteStream, _) = match magic[..] {
         [0x1F, 0x8B, ..] => (Box::new(Explained(MultiGzDecoder::new(buffered(stream)))), true),
         // The second form is a skippable frame, with which pzstd starts.
         [0x28, 0xB5, 0x2F, 0xFD, ..] | [0x50..=0x5F, 0x2A, 0x4D, 0x18, ..] => {
@@ -51,7 +54,7 @@ pub fn decompressed(stream: ByteStream) -> io::Result<(ByteStream, bool)> {
     let (magic, stream) = peek(stream, 10)?;
     match FOREIGN.iter().find(|(start, _)| magic.starts_with(start)) {
         Some((_, what)) => Err(io::Error::other(format!("this is {what}"))),
-        None => Ok((stream, is_compressed)),
+        None => Ok(Unpacked { stream, was_compressed, is_parquet: magic.starts_with(b"PAR1") }),
     }
 }
 

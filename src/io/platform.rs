@@ -127,8 +127,8 @@ mod system {
         None
     }
 
-    pub fn read_at(_: &File, _: &mut [u8], _: u64) -> io::Result<usize> {
-        Err(io::ErrorKind::Unsupported.into())
+    pub fn read_at(file: &File, buffer: &mut [u8], position: u64) -> io::Result<usize> {
+        std::os::windows::fs::FileExt::seek_read(file, buffer, position)
     }
 
     pub fn still_names(path: &Path, file: &File) -> bool {

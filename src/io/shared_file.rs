@@ -3,6 +3,7 @@
 use std::fs::File;
 use std::io::{self, Read};
 use std::sync::Arc;
+use std::time::SystemTime;
 
 use super::platform::read_at;
 use super::source::Source;
@@ -11,19 +12,42 @@ use super::source::Source;
 #[derive(Clone)]
 pub struct SharedFile {
     file: Arc<File>,
-    /// Its length when it was opened.
+    /// Its length when it was opened, and when it had last been written to.
     pub len: u64,
+    modified: Option<SystemTime>,
     position: u64,
 }
 
 impl SharedFile {
     /// `None` for a source that cannot be read by position.
     pub fn open(source: &Source) -> io::Result<Option<Self>> {
-        if !cfg!(unix) || source.size().is_none() {
+        if source.size().is_none() {
             return Ok(None);
         }
-        let file = source.reopen()?;
-        Ok(Some(Self { len: file.metadata()?.len(), file: Arc::new(file), position: 0 }))
+        Self::new(source.reopen()?).map(Some)
+    }
+
+    /// A temporary file with all that `stream` holds.
+    pub fn spool(mut stream: impl Read) -> io::Result<Self> {
+        let mut file = tempfile::tempfile()?;
+        io::copy(&mut stream, &mut file)?;
+        Self::new(file)
+    }
+
+    fn new(file: File) -> io::Result<Self> {
+        let metadata = file.metadata()?;
+        Ok(Self {
+            len: metadata.len(),
+            modified: metadata.modified().ok(),
+            file: Arc::new(file),
+            position: 0,
+        })
+    }
+
+    #[cfg_attr(not(feature = "parquet"), expect(dead_code))]
+    pub fn was_written_to(&self) -> io::Result<bool> {
+        let now = self.file.metadata()?;
+        Ok(now.len() != self.len || now.modified().ok() != self.modified)
     }
 
     /// A stream that starts at `position`.

@@ -12,13 +12,12 @@ use super::platform::{FileId, duplicate};
 use crate::error::Error;
 
 const CONTAINER_ENDINGS: [&str; 3] = ["gz", "zst", "zstd"];
-const DATA_ENDINGS: [&str; 6] = ["csv", "tsv", "txt", "jsonl", "ndjson", "json"];
+const DATA_ENDINGS: [&str; 7] = ["csv", "tsv", "txt", "jsonl", "ndjson", "json", "parquet"];
 /// The endings of formats that we neither read nor write.
-const FOREIGN_ENDINGS: [&str; 38] = [
+const FOREIGN_ENDINGS: [&str; 37] = [
     "7z", "arrow", "avro", "br", "bz2", "db", "doc", "docx", "duckdb", "feather", "h5", "htm",
-    "html", "ipc", "lz4", "lzma", "npy", "npz", "ods", "orc", "parquet", "pdf", "pickle", "pkl",
-    "pq", "rar", "sqlite", "tar", "tgz", "xls", "xlsb", "xlsm", "xlsx", "xml", "xz", "yaml", "yml",
-    "zip",
+    "html", "ipc", "lz4", "lzma", "npy", "npz", "ods", "orc", "pdf", "pickle", "pkl", "pq", "rar",
+    "sqlite", "tar", "tgz", "xls", "xlsb", "xlsm", "xlsx", "xml", "xz", "yaml", "yml", "zip",
 ];
 
 #[derive(Clone, Debug)]
@@ -95,6 +94,10 @@ fn without_ending<'a>(name: &'a OsStr, endings: &[&str]) -> Option<&'a OsStr> {
 pub fn data_stem(name: &OsStr) -> Option<&OsStr> {
     let inside = without_ending(name, &CONTAINER_ENDINGS);
     without_ending(inside.unwrap_or(name), &DATA_ENDINGS).or(inside)
+}
+
+pub fn is_named_parquet(path: &Path) -> bool {
+    path.extension().is_some_and(|ending| ending.eq_ignore_ascii_case("parquet"))
 }
 
 /// `xlsx` for `key.xlsx` or `key.xlsx.gz`: an ending that names a format which is not ours.

@@ -3,6 +3,7 @@
 use std::borrow::Cow;
 use std::ops::Range;
 
+use crate::column_type::PlainType;
 use crate::words::{excerpt, whole_number};
 
 /// How a value's bytes are to be read.
@@ -95,6 +96,22 @@ impl<'a> Value<'a> {
 
     pub fn is_number(self) -> bool {
         !self.is_string() && self.bytes.last().is_some_and(u8::is_ascii_digit)
+    }
+
+    pub fn plain_type(self) -> PlainType {
+        let is_integer =
+            || str::from_utf8(self.bytes).is_ok_and(|text| text.parse::<i64>().is_ok());
+        match self.bytes {
+            _ if self.is_null() => PlainType::Unknown,
+            _ if self.is_string() => PlainType::Text,
+            b"true" | b"false" => PlainType::Boolean,
+            _ if is_integer() => PlainType::Integer,
+            // A float would round a longer whole number.
+            _ if self.is_number() && self.bytes.iter().any(|byte| b".eE".contains(byte)) => {
+                PlainType::Float
+            }
+            _ => PlainType::Text,
+        }
     }
 
     /// A string's characters, nothing for null, and the JSON of anything else.

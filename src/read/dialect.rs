@@ -6,6 +6,7 @@ use super::cut::span::Framing;
 use super::general::csv::raw_cells;
 use super::general::json::Member;
 use super::names::{MAX_FIELDS, folded, same_name};
+use crate::column_type::{ColumnType, PlainType};
 use crate::notation::value::Value;
 
 #[derive(Clone, Debug)]
@@ -30,6 +31,7 @@ pub struct Field {
     /// Whether any value in the sample was a string, and whether any was something else.
     pub has_strings: bool,
     pub has_others: bool,
+    pub column_type: ColumnType,
 }
 
 #[derive(Clone, Debug)]
@@ -49,6 +51,7 @@ pub struct Dialect {
     pub has_text_ids: bool,
     /// Whether the file is CSV, as opposed to JSON or a plain list of boards.
     pub is_table: bool,
+    pub is_parquet: bool,
     /// What was inferred that a user should know of.
     pub notes: Vec<String>,
 }
@@ -71,6 +74,7 @@ impl Dialect {
             id_name,
             has_text_ids: false,
             is_table: false,
+            is_parquet: false,
             notes: Vec::new(),
         }
     }
@@ -87,6 +91,7 @@ impl Dialect {
             is_repeated: uses.get(&folded(name)).is_some_and(|&uses| uses > 1),
             has_strings: true,
             has_others: false,
+            column_type: PlainType::Text.into(),
         };
         self.fields = names.iter().map(field).collect();
         self.places = names.iter().cloned().zip(0..).collect();
@@ -94,15 +99,21 @@ impl Dialect {
         self.has_text_ids = self.field(&self.id_name).is_some();
     }
 
+    /// Adds a field, unless one is spelled exactly so.
+    pub fn add_field(&mut self, field: Field) {
+        if !self.places.contains_key(&field.name) && self.fields.len() < MAX_FIELDS {
+            self.places.insert(field.name.clone(), self.fields.len());
+            self.fields.push(field);
+        }
+    }
+
     /// Takes note of one key of a sampled JSON record.
     pub fn add_member(&mut self, member: &Member, value: Value<'_>) {
-        if !self.places.contains_key(&member.name) && self.fields.len() < MAX_FIELDS {
-            self.places.insert(member.name.clone(), self.fields.len());
-            self.fields.push(Field { name: member.name.clone(), ..Field::default() });
-        }
+        self.add_field(Field { name: member.name.clone(), ..Field::default() });
         let Some(place) = self.place_of(&member.name) else { return };
         let field = &mut self.fields[place];
         field.is_top_level |= !member.is_nested;
+        field.column_type.widen(&value.plain_type().into());
         if !value.is_null() {
             field.has_strings |= value.is_string();
             field.has_others |= !value.is_string();

@@ -2,7 +2,7 @@
 //!
 //! `record` is all that a job sees. Behind it, `open` finds the dialect with `detect`, `cut` finds
 //! where each record starts, and `reader` reads it: by the `fast` path if it can, and else by the
-//! `general` parsers, which define its meaning. `text` joins those steps.
+//! `general` parsers, which define its meaning. `parser` shows the result to the job.
 
 pub mod cut;
 pub mod detect;
@@ -11,9 +11,15 @@ pub mod fast;
 pub mod fields;
 pub mod general;
 pub mod names;
+#[cfg(not(feature = "parquet"))]
+pub mod no_parquet;
 pub mod open;
 pub mod options;
+#[cfg(feature = "parquet")]
+pub mod parquet;
+pub mod parser;
 pub mod reader;
+pub mod reading;
 pub mod record;
 pub mod schema;
 #[cfg(test)]

@@ -3,7 +3,10 @@
 use std::io::{self, Cursor, Read};
 use std::sync::Arc;
 
-use rayon::ThreadPool;
+#[cfg(not(feature = "parquet"))]
+use super::no_parquet::OpenParquet;
+#[cfg(feature = "parquet")]
+use super::parquet::open::OpenParquet;
 
 use super::cut::chunks::Chunks;
 use super::cut::input::{InputChunks, OpenText};
@@ -13,19 +16,19 @@ use super::detect::objects::is_one_array;
 use super::detect::sample::{Refusal, Wanted};
 use super::dialect::Dialect;
 use super::options::{InputFormat, Origin, ReadOptions};
+use super::reading::Reading;
 use super::record::RecordGroups;
-use super::schema::{Extras, Schema};
+use super::schema::Schema;
 use super::text::TextInput;
 use crate::error::Error;
 use crate::io::bytes::ByteStream;
 use crate::io::change::Stamp;
 use crate::io::charset::encoding_named;
-use crate::io::container::decompressed;
+use crate::io::container::{Unpacked, decompressed};
 use crate::io::digest::Meter;
 use crate::io::encoding::{Decoded, Findings};
 use crate::io::shared_file::SharedFile;
-use crate::io::source::Source;
-use crate::log::Log;
+use crate::io::source::{Source, is_named_parquet};
 use crate::tuning::TUNING;
 
 const FIRST_HEAD: usize = 256 << 10;
@@ -42,44 +45,64 @@ pub struct Opener {
 
 /// An input whose fields are known, and whose records are still to be read.
 pub struct OpenInput {
+    pub name: String,
     pub dialect: Dialect,
-    text: OpenText,
+    /// Watches the source's own bytes.
+    pub meter: Meter,
+    body: Body,
 }
 
-/// What reading needs of the job.
-pub struct Reading<'a> {
-    pub options: &'a ReadOptions,
-    pub extras: &'a Extras,
-    pub log: &'a Log,
-    pub pool: &'a Arc<ThreadPool>,
-    /// Whether the meter's digest will be stored.
-    pub needs_digest: bool,
+enum Body {
+    Text(Box<OpenText>),
+    /// With the source's stream, unless that has been read to its end.
+    Parquet(OpenParquet, Option<ByteStream>),
 }
 
 impl OpenInput {
-    pub fn name(&self) -> &str {
-        &self.text.name
-    }
-
-    /// Watches the source's own bytes.
-    pub fn meter(&self) -> Meter {
-        self.text.meter.clone()
+    /// Whether the meter will see every byte that is read.
+    pub fn is_metered(&self, needs_digest: bool) -> bool {
+        needs_digest || !matches!(self.body, Body::Parquet(_, Some(_)))
     }
 
     /// Begins to read, and says what was inferred.
     pub fn records(self, reading: &Reading<'_>) -> Result<RecordGroups, Error> {
-        let Self { mut dialect, text } = self;
-        if let Some(name) = &reading.extras.id {
-            dialect.id_name.clone_from(name);
+        let Self { name, mut dialect, body, .. } = self;
+        if let Some(id_name) = &reading.extras.id {
+            dialect.id_name.clone_from(id_name);
         }
         for note in &dialect.notes {
-            reading.log.warn(format!("{}: {note}", text.name));
+            reading.log.warn(format!("{name}: {note}"));
         }
         let schema = Schema::new(&dialect, reading.options, reading.extras);
-        let schema = schema.map_err(|cause| Error::input(&text.name, cause))?;
-        let chunks = InputChunks::new(text, reading.pool.clone(), reading.needs_digest);
-        Ok(Box::new(TextInput::new(chunks, dialect, schema, reading.log.clone())))
+        let schema = schema.map_err(|cause| Error::input(&name, cause))?;
+        match body {
+            Body::Text(text) => {
+                let chunks = InputChunks::new(*text, reading.pool.clone(), reading.needs_digest);
+                Ok(Box::new(TextInput::new(chunks, dialect, schema, reading.log.clone())))
+            }
+            Body::Parquet(parquet, stream) => {
+                if reading.needs_digest
+                    && let Some(mut stream) = stream
+                {
+                    let mut drain = io::BufWriter::with_capacity(FIRST_HEAD, io::sink());
+                    io::copy(&mut stream, &mut drain)
+                        .map_err(|cause| Error::input(&name, cause))?;
+                }
+                parquet
+                    .records(name.clone(), schema, reading)
+                    .map_err(|cause| Error::input(name, cause))
+            }
+        }
     }
+}
+
+/// A source whose container is open.
+struct Raw {
+    name: String,
+    stream: ByteStream,
+    /// The source, if it is a regular file whose bytes are the stream's.
+    file: Option<SharedFile>,
+    meter: Meter,
 }
 
 impl Opener {
@@ -89,25 +112,53 @@ impl Opener {
 
     pub fn open(&self, source: &Source) -> Result<OpenInput, Error> {
         let name = self.origin.as_ref().map_or_else(|| source.name(), |origin| origin.name.clone());
-        let lines_before = self.origin.as_ref().map_or(0, |origin| origin.lines_before);
-        let options = match source {
-            Source::Board(_) => {
-                &ReadOptions { format: Some(InputFormat::Jsonl), ..ReadOptions::default() }
-            }
-            _ => &self.options,
-        };
-        let encoding = options.encoding.as_deref().map(encoding_named).transpose()?;
+        let unreadable = |cause| Error::input(&name, cause);
         // Only a regular file can be read again, to be compared with a hash.
         let meter = Meter::new(Stamp::of(source).is_some());
-        let findings = Arc::<Findings>::default();
-        let unreadable = |cause| Error::input(&name, cause);
         let file = SharedFile::open(source).map_err(unreadable)?;
-        let raw = match &file {
+        let stream = match &file {
             Some(file) => Box::new(file.at(0)),
             None => source.open().map_err(unreadable)?,
         };
-        let (raw, is_compressed) = decompressed(meter.over(raw, 0)).map_err(unreadable)?;
-        let decoded = Decoded::new(raw, encoding, findings.clone()).map_err(unreadable)?;
+        let Unpacked { stream, was_compressed, is_parquet } =
+            decompressed(meter.over(stream, 0)).map_err(unreadable)?;
+        let file = if was_compressed { None } else { file };
+        let raw = Raw { name, stream, file, meter };
+        match source {
+            _ if is_parquet => self.open_parquet(raw),
+            Source::File(path) if is_named_parquet(path) => Err(Error::input(
+                raw.name,
+                "the file is named as Parquet, but does not start as one; it is empty or damaged",
+            )),
+            Source::Board(_) => self.open_text(
+                raw,
+                &ReadOptions { format: Some(InputFormat::Jsonl), ..ReadOptions::default() },
+            ),
+            _ => self.open_text(raw, &self.options),
+        }
+    }
+
+    fn open_parquet(&self, Raw { name, stream, file, meter }: Raw) -> Result<OpenInput, Error> {
+        // Its footer is read first, so a stream must wait in a file.
+        let (file, stream) = match file {
+            Some(file) => (file, Some(stream)),
+            None => (SharedFile::spool(stream).map_err(|cause| Error::input(&name, cause))?, None),
+        };
+        let opened = OpenParquet::open(file, &self.options, &self.wanted);
+        let (parquet, dialect) = opened.map_err(|cause| Error::input(&name, cause))?;
+        Ok(OpenInput { name, dialect, meter, body: Body::Parquet(parquet, stream) })
+    }
+
+    fn open_text(
+        &self,
+        Raw { name, stream, file, meter }: Raw,
+        options: &ReadOptions,
+    ) -> Result<OpenInput, Error> {
+        let unreadable = |cause| Error::input(&name, cause);
+        let lines_before = self.origin.as_ref().map_or(0, |origin| origin.lines_before);
+        let encoding = options.encoding.as_deref().map(encoding_named).transpose()?;
+        let findings = Arc::<Findings>::default();
+        let decoded = Decoded::new(stream, encoding, findings.clone()).map_err(unreadable)?;
         let start = Position { offset: decoded.mark_length as u64, line: lines_before + 1 };
         let mut stream: ByteStream = Box::new(decoded);
 
@@ -139,13 +190,20 @@ impl Opener {
         let chunk_bytes =
             TUNING.chunk_bytes.min(if is_whole { head.len() + 1 } else { usize::MAX });
         // A head this long may have let go of part of its first line.
-        let has_own_offsets = !is_compressed && head.len() <= MAX_RECORD;
-        let file = if has_own_offsets { file } else { None };
+        let file = if head.len() <= MAX_RECORD { file } else { None };
         let framing = dialect.framing;
         let stream = Box::new(Cursor::new(head).chain(stream));
         let serial = Chunks::new(name.clone(), stream, framing, start, chunk_bytes);
-        let text = OpenText { name, framing, serial, chunk_bytes, file, meter, findings };
-        Ok(OpenInput { dialect, text })
+        let text = OpenText {
+            name: name.clone(),
+            framing,
+            serial,
+            chunk_bytes,
+            file,
+            meter: meter.clone(),
+            findings,
+        };
+        Ok(OpenInput { name, dialect, meter, body: Body::Text(Box::new(text)) })
     }
 }
 

@@ -4,7 +4,9 @@
 use std::fmt;
 use std::ops::{ControlFlow, Range};
 
+use super::cut::span::Span;
 use super::fields::Fields;
+use crate::column_type::StoredColumns;
 use crate::error::Error;
 use crate::notation::error::BoardError;
 use crate::puzzles::board::Board;
@@ -25,6 +27,11 @@ pub trait RecordGroup: Send + Sync {
     /// Parses `records` for `visitor` until that breaks, and returns how many it took.
     /// `first_number` is the number in the run of the first of them.
     fn visit(&self, records: Range<usize>, first_number: u64, visitor: &mut dyn Visitor) -> usize;
+
+    /// The ids and the kept fields of `records`, if the input stores them by column.
+    fn stored(&self, _records: Range<usize>) -> StoredColumns {
+        StoredColumns::new()
+    }
 }
 
 pub trait Visitor {
@@ -36,16 +43,33 @@ pub trait Visitor {
     fn takes_series(&mut self, model: &Board, is_mixed: bool) -> bool;
 
     /// Takes the first records of a series at once, and returns how many. Breaks if it wants no more.
-    fn series(&mut self, series: &Series<'_>, first_number: u64) -> (usize, ControlFlow<()>);
+    fn series(&mut self, series: &Series<'_>, at: Locations<'_>) -> (usize, ControlFlow<()>);
 }
 
-/// Where a record is. It prints as `FILE:LINE`.
+/// Where a record is. It prints as `FILE:LINE`. In a Parquet file, a line is a row.
 #[derive(Clone, Copy)]
 pub struct Location<'a> {
     pub name: &'a str,
     pub line: u64,
     /// The record's number in the run, from 1.
     pub number: u64,
+}
+
+/// Where each of some records in a row is.
+#[derive(Clone, Copy)]
+pub struct Locations<'a> {
+    pub(super) name: &'a str,
+    pub(super) spans: &'a [Span],
+    pub(super) lines_before: u64,
+    pub first_number: u64,
+}
+
+impl<'a> Locations<'a> {
+    #[inline(always)]
+    pub fn of(self, index: usize) -> Location<'a> {
+        let line = self.lines_before + self.spans[index].line;
+        Location { name: self.name, line, number: self.first_number + index as u64 }
+    }
 }
 
 impl fmt::Display for Location<'_> {

@@ -183,6 +183,12 @@ impl Schema {
         texts.any(|text| is_among(&self.board_names, &text) && is_among(names, &text))
     }
 
+    /// Whether a field of this name could fill a slot.
+    #[cfg(feature = "parquet")]
+    pub(crate) fn wants(&self, name: &str) -> bool {
+        self.candidates.contains_key(&folded(name))
+    }
+
     /// Whether some wanted field lies inside the object of this name.
     pub(crate) fn reaches_into(&self, object: &str) -> bool {
         !self.parents.is_empty() && self.parents.contains(&folded(object))

@@ -24,9 +24,14 @@ impl Output {
     pub(crate) fn check(&self) -> Result<(), Error> {
         match self.path.as_deref().and_then(foreign_ending) {
             Some(ending) => Err(Error::Options(format!(
-                "puzzlekey does not write .{ending} files; end the output's name in .csv, .tsv or \
-                 .jsonl, with .gz or .zst after it to compress"
+                "puzzlekey does not write .{ending} files; end the output's name in .parquet, or in \
+                 .csv, .tsv or .jsonl, with .gz or .zst after it to compress"
             ))),
+            None if self.format_for(false) == Format::Parquet && self.compression().is_some() => {
+                Err(Error::Options(
+                    "a Parquet file is compressed inside; leave out the .gz or .zst".into(),
+                ))
+            }
             None => Ok(()),
         }
     }

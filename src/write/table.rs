@@ -1,11 +1,12 @@
 //! The seam between jobs and outputs. A job gives a typed value for each column of a row. How the
-//! values are spelled and spliced as CSV, TSV or JSONL is not seen from the other side.
+//! values are spelled and spliced is not seen from the other side.
 
 use std::borrow::Cow;
 use std::io;
 
 use fearless_simd::{prelude::*, u8x32};
 
+use super::column::TableColumn;
 use super::format::Format;
 use crate::append::{Snippet, append_front};
 use crate::io::container::Compression;
@@ -33,12 +34,18 @@ fn is_plain(text: &[u8]) -> bool {
     has_plain_bytes && !starts_formula(text)
 }
 
+/// A row for Parquet is first its values as they are, each followed by `END`, with `NULL` for none.
+/// Neither byte is in any UTF-8 text.
+pub const END: u8 = 0xFF;
+pub const NULL: u8 = 0xFE;
+
 /// The columns of an output, and how its rows are spelled.
 pub struct Table {
     /// `None` for JSONL.
     delimiter: Option<u8>,
     guards_formulas: bool,
-    names: Vec<String>,
+    pub format: Format,
+    pub columns: Vec<TableColumn>,
     /// What goes before each column's value.
     leads: Vec<Snippet>,
 }
@@ -74,11 +81,12 @@ pub struct Constants {
 }
 
 impl Table {
-    pub fn new(format: Format, names: Vec<String>, raw_cells: bool) -> Self {
+    pub fn new(format: Format, columns: Vec<TableColumn>, raw_cells: bool) -> Self {
         let delimiter = match format {
             Format::Csv => Some(b','),
             Format::Tsv => Some(b'\t'),
             Format::Jsonl => None,
+            Format::Parquet => Some(END),
         };
         let lead = |(column, name): (usize, &String)| match delimiter {
             Some(delimiter) => Vec::from_iter((column > 0).then_some(delimiter)),
@@ -89,16 +97,28 @@ impl Table {
             )
             .into(),
         };
-        let leads = names.iter().enumerate().map(lead).map(Snippet::new).collect();
-        Self { delimiter, guards_formulas: delimiter.is_some() && !raw_cells, names, leads }
+        let leads = columns
+            .iter()
+            .map(|column| &column.name)
+            .enumerate()
+            .map(lead)
+            .map(Snippet::new)
+            .collect();
+        Self {
+            delimiter,
+            guards_formulas: delimiter.is_some() && !raw_cells,
+            format,
+            columns,
+            leads,
+        }
     }
 
     pub fn header(&self) -> Rows {
         let mut rows = Rows::default();
-        if self.delimiter.is_some() {
+        if matches!(self.format, Format::Csv | Format::Tsv) {
             let mut row = self.row(&mut rows);
-            for name in &self.names {
-                row.text(name);
+            for column in &self.columns {
+                row.text(&column.name);
             }
             row.end();
         }
@@ -252,6 +272,8 @@ impl Row<'_> {
     fn any_value(&mut self, value: Value<'_>, as_text: bool) {
         self.lead();
         match (self.table.delimiter, value.form) {
+            (Some(END), _) if value.is_null() => self.out.push(NULL),
+            (Some(END), _) => self.out.extend_from_slice(value.text().as_bytes()),
             (Some(delimiter), _) => self.cell(&value.text(), delimiter),
             (None, Form::Absent) if !as_text => self.out.extend_from_slice(b"null"),
             (None, Form::Json) if !as_text && !value.is_text() => {
@@ -284,6 +306,7 @@ impl Row<'_> {
     pub fn end(&mut self) {
         debug_assert_eq!(self.column, self.table.leads.len(), "each column takes one value");
         match self.table.delimiter {
+            Some(END) => self.out.push(END),
             Some(_) => self.out.push(b'\n'),
             None => self.out.extend_from_slice(b"}\n"),
         }
@@ -305,9 +328,9 @@ mod tests {
         #[test]
         fn the_short_cuts_write_what_the_general_path_writes(
             text in "[0-9]{1,34}|[a-z0-9é]{0,34}|[-=+@ a1.,\"\\\\\t\n]{0,4}",
-            format in select(vec![Format::Csv, Format::Tsv, Format::Jsonl]), as_text: bool,
+            format in select(vec![Format::Csv, Format::Tsv, Format::Jsonl, Format::Parquet]), as_text: bool,
         ) {
-            let table = Table::new(format, vec!["id".into()], false);
+            let table = Table::new(format, vec![("id", crate::column_type::PlainType::Text).into()], false);
             let (value, padded) = (Value::of_text(&text), format!("{text}{}", "1\"".repeat(16)));
             let mut general = Rows::default();
             let mut plain = Rows::default();

@@ -14,12 +14,14 @@ use self::excluded::Excluded;
 use self::options::Generate;
 use self::requests::batches_of;
 use self::rows::SetRows;
+use crate::column_type::PlainType;
 use crate::engine::context::{Context, StandIn};
 use crate::engine::delivery::Delivery;
 use crate::engine::runner::{Job, Runner};
 use crate::engine::summary::Summary;
 use crate::error::Error;
 use crate::stop::Stop;
+use crate::write::column::TableColumn;
 use crate::write::table::Table;
 
 impl Runner {
@@ -56,12 +58,14 @@ impl Job for Generate {
             sink = sink.spool()?;
         }
 
-        let mut names = ["id", "kind", "board"].map(String::from).to_vec();
+        let mut columns =
+            vec![("id", PlainType::Integer), ("kind", PlainType::Text), ("board", PlainType::Text)];
         if generator.states().is_some() {
-            names.push("states".into());
+            columns.push(("states", PlainType::Integer));
         }
-        let table = Table::new(self.output.format_for(false), names, true);
-        let delivery = Delivery::new(table, &self.output, false);
+        let columns = columns.into_iter().map(TableColumn::from).collect();
+        let table = Table::new(self.output.format_for(false), columns, true);
+        let delivery = Delivery::new(table, &self.output, false)?;
         delivery.write_header(context, &mut sink)?;
 
         let job = Arc::new(self.clone());
@@ -75,6 +79,7 @@ impl Job for Generate {
         let rows = SetRows { job, delivery: delivery.clone() };
         let work = move |batch, stop: &Stop| rows.work(batch, stop);
         context.pipeline.run(units, work, delivery.deliver_each(context, &mut sink))?;
+        delivery.write_footer(&mut sink)?;
         sink.commit(context.interrupt())
     }
 }

@@ -18,6 +18,7 @@ use crate::io::sink::Sink;
 use crate::io::source::Source;
 use crate::read::open::Opener;
 use crate::tuning::TUNING;
+use crate::write::format::Format;
 use crate::write::table::Table;
 
 /// What a finished key was made from.
@@ -35,15 +36,17 @@ pub fn write_key(
     let opener = Opener { origin: job.inputs.origin.clone(), ..Opener::new(&job.inputs.options) };
     let batches = Batches::new(context, opener, sources.clone());
     let (mut batches, columns) = InputColumns::plan(batches, &job.keep)?;
-    let format = job.output.format_for(columns.first_is_csv);
-    let table = Table::new(format, columns.names(&job.column_names()), job.output.raw_cells);
-    let delivery = Delivery::new(table, &job.output, job.fail_fast);
+    let format = job.key_format(columns.first_is_csv, columns.first_is_parquet);
+    let table = Table::new(format, columns.around(&job.own_columns()), job.output.raw_cells);
+    let delivery = Delivery::new(table, &job.output, job.fail_fast)?;
 
     let names: Vec<_> = sources.iter().map(Source::name).collect();
     let options =
         fingerprint(&(job.fingerprint(), names, format, job.output.compression(), &columns));
-    let can_resume =
-        sink.staged().is_some() && sources.iter().all(|source| source.size().is_some());
+    // A Parquet file is nothing without its footer, which only the run that began it could write.
+    let can_resume = format != Format::Parquet
+        && sink.staged().is_some()
+        && sources.iter().all(|source| source.size().is_some());
     let interval = if can_resume { TUNING.checkpoint_every } else { None };
     let ledger = batches.ledger.clone();
     let awaited = columns.awaited.clone();
@@ -69,6 +72,7 @@ pub fn write_key(
             Ok(ControlFlow::Continue(()))
         })?;
         awaited.check(checkpoints.tally().all().total())?;
+        delivery.write_footer(sink)?;
         checkpoints.wait_for_save(sink.name())?;
         if is_in_folder {
             sink.commit_in_folder(context.interrupt())

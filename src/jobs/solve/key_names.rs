@@ -20,9 +20,14 @@ pub fn key_name_with(source: &Source, ending: &str) -> OsString {
 
 /// `week1.csv` gets `week1.key.csv`. Unless the format is given, the content decides the ending.
 pub fn key_name(job: &Solve, source: &Source) -> Result<OsString, Error> {
-    let is_csv = job.output.format.is_none()
-        && Opener::new(&job.inputs.options).open(source)?.dialect.is_table;
-    Ok(key_name_with(source, job.output.format_for(is_csv).extension()))
+    let format = match job.output.format {
+        Some(format) => format,
+        None => {
+            let dialect = Opener::new(&job.inputs.options).open(source)?.dialect;
+            job.key_format(dialect.is_table, dialect.is_parquet)
+        }
+    };
+    Ok(key_name_with(source, format.extension()))
 }
 
 pub fn refuse_shared_names(job: &Solve, sources: &[Source]) -> Result<(), Error> {

@@ -5,7 +5,7 @@ use crate::notation::moves::Moves;
 use crate::puzzles::board::Board;
 use crate::puzzles::common::solution::Solution;
 use crate::puzzles::common::stack::StackAnswers;
-use crate::read::record::Series;
+use crate::read::record::{Location, Series};
 use crate::write::table::Row;
 
 pub struct Optional<'a> {
@@ -16,11 +16,12 @@ pub struct Optional<'a> {
     pub moves: Moves<'a>,
     pub difficulty: u32,
     pub proof: &'a str,
+    pub at: Location<'a>,
 }
 
 impl<'a> Optional<'a> {
     #[inline(always)]
-    pub fn of(board: Option<&'a Board>, solution: &'a Solution) -> Self {
+    pub fn of(board: Option<&'a Board>, solution: &'a Solution, at: Location<'a>) -> Self {
         Self {
             cells: board.map_or(&[], Board::cells),
             cols: board.map_or(0, Board::cols),
@@ -28,12 +29,18 @@ impl<'a> Optional<'a> {
             moves: Moves::List(solution.moves()),
             difficulty: solution.difficulty(),
             proof: solution.proof(),
+            at,
         }
     }
 
     /// Only what the solver was asked for means anything.
     #[inline(always)]
-    pub fn of_stacked(series: &Series<'a>, answers: &'a StackAnswers, board: usize) -> Self {
+    pub fn of_stacked(
+        series: &Series<'a>,
+        answers: &'a StackAnswers,
+        board: usize,
+        at: Location<'a>,
+    ) -> Self {
         let cells = series.stack.cells(board);
         let (_, cols) = series.stack.sizes[board];
         let is_impossible = answers.numbers[board] == StackAnswers::IMPOSSIBLE;
@@ -50,6 +57,7 @@ impl<'a> Optional<'a> {
             moves,
             difficulty: presses.into(),
             proof,
+            at,
         }
     }
 
@@ -63,6 +71,11 @@ impl<'a> Optional<'a> {
             }
             Column::Difficulty => row.number(self.difficulty.into()),
             Column::Proof => row.text(self.proof),
+            Column::Size => {
+                row.number(self.cells.len().checked_div(self.cols).unwrap_or(0) as u64);
+                row.number(self.cols as u64);
+            }
+            Column::Source => row.text(&self.at.to_string()),
             Column::Moves => debug_assert!(false, "the caller writes the moves"),
         }
     }

@@ -4,10 +4,12 @@ use std::path::PathBuf;
 
 use serde::Serialize;
 
+use crate::column_type::PlainType;
 use crate::engine::inputs::Inputs;
 use crate::engine::survey::Keep;
 use crate::io::digest::fingerprint;
 use crate::puzzles::common::solution::Search;
+use crate::write::format::Format;
 use crate::write::options::Output;
 
 /// An optional column of the key. They are written in the order listed here.
@@ -23,6 +25,10 @@ pub enum Column {
     Difficulty,
     /// See [`Solution::proof`](crate::Solution::proof).
     Proof,
+    /// The board's `rows` and `cols`; 0 for an invalid record.
+    Size,
+    /// The record's `FILE:LINE`, or its row in a Parquet file.
+    Source,
 }
 
 /// The job of writing an answer key: a row for each record, in order.
@@ -58,18 +64,26 @@ impl Solve {
         columns
     }
 
-    /// The names of the key's own columns.
-    pub(super) fn column_names(&self) -> Vec<&'static str> {
-        let mut names = vec!["id", "kind", "status", "answer", "error"];
+    /// The key's own columns, after the id.
+    pub(super) fn own_columns(&self) -> Vec<(&'static str, PlainType)> {
+        use PlainType::{Integer, Text};
+        let mut own = vec![("kind", Text), ("status", Text), ("answer", Text), ("error", Text)];
         for column in self.columns() {
-            names.extend(match column {
-                Column::Board => &["board", "states"][..],
-                Column::Moves => &["moves"],
-                Column::Difficulty => &["difficulty"],
-                Column::Proof => &["proof"],
+            own.extend(match column {
+                Column::Board => &[("board", Text), ("states", Integer)][..],
+                Column::Moves => &[("moves", PlainType::Moves)],
+                Column::Difficulty => &[("difficulty", Integer)],
+                Column::Proof => &[("proof", Text)],
+                Column::Size => &[("rows", Integer), ("cols", Integer)],
+                Column::Source => &[("source", Text)],
             });
         }
-        names
+        own
+    }
+
+    pub(super) fn key_format(&self, input_is_csv: bool, input_is_parquet: bool) -> Format {
+        let by_input = (input_is_parquet && self.out_dir.is_some()).then_some(Format::Parquet);
+        self.output.format.or(by_input).unwrap_or_else(|| self.output.format_for(input_is_csv))
     }
 
     /// A hash of every option that can change a key. Stored state holds it, so a new option must

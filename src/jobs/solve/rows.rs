@@ -7,6 +7,7 @@ use fearless_simd::{Level, Simd, dispatch};
 
 use super::optional::Optional;
 use super::options::{Column, Solve};
+use crate::column_type::StoredColumns;
 use crate::engine::delivery::{Delivery, UnitOutput};
 use crate::engine::handler::Handler;
 use crate::engine::input_columns::InputColumns;
@@ -15,7 +16,7 @@ use crate::puzzles::common::stack::StackAnswers;
 use crate::puzzles::common::states::StatesEvidence;
 use crate::puzzles::list::Kind;
 use crate::puzzles::solver::Solver;
-use crate::read::record::{Location, Record, Series};
+use crate::read::record::{Location, Locations, Record, Series};
 use crate::write::table::{Constants, Row};
 
 /// The columns around the answers below this are made ready.
@@ -82,7 +83,7 @@ impl KeyRows {
         let is_impossible = solution.status() == Status::Impossible;
         self.write_answer(&mut row, board.kind(), is_impossible, solution.answer().as_bytes());
         if !self.with.is_empty() {
-            self.write_optional(simd, &mut row, &Optional::of(Some(board), solution));
+            self.write_optional(simd, &mut row, &Optional::of(Some(board), solution, at));
         }
         self.columns.write_kept(&mut row, record.fields);
         row.end();
@@ -101,7 +102,7 @@ impl KeyRows {
         &self,
         simd: S,
         series: &Series<'_>,
-        first_number: u64,
+        at: Locations<'_>,
         solver: &mut Solver,
         unit: &mut UnitOutput,
     ) -> usize {
@@ -122,7 +123,7 @@ impl KeyRows {
             answers.numbers[..answers.len].iter().zip(series.fields()).enumerate()
         {
             let mut row = table.row(&mut unit.rows);
-            self.columns.write_id_inline(simd, &mut row, fields, first_number + board as u64);
+            self.columns.write_id_inline(simd, &mut row, fields, at.first_number + board as u64);
             if let Some(columns) = ready.get(usize::from(number)) {
                 row.constants(columns);
             } else if number == StackAnswers::IMPOSSIBLE {
@@ -139,7 +140,11 @@ impl KeyRows {
                 );
             }
             if !self.with.is_empty() {
-                self.write_optional(simd, &mut row, &Optional::of_stacked(series, answers, board));
+                self.write_optional(
+                    simd,
+                    &mut row,
+                    &Optional::of_stacked(series, answers, board, at.of(board)),
+                );
             }
             self.columns.write_kept(&mut row, fields);
             row.end();
@@ -185,7 +190,7 @@ impl KeyRows {
             row.text(text);
         }
         let nothing = Solution::default();
-        let values = Optional::of(record.board.ok(), &nothing);
+        let values = Optional::of(record.board.ok(), &nothing, at);
         dispatch!(Level::new(), simd => self.write_optional(simd, &mut row, &values));
         self.columns.write_kept(&mut row, record.fields);
         row.end();
@@ -242,18 +247,18 @@ impl Handler for KeyRows {
     fn handle_series(
         &self,
         series: &Series<'_>,
-        first_number: u64,
+        at: Locations<'_>,
         solver: &mut Solver,
         unit: &mut UnitOutput,
     ) -> usize {
-        dispatch!(Level::new(), simd => self.write_series(simd, series, first_number, solver, unit))
+        dispatch!(Level::new(), simd => self.write_series(simd, series, at, solver, unit))
     }
 
     fn evidence(&self, unit: &UnitOutput) -> StatesEvidence {
         unit.tally.evidence
     }
 
-    fn finish(&self, unit: &mut UnitOutput) {
-        self.delivery.pack(unit);
+    fn finish(&self, unit: &mut UnitOutput, stored: StoredColumns) {
+        self.delivery.pack(unit, &stored);
     }
 }

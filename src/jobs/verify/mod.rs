@@ -12,6 +12,7 @@ use std::sync::Arc;
 use self::answers::Answers;
 use self::options::Verify;
 use self::rows::{GRADE_COLUMNS, Grader};
+use crate::column_type::PlainType;
 use crate::engine::batches::Batches;
 use crate::engine::context::{Context, StandIn};
 use crate::engine::delivery::Delivery;
@@ -78,8 +79,12 @@ impl Job for Verify {
             batches.extras.read = self.fields();
         }
         let format = self.output.format_for(columns.first_is_csv);
-        let table = Table::new(format, columns.names(&GRADE_COLUMNS), self.output.raw_cells);
-        let delivery = Delivery::new(table, &self.output, self.fail_fast);
+        let table = Table::new(
+            format,
+            columns.around(&GRADE_COLUMNS.map(|name| (name, PlainType::Text))),
+            self.output.raw_cells,
+        );
+        let delivery = Delivery::new(table, &self.output, self.fail_fast)?;
         delivery.write_header(context, &mut sink)?;
 
         let awaited = columns.awaited.clone();
@@ -96,6 +101,7 @@ impl Job for Verify {
         if let Some(answers) = answers {
             answers.report(context);
         }
+        delivery.write_footer(&mut sink)?;
         sink.commit(context.interrupt())
     }
 }

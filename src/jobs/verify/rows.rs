@@ -5,6 +5,7 @@ use std::sync::Arc;
 
 use super::answers::Answers;
 use super::reply::Reply;
+use crate::column_type::StoredColumns;
 use crate::engine::delivery::{Delivery, UnitOutput};
 use crate::engine::handler::Handler;
 use crate::engine::input_columns::InputColumns;
@@ -16,7 +17,8 @@ use crate::puzzles::list::Kind;
 use crate::puzzles::solver::Solver;
 use crate::read::record::{Location, Record};
 
-pub const GRADE_COLUMNS: [&str; 5] = ["id", "kind", "verdict", "expected", "reason"];
+/// Those after the id.
+pub const GRADE_COLUMNS: [&str; 4] = ["kind", "verdict", "expected", "reason"];
 
 pub struct Grader {
     pub columns: InputColumns,
@@ -115,7 +117,7 @@ impl Handler for Grader {
         unit.tally.evidence
     }
 
-    fn finish(&self, unit: &mut UnitOutput) {
-        self.delivery.pack(unit);
+    fn finish(&self, unit: &mut UnitOutput, stored: StoredColumns) {
+        self.delivery.pack(unit, &stored);
     }
 }

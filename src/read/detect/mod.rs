@@ -14,7 +14,7 @@ use self::sample::{Refusal, Sample, Wanted};
 use super::cut::span::PADDING;
 use super::dialect::Dialect;
 use super::options::ReadOptions;
-use crate::words::listed;
+use crate::words::{Flaw, listed};
 
 /// `head` is the start of a file in UTF-8, or all of it if `is_whole`. It comes back unchanged.
 pub fn detect(
@@ -33,13 +33,17 @@ pub fn detect(
     });
     head.truncate(len);
     let dialect = detected?;
-    let lacks_id = !dialect.fields.is_empty() && dialect.field(&dialect.id_name).is_none();
-    if options.id_field.is_some() && lacks_id {
-        let name = &dialect.id_name;
-        let fields = listed(dialect.field_names());
-        return Err(Refusal::Because(format!(
-            "no field is named {name} (the fields are: {fields})"
-        )));
-    }
+    check_id_field(&dialect, options).map_err(Refusal::Because)?;
     Ok(dialect)
+}
+
+pub fn check_id_field(dialect: &Dialect, options: &ReadOptions) -> Result<(), Flaw> {
+    let name = &dialect.id_name;
+    if options.id_field.is_some() && !dialect.fields.is_empty() && dialect.field(name).is_none() {
+        return Err(format!(
+            "no field is named {name} (the fields are: {})",
+            listed(dialect.field_names())
+        ));
+    }
+    Ok(())
 }

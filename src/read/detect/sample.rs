@@ -18,6 +18,25 @@ pub enum Wanted {
     Fields(Vec<String>),
 }
 
+impl Wanted {
+    pub fn names(&self, options: &ReadOptions) -> Vec<String> {
+        match (self, &options.board_field) {
+            (Self::Fields(names), _) => names.clone(),
+            (Self::Boards, Some(name)) => vec![name.clone()],
+            (Self::Boards, None) => BOARD_NAMES.map(String::from).into(),
+        }
+    }
+
+    /// A dialect with no fields yet.
+    pub fn dialect(&self, framing: Framing, syntax: Syntax, options: &ReadOptions) -> Dialect {
+        let board_names = match self {
+            Self::Boards => self.names(options),
+            Self::Fields(_) => Vec::new(),
+        };
+        Dialect::new(framing, syntax, board_names, options.id_name())
+    }
+}
+
 /// Why there is no dialect.
 pub enum Refusal {
     /// The head holds too few whole records to tell.
@@ -54,11 +73,7 @@ impl Sample<'_> {
     }
 
     pub fn wanted_names(&self) -> Vec<String> {
-        match (self.wanted, &self.options.board_field) {
-            (Wanted::Fields(names), _) => names.clone(),
-            (Wanted::Boards, Some(name)) => vec![name.clone()],
-            (Wanted::Boards, None) => BOARD_NAMES.map(String::from).into(),
-        }
+        self.wanted.names(self.options)
     }
 
     /// Whether a field may be taken for the board by its content alone.
@@ -76,10 +91,6 @@ impl Sample<'_> {
     }
 
     pub fn dialect(&self, framing: Framing, syntax: Syntax) -> Dialect {
-        let board_names = match self.wanted {
-            Wanted::Boards => self.wanted_names(),
-            Wanted::Fields(_) => Vec::new(),
-        };
-        Dialect::new(framing, syntax, board_names, self.options.id_name())
+        self.wanted.dialect(framing, syntax, self.options)
     }
 }

@@ -1,0 +1,67 @@
+//! The types of columns, for the formats that have them.
+
+pub use stored::*;
+
+#[cfg(feature = "parquet")]
+mod stored {
+    pub type StoredType = arrow_schema::DataType;
+    pub type StoredColumn = arrow_array::ArrayRef;
+}
+
+#[cfg(not(feature = "parquet"))]
+mod stored {
+    #[derive(Clone, Debug, PartialEq)]
+    pub enum StoredType {}
+    pub enum StoredColumn {}
+}
+
+/// Some records' ids, and then each kept field, as their input stores them.
+pub type StoredColumns = Vec<Option<StoredColumn>>;
+
+/// What a value can be in any format.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub enum PlainType {
+    /// No value has been seen.
+    #[default]
+    Unknown,
+    Integer,
+    Float,
+    Boolean,
+    /// Any value can be this, if need be as its JSON.
+    Text,
+    Moves,
+}
+
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct ColumnType {
+    pub plain: PlainType,
+    /// Its exact type, if every input that has the column stores it so.
+    pub stored: Option<StoredType>,
+}
+
+impl From<PlainType> for ColumnType {
+    fn from(plain: PlainType) -> Self {
+        Self { plain, stored: None }
+    }
+}
+
+impl ColumnType {
+    /// Makes it wide enough for values of `other` too.
+    pub fn widen(&mut self, other: &Self) {
+        use PlainType::{Float, Integer, Text, Unknown};
+        if other.plain == Unknown {
+            return;
+        }
+        if self.plain == Unknown {
+            return self.clone_from(other);
+        }
+        self.plain = match (self.plain, other.plain) {
+            (ours, theirs) if ours == theirs => ours,
+            (Integer, Float) | (Float, Integer) => Float,
+            _ => Text,
+        };
+        if self.stored != other.stored {
+            self.stored = None;
+        }
+    }
+}

@@ -1,0 +1,94 @@
+//! Parses the records of one input for a visitor, on any thread.
+
+use std::ops::ControlFlow;
+use std::sync::Arc;
+
+use fearless_simd::{Level, Simd, dispatch};
+
+use super::cut::span::Span;
+use super::reader::Reader;
+use super::record::{Locations, Visitor};
+use super::schema::Schema;
+use crate::puzzles::common::stack::Stack;
+use crate::recycle::Recycler;
+
+pub struct Parser {
+    pub name: String,
+    schema: Arc<Schema>,
+    /// Readers keep what they have learned of the input.
+    readers: Recycler<Box<Reader>>,
+}
+
+/// Records that have been cut.
+#[derive(Clone, Copy)]
+pub struct Text<'a> {
+    /// It ends in the cutter's padding.
+    pub buffer: &'a [u8],
+    pub spans: &'a [Span],
+    pub lines_before: u64,
+    pub is_utf8: bool,
+}
+
+impl Parser {
+    pub fn new(name: String, schema: Schema) -> Self {
+        Self { name, schema: Arc::new(schema), readers: Recycler::default() }
+    }
+
+    /// Returns how many records `visitor` took, and whether it wants more.
+    pub fn visit(
+        &self,
+        text: Text<'_>,
+        first_number: u64,
+        visitor: &mut dyn Visitor,
+    ) -> (usize, ControlFlow<()>) {
+        let mut reader =
+            self.readers.take().unwrap_or_else(|| Box::new(Reader::new(self.schema.clone())));
+        let visited = dispatch!(Level::new(), simd => self.visit_each(simd, text, first_number, &mut reader, visitor));
+        self.readers.put(reader);
+        visited
+    }
+
+    #[inline(always)]
+    fn visit_each<S: Simd>(
+        &self,
+        simd: S,
+        text: Text<'_>,
+        first_number: u64,
+        reader: &mut Reader,
+        visitor: &mut dyn Visitor,
+    ) -> (usize, ControlFlow<()>) {
+        let Text { buffer, spans, lines_before, is_utf8 } = text;
+        let locations_from = |first: usize| Locations {
+            name: &self.name,
+            spans: &spans[first..],
+            lines_before,
+            first_number: first_number + first as u64,
+        };
+        let mut taken = 0;
+        let mut flow = ControlFlow::Continue(());
+        while flow.is_continue()
+            && let Some(&span) = spans.get(taken)
+        {
+            let at = locations_from(taken).of(0);
+            let fast = if is_utf8 { reader.read_fast(simd, buffer, span) } else { None };
+            let mut expects_series = fast.is_some();
+            flow = match &fast {
+                Some(record) => visitor.record(record, at),
+                None => visitor.record(&reader.read_generally(buffer, span), at),
+            };
+            taken += 1;
+            while expects_series
+                && flow.is_continue()
+                && let Some((model, is_mixed)) = reader.series_model()
+                && visitor.takes_series(model, is_mixed)
+            {
+                let in_series;
+                (in_series, flow) = visitor
+                    .series(&reader.read_series(buffer, &spans[taken..]), locations_from(taken));
+                taken += in_series;
+                expects_series = in_series == Stack::CAPACITY && taken < spans.len();
+            }
+        }
+        (taken, flow)
+    }
+}

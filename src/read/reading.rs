@@ -1,0 +1,18 @@
+//! What reading needs of the job.
+
+use std::sync::Arc;
+
+use rayon::ThreadPool;
+
+use super::options::ReadOptions;
+use super::schema::Extras;
+use crate::log::Log;
+
+pub struct Reading<'a> {
+    pub options: &'a ReadOptions,
+    pub extras: &'a Extras,
+    pub log: &'a Log,
+    pub pool: &'a Arc<ThreadPool>,
+    /// Whether the meter's digest will be stored.
+    pub needs_digest: bool,
+}

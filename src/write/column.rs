@@ -1,0 +1,17 @@
+//! One column of an output.
+
+use crate::column_type::{ColumnType, PlainType};
+
+#[cfg_attr(not(feature = "parquet"), expect(dead_code))]
+pub struct TableColumn {
+    pub name: String,
+    pub column_type: ColumnType,
+    /// Its place among a unit's stored columns, if it comes from the input.
+    pub stored_at: Option<usize>,
+}
+
+impl From<(&str, PlainType)> for TableColumn {
+    fn from((name, plain): (&str, PlainType)) -> Self {
+        Self { name: name.into(), column_type: plain.into(), stored_at: None }
+    }
+}

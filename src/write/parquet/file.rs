@@ -1,0 +1,83 @@
+//! Encodes typed columns as a Parquet file, in order.
+
+use std::sync::{Arc, Mutex, PoisonError};
+
+use arrow_array::{ArrayRef, RecordBatch};
+use arrow_schema::SchemaRef;
+use parquet::arrow::ArrowWriter;
+use parquet::basic::Compression as Codec;
+use parquet::file::properties::{EnabledStatistics, WriterProperties};
+
+use super::columns::{columns_of, data_type_of};
+use crate::column_type::StoredColumn;
+use crate::error::Error;
+use crate::io::sink::Sink;
+use crate::write::column::TableColumn;
+use crate::write::table::{Rows, Table};
+
+/// A row group is held in memory until it has this many rows or bytes.
+const GROUP_ROWS: usize = 1 << 20;
+const GROUP_BYTES: usize = 32 << 20;
+
+pub struct ParquetFile {
+    schema: SchemaRef,
+    /// It writes to memory, which is emptied into the sink after each step.
+    writer: Mutex<ArrowWriter<Vec<u8>>>,
+}
+
+impl ParquetFile {
+    pub fn new(table: &Table) -> Result<Self, Error> {
+        let field_of = |column: &TableColumn| {
+            let may_be_null = column.stored_at.is_some();
+            arrow_schema::Field::new(&column.name, data_type_of(&column.column_type), may_be_null)
+        };
+        let schema =
+            Arc::new(arrow_schema::Schema::new(Vec::from_iter(table.columns.iter().map(field_of))));
+        let properties = WriterProperties::builder()
+            .set_compression(Codec::SNAPPY)
+            .set_max_row_group_row_count(Some(GROUP_ROWS))
+            .set_statistics_enabled(EnabledStatistics::Chunk)
+            .set_column_dictionary_enabled("id".into(), false)
+            .build();
+        let writer = ArrowWriter::try_new(Vec::new(), schema.clone(), Some(properties))
+            .map_err(unwritable)?;
+        Ok(Self { schema, writer: Mutex::new(writer) })
+    }
+
+    /// The step that any worker can take.
+    pub fn columns(
+        &self,
+        table: &Table,
+        rows: &Rows,
+        stored: &[Option<StoredColumn>],
+    ) -> Result<Vec<ArrayRef>, Error> {
+        columns_of(table, rows, stored)
+            .map_err(|cause| Error::Input(format!("cannot write Parquet: {cause}")))
+    }
+
+    pub fn write(&self, columns: Vec<ArrayRef>, sink: &mut Sink) -> Result<(), Error> {
+        let batch = RecordBatch::try_new(self.schema.clone(), columns).map_err(unwritable)?;
+        self.step(sink, |writer| {
+            writer.write(&batch)?;
+            if writer.memory_size() >= GROUP_BYTES { writer.flush() } else { Ok(()) }
+        })
+    }
+
+    pub fn write_footer(&self, sink: &mut Sink) -> Result<(), Error> {
+        self.step(sink, |writer| writer.finish().map(drop))
+    }
+
+    fn step(
+        &self,
+        sink: &mut Sink,
+        step: impl FnOnce(&mut ArrowWriter<Vec<u8>>) -> parquet::errors::Result<()>,
+    ) -> Result<(), Error> {
+        let mut writer = self.writer.lock().unwrap_or_else(PoisonError::into_inner);
+        step(&mut writer).map_err(unwritable)?;
+        sink.write(&std::mem::take(writer.inner_mut()))
+    }
+}
+
+fn unwritable(cause: impl std::fmt::Display) -> Error {
+    Error::Output(format!("cannot write Parquet: {cause}"))
+}

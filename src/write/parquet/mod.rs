@@ -1,0 +1,4 @@
+//! Parquet outputs.
+
+pub mod columns;
+pub mod file;
