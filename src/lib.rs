@@ -43,10 +43,11 @@ mod write;
 
 pub use engine::inputs::Inputs;
 pub use engine::runner::Runner;
-pub use engine::summary::Summary;
+pub use engine::summary::{FileOutcome, FileSummary, Summary};
 pub use engine::survey::Keep;
 pub use engine::tally::Counts;
 pub use error::Error;
+pub use io::listing::PassedOver;
 pub use jobs::generate::options::Generate;
 pub use jobs::show::options::Show;
 pub use jobs::solve::options::{Column, Solve};

@@ -1,6 +1,7 @@
 //! The groups of flags that several commands share.
 
 use std::path::PathBuf;
+use std::time::Duration;
 
 use clap::{Args, ValueEnum};
 use puzzlekey::{Format, Header, InputFormat, Inputs, Keep, Output, Search};
@@ -57,13 +58,13 @@ pub struct ReadFlags {
     #[arg(long, value_name = "FORMAT", value_parser = one_of(INPUT_FORMATS))]
     input_format: Option<InputFormat>,
     /// The character between CSV cells, or 'tab'
-    #[arg(long, value_name = "CHAR", value_parser = values::delimiter)]
+    #[arg(long, value_name = "CHAR", value_parser = values::delimiter, hide_short_help = true)]
     delimiter: Option<u8>,
     /// The line of a table's header, with those above passed over; or none
-    #[arg(long, value_name = "LINE|none", value_parser = values::header)]
+    #[arg(long, value_name = "LINE|none", value_parser = values::header, hide_short_help = true)]
     header: Option<Header>,
     /// utf-8, utf-16le, utf-16be, cp949, windows-1252, ...
-    #[arg(long, value_name = "NAME")]
+    #[arg(long, value_name = "NAME", hide_short_help = true)]
     encoding: Option<String>,
     /// The column or key of the board; dots reach into JSON (metadata.board)
     #[arg(long, value_name = "FIELD")]
@@ -84,6 +85,12 @@ pub struct InputFlags {
     /// Files, folders of data files, or - for standard input [default: -]
     #[arg(value_name = "INPUT", help_heading = "Arguments")]
     paths: Vec<PathBuf>,
+    /// Go into the subfolders of folders
+    #[arg(short, long, help_heading = "Folders")]
+    recursive: bool,
+    /// Pass over a folder's files that changed more recently: they may still be arriving
+    #[arg(long, value_name = "SECONDS", help_heading = "Folders", hide_short_help = true)]
+    min_age: Option<u64>,
     #[command(flatten)]
     read: ReadFlags,
 }
@@ -93,6 +100,8 @@ impl InputFlags {
         let mut inputs = Inputs::default();
         inputs.paths = self.paths;
         inputs.board = board;
+        inputs.recursive = self.recursive;
+        inputs.min_age = self.min_age.map(Duration::from_secs);
         let options = &mut inputs.options;
         let flags = self.read;
         options.format = flags.input_format;

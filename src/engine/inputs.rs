@@ -1,12 +1,15 @@
 //! What a job is told to read.
 
+use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
+use std::time::Duration;
 
 use super::context::Context;
 use crate::error::Error;
 use crate::io::charset::encoding_named;
+use crate::io::listing::{PassedOver, Selection, list_sources};
 use crate::io::platform::FileId;
-use crate::io::source::{Source, data_stem, list_sources};
+use crate::io::source::{Source, data_stem};
 use crate::read::options::{Origin, ReadOptions};
 use crate::words::listed_files;
 
@@ -20,6 +23,10 @@ pub struct Inputs {
     pub board: Option<String>,
     /// How the files are to be read.
     pub options: ReadOptions,
+    /// Folders are read with their subfolders.
+    pub recursive: bool,
+    /// A folder's files that were written to more recently are passed over.
+    pub min_age: Option<Duration>,
     /// Says that the input is one piece of a larger file.
     pub origin: Option<Origin>,
 }
@@ -68,12 +75,17 @@ impl Inputs {
     ) -> Result<Vec<Source>, Error> {
         let summary = &context.summary_file;
         let is_summary = |path: &Path| summary.is_some() && FileId::of_path(path) == *summary;
-        let mut listing =
-            list_sources(&self.paths_or_stdin(), &|path| wanted(path) && !is_summary(path))?;
-        if !listing.passed_over.is_empty() {
-            let names = listed_files(&listing.passed_over);
-            context.log.warn(format!("passing over what is not a data file: {names}"));
+        let wanted = &|path: &Path| wanted(path) && !is_summary(path);
+        let selection = Selection { recursive: self.recursive, min_age: self.min_age, wanted };
+        let mut listing = list_sources(&self.paths_or_stdin(), selection)?;
+        let mut by_reason = BTreeMap::<_, Vec<_>>::new();
+        for PassedOver { path, reason } in &listing.passed_over {
+            by_reason.entry(reason).or_default().push(path.clone());
         }
+        for (reason, paths) in by_reason {
+            context.log.warn(format!("passing over what is {reason}: {}", listed_files(&paths)));
+        }
+        context.update(|summary| summary.passed_over.append(&mut listing.passed_over));
         for source in listing.sources.iter_mut().filter(|source| source.is_stdin()) {
             source.clone_from(&context.stdin);
         }

@@ -1,6 +1,9 @@
 //! What a run has done.
 
+use std::path::PathBuf;
+
 use super::tally::{Counts, Tally};
+use crate::io::listing::PassedOver;
 use crate::puzzles::list::Kind;
 use crate::searches::SlowBoard;
 
@@ -26,6 +29,10 @@ pub struct Summary {
     pub files_skipped: u64,
     /// With a key folder: why each of the other inputs failed.
     pub file_errors: Vec<String>,
+    /// With a key folder: what became of each input. They are in order once the job has ended.
+    pub files: Vec<FileSummary>,
+    /// What the input folders held that was not read, other than keys and hidden entries.
+    pub passed_over: Vec<PassedOver>,
     /// How many ids no board has, of those in a file of answers or those asked to be shown.
     pub unknown_ids: u64,
     /// With a file of answers: how many ids it has more than once.
@@ -37,6 +44,32 @@ pub struct Summary {
     /// The states that some input's clocks seem to have, though they were read with the default.
     pub(crate) likely_states: Option<u8>,
     pub(crate) tally: Tally,
+}
+
+/// One input of a key folder.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct FileSummary {
+    /// Its path.
+    pub input: PathBuf,
+    /// Its key's path, unless it failed.
+    pub key: Option<PathBuf>,
+    /// What became of it.
+    pub outcome: FileOutcome,
+    /// The rows of its key.
+    pub counts: Counts,
+}
+
+/// What became of one input of a key folder.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum FileOutcome {
+    /// Its key was written.
+    Solved,
+    /// Its key was up to date.
+    Skipped,
+    /// It could not be keyed, for this reason.
+    Failed(String),
 }
 
 impl Summary {

@@ -4,12 +4,14 @@ use std::collections::HashSet;
 use std::io::Read;
 use std::path::{Path, PathBuf};
 
+use super::inputs::Inputs;
 use super::summary::Summary;
 use super::summary_json::{OPENING, Subject, summary_json};
 use crate::error::Error;
+use crate::io::listing::{Selection, list_sources};
 use crate::io::platform::FileId;
 use crate::io::sink::Sink;
-use crate::io::source::{file_ids, list_sources};
+use crate::io::source::file_ids;
 use crate::log::Log;
 use crate::stop::Stop;
 use crate::write::options::Output;
@@ -17,13 +19,20 @@ use crate::write::options::Output;
 pub struct SummaryFile<'a> {
     path: &'a Path,
     subject: Subject,
-    inputs: Vec<PathBuf>,
+    pub inputs: Vec<PathBuf>,
+    recursive: bool,
     output: Option<&'a Path>,
 }
 
 impl<'a> SummaryFile<'a> {
-    pub fn new(path: &'a Path, subject: Subject, inputs: Vec<PathBuf>, output: &'a Output) -> Self {
-        Self { path, subject, inputs, output: output.path.as_deref() }
+    pub fn new(path: &'a Path, subject: Subject, inputs: &Inputs, output: &'a Output) -> Self {
+        Self {
+            path,
+            subject,
+            inputs: inputs.paths_or_stdin(),
+            recursive: inputs.recursive,
+            output: output.path.as_deref(),
+        }
     }
 
     /// Marks the run as unfinished, so that one that is killed does not leave the last success
@@ -49,7 +58,8 @@ impl<'a> SummaryFile<'a> {
             std::fs::File::open(self.path).and_then(|mut file| file.read_exact(&mut start)).is_ok();
         let mut inputs = HashSet::new();
         if !was_read || start != OPENING.as_bytes() {
-            inputs = file_ids(&list_sources(&self.inputs, &|_| true).unwrap_or_default().sources);
+            let selection = Selection { recursive: self.recursive, ..Selection::FLAT };
+            inputs = file_ids(&list_sources(&self.inputs, selection).unwrap_or_default().sources);
         }
         let mut sink = Sink::open(Some(self.path), &inputs, log)?;
         if sink.staged().is_some() {

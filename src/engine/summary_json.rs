@@ -3,8 +3,9 @@
 use serde::ser::Error as _;
 use serde::{Serialize, Serializer};
 
-use super::summary::Summary;
+use super::summary::{FileOutcome, FileSummary, Summary};
 use super::tally::Counts;
+use crate::io::listing::PassedOver;
 use crate::puzzles::list::Kind;
 
 /// How every summary file starts.
@@ -34,6 +35,7 @@ struct SummaryFields<'a> {
     hint: Option<String>,
     #[serde(flatten)]
     of_folder: Option<FolderFields<'a>>,
+    passed_over: Vec<OneLine<PassedOverFields>>,
     /// scripts/nightly.sh counts on a line for each.
     warnings: &'a [String],
 }
@@ -66,11 +68,32 @@ struct FolderFields<'a> {
     files_skipped: u64,
     files_failed: usize,
     file_errors: OneLine<&'a [String]>,
+    files: Vec<OneLine<FileFields<'a>>>,
+}
+
+#[derive(Serialize)]
+struct FileFields<'a> {
+    input: String,
+    key: String,
+    status: &'static str,
+    error: &'a str,
+    #[serde(flatten)]
+    counts: CountFields,
+}
+
+#[derive(Serialize)]
+struct PassedOverFields {
+    path: String,
+    reason: &'static str,
 }
 
 pub fn summary_json(summary: &Summary, subject: Subject, error: &str) -> Vec<u8> {
     let of_kind = |&kind| (kind, CountFields::new(summary.counts_of(kind), subject));
     let hint = summary.likely_states.map(|states| format!("try --states {states}"));
+    let passed_over = |entry: &PassedOver| PassedOverFields {
+        path: entry.path.display().to_string(),
+        reason: entry.reason,
+    };
     let fields = SummaryFields {
         complete: summary.complete,
         error,
@@ -88,13 +111,32 @@ pub fn summary_json(summary: &Summary, subject: Subject, error: &str) -> Vec<u8>
             files_skipped: summary.files_skipped,
             files_failed: summary.file_errors.len(),
             file_errors: OneLine(&summary.file_errors),
+            files: summary.files.iter().map(FileFields::new).map(OneLine).collect(),
         }),
+        passed_over: summary.passed_over.iter().map(passed_over).map(OneLine).collect(),
         warnings: &summary.warnings,
     };
     // Numbers and strings cannot fail to be written to memory.
     let mut json = serde_json::to_vec_pretty(&fields).unwrap_or_default();
     json.push(b'\n');
     json
+}
+
+impl<'a> FileFields<'a> {
+    fn new(file: &'a FileSummary) -> Self {
+        let (status, error) = match &file.outcome {
+            FileOutcome::Solved => ("solved", ""),
+            FileOutcome::Skipped => ("skipped", ""),
+            FileOutcome::Failed(error) => ("failed", &error[..]),
+        };
+        Self {
+            input: file.input.display().to_string(),
+            key: file.key.as_ref().map(|key| key.display().to_string()).unwrap_or_default(),
+            status,
+            error,
+            counts: CountFields::new(file.counts, Subject::Key),
+        }
+    }
 }
 
 impl CountFields {

@@ -9,6 +9,7 @@ pub mod digest;
 pub mod durable;
 pub mod encoding;
 pub mod lent;
+pub mod listing;
 pub mod lock;
 pub mod platform;
 pub mod shared_file;

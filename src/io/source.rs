@@ -9,7 +9,6 @@ use std::path::{Path, PathBuf};
 use super::bytes::ByteStream;
 use super::lent::LentStream;
 use super::platform::{FileId, duplicate};
-use crate::error::Error;
 
 const CONTAINER_ENDINGS: [&str; 3] = ["gz", "zst", "zstd"];
 const DATA_ENDINGS: [&str; 7] = ["csv", "tsv", "txt", "jsonl", "ndjson", "json", "parquet"];
@@ -105,54 +104,4 @@ pub fn foreign_ending(path: &Path) -> Option<&'static str> {
     let name = path.file_name()?;
     let ending = Path::new(without_ending(name, &CONTAINER_ENDINGS).unwrap_or(name)).extension()?;
     FOREIGN_ENDINGS.into_iter().find(|known| ending.eq_ignore_ascii_case(known))
-}
-
-/// What some paths stand for.
-#[derive(Default)]
-pub struct Listing {
-    pub sources: Vec<Source>,
-    /// The entries of folders that are not data files.
-    pub passed_over: Vec<PathBuf>,
-}
-
-/// Replaces each folder with its data files, in name order. Hidden entries, and those that
-/// `wanted` refuses, are left out altogether.
-pub fn list_sources(paths: &[PathBuf], wanted: &dyn Fn(&Path) -> bool) -> Result<Listing, Error> {
-    let mut listing = Listing::default();
-    for path in paths {
-        if path == Path::new("-") {
-            listing.sources.push(Source::Stdin);
-        } else if path.is_dir() {
-            listing
-                .add_folder(path, wanted)
-                .map_err(|cause| Error::input(path.display(), cause))?;
-        } else {
-            listing.sources.push(Source::File(path.clone()));
-        }
-    }
-    Ok(listing)
-}
-
-impl Listing {
-    fn add_folder(&mut self, folder: &Path, wanted: &dyn Fn(&Path) -> bool) -> io::Result<()> {
-        let mut names = Vec::new();
-        for entry in folder.read_dir()? {
-            names.push(entry?.file_name());
-        }
-        names.sort();
-        for name in names {
-            let path = folder.join(&name);
-            // Excel keeps a lock file named `~$...` beside each open file.
-            let is_hidden = matches!(name.as_encoded_bytes(), [b'.', ..] | [b'~', b'$', ..]);
-            if is_hidden || !wanted(&path) {
-                continue;
-            }
-            if data_stem(&name).is_some() && !path.is_dir() {
-                self.sources.push(Source::File(path));
-            } else {
-                self.passed_over.push(path);
-            }
-        }
-        Ok(())
-    }
 }

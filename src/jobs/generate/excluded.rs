@@ -11,7 +11,8 @@ use crate::engine::handler::{Handler, for_each_record};
 use crate::engine::inputs::{Inputs, is_key};
 use crate::engine::pipeline::Event;
 use crate::error::Error;
-use crate::io::source::{Listing, Source, foreign_ending, list_sources};
+use crate::io::listing::{Listing, Selection, list_sources};
+use crate::io::source::{Source, foreign_ending};
 use crate::puzzles::common::symmetry::class_of;
 use crate::puzzles::solver::Solver;
 use crate::read::open::Opener;
@@ -88,7 +89,8 @@ impl Handler for Classes {
 
 /// Refuses a folder whose boards would not all be read: they could then turn up in the set.
 fn check_nothing_is_missed(path: &Path) -> Result<(), Error> {
-    let Listing { sources, mut passed_over } = list_sources(&[path.into()], &|_| true)?;
+    let Listing { sources, passed_over } = list_sources(&[path.into()], Selection::FLAT)?;
+    let mut passed_over: Vec<_> = passed_over.into_iter().map(|other| other.path).collect();
     if !path.is_dir() {
         return Ok(());
     }
@@ -106,7 +108,8 @@ fn check_nothing_is_missed(path: &Path) -> Result<(), Error> {
         return Ok(());
     }
     let names = listed_files(&passed_over);
-    let cause =
-        format!("--exclude would not read {names}; give it the files themselves, as CSV or JSON");
+    let cause = format!(
+        "--exclude would not read {names}; give it the files themselves, as CSV, JSON or Parquet"
+    );
     Err(Error::input(path.display(), cause))
 }

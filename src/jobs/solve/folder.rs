@@ -1,27 +1,29 @@
 //! A key for each input, skipping those that are up to date.
 
 use std::collections::HashSet;
-use std::ffi::OsString;
+use std::fmt::Display;
 use std::fs::{self, File};
-use std::path::Path;
+use std::io::ErrorKind;
+use std::path::{Path, PathBuf};
 use std::sync::atomic::{AtomicUsize, Ordering};
 use std::sync::mpsc::{RecvTimeoutError, channel};
 use std::time::Duration;
 
+use super::folder_inputs::{FolderInput, list_inputs};
 use super::folder_state::{Entry, FolderState};
 use super::key::write_key;
-use super::key_names::{key_name, refuse_shared_names};
-use super::options::Solve;
+use super::options::{Column, Solve};
 use crate::engine::context::Context;
 use crate::engine::handler::doubt_states;
-use crate::engine::inputs::is_key;
+use crate::engine::summary::{FileOutcome, FileSummary};
+use crate::engine::tally::Tally;
 use crate::engine::task::no_thread;
 use crate::error::Error;
 use crate::io::digest::Digest;
 use crate::io::lock::LockedFile;
 use crate::io::platform::FileId;
 use crate::io::sink::Sink;
-use crate::io::source::{Source, file_ids};
+use crate::io::source::{Source, file_ids, is_named_parquet};
 use crate::stop::Stop;
 use crate::words::printable;
 
@@ -42,8 +44,10 @@ struct Folder<'a> {
 }
 
 pub fn write_keys(context: &Context, job: &Solve, path: &Path) -> Result<(), Error> {
-    let sources = list(context, job, path)?;
-    refuse_shared_names(job, &sources)?;
+    let inputs = list_inputs(context, job, path)?;
+    let sources: Vec<_> = inputs.iter().map(FolderInput::source).collect();
+    let bytes = sources.iter().filter_map(Source::size).sum();
+    context.update(|summary| summary.bytes_total = Some(bytes));
     let unwritable = |cause| Error::output(path.display(), cause);
     fs::create_dir_all(path).map_err(unwritable)?;
     let _lock = LockedFile::as_lock(&path.join(LOCK_FILE), &context.log).map_err(unwritable)?;
@@ -58,8 +62,12 @@ pub fn write_keys(context: &Context, job: &Solve, path: &Path) -> Result<(), Err
         input_ids: file_ids(&sources),
         state: FolderState::load(path, &context.log),
     };
-    folder.solve_all(&sources)?;
-    context.update(|summary| summary.file_errors.sort());
+    let outcome = folder.solve_all(&inputs);
+    context.update(|summary| {
+        summary.file_errors.sort();
+        summary.files.sort_by(|a, b| a.input.cmp(&b.input));
+    });
+    outcome?;
     match context.summary().file_errors.len() {
         0 => Ok(()),
         failed => Err(Error::Input(format!(
@@ -69,35 +77,8 @@ pub fn write_keys(context: &Context, job: &Solve, path: &Path) -> Result<(), Err
     }
 }
 
-fn list(context: &Context, job: &Solve, folder: &Path) -> Result<Vec<Source>, Error> {
-    if job.output.path.is_some() {
-        return Err(Error::Options("give -o or --out-dir, not both".into()));
-    }
-    let folder = folder.canonicalize().ok();
-    let is_folder =
-        |path: &Path| folder.is_some() && Path::new(".").join(path).canonicalize().ok() == folder;
-    let is_own_key = |path: &Path| is_key(path) && path.parent().is_some_and(is_folder);
-    // The nightly script keeps its summary and logs in a folder that may lie among the inputs.
-    let logs =
-        job.summary.as_deref().and_then(Path::parent).and_then(|logs| logs.canonicalize().ok());
-    let is_logs = |path: &Path| logs.is_some() && path.is_dir() && path.canonicalize().ok() == logs;
-    let wanted = |path: &Path| !is_key(path) && !is_folder(path) && !is_logs(path);
-    let mut sources = job.inputs.sources(context, &wanted)?;
-    if !sources.iter().all(|source| matches!(source, Source::File(_))) {
-        return Err(Error::Options(
-            "--out-dir names each key after its input, so it needs files or folders".into(),
-        ));
-    }
-    // A shell pattern such as *.csv takes in the last run's keys.
-    sources.retain(|source| !matches!(source, Source::File(path) if is_own_key(path)));
-    context.update(|summary| {
-        summary.bytes_total = Some(sources.iter().filter_map(Source::size).sum())
-    });
-    Ok(sources)
-}
-
 impl Folder<'_> {
-    fn solve_all(&self, sources: &[Source]) -> Result<(), Error> {
+    fn solve_all(&self, inputs: &[FolderInput]) -> Result<(), Error> {
         let next = &AtomicUsize::new(0);
         let stop = &Stop::default();
         // A large input uses every core and the memory of a whole run, so those take turns on one
@@ -105,22 +86,22 @@ impl Folder<'_> {
         let (large, large_turns) = channel();
         let take_any = move || {
             while !stop.is_set()
-                && let Some(source) = sources.get(next.fetch_add(1, Ordering::Relaxed))
+                && let Some(input) = inputs.get(next.fetch_add(1, Ordering::Relaxed))
             {
-                let outcome = match self.skip_if_current(source) {
+                let outcome = match self.skip_if_current(input) {
                     Ok(Some(size)) if size > SMALL_FILE && !self.job.fail_fast => {
-                        large.send(source).or(Ok(()))
+                        large.send(input).or(Ok(()))
                     }
-                    Ok(Some(_)) => self.solve_one(source),
+                    Ok(Some(_)) => self.solve_one(input),
                     skipped => skipped.map(drop),
                 };
-                self.report(source, outcome)?;
+                self.report(input, outcome)?;
             }
             Ok(())
         };
         let take_large = move || {
             let mut turns = large_turns.into_iter().take_while(|_| !stop.is_set());
-            turns.try_for_each(|source| self.report(source, self.solve_one(source)))
+            turns.try_for_each(|input| self.report(input, self.solve_one(input)))
         };
         let threads = self.context.pipeline.host.pool.current_num_threads();
         let helpers = if self.job.fail_fast { 1 } else { (2 * threads + 1).min(16) };
@@ -153,78 +134,119 @@ impl Folder<'_> {
     }
 
     /// Notes an input's failure. The error is one that ends the whole run.
-    fn report(&self, source: &Source, solved: Result<(), Error>) -> Result<(), Error> {
+    fn report(&self, input: &FolderInput, solved: Result<(), Error>) -> Result<(), Error> {
         if self.context.interrupt().is_set() {
             return Err(Error::Interrupted);
         }
-        if let Err(error) = solved {
-            let message = match error {
-                Error::Input(message) => message,
-                other => format!("{}: {other}", source.name()),
-            };
-            self.context.update(|summary| summary.file_errors.push(printable(&message)));
-            if self.job.fail_fast {
-                return Err(Error::Input(message));
-            }
-            self.context.log.warn(message);
+        let message = match solved {
+            Ok(()) => return Ok(()),
+            Err(Error::Input(message)) if message.starts_with(&input.source().name()) => message,
+            Err(other) => format!("{}: {other}", input.path.display()),
+        };
+        self.note(input, None, FileOutcome::Failed(printable(&message)), Tally::default());
+        if self.job.fail_fast {
+            return Err(Error::Input(message));
         }
+        self.context.log.warn(message);
         Ok(())
     }
 
-    /// Returns the input's size if it is still to be solved.
-    fn skip_if_current(&self, source: &Source) -> Result<Option<u64>, Error> {
-        let Some(size) = source.size() else {
-            let Source::File(path) = source else { return Ok(None) };
-            let cause = fs::metadata(path)
-                .err()
-                .map_or_else(|| "not a regular file".into(), |cause| cause.to_string());
-            return Err(Error::input(source.name(), cause));
-        };
-        if !self.job.force
-            && let Some(entry) = self.up_to_date(source)
-        {
-            doubt_states(self.context, &source.name(), entry.tally.stored_evidence());
-            self.context.update(|summary| {
-                summary.add(entry.tally);
-                summary.bytes_done += size;
-                summary.files_skipped += 1;
+    fn note(&self, input: &FolderInput, key: Option<&Path>, outcome: FileOutcome, tally: Tally) {
+        let key = key.map(|key| self.path.join(key));
+        self.context.update(|summary| {
+            match &outcome {
+                FileOutcome::Solved => summary.files_solved += 1,
+                FileOutcome::Skipped => summary.files_skipped += 1,
+                FileOutcome::Failed(error) => summary.file_errors.push(error.clone()),
+            }
+            summary.files.push(FileSummary {
+                input: input.path.clone(),
+                key,
+                outcome,
+                counts: tally.all(),
             });
-            return Ok(None);
-        }
-        Ok(Some(size))
+        });
     }
 
-    fn solve_one(&self, source: &Source) -> Result<(), Error> {
-        let name = key_name(self.job, source)?;
-        let mut sink =
-            Sink::open(Some(&self.path.join(&name)), &self.input_ids, &self.context.log)?;
-        let mut made = write_key(self.context, self.job, vec![source.clone()], &mut sink)?;
-        if let Some((input, staged)) = made.inputs.pop().zip(sink.staged()) {
-            let key = Digest { ended: true, ..staged.digest() };
-            let input = Digest { ended: true, ..input };
+    /// Returns the input's size if it is still to be solved.
+    fn skip_if_current(&self, input: &FolderInput) -> Result<Option<u64>, Error> {
+        let unreadable = |cause: &dyn Display| Error::input(input.path.display(), cause);
+        let metadata = input.path.metadata().map_err(|cause| unreadable(&cause))?;
+        if !metadata.is_file() {
+            return Err(unreadable(&"not a regular file"));
+        }
+        let current = if self.job.force { None } else { self.up_to_date(input) };
+        let Some((key, entry)) = current else { return Ok(Some(metadata.len())) };
+        self.remove_other_formats(input, &key)?;
+        doubt_states(self.context, &input.source().name(), entry.tally.stored_evidence());
+        self.context.update(|summary| {
+            summary.add(entry.tally);
+            summary.bytes_done += metadata.len();
+        });
+        self.note(input, Some(&key), FileOutcome::Skipped, entry.tally);
+        Ok(None)
+    }
+
+    fn solve_one(&self, input: &FolderInput) -> Result<(), Error> {
+        let key = input.key(self.job)?;
+        let path = self.path.join(&key);
+        let subfolder = path.parent().unwrap_or(self.path);
+        let unwritable = |cause| Error::output(path.display(), cause);
+        fs::create_dir_all(subfolder).map_err(unwritable)?;
+        let mut sink = Sink::open(Some(&path), &self.input_ids, &self.context.log)?;
+        let mut made = write_key(self.context, self.job, vec![input.source()], &mut sink)?;
+        if let Some((read, staged)) = made.inputs.pop().zip(sink.staged()) {
+            // The top folder is synced with the state, once for many keys.
+            if subfolder != self.path {
+                staged.syncer().folder(subfolder).map_err(unwritable)?;
+            }
             let entry = Entry {
-                source: source.name(),
+                source: input.source().name(),
                 options: self.options.clone(),
-                input,
-                key,
+                input: Digest { ended: true, ..read },
+                key: Digest { ended: true, ..staged.digest() },
                 tally: made.tally,
             };
-            self.state.insert(&name, entry);
+            self.state.insert(&key, entry);
         }
-        self.context.update(|summary| summary.files_solved += 1);
+        self.remove_other_formats(input, &key)?;
+        self.note(input, Some(&key), FileOutcome::Solved, made.tally);
+        Ok(())
+    }
+
+    /// Removes what earlier runs wrote in place of `key`, which a loader would read beside it.
+    fn remove_other_formats(&self, input: &FolderInput, key: &Path) -> Result<(), Error> {
+        for (other, entry) in self.state.keys_of(input) {
+            let made_from = Path::new(&entry.source);
+            let is_superseded =
+                input.is_alone && (!made_from.is_file() || is_named_parquet(made_from));
+            let is_ours = is_superseded || FileId::of_path(made_from) == input.source().id();
+            if other != key && is_ours {
+                let path = self.path.join(&other);
+                match fs::remove_file(&path) {
+                    Err(cause) if cause.kind() != ErrorKind::NotFound => {
+                        return Err(Error::output(path.display(), cause));
+                    }
+                    _ => self.state.remove(&other),
+                }
+            }
+        }
         Ok(())
     }
 
     /// Sizes and times can lie, so the input and the key are both read in full.
-    fn up_to_date(&self, source: &Source) -> Option<Entry> {
+    fn up_to_date(&self, input: &FolderInput) -> Option<(PathBuf, Entry)> {
+        let source = input.source();
         let interrupt = self.context.interrupt();
-        let is_current = |(name, entry): &(OsString, Entry)| {
+        let is_current = |(key, entry): &(PathBuf, Entry)| {
+            let names_input =
+                entry.tally.all().failed() > 0 || self.job.with.contains(&Column::Source);
             entry.options == self.options
-                && (entry.source == source.name() || entry.tally.all().failed() == 0)
+                && (entry.source == source.name() || !names_input)
                 && source.open().is_ok_and(|input| entry.input.verify(input, interrupt).is_some())
-                && File::open(self.path.join(name))
+                && File::open(self.path.join(key))
                     .is_ok_and(|key| entry.key.verify(key, interrupt).is_some())
         };
-        self.state.keys_of(source).into_iter().find(is_current).map(|(_, entry)| entry)
+        self.state.keys_of(input).into_iter().find(is_current)
     }
 }

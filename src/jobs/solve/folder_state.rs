@@ -1,18 +1,17 @@
 //! What a key folder remembers of its keys, so that the next run can skip them.
 
 use std::collections::BTreeMap;
-use std::ffi::{OsStr, OsString};
+use std::ffi::OsStr;
 use std::path::{Path, PathBuf};
 use std::sync::{Mutex, MutexGuard, PoisonError};
 
 use serde::{Deserialize, Serialize};
 
-use super::key_names::key_name_with;
+use super::folder_inputs::FolderInput;
 use crate::engine::tally::Tally;
 use crate::error::Error;
 use crate::io::digest::Digest;
 use crate::io::durable::Syncer;
-use crate::io::source::Source;
 use crate::io::state_file;
 use crate::log::Log;
 
@@ -54,20 +53,26 @@ impl FolderState {
         Self { folder: folder.into(), log: log.clone(), entries: Mutex::new(entries) }
     }
 
-    pub fn insert(&self, key_name: &OsStr, entry: Entry) {
+    pub fn insert(&self, key: &Path, entry: Entry) {
         let mut entries = self.entries();
-        entries.by_key_name.insert(entry_name(key_name), entry);
+        entries.by_key_name.insert(entry_name(key.as_os_str()), entry);
         entries.has_unsaved = true;
     }
 
-    /// The name and the entry of each key that `source` could have, in any format.
-    pub fn keys_of(&self, source: &Source) -> Vec<(OsString, Entry)> {
-        let prefix = entry_name(&key_name_with(source, ""));
+    pub fn remove(&self, key: &Path) {
+        let mut entries = self.entries();
+        entries.by_key_name.remove(&entry_name(key.as_os_str()));
+        entries.has_unsaved = true;
+    }
+
+    /// The name and the entry of each key that `input` could have, in any format.
+    pub fn keys_of(&self, input: &FolderInput) -> Vec<(PathBuf, Entry)> {
+        let prefix = entry_name(&input.key_prefix);
         let mut keys = Vec::new();
         for (name, entry) in self.entries().by_key_name.range(prefix.clone()..) {
             let Some(ending) = name.strip_prefix(&prefix) else { break };
-            if !ending.contains('.') {
-                keys.push((key_name_with(source, ending), entry.clone()));
+            if !ending.contains(['.', std::path::MAIN_SEPARATOR]) {
+                keys.push((input.key_with(ending), entry.clone()));
             }
         }
         keys

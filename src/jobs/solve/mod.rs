@@ -1,9 +1,9 @@
 //! Boards in, answer key out.
 
 pub mod folder;
+pub mod folder_inputs;
 pub mod folder_state;
 pub mod key;
-pub mod key_names;
 pub mod optional;
 pub mod options;
 pub mod rows;
@@ -57,7 +57,7 @@ impl Job for Solve {
             let _ = std::fs::create_dir_all(folder);
         }
         let subject = if self.out_dir.is_some() { Subject::KeyFolder } else { Subject::Key };
-        Some(SummaryFile::new(path, subject, self.inputs.paths_or_stdin(), &self.output))
+        Some(SummaryFile::new(path, subject, &self.inputs, &self.output))
     }
 
     fn run(&self, context: &Context, stdout: StandIn<'_>) -> Result<(), Error> {

@@ -57,9 +57,10 @@ impl Runner {
 
 impl Job for Verify {
     fn summary_file(&self) -> Option<SummaryFile<'_>> {
-        let mut inputs = self.inputs.paths_or_stdin();
-        inputs.extend(self.answers.clone());
-        Some(SummaryFile::new(self.summary.as_deref()?, Subject::Grades, inputs, &self.output))
+        let mut file =
+            SummaryFile::new(self.summary.as_deref()?, Subject::Grades, &self.inputs, &self.output);
+        file.inputs.extend(self.answers.clone());
+        Some(file)
     }
 
     fn run(&self, context: &Context, stdout: StandIn<'_>) -> Result<(), Error> {
@@ -113,7 +114,11 @@ impl Verify {
             // Inputs that hold their own answers may well be keys, so none is passed over.
             return Ok((self.inputs.sources(context, &|_| true)?, Vec::new()));
         };
-        let answers = Inputs { paths: vec![path.clone()], ..Inputs::default() };
+        let answers = Inputs {
+            paths: vec![path.clone()],
+            recursive: self.inputs.recursive,
+            ..Inputs::default()
+        };
         let answers = answers.sources(context, &|_| true)?;
         let boards = self.inputs.board_sources(context)?;
         if boards.iter().any(Source::is_stdin) && answers.iter().any(Source::is_stdin) {
