@@ -104,6 +104,12 @@ pub struct SolveArgs {
     /// For scripts that cut a file into pieces; see docs/spark.md
     #[arg(long, hide = true, value_name = "RECORDS:LINES:NAME", value_parser = values::origin, conflicts_with = "out_dir")]
     origin: Option<Origin>,
+    /// The same
+    #[arg(long, hide = true, value_name = "FILE", value_parser = values::content, requires = "origin")]
+    dialects: Option<String>,
+    /// The same
+    #[arg(long, hide = true, conflicts_with = "out_dir")]
+    describe: bool,
 }
 
 impl SolveArgs {
@@ -111,6 +117,10 @@ impl SolveArgs {
         let mut job = Solve::default();
         job.inputs = self.inputs.into_inputs(self.board);
         job.inputs.origin = self.origin;
+        if let Some(origin) = &mut job.inputs.origin {
+            origin.dialects = self.dialects.unwrap_or_default();
+        }
+        job.describes = self.describe;
         job.output = self.output.into_output(self.rows.raw_cells);
         job.out_dir = self.out_dir;
         job.force = self.force;

@@ -68,6 +68,11 @@ pub fn range(text: &str) -> Result<RangeInclusive<u32>, &'static str> {
         .ok_or("expected MIN..MAX, such as 3..5")
 }
 
+/// The text of the file of this name.
+pub fn content(path: &str) -> std::io::Result<String> {
+    std::fs::read_to_string(path)
+}
+
 pub fn origin(text: &str) -> Result<Origin, &'static str> {
     const EXPECTED: &str = "expected RECORDS:LINES:NAME";
     let number = |text: &str| text.parse().ok().filter(|&number: &u64| number < 1 << 62);

@@ -54,7 +54,7 @@ struct Waiting {
 
 pub struct Batches {
     context: Context,
-    opener: Opener,
+    pub opener: Opener,
     waiting: VecDeque<Waiting>,
     /// The input that is being read, and its name.
     current: Option<(RecordGroups, Arc<str>)>,
@@ -94,9 +94,15 @@ impl Batches {
         visit: fn(&mut T, &Dialect),
     ) -> Result<(Self, T), Error> {
         self.context.pipeline.clone().wait_for(move || {
+            let given = self.opener.given_dialects()?;
+            for dialect in given.iter().skip(1) {
+                visit(&mut found, dialect);
+            }
             for (index, waiting) in self.waiting.iter_mut().enumerate() {
                 let opened = self.opener.open(&waiting.source)?;
-                visit(&mut found, &opened.dialect);
+                if given.is_empty() {
+                    visit(&mut found, &opened.dialect);
+                }
                 // Files are opened again in their turn: there may be more than can be open at once.
                 if index == 0 || waiting.source.size().is_none() {
                     waiting.opened = Some(opened);

@@ -15,6 +15,7 @@ use crate::notation::value::{Form, Value};
 use crate::read::fields::Fields;
 use crate::read::names::same_name;
 use crate::read::record::{Location, Record, Series};
+use crate::read::start::AwaitedFields;
 use crate::write::column::TableColumn;
 use crate::write::table::Row;
 
@@ -80,7 +81,8 @@ pub struct InputColumns {
 
 impl InputColumns {
     /// Surveys the sources, and makes the kept fields their first extras.
-    pub fn plan(batches: Batches, keep: &Keep) -> Result<(Batches, Self), Error> {
+    pub fn plan(mut batches: Batches, keep: &Keep) -> Result<(Batches, Self), Error> {
+        batches.opener.awaited = AwaitedFields { names: keep.fields.clone(), all: keep.all };
         let (mut batches, survey) = batches.survey(Survey::default(), Survey::add)?;
         let kept = survey.kept(keep)?;
         batches.extras.kept = kept.iter().map(|kept| kept.name.clone()).collect();

@@ -1,12 +1,13 @@
 //! gzip and zstd, in and out; and the formats that we can only name.
 
-use std::io::{self, BufReader, Cursor, Read, Write};
+use std::io::{self, BufReader, Read, Write};
 use std::path::Path;
 
 use flate2::bufread::MultiGzDecoder;
 use serde::Serialize;
 
 use super::bytes::ByteStream;
+use super::live::{Gathered, Patient, gather, put_back};
 
 const FOREIGN: [(&[u8], &str); 6] = [
     (
@@ -23,11 +24,16 @@ const FOREIGN: [(&[u8], &str); 6] = [
     (b"BZh91AY&SY", "compressed with bzip2; pipe it in with: bzip2 -dc FILE | puzzlekey ..."),
 ];
 
-/// Reads up to `count` bytes, and puts them back in front of the stream.
-pub fn peek(mut stream: ByteStream, count: u64) -> io::Result<(Vec<u8>, ByteStream)> {
-    let mut start = Vec::with_capacity(count as usize);
-    stream.by_ref().take(count).read_to_end(&mut start)?;
-    Ok((start.clone(), Box::new(Cursor::new(start).chain(stream))))
+/// Reads up to `count` bytes, and puts them back in front of the stream. If that goes idle, a whole
+/// line will do: it shows that the stream is text, and how that is encoded.
+pub fn peek(mut stream: ByteStream, count: usize) -> io::Result<(Vec<u8>, ByteStream)> {
+    let mut start = Vec::with_capacity(count);
+    loop {
+        let gathered = gather(&mut stream, &mut start, count)?;
+        if gathered != Gathered::Idle || start.len() >= 4 && start.contains(&b'\n') {
+            return Ok((start.clone(), put_back(start, gathered, stream)));
+        }
+    }
 }
 
 /// A stream without its compression.
@@ -40,7 +46,7 @@ pub struct Unpacked {
 /// Tells the container by its first bytes, and opens it.
 pub fn decompressed(stream: ByteStream) -> io::Result<Unpacked> {
     let (magic, stream) = peek(stream, 10)?;
-    let buffered = |stream| BufReader::with_capacity(1 << 16, stream);
+    let buffered = |stream| BufReader::with_capacity(1 << 16, Patient(stream));
     let (stream, was_compressed): (ByteStream, _) = match magic[..] {
         [0x1F, 0x8B, ..] => (Box::new(Explained(MultiGzDecoder::new(buffered(stream)))), true),
         // The second form is a skippable frame, with which pzstd starts.

@@ -11,6 +11,7 @@ use encoding_rs::{Decoder, DecoderResult, Encoding, UTF_8};
 use super::bytes::ByteStream;
 use super::charset::{guess_legacy, is_mostly_utf8, unmarked_utf16};
 use super::container::peek;
+use super::live::{Gathered, gather, idle, put_back};
 
 /// How much is looked at to choose an encoding, and is decoded at a time.
 const BLOCK: usize = 1 << 16;
@@ -51,6 +52,8 @@ pub struct Decoded {
     /// Text that is ready, and how much of it has been handed on.
     ready: Vec<u8>,
     handed: usize,
+    /// The stream went idle after that text.
+    is_idle: bool,
     findings: Arc<Findings>,
     /// The length of the byte order mark that was dropped.
     pub mark_length: usize,
@@ -84,13 +87,26 @@ impl Decoded {
     /// Goes on, at the start of a character, with a text of which there are `findings`.
     pub fn resumed(stream: ByteStream, findings: Arc<Findings>) -> Self {
         let state = findings.encoding.get().copied().map_or(State::AsciiSoFar, State::of);
-        Self { stream, state, ready: Vec::new(), handed: 0, findings, mark_length: 0 }
+        Self {
+            stream,
+            state,
+            ready: Vec::new(),
+            handed: 0,
+            is_idle: false,
+            findings,
+            mark_length: 0,
+        }
     }
 
     /// Chooses the encoding. `raw` starts at the first byte that is not ASCII, and follows `before`.
     fn decide(&mut self, before: &[u8], mut raw: Vec<u8>) -> io::Result<()> {
-        let missing = BLOCK.saturating_sub(raw.len());
-        let is_whole = self.stream.by_ref().take(missing as u64).read_to_end(&mut raw)? < missing;
+        let mut gathered = gather(&mut self.stream, &mut raw, BLOCK)?;
+        // A line of sound UTF-8 settles it. Anything else needs the whole sample.
+        while gathered == Gathered::Idle && !(raw.contains(&b'\n') && str::from_utf8(&raw).is_ok())
+        {
+            gathered = gather(&mut self.stream, &mut raw, BLOCK)?;
+        }
+        let is_whole = gathered == Gathered::Ended;
         let sample = &raw[..raw.len().min(BLOCK)];
         let mut encoding = UTF_8;
         if !is_mostly_utf8(sample) {
@@ -101,7 +117,7 @@ impl Decoded {
         let _ = self.findings.encoding.set(encoding);
         self.state = State::of(encoding);
         let rest = std::mem::replace(&mut self.stream, Box::new(io::empty()));
-        self.stream = Box::new(io::Cursor::new(raw).chain(rest));
+        self.stream = put_back(raw, gathered, rest);
         Ok(())
     }
 }
@@ -119,6 +135,9 @@ impl State {
 impl Read for Decoded {
     fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
         while self.handed == self.ready.len() {
+            if std::mem::take(&mut self.is_idle) {
+                return Err(idle());
+            }
             match &mut self.state {
                 State::Ended => return Ok(0),
                 State::Utf8 => return self.stream.read(buffer),
@@ -136,8 +155,9 @@ impl Read for Decoded {
                 }
                 State::Decoding(decoder) => {
                     let mut raw = Vec::with_capacity(BLOCK);
-                    let is_last =
-                        self.stream.by_ref().take(BLOCK as u64).read_to_end(&mut raw)? < BLOCK;
+                    let gathered = gather(&mut self.stream, &mut raw, BLOCK)?;
+                    let is_last = gathered == Gathered::Ended;
+                    self.is_idle = gathered == Gathered::Idle;
                     decode(decoder, &raw, is_last, &mut self.ready);
                     self.handed = 0;
                     if is_last {

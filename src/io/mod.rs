@@ -10,6 +10,7 @@ pub mod durable;
 pub mod encoding;
 pub mod lent;
 pub mod listing;
+pub mod live;
 pub mod lock;
 pub mod platform;
 pub mod shared_file;

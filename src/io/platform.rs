@@ -3,6 +3,7 @@
 use std::fs::{File, Metadata};
 use std::io;
 use std::path::Path;
+use std::time::Duration;
 
 pub use system::*;
 
@@ -25,6 +26,7 @@ mod system {
     use std::fs::Permissions;
     use std::os::unix::fs::{MetadataExt, OpenOptionsExt, PermissionsExt, fchown};
 
+    use rustix::event::{PollFd, PollFlags, Timespec, poll};
     use rustix::io::Errno;
 
     use super::*;
@@ -47,6 +49,12 @@ mod system {
 
     pub fn read_at(file: &File, buffer: &mut [u8], position: u64) -> io::Result<usize> {
         std::os::unix::fs::FileExt::read_at(file, buffer, position)
+    }
+
+    /// Whether a read would return, if need be after waiting so long.
+    pub fn is_readable(file: &File, wait: Duration) -> bool {
+        let mut files = [PollFd::new(file, PollFlags::IN)];
+        poll(&mut files, Timespec::try_from(wait).ok().as_ref()).is_ok_and(|ready| ready > 0)
     }
 
     /// Whether `path` still names the open `file`.
@@ -142,6 +150,10 @@ mod system {
 
     pub fn is_unsupported(error: &io::Error) -> bool {
         error.kind() == io::ErrorKind::Unsupported
+    }
+
+    pub fn is_readable(_: &File, _: Duration) -> bool {
+        true
     }
 
     pub fn user() -> u32 {

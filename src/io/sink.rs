@@ -81,6 +81,11 @@ impl<'a> Sink<'a> {
         Ok(Self { name: self.name, destination: Destination::Spooled { spool, stream } })
     }
 
+    /// Whether someone may be waiting for each row as it is written.
+    pub fn is_stream(&self) -> bool {
+        matches!(self.destination, Destination::Stream(_))
+    }
+
     pub fn staged(&mut self) -> Option<&mut Staged> {
         match &mut self.destination {
             Destination::Staged(staged) => Some(staged),
@@ -90,7 +95,7 @@ impl<'a> Sink<'a> {
 
     pub fn write(&mut self, bytes: &[u8]) -> Result<(), Error> {
         let written = match &mut self.destination {
-            Destination::Stream(stream) => stream.write_all(bytes),
+            Destination::Stream(stream) => stream.write_all(bytes).and_then(|()| stream.flush()),
             Destination::Spooled { spool, .. } => spool.write_all(bytes),
             Destination::Staged(staged) => staged.write(bytes),
         };

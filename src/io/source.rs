@@ -8,6 +8,7 @@ use std::path::{Path, PathBuf};
 
 use super::bytes::ByteStream;
 use super::lent::LentStream;
+use super::live::Live;
 use super::platform::{FileId, duplicate};
 
 const CONTAINER_ENDINGS: [&str; 3] = ["gz", "zst", "zstd"];
@@ -48,6 +49,17 @@ impl Source {
                 Box::new(Cursor::new(serde_json::json!({ "board": text }).to_string()))
             }
         })
+    }
+
+    /// [`Source::open`], but a pipe says when it has gone idle.
+    pub fn open_live(&self) -> io::Result<ByteStream> {
+        match self {
+            Self::Lent(stream) => Ok(Live::over(stream.clone())),
+            _ => match self.reopen() {
+                Ok(file) if !file.metadata()?.is_file() => Ok(Live::over(file)),
+                _ => self.open(),
+            },
+        }
     }
 
     /// The file behind the source, to be read again.

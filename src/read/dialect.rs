@@ -2,14 +2,17 @@
 
 use std::collections::HashMap;
 
+use serde::{Deserialize, Serialize};
+
 use super::cut::span::Framing;
 use super::general::csv::raw_cells;
 use super::general::json::Member;
 use super::names::{MAX_FIELDS, folded, same_name};
 use crate::column_type::{ColumnType, PlainType};
 use crate::notation::value::Value;
+use crate::words::Flaw;
 
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Serialize, Deserialize)]
 pub enum Syntax {
     Csv {
         delimiter: u8,
@@ -21,7 +24,7 @@ pub enum Syntax {
     Json { bare: bool },
 }
 
-#[derive(Clone, Debug, Default)]
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
 pub struct Field {
     pub name: String,
     /// Some record has it as a key of its own, and not only inside another.
@@ -31,10 +34,11 @@ pub struct Field {
     /// Whether any value in the sample was a string, and whether any was something else.
     pub has_strings: bool,
     pub has_others: bool,
+    #[serde(skip)]
     pub column_type: ColumnType,
 }
 
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Dialect {
     pub framing: Framing,
     /// The line on which the last title or header starts, or 0. The records come after it.
@@ -42,6 +46,7 @@ pub struct Dialect {
     pub syntax: Syntax,
     pub fields: Vec<Field>,
     /// Indices into `fields`, by exact name.
+    #[serde(skip)]
     places: HashMap<String, usize>,
     /// Whether `fields` is sure to hold every field of the file.
     pub fields_are_complete: bool,
@@ -52,7 +57,10 @@ pub struct Dialect {
     /// Whether the file is CSV, as opposed to JSON or a plain list of boards.
     pub is_table: bool,
     pub is_parquet: bool,
+    /// Whether the records so far settle it, so that an idle pipe need not be waited for.
+    pub is_settled: bool,
     /// What was inferred that a user should know of.
+    #[serde(skip)]
     pub notes: Vec<String>,
 }
 
@@ -75,8 +83,17 @@ impl Dialect {
             has_text_ids: false,
             is_table: false,
             is_parquet: false,
+            is_settled: false,
             notes: Vec::new(),
         }
+    }
+
+    /// Reads what its `Serialize` has written.
+    pub fn from_json(text: &str) -> Result<Self, Flaw> {
+        let mut dialect: Self =
+            serde_json::from_str(text).map_err(|cause| format!("not a dialect: {cause}"))?;
+        dialect.places = dialect.field_names().map(String::from).zip(0..).collect();
+        Ok(dialect)
     }
 
     /// Makes the fields those of a table. `header` is its cells, which may repeat.

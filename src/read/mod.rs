@@ -22,6 +22,7 @@ pub mod reader;
 pub mod reading;
 pub mod record;
 pub mod schema;
+pub mod start;
 #[cfg(test)]
 mod tests;
 pub mod text;

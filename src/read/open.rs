@@ -1,6 +1,6 @@
 //! Opens one source: through its container and its encoding, as far as knowing its dialect.
 
-use std::io::{self, Cursor, Read};
+use std::io::{self};
 use std::sync::Arc;
 
 #[cfg(not(feature = "parquet"))]
@@ -10,15 +10,14 @@ use super::parquet::open::OpenParquet;
 
 use super::cut::chunks::Chunks;
 use super::cut::input::{InputChunks, OpenText};
-use super::cut::span::{MAX_RECORD, Position};
-use super::detect::detect;
-use super::detect::objects::is_one_array;
+use super::cut::span::{Framing, MAX_RECORD, Position};
 use super::detect::sample::{Refusal, Wanted};
 use super::dialect::Dialect;
 use super::options::{InputFormat, Origin, ReadOptions};
 use super::reading::Reading;
 use super::record::RecordGroups;
 use super::schema::Schema;
+use super::start::{AwaitedFields, FileStart};
 use super::text::TextInput;
 use crate::error::Error;
 use crate::io::bytes::ByteStream;
@@ -27,13 +26,10 @@ use crate::io::charset::encoding_named;
 use crate::io::container::{Unpacked, decompressed};
 use crate::io::digest::Meter;
 use crate::io::encoding::{Decoded, Findings};
+use crate::io::live::{Gathered, Patient, put_back};
 use crate::io::shared_file::SharedFile;
 use crate::io::source::{Source, is_named_parquet};
 use crate::tuning::TUNING;
-
-const FIRST_HEAD: usize = 256 << 10;
-/// Room for the longest record, and for a sample after it.
-const LONGEST_HEAD: usize = MAX_RECORD + 2 * FIRST_HEAD;
 
 /// How every source of a job is opened.
 #[derive(Clone)]
@@ -41,6 +37,10 @@ pub struct Opener {
     pub options: ReadOptions,
     pub wanted: Wanted,
     pub origin: Option<Origin>,
+    /// Whether to answer what has come when a pipe goes idle.
+    pub is_live: bool,
+    /// What must have been seen by then.
+    pub awaited: AwaitedFields,
 }
 
 /// An input whose fields are known, and whose records are still to be read.
@@ -59,6 +59,13 @@ enum Body {
 }
 
 impl OpenInput {
+    /// Whether it could be cut into pieces at its line ends, as it lies on disk.
+    pub fn is_plain_lines(&self) -> bool {
+        let Body::Text(text) = &self.body else { return false };
+        let is_lines = matches!(text.framing, Framing::Lines | Framing::Rows { .. });
+        is_lines && text.file.is_some() && !text.findings.is_transcoded()
+    }
+
     /// Whether the meter will see every byte that is read.
     pub fn is_metered(&self, needs_digest: bool) -> bool {
         needs_digest || !matches!(self.body, Body::Parquet(_, Some(_)))
@@ -84,7 +91,7 @@ impl OpenInput {
                 if reading.needs_digest
                     && let Some(mut stream) = stream
                 {
-                    let mut drain = io::BufWriter::with_capacity(FIRST_HEAD, io::sink());
+                    let mut drain = io::BufWriter::with_capacity(TUNING.chunk_bytes, io::sink());
                     io::copy(&mut stream, &mut drain)
                         .map_err(|cause| Error::input(&name, cause))?;
                 }
@@ -107,7 +114,13 @@ struct Raw {
 
 impl Opener {
     pub fn new(options: &ReadOptions) -> Self {
-        Self { options: options.clone(), wanted: Wanted::Boards, origin: None }
+        Self {
+            options: options.clone(),
+            wanted: Wanted::Boards,
+            origin: None,
+            is_live: false,
+            awaited: AwaitedFields::default(),
+        }
     }
 
     pub fn open(&self, source: &Source) -> Result<OpenInput, Error> {
@@ -118,6 +131,7 @@ impl Opener {
         let file = SharedFile::open(source).map_err(unreadable)?;
         let stream = match &file {
             Some(file) => Box::new(file.at(0)),
+            None if self.is_live => source.open_live().map_err(unreadable)?,
             None => source.open().map_err(unreadable)?,
         };
         let Unpacked { stream, was_compressed, is_parquet } =
@@ -138,11 +152,20 @@ impl Opener {
         }
     }
 
+    /// For a piece: the dialect of its own file, and then that of every input of the whole job.
+    pub fn given_dialects(&self) -> Result<Vec<Dialect>, Error> {
+        let lines = self.origin.iter().flat_map(|origin| origin.dialects.lines());
+        lines.map(Dialect::from_json).collect::<Result<_, _>>().map_err(Error::Options)
+    }
+
     fn open_parquet(&self, Raw { name, stream, file, meter }: Raw) -> Result<OpenInput, Error> {
         // Its footer is read first, so a stream must wait in a file.
         let (file, stream) = match file {
             Some(file) => (file, Some(stream)),
-            None => (SharedFile::spool(stream).map_err(|cause| Error::input(&name, cause))?, None),
+            None => (
+                SharedFile::spool(Patient(stream)).map_err(|cause| Error::input(&name, cause))?,
+                None,
+            ),
         };
         let opened = OpenParquet::open(file, &self.options, &self.wanted);
         let (parquet, dialect) = opened.map_err(|cause| Error::input(&name, cause))?;
@@ -162,22 +185,25 @@ impl Opener {
         let start = Position { offset: decoded.mark_length as u64, line: lines_before + 1 };
         let mut stream: ByteStream = Box::new(decoded);
 
-        let mut head = Vec::new();
-        let mut goal = FIRST_HEAD;
-        let (mut dialect, is_whole) = loop {
-            let is_whole = read_head(&mut stream, &mut head, goal, options).map_err(unreadable)?;
-            match detect(&mut head, is_whole, goal < LONGEST_HEAD, options, &self.wanted) {
-                Ok(dialect) => break (dialect, is_whole),
-                Err(Refusal::NeedsMore) => goal = LONGEST_HEAD.min(8 * goal),
-                Err(Refusal::Because(cause)) => return Err(Error::input(name, cause)),
-                Err(Refusal::Lost(lost)) => {
-                    return Err(Error::input(
-                        format!("{name}:{}", lines_before + lost.line),
-                        lost.cause,
-                    ));
-                }
-            }
+        let mut head = FileStart { text: Vec::new(), gathered: Gathered::Enough };
+        let given = self.given_dialects()?.into_iter().next();
+        let is_given = given.is_some();
+        let detected = match given {
+            Some(dialect) => Ok(dialect),
+            None => head
+                .detect(&mut stream, options, &self.wanted, &self.awaited)
+                .map_err(unreadable)?,
         };
+        let mut dialect = detected.map_err(|refusal| match refusal {
+            Refusal::Lost(lost) => {
+                Error::input(format!("{name}:{}", lines_before + lost.line), lost.cause)
+            }
+            Refusal::Because(cause) => Error::input(&name, cause),
+            Refusal::NeedsMore => {
+                Error::input(&name, "the first records are too long to tell how it is read")
+            }
+        })?;
+        let FileStart { text: head, gathered } = head;
         // A single column with no header is a table only if its name says so.
         let endings =
             name.rsplit(std::path::is_separator).next().unwrap_or_default().split('.').skip(1);
@@ -185,14 +211,19 @@ impl Opener {
             endings.map(str::to_lowercase).any(|ending| ending == "csv" || ending == "tsv");
         dialect.is_table |= is_named_csv && !dialect.is_json();
 
-        dialect.last_heading_line += lines_before;
+        if !is_given {
+            dialect.last_heading_line += lines_before;
+        }
 
-        let chunk_bytes =
-            TUNING.chunk_bytes.min(if is_whole { head.len() + 1 } else { usize::MAX });
+        let chunk_bytes = TUNING.chunk_bytes.min(if gathered == Gathered::Ended {
+            head.len() + 1
+        } else {
+            usize::MAX
+        });
         // A head this long may have let go of part of its first line.
         let file = if head.len() <= MAX_RECORD { file } else { None };
         let framing = dialect.framing;
-        let stream = Box::new(Cursor::new(head).chain(stream));
+        let stream = put_back(head, gathered, stream);
         let serial = Chunks::new(name.clone(), stream, framing, start, chunk_bytes);
         let text = OpenText {
             name: name.clone(),
@@ -204,28 +235,5 @@ impl Opener {
             findings,
         };
         Ok(OpenInput { name, dialect, meter, body: Body::Text(Box::new(text)) })
-    }
-}
-
-/// Reads until `head` has `goal` bytes, and returns whether the stream ended first.
-fn read_head(
-    stream: &mut ByteStream,
-    head: &mut Vec<u8>,
-    goal: usize,
-    options: &ReadOptions,
-) -> io::Result<bool> {
-    const TOO_LONG: usize = MAX_RECORD + 1;
-    loop {
-        let missing = goal - head.len();
-        if stream.by_ref().take(missing as u64).read_to_end(head)? < missing {
-            return Ok(true);
-        }
-        // A first line past the limit would hide the rest of the file. It is invalid whatever its
-        // middle holds, so that is let go until the lines after it are in sight.
-        let first_break = memchr::memchr2(b'\n', b'\r', head).unwrap_or(head.len());
-        if first_break <= TOO_LONG + FIRST_HEAD || is_one_array(&head[..FIRST_HEAD], options) {
-            return Ok(false);
-        }
-        head.drain(TOO_LONG..first_break - 64);
     }
 }

@@ -52,9 +52,10 @@ impl Job for Show {
         let is_page = self.is_page()?;
         let sources = self.inputs.board_sources(context)?;
         let sink = context.open_sink(self.path.as_deref(), stdout, &sources)?;
+        let opener = Opener { is_live: sink.is_stream(), ..Opener::new(&self.inputs.options) };
         let mut canvas = Canvas::new(context, self, is_page, sink);
 
-        let batches = Batches::new(context, Opener::new(&self.inputs.options), sources);
+        let batches = Batches::new(context, opener, sources);
         let picker = Picker { ids: self.ids.iter().cloned().collect() };
         let mut unfound = picker.ids.clone();
         let mut room = if self.limit == 0 { usize::MAX } else { self.limit };

@@ -33,7 +33,11 @@ pub fn write_key(
     sources: Vec<Source>,
     sink: &mut Sink,
 ) -> Result<MadeKey, Error> {
-    let opener = Opener { origin: job.inputs.origin.clone(), ..Opener::new(&job.inputs.options) };
+    let opener = Opener {
+        origin: job.inputs.origin.clone(),
+        is_live: sink.is_stream(),
+        ..Opener::new(&job.inputs.options)
+    };
     let batches = Batches::new(context, opener, sources.clone());
     let (mut batches, columns) = InputColumns::plan(batches, &job.keep)?;
     let format = job.key_format(columns.first_is_csv, columns.first_is_parquet);

@@ -1,5 +1,6 @@
 //! Boards in, answer key out.
 
+pub mod describe;
 pub mod folder;
 pub mod folder_inputs;
 pub mod folder_state;
@@ -10,6 +11,7 @@ pub mod rows;
 
 use std::io::{Read, Write};
 
+use self::describe::describe_inputs;
 use self::folder::write_keys;
 use self::key::write_key;
 use self::options::Solve;
@@ -67,6 +69,9 @@ impl Job for Solve {
         self.output.check()?;
         let sources = self.inputs.board_sources(context)?;
         let mut sink = context.open_sink(self.output.path.as_deref(), stdout, &sources)?;
+        if self.describes {
+            return describe_inputs(context, self, &sources, &mut sink);
+        }
         write_key(context, self, sources, &mut sink)?;
         Ok(())
     }

@@ -54,6 +54,9 @@ pub struct Solve {
     pub fail_fast: bool,
     /// A file for the run's summary as JSON. It is written for a failed run too.
     pub summary: Option<PathBuf>,
+    /// Serves the Spark script, and is no part of the interface. See docs/spark.md.
+    #[doc(hidden)]
+    pub describes: bool,
 }
 
 impl Solve {

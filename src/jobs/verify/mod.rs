@@ -74,7 +74,8 @@ impl Job for Verify {
             None => None,
         };
 
-        let batches = Batches::new(context, Opener::new(&self.inputs.options), boards);
+        let opener = Opener { is_live: sink.is_stream(), ..Opener::new(&self.inputs.options) };
+        let batches = Batches::new(context, opener, boards);
         let (mut batches, columns) = InputColumns::plan(batches, &self.keep)?;
         if answers.is_none() {
             batches.extras.read = self.fields();

@@ -8,6 +8,7 @@ use super::cutter::Cutter;
 use super::span::{Framing, PADDING, Position, Span};
 use crate::error::Error;
 use crate::io::bytes::ByteStream;
+use crate::io::live::is_idle;
 use crate::recycle::Recycler;
 
 /// After a chunk this large, the next is not read until it has been dropped.
@@ -61,7 +62,8 @@ impl Chunks {
             .then_some(Position { offset: self.offset, line })
     }
 
-    /// Always fills the chunk, so that cuts do not depend on how a pipe delivers its bytes.
+    /// Fills the chunk unless the stream says that it is idle, so that cuts do not otherwise depend on
+    /// how a pipe delivers its bytes. Returns whether the stream has ended.
     fn fill(&mut self) -> io::Result<bool> {
         let goal = self.len + self.chunk_bytes;
         if self.buffer.len() < goal + PADDING {
@@ -72,6 +74,7 @@ impl Chunks {
                 Ok(0) => return Ok(true),
                 Ok(read) => self.len += read,
                 Err(error) if error.kind() == io::ErrorKind::Interrupted => {}
+                Err(error) if is_idle(&error) => break,
                 Err(error) => return Err(error),
             }
         }

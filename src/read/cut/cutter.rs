@@ -49,7 +49,10 @@ impl Cutter {
         spans: &mut Vec<Span>,
     ) -> Result<(), Lost> {
         debug_assert!(padded.len() >= len + PADDING, "vector loads run past the data");
-        let until = if is_last { len } else { len.saturating_sub(LOOKAHEAD).max(self.cursor.at) };
+        // No scanner looks past a line's end, so a whole line need not wait for what follows it.
+        let mut until = if is_last { len } else { len.saturating_sub(LOOKAHEAD) };
+        until += memchr::memrchr(b'\n', &padded[until..len]).map_or(0, |end| end + 1);
+        until = until.max(self.cursor.at);
         let bytes = &padded[..len];
         let cursor = &mut self.cursor;
         match &mut self.scanner {

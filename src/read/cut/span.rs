@@ -7,7 +7,7 @@ pub const PADDING: usize = 128;
 pub const LOOKAHEAD: usize = 16;
 
 /// How records are told apart.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, serde::Serialize, serde::Deserialize)]
 pub enum Framing {
     /// A record a line.
     Lines,

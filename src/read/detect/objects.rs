@@ -87,6 +87,9 @@ pub fn detect(sample: &Sample<'_>, framing: Framing) -> Result<Dialect, Refusal>
         sound_records += list_fields(sample, &spans[first..], &mut dialect);
     }
     dialect.fields_are_complete = sample.is_whole;
+    // After a damaged first line, it takes a count of the lines to say that they are JSON.
+    dialect.is_settled = has_wanted(&dialect)
+        && (starts_object(sample.text().trim_ascii_start()) || framing != Framing::Lines);
 
     if dialect.fields.is_empty() {
         dialect.syntax = Syntax::Json { bare: sample.may_infer() };

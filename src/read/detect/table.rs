@@ -198,8 +198,8 @@ impl<'a> TableSample<'a> {
             return Ok(self.with_columns(None, Vec::new()));
         }
         let (header, first_record) = self.start()?;
-        let is_settled = header.is_some() || options.size.is_some() || options.format.is_some();
-        if !is_settled && self.could_be_one_board() {
+        let has_a_reading = header.is_some() || options.size.is_some() || options.format.is_some();
+        if !has_a_reading && self.could_be_one_board() {
             return Err(Refusal::Because(
                 "the lines could be the rows of one board, or a board each; join a board's rows \
                  with /, or give --input-format text to read a board a line"
@@ -213,6 +213,8 @@ impl<'a> TableSample<'a> {
         if let Some(last) = self.rows[..first_record].last() {
             dialect.last_heading_line = last.line;
         }
+
+        dialect.is_settled = self.is_settled(header, first_record);
 
         let titles = &self.rows[..header.unwrap_or(first_record)];
         if let Some(first) = titles.first() {
@@ -228,6 +230,20 @@ impl<'a> TableSample<'a> {
             dialect.board_names = vec![board];
         }
         Ok(dialect)
+    }
+
+    /// Whether the boards' column is named or the only one, and has a record that cannot be a title.
+    fn is_settled(&self, header: Option<usize>, first_record: usize) -> bool {
+        let options = self.sample.options;
+        let Some(record) = self.rows.get(first_record) else { return false };
+        let is_surely_board = record.cells.len() == 1 && record.look(0, options) == Look::Rows;
+        match header {
+            Some(header) if self.named == Some(header) => {
+                self.rows[header].filled().count() > 1 || is_surely_board
+            }
+            Some(_) => false,
+            None => options.format == Some(InputFormat::Text) || is_surely_board,
+        }
     }
 
     fn with_columns(&self, header: Option<&SampleRow>, names: Vec<String>) -> Dialect {
