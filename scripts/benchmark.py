@@ -149,7 +149,13 @@ class Benchmark:
 
     def versus(self, name: str, ours: str, other: str, says: str, faster: bool = False) -> None:
         took, relative = self.race(quiet(ours), quiet(other))
-        row(name, f"{rounded(took)} s", "", "", says.format(ratio(1 / relative if faster else relative)))
+        row(
+            name,
+            f"{rounded(took)} s",
+            "",
+            "",
+            says.format(ratio(1 / relative if faster else relative)),
+        )
 
     def features(self) -> None:
         count = self.bytes // 90
@@ -171,6 +177,19 @@ class Benchmark:
             f"env PUZZLEKEY_CHECKPOINT_MS={ms} {solve} -o key.csv" for ms in (100, 0)
         )
         self.versus("`-o FILE`, 10 checkpoints a second", saving, without, "{} the time with none")
+
+    def parquet(self) -> None:
+        count = self.bytes // 90
+        output(f"puzzlekey generate clock --count {count} --seed 1 -q -o made.parquet")
+        connection = duckdb.connect()
+        connection.execute("SET enable_progress_bar = false")
+        connection.execute("COPY (FROM 'made.parquet') TO 'set.parquet'")
+        copy = "COPY (SELECT id, board FROM 'set.parquet') TO 'copy.parquet'"
+        ours = quiet("puzzlekey solve -q set.parquet -o key.parquet")
+        took, relative = self.race(ours, lambda: connection.execute(copy))
+        output("puzzlekey verify -q set.parquet --answers key.parquet -o /dev/null")
+        rate = f"{rounded(count / took / 1e6)} M boards/s"
+        row("Parquet to Parquet", rate, "", "", f"{ratio(relative)} the time of DuckDB's copy")
 
     def searches(self) -> None:
         for name, order, count, flags, first_rows in SEARCHES:
@@ -217,7 +236,7 @@ class Benchmark:
         presses = f"{int(key['answer']):,} presses"
         row("61×61, all on, 2 states, 2^40 first rows", f"{rounded(took)} s", "", "", presses)
 
-def memory(self) -> None:
+    def memory(self) -> None:
         for count in (1_000_000, 10_000_000):
             output(f"puzzlekey generate clock --count {count} --seed 1 -q -o many.csv")
             # The peak that the kernel reports at exit includes this script's own, from the fork.
@@ -263,6 +282,7 @@ def main() -> None:
         for workload in WORKLOADS:
             benchmark.reading(workload)
         benchmark.features()
+        benchmark.parquet()
         benchmark.searches()
         benchmark.spreading()
         if Path("/proc/self/schedstat").exists():

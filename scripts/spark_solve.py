@@ -1,4 +1,4 @@
-"""Solve a CSV or JSONL dataset on Spark, one puzzlekey process a partition.
+"""Solve a dataset on Spark, one puzzlekey process a partition.
 
     spark-submit spark_solve.py --binary PUZZLEKEY INPUT OUTPUT [flags for puzzlekey solve]
 
@@ -7,20 +7,28 @@ See docs/spark.md.
 """
 
 import argparse
+import ctypes
+import json
 import os
 import re
+import signal
 import subprocess
 import sys
 import tempfile
 from collections.abc import Iterable, Iterator
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
 from itertools import chain, islice
-from urllib.parse import unquote
+from pathlib import Path
+from typing import Any
 
-from pyspark import RDD, SparkFiles
+from pyspark import RDD, Broadcast, SparkFiles
 from pyspark.sql import SparkSession
 
-DATA_FILE = re.compile(r"(?<!\.key)\.(csv|jsonl|ndjson|json)(\.gz)?$", re.IGNORECASE)
+# So much of each end of a file tells how it is read.
+END_BYTES = 2 << 20
+# Spark hides files whose names start with _ or a dot, and takes every path for a pattern.
+MISREAD_PATH = re.compile(r"[][{}*?,\\]|/[_.][^/]*$")
+LONE_RETURN = re.compile(rb"\r[^\n]")
 QUOTED_REST = re.compile(rb'[^"]*(?:""[^"]*)*"(?!")')
 
 
@@ -55,7 +63,7 @@ class Syntax:
         return False
 
     def is_record(self, line: bytes) -> bool:
-        filler = b" \t\x1a" + (self.delimiter or b"")
+        filler = b" \t\r\x1a" + (self.delimiter or b"")
         if self.delimiter and not self.is_one_column:
             filler += b'"'
         return bool(line.strip(filler)) or self.ends_in_quotes(line, False)
@@ -71,6 +79,8 @@ class Syntax:
         """A partition's lines, its records, and the lines before its first record."""
         count, records, borrowed = 0, 0, list[bytes]()
         for line in lines:
+            if LONE_RETURN.search(line):
+                raise RuntimeError("a line ends in CR alone, which Spark cannot count; use LF")
             if in_quotes and records == 0:
                 borrowed.append(line)
             count += 1
@@ -96,98 +106,248 @@ def cut(lines: "RDD[bytes]", syntax: Syntax) -> list[Piece]:
     return pieces
 
 
-@dataclass(frozen=True)
-class File:
-    """What the tasks need to know of one input."""
+def die_with_parent() -> None:
+    """Spark ends a cancelled task with SIGKILL, which leaves it no time to end its child."""
+    if sys.platform == "linux":
+        set_parent_death_signal = 1
+        ctypes.CDLL(None).prctl(set_parent_death_signal, signal.SIGKILL)
 
+
+@dataclass(frozen=True)
+class Solver:
+    """Runs puzzlekey on an executor, for a piece of one input."""
+
+    binary: str
+    flags: list[str]
     name: str
-    is_csv: bool
-    first_line: bytes  # the header, or the first record
-    earlier_records: int  # in the files before it
+    own_dialect: str
+    all_dialects: "Broadcast[list[str]]"
+
+    def rows(
+        self, content: Iterable[bytes], records_before: int, lines_before: int, max_search: str
+    ) -> tuple[Iterator[str], str]:
+        """The piece's rows, and its warnings."""
+        with tempfile.TemporaryFile() as boards, tempfile.NamedTemporaryFile("w") as dialects:
+            boards.writelines(content)
+            boards.seek(0)
+            print(self.own_dialect, *self.all_dialects.value, sep="\n", file=dialects, flush=True)
+            call = [SparkFiles.get(self.binary), "solve", "-q", "-j1", "--format=jsonl"]
+            call += [*self.flags, "--max-search", max_search, "--dialects", dialects.name]
+            call += ["--origin", f"{records_before}:{lines_before}:{self.name}"]
+            key = tempfile.TemporaryFile()  # noqa: SIM115 - the rows outlive this call.
+            run = subprocess.run(
+                call,
+                stdin=boards,
+                stdout=key,
+                stderr=subprocess.PIPE,
+                preexec_fn=die_with_parent,
+                check=False,
+            )
+        warnings = run.stderr.decode(errors="replace")
+        # Exit code 1 only says that some rows are invalid.
+        if run.returncode not in (0, 1):
+            raise RuntimeError(f"puzzlekey exited with code {run.returncode}: {warnings}")
+        key.seek(0)
+        return (row.decode().removesuffix("\n") for row in key), warnings
+
+
+@dataclass(frozen=True)
+class SplitFile:
+    """What the tasks need to know of an input that is cut at its line ends."""
+
+    solver: Solver
+    max_search: str
     pieces: list[Piece]
-    command: list[str]
+    headings: int  # the titles and the header, which the pieces count as records
+    earlier_records: int  # in the files before it
 
     def solve(self, index: int, lines: Iterable[bytes]) -> Iterator[str]:
-        piece = self.pieces[index]
-        if piece.records == 0:
+        piece, name = self.pieces[index], self.solver.name
+        first = max(0, piece.records_before - self.headings)
+        expected = piece.records_before + piece.records - self.headings - first
+        if expected <= 0:
             return
-        # Every piece starts with the file's first line, so that all are read the same way.
-        primer = [self.first_line] if piece.records_before else []
-        records_before = self.earlier_records + piece.records_before - len(primer)
-        origin = f"{records_before}:{piece.lines_before - len(primer)}:{self.name}"
-        call = [SparkFiles.get(self.command[0]), *self.command[1:], "--origin", origin]
-        with tempfile.TemporaryFile() as boards, tempfile.TemporaryFile() as key:
-            own = islice(lines, piece.borrowed, None)
-            boards.writelines(line + b"\n" for line in chain(primer, own, piece.tail))
-            boards.seek(0)
-            run = subprocess.run(
-                call, stdin=boards, stdout=key, stderr=subprocess.PIPE, check=False
+        own = chain(islice(lines, piece.borrowed, None), piece.tail)
+        content = (line + b"\n" for line in own)
+        before = self.earlier_records + first
+        rows, warnings = self.solver.rows(content, before, piece.lines_before, self.max_search)
+        if "guessed the encoding" in warnings:
+            raise RuntimeError(f"{name}: a part of it is not UTF-8; give --encoding")
+        count = 0
+        for row in rows:
+            count += 1
+            yield row
+        if count != expected:
+            raise RuntimeError(f"{name}: a partition has {count} rows for {expected} records")
+
+
+class Storage:
+    """The input's file system, through Hadoop on the driver."""
+
+    def __init__(self, spark: SparkSession, staging: str) -> None:
+        context: Any = spark.sparkContext
+        self.hadoop = context._jvm.org.apache.hadoop
+        self.settings = context._jsc.hadoopConfiguration()
+        self.staging = self.hadoop.fs.Path(staging)
+        self.staged = 0
+
+    def system(self, path: Any) -> Any:
+        return path.getFileSystem(self.settings)
+
+    def sketch(self, uri: str, local: Path, recursive: bool) -> dict[Path, Any]:
+        """Makes `local` look like `uri`, with only the ends of each file. Returns each one's path."""
+        root = self.hadoop.fs.Path(uri)
+        system = self.system(root)
+        paths, waiting = {}, [(system.getFileStatus(root), local)]
+        while waiting:
+            status, copy = waiting.pop()
+            if not status.isDirectory():
+                paths[copy] = status.getPath()
+                self.copy_ends(status, copy)
+                continue
+            copy.mkdir()
+            if recursive or copy == local:
+                inside = system.listStatus(status.getPath())
+                waiting += [(entry, copy / entry.getPath().getName()) for entry in inside]
+        return paths
+
+    def copy_ends(self, status: Any, copy: Path) -> None:
+        size = status.getLen()
+        stream = self.system(status.getPath()).open(status.getPath())
+        with copy.open("wb") as file:
+            file.write(stream.readNBytes(END_BYTES))
+            if size > END_BYTES:
+                tail = max(END_BYTES, size - END_BYTES)
+                stream.seek(tail)
+                file.seek(tail)
+                file.write(stream.readNBytes(END_BYTES))
+        stream.close()
+        os.utime(copy, (status.getModificationTime() / 1000,) * 2)
+
+    def readable(self, path: Any) -> str:
+        """A path by which Spark reads this file and no other; if need be, that of a copy."""
+        if not MISREAD_PATH.search(path.toString()):
+            return str(path.toString())
+        self.staged += 1
+        copy = self.hadoop.fs.Path(self.staging, str(self.staged))
+        self.hadoop.fs.FileUtil.copy(
+            self.system(path), path, self.system(copy), copy, False, self.settings
+        )
+        return str(copy.toString())
+
+    def clean_up(self) -> None:
+        if self.staged:
+            self.system(self.staging).delete(self.staging, True)
+
+
+@dataclass(frozen=True)
+class Input:
+    name: str
+    uri: str
+    dialect: dict[str, Any]
+    head: bytes
+    is_plain_lines: bool
+
+    def syntax(self) -> Syntax:
+        if self.dialect["framing"] == "Lines":
+            return Syntax(None)
+        rows = self.dialect["framing"]["Rows"]
+        return Syntax(bytes([rows["delimiter"]]), rows["is_one_column"])
+
+    def headings(self) -> int:
+        text = self.head.removeprefix(b"\xef\xbb\xbf")
+        lines = text.split(b"\n")[: self.dialect["last_heading_line"]]
+        [(_, records, _)] = self.syntax().survey(lines, False)
+        return records
+
+
+def describe(storage: Storage, args: argparse.Namespace, flags: list[str]) -> list[Input]:
+    """Asks puzzlekey which files a local run would read, and how."""
+    with tempfile.TemporaryDirectory() as scratch:
+        local = Path(scratch) / (os.path.basename(args.input.rstrip("/")).strip(".") or "input")
+        paths = storage.sketch(args.input, local, args.recursive)
+        call = [os.path.abspath(args.binary), "solve", "-q", "--describe", str(local), *flags]
+        run = subprocess.run(call, capture_output=True, text=True, check=False)
+        print(run.stderr.replace(str(local), args.input), end="", file=sys.stderr)
+        if run.returncode != 0:
+            raise SystemExit(run.returncode)
+        inputs = []
+        for line in run.stdout.splitlines():
+            found = json.loads(line)
+            copy = Path(found["name"])
+            name = (
+                os.path.join(args.input, copy.relative_to(local)) if copy != local else args.input
             )
-            # Exit code 1 only says that some rows are invalid.
-            if run.returncode not in (0, 1):
-                message = run.stderr.decode(errors="replace")
-                raise RuntimeError(f"puzzlekey exited with code {run.returncode}: {message}")
-            key.seek(0)
-            rows = 0
-            for row in islice(key, 0 if self.is_csv else len(primer), None):
-                rows += 1
-                yield row.decode().removesuffix("\n")
-        if rows != piece.records - (self.is_csv and not primer):
-            raise RuntimeError(f"{self.name}: the first line must be the header, and not a title")
+            with copy.open("rb") as file:
+                head = file.read(END_BYTES)
+            is_plain = found["is_plain_lines"] and not LONE_RETURN.search(head)
+            uri = storage.readable(paths[copy])
+            inputs.append(Input(name, uri, found["dialect"], head if is_plain else b"", is_plain))
+        return inputs
+
+
+def solve_whole(
+    spark: SparkSession, uri: str, solver: Solver, max_search: str, earlier_records: int
+) -> tuple["RDD[str]", int]:
+    """One task for the file. Returns its key and its records."""
+    content = spark.sparkContext.binaryFiles(uri, 1).values()
+    count = content.map(lambda whole: sum(1 for _ in solver.rows([whole], 0, 0, "0")[0])).sum()
+    key = content.flatMap(lambda whole: solver.rows([whole], earlier_records, 0, max_search)[0])
+    return key, count
+
+
+def solve_split(
+    spark: SparkSession, source: Input, solver: Solver, max_search: str, earlier_records: int
+) -> tuple["RDD[str]", int]:
+    """One task for each of the file's partitions. Returns its key and its records."""
+    # As bytes, because Spark would replace what is not UTF-8.
+    rows = spark.read.text(source.uri, lineSep="\n").selectExpr("cast(value as binary)").rdd
+    lines = rows.map(lambda row: bytes(row[0]))
+    pieces = cut(lines, source.syntax())
+    file = SplitFile(solver, max_search, pieces, source.headings(), earlier_records)
+    count = sum(piece.records for piece in pieces) - file.headings
+    return lines.mapPartitionsWithIndex(file.solve), max(0, count)
 
 
 def solve(
-    spark: SparkSession, path: str, binary: str, delimiter: str, flags: list[str]
+    spark: SparkSession, storage: Storage, args: argparse.Namespace, flags: list[str]
 ) -> "RDD[str]":
-    spark.sparkContext.addFile(binary)
-    uris = sorted(unquote(uri) for uri in spark.read.text(path).inputFiles())
-    is_folder = [os.path.basename(uri) for uri in uris] != [os.path.basename(path)]
+    inputs = describe(storage, args, flags)
+    if not inputs:
+        raise SystemExit(f"{args.input} holds no data file")
+    spark.sparkContext.addFile(args.binary)
+    dialects = [json.dumps(source.dialect) for source in inputs]
+    distinct = spark.sparkContext.broadcast(list(dict.fromkeys(dialects)))
     keys: list[RDD[str]] = []
-    earlier_records = 0
-    for uri in uris:
-        name = os.path.join(path, os.path.basename(uri)) if is_folder else path
-        if not (ending := DATA_FILE.search(name)):
-            print(
-                f"passing over {name}, which is not named as CSV or JSONL boards", file=sys.stderr
-            )
-            continue
-        is_csv = ending[1].lower() == "csv"
-        syntax = Syntax(delimiter.encode() if is_csv else None)
-        # As bytes, because Spark would replace what is not UTF-8.
-        rows = spark.read.text(uri).selectExpr("cast(value as binary)").rdd
-        lines = rows.map(lambda row: bytes(row[0]))
-        first_lines = lines.filter(syntax.is_record).take(1)
-        if is_csv and first_lines:
-            syntax = replace(syntax, is_one_column=delimiter.encode() not in first_lines[0])
-        pieces = cut(lines, syntax)
-        reading = ["--delimiter", delimiter] if is_csv else ["--input-format", "jsonl"]
-        command = [
-            os.path.basename(binary),
-            "solve",
-            "-q",
-            "-j1",
-            "--format=jsonl",
-            *reading,
-            *flags,
-        ]
-        for first_line in first_lines:
-            file = File(name, is_csv, first_line, earlier_records, pieces, command)
-            keys.append(lines.mapPartitionsWithIndex(file.solve))
-            earlier_records += sum(piece.records for piece in pieces) - is_csv
-    if not any(DATA_FILE.search(uri) for uri in uris):
-        raise SystemExit(f"{path} holds no .csv or .jsonl file")
-    return spark.sparkContext.union(keys) if keys else spark.sparkContext.emptyRDD()
+    records = 0
+    for source, dialect in zip(inputs, dialects, strict=True):
+        solver = Solver(os.path.basename(args.binary), flags, source.name, dialect, distinct)
+        if source.is_plain_lines:
+            key, count = solve_split(spark, source, solver, args.max_search, records)
+        else:
+            key, count = solve_whole(spark, source.uri, solver, args.max_search, records)
+        keys.append(key)
+        records += count
+    return spark.sparkContext.union(keys)
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__, allow_abbrev=False)
-    parser.add_argument("--binary", required=True, help="a puzzlekey that the executors can run")
-    parser.add_argument("--delimiter", default=",", help="of CSV inputs")
+    parser.add_argument("--binary", required=True, help="a puzzlekey that every machine can run")
+    parser.add_argument("--delimiter", help="as for puzzlekey solve")
+    parser.add_argument("--max-search", default="2^32", help="as for puzzlekey solve")
+    parser.add_argument("-r", "--recursive", action="store_true", help="as for puzzlekey solve")
     parser.add_argument("input", help="a file, or a folder of them")
     parser.add_argument("output", help="a folder that does not exist yet")
     args, flags = parser.parse_known_args()
+    flags += ["--recursive"] * args.recursive
+    flags += [f"--delimiter={args.delimiter}"] * (args.delimiter is not None)
     with SparkSession.builder.appName("puzzlekey").getOrCreate() as spark:
-        solve(spark, args.input, args.binary, args.delimiter, flags).saveAsTextFile(args.output)
+        storage = Storage(spark, f"{args.output.rstrip('/')}.staging-{os.urandom(4).hex()}")
+        try:
+            solve(spark, storage, args, flags).saveAsTextFile(args.output)
+        finally:
+            storage.clean_up()
 
 
 if __name__ == "__main__":

@@ -4,6 +4,7 @@ import csv
 import json
 import os
 import subprocess
+import sys
 import tempfile
 import unittest
 from pathlib import Path
@@ -59,18 +60,47 @@ class SparkJob(unittest.TestCase):
         (self.folder / "in/b.jsonl").write_text("\n".join(lines))
         (self.folder / "in/c.csv").write_text("id,board,note\n")
 
-        flags = ["--with", "moves", "--keep", "note"]
-        run = self.submit("in", "out", *flags)
-        self.assertEqual(run.returncode, 0, run.stdout + run.stderr[-3000:])
-        parts = sorted((self.folder / "out").glob("part-*"))
-        self.assertGreater(len(parts), 10)
-        ours = [json.loads(line) for part in parts for line in part.read_text().splitlines()]
-        local = puzzlekey("solve", "in", "--format=jsonl", *flags, cwd=self.folder).splitlines()
-        # Locally, one input's text ids make every id text; Spark types each file by itself.
-        self.assertEqual(
-            [{**row, "id": str(row["id"])} for row in ours], list(map(json.loads, local))
-        )
+        (self.folder / "in/_d.csv").write_text("Week one boards\nboard;note\n" + "AA;é\n" * 300)
+        (self.folder / "in/week1.csv").write_text("board\nBB\n")
+        (self.folder / "in/week[1].csv").write_text("board\nCC\n")
+        (self.folder / "in/e.json").write_text('[{"board": "DD"},\n{"board": "EE", "note": "x"}]')
+        late = ['{"grid": "FF", "late": 1}', *['{"grid": "GG"}'] * 200]
+        (self.folder / "in/f.jsonl").write_text("\n".join(late))
+        (self.folder / "in/day=1").mkdir()
+        puzzlekey("generate", "clock", "--count=9", "-o", "in/day=1/g.parquet", cwd=self.folder)
+
+        ours = self.compare("in", "-r", "--with", "moves,source", "--keep", "note,late")
+        self.assertGreater(len(list((self.folder / "out").glob("part-*"))), 10)
         self.assertEqual(sum(row["status"] == "invalid" for row in ours), 16)
+        self.assertEqual(ours[-1]["source"], "in/week[1].csv:2")
+        self.assertEqual(sorted(os.listdir(self.folder)), ["in", "out"])
+
+    def test_a_delimiter_is_spelled_as_it_is_locally(self):
+        (self.folder / "in/a.txt").write_text("id\tboard\n" + '1\t"AA\nBB"\n' * 300)
+        self.assertEqual(len(self.compare("in/a.txt", "--delimiter", "tab")), 300)
+
+    def compare(self, path, *flags):
+        run = self.submit(path, "out", *flags)
+        self.assertEqual(run.returncode, 0, run.stdout + run.stderr[-3000:])
+        ours = "".join(part.read_text() for part in sorted((self.folder / "out").glob("part-*")))
+        local = puzzlekey("solve", path, "--format=jsonl", *flags, cwd=self.folder)
+        self.assertEqual(ours.splitlines(), local.splitlines())
+        return [json.loads(line) for line in ours.splitlines()]
+
+    def test_puzzlekey_dies_with_its_task(self):
+        board = "/".join(["0" * 39] * 39)
+        call = [BINARY, "solve", "-j1", "--max-search=2^48", "--board", board]
+        task = f"""if True:
+            import subprocess, spark_solve
+            child = subprocess.Popen({call}, preexec_fn=spark_solve.die_with_parent)
+            print("started", flush=True)
+            child.wait()"""
+        command = [sys.executable, "-B", "-c", task]
+        with subprocess.Popen(command, cwd=Path(JOB).parent, stdout=subprocess.PIPE) as parent:
+            parent.stdout.readline()
+            parent.kill()
+            # The pipe closes only when the child, which shares it, has gone too.
+            self.assertEqual(parent.communicate(timeout=60)[0], b"")
 
     def test_a_failed_process_fails_the_job_with_its_message(self):
         (self.folder / "in/a.csv").write_text("id,board\n" + "1,AA\n" * 400 + '2,"BB\n3,CC\n')

@@ -33,9 +33,7 @@ CSV, LISTS = "id,board\n", "TINYINT[][]"
 
 WORKLOADS = [
     Workload("clock 8×8, CSV text", CLOCK8, CSV, lambda b: f"%d,{b}\n"),
-    Workload(
-        "clock 8×8, `--with moves`", CLOCK8, CSV, lambda b: f"%d,{b}\n", flags="--with moves"
-    ),
+    Workload("clock 8×8, `--with moves`", CLOCK8, CSV, lambda b: f"%d,{b}\n", flags="--with moves"),
     Workload("clock 8×8, CSV lists", CLOCK8, CSV, lambda b: f'%d,"{lists(b)}"\n'),
     Workload(
         "clock 8×8, JSONL text",

@@ -32,6 +32,13 @@ impl Output {
                     "a Parquet file is compressed inside; leave out the .gz or .zst".into(),
                 ))
             }
+            None if self.format_by_name() == Some(Format::Parquet)
+                && self.format_for(false) != Format::Parquet =>
+            {
+                Err(Error::Options(
+                    "puzzlekey does not write text to a .parquet file; leave out --format".into(),
+                ))
+            }
             None => Ok(()),
         }
     }

@@ -12,6 +12,10 @@ mod generate;
 mod inputs;
 mod layout;
 mod library;
+#[cfg(unix)]
+mod live;
+#[cfg(feature = "parquet")]
+mod parquet;
 mod reference;
 mod release_1;
 #[cfg(unix)]
@@ -21,4 +25,6 @@ mod show;
 #[cfg(unix)]
 mod sink;
 mod solve;
+#[cfg(unix)]
+mod trees;
 mod verify;

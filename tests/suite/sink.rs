@@ -118,10 +118,11 @@ fn a_second_run_on_one_output_is_turned_away_and_harms_nothing() {
 fn an_ending_of_a_format_that_we_do_not_write_is_refused() {
     let sandbox = sandbox();
     for command in ["solve in.csv --format csv", "verify in.csv", "generate clock --count 1"] {
-        for name in ["key.xlsx", "key.csv.XZ", "key.parquet", "key.xlsx.gz"] {
+        for name in ["key.xlsx", "key.csv.XZ", "key.arrow", "key.xlsx.gz"] {
             sandbox.run(&format!("{command} -o {name}")).exits(2).says("does not write");
         }
     }
+    sandbox.run("solve in.csv --format csv -o key.parquet").exits(2).says("does not write");
     assert_eq!(sandbox.list("."), ["in.csv"]);
     sandbox.run("solve in.csv -o key.out").exits(0);
 }

@@ -1,0 +1,8 @@
+#!/bin/sh
+# Trades Parquet files with pyarrow, Polars and DuckDB. Needs Python 3.11.
+set -eu
+cd "$(dirname "$0")/.."
+. scripts/venv.sh
+use_venv duckdb polars pyarrow
+cargo build --release --locked
+PUZZLEKEY=$PWD/target/release/puzzlekey python scripts/test_parquet.py -v

@@ -1,0 +1,120 @@
+"""Reads what pyarrow, Polars and DuckDB write, and has them load ours. See test-parquet.sh."""
+
+import datetime
+import decimal
+import json
+import os
+import random
+import subprocess
+import tempfile
+import unittest
+
+import duckdb
+import polars
+import pyarrow as pa
+import pyarrow.parquet as pq
+
+BINARY = os.environ["PUZZLEKEY"]
+
+
+def run(*args, code=0, **more):
+    done = subprocess.run([BINARY, *args, "-q"], capture_output=True, check=False, **more)
+    assert done.returncode == code, done.stderr
+    return done
+
+
+def rows(*args, **more):
+    return [json.loads(line) for line in run(*args, **more).stdout.splitlines()]
+
+
+class Parquet(unittest.TestCase):
+    def setUp(self):
+        scratch = tempfile.TemporaryDirectory()
+        self.addCleanup(scratch.cleanup)
+        os.chdir(scratch.name)
+        run("generate", "clock", "--count=300", "--size=4x5", "--seed=1", "-o", "set.jsonl")
+        self.key = rows("solve", "set.jsonl", "--with=board,moves")
+        self.boards = [row["board"] for row in self.key]
+
+    def assert_keyed(self, name, *flags):
+        self.assertEqual(rows("solve", name, "--with=board,moves", *flags), self.key)
+
+    def test_every_type_of_board_and_every_codec(self):
+        texts = pa.array(self.boards)
+        by_row = [board.split("/") for board in self.boards]
+        hands = [[list(map(int, row)) for row in board] for board in by_row]
+        columns = [texts, texts.dictionary_encode(), pa.array(by_row)]
+        columns += [texts.cast(kind) for kind in (pa.large_string(), pa.string_view(), pa.binary())]
+        for kind in (pa.int8(), pa.uint8(), pa.int16(), pa.int32(), pa.int64(), pa.uint64()):
+            columns.append(pa.array(hands, pa.list_(pa.large_list(kind))))
+        columns.append(pa.array(hands, pa.list_(pa.list_(pa.int8(), 5), 4)))
+        for column, codec in zip(columns, ["none", "snappy", "gzip", "brotli", "lz4", "zstd"] * 3):  # noqa: B905
+            with self.subTest(kind=column.type, codec=codec):
+                table = pa.table({"board": column})
+                pq.write_table(table, "a.parquet", compression=codec, row_group_size=70)
+                self.assert_keyed("a.parquet")
+
+    def test_other_writers_and_fields_inside_structs(self):
+        frame = polars.DataFrame({"meta": [{"puzzle": board, "x": 1} for board in self.boards]})
+        frame.write_parquet("polars.parquet")
+        self.assert_keyed("polars.parquet", "--board-field=meta.puzzle")
+        self.assert_keyed("polars.parquet")
+        duckdb.sql("COPY (FROM 'set.jsonl') TO 'duck.parquet'")
+        self.assert_keyed("duck.parquet")
+        with open("duck.parquet", "rb") as file:
+            self.assertEqual(len(rows("solve", input=file.read())), 300)
+
+    def test_ids_and_kept_columns_keep_their_types(self):
+        when = datetime.datetime(2020, 1, 2, tzinfo=datetime.UTC)
+        table = pa.table(
+            {
+                "id": pa.array([7, None, 9], pa.int16()),
+                "grid": ["33/30", None, "AB/BA"],
+                "at": pa.array([when, None, when], pa.timestamp("ms", "Asia/Seoul")),
+                "price": [decimal.Decimal("1.50"), None, decimal.Decimal("-2.25")],
+                "score": pa.array([float("inf"), 0.1, None], pa.float32()),
+                "set": pa.array(["a", "b", "a"]).dictionary_encode(),
+                "meta": [{"tags": ["x"], "raw": b"\xff"}, None, {"tags": [], "raw": None}],
+            }
+        )
+        pq.write_table(table, "a.parquet")
+        flags = ["--with=moves,size", "--keep-all", "--keep=meta.tags"]
+        run("solve", "a.parquet", *flags, "-o", "key.parquet", code=1)
+        key = pq.read_table("key.parquet")
+        self.assertEqual(key["id"].chunk(0), pa.array([7, 2, 9], pa.int16()))
+        self.assertEqual(key["error"][1].as_py(), "a.parquet:2: the record has no board")
+        self.assertEqual(key["moves"].to_pylist(), [[[0, 0, 1]], [], []])
+        self.assertEqual(key["rows"].to_pylist(), [2, 0, 2])
+        self.assertEqual(key["meta.tags"].to_pylist(), [["x"], None, []])
+        for name in table.column_names[1:]:
+            self.assertEqual(key[name], pq.read_table("a.parquet")[name], name)
+        self.assertEqual(rows("solve", "a.parquet", *flags, code=1)[2]["price"], -2.25)
+
+    def test_ours_load_with_real_types(self):
+        run("solve", "set.jsonl", "--with=board,moves", "-o", "key.parquet")
+        self.assertEqual(pq.read_table("key.parquet").to_pylist(), self.key)
+        self.assertEqual(polars.read_parquet("key.parquet").to_dicts(), self.key)
+        loaded = duckdb.sql("SELECT id, answer, states, moves FROM 'key.parquet'")
+        self.assertEqual(
+            list(map(str, loaded.types)), ["BIGINT", "VARCHAR", "BIGINT", "BIGINT[][]"]
+        )
+        self.assertEqual(loaded.fetchall()[-1][3], self.key[-1]["moves"])
+
+    def test_a_damaged_page_never_changes_an_answer(self):
+        pq.write_table(pa.table({"board": self.boards}), "a.parquet", write_page_checksum=True)
+        with open("a.parquet", "rb") as file:
+            whole = file.read()
+        expected = run("solve", "a.parquet").stdout
+        chance = random.Random(1)
+        for _ in range(150):
+            damaged = bytearray(whole)
+            damaged[chance.randrange(len(whole))] ^= 1 << chance.randrange(8)
+            with open("a.parquet", "wb") as file:
+                file.write(damaged)
+            done = subprocess.run([BINARY, "solve", "a.parquet"], capture_output=True, check=False)
+            self.assertNotIn(b"panicked", done.stderr)
+            self.assertTrue(done.returncode in (1, 2) or done.stdout == expected)
+
+
+if __name__ == "__main__":
+    unittest.main()
