@@ -96,7 +96,7 @@ class Parquet(unittest.TestCase):
         self.assertEqual(polars.read_parquet("key.parquet").to_dicts(), self.key)
         loaded = duckdb.sql("SELECT id, answer, states, moves FROM 'key.parquet'")
         self.assertEqual(
-            list(map(str, loaded.types)), ["BIGINT", "VARCHAR", "BIGINT", "BIGINT[][]"]
+            list(map(str, loaded.types)), ["BIGINT", "VARCHAR", "BIGINT", "INTEGER[][]"]
         )
         self.assertEqual(loaded.fetchall()[-1][3], self.key[-1]["moves"])
 

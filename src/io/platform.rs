@@ -51,6 +51,12 @@ mod system {
         std::os::unix::fs::FileExt::read_at(file, buffer, position)
     }
 
+    /// Lets a pipe's producer run further ahead, so that fewer and larger reads do.
+    pub fn enlarge_pipe(_pipe: &File) {
+        #[cfg(target_os = "linux")]
+        let _ = rustix::pipe::fcntl_setpipe_size(_pipe, 1 << 20);
+    }
+
     /// Whether a read would return, if need be after waiting so long.
     pub fn is_readable(file: &File, wait: Duration) -> bool {
         let mut files = [PollFd::new(file, PollFlags::IN)];
@@ -151,6 +157,8 @@ mod system {
     pub fn is_unsupported(error: &io::Error) -> bool {
         error.kind() == io::ErrorKind::Unsupported
     }
+
+    pub fn enlarge_pipe(_: &File) {}
 
     pub fn is_readable(_: &File, _: Duration) -> bool {
         true

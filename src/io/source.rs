@@ -9,7 +9,7 @@ use std::path::{Path, PathBuf};
 use super::bytes::ByteStream;
 use super::lent::LentStream;
 use super::live::Live;
-use super::platform::{FileId, duplicate};
+use super::platform::{FileId, duplicate, enlarge_pipe};
 
 const CONTAINER_ENDINGS: [&str; 3] = ["gz", "zst", "zstd"];
 const DATA_ENDINGS: [&str; 7] = ["csv", "tsv", "txt", "jsonl", "ndjson", "json", "parquet"];
@@ -56,7 +56,10 @@ impl Source {
         match self {
             Self::Lent(stream) => Ok(Live::over(stream.clone())),
             _ => match self.reopen() {
-                Ok(file) if !file.metadata()?.is_file() => Ok(Live::over(file)),
+                Ok(file) if !file.metadata()?.is_file() => {
+                    enlarge_pipe(&file);
+                    Ok(Live::over(file))
+                }
                 _ => self.open(),
             },
         }

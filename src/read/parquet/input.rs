@@ -23,7 +23,7 @@ const PROBED_ROWS: usize = 16;
 const BATCH_BYTES: usize = 1 << 20;
 const MOST_BATCH_ROWS: usize = 8192;
 /// A task decodes this much of its row group, and the rest waits until that has been taken.
-const TASK_BYTES: usize = 16 << 20;
+const TASK_BYTES: usize = 10 << 20;
 
 /// A row group that has been begun.
 struct RowGroup {

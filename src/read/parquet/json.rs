@@ -4,7 +4,7 @@ use std::ops::Range;
 use std::sync::{Arc, LazyLock};
 
 use arrow_array::cast::AsArray;
-use arrow_array::{Array, ArrayAccessor, RecordBatch};
+use arrow_array::{Array, ArrayAccessor, GenericStringArray, OffsetSizeTrait, RecordBatch};
 use arrow_json::writer::{Encoder, EncoderFactory, EncoderOptions, NullableEncoder, make_encoder};
 use arrow_schema::{ArrowError, DataType, FieldRef};
 
@@ -74,8 +74,8 @@ impl EncoderFactory for Strings {
         _: &'a EncoderOptions,
     ) -> Result<Option<NullableEncoder<'a>>, ArrowError> {
         let encoder: Box<dyn Encoder> = match array.data_type() {
-            DataType::Utf8 => Box::new(StringEncoder(array.as_string::<i32>())),
-            DataType::LargeUtf8 => Box::new(StringEncoder(array.as_string::<i64>())),
+            DataType::Utf8 => string_encoder(array.as_string::<i32>()),
+            DataType::LargeUtf8 => string_encoder(array.as_string::<i64>()),
             DataType::Utf8View => Box::new(StringEncoder(array.as_string_view())),
             DataType::Binary => Box::new(StringEncoder(array.as_binary::<i32>())),
             DataType::LargeBinary => Box::new(StringEncoder(array.as_binary::<i64>())),
@@ -86,18 +86,42 @@ impl EncoderFactory for Strings {
     }
 }
 
+/// One look at all of a column's bytes is quicker than a look at each string.
+fn string_encoder<O: OffsetSizeTrait>(array: &GenericStringArray<O>) -> Box<dyn Encoder + '_> {
+    if needs_no_escape(array.value_data()) {
+        Box::new(PlainEncoder(array))
+    } else {
+        Box::new(StringEncoder(array))
+    }
+}
+
+fn needs_no_escape(bytes: &[u8]) -> bool {
+    let is_special = |byte: u8| !(b' '..0x80).contains(&byte) | (byte == b'"') | (byte == b'\\');
+    !bytes.iter().fold(false, |any, &byte| any | is_special(byte))
+}
+
+fn append_quoted(bytes: &[u8], out: &mut Vec<u8>) {
+    out.push(b'"');
+    out.extend_from_slice(bytes);
+    out.push(b'"');
+}
+
+struct PlainEncoder<'a, O: OffsetSizeTrait>(&'a GenericStringArray<O>);
+
+impl<O: OffsetSizeTrait> Encoder for PlainEncoder<'_, O> {
+    fn encode(&mut self, row: usize, out: &mut Vec<u8>) {
+        append_quoted(self.0.value(row).as_bytes(), out);
+    }
+}
+
 struct StringEncoder<A>(A);
 
 impl<A: ArrayAccessor<Item: AsRef<[u8]>>> Encoder for StringEncoder<A> {
     fn encode(&mut self, row: usize, out: &mut Vec<u8>) {
         let value = self.0.value(row);
         let bytes = value.as_ref();
-        let is_special =
-            |byte: u8| !(b' '..0x80).contains(&byte) | (byte == b'"') | (byte == b'\\');
-        if !bytes.iter().fold(false, |any, &byte| any | is_special(byte)) {
-            out.push(b'"');
-            out.extend_from_slice(bytes);
-            return out.push(b'"');
+        if needs_no_escape(bytes) {
+            return append_quoted(bytes, out);
         }
         // Writing a string to memory cannot fail.
         let _ = match str::from_utf8(bytes) {

@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use arrow_array::builder::{BinaryBuilder, Int64Builder, ListBuilder};
+use arrow_array::builder::{BinaryBuilder, Int32Builder, ListBuilder};
 use arrow_array::{
     Array, ArrayRef, BooleanArray, Float64Array, Int64Array, StringArray, new_null_array,
 };
@@ -25,7 +25,7 @@ pub fn data_type_of(column_type: &ColumnType) -> DataType {
         (None, PlainType::Boolean) => DataType::Boolean,
         (None, PlainType::Text | PlainType::Unknown) => DataType::Utf8,
         (None, PlainType::Moves) => {
-            DataType::new_list(DataType::new_list(DataType::Int64, true), true)
+            DataType::new_list(DataType::new_list(DataType::Int32, true), true)
         }
     }
 }
@@ -38,8 +38,10 @@ pub fn columns_of(
     let bytes = rows.bytes();
     let mut cells = Vec::with_capacity(bytes.len() / 4);
     let mut start = 0;
-    for end in memchr::memchr_iter(END, bytes) {
-        cells.push(Some(&bytes[start..end]).filter(|&cell| cell != [NULL]));
+    // Most cells are a few bytes, so a search for each end would cost more than this.
+    for (end, _) in bytes.iter().enumerate().filter(|&(_, &byte)| byte == END) {
+        let cell = &bytes[start..end];
+        cells.push((!matches!(cell, [NULL])).then_some(cell));
         start = end + 1;
     }
     let width = table.columns.len();
@@ -107,13 +109,13 @@ fn cast(texts: &ArrayRef, data_type: &DataType) -> Result<ArrayRef, Flaw> {
 
 /// From our own spelling, `[[0,1,2],[3,4,5]]`.
 fn moves<'a>(cells: impl Iterator<Item = Cell<'a>>) -> ArrayRef {
-    let mut lists = ListBuilder::new(ListBuilder::new(Int64Builder::new()));
+    let mut lists = ListBuilder::new(ListBuilder::new(Int32Builder::new()));
     for text in cells {
         let steps = lists.values();
         let mut number = None;
         for &byte in text.unwrap_or_default() {
             if byte.is_ascii_digit() {
-                number = Some(10 * number.unwrap_or(0) + i64::from(byte - b'0'));
+                number = Some(10 * number.unwrap_or(0) + i32::from(byte - b'0'));
             } else if let Some(number) = number.take() {
                 steps.values().append_value(number);
                 if byte == b']' {

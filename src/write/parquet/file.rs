@@ -4,8 +4,8 @@ use std::sync::{Arc, Mutex, PoisonError};
 
 use arrow_array::{ArrayRef, RecordBatch};
 use arrow_schema::SchemaRef;
-use parquet::arrow::ArrowWriter;
-use parquet::basic::Compression as Codec;
+use parquet::arrow::{ArrowSchemaConverter, ArrowWriter};
+use parquet::basic::{Compression as Codec, Encoding, Type};
 use parquet::file::properties::{EnabledStatistics, WriterProperties};
 
 use super::columns::{columns_of, data_type_of};
@@ -17,7 +17,7 @@ use crate::write::table::{Rows, Table};
 
 /// A row group is held in memory until it has this many rows or bytes.
 const GROUP_ROWS: usize = 1 << 20;
-const GROUP_BYTES: usize = 32 << 20;
+const GROUP_BYTES: usize = 16 << 20;
 
 pub struct ParquetFile {
     schema: SchemaRef,
@@ -33,14 +33,9 @@ impl ParquetFile {
         };
         let schema =
             Arc::new(arrow_schema::Schema::new(Vec::from_iter(table.columns.iter().map(field_of))));
-        let properties = WriterProperties::builder()
-            .set_compression(Codec::SNAPPY)
-            .set_max_row_group_row_count(Some(GROUP_ROWS))
-            .set_statistics_enabled(EnabledStatistics::Chunk)
-            .set_column_dictionary_enabled("id".into(), false)
-            .build();
-        let writer = ArrowWriter::try_new(Vec::new(), schema.clone(), Some(properties))
-            .map_err(unwritable)?;
+        let properties = Some(properties_for(&schema).map_err(unwritable)?);
+        let writer =
+            ArrowWriter::try_new(Vec::new(), schema.clone(), properties).map_err(unwritable)?;
         Ok(Self { schema, writer: Mutex::new(writer) })
     }
 
@@ -76,6 +71,26 @@ impl ParquetFile {
         step(&mut writer).map_err(unwritable)?;
         sink.write(&std::mem::take(writer.inner_mut()))
     }
+}
+
+fn properties_for(schema: &SchemaRef) -> parquet::errors::Result<WriterProperties> {
+    let mut properties = WriterProperties::builder()
+        .set_compression(Codec::SNAPPY)
+        .set_max_row_group_row_count(Some(GROUP_ROWS))
+        .set_statistics_enabled(EnabledStatistics::None)
+        .set_column_statistics_enabled("id".into(), EnabledStatistics::Chunk);
+    // A dictionary of ids saves nothing, and one of the moves' numbers is slow to make.
+    for column in ArrowSchemaConverter::new().convert(schema)?.columns() {
+        let path = column.path();
+        if matches!(&*path.parts()[0], "id" | "moves") {
+            properties = properties.set_column_dictionary_enabled(path.clone(), false);
+            if matches!(column.physical_type(), Type::INT32 | Type::INT64) {
+                properties =
+                    properties.set_column_encoding(path.clone(), Encoding::DELTA_BINARY_PACKED);
+            }
+        }
+    }
+    Ok(properties.build())
 }
 
 fn unwritable(cause: impl std::fmt::Display) -> Error {
