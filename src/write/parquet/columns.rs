@@ -4,7 +4,8 @@ use std::sync::Arc;
 
 use arrow_array::builder::{BinaryBuilder, Int32Builder, ListBuilder};
 use arrow_array::{
-    Array, ArrayRef, BooleanArray, Float64Array, Int64Array, StringArray, new_null_array,
+    Array, ArrayRef, BooleanArray, DictionaryArray, Float64Array, Int8Array, Int64Array,
+    StringArray, new_null_array,
 };
 use arrow_cast::{CastOptions, cast_with_options};
 use arrow_schema::DataType;
@@ -62,14 +63,17 @@ pub fn columns_of(
 
 fn plain_array<'a>(
     column: &TableColumn,
-    cells: impl ExactSizeIterator<Item = Cell<'a>>,
+    cells: impl ExactSizeIterator<Item = Cell<'a>> + Clone,
 ) -> Result<ArrayRef, Flaw> {
     let name = &column.name;
     Ok(match column.column_type.plain {
         PlainType::Integer => Arc::new(parsed::<i64, Int64Array>(name, "whole numbers", cells)?),
         PlainType::Float => Arc::new(parsed::<f64, Float64Array>(name, "numbers", cells)?),
         PlainType::Boolean => Arc::new(parsed::<bool, BooleanArray>(name, "true or false", cells)?),
-        PlainType::Text | PlainType::Unknown => texts(cells)?,
+        PlainType::Text | PlainType::Unknown => match only_value(cells.clone()) {
+            Some(text) => repeated(text, cells.len())?,
+            None => texts(cells)?,
+        },
         PlainType::Moves => moves(cells),
     })
 }
@@ -96,6 +100,17 @@ fn texts<'a>(cells: impl ExactSizeIterator<Item = Cell<'a>>) -> Result<ArrayRef,
     bytes.extend(cells);
     let texts = StringArray::try_from_binary(bytes.finish());
     Ok(Arc::new(texts.map_err(|cause| cause.to_string())?))
+}
+
+fn only_value<'a>(mut cells: impl Iterator<Item = Cell<'a>>) -> Cell<'a> {
+    let first = cells.next()??;
+    cells.all(|cell| cell.is_some_and(|text| text.iter().eq(first))).then_some(first)
+}
+
+/// The kind, the status and the error are mostly one value. As a dictionary, the writer looks it up once.
+fn repeated(text: &[u8], count: usize) -> Result<ArrayRef, Flaw> {
+    let keys = Int8Array::from(vec![0; count]);
+    Ok(Arc::new(DictionaryArray::new(keys, texts([Some(text)].into_iter())?)))
 }
 
 fn cast(texts: &ArrayRef, data_type: &DataType) -> Result<ArrayRef, Flaw> {

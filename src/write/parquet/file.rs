@@ -51,7 +51,9 @@ impl ParquetFile {
     }
 
     pub fn write(&self, columns: Vec<ArrayRef>, sink: &mut Sink) -> Result<(), Error> {
-        let batch = RecordBatch::try_new(self.schema.clone(), columns).map_err(unwritable)?;
+        // Some may be dictionaries in place of the file's own type, which the writer takes as well.
+        let names = self.schema.fields().iter().map(|field| field.name());
+        let batch = RecordBatch::try_from_iter(names.zip(columns)).map_err(unwritable)?;
         self.step(sink, |writer| {
             writer.write(&batch)?;
             if writer.memory_size() >= GROUP_BYTES { writer.flush() } else { Ok(()) }
