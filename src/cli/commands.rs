@@ -87,7 +87,7 @@ pub struct SolveArgs {
     #[arg(long, value_name = "DIR", conflicts_with = "output")]
     out_dir: Option<PathBuf>,
     /// With --out-dir, redo keys that are up to date
-    #[arg(long)]
+    #[arg(long, hide_short_help = true)]
     force: bool,
     /// More columns
     #[arg(long, value_name = "LIST", value_delimiter = ',', value_parser = one_of(COLUMNS))]
@@ -99,7 +99,7 @@ pub struct SolveArgs {
     #[command(flatten)]
     search: SearchFlags,
     /// exhaustive tries every first row of a clock board, with no algebra, to cross-check a key
-    #[arg(long, default_value = "auto", value_parser = one_of(METHODS))]
+    #[arg(long, default_value = "auto", value_parser = one_of(METHODS), hide_short_help = true)]
     method: Method,
     /// For scripts that cut a file into pieces; see docs/spark.md
     #[arg(long, hide = true, value_name = "RECORDS:LINES:NAME", value_parser = values::origin, conflicts_with = "out_dir")]

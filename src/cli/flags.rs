@@ -44,7 +44,13 @@ pub struct RunFlags {
     #[arg(value_parser = clap::value_parser!(u16).range(..=1024))]
     pub jobs: u16,
     /// When to draw a progress bar; auto logs a line a minute when there is no terminal
-    #[arg(long, global = true, value_name = "WHEN", default_value = "auto")]
+    #[arg(
+        long,
+        global = true,
+        value_name = "WHEN",
+        default_value = "auto",
+        hide_short_help = true
+    )]
     pub progress: When,
     /// No progress and no summary; warnings and errors still show
     #[arg(short, long, global = true)]
@@ -55,7 +61,7 @@ pub struct RunFlags {
 #[command(next_help_heading = "Reading (each is detected unless given)")]
 pub struct ReadFlags {
     /// The syntax of the inputs
-    #[arg(long, value_name = "FORMAT", value_parser = one_of(INPUT_FORMATS))]
+    #[arg(long, value_name = "FORMAT", value_parser = one_of(INPUT_FORMATS), hide_short_help = true)]
     input_format: Option<InputFormat>,
     /// The character between CSV cells, or 'tab'
     #[arg(long, value_name = "CHAR", value_parser = values::delimiter, hide_short_help = true)]
@@ -148,7 +154,7 @@ pub struct RowFlags {
     #[arg(long)]
     keep_all: bool,
     /// Put no ' before CSV cells that a spreadsheet would run as formulas
-    #[arg(long)]
+    #[arg(long, hide_short_help = true)]
     pub raw_cells: bool,
     /// Write the run's summary to FILE as JSON, even if the run fails
     #[arg(long, value_name = "FILE")]

@@ -134,7 +134,7 @@ impl Pipeline {
 
     /// How many units are under way at once.
     fn window(&self) -> usize {
-        2 * self.host.pool.current_num_threads() + 1
+        3 * self.host.pool.current_num_threads() / 2 + 2
     }
 
     fn drain<U, T>(

@@ -31,8 +31,10 @@ impl Moves<'_> {
             Self::List(moves) => spell_list(moves, out),
             Self::Presses { grid, cols } => spell_presses(simd, grid, cols, out),
         }
-        out.pop_if(|last| *last == b',');
-        out.push(b']');
+        match out.last_mut() {
+            Some(last @ b',') => *last = b']',
+            _ => out.push(b']'),
+        }
     }
 }
 

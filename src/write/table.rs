@@ -198,10 +198,13 @@ impl Row<'_> {
     pub fn moves<S: Simd>(&mut self, simd: S, moves: Moves<'_>) {
         self.lead();
         let has_delimiters = self.table.delimiter == Some(b',') && !moves.is_empty();
-        let quote = has_delimiters.then_some(b'"');
-        self.out.extend(quote);
+        if has_delimiters {
+            self.out.push(b'"');
+        }
         moves.spell(simd, self.out);
-        self.out.extend(quote);
+        if has_delimiters {
+            self.out.push(b'"');
+        }
     }
 
     #[inline(always)]

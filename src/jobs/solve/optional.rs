@@ -45,10 +45,7 @@ impl<'a> Optional<'a> {
         let (_, cols) = series.stack.sizes[board];
         let is_impossible = answers.numbers[board] == StackAnswers::IMPOSSIBLE;
         let presses = if is_impossible { 0 } else { answers.numbers[board] };
-        let moves = match answers.bytes(board).get(..cells.len()) {
-            Some(grid) if presses > 0 => Moves::Presses { grid, cols },
-            _ => Moves::List(&[]),
-        };
+        let moves = stacked_moves(series, answers, board);
         let proof = if is_impossible { &answers.proofs[board] } else { "" };
         Self {
             cells,
@@ -78,5 +75,19 @@ impl<'a> Optional<'a> {
             Column::Source => row.text(&self.at.to_string()),
             Column::Moves => debug_assert!(false, "the caller writes the moves"),
         }
+    }
+}
+
+#[inline(always)]
+pub fn stacked_moves<'a>(
+    series: &Series<'_>,
+    answers: &'a StackAnswers,
+    board: usize,
+) -> Moves<'a> {
+    let (rows, cols) = series.stack.sizes[board];
+    let has_presses = !matches!(answers.numbers[board], 0 | StackAnswers::IMPOSSIBLE);
+    match answers.bytes(board).get(..rows * cols) {
+        Some(grid) if has_presses => Moves::Presses { grid, cols },
+        _ => Moves::List(&[]),
     }
 }

@@ -5,7 +5,7 @@ use std::sync::OnceLock;
 
 use fearless_simd::{Level, Simd, dispatch};
 
-use super::optional::Optional;
+use super::optional::{Optional, stacked_moves};
 use super::options::{Column, Solve};
 use crate::column_type::StoredColumns;
 use crate::engine::delivery::{Delivery, UnitOutput};
@@ -118,6 +118,8 @@ impl KeyRows {
             self.stack_answers[kind as usize].get_or_init(|| self.ready_answers(kind))
         };
         let table = &*self.delivery.table;
+        // The usual answer key, which need not gather the other optional values.
+        let has_only_moves = self.with == [Column::Moves];
         let mut impossible = 0;
         for (board, (&number, fields)) in
             answers.numbers[..answers.len].iter().zip(series.fields()).enumerate()
@@ -139,7 +141,9 @@ impl KeyRows {
                     itoa::Buffer::new().format(number).as_bytes(),
                 );
             }
-            if !self.with.is_empty() {
+            if has_only_moves {
+                row.moves(simd, stacked_moves(series, answers, board));
+            } else if !self.with.is_empty() {
                 self.write_optional(
                     simd,
                     &mut row,
