@@ -4,6 +4,8 @@ use std::sync::atomic::{AtomicU64, Ordering};
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError, Weak};
 use std::time::{Duration, Instant};
 
+use rayon::ThreadPool;
+
 use crate::words::printable;
 
 /// A search that has taken this long is slow.
@@ -17,6 +19,13 @@ pub struct SlowBoard {
     pub place: String,
     /// The share of its search that is done, from 0 to 1.
     pub done: f64,
+}
+
+/// What a job lends to long searches.
+#[derive(Clone)]
+pub struct Host {
+    pub pool: Arc<ThreadPool>,
+    pub searches: Searches,
 }
 
 /// Clones share one list, in which the oldest search is first.

@@ -9,11 +9,12 @@ use super::pipeline::{Event, Worked};
 use crate::column_type::StoredColumns;
 use crate::error::Error;
 use crate::puzzles::board::Board;
-use crate::puzzles::common::effort::{Effort, Host};
+use crate::puzzles::common::effort::Effort;
 use crate::puzzles::common::solution::{Detail, Search};
 use crate::puzzles::common::states::StatesEvidence;
 use crate::puzzles::solver::Solver;
 use crate::read::record::{Location, Locations, Record, Series, Visitor};
+use crate::searches::Host;
 use crate::stop::Stop;
 use crate::tuning::UNIT_WORK;
 

@@ -1,7 +1,7 @@
 //! An ordered, bounded parallel map. It knows nothing of puzzles or files.
 //!
-//! A reader thread spawns a job for each unit and queues a receiver for its result; the caller's
-//! thread drains the receivers in order. Workers never wait on a channel, so a job may itself
+//! A reader thread spawns a task for each unit and queues a receiver for its result; the caller's
+//! thread drains the receivers in order. Workers never wait on a channel, so a task may itself
 //! split work over the same pool.
 
 use std::collections::VecDeque;
@@ -14,8 +14,7 @@ use rayon::ThreadPool;
 
 use super::task::{Task, start_thread};
 use crate::error::Error;
-use crate::puzzles::common::effort::Host;
-use crate::searches::Searches;
+use crate::searches::{Host, Searches};
 use crate::stop::Stop;
 
 /// The longest that the caller's thread waits without looking at the interrupt.

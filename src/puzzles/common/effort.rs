@@ -2,18 +2,9 @@
 
 use std::sync::Arc;
 
-use rayon::ThreadPool;
-
 use super::solution::{Detail, Search};
-use crate::searches::{Gauge, Searches};
+use crate::searches::{Gauge, Host};
 use crate::stop::Stop;
-
-/// What a job lends to long searches.
-#[derive(Clone)]
-pub struct Host {
-    pub pool: Arc<ThreadPool>,
-    pub searches: Searches,
-}
 
 pub struct Effort {
     pub search: Search,
