@@ -4,7 +4,7 @@ use std::path::PathBuf;
 use std::time::Duration;
 
 use clap::{Args, ValueEnum};
-use puzzlekey::{Format, Header, InputFormat, Inputs, Keep, Output, Search};
+use puzzlekey::{Format, Header, InputFormat, Inputs, Keep, Kind, Output, Search};
 
 use super::values::{self, one_of};
 
@@ -84,6 +84,15 @@ pub struct ReadFlags {
     /// The states of a clock, 2 to 10; a record's own states field wins [default: 4]
     #[arg(long, value_name = "K")]
     states: Option<u8>,
+    /// The column or key of a record's states [default: states]
+    #[arg(long, value_name = "FIELD", hide_short_help = true)]
+    states_field: Option<String>,
+    /// The symbols of a clock's hands from 0 up, such as .O; 10 makes "all on" the goal
+    #[arg(long, value_name = "SYMBOLS", allow_hyphen_values = true, hide_short_help = true)]
+    cells: Option<String>,
+    /// The puzzle of the records whose kind names none
+    #[arg(long, value_name = "NAME", value_parser = values::kind())]
+    puzzle: Option<Kind>,
 }
 
 #[derive(Args)]
@@ -118,6 +127,9 @@ impl InputFlags {
         options.size = flags.size;
         options.states = flags.states;
         options.header = flags.header;
+        options.states_field = flags.states_field;
+        options.cells = flags.cells;
+        options.puzzle = flags.puzzle;
         inputs
     }
 }

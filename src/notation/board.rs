@@ -4,9 +4,11 @@ use std::str::FromStr;
 
 use fearless_simd::{Level, Simd, dispatch};
 
+use super::cells::Notation;
 use super::error::BoardError;
 use super::spelling;
 use super::spelling::Spelled;
+use super::symbols::Symbols;
 use super::value::Value;
 use crate::puzzles::board::Board;
 use crate::puzzles::common::descriptor::Parameters;
@@ -24,6 +26,10 @@ pub struct Hints {
     /// `--size`, which only cuts flat boards.
     pub size: Option<(usize, usize)>,
     pub parameters: Parameters,
+    /// The puzzle of records that name none.
+    pub kind: Option<Kind>,
+    /// The states are the number of `--cells`, so no record can have others.
+    pub has_symbols: bool,
 }
 
 /// Finishes a board whose grid has just been spelled.
@@ -78,6 +84,33 @@ fn does_not_fit(length: usize, (rows, cols): (usize, usize)) -> Flaw {
     format!("the board has {cells}, which does not fit the size {rows}x{cols}")
 }
 
+/// Reads a board that stands in no record.
+pub fn parse_board(
+    value: Value<'_>,
+    notation: Notation,
+    hints: &Hints,
+) -> Result<Board, BoardError> {
+    let mut board = Board::blank();
+    let spelled = spelling::parse(value, notation, board.grid_mut())?;
+    if let Some(kind) = notation.kind.filter(|&kind| kind != spelled.kind) {
+        let cause = format!("the cells are those of a {} board", spelled.kind);
+        return Err(BoardError::new(Some(kind), cause));
+    }
+    finish_anywhere(&mut board, spelled, hints)?;
+    Ok(board)
+}
+
+/// For a board that was refused: the flag that would make it one of two symbols, if any would.
+pub fn suggest_symbols(value: Value<'_>, notation: Notation, hints: &Hints) -> Option<String> {
+    if notation.symbols.is_some() {
+        return None;
+    }
+    let symbols = Symbols::two_in(&value.text())?;
+    let board = parse_board(value, Notation::new(notation.kind, Some(symbols)), hints).ok()?;
+    (board.rows() > 1)
+        .then(|| format!("for lights of two symbols, give --cells '{symbols}', with off first"))
+}
+
 /// [`finish`] for code that is not in a hurry.
 pub fn finish_anywhere(
     board: &mut Board,
@@ -99,7 +132,7 @@ impl Board {
     /// ```
     pub fn parse(text: &str, states: u8) -> Result<Self, BoardError> {
         let mut board = Self::blank();
-        let spelled = spelling::parse(Value::of_text(text), board.grid_mut())?;
+        let spelled = spelling::parse(Value::of_text(text), Notation::default(), board.grid_mut())?;
         board.completed(spelled, states)
     }
 

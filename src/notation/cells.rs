@@ -1,5 +1,6 @@
 //! Collects cells into rows of one length and one puzzle.
 
+use super::symbols::{EMOJI_SELECTOR, Symbols};
 use crate::puzzles::common::grid::Grid;
 use crate::puzzles::list::Kind;
 use crate::words::{Flaw, counted, excerpt, joined, whole_number};
@@ -9,8 +10,32 @@ pub const ELIDED: &str = "numpy left cells out (...); write the board with .toli
 /// Far past every limit; reading on would only cost memory.
 const MOST_CELLS: usize = 2 << 20;
 
+/// What must be known of a board before its cells can be read.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Notation {
+    /// Without one, the cells tell the puzzle.
+    pub kind: Option<Kind>,
+    pub symbols: Option<Symbols>,
+}
+
+impl Notation {
+    /// Symbols stand for hands, so they imply a puzzle that has those.
+    pub fn new(kind: Option<Kind>, symbols: Option<Symbols>) -> Self {
+        let implied = symbols.and(Kind::of_cell(b'0'));
+        Self { kind: kind.or(implied), symbols }
+    }
+
+    /// The notation of a record, whose own `kind` wins.
+    pub fn of_record(self, stated: Option<Kind>) -> Self {
+        let kind = stated.or(self.kind);
+        let has_hands = kind.is_some_and(|kind| kind.descriptor().has_states);
+        Self { kind, symbols: if has_hands { self.symbols } else { None } }
+    }
+}
+
 #[derive(Default)]
 pub struct Cells {
+    symbols: Option<Symbols>,
     /// The puzzle that the cells so far belong to.
     pub kind: Option<Kind>,
     cells: Vec<u8>,
@@ -19,13 +44,17 @@ pub struct Cells {
 }
 
 impl Cells {
+    pub fn new(notation: Notation) -> Self {
+        Self { symbols: notation.of_record(None).symbols, ..Self::default() }
+    }
+
     /// Adds a run of cells (`0330`), or cells set apart by spaces or commas (`0 3 3 0`).
     pub fn push_text(&mut self, text: &[u8]) -> Result<(), Flaw> {
         let text = text.trim_ascii();
         let is_gap = |byte: &u8| matches!(byte, b' ' | b'\t' | b',');
         if !text.iter().any(is_gap) {
             self.cells.reserve(text.len().min(MOST_CELLS));
-            return (0..text.len()).try_for_each(|at| self.push(&text[at..]));
+            return self.push_run(text);
         }
         for between_commas in text.split(|&byte| byte == b',').map(<[u8]>::trim_ascii) {
             if between_commas.is_empty() {
@@ -40,11 +69,12 @@ impl Cells {
     /// Adds a word that stands for one cell: a character, or a whole number such as `3.0`.
     pub fn push_word(&mut self, word: &[u8]) -> Result<(), Flaw> {
         match word {
-            [_] => self.push(word),
+            [_] => self.push_run(word),
+            _ if self.is_one_symbol(word) => self.push_run(word),
             b"..." => Err(ELIDED.into()),
             _ => match str::from_utf8(word).ok().and_then(whole_number) {
                 Some(hand @ 0..=9) if !word.iter().all(u8::is_ascii_digit) => {
-                    self.push(&[b'0' + hand as u8])
+                    self.push_run(&[b'0' + hand as u8])
                 }
                 _ => Err(format!(
                     "'{}' stands where one cell should; a cell is one digit, letter, '.' or '*', \
@@ -53,6 +83,34 @@ impl Cells {
                 )),
             },
         }
+    }
+
+    /// Adds a cell for each character.
+    fn push_run(&mut self, text: &[u8]) -> Result<(), Flaw> {
+        let Some(symbols) = self.symbols else {
+            return (0..text.len()).try_for_each(|at| self.push(&text[at..]));
+        };
+        for symbol in String::from_utf8_lossy(text).chars().filter(|&c| c != EMOJI_SELECTOR) {
+            let Some(digit) = symbols.digit_of(symbol) else {
+                return Err(format!(
+                    "{symbol:?} in row {} is not among --cells {symbols}",
+                    self.rows
+                ));
+            };
+            self.push(&[digit])?;
+        }
+        Ok(())
+    }
+
+    /// Whether `--cells` is given, and `word` is one character.
+    pub fn is_one_symbol(&self, word: &[u8]) -> bool {
+        let is_single = |word: &str| word.trim_end_matches(EMOJI_SELECTOR).chars().count() == 1;
+        self.symbols.is_some() && str::from_utf8(word).is_ok_and(is_single)
+    }
+
+    /// Whether a point in a run of digits could only be that of a number.
+    pub fn could_be_number(&self) -> bool {
+        self.symbols.is_none_or(|symbols| symbols.all().iter().all(char::is_ascii_digit))
     }
 
     /// Adds the first character of `text`.
@@ -92,7 +150,7 @@ impl Cells {
 
     /// Whether the cells so far are digits.
     pub fn are_digits(&self) -> bool {
-        self.kind.is_some_and(|kind| kind.descriptor().cells.are_digits)
+        self.could_be_number() && self.kind.is_some_and(|kind| kind.descriptor().cells.are_digits)
     }
 
     pub fn end_row(&mut self) -> Result<(), Flaw> {

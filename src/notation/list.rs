@@ -38,7 +38,7 @@ enum Token<'a> {
 enum Items {
     Lists,
     Rows,
-    Numbers,
+    Cells,
 }
 
 /// Returns whether the board is flat.
@@ -54,6 +54,10 @@ pub fn read(text: &[u8], is_bare_json: bool, cells: &mut Cells) -> Result<bool, 
         let item = match tokens.next()? {
             None | Some(Token::Close) => break,
             Some(Token::Open) => read_row(&mut tokens, cells).map(|()| Items::Lists)?,
+            // JSON has no way to write a symbol without quotes.
+            Some(Token::Quoted(word)) if cells.is_one_symbol(&word) => {
+                cells.push_word(&word).map(|()| Items::Cells)?
+            }
             Some(Token::Quoted(row)) => {
                 has_quotes = true;
                 cells.push_text(&row).map(|()| Items::Rows)?
@@ -61,8 +65,10 @@ pub fn read(text: &[u8], is_bare_json: bool, cells: &mut Cells) -> Result<bool, 
             Some(Token::Bare(b"...")) if items == Some(Items::Lists) || cells.are_digits() => {
                 return Err(ELIDED.into());
             }
-            Some(Token::Bare(word)) if is_one_number(word) => {
-                cells.push_word(word).map(|()| Items::Numbers)?
+            Some(Token::Bare(word))
+                if is_one_number(word) && cells.could_be_number() || cells.is_one_symbol(word) =>
+            {
+                cells.push_word(word).map(|()| Items::Cells)?
             }
             Some(Token::Bare(row)) => {
                 has_dots |= row == b"...";
@@ -76,7 +82,7 @@ pub fn read(text: &[u8], is_bare_json: bool, cells: &mut Cells) -> Result<bool, 
         if *items.get_or_insert(item) != item {
             return Err("the list mixes single cells, rows and lists".into());
         }
-        if item != Items::Numbers {
+        if item != Items::Cells {
             cells.end_row()?;
         }
     }
@@ -87,7 +93,7 @@ pub fn read(text: &[u8], is_bare_json: bool, cells: &mut Cells) -> Result<bool, 
     if is_bare_json && items == Some(Items::Rows) && !has_quotes && cells.rows != cells.cols {
         return Err("the rows are numbers, which lose leading zeros; write them as strings".into());
     }
-    Ok(items == Some(Items::Numbers))
+    Ok(items == Some(Items::Cells))
 }
 
 fn read_row(tokens: &mut Tokens<'_>, cells: &mut Cells) -> Result<(), Flaw> {

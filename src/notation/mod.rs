@@ -8,4 +8,5 @@ pub mod json_text;
 pub mod list;
 pub mod moves;
 pub mod spelling;
+pub mod symbols;
 pub mod value;

@@ -2,7 +2,7 @@
 //!
 //! It finds the cells and the row breaks. Whether they make a legal board is for the puzzles.
 
-use super::cells::Cells;
+use super::cells::{Cells, Notation};
 use super::error::BoardError;
 use super::list;
 use super::value::{Form, Value};
@@ -18,9 +18,9 @@ pub struct Spelled {
     pub flat: bool,
 }
 
-pub fn parse(value: Value<'_>, grid: &mut Grid) -> Result<Spelled, BoardError> {
+pub fn parse(value: Value<'_>, notation: Notation, grid: &mut Grid) -> Result<Spelled, BoardError> {
     let is_bare_json = value.form == Form::Json && !value.is_string();
-    let mut cells = Cells::default();
+    let mut cells = Cells::new(notation);
     let flat = match value.bytes {
         _ if value.is_null() => Err("the record has no board".into()),
         [b'{', ..] if is_bare_json => {
@@ -78,6 +78,9 @@ fn read_rows(mut text: &[u8], cells: &mut Cells) -> Result<(), Flaw> {
 }
 
 fn read_flat(text: &[u8], cells: &mut Cells) -> Result<(), Flaw> {
+    if !cells.could_be_number() {
+        return cells.push_text(text);
+    }
     let digits = text.iter().take_while(|byte| byte.is_ascii_digit()).count();
     // A double holds 15 digits exactly.
     if (1..=15).contains(&digits) && text[digits..] == *b".0" {

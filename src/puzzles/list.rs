@@ -83,12 +83,23 @@ impl Kind {
         &DESCRIPTORS[self as usize]
     }
 
+    /// The puzzle of this name, in any letter case.
+    pub(crate) fn named(name: &str) -> Option<Self> {
+        Self::ALL.iter().copied().find(|kind| kind.name().eq_ignore_ascii_case(name.trim()))
+    }
+
     /// The first puzzle that has such a cell.
     #[inline]
     pub(crate) fn of_cell(cell: u8) -> Option<Self> {
         let has_cell =
             |kind: &Self| kind.descriptor().cells.ranges.iter().any(|range| range.contains(&cell));
         Self::ALL.iter().copied().find(has_cell)
+    }
+}
+
+impl serde::Serialize for Kind {
+    fn serialize<S: serde::Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        serializer.serialize_str(self.name())
     }
 }
 

@@ -1,6 +1,5 @@
 //! A record's fields, found by slot.
 
-use super::names::same_name;
 use super::schema::{Slots, slot};
 use crate::notation::board::Hints;
 use crate::notation::spelling::Spelled;
@@ -53,21 +52,28 @@ impl<'a> Fields<'a> {
 
     /// The puzzle that the record's `kind` names, if it names one.
     pub(crate) fn stated_kind(self) -> Option<Kind> {
-        let text = self.get(slot::KIND).text();
-        Kind::ALL.iter().copied().find(|kind| same_name(kind.name(), &text))
+        Kind::named(&self.get(slot::KIND).text())
     }
 
     /// Holds the cells to the record's own kind, and adds its size and states to the run's.
     #[inline(always)]
     pub(crate) fn add_hints(self, hints: &mut Hints, spelled: Spelled) -> Result<(), Flaw> {
         let kind = self.get(slot::KIND).bytes;
-        if !kind.is_empty() && kind != spelled.kind.name().as_bytes() {
-            self.check_kind(spelled.kind)?;
+        let is_plainly_right = match kind {
+            [] => hints.kind.is_none_or(|given| given == spelled.kind),
+            _ => kind == spelled.kind.name().as_bytes(),
+        };
+        if !is_plainly_right {
+            self.check_kind(spelled.kind, hints.kind)?;
         }
         if spelled.kind.descriptor().has_states
             && let Some(states) = self.count(slot::STATES, "states")?
         {
-            hints.parameters.states = Some(check_states(states)?);
+            let states = check_states(states)?;
+            if hints.has_symbols && hints.parameters.states != Some(states) {
+                return Err(format!("states is {states}, which is not the number of --cells"));
+            }
+            hints.parameters.states = Some(states);
         }
         if self.slots.has_sizes {
             (hints.rows, hints.cols) = self.sizes(spelled)?;
@@ -76,13 +82,16 @@ impl<'a> Fields<'a> {
     }
 
     #[inline(never)]
-    fn check_kind(self, of_cells: Kind) -> Result<(), Flaw> {
-        match self.stated_kind() {
-            Some(stated) if stated != of_cells => {
-                Err(format!("kind is {stated}, but the cells are those of a {of_cells} board"))
-            }
-            _ => Ok(()),
+    fn check_kind(self, of_cells: Kind, given: Option<Kind>) -> Result<(), Flaw> {
+        let (source, kind) = match (self.stated_kind(), given) {
+            (Some(stated), _) => ("kind", stated),
+            (None, Some(given)) => ("--puzzle", given),
+            (None, None) => return Ok(()),
+        };
+        if kind == of_cells {
+            return Ok(());
         }
+        Err(format!("{source} is {kind}, but the cells are those of a {of_cells} board"))
     }
 
     fn sizes(self, spelled: Spelled) -> Result<Size, Flaw> {

@@ -3,9 +3,15 @@
 use serde::Serialize;
 
 use crate::error::Error;
-use crate::notation::board::Hints;
+use crate::notation::board::{Hints, parse_board};
+use crate::notation::cells::Notation;
+use crate::notation::error::BoardError;
+use crate::notation::symbols::Symbols;
+use crate::notation::value::Value;
+use crate::puzzles::board::Board;
 use crate::puzzles::common::descriptor::Parameters;
 use crate::puzzles::common::states::{DEFAULT_STATES, check_states};
+use crate::puzzles::list::Kind;
 
 /// The syntax of an input.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
@@ -57,6 +63,15 @@ pub struct ReadOptions {
     // Stored state holds a hash of these options, so a later one is left out while it is unset.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub header: Option<Header>,
+    /// The puzzle of the records whose `kind` names none.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub puzzle: Option<Kind>,
+    /// The symbols of a clock's hands from 0 up, such as `.O`. Their number is the states.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub cells: Option<String>,
+    /// The column or key that holds a record's states; `states` by default.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub states_field: Option<String>,
 }
 
 impl ReadOptions {
@@ -69,16 +84,38 @@ impl ReadOptions {
             let cause = "--delimiter must be an ASCII character that is no quote, line break or part of a board";
             return Err(Error::Options(cause.into()));
         }
+        let symbols =
+            self.cells.as_deref().map(Symbols::new).transpose().map_err(Error::Options)?;
+        if let Some((symbols, states)) = symbols.zip(self.states)
+            && symbols.states() != states
+        {
+            return Err(Error::Options(format!(
+                "--cells has {} symbols, but --states is {states}",
+                symbols.states()
+            )));
+        }
         Ok(())
+    }
+
+    pub(crate) fn notation(&self) -> Notation {
+        Notation::new(self.puzzle, self.cells.as_deref().and_then(|cells| Symbols::new(cells).ok()))
     }
 
     /// What the options say of every board.
     pub(crate) fn hints(&self) -> Hints {
+        let Notation { kind, symbols } = self.notation();
+        let states = symbols.map(|symbols| symbols.states()).or(self.states);
         Hints {
             size: self.size,
-            parameters: Parameters { states: self.states },
+            parameters: Parameters { states },
+            kind,
+            has_symbols: symbols.is_some(),
             ..Hints::default()
         }
+    }
+
+    pub(crate) fn states_name(&self) -> &str {
+        self.states_field.as_deref().unwrap_or("states")
     }
 
     pub(crate) fn id_name(&self) -> String {
@@ -106,4 +143,21 @@ pub struct Origin {
     #[doc(hidden)]
     #[serde(skip_serializing_if = "String::is_empty")]
     pub dialects: String,
+}
+
+impl Board {
+    /// Reads a board as a job with these options would. Those that concern files are ignored.
+    ///
+    /// ```
+    /// use puzzlekey::{Board, ReadOptions};
+    ///
+    /// let mut options = ReadOptions::default();
+    /// options.cells = Some(".O".into());
+    /// assert_eq!(Board::parse_with(".O./OOO/.O.", &options)?.solve().answer(), "1");
+    /// # Ok::<(), puzzlekey::BoardError>(())
+    /// ```
+    pub fn parse_with(text: &str, options: &ReadOptions) -> Result<Self, BoardError> {
+        options.check().map_err(|cause| BoardError::new(None, cause.to_string()))?;
+        parse_board(Value::of_text(text), options.notation(), &options.hints())
+    }
 }

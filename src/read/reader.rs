@@ -126,8 +126,10 @@ impl Reader {
             extents: &self.extents,
             slots: &self.slots,
         };
+        let notation = self.schema.notation.of_record(fields.stated_kind());
         let parsed = split.map_err(|cause| BoardError::new(None, cause)).and_then(|()| {
-            let spelled = spelling::parse(fields.get(slot::BOARD), self.board.grid_mut())?;
+            let spelled =
+                spelling::parse(fields.get(slot::BOARD), notation, self.board.grid_mut())?;
             let mut hints = self.schema.hints;
             fields
                 .add_hints(&mut hints, spelled)
@@ -142,14 +144,19 @@ impl Reader {
         self.error = parsed.err();
         let mut is_header = false;
         if let Some(error) = &mut self.error {
-            error.kind = fields.stated_kind().or(error.kind);
+            error.kind = notation.kind.or(error.kind);
+            if let Some(advice) =
+                board::suggest_symbols(fields.get(slot::BOARD), notation, &self.schema.hints)
+            {
+                error.cause = format!("{}; {advice}", error.cause);
+            }
             is_header = self.schema.is_header(fields.all());
             if is_header {
                 *error = BoardError::new(None, "this row is a header again, and no record");
             }
         }
         if self.error.is_none() {
-            self.fast.learn(record, &self.members, &self.slots);
+            self.fast.learn(record, &self.members, &self.slots, notation);
         }
         let board = self.error.as_ref().map_or(Ok(&self.board), Err);
         Record { fields, board, new_field, is_sound, is_header }

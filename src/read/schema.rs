@@ -6,6 +6,7 @@ use super::dialect::{Dialect, Syntax};
 use super::names::{folded, same_name};
 use super::options::ReadOptions;
 use crate::notation::board::Hints;
+use crate::notation::cells::Notation;
 use crate::notation::value::Value;
 use crate::words::Flaw;
 
@@ -60,6 +61,7 @@ struct Distance {
 pub struct Schema {
     pub(crate) syntax: Syntax,
     pub(crate) hints: Hints,
+    pub(crate) notation: Notation,
     board_names: Vec<String>,
     slot_count: usize,
     /// By folded name.
@@ -84,6 +86,7 @@ impl Schema {
         let mut schema = Self {
             syntax: dialect.syntax.clone(),
             hints: options.hints(),
+            notation: options.notation(),
             board_names: dialect.board_names.clone(),
             slot_count: 0,
             candidates: HashMap::new(),
@@ -94,7 +97,8 @@ impl Schema {
         schema.add_slot(dialect.board_names.clone());
         // What describes a nested board is looked for beside it first.
         let parent = dialect.board_names.last().and_then(|name| name.rsplit_once('.'));
-        for names in [&["kind"][..], &["states"], &["m"], &["n"], &["rows"], &["cols", "columns"]] {
+        let states = options.states_name();
+        for names in [&["kind"][..], &[states], &["m"], &["n"], &["rows"], &["cols", "columns"]] {
             let nested = names.iter().filter_map(|name| Some(format!("{}.{name}", parent?.0)));
             schema.add_slot(nested.chain(names.iter().map(|&name| name.into())));
         }
@@ -224,12 +228,14 @@ impl Schema {
                 }
             }
         }
-        // A board may be called `rows`.
-        let board = slots.fields[slot::BOARD];
-        for field in
-            slots.fields[slot::KIND..slot::EXTRA].iter_mut().filter(|field| **field == board)
-        {
-            *field = ABSENT;
+        // A board may be called `rows`, and the states `n`.
+        for named in [slot::BOARD, slot::STATES] {
+            let taken = slots.fields[named];
+            for field in &mut slots.fields[named + 1..slot::EXTRA] {
+                if *field == taken {
+                    *field = ABSENT;
+                }
+            }
         }
         slots.has_sizes = slots.fields[slot::M..=slot::COLS].iter().any(|&field| field != ABSENT);
         match twins.iter().flatten().next() {

@@ -134,8 +134,7 @@ fn describe(record: &Record<'_>) -> String {
     format!("{board:?} {}", describe_fields(record.fields))
 }
 
-fn schema_of(first_line: &str) -> (Framing, Arc<Schema>) {
-    let options = ReadOptions::default();
+fn schema_of(first_line: &str, options: ReadOptions) -> (Framing, Arc<Schema>) {
     let Ok(dialect) = detect(&mut first_line.into(), true, false, &options, &Wanted::Boards) else {
         panic!("{first_line} was not understood");
     };
@@ -148,7 +147,7 @@ fn schema_of(first_line: &str) -> (Framing, Arc<Schema>) {
 /// series, whether it has its model's shape. Each must be what the general parsers make of it, unless
 /// its cells are not valid.
 fn compare_series(first_line: &str, text: &str) -> Vec<bool> {
-    let (framing, schema) = schema_of(first_line);
+    let (framing, schema) = schema_of(first_line, ReadOptions::default());
     let (buffer, mut spans) = (format!("{text}{}", " ".repeat(PADDING)).into_bytes(), Vec::new());
     let _ = Cutter::new(framing, 1).cut(&buffer, text.len(), true, &mut spans);
     let (mut general, mut in_series) = (Reader::new(schema.clone()), Vec::new());
@@ -190,7 +189,11 @@ fn compare_series(first_line: &str, text: &str) -> Vec<bool> {
 
 /// Reads `records` in turn with and without the fast path, and returns which of them the fast path took.
 fn compare(first_line: &str, records: &[String]) -> Vec<bool> {
-    let (framing, schema) = schema_of(first_line);
+    compare_with(ReadOptions::default(), first_line, records)
+}
+
+fn compare_with(options: ReadOptions, first_line: &str, records: &[String]) -> Vec<bool> {
+    let (framing, schema) = schema_of(first_line, options);
     let mut general = Reader::new(schema.clone());
     let mut readers: Vec<_> =
         levels().into_iter().map(|level| (level, Reader::new(schema.clone()))).collect();
@@ -255,6 +258,24 @@ proptest! {
             records.push(mutate(&records[turn % 7 % records.len()], mutation));
         }
         prop_assert!(compare(&files[0].0, &records).len() >= files.len());
+    }
+
+    #[test]
+    fn symbols_are_read_as_digits_are_and_the_fast_path_learns_them(
+        rows in (2..10usize, 2..10usize).prop_flat_map(|(rows, cols)| vec(vec(0..2usize, cols), rows)),
+        symbols in select(vec![".O", "10", "#*", "-+", "QX", ".1", "○●"]), spelling in select(&SPELLINGS[..]),
+        is_json: bool, others: [Index; 3], spaced: bool, mutations in vec(mutation(), 20),
+    ) {
+        let written = |symbols: &str| -> Vec<String> {
+            rows.iter().map(|row| row.iter().map(|&hand| symbols.chars().nth(hand).unwrap()).collect()).collect()
+        };
+        let options = ReadOptions { cells: Some(symbols.into()), ..ReadOptions::default() };
+        let board = spell(&written(symbols), spelling);
+        prop_assert_eq!(Board::parse_with(&board, &options).unwrap(), Board::parse(&written("01").join("/"), 2).unwrap());
+        let (first_line, record) = file(&board, is_json, others, 0, spaced);
+        let mut records = vec![record.clone(); 2];
+        records.extend(mutations.into_iter().map(|mutation| mutate(&record, mutation)));
+        prop_assert_eq!(&compare_with(options, &first_line, &records)[..2], [false, symbols.is_ascii()]);
     }
 
     #[test]

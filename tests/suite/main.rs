@@ -25,6 +25,7 @@ mod show;
 #[cfg(unix)]
 mod sink;
 mod solve;
+mod symbols;
 #[cfg(unix)]
 mod trees;
 mod verify;

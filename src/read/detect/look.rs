@@ -2,7 +2,7 @@
 
 use std::cmp::Ordering;
 
-use crate::notation::board::Hints;
+use crate::notation::board::{Hints, parse_board};
 use crate::notation::value::Value;
 use crate::notation::{board, spelling};
 use crate::puzzles::board::Board;
@@ -31,7 +31,7 @@ pub enum Look {
 
 pub fn look(value: Value<'_>, options: &ReadOptions) -> Look {
     let mut board = Board::blank();
-    let Ok(spelled) = spelling::parse(value, board.grid_mut()) else {
+    let Ok(spelled) = spelling::parse(value, options.notation(), board.grid_mut()) else {
         return if is_built_like_a_board(value.bytes) { Look::Maybe } else { Look::Other };
     };
     // The record's own size and states are not known yet, so any will do.
@@ -51,6 +51,11 @@ pub fn look(value: Value<'_>, options: &ReadOptions) -> Look {
         (true, false) if !are_digits => Look::Other,
         _ => Look::Maybe,
     }
+}
+
+/// Whether `value` is a board with nothing but the options to go by.
+pub fn is_valid_alone(value: Value<'_>, options: &ReadOptions) -> bool {
+    parse_board(value, options.notation(), &options.hints()).is_ok()
 }
 
 /// `10/12`, `1/2`, `01/02/23` or `2022/2023`.

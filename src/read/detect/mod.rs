@@ -33,17 +33,18 @@ pub fn detect(
     });
     head.truncate(len);
     let dialect = detected?;
-    check_id_field(&dialect, options).map_err(Refusal::Because)?;
+    check_named_fields(&dialect, options).map_err(Refusal::Because)?;
     Ok(dialect)
 }
 
-pub fn check_id_field(dialect: &Dialect, options: &ReadOptions) -> Result<(), Flaw> {
-    let name = &dialect.id_name;
-    if options.id_field.is_some() && !dialect.fields.is_empty() && dialect.field(name).is_none() {
-        return Err(format!(
+/// Fails if a flag names a field that the file lacks.
+pub fn check_named_fields(dialect: &Dialect, options: &ReadOptions) -> Result<(), Flaw> {
+    let mut named = options.id_field.iter().chain(&options.states_field);
+    match named.find(|name| dialect.field(name).is_none()) {
+        Some(name) if !dialect.fields.is_empty() => Err(format!(
             "no field is named {name} (the fields are: {})",
             listed(dialect.field_names())
-        ));
+        )),
+        _ => Ok(()),
     }
-    Ok(())
 }

@@ -1,10 +1,9 @@
 //! Whether a file is JSON, how it is cut, and its fields.
 
-use super::look::{Look, Looks, board_field, look};
+use super::look::{Look, Looks, board_field, is_valid_alone, look};
 use super::sample::{Refusal, Sample};
 use crate::notation::spelling;
 use crate::notation::value::{Extent, Value};
-use crate::puzzles::board::Board;
 use crate::puzzles::common::grid::Grid;
 use crate::read::cut::span::{Framing, Span};
 use crate::read::dialect::{Dialect, Syntax};
@@ -57,7 +56,7 @@ pub fn is_one_array(head: &[u8], options: &ReadOptions) -> bool {
     let (first, is_followed) = json::first_elements(head, SAMPLED_RECORDS);
     let is_record = |&value: &Value<'_>| {
         let mut grid = Grid::default();
-        let Ok(spelled) = spelling::parse(value, &mut grid) else {
+        let Ok(spelled) = spelling::parse(value, options.notation(), &mut grid) else {
             return starts_object(value.bytes);
         };
         !spelled.flat || !is_followed && options.flat_cells() == Some(grid.len())
@@ -66,9 +65,8 @@ pub fn is_one_array(head: &[u8], options: &ReadOptions) -> bool {
 }
 
 fn could_be_flat_boards(array: &[u8], options: &ReadOptions) -> bool {
-    let is_board = |value: &Value<'_>| {
-        look(*value, options) == Look::Flat && value.text().parse::<Board>().is_ok()
-    };
+    let is_board =
+        |value: &Value<'_>| look(*value, options) == Look::Flat && is_valid_alone(*value, options);
     let (elements, _) = json::first_elements(array, SAMPLED_RECORDS);
     options.size.is_none() && elements.len() > 1 && elements.iter().all(is_board)
 }

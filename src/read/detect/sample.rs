@@ -83,7 +83,8 @@ impl Sample<'_> {
 
     pub fn nothing_found(&self, fields: &str) -> Refusal {
         let cause = if self.may_infer() {
-            "no field holds boards; name it with --board-field".into()
+            "no field holds boards; name it with --board-field, or their symbols with --cells"
+                .into()
         } else {
             format!("no field is named {}", self.wanted_names().join(" or "))
         };

@@ -4,6 +4,7 @@
 //! boards' spellings. It never reports an error. Whatever it is not sure of, it declines.
 
 pub mod layouts;
+pub mod letters;
 pub mod path;
 pub mod rows;
 pub mod series;

@@ -7,6 +7,7 @@ use fearless_simd::Simd;
 use super::layouts::{ObjectLayouts, whole_value};
 use super::rows::{Columns, whole_cell};
 use super::stencil::{AnyStencil, Stencils};
+use crate::notation::cells::Notation;
 use crate::notation::spelling::Spelled;
 use crate::notation::value::Extent;
 use crate::puzzles::common::grid::Grid;
@@ -77,7 +78,7 @@ impl FastPath {
     }
 
     /// Learns from a record that the general parsers have found valid.
-    pub fn learn(&mut self, record: &[u8], members: &[Member], slots: &Slots) {
+    pub fn learn(&mut self, record: &[u8], members: &[Member], slots: &Slots, notation: Notation) {
         self.credit += 1;
         let Some(credit) = self.credit.checked_sub(LESSON_COST) else { return };
         self.credit = credit;
@@ -85,13 +86,13 @@ impl FastPath {
         match &mut self.layout {
             Layout::Csv(columns) => {
                 if let Some(raw) = csv::raw_cells(record, columns.delimiter).nth(board) {
-                    self.stencils.learn(raw, whole_cell);
+                    self.stencils.learn(raw, notation, whole_cell);
                 }
             }
             Layout::Json(layouts) => {
                 if let Some(member) = members.get(board) {
                     layouts.learn(record, members, slots);
-                    self.stencils.learn(&record[member.range.clone()], whole_value);
+                    self.stencils.learn(&record[member.range.clone()], notation, whole_value);
                 }
             }
         }

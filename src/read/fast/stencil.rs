@@ -12,12 +12,13 @@ use std::ops::Range;
 
 use fearless_simd::{prelude::*, u8x64};
 
+use super::letters::Letters;
+use crate::notation::cells::Notation;
 use crate::notation::spelling;
 use crate::notation::spelling::Spelled;
 use crate::notation::value::{Extent, Form};
 use crate::puzzles::common::grid::{Grid, SLACK};
 use crate::puzzles::common::stack::Stack;
-use crate::puzzles::list::Kind;
 
 const MAX_STENCILS: usize = 128;
 /// All stencils together; each window is 256 bytes.
@@ -56,6 +57,7 @@ pub struct Stencil {
     quotes: usize,
     /// It spells a small board of digits with row breaks, which can share a series with other shapes.
     mixes: bool,
+    letters: Letters,
 }
 
 pub struct Stencils {
@@ -196,8 +198,9 @@ impl Stencils {
     }
 
     /// Learns the spelling of `raw`. `as_value` says what value some raw text is, if it is one.
-    pub fn learn(&mut self, raw: &[u8], as_value: fn(&[u8]) -> Option<Extent>) {
-        let Some(stencil) = Stencil::new(raw, as_value).filter(|new| !self.stencils.contains(new))
+    pub fn learn(&mut self, raw: &[u8], notation: Notation, as_value: fn(&[u8]) -> Option<Extent>) {
+        let Some(stencil) =
+            Stencil::new(raw, notation, as_value).filter(|new| !self.stencils.contains(new))
         else {
             return;
         };
@@ -210,36 +213,43 @@ impl Stencils {
 }
 
 impl Stencil {
-    fn new(raw: &[u8], as_value: fn(&[u8]) -> Option<Extent>) -> Option<Self> {
+    fn new(raw: &[u8], notation: Notation, as_value: fn(&[u8]) -> Option<Extent>) -> Option<Self> {
         if raw.len() > 64 * MAX_WINDOWS {
             return None;
         }
         let mut grid = Grid::default();
         let mut probed = Grid::default();
         let extent = as_value(raw)?;
-        let spelled = spelling::parse(extent.value(raw), &mut grid).ok()?;
+        let spelled = spelling::parse(extent.value(raw), notation, &mut grid).ok()?;
+        let letters = Letters::new(spelled.kind, notation.symbols)?;
         let holes: Vec<usize> =
-            (0..raw.len()).filter(|&at| Kind::of_cell(raw[at]) == Some(spelled.kind)).collect();
-        if !holes.iter().map(|&at| raw[at]).eq(grid.cells().iter().copied()) {
+            (0..raw.len()).filter(|&at| letters.cell_of(raw[at]).is_some()).collect();
+        let has_cells_of = |text: &[u8], grid: &Grid| {
+            holes
+                .iter()
+                .filter_map(|&at| letters.cell_of(text[at]))
+                .eq(grid.cells().iter().copied())
+        };
+        if !has_cells_of(raw, &grid) {
             return None;
         }
+
         // Some cells change how a text is read: a number's leading zero, numpy's dots, DuckDB's
         // NULL. A spelling is learned only if the general parser takes those as cells too.
-        let alphabet = &spelled.kind.descriptor().cells;
-        for probe in alphabet.risky_runs {
+        for probe in letters.risky_runs() {
             let mut text = raw.to_vec();
             for (&at, &cell) in holes.iter().zip(probe.iter().cycle()) {
                 text[at] = cell;
             }
-            let read = spelling::parse(as_value(&text)?.value(&text), &mut probed).ok()?;
-            let same_cells = holes.iter().map(|&at| text[at]).eq(probed.cells().iter().copied());
-            if read != spelled || probed.cols() != grid.cols() || !same_cells {
+            let read =
+                spelling::parse(as_value(&text)?.value(&text), notation, &mut probed).ok()?;
+            if read != spelled || probed.cols() != grid.cols() || !has_cells_of(&text, &probed) {
                 return None;
             }
         }
 
         // The span may be wider than the cells; the board's own check rejects the rest.
-        let (low, high) = alphabet.span().into_inner();
+        let (low, high) = letters.span().into_inner();
         let mut holes = holes.into_iter().peekable();
         let mut cells = 0;
         let windows = raw.chunks(64).enumerate().map(|(index, text)| {
@@ -273,7 +283,8 @@ impl Stencil {
             spelled,
             form: extent.form,
             quotes: extent.start as usize,
-            mixes: alphabet.are_digits
+            letters,
+            mixes: spelled.kind.descriptor().cells.are_digits
                 && !spelled.flat
                 && grid.rows().max(grid.cols()) <= Stack::MIXED_SIDE,
         })
@@ -301,6 +312,7 @@ impl Stencil {
                 block.store_slice(&mut cells[offset as usize % 64..][..16]);
             }
         }
+        self.letters.translate(simd, cells, self.rows * self.cols);
         true
     }
 }

@@ -11,7 +11,7 @@ use crate::io::shared_file::SharedFile;
 use crate::read::cut::chunk::Buffers;
 use crate::read::cut::span::Framing;
 use crate::read::detect::sample::{Refusal, Wanted};
-use crate::read::detect::{check_id_field, detect};
+use crate::read::detect::{check_named_fields, detect};
 use crate::read::dialect::{Dialect, Field, Syntax};
 use crate::read::options::{InputFormat, ReadOptions};
 use crate::read::parser::Parser;
@@ -44,7 +44,7 @@ impl OpenParquet {
         dialect.has_text_ids = dialect.field(&dialect.id_name).is_some_and(|id| {
             !matches!(id.column_type.plain, PlainType::Integer | PlainType::Float)
         });
-        check_id_field(&dialect, options)?;
+        check_named_fields(&dialect, options)?;
         if wanted.names(options).iter().all(|name| dialect.field(name).is_none()) {
             infer_board(&decoder, options, wanted, &mut dialect)?;
         }
