@@ -15,7 +15,6 @@ use crate::notation::value::{Form, Value};
 use crate::read::fields::Fields;
 use crate::read::names::same_name;
 use crate::read::record::{Location, Record, Series};
-use crate::read::start::AwaitedFields;
 use crate::write::column::TableColumn;
 use crate::write::table::Row;
 
@@ -82,7 +81,8 @@ pub struct InputColumns {
 impl InputColumns {
     /// Surveys the sources, and makes the kept fields their first extras.
     pub fn plan(mut batches: Batches, keep: &Keep) -> Result<(Batches, Self), Error> {
-        batches.opener.awaited = AwaitedFields { names: keep.fields.clone(), all: keep.all };
+        batches.opener.wanted.kept.clone_from(&keep.fields);
+        batches.opener.wanted.keeps_all = keep.all;
         let (mut batches, survey) = batches.survey(Survey::default(), Survey::add)?;
         let kept = survey.kept(keep)?;
         batches.extras.kept = kept.iter().map(|kept| kept.name.clone()).collect();

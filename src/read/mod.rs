@@ -18,6 +18,7 @@ pub mod options;
 #[cfg(feature = "parquet")]
 pub mod parquet;
 pub mod parser;
+pub mod paths;
 pub mod reader;
 pub mod reading;
 pub mod record;

@@ -17,7 +17,7 @@ use super::options::{InputFormat, Origin, ReadOptions};
 use super::reading::Reading;
 use super::record::RecordGroups;
 use super::schema::Schema;
-use super::start::{AwaitedFields, FileStart};
+use super::start::FileStart;
 use super::text::TextInput;
 use crate::error::Error;
 use crate::io::bytes::ByteStream;
@@ -39,8 +39,6 @@ pub struct Opener {
     pub origin: Option<Origin>,
     /// Whether to answer what has come when a pipe goes idle.
     pub is_live: bool,
-    /// What must have been seen by then.
-    pub awaited: AwaitedFields,
 }
 
 /// An input whose fields are known, and whose records are still to be read.
@@ -114,13 +112,7 @@ struct Raw {
 
 impl Opener {
     pub fn new(options: &ReadOptions) -> Self {
-        Self {
-            options: options.clone(),
-            wanted: Wanted::Boards,
-            origin: None,
-            is_live: false,
-            awaited: AwaitedFields::default(),
-        }
+        Self { options: options.clone(), wanted: Wanted::default(), origin: None, is_live: false }
     }
 
     pub fn open(&self, source: &Source) -> Result<OpenInput, Error> {
@@ -190,9 +182,7 @@ impl Opener {
         let is_given = given.is_some();
         let detected = match given {
             Some(dialect) => Ok(dialect),
-            None => head
-                .detect(&mut stream, options, &self.wanted, &self.awaited)
-                .map_err(unreadable)?,
+            None => head.detect(&mut stream, options, &self.wanted).map_err(unreadable)?,
         };
         let mut dialect = detected.map_err(|refusal| match refusal {
             Refusal::Lost(lost) => {

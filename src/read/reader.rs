@@ -193,8 +193,7 @@ impl Reader {
                 self.schema.resolve([("board", false)].into_iter(), &mut self.slots)
             }
             _ => {
-                let split =
-                    json::split(record, &|name| self.schema.reaches_into(name), &mut self.members);
+                let split = json::split(record, &self.schema.paths, &mut self.members);
                 self.extents.extend(
                     self.members.iter().map(|member| Extent::of_json(record, member.range.clone())),
                 );

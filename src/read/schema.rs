@@ -5,6 +5,7 @@ use std::collections::{HashMap, HashSet};
 use super::dialect::{Dialect, Syntax};
 use super::names::{folded, same_name};
 use super::options::ReadOptions;
+use super::paths::Paths;
 use crate::notation::board::Hints;
 use crate::notation::cells::Notation;
 use crate::notation::value::Value;
@@ -66,8 +67,7 @@ pub struct Schema {
     slot_count: usize,
     /// By folded name.
     candidates: HashMap<String, Vec<Candidate>>,
-    /// The folded names of the objects that hold a wanted field.
-    parents: HashSet<String>,
+    pub(crate) paths: Paths,
     /// With `--keep-all`, the keys that are kept, so that a record can tell of any other.
     pub(crate) known: Option<HashSet<String>>,
 }
@@ -90,7 +90,7 @@ impl Schema {
             board_names: dialect.board_names.clone(),
             slot_count: 0,
             candidates: HashMap::new(),
-            parents: HashSet::new(),
+            paths: Paths::default(),
             known: extras.keeps_all.then(HashSet::new),
         };
         schema.add_slot([dialect.id_name.clone()]);
@@ -155,8 +155,7 @@ impl Schema {
 
     fn add(&mut self, candidate: Candidate) {
         if !candidate.is_top_level {
-            let name = &candidate.name;
-            self.parents.extend(name.match_indices('.').map(|(dot, _)| folded(&name[..dot])));
+            self.paths.add(&candidate.name);
         }
         self.candidates.entry(folded(&candidate.name)).or_default().push(candidate);
     }
@@ -187,15 +186,10 @@ impl Schema {
         texts.any(|text| is_among(&self.board_names, &text) && is_among(names, &text))
     }
 
-    /// Whether a field of this name could fill a slot.
+    /// Whether a field of this name could fill a slot, or is a list whose items could.
     #[cfg(feature = "parquet")]
     pub(crate) fn wants(&self, name: &str) -> bool {
-        self.candidates.contains_key(&folded(name))
-    }
-
-    /// Whether some wanted field lies inside the object of this name.
-    pub(crate) fn reaches_into(&self, object: &str) -> bool {
-        !self.parents.is_empty() && self.parents.contains(&folded(object))
+        self.candidates.contains_key(&folded(name)) || !self.paths.indexes_of(name).is_empty()
     }
 
     /// Matches the slots to a record's fields, each given as its name and whether it is nested. The

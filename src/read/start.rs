@@ -17,13 +17,6 @@ const LAST_GOAL: usize = MAX_RECORD + 2 * FIRST_GOAL;
 /// A pipe that has gone idle this often without settling its dialect is waited for.
 const MOST_EARLY_LOOKS: usize = 300;
 
-/// The fields that become columns, whose types are taken from the first records.
-#[derive(Clone, Default)]
-pub struct AwaitedFields {
-    pub names: Vec<String>,
-    pub all: bool,
-}
-
 pub struct FileStart {
     pub text: Vec<u8>,
     /// Why no more was read.
@@ -31,13 +24,12 @@ pub struct FileStart {
 }
 
 impl FileStart {
-    /// If the stream goes idle, a settled dialect that knows the `awaited` fields will do.
+    /// If the stream goes idle, a settled dialect that knows the kept fields will do.
     pub fn detect(
         &mut self,
         stream: &mut ByteStream,
         options: &ReadOptions,
         wanted: &Wanted,
-        awaited: &AwaitedFields,
     ) -> io::Result<Result<Dialect, Refusal>> {
         let mut goal = FIRST_GOAL;
         let mut early_looks = 0;
@@ -46,7 +38,7 @@ impl FileStart {
             if self.gathered == Gathered::Idle {
                 early_looks += 1;
                 if early_looks <= MOST_EARLY_LOOKS
-                    && let Some(dialect) = self.settled(options, wanted, awaited)
+                    && let Some(dialect) = self.settled(options, wanted)
                 {
                     return Ok(Ok(dialect));
                 }
@@ -60,19 +52,14 @@ impl FileStart {
         }
     }
 
-    fn settled(
-        &self,
-        options: &ReadOptions,
-        wanted: &Wanted,
-        awaited: &AwaitedFields,
-    ) -> Option<Dialect> {
+    fn settled(&self, options: &ReadOptions, wanted: &Wanted) -> Option<Dialect> {
         let mut whole_lines = self.text[..=memchr::memrchr(b'\n', &self.text)?].to_vec();
         let dialect = detect(&mut whole_lines, false, false, options, wanted).ok()?;
         let has_type = |name: &String| {
             dialect.field(name).is_some_and(|field| field.has_strings || field.has_others)
         };
         let has_columns =
-            dialect.fields_are_complete || !awaited.all && awaited.names.iter().all(has_type);
+            dialect.fields_are_complete || !wanted.keeps_all && wanted.kept.iter().all(has_type);
         (dialect.is_settled && has_columns).then_some(dialect)
     }
 

@@ -135,7 +135,8 @@ fn describe(record: &Record<'_>) -> String {
 }
 
 fn schema_of(first_line: &str, options: ReadOptions) -> (Framing, Arc<Schema>) {
-    let Ok(dialect) = detect(&mut first_line.into(), true, false, &options, &Wanted::Boards) else {
+    let Ok(dialect) = detect(&mut first_line.into(), true, false, &options, &Wanted::default())
+    else {
         panic!("{first_line} was not understood");
     };
     let extras =
@@ -329,7 +330,7 @@ proptest! {
     fn detection_takes_any_text(parts in vec(select([&MUTATIONS[..], &["\n", "\n", "board", "AB/AB", "sep=", "0330"]].concat()), 0..30)) {
         let text = parts.concat();
         let mut head = text.clone().into_bytes();
-        let detected = detect(&mut head, true, false, &ReadOptions::default(), &Wanted::Boards);
+        let detected = detect(&mut head, true, false, &ReadOptions::default(), &Wanted::default());
         prop_assert!(!matches!(detected, Err(Refusal::NeedsMore)));
         prop_assert_eq!(head, text.into_bytes());
     }

@@ -11,6 +11,7 @@ mod folders;
 mod generate;
 mod inputs;
 mod layout;
+mod layouts;
 mod library;
 #[cfg(unix)]
 mod live;

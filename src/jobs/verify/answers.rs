@@ -69,7 +69,7 @@ impl Handler for Collector {
 
 impl Answers {
     pub fn load(context: &Context, job: &Verify, sources: Vec<Source>) -> Result<Self, Error> {
-        let wanted = Wanted::Fields(job.fields()[..2].to_vec());
+        let wanted = Wanted { in_place_of_board: job.fields()[..2].to_vec(), ..Wanted::default() };
         let opener = Opener { wanted, ..Opener::new(&ReadOptions::default()) };
         let keep_dialect =
             |dialects: &mut Vec<Dialect>, dialect: &Dialect| dialects.push(dialect.clone());

@@ -106,9 +106,10 @@ fn each_member(
     mut visit: impl FnMut(&Member, Value<'_>),
 ) -> usize {
     let mut members = Vec::new();
+    let paths = sample.wanted.paths(sample.options);
     let mut sound = 0;
     for record in spans.iter().map(|span| &sample.text()[span.range()]) {
-        sound += usize::from(json::split(record, &|_| true, &mut members).is_ok());
+        sound += usize::from(json::split(record, &paths, &mut members).is_ok());
         for member in &members {
             visit(member, Extent::of_json(record, member.range.clone()).value(record));
         }

@@ -5,34 +5,52 @@ use crate::read::cut::span::{Framing, Lost, Span};
 use crate::read::dialect::{Dialect, Syntax};
 use crate::read::names::BOARD_NAMES;
 use crate::read::options::ReadOptions;
+use crate::read::paths::Paths;
 use crate::words::Flaw;
 
 /// With fewer whole records than this in sight, more of the file is asked for.
 const FEWEST_RECORDS: usize = 4;
 
-/// What a file must hold.
-#[derive(Clone, Debug)]
-pub enum Wanted {
-    Boards,
-    /// One of these fields, and no board.
-    Fields(Vec<String>),
+/// What a job looks for in a file.
+#[derive(Clone, Debug, Default)]
+pub struct Wanted {
+    /// If there are any, the file must hold one of these fields, and needs no board.
+    pub in_place_of_board: Vec<String>,
+    /// The fields that become columns, whose types are taken from the first records.
+    pub kept: Vec<String>,
+    pub keeps_all: bool,
 }
 
 impl Wanted {
+    /// The file must hold one of these, unless its boards may be inferred.
     pub fn names(&self, options: &ReadOptions) -> Vec<String> {
-        match (self, &options.board_field) {
-            (Self::Fields(names), _) => names.clone(),
-            (Self::Boards, Some(name)) => vec![name.clone()],
-            (Self::Boards, None) => BOARD_NAMES.map(String::from).into(),
+        match &options.board_field {
+            _ if !self.in_place_of_board.is_empty() => self.in_place_of_board.clone(),
+            Some(name) => vec![name.clone()],
+            None => BOARD_NAMES.map(String::from).into(),
         }
+    }
+
+    /// Whether a field may be taken for the board by its content alone.
+    pub fn may_infer(&self, options: &ReadOptions) -> bool {
+        self.in_place_of_board.is_empty() && options.board_field.is_none()
+    }
+
+    /// What to open in a sample: every object, and the items of lists that some flag names.
+    pub fn paths(&self, options: &ReadOptions) -> Paths {
+        let mut paths = Paths::default();
+        paths.opens_every_object = true;
+        let flags = options.id_field.iter().chain(&options.states_field);
+        for name in self.names(options).iter().chain(&self.kept).chain(flags) {
+            paths.add(name);
+        }
+        paths
     }
 
     /// A dialect with no fields yet.
     pub fn dialect(&self, framing: Framing, syntax: Syntax, options: &ReadOptions) -> Dialect {
-        let board_names = match self {
-            Self::Boards => self.names(options),
-            Self::Fields(_) => Vec::new(),
-        };
+        let has_board = self.in_place_of_board.is_empty();
+        let board_names = if has_board { self.names(options) } else { Vec::new() };
         Dialect::new(framing, syntax, board_names, options.id_name())
     }
 }
@@ -76,9 +94,8 @@ impl Sample<'_> {
         self.wanted.names(self.options)
     }
 
-    /// Whether a field may be taken for the board by its content alone.
     pub fn may_infer(&self) -> bool {
-        matches!(self.wanted, Wanted::Boards) && self.options.board_field.is_none()
+        self.wanted.may_infer(self.options)
     }
 
     pub fn nothing_found(&self, fields: &str) -> Refusal {

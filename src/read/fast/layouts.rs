@@ -39,8 +39,8 @@ struct LayoutMember {
     usual: Literal,
     /// Where that value lies, from the start of the step.
     usual_extent: Extent,
-    /// The value would hold a wanted field if it were an object.
-    is_never_object: bool,
+    /// The value would hold a wanted field if it were an object or a list.
+    is_never_nested: bool,
 }
 
 pub struct ObjectLayout {
@@ -119,14 +119,15 @@ impl ObjectLayout {
         let mut steps = Vec::new();
         let mut at = 0;
         for member in members.iter().filter(|member| !member.is_opened) {
-            let text = &record[at..=member.range.end];
-            let value = member.range.start - at..member.range.end - at;
+            let text = record.get(at..=member.range.end)?;
+            // An item comes twice if it is wanted from both ends of its list.
+            let value = member.range.start.checked_sub(at)?..member.range.end - at;
             let usual = if text.len() <= MAX_USUAL_BYTES { text } else { NEVER_SEEN };
             steps.push(LayoutMember {
                 literal: Literal::new(&text[..value.start]),
                 usual: Literal::new(usual),
                 usual_extent: Extent::of_json(text, value),
-                is_never_object: member.is_reached_into,
+                is_never_nested: member.is_reached_into,
             });
             at = member.range.end;
         }
@@ -165,7 +166,10 @@ impl ObjectLayout {
             } else {
                 at = step.literal.pass(simd, buffer, at, end)?;
                 (at, *extent) = skip::value(simd, buffer, at, end)?;
-                if extent.form == Form::Json && buffer[at - 1] == b'}' && step.is_never_object {
+                if extent.form == Form::Json
+                    && b"}]".contains(&buffer[at - 1])
+                    && step.is_never_nested
+                {
                     return None;
                 }
             }

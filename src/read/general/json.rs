@@ -10,6 +10,7 @@ use serde_json::value::RawValue;
 use crate::notation::json_text::{non_finite, outside_strings};
 use crate::notation::value::{Extent, Value};
 use crate::read::names::MAX_FIELDS;
+use crate::read::paths::Paths;
 use crate::words::Flaw;
 
 pub const NOT_TEXT: &str =
@@ -18,34 +19,31 @@ pub const NOT_TEXT: &str =
 const MAX_NESTING: usize = 128;
 /// How deep a dotted field name reaches.
 const MAX_PATH: usize = 16;
+const LONGEST_OPENED_NAME: usize = 256;
 
-/// A key of the record, or of an object inside it.
+/// A key of the record, or a key or an index inside it.
 #[derive(Debug)]
 pub struct Member {
     /// Keys from the top, joined by dots.
     pub name: String,
     pub range: Range<usize>,
     pub is_nested: bool,
-    /// A wanted field lies inside it, if it is an object.
+    /// A wanted field lies inside it, if it is an object or a list.
     pub is_reached_into: bool,
-    /// It is such an object, and its own members follow it.
+    /// It is one, and its own members follow it.
     pub is_opened: bool,
 }
 
-/// Lists a record's members in the order written, opening the objects that `opens` asks for.
+/// Lists a record's members in the order written, and those inside them that `paths` reach.
 /// After an error, `members` holds those that came before the damage.
-pub fn split(
-    record: &[u8],
-    opens: &dyn Fn(&str) -> bool,
-    members: &mut Vec<Member>,
-) -> Result<(), Flaw> {
+pub fn split(record: &[u8], paths: &Paths, members: &mut Vec<Member>) -> Result<(), Flaw> {
     members.clear();
     let strict = strict(record)?;
     if !strict.trim_start().starts_with('{') {
         check(record)?;
         return Err("the record is not a JSON object".into());
     }
-    let mut collector = Collector { record: &strict, prefix: None, depth: 1, opens, members };
+    let mut collector = Collector { record: &strict, prefix: None, depth: 1, paths, members };
     collector.collect(&strict).map_err(explain)
 }
 
@@ -124,7 +122,7 @@ struct Collector<'a> {
     record: &'a str,
     prefix: Option<&'a str>,
     depth: usize,
-    opens: &'a dyn Fn(&str) -> bool,
+    paths: &'a Paths,
     members: &'a mut Vec<Member>,
 }
 
@@ -133,6 +131,50 @@ impl Collector<'_> {
         let mut deserializer = serde_json::Deserializer::from_str(object);
         deserializer.deserialize_map(self)?;
         deserializer.end()
+    }
+
+    fn add(&mut self, key: &str, value: &RawValue) -> serde_json::Result<()> {
+        let Self { record, depth, paths, .. } = *self;
+        if self.members.len() == MAX_FIELDS {
+            let cause = format!("more keys than the limit of {MAX_FIELDS}");
+            return Err(serde_json::Error::custom(cause));
+        }
+        let name = self.prefix.map_or_else(|| key.into(), |prefix| format!("{prefix}.{key}"));
+        let is_reached_into = paths.reaches_into(&name);
+        let is_object = value.get().starts_with('{');
+        let is_opened = is_reached_into
+            && (is_object || value.get().starts_with('[') && !paths.indexes_of(&name).is_empty())
+            && depth < MAX_PATH
+            && name.len() <= LONGEST_OPENED_NAME;
+        let opened = is_opened.then(|| name.clone());
+        let range = self.range_of(value);
+        self.members.push(Member { name, range, is_nested: depth > 1, is_reached_into, is_opened });
+
+        let Some(prefix) = opened.as_deref() else { return Ok(()) };
+        let mut inner = Collector {
+            record,
+            prefix: Some(prefix),
+            depth: depth + 1,
+            paths,
+            members: self.members,
+        };
+        if is_object {
+            inner.collect(value.get())
+        } else {
+            inner.collect_items(value.get(), paths.indexes_of(prefix))
+        }
+    }
+
+    fn collect_items(&mut self, list: &str, indexes: &[i64]) -> serde_json::Result<()> {
+        let items: Vec<&RawValue> = serde_json::from_str(list)?;
+        for (item, place) in items.iter().zip(0..) {
+            for index in [place, place - items.len() as i64] {
+                if indexes.contains(&index) {
+                    self.add(&index.to_string(), item)?;
+                }
+            }
+        }
+        Ok(())
     }
 
     fn range_of(&self, raw: &RawValue) -> Range<usize> {
@@ -149,43 +191,12 @@ impl<'de> Visitor<'de> for &mut Collector<'_> {
     }
 
     fn visit_map<A: MapAccess<'de>>(self, mut map: A) -> Result<(), A::Error> {
-        const LONGEST_OPENED_NAME: usize = 256;
-        let Collector { record, depth, opens, .. } = *self;
+        let record = self.record;
         while let Some((key, value)) = map.next_entry::<&RawValue, &RawValue>()? {
-            let range = self.range_of(value);
-            if self.members.len() == MAX_FIELDS {
-                return Err(A::Error::custom(format!("more keys than the limit of {MAX_FIELDS}")));
-            }
             // A number at the very end may have been cut short.
-            if range.end == record.len() {
-                continue;
-            }
-            let key = Extent::of_json(record.as_bytes(), self.range_of(key))
-                .value(record.as_bytes())
-                .text();
-            let name =
-                self.prefix.map_or_else(|| key.to_string(), |prefix| format!("{prefix}.{key}"));
-            let can_open = value.get().starts_with('{')
-                && depth < MAX_PATH
-                && name.len() <= LONGEST_OPENED_NAME;
-            let is_reached_into = opens(&name);
-            let opened = (can_open && is_reached_into).then(|| name.clone());
-            self.members.push(Member {
-                name,
-                range,
-                is_nested: depth > 1,
-                is_reached_into,
-                is_opened: opened.is_some(),
-            });
-            if let Some(prefix) = opened.as_deref() {
-                let mut inner = Collector {
-                    record,
-                    prefix: Some(prefix),
-                    depth: depth + 1,
-                    opens,
-                    members: self.members,
-                };
-                inner.collect(value.get()).map_err(A::Error::custom)?;
+            if self.range_of(value).end < record.len() {
+                let key = Extent::of_json(record.as_bytes(), self.range_of(key));
+                self.add(&key.value(record.as_bytes()).text(), value).map_err(A::Error::custom)?;
             }
         }
         Ok(())

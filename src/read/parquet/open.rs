@@ -6,7 +6,7 @@ use parquet::arrow::ProjectionMask;
 use super::decode::ColumnDecoder;
 use super::input::ParquetInput;
 use super::json::JsonRows;
-use crate::column_type::{ColumnType, PlainType};
+use crate::column_type::PlainType;
 use crate::io::shared_file::SharedFile;
 use crate::read::cut::chunk::Buffers;
 use crate::read::cut::span::Framing;
@@ -15,6 +15,7 @@ use crate::read::detect::{check_named_fields, detect};
 use crate::read::dialect::{Dialect, Field, Syntax};
 use crate::read::options::{InputFormat, ReadOptions};
 use crate::read::parser::Parser;
+use crate::read::paths::Paths;
 use crate::read::reading::Reading;
 use crate::read::record::RecordGroups;
 use crate::read::schema::{Schema, Slots, slot};
@@ -39,6 +40,10 @@ impl OpenParquet {
         let mut dialect = wanted.dialect(Framing::Lines, Syntax::Json { bare: false }, options);
         let mut paths = Vec::new();
         add_fields(decoder.metadata.schema().fields(), &[], &mut dialect, &mut paths);
+        let reach = wanted.paths(options);
+        for field in decoder.metadata.schema().fields() {
+            add_items(field.name(), field.data_type(), false, &reach, &mut dialect);
+        }
         dialect.is_parquet = true;
         dialect.fields_are_complete = true;
         dialect.has_text_ids = dialect.field(&dialect.id_name).is_some_and(|id| {
@@ -91,20 +96,53 @@ fn add_fields(
 ) {
     for field in fields {
         let path = [parents, std::slice::from_ref(field.name())].concat();
-        let plain = plain_type(field.data_type());
-        let has_strings = plain == PlainType::Text && !field.data_type().is_nested();
-        dialect.add_field(Field {
-            name: path.join("."),
-            is_top_level: parents.is_empty(),
-            is_repeated: false,
-            has_strings,
-            has_others: !has_strings,
-            column_type: ColumnType { plain, stored: Some(field.data_type().clone()) },
-        });
+        let mut known = field_of(path.join("."), field.data_type());
+        known.is_top_level = parents.is_empty();
+        known.column_type.stored = Some(field.data_type().clone());
+        dialect.add_field(known);
         paths.push(path.clone());
         if let DataType::Struct(inside) = field.data_type() {
             add_fields(inside, &path, dialect, paths);
         }
+    }
+}
+
+/// Adds the fields that lie in the items of lists, as far as flags reach into those.
+fn add_items(
+    name: &str,
+    data_type: &DataType,
+    is_in_list: bool,
+    reach: &Paths,
+    dialect: &mut Dialect,
+) {
+    if is_in_list {
+        dialect.add_field(field_of(name.into(), data_type));
+    }
+    match data_type {
+        DataType::Struct(fields) => {
+            for field in fields {
+                let name = format!("{name}.{}", field.name());
+                add_items(&name, field.data_type(), is_in_list, reach, dialect);
+            }
+        }
+        DataType::List(item) | DataType::LargeList(item) | DataType::FixedSizeList(item, _) => {
+            for index in reach.indexes_of(name) {
+                add_items(&format!("{name}.{index}"), item.data_type(), true, reach, dialect);
+            }
+        }
+        _ => {}
+    }
+}
+
+fn field_of(name: String, data_type: &DataType) -> Field {
+    let plain = plain_type(data_type);
+    let has_strings = plain == PlainType::Text && !data_type.is_nested();
+    Field {
+        name,
+        has_strings,
+        has_others: !has_strings,
+        column_type: plain.into(),
+        ..Field::default()
     }
 }
 
