@@ -66,6 +66,9 @@ pub struct ReadFlags {
     /// The character between CSV cells, or 'tab'
     #[arg(long, value_name = "CHAR", value_parser = values::delimiter, hide_short_help = true)]
     delimiter: Option<u8>,
+    /// The character before a quote inside a quoted cell; Spark and MySQL write \
+    #[arg(long, value_name = "CHAR", value_parser = values::character, hide_short_help = true)]
+    escape: Option<u8>,
     /// The line of a table's header, with those above passed over; or none
     #[arg(long, value_name = "LINE|none", value_parser = values::header, hide_short_help = true)]
     header: Option<Header>,
@@ -126,6 +129,7 @@ impl InputFlags {
         options.id_field = flags.id_field;
         options.size = flags.size;
         options.states = flags.states;
+        options.escape = flags.escape;
         options.header = flags.header;
         options.states_field = flags.states_field;
         options.cells = flags.cells;

@@ -34,6 +34,13 @@ pub fn delimiter(text: &str) -> Result<u8, &'static str> {
     }
 }
 
+pub fn character(text: &str) -> Result<u8, &'static str> {
+    match text.as_bytes() {
+        [byte] => Ok(*byte),
+        _ => Err("expected one ASCII character"),
+    }
+}
+
 pub fn header(text: &str) -> Result<Header, &'static str> {
     match text.parse() {
         Ok(line @ 1..) => Ok(Header::Line(line)),

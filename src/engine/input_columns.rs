@@ -13,6 +13,7 @@ use crate::column_type::{ColumnType, PlainType};
 use crate::error::Error;
 use crate::notation::value::{Form, Value};
 use crate::read::fields::Fields;
+use crate::read::general::quotes::ESCAPE_ADVICE;
 use crate::read::names::same_name;
 use crate::read::record::{Location, Record, Series};
 use crate::write::column::TableColumn;
@@ -196,6 +197,11 @@ impl InputColumns {
         if record.is_header {
             unit.note("second header", || {
                 format!("{at}: a second header; the rows below it are read by the first one")
+            });
+        }
+        if record.lacks_escape {
+            unit.note("escape", || {
+                format!("{at}: a cell goes on after its quote; {ESCAPE_ADVICE}")
             });
         }
         if let Some(name) = record.new_field {

@@ -16,6 +16,7 @@ use crate::words::Flaw;
 pub enum Syntax {
     Csv {
         delimiter: u8,
+        escape: Option<u8>,
         names: Vec<String>,
         /// The header has spaces beside its delimiters, so those around an id are not part of it.
         is_spaced: bool,

@@ -60,7 +60,7 @@ impl OpenInput {
     /// Whether it could be cut into pieces at its line ends, as it lies on disk.
     pub fn is_plain_lines(&self) -> bool {
         let Body::Text(text) = &self.body else { return false };
-        let is_lines = matches!(text.framing, Framing::Lines | Framing::Rows { .. });
+        let is_lines = matches!(text.framing, Framing::Lines | Framing::Rows { escape: None, .. });
         is_lines && text.file.is_some() && !text.findings.is_transcoded()
     }
 

@@ -72,6 +72,9 @@ pub struct ReadOptions {
     /// The column or key that holds a record's states; `states` by default.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub states_field: Option<String>,
+    /// The ASCII character before a quote inside a quoted CSV cell. `"` is the usual doubling.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub escape: Option<u8>,
 }
 
 impl ReadOptions {
@@ -82,6 +85,12 @@ impl ReadOptions {
         };
         if !self.delimiter.is_none_or(can_delimit) {
             let cause = "--delimiter must be an ASCII character that is no quote, line break or part of a board";
+            return Err(Error::Options(cause.into()));
+        }
+        let is_delimiter = |byte: u8| b",;|\t ".contains(&byte) || self.delimiter == Some(byte);
+        let can_escape = |byte: u8| byte == b'"' || can_delimit(byte) && !is_delimiter(byte);
+        if !self.escape.is_none_or(can_escape) {
+            let cause = "--escape must be an ASCII character that is no delimiter, line break or part of a board";
             return Err(Error::Options(cause.into()));
         }
         let symbols =

@@ -9,6 +9,7 @@ use super::dialect::Syntax;
 use super::fast::path::FastPath;
 use super::fields::Fields;
 use super::general::json::{Member, NOT_TEXT};
+use super::general::quotes::needs_escape;
 use super::general::{csv, json};
 use super::record::{Record, Series};
 use super::schema::{Schema, Slots, slot};
@@ -40,10 +41,10 @@ impl Reader {
     pub fn new(schema: Arc<Schema>) -> Self {
         let mut slots = Slots::default();
         let splitter = match &schema.syntax {
-            Syntax::Csv { delimiter, names, .. } => {
+            Syntax::Csv { delimiter, escape, names, .. } => {
                 // Detection has made the names distinct.
                 let _ = schema.resolve(names.iter().map(|name| (&**name, false)), &mut slots);
-                Some(csv::Splitter::new(*delimiter))
+                Some(csv::Splitter::new(*delimiter, *escape))
             }
             Syntax::Json { .. } => None,
         };
@@ -88,6 +89,7 @@ impl Reader {
             new_field: None,
             is_sound: true,
             is_header: false,
+            lacks_escape: false,
         })
     }
 
@@ -159,7 +161,11 @@ impl Reader {
             self.fast.learn(record, &self.members, &self.slots, notation);
         }
         let board = self.error.as_ref().map_or(Ok(&self.board), Err);
-        Record { fields, board, new_field, is_sound, is_header }
+        let lacks_escape = match self.schema.syntax {
+            Syntax::Csv { delimiter, escape: None, .. } => needs_escape(record, delimiter),
+            _ => false,
+        };
+        Record { fields, board, new_field, is_sound, is_header, lacks_escape }
     }
 
     /// Fills `extents` and `slots`, as far as the record can be read.

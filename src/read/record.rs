@@ -99,6 +99,8 @@ pub struct Record<'a> {
     pub is_sound: bool,
     /// It names the board's column, as where two exports have been joined.
     pub is_header: bool,
+    /// Its quotes make sense only with `--escape`.
+    pub lacks_escape: bool,
 }
 
 impl Record<'_> {

@@ -280,6 +280,18 @@ proptest! {
     }
 
     #[test]
+    fn the_fast_path_never_reads_an_escape_otherwise(
+        rows in rows(), spelling in select(&SPELLINGS[..]), others: [Index; 3], order in 0..4usize,
+        escapes in vec((any::<Index>(), Just(0), select(vec!["\\", "\\\"", "\\\\"])), 30),
+    ) {
+        let (header, record) = file(&spell(&rows, spelling), false, others, order, true);
+        let mut records = vec![record.clone()];
+        records.extend(escapes.into_iter().map(|escape| mutate(&record, escape)));
+        let options = ReadOptions { escape: Some(b'\\'), ..ReadOptions::default() };
+        prop_assert!(!compare_with(options, &header, &records).is_empty());
+    }
+
+    #[test]
     fn a_series_holds_only_records_that_read_the_same_alone(
         digits in "[01]{12}", spelling in select([&SPELLINGS[..], &RISKY_SPELLINGS[..]].concat()),
         is_json: bool, mutations in vec(mutation(), 12),

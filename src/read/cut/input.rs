@@ -145,7 +145,7 @@ mod tests {
     use crate::stop::Stop;
     use crate::testing::seeded;
 
-    const CSV: Framing = Framing::Rows { delimiter: b',', is_one_column: false };
+    const CSV: Framing = Framing::Rows { delimiter: b',', is_one_column: false, escape: None };
     const ROWS: [&str; 9] = [
         "1,AA/BB\n",
         "2,\"AA\nBB\nCC\"\r\n",

@@ -4,6 +4,7 @@ use fearless_simd::{prelude::*, u8x64};
 
 use super::span::{LOOKAHEAD, Lost, ScanPosition, Span};
 use crate::bits::live_lanes;
+use crate::read::general::quotes::ESCAPE_ADVICE;
 
 /// DOS tools end a file with this.
 const END_OF_FILE: u8 = 0x1A;
@@ -17,6 +18,7 @@ pub struct LineScanner {
     /// Without one, quotes mean nothing.
     delimiter: Option<u8>,
     is_one_column: bool,
+    escape: Option<u8>,
     /// The line of the quote that is open.
     open_quote: Option<u64>,
     /// The next quote is the second of a doubled pair.
@@ -24,8 +26,8 @@ pub struct LineScanner {
 }
 
 impl LineScanner {
-    pub fn new(delimiter: Option<u8>, is_one_column: bool) -> Self {
-        Self { delimiter, is_one_column, open_quote: None, doubled: false }
+    pub fn new(delimiter: Option<u8>, is_one_column: bool, escape: Option<u8>) -> Self {
+        Self { delimiter, is_one_column, escape, open_quote: None, doubled: false }
     }
 
     #[inline(always)]
@@ -104,11 +106,18 @@ impl LineScanner {
         } else if self.doubled {
             self.doubled = false;
         } else if let Some(opened) = self.open_quote {
+            if self.escape.is_some_and(|escape| ends_in_escape(&bytes[cursor.start..at], escape)) {
+                return Ok(());
+            }
             self.doubled = bytes.get(at + 1) == Some(&b'"');
             if !self.doubled {
                 self.open_quote = None;
                 if opened != cursor.line && !self.ends_cell(&bytes[at + 1..]) {
-                    return Err(swallowed(opened, cursor.line));
+                    return Err(self.never_closes(
+                        opened,
+                        Some(cursor.line),
+                        &bytes[cursor.start..=at],
+                    ));
                 }
             }
         } else if at == cursor.start || Some(bytes[at - 1]) == self.delimiter {
@@ -144,21 +153,27 @@ impl LineScanner {
         spans: &mut Vec<Span>,
     ) -> Result<(), Lost> {
         if let Some(line) = self.open_quote {
-            return Err(Lost {
-                line,
-                cause: format!("the quote opened on line {line} never closes"),
-            });
+            return Err(self.never_closes(line, None, &bytes[cursor.start..]));
         }
         self.end_row(bytes, bytes.len(), cursor, spans);
         Ok(())
     }
+
+    /// A quote that was left open has swallowed the rows up to the next one, which it `met`.
+    #[cold]
+    fn never_closes(self, opened: u64, met: Option<u64>, record: &[u8]) -> Lost {
+        let mut cause = format!("the quote opened on line {opened} never closes");
+        if let Some(met) = met {
+            cause += &format!(": the next one, on line {met}, does not end a cell");
+        }
+        if self.escape.is_none() && memchr::memmem::find(record, b"\\\"").is_some() {
+            cause = format!("{cause}; {ESCAPE_ADVICE}");
+        }
+        Lost { line: opened, cause }
+    }
 }
 
-/// A quote that was left open, and then met another cell's quote, has swallowed the rows between.
-#[cold]
-fn swallowed(opened: u64, met: u64) -> Lost {
-    let cause = format!(
-        "the quote opened on line {opened} never closes: the next one, on line {met}, does not end a cell"
-    );
-    Lost { line: opened, cause }
+/// Escapes pair off, so only an odd run of them escapes what follows.
+fn ends_in_escape(text: &[u8], escape: u8) -> bool {
+    text.iter().rev().take_while(|&&byte| byte == escape).count() % 2 == 1
 }

@@ -16,6 +16,8 @@ pub enum Framing {
         delimiter: u8,
         /// Then `""` is a record: it is how CSV writers tell an empty cell from an empty line.
         is_one_column: bool,
+        /// What stands before a quote inside a quoted cell, if quotes are not just doubled.
+        escape: Option<u8>,
     },
     /// The elements of top-level JSON arrays.
     Elements,

@@ -8,7 +8,7 @@ use super::cutter::Cutter;
 use super::span::{Framing, Lost, PADDING};
 use crate::testing::{levels, seeded};
 
-const CSV: Framing = Framing::Rows { delimiter: b',', is_one_column: false };
+const CSV: Framing = Framing::Rows { delimiter: b',', is_one_column: false, escape: None };
 
 type Cuts = Result<Vec<(u64, String)>, Lost>;
 

@@ -10,6 +10,7 @@ use crate::notation::value::Value;
 use crate::read::cut::span::{Framing, Lost};
 use crate::read::dialect::{Dialect, Syntax};
 use crate::read::general::csv::Splitter;
+use crate::read::general::quotes::needs_escape;
 use crate::read::names::same_name;
 use crate::read::options::{Header, InputFormat};
 use crate::words::{counted, excerpt, listed};
@@ -23,6 +24,7 @@ const SAMPLED_ROWS: usize = 100;
 struct TableSample<'a> {
     sample: &'a Sample<'a>,
     delimiter: u8,
+    escape: Option<u8>,
     /// The last line that is not in `rows`: a `sep=` line, or the one above `--header`.
     last_skipped_line: u64,
     rows: Vec<SampleRow>,
@@ -64,7 +66,11 @@ fn announced_delimiter(text: &[u8]) -> Option<u8> {
 
 impl<'a> TableSample<'a> {
     fn new(sample: &'a Sample<'a>, delimiter: u8, has_sep_line: bool) -> Result<Self, Refusal> {
-        let (mut spans, lost) = sample.cut(Framing::Rows { delimiter, is_one_column: false });
+        let given = sample.options.escape.filter(|&escape| escape != b'"');
+        let is_inferred = sample.options.escape.is_none() && needs_escape(sample.text(), delimiter);
+        let escape = if is_inferred { Some(b'\\') } else { given };
+        let (mut spans, lost) =
+            sample.cut(Framing::Rows { delimiter, is_one_column: false, escape });
         let last_skipped_line = match (sample.options.header, spans.first()) {
             (Some(Header::Line(line)), _) => line.saturating_sub(1),
             (_, Some(first)) if has_sep_line => first.line,
@@ -74,7 +80,7 @@ impl<'a> TableSample<'a> {
         if lost.is_none() && sample.is_too_short(&spans) {
             return Err(Refusal::NeedsMore);
         }
-        let mut splitter = Splitter::new(delimiter);
+        let mut splitter = Splitter::new(delimiter, escape);
         let mut rows = Vec::new();
         for span in spans.iter().take(SAMPLED_ROWS) {
             let text = (!span.is_too_long()).then(|| &sample.text()[span.range()]);
@@ -83,7 +89,7 @@ impl<'a> TableSample<'a> {
             rows.push(SampleRow { cells, line: span.line });
         }
         let named = header::named(&rows, &sample.wanted_names(), sample.options);
-        Ok(Self { sample, delimiter, last_skipped_line, rows, named, lost })
+        Ok(Self { sample, delimiter, escape, last_skipped_line, rows, named, lost })
     }
 
     /// The delimiter that sets a name apart wins, and then the one that shows the most boards.
@@ -247,15 +253,18 @@ impl<'a> TableSample<'a> {
     }
 
     fn with_columns(&self, header: Option<&SampleRow>, names: Vec<String>) -> Dialect {
-        let delimiter = self.delimiter;
+        let Self { delimiter, escape, .. } = *self;
         let cells = header.map_or(&[][..], |row| &row.cells);
-        let framing = Framing::Rows { delimiter, is_one_column: names.len() == 1 };
+        let framing = Framing::Rows { delimiter, is_one_column: names.len() == 1, escape };
         let is_spaced = cells.iter().any(|cell| cell.trim() != cell);
-        let syntax = Syntax::Csv { delimiter, names: names.clone(), is_spaced };
+        let syntax = Syntax::Csv { delimiter, escape, names: names.clone(), is_spaced };
         let mut dialect = self.sample.dialect(framing, syntax);
         dialect.last_heading_line = self.last_skipped_line;
         dialect.is_table = delimiter != NO_DELIMITER && (header.is_some() || names.len() > 1);
         dialect.set_columns(&names, cells);
+        if escape.is_some() && self.sample.options.escape.is_none() {
+            dialect.notes.push(r#"reading \" as a quote (--escape overrides)"#.into());
+        }
         dialect
     }
 }

@@ -38,8 +38,8 @@ pub enum Layout {
 impl FastPath {
     pub fn new(syntax: &Syntax, slots: &Slots) -> Self {
         let layout = match syntax {
-            Syntax::Csv { delimiter, names, is_spaced } => {
-                Layout::Csv(Columns::new(*delimiter, names.len(), *is_spaced, slots))
+            Syntax::Csv { delimiter, escape, names, is_spaced } => {
+                Layout::Csv(Columns::new(*delimiter, *escape, names.len(), *is_spaced, slots))
             }
             Syntax::Json { .. } => Layout::Json(ObjectLayouts::default()),
         };
@@ -85,7 +85,9 @@ impl FastPath {
         let board = slots.fields[slot::BOARD];
         match &mut self.layout {
             Layout::Csv(columns) => {
-                if let Some(raw) = csv::raw_cells(record, columns.delimiter).nth(board) {
+                if let Some(raw) = csv::raw_cells(record, columns.delimiter).nth(board)
+                    && !columns.has_escape(raw)
+                {
                     self.stencils.learn(raw, notation, whole_cell);
                 }
             }

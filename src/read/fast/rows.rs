@@ -10,6 +10,7 @@ use crate::read::schema::{Slots, slot};
 
 pub struct Columns {
     pub delimiter: u8,
+    escape: Option<u8>,
     pub slots: Slots,
     pub count: usize,
     board: usize,
@@ -18,9 +19,28 @@ pub struct Columns {
 }
 
 impl Columns {
-    pub fn new(delimiter: u8, count: usize, is_spaced: bool, slots: &Slots) -> Self {
+    pub fn new(
+        delimiter: u8,
+        escape: Option<u8>,
+        count: usize,
+        is_spaced: bool,
+        slots: &Slots,
+    ) -> Self {
         let trimmed = if is_spaced { slots.fields[slot::ID] } else { usize::MAX };
-        Self { delimiter, slots: slots.clone(), count, board: slots.fields[slot::BOARD], trimmed }
+        Self {
+            delimiter,
+            escape,
+            slots: slots.clone(),
+            count,
+            board: slots.fields[slot::BOARD],
+            trimmed,
+        }
+    }
+
+    /// Only the general parser reads such a cell.
+    #[inline(always)]
+    pub fn has_escape(&self, cell: &[u8]) -> bool {
+        self.escape.is_some_and(|escape| cell.contains(&escape))
     }
 
     #[inline(always)]
@@ -41,7 +61,9 @@ impl Columns {
                 (stop, *extent) = board.read(simd, buffer, at..end, self.delimiter)?;
             } else if at < end && buffer[at] == b'"' {
                 (stop, *extent) = quoted_cell(simd, buffer, at, end)?;
-                if stop < end && buffer[stop] != self.delimiter {
+                if stop < end && buffer[stop] != self.delimiter
+                    || self.has_escape(&buffer[at..stop])
+                {
                     return None;
                 }
             } else {

@@ -16,9 +16,9 @@ pub struct Splitter {
 }
 
 impl Splitter {
-    pub fn new(delimiter: u8) -> Self {
+    pub fn new(delimiter: u8, escape: Option<u8>) -> Self {
         let mut builder = ReaderBuilder::new();
-        builder.has_headers(false).flexible(true).delimiter(delimiter);
+        builder.has_headers(false).flexible(true).delimiter(delimiter).escape(escape);
         // The reader would strip a byte order mark from its first bytes, so those are a blank line.
         let reader = builder.from_reader(VecDeque::from(*b"\n"));
         Self { delimiter, reader, cells: ByteRecord::new() }
