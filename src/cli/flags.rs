@@ -20,6 +20,7 @@ const INPUT_FORMATS: &[(&str, InputFormat)] = &[
     ("jsonl", InputFormat::Jsonl),
     ("json", InputFormat::Json),
     ("text", InputFormat::Text),
+    ("blocks", InputFormat::Blocks),
 ];
 
 #[derive(Clone, Copy, PartialEq, ValueEnum)]
@@ -60,7 +61,7 @@ pub struct RunFlags {
 #[derive(Args)]
 #[command(next_help_heading = "Reading (each is detected unless given)")]
 pub struct ReadFlags {
-    /// The syntax of the inputs
+    /// The syntax of the inputs; text has a board on each line, and blocks a row
     #[arg(long, value_name = "FORMAT", value_parser = one_of(INPUT_FORMATS), hide_short_help = true)]
     input_format: Option<InputFormat>,
     /// The character between CSV cells, or 'tab'
@@ -75,13 +76,16 @@ pub struct ReadFlags {
     /// utf-8, utf-16le, utf-16be, cp949, windows-1252, ...
     #[arg(long, value_name = "NAME", hide_short_help = true)]
     encoding: Option<String>,
+    /// The key of a JSON document that holds its records, when several could
+    #[arg(long, value_name = "FIELD", hide_short_help = true)]
+    records: Option<String>,
     /// The column or key of the board; dots reach into JSON (metadata.board)
     #[arg(long, value_name = "FIELD")]
     board_field: Option<String>,
     /// The column or key of the id [default: id, else the record's number]
     #[arg(long, value_name = "FIELD")]
     id_field: Option<String>,
-    /// The shape of boards written with no row breaks, such as 4x6 or 8
+    /// The shape of boards written with no row breaks or as blocks, such as 4x6 or 8
     #[arg(long, value_name = "RxC", value_parser = values::size)]
     size: Option<(usize, usize)>,
     /// The states of a clock, 2 to 10; a record's own states field wins [default: 4]
@@ -130,6 +134,7 @@ impl InputFlags {
         options.size = flags.size;
         options.states = flags.states;
         options.escape = flags.escape;
+        options.records = flags.records;
         options.header = flags.header;
         options.states_field = flags.states_field;
         options.cells = flags.cells;

@@ -123,7 +123,6 @@ impl Batches {
         self.ledger.entries().push(Begun { source, stamp, meter: opened.meter.clone() });
         let name = opened.name.as_str().into();
         let groups = opened.records(&Reading {
-            options: &self.opener.options,
             extras: &self.extras,
             log: &self.context.log,
             pool: &self.context.pipeline.host.pool,

@@ -20,7 +20,7 @@ use crate::words::{Flaw, counted};
 /// What is known of a board from outside its spelling.
 #[derive(Clone, Copy, Default)]
 pub struct Hints {
-    /// The record's own size fields, which must agree with the board.
+    /// The record's own size fields, or the size of grids, which must agree with the board.
     pub rows: Option<usize>,
     pub cols: Option<usize>,
     /// `--size`, which only cuts flat boards.
@@ -47,9 +47,9 @@ pub fn finish<S: Simd>(
     if hints.rows.unwrap_or(rows) != rows || hints.cols.unwrap_or(cols) != cols {
         let said_rows = hints.rows.unwrap_or(rows);
         let said_cols = hints.cols.unwrap_or(cols);
-        return Err(format!(
-            "the size fields say {said_rows}x{said_cols}, but the board is {rows}x{cols}"
-        ));
+        let is_flag = hints.size == Some((said_rows, said_cols));
+        let source = if is_flag { "the size is given as" } else { "the size fields say" };
+        return Err(format!("{source} {said_rows}x{said_cols}, but the board is {rows}x{cols}"));
     }
     board.check(simd, spelled.kind, hints.parameters)
 }
@@ -107,7 +107,10 @@ pub fn suggest_symbols(value: Value<'_>, notation: Notation, hints: &Hints) -> O
     }
     let symbols = Symbols::two_in(&value.text())?;
     let board = parse_board(value, Notation::new(notation.kind, Some(symbols)), hints).ok()?;
-    (board.rows() > 1)
+    // A few tiles of one letter are likelier to be just that.
+    let is_tile = |cell| Kind::of_cell(cell).is_some_and(|kind| kind != board.kind());
+    let are_tiles = symbols.to_string().bytes().all(is_tile);
+    (board.rows() > 1 && (!are_tiles || board.cells().len() >= 9))
         .then(|| format!("for lights of two symbols, give --cells '{symbols}', with off first"))
 }
 

@@ -58,6 +58,8 @@ pub struct Dialect {
     /// Whether the file is CSV, as opposed to JSON or a plain list of boards.
     pub is_table: bool,
     pub is_parquet: bool,
+    /// Whether it describes the text that a rewriter makes of the file.
+    pub is_rewritten: bool,
     /// Whether the records so far settle it, so that an idle pipe need not be waited for.
     pub is_settled: bool,
     /// What was inferred that a user should know of.
@@ -84,6 +86,7 @@ impl Dialect {
             has_text_ids: false,
             is_table: false,
             is_parquet: false,
+            is_rewritten: false,
             is_settled: false,
             notes: Vec::new(),
         }

@@ -1,6 +1,7 @@
 //! Turns an input into records.
 //!
-//! `record` is all that a job sees. Behind it, `open` finds the dialect with `detect`, `cut` finds
+//! `record` is all that a job sees. Behind it, `open` has any rare layout put right by
+//! `rewrite` and finds the dialect with `detect`, `cut` finds
 //! where each record starts, and `reader` reads it: by the `fast` path if it can, and else by the
 //! `general` parsers, which define its meaning. `parser` shows the result to the job.
 
@@ -22,6 +23,7 @@ pub mod paths;
 pub mod reader;
 pub mod reading;
 pub mod record;
+pub mod rewrite;
 pub mod schema;
 pub mod start;
 #[cfg(test)]

@@ -16,6 +16,8 @@ use super::dialect::Dialect;
 use super::options::{InputFormat, Origin, ReadOptions};
 use super::reading::Reading;
 use super::record::RecordGroups;
+use super::rewrite::pieces::Remarks;
+use super::rewrite::{Rewritten, rewrite};
 use super::schema::Schema;
 use super::start::FileStart;
 use super::text::TextInput;
@@ -47,11 +49,13 @@ pub struct OpenInput {
     pub dialect: Dialect,
     /// Watches the source's own bytes.
     pub meter: Meter,
+    /// Those of the job, with what the input says of all its records.
+    options: ReadOptions,
     body: Body,
 }
 
 enum Body {
-    Text(Box<OpenText>),
+    Text(Box<OpenText>, Remarks),
     /// With the source's stream, unless that has been read to its end.
     Parquet(OpenParquet, Option<ByteStream>),
 }
@@ -59,7 +63,7 @@ enum Body {
 impl OpenInput {
     /// Whether it could be cut into pieces at its line ends, as it lies on disk.
     pub fn is_plain_lines(&self) -> bool {
-        let Body::Text(text) = &self.body else { return false };
+        let Body::Text(text, _) = &self.body else { return false };
         let is_lines = matches!(text.framing, Framing::Lines | Framing::Rows { escape: None, .. });
         is_lines && text.file.is_some() && !text.findings.is_transcoded()
     }
@@ -71,19 +75,19 @@ impl OpenInput {
 
     /// Begins to read, and says what was inferred.
     pub fn records(self, reading: &Reading<'_>) -> Result<RecordGroups, Error> {
-        let Self { name, mut dialect, body, .. } = self;
+        let Self { name, mut dialect, options, body, .. } = self;
         if let Some(id_name) = &reading.extras.id {
             dialect.id_name.clone_from(id_name);
         }
         for note in &dialect.notes {
             reading.log.warn(format!("{name}: {note}"));
         }
-        let schema = Schema::new(&dialect, reading.options, reading.extras);
+        let schema = Schema::new(&dialect, &options, reading.extras);
         let schema = schema.map_err(|cause| Error::input(&name, cause))?;
         match body {
-            Body::Text(text) => {
+            Body::Text(text, remarks) => {
                 let chunks = InputChunks::new(*text, reading.pool.clone(), reading.needs_digest);
-                Ok(Box::new(TextInput::new(chunks, dialect, schema, reading.log.clone())))
+                Ok(Box::new(TextInput::new(chunks, dialect, schema, remarks, reading.log.clone())))
             }
             Body::Parquet(parquet, stream) => {
                 if reading.needs_digest
@@ -136,10 +140,11 @@ impl Opener {
                 raw.name,
                 "the file is named as Parquet, but does not start as one; it is empty or damaged",
             )),
-            Source::Board(_) => self.open_text(
-                raw,
-                &ReadOptions { format: Some(InputFormat::Jsonl), ..ReadOptions::default() },
-            ),
+            Source::Board(_) => {
+                let plain =
+                    ReadOptions { format: Some(InputFormat::Jsonl), ..ReadOptions::default() };
+                Ok(OpenInput { options: self.options.clone(), ..self.open_text(raw, &plain)? })
+            }
             _ => self.open_text(raw, &self.options),
         }
     }
@@ -161,7 +166,13 @@ impl Opener {
         };
         let opened = OpenParquet::open(file, &self.options, &self.wanted);
         let (parquet, dialect) = opened.map_err(|cause| Error::input(&name, cause))?;
-        Ok(OpenInput { name, dialect, meter, body: Body::Parquet(parquet, stream) })
+        Ok(OpenInput {
+            name,
+            dialect,
+            meter,
+            options: self.options.clone(),
+            body: Body::Parquet(parquet, stream),
+        })
     }
 
     fn open_text(
@@ -170,19 +181,30 @@ impl Opener {
         options: &ReadOptions,
     ) -> Result<OpenInput, Error> {
         let unreadable = |cause| Error::input(&name, cause);
-        let lines_before = self.origin.as_ref().map_or(0, |origin| origin.lines_before);
         let encoding = options.encoding.as_deref().map(encoding_named).transpose()?;
         let findings = Arc::<Findings>::default();
         let decoded = Decoded::new(stream, encoding, findings.clone()).map_err(unreadable)?;
-        let start = Position { offset: decoded.mark_length as u64, line: lines_before + 1 };
-        let mut stream: ByteStream = Box::new(decoded);
+        let offset = decoded.mark_length as u64;
 
-        let mut head = FileStart { text: Vec::new(), gathered: Gathered::Enough };
         let given = self.given_dialects()?.into_iter().next();
         let is_given = given.is_some();
+        // A piece of JSONL could look like a document.
+        let rewritten = if given.as_ref().is_some_and(|dialect| !dialect.is_rewritten) {
+            Rewritten::unchanged(Box::new(decoded), options)
+        } else {
+            rewrite(Box::new(decoded), options, &self.wanted).map_err(unreadable)?
+        };
+        let Rewritten { mut stream, is_changed, lines_before, remarks, .. } = rewritten;
+        let lines_before =
+            lines_before + self.origin.as_ref().map_or(0, |origin| origin.lines_before);
+        let start = Position { offset, line: lines_before + 1 };
+
+        let mut head = FileStart { text: Vec::new(), gathered: Gathered::Enough };
         let detected = match given {
             Some(dialect) => Ok(dialect),
-            None => head.detect(&mut stream, options, &self.wanted).map_err(unreadable)?,
+            None => {
+                head.detect(&mut stream, &rewritten.options, &self.wanted).map_err(unreadable)?
+            }
         };
         let mut dialect = detected.map_err(|refusal| match refusal {
             Refusal::Lost(lost) => {
@@ -201,6 +223,7 @@ impl Opener {
             endings.map(str::to_lowercase).any(|ending| ending == "csv" || ending == "tsv");
         dialect.is_table |= is_named_csv && !dialect.is_json();
 
+        dialect.is_rewritten = is_changed;
         if !is_given {
             dialect.last_heading_line += lines_before;
         }
@@ -211,7 +234,7 @@ impl Opener {
             usize::MAX
         });
         // A head this long may have let go of part of its first line.
-        let file = if head.len() <= MAX_RECORD { file } else { None };
+        let file = if head.len() <= MAX_RECORD && !is_changed { file } else { None };
         let framing = dialect.framing;
         let stream = put_back(head, gathered, stream);
         let serial = Chunks::new(name.clone(), stream, framing, start, chunk_bytes);
@@ -224,6 +247,7 @@ impl Opener {
             meter: meter.clone(),
             findings,
         };
-        Ok(OpenInput { name, dialect, meter, body: Body::Text(Box::new(text)) })
+        let options = ReadOptions { format: options.format, ..rewritten.options };
+        Ok(OpenInput { name, dialect, meter, options, body: Body::Text(Box::new(text), remarks) })
     }
 }

@@ -28,6 +28,8 @@ pub enum InputFormat {
     Json,
     /// One board a line.
     Text,
+    /// A row on each line. A blank line ends a board, and with a `size`, so does its last row.
+    Blocks,
 }
 
 /// Where a table's header is.
@@ -75,6 +77,9 @@ pub struct ReadOptions {
     /// The ASCII character before a quote inside a quoted CSV cell. `"` is the usual doubling.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub escape: Option<u8>,
+    /// The key of a JSON document that holds its records. Dots reach in.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub records: Option<String>,
 }
 
 impl ReadOptions {
@@ -114,12 +119,15 @@ impl ReadOptions {
     pub(crate) fn hints(&self) -> Hints {
         let Notation { kind, symbols } = self.notation();
         let states = symbols.map(|symbols| symbols.states()).or(self.states);
+        let grid_size = if self.format == Some(InputFormat::Blocks) { self.size } else { None };
+        let (rows, cols) = grid_size.unzip();
         Hints {
+            rows,
+            cols,
             size: self.size,
             parameters: Parameters { states },
             kind,
             has_symbols: symbols.is_some(),
-            ..Hints::default()
         }
     }
 

@@ -4,12 +4,10 @@ use std::sync::Arc;
 
 use rayon::ThreadPool;
 
-use super::options::ReadOptions;
 use super::schema::Extras;
 use crate::log::Log;
 
 pub struct Reading<'a> {
-    pub options: &'a ReadOptions,
     pub extras: &'a Extras,
     pub log: &'a Log,
     pub pool: &'a Arc<ThreadPool>,

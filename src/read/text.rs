@@ -8,6 +8,7 @@ use super::cut::input::InputChunks;
 use super::dialect::Dialect;
 use super::parser::{Parser, Text};
 use super::record::{RecordGroup, Visitor};
+use super::rewrite::pieces::Remarks;
 use super::schema::Schema;
 use crate::error::Error;
 use crate::log::Log;
@@ -16,6 +17,7 @@ pub struct TextInput {
     parser: Arc<Parser>,
     dialect: Dialect,
     chunks: InputChunks,
+    remarks: Remarks,
     log: Log,
     /// The input's bytes that groups have accounted for.
     counted: u64,
@@ -23,9 +25,23 @@ pub struct TextInput {
 }
 
 impl TextInput {
-    pub fn new(chunks: InputChunks, dialect: Dialect, schema: Schema, log: Log) -> Self {
+    pub fn new(
+        chunks: InputChunks,
+        dialect: Dialect,
+        schema: Schema,
+        remarks: Remarks,
+        log: Log,
+    ) -> Self {
         let parser = Parser::new(chunks.text.name.clone(), schema);
-        Self { parser: Arc::new(parser), dialect, chunks, log, counted: 0, has_told_guess: false }
+        Self {
+            parser: Arc::new(parser),
+            dialect,
+            chunks,
+            remarks,
+            log,
+            counted: 0,
+            has_told_guess: false,
+        }
     }
 
     fn tell_of_guess(&mut self) {
@@ -67,6 +83,9 @@ impl Iterator for TextInput {
     fn next(&mut self) -> Option<Self::Item> {
         let chunk = self.chunks.next();
         self.tell_of_guess();
+        for remark in self.remarks.take() {
+            self.log.warn(format!("{}: {remark}", self.parser.name));
+        }
         Some(chunk?.map(|chunk| self.group_of(chunk)))
     }
 }

@@ -2,6 +2,7 @@
 
 #[cfg(target_os = "linux")]
 mod accidents;
+mod blocks;
 mod clock;
 mod common;
 mod detection;

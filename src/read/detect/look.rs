@@ -15,6 +15,10 @@ use crate::words::{Flaw, listed};
 const OTHER_FIELDS: [&str; 7] =
     ["id", "answer", "expected", "moves", "proof", "difficulty", "Unnamed: 0"];
 
+pub fn is_never_board(name: &str) -> bool {
+    OTHER_FIELDS.iter().any(|other| same_name(name, other))
+}
+
 /// How surely a value is a board, from least to most.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Look {
@@ -109,8 +113,8 @@ pub fn board_field(fields: &[(&str, Looks)], options: &ReadOptions) -> Result<Op
         },
         &|looks| fields.len() == 1 && (is_list || looks.at_least(Look::Maybe) > 0),
     ];
-    let others = || OTHER_FIELDS.into_iter().chain(options.id_field.as_deref());
-    let may_hold_boards = |&at: &usize| !others().any(|other| same_name(fields[at].0, other));
+    let is_id = |name| options.id_field.as_ref().is_some_and(|id| same_name(name, id));
+    let may_hold_boards = |&at: &usize| !is_never_board(fields[at].0) && !is_id(fields[at].0);
     for holds_boards in surest_first {
         let candidates = (0..fields.len()).filter(may_hold_boards);
         let found: Vec<_> = candidates.filter(|&at| holds_boards(&fields[at].1)).collect();

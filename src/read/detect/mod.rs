@@ -4,9 +4,11 @@
 //! 2. A line that could be a record is never passed over: it gets a row, or the file is refused.
 //! 3. Whatever was inferred or passed over goes into the dialect's notes.
 
+pub mod grids;
 pub mod header;
 pub mod look;
 pub mod objects;
+pub mod row_look;
 pub mod sample;
 pub mod table;
 

@@ -44,7 +44,7 @@ pub fn framing(sample: &Sample<'_>) -> Result<Option<Framing>, Refusal> {
     })
 }
 
-fn starts_object(text: &[u8]) -> bool {
+pub fn starts_object(text: &[u8]) -> bool {
     let inside = text.strip_prefix(b"{").unwrap_or_default().trim_ascii_start();
     matches!(inside, [b'"' | b'}', ..]) && !inside.starts_with(b"\"\"")
 }
@@ -64,7 +64,7 @@ pub fn is_one_array(head: &[u8], options: &ReadOptions) -> bool {
     matches!(inside, [b'{', ..] | [b']']) || first.iter().any(is_record)
 }
 
-fn could_be_flat_boards(array: &[u8], options: &ReadOptions) -> bool {
+pub fn could_be_flat_boards(array: &[u8], options: &ReadOptions) -> bool {
     let is_board =
         |value: &Value<'_>| look(*value, options) == Look::Flat && is_valid_alone(*value, options);
     let (elements, _) = json::first_elements(array, SAMPLED_RECORDS);

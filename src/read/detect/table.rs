@@ -2,6 +2,7 @@
 
 use std::collections::HashSet;
 
+use super::grids::{GRID_ADVICE, looks_like_grids};
 use super::header;
 use super::header::SampleRow;
 use super::look::{Look, Looks, board_field};
@@ -183,16 +184,6 @@ impl<'a> TableSample<'a> {
         column.ok_or_else(|| self.sample.nothing_found(&listed(names)))
     }
 
-    /// Whether the first n lines are n digits each, and so could be the rows of one board.
-    fn could_be_one_board(&self) -> bool {
-        let first_line = self.rows.first().map_or(0, |row| row.line);
-        let side =
-            self.rows.iter().zip(first_line..).take_while(|(row, line)| row.line == *line).count();
-        let is_digits = |cell: &str| cell.len() == side && cell.bytes().all(|b| b.is_ascii_digit());
-        side > 1
-            && self.rows[..side].iter().all(|row| row.cells.len() == 1 && is_digits(row.cell(0)))
-    }
-
     fn dialect(&self) -> Result<Dialect, Refusal> {
         let options = self.sample.options;
         if let Some(Header::Line(line)) = options.header
@@ -203,15 +194,12 @@ impl<'a> TableSample<'a> {
         if self.rows.is_empty() && self.lost.is_none() {
             return Ok(self.with_columns(None, Vec::new()));
         }
-        let (header, first_record) = self.start()?;
-        let has_a_reading = header.is_some() || options.size.is_some() || options.format.is_some();
-        if !has_a_reading && self.could_be_one_board() {
-            return Err(Refusal::Because(
-                "the lines could be the rows of one board, or a board each; join a board's rows \
-                 with /, or give --input-format text to read a board a line"
-                    .into(),
-            ));
+        let is_told =
+            options.header.is_some() || options.format.is_some() || options.delimiter.is_some();
+        if !is_told && self.named.is_none() && looks_like_grids(self.sample.text(), options) {
+            return Err(Refusal::Because(GRID_ADVICE.into()));
         }
+        let (header, first_record) = self.start()?;
         let names = self.names(header, first_record);
         let board = names[self.board_column(&names, first_record)?].clone();
         let header_row = header.map(|header| &self.rows[header]);

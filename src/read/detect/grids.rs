@@ -1,0 +1,62 @@
+//! Sees that lines are the rows of grids, so that they are never keyed a board each.
+
+use super::look::is_valid_alone;
+use super::row_look::{Family, RowLook};
+use crate::notation::value::Value;
+use crate::read::options::ReadOptions;
+
+const SAMPLED_LINES: usize = 200;
+/// A flat board of fewer digits is 2×2, and far rarer than a row of four.
+const FEWEST_FLAT_DIGITS: usize = 9;
+
+pub const GRID_ADVICE: &str = "the lines could be the rows of one board or more, or a board each; give \
+    --input-format blocks to read a row a line (with --size if no blank lines part the boards), or \
+    --input-format text to read a board a line";
+
+struct Line<'a> {
+    text: &'a str,
+    look: RowLook,
+}
+
+/// Whether most of the first lines stand in runs that look like grids.
+pub fn looks_like_grids(head: &[u8], options: &ReadOptions) -> bool {
+    let text = String::from_utf8_lossy(head).replace("\r\n", "\n");
+    let line = |text| Line { text, look: RowLook::of(text, options.notation()) };
+    let lines: Vec<_> =
+        text.split(['\n', '\r']).take(SAMPLED_LINES).map(str::trim).map(line).collect();
+    let are_alike = |a: &Line<'_>, b: &Line<'_>| {
+        a.could_be_row() && b.could_be_row() && a.look.width == b.look.width
+    };
+    let runs: Vec<_> = lines.chunk_by(are_alike).collect();
+    let has_several = runs.iter().filter(|run| run[0].look.width > 0).count() > 1;
+    let grids = runs.iter().filter(|run| run.len() > 1 && is_grid(run, has_several, options));
+    let in_grids: usize = grids.map(|run| run.len()).sum();
+    in_grids > 0 && 2 * in_grids >= lines.iter().filter(|line| line.look.width > 0).count()
+}
+
+impl Line<'_> {
+    fn could_be_row(&self) -> bool {
+        let mut words = self.text.split([' ', '\t', ',']);
+        let has_single_cells = !self.look.is_spaced || words.all(|word| word.chars().count() <= 1);
+        let could_be_csv = self.text.contains([',', '\t']) && !self.look.is_pure;
+        self.look.width > 1
+            && has_single_cells
+            && !could_be_csv
+            && !self.text.contains(['/', '[', '(', '"', ';', '|'])
+    }
+}
+
+fn is_grid(run: &[Line<'_>], is_one_of_several: bool, options: &ReadOptions) -> bool {
+    let RowLook { width, is_spaced, family, .. } = run[0].look;
+    if let Some((rows, cols)) = options.size {
+        return rows > 1 && width == cols;
+    }
+    let is_board = |line: &&Line<'_>| is_valid_alone(Value::of_text(line.text), options);
+    if 2 * run.iter().filter(is_board).count() <= run.len() {
+        return true;
+    }
+    let are_hands = family == Family::Digits || options.cells.is_some();
+    let is_narrow = width < FEWEST_FLAT_DIGITS;
+    let are_squares = run.len() == width || is_narrow && run.len().is_multiple_of(width);
+    are_hands && (are_squares || is_narrow && (is_spaced || is_one_of_several))
+}

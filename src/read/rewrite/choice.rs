@@ -1,0 +1,281 @@
+//! Tells a JSON document that holds records from an object that is one.
+
+use super::columns::split_parts;
+use super::outline::{Part, ValueEnd, parts_of};
+use crate::notation::board::parse_board;
+use crate::notation::spelling;
+use crate::puzzles::common::grid::Grid;
+use crate::read::detect::look::{Look, is_never_board, is_valid_alone, look};
+use crate::read::detect::objects::{could_be_flat_boards, starts_object};
+use crate::read::detect::sample::Wanted;
+use crate::read::names::{MAX_FIELDS, same_name};
+use crate::read::options::ReadOptions;
+use crate::words::{Flaw, listed};
+
+/// JSON by column must be held whole. This is the limit for that.
+pub const MOST_HELD: usize = 32 << 20;
+/// A shorter document is seen whole before its key is chosen.
+const LEAST_STREAMED: usize = 1 << 20;
+/// How many objects deep a list of records is looked for, and how many of its items are looked at.
+const DEEPEST: usize = 3;
+const FIRST_ITEMS: usize = 8;
+
+#[derive(PartialEq)]
+pub enum Layout {
+    /// The text needs no rewriting.
+    Plain,
+    /// The records are the list under this key.
+    Under(String),
+    Columns,
+}
+
+#[derive(Clone, Copy)]
+pub struct Chooser<'a> {
+    pub options: &'a ReadOptions,
+    pub wanted: &'a Wanted,
+}
+
+impl Chooser<'_> {
+    /// The layout of the text that starts with `head`, or `None` if more must be read.
+    pub fn choose(self, head: &[u8], is_whole: bool) -> Result<Option<Layout>, Flaw> {
+        let text = head.trim_ascii_start();
+        let can_grow = !is_whole && head.len() <= MOST_HELD;
+        if can_grow && matches!(text.trim_ascii_end(), b"" | b"{") {
+            return Ok(None);
+        }
+        if !starts_object(text) {
+            return Ok(Some(Layout::Plain));
+        }
+        let may_stream = is_whole || head.len() >= LEAST_STREAMED;
+        if let Some(key) = &self.options.records {
+            return Ok(may_stream.then(|| Layout::Under(key.clone())));
+        }
+
+        let mut end = ValueEnd::default();
+        let length = end.find(text);
+        let is_followed = length.is_some_and(|length| !text[length..].trim_ascii().is_empty());
+        if end.is_broken || is_followed {
+            return Ok(Some(Layout::Plain));
+        }
+        let members: Vec<_> = parts_of(text).take(MAX_FIELDS).collect();
+        let is_one_record =
+            self.board_among(&members).is_some_and(|board| !board.is_list() && !board.is_object());
+        match self.layout_of(&members) {
+            _ if is_one_record => Ok(Some(Layout::Plain)),
+            Ok(Layout::Plain) if length.is_some() => Ok(Some(Layout::Plain)),
+            Ok(Layout::Under(key)) if may_stream => Ok(Some(Layout::Under(key))),
+            _ if can_grow => Ok(None),
+            Ok(Layout::Columns) if !is_whole => Err(too_large()),
+            Ok(Layout::Plain) if !is_whole && self.starts_long_column(&members) => Err(too_large()),
+            layout => layout.map(Some),
+        }
+    }
+
+    fn layout_of(self, members: &[Part<'_>]) -> Result<Layout, Flaw> {
+        if self.is_pandas(members) {
+            return Ok(Layout::Columns);
+        }
+        if let Some(board) = self.board_among(members) {
+            return self.layout_with_board(board, members);
+        }
+        let mut keys = Vec::new();
+        for &member in members {
+            self.find_records(&member.name(), member, 0, &mut keys);
+        }
+        let has_objects = |member: &Part<'_>| member.parts().next().is_some_and(Part::is_object);
+        let are_columns = self.has_column_of_ids(members)
+            || keys.len() == 1 && members.len() > 1 && are_equal_lists(members);
+        match &keys[..] {
+            _ if are_columns && !members.iter().any(has_objects) && are_equal_lists(members) => {
+                Ok(Layout::Columns)
+            }
+            [key] => Ok(Layout::Under(key.clone())),
+            [] => self.refuse_flat_boards(members).map(|()| Layout::Plain),
+            _ => Err(several_keys(&keys)),
+        }
+    }
+
+    fn layout_with_board(self, board: Part<'_>, members: &[Part<'_>]) -> Result<Layout, Flaw> {
+        if !board.is_list() || !self.is_wanted_whole(&board.name()) {
+            return Ok(Layout::Plain);
+        }
+        // The rows of one board have no row breaks.
+        let has_rows = |item: Part<'_>| {
+            let spelled =
+                spelling::parse(item.value(), self.options.notation(), &mut Grid::default());
+            item.is_whole && spelled.is_ok_and(|spelled| !spelled.flat)
+        };
+        let has_board = self.wanted.in_place_of_board.is_empty();
+        if self.has_column_of_ids(members)
+            || has_board && board.parts().take(FIRST_ITEMS).any(has_rows)
+        {
+            return Ok(Layout::Columns);
+        }
+        let is_other =
+            |member: &&Part<'_>| member.key != board.key && !is_never_board(&member.name());
+        let is_board = |item: Part<'_>| is_valid_alone(item.value(), self.options);
+        match members.iter().find(is_other) {
+            Some(other)
+                if has_board
+                    && self.options.format.is_none()
+                    && are_equal_lists(members)
+                    && board.parts().nth(1).is_some()
+                    && board.parts().all(is_board) =>
+            {
+                Err(format!(
+                    "the object could be one record, or columns of many; give --input-format json \
+                     for one record, or --id-field {} for columns",
+                    listed([other.name()])
+                ))
+            }
+            _ => Ok(Layout::Plain),
+        }
+    }
+
+    /// pandas' `orient="split"`, or its default, which has an object for each column.
+    fn is_pandas(self, members: &[Part<'_>]) -> bool {
+        if self.board_among(members).is_none() && split_parts(members).is_some() {
+            return true;
+        }
+        let first_label = |member: &Part<'_>| member.parts().next().map(Part::name);
+        let Some(first) = members.first() else { return false };
+        let label = first_label(first);
+        let is_column = |member: &Part<'_>| {
+            member.is_object() && (first_label(member) == label || !member.is_whole)
+        };
+        let is_named = members.iter().any(|member| self.is_wanted_whole(&member.name()));
+        let is_numbered = label.as_ref().is_some_and(|label| label.parse::<i64>().is_ok());
+        let starts_with_board = first.parts().next().is_some_and(|item| self.is_bare_board(item));
+        members.iter().all(is_column)
+            && (is_numbered
+                || is_named && (members.len() > 1 || label.is_none() || starts_with_board))
+    }
+
+    /// The member that is the board, or that a dotted name for it reaches into.
+    fn board_among<'a>(self, members: &[Part<'a>]) -> Option<Part<'a>> {
+        let names = self.wanted.names(self.options);
+        let mut starts =
+            names.iter().flat_map(|name| [name, name.split('.').next().unwrap_or(name)]);
+        starts
+            .find_map(|name| members.iter().copied().find(|member| same_name(&member.name(), name)))
+    }
+
+    pub fn is_wanted_whole(self, name: &str) -> bool {
+        self.wanted.names(self.options).iter().any(|wanted| same_name(wanted, name))
+    }
+
+    /// One record has no list for an id, a kind or its states.
+    pub fn is_column_of_ids(self, name: &str, member: Part<'_>) -> bool {
+        let names = [&self.options.id_name(), self.options.states_name(), "kind"];
+        member.is_list() && names.iter().any(|known| same_name(known, name))
+    }
+
+    fn has_column_of_ids(self, members: &[Part<'_>]) -> bool {
+        members.iter().any(|&member| self.is_column_of_ids(&member.name(), member))
+    }
+
+    /// Whether all that has come is columns, which may lead up to that of the boards.
+    fn starts_long_column(self, members: &[Part<'_>]) -> bool {
+        let is_long = |member: &Part<'_>| member.parts().nth(MAX_FIELDS).is_some();
+        members.first().is_some_and(is_long)
+    }
+
+    /// Adds to `keys` each list of records that `part` is or holds.
+    pub fn find_records(self, name: &str, part: Part<'_>, depth: usize, keys: &mut Vec<String>) {
+        let is_record = |item: Part<'_>| {
+            if item.is_object() {
+                self.holds_board(item, 0)
+            } else {
+                !is_never_board(name) && self.is_bare_board(item)
+            }
+        };
+        if part.is_list() && part.parts().take(FIRST_ITEMS).any(is_record) {
+            keys.push(name.into());
+        } else if part.is_object() && depth < DEEPEST {
+            for member in part
+                .parts()
+                .take(MAX_FIELDS)
+                .filter(|member| member.is_list() || member.is_object())
+            {
+                self.find_records(
+                    &format!("{}.{}", excerpt_of_key(name), member.name()),
+                    member,
+                    depth + 1,
+                    keys,
+                );
+            }
+        }
+    }
+
+    fn is_bare_board(self, item: Part<'_>) -> bool {
+        let value = item.value();
+        let has_given_size = || self.options.size.is_some() && is_valid_alone(value, self.options);
+        item.is_whole
+            && self.wanted.may_infer(self.options)
+            && match look(value, self.options) {
+                Look::Rows => true,
+                Look::Flat => has_given_size(),
+                _ => false,
+            }
+    }
+
+    fn holds_board(self, object: Part<'_>, depth: usize) -> bool {
+        let members: Vec<_> = object.parts().take(MAX_FIELDS).collect();
+        let is_board = |member: &Part<'_>| match look(member.value(), self.options) {
+            _ if member.is_object() => depth < DEEPEST && self.holds_board(*member, depth + 1),
+            _ if is_never_board(&member.name()) => false,
+            Look::Rows => true,
+            // `Anna` is a valid board.
+            Look::Flat => !member.text.iter().any(u8::is_ascii_lowercase),
+            _ => false,
+        };
+        self.board_among(&members).is_some()
+            || self.wanted.may_infer(self.options) && members.iter().any(is_board)
+    }
+
+    /// A list of flat boards could also be the rows of one, and surely is if they make a square.
+    fn refuse_flat_boards(self, members: &[Part<'_>]) -> Result<(), Flaw> {
+        let is_in_doubt = |member: &&Part<'_>| {
+            let board =
+                || parse_board(member.value(), self.options.notation(), &self.options.hints());
+            self.wanted.may_infer(self.options)
+                && could_be_flat_boards(member.text, self.options)
+                && !board().is_ok_and(|board| board.rows() == board.cols())
+        };
+        match members.iter().find(is_in_doubt).map(|member| listed([member.name()])) {
+            Some(key) => Err(format!(
+                "the list {key} could hold a board each, or the rows of one; give --records {key} \
+                 for a board each, or --board-field {key}"
+            )),
+            None => Ok(()),
+        }
+    }
+}
+
+/// A long key is repeated in the name of all that lies under it, so only its start is kept.
+fn excerpt_of_key(name: &str) -> &str {
+    &name[..name.floor_char_boundary(1024)]
+}
+
+/// Whether they are lists of one length, as far as the text shows.
+fn are_equal_lists(members: &[Part<'_>]) -> bool {
+    let length = members.first().map_or(0, |first| first.parts().count());
+    let fits = |member: &Part<'_>| match member.parts().count() {
+        count if member.is_whole => count == length,
+        count => count <= length,
+    };
+    members.iter().all(|member| member.is_list() && fits(member))
+}
+
+pub fn several_keys(keys: &[String]) -> Flaw {
+    format!("several keys hold records ({}); choose one with --records", listed(keys))
+}
+
+fn too_large() -> Flaw {
+    format!(
+        "JSON by column is read up to {} MiB; convert it with \
+         pandas.read_json(FILE, dtype=False).to_json(NEW, orient=\"records\", lines=True), \
+         or if the records are a list under some key, name that with --records",
+        MOST_HELD >> 20
+    )
+}

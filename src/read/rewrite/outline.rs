@@ -1,0 +1,100 @@
+//! The parts of JSON that may be cut short, found by strings and brackets alone.
+
+use crate::notation::value::{Extent, Value};
+
+/// Finds the end of one value, whose text may come in pieces.
+#[derive(Default)]
+pub struct ValueEnd {
+    depth: u64,
+    in_string: bool,
+    escaped: bool,
+    /// The last byte outside strings that is no space.
+    last: u8,
+    /// It has shown what a damaged line of JSONL does: a string or a value that runs into the next.
+    pub is_broken: bool,
+}
+
+impl ValueEnd {
+    /// How many of `bytes` are the value's, if it ends among them.
+    pub fn find(&mut self, bytes: &[u8]) -> Option<usize> {
+        for (at, &byte) in bytes.iter().enumerate() {
+            if self.in_string {
+                self.is_broken |= byte == b'\n';
+                self.in_string = self.escaped || byte != b'"';
+                self.escaped = !self.escaped && byte == b'\\';
+                if !self.in_string && self.depth == 0 {
+                    return Some(at + 1);
+                }
+                continue;
+            }
+            match byte {
+                b']' | b'}' | b',' | b':' | ..=b' ' if self.depth == 0 => return Some(at),
+                ..=b' ' => continue,
+                b'"' => self.in_string = true,
+                b'[' | b'{' => {
+                    self.is_broken |= self.depth > 0 && !b"[,:".contains(&self.last);
+                    self.depth += 1;
+                }
+                b']' | b'}' if self.depth == 1 => return Some(at + 1),
+                b']' | b'}' => self.depth -= 1,
+                _ => {}
+            }
+            self.last = byte;
+        }
+        None
+    }
+}
+
+/// A member of an object, or an item of a list.
+#[derive(Clone, Copy)]
+pub struct Part<'a> {
+    /// As written, with its quotes. Empty in a list.
+    pub key: &'a [u8],
+    pub text: &'a [u8],
+    /// `false` if the text ends before the value does.
+    pub is_whole: bool,
+}
+
+impl<'a> Part<'a> {
+    pub fn name(self) -> String {
+        json_value(self.key).text().into_owned()
+    }
+
+    pub fn value(self) -> Value<'a> {
+        json_value(self.text)
+    }
+
+    pub fn is_list(self) -> bool {
+        self.text.starts_with(b"[")
+    }
+
+    pub fn is_object(self) -> bool {
+        self.text.starts_with(b"{")
+    }
+
+    pub fn parts(self) -> impl Iterator<Item = Part<'a>> + Clone {
+        parts_of(self.text)
+    }
+}
+
+pub fn json_value(text: &[u8]) -> Value<'_> {
+    Extent::of_json(text, 0..text.len()).value(text)
+}
+
+/// The parts of the object or list that `text` starts with, as far as they are sound.
+pub fn parts_of(text: &[u8]) -> impl Iterator<Item = Part<'_>> + Clone {
+    let has_keys = text.starts_with(b"{");
+    let mut rest = if has_keys || text.starts_with(b"[") { &text[1..] } else { &[] };
+    std::iter::from_fn(move || {
+        let mut after = std::mem::take(&mut rest).trim_ascii_start();
+        let mut key = &after[..0];
+        if has_keys {
+            (key, after) = after.split_at(ValueEnd::default().find(after)?);
+            after = after.trim_ascii_start().strip_prefix(b":")?.trim_ascii_start();
+        }
+        let length = ValueEnd::default().find(after);
+        let (text, after) = after.split_at(length.unwrap_or(after.len()));
+        rest = after.trim_ascii_start().strip_prefix(b",").unwrap_or_default();
+        (!text.is_empty()).then_some(Part { key, text, is_whole: length.is_some() })
+    })
+}
