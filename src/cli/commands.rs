@@ -6,12 +6,13 @@ use std::ops::RangeInclusive;
 use std::path::PathBuf;
 
 use clap::{Args, Parser, Subcommand};
-use puzzlekey::{Column, Generate, Kind, Method, Origin, Show, Solve, Verify};
+use puzzlekey::{Column, Generate, Kind, Method, MovesAs, Origin, Show, Solve, Verify};
 
 use super::flags::{InputFlags, OutputFlags, RowFlags, RunFlags, SearchFlags};
 use super::values::{self, one_of};
 
 const METHODS: &[(&str, Method)] = &[("auto", Method::Auto), ("exhaustive", Method::Exhaustive)];
+const MOVES_AS: &[(&str, MovesAs)] = &[("list", MovesAs::List), ("grid", MovesAs::Grid)];
 const COLUMNS: &[(&str, Column)] = &[
     ("board", Column::Board),
     ("moves", Column::Moves),
@@ -213,6 +214,7 @@ or undecided. The exit code is 0 only if every one is correct.
 Examples:
   puzzlekey verify homework.csv --answer-field reply --keep student
   puzzlekey verify boards.jsonl --answers replies.csv -o grades.csv
+  puzzlekey verify boards.csv --answers samples.jsonl --each-answer --extract --keep model
   puzzlekey solve boards.csv --with board,moves,proof | puzzlekey verify")]
 pub struct VerifyArgs {
     /// Take the answers from FILE, matched to the boards by id
@@ -224,6 +226,21 @@ pub struct VerifyArgs {
     /// The column or key of the moves [default: moves]
     #[arg(long, value_name = "FIELD")]
     moves_field: Option<String>,
+    /// The answer is free text: grade its last <answer>…</answer>, \boxed{…} or Answer: …
+    #[arg(long)]
+    extract: bool,
+    /// Write a row for each record of --answers, so that a board may have many
+    #[arg(long, requires = "answers")]
+    each_answer: bool,
+    /// The column or key of the id in --answers
+    #[arg(long, value_name = "FIELD", requires = "answers", hide_short_help = true)]
+    answers_id_field: Option<String>,
+    /// What the answers call the first row and column
+    #[arg(long, value_name = "0|1", default_value_t = 0, value_parser = clap::value_parser!(u8).range(..=1), hide_short_help = true)]
+    base: u8,
+    /// grid: a clock's moves are a count of presses for each cell
+    #[arg(long, value_name = "FORM", default_value = "list", value_parser = one_of(MOVES_AS), hide_short_help = true)]
+    moves_as: MovesAs,
     #[command(flatten)]
     output: OutputFlags,
     #[command(flatten)]
@@ -242,6 +259,11 @@ impl VerifyArgs {
         job.answers = self.answers;
         job.answer_field = self.answer_field;
         job.moves_field = self.moves_field;
+        job.extract = self.extract;
+        job.each_answer = self.each_answer;
+        job.answers_id_field = self.answers_id_field;
+        job.base = self.base;
+        job.moves_as = self.moves_as;
         job.keep = self.rows.keep();
         job.fail_fast = self.rows.fail_fast;
         job.summary = self.rows.summary;

@@ -56,6 +56,9 @@ pub fn describe(summary: &Summary, verb: Verb) -> String {
             nonzero(&[(summary.unknown_ids, "unknown"), (summary.repeated_ids, "repeated")])
         );
     }
+    if summary.unanswered > 0 {
+        text += &format!("\n{} with no answer", amount(summary.unanswered, "board"));
+    }
     text
 }
 

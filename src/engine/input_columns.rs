@@ -56,7 +56,7 @@ impl Awaited {
     }
 
     #[inline(always)]
-    fn look_in(&self, fields: Fields<'_>) {
+    pub fn look_in(&self, fields: Fields<'_>) {
         for AwaitedField { place, is_found, .. } in &*self.fields {
             if !is_found.load(Ordering::Relaxed) && fields.extra(*place).form != Form::Absent {
                 is_found.store(true, Ordering::Relaxed);
@@ -85,6 +85,12 @@ impl InputColumns {
         batches.opener.wanted.kept.clone_from(&keep.fields);
         batches.opener.wanted.keeps_all = keep.all;
         let (mut batches, survey) = batches.survey(Survey::default(), Survey::add)?;
+        let columns = Self::of(survey, keep, &mut batches)?;
+        Ok((batches, columns))
+    }
+
+    /// The same, once the survey is made.
+    pub fn of(survey: Survey, keep: &Keep, batches: &mut Batches) -> Result<Self, Error> {
         let kept = survey.kept(keep)?;
         batches.extras.kept = kept.iter().map(|kept| kept.name.clone()).collect();
         batches.extras.keeps_all = keep.all && survey.may_have_more;
@@ -101,15 +107,14 @@ impl InputColumns {
                 .collect(),
             others: survey.field_list(),
         };
-        let columns = Self {
+        Ok(Self {
             first_is_csv: survey.first_is_csv.unwrap_or(false),
             first_is_parquet: survey.first_is_parquet.unwrap_or(false),
             has_text_ids: survey.has_text_ids,
             id_type: survey.id_type,
             kept,
             awaited,
-        };
-        Ok((batches, columns))
+        })
     }
 
     /// The id, then `own`, and then the kept fields, which get the prefix `input_` where a name is taken.
@@ -175,8 +180,13 @@ impl InputColumns {
 
     #[inline(always)]
     pub fn write_kept(&self, row: &mut Row<'_>, fields: Fields<'_>) {
-        for (extra, kept) in self.kept.iter().enumerate() {
-            row.kept(fields.extra(extra), kept.is_among_strings);
+        self.write_kept_with(row, |index| fields.extra(index));
+    }
+
+    #[inline(always)]
+    pub fn write_kept_with<'a>(&self, row: &mut Row<'_>, value_of: impl Fn(usize) -> Value<'a>) {
+        for (index, kept) in self.kept.iter().enumerate() {
+            row.kept(value_of(index), kept.is_among_strings);
         }
     }
 

@@ -37,6 +37,8 @@ pub struct Summary {
     pub unknown_ids: u64,
     /// With a file of answers: how many ids it has more than once.
     pub repeated_ids: u64,
+    /// With a row for each answer: how many boards have none.
+    pub unanswered: u64,
     /// The first 100 warnings, as they were given to [`Runner::on_note`](crate::Runner::on_note).
     pub warnings: Vec<String>,
     /// While the job runs: a board that is taking long.

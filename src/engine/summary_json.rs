@@ -60,6 +60,7 @@ enum Outcomes {
 struct GradeFields {
     unknown_ids: u64,
     repeated_ids: u64,
+    unanswered: u64,
 }
 
 #[derive(Serialize)]
@@ -104,6 +105,7 @@ pub fn summary_json(summary: &Summary, subject: Subject, error: &str) -> Vec<u8>
         of_grades: (subject == Subject::Grades).then_some(GradeFields {
             unknown_ids: summary.unknown_ids,
             repeated_ids: summary.repeated_ids,
+            unanswered: summary.unanswered,
         }),
         hint: (subject != Subject::Grades).then(|| hint.unwrap_or_default()),
         of_folder: (subject == Subject::KeyFolder).then_some(FolderFields {

@@ -64,6 +64,19 @@ impl Survey {
             id.filter(|id| id.plain != PlainType::Unknown).unwrap_or(&PlainType::Integer.into()),
         );
         self.has_text_ids |= dialect.has_text_ids;
+        self.add_fields(dialect);
+    }
+
+    /// Adds an input that is joined to the others. It gives fields, but no rows, ids or stored columns.
+    pub fn add_joined(&mut self, dialect: &Dialect) {
+        let mut dialect = dialect.clone();
+        for field in &mut dialect.fields {
+            field.column_type.stored = None;
+        }
+        self.add_fields(&dialect);
+    }
+
+    fn add_fields(&mut self, dialect: &Dialect) {
         self.may_have_more |= !dialect.fields_are_complete;
         let mut taken: HashSet<usize> =
             dialect.field_names().filter_map(|name| self.exact.get(name).copied()).collect();

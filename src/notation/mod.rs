@@ -2,11 +2,15 @@
 
 pub mod board;
 pub mod cells;
+pub mod claim;
 pub mod error;
+pub mod extract;
 pub mod formula;
 pub mod json_text;
 pub mod list;
 pub mod moves;
+pub mod packed;
 pub mod spelling;
+pub mod steps;
 pub mod symbols;
 pub mod value;

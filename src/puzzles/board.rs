@@ -5,9 +5,10 @@ use std::hash::{Hash, Hasher};
 
 use fearless_simd::Simd;
 
+use super::common::base::Base;
 use super::common::descriptor::{Parameters, Puzzle};
 use super::common::drawing::Drawing;
-use super::common::grade::{Claim, Grade, ReplayError, Rules, grade};
+use super::common::grade::{Claim, Grade, ReplayError, Rules, grade, read_answer};
 use super::common::grid::Grid;
 use super::common::solution::{Move, Solution, Status};
 use super::common::states::{DEFAULT_STATES, StatesEvidence};
@@ -109,6 +110,11 @@ impl Board {
         with_puzzle!(self.kind, self.facts(), |puzzle| puzzle.states())
     }
 
+    /// What makes the same board of its cells.
+    pub(crate) fn parameters(&self) -> Parameters {
+        Parameters { states: Some(self.states()) }
+    }
+
     /// How high its hands go, if it was read with the default states.
     #[inline(always)]
     pub(crate) fn states_evidence(&self) -> Option<StatesEvidence> {
@@ -131,12 +137,16 @@ impl Board {
     /// ```
     pub fn replay(&self, moves: &[Move]) -> Result<String, ReplayError> {
         let steps: Vec<_> = moves.iter().copied().map(Ok).collect();
-        self.with_rules(|rules| rules.replay(&steps)).map_err(ReplayError)
+        self.with_rules(|rules| rules.replay(&steps, Base::default())).map_err(ReplayError)
     }
 
     /// `best` must be this board's solution.
-    pub(crate) fn grade(&self, best: &Solution, claim: &Claim) -> Grade {
+    pub(crate) fn grade(&self, best: &Solution, claim: Result<Claim, Grade>) -> Grade {
         self.with_rules(|rules| grade(rules, best, claim))
+    }
+
+    pub(crate) fn can_read_answer(&self, text: &str) -> bool {
+        self.with_rules(|rules| read_answer(text, rules).is_some())
     }
 
     fn with_rules<T>(&self, apply: impl FnOnce(&dyn Rules) -> T) -> T {

@@ -54,22 +54,6 @@ impl Solver {
         dispatch!(Level::new(), simd => self.solve_inline(simd, board))
     }
 
-    /// Grades an answer as `verify` does. It may be spelled in any way that `verify` reads.
-    ///
-    /// ```
-    /// use puzzlekey::{Board, Solver, Verdict};
-    ///
-    /// let board: Board = "AA/BB".parse()?;
-    /// let grade = Solver::default().grade_answer(&board, "B, A");
-    /// assert_eq!(grade.verdict, Verdict::NotOptimal);
-    /// assert_eq!(grade.reason, "the order clears the board, but step 1 takes B when A is free");
-    /// # Ok::<(), puzzlekey::BoardError>(())
-    /// ```
-    pub fn grade_answer(&mut self, board: &Board, answer: &str) -> Grade {
-        let claim = Claim { answer: Some(answer.into()), ..Claim::default() };
-        board.grade(self.solve(board), &claim)
-    }
-
     /// Grades moves as `verify` does.
     ///
     /// ```
@@ -85,7 +69,7 @@ impl Solver {
     pub fn grade_moves(&mut self, board: &Board, moves: &[Move]) -> Grade {
         let steps = moves.iter().copied().map(Ok).collect();
         let claim = Claim { moves: Some(Ok(steps)), ..Claim::default() };
-        board.grade(self.solve(board), &claim)
+        board.grade(self.solve(board), Ok(claim))
     }
 
     /// [`Solver::solve`] for a loop that has already chosen its instruction set.

@@ -120,6 +120,12 @@ impl Dialect {
         self.has_text_ids = self.field(&self.id_name).is_some();
     }
 
+    /// Takes the ids from another field.
+    pub fn rename_id(&mut self, name: &str) {
+        self.id_name = name.into();
+        self.has_text_ids = self.field(name).is_some_and(|id| id.has_strings);
+    }
+
     /// Adds a field, unless one is spelled exactly so.
     pub fn add_field(&mut self, field: Field) {
         if !self.places.contains_key(&field.name) && self.fields.len() < MAX_FIELDS {

@@ -77,7 +77,7 @@ impl OpenInput {
     pub fn records(self, reading: &Reading<'_>) -> Result<RecordGroups, Error> {
         let Self { name, mut dialect, options, body, .. } = self;
         if let Some(id_name) = &reading.extras.id {
-            dialect.id_name.clone_from(id_name);
+            dialect.rename_id(id_name);
         }
         for note in &dialect.notes {
             reading.log.warn(format!("{name}: {note}"));

@@ -17,3 +17,16 @@ fn the_sample_keys_are_current() {
         );
     }
 }
+
+#[cfg(unix)]
+#[test]
+fn the_reward_function_runs_as_it_is_printed() {
+    let page = std::fs::read_to_string(format!("{ROOT}/docs/recipes.md")).unwrap();
+    let code = page.split("```python").nth(1).unwrap().split("```").next().unwrap();
+    let sandbox = Sandbox::new();
+    if sandbox.shell("command -v python3").code != 0 {
+        return eprintln!("skipped: there is no Python");
+    }
+    sandbox.write("reward.py", code);
+    sandbox.shell(r#"PATH="$(dirname "$PUZZLEKEY"):$PATH" python3 reward.py"#).exits(0);
+}

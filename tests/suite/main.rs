@@ -20,6 +20,7 @@ mod live;
 mod parquet;
 mod reference;
 mod release_1;
+mod replies;
 #[cfg(unix)]
 mod resume;
 mod shisen;

@@ -4,8 +4,9 @@ use std::collections::HashMap;
 use std::ops::ControlFlow;
 use std::sync::atomic::Ordering;
 
+use super::ids::{join_id, join_key, tell_of_ids};
 use super::options::Verify;
-use super::reply::Reply;
+use super::rows::reply_of;
 use super::store::{Replies, Store, StoredReply};
 use crate::engine::batches::Batches;
 use crate::engine::context::Context;
@@ -13,7 +14,7 @@ use crate::engine::handler::{Handler, for_each_record};
 use crate::engine::pipeline::Event;
 use crate::error::Error;
 use crate::io::source::Source;
-use crate::notation::formula::unguarded;
+use crate::notation::claim::Reply;
 use crate::puzzles::common::grade::Grade;
 use crate::puzzles::solver::Solver;
 use crate::read::detect::sample::Wanted;
@@ -21,7 +22,7 @@ use crate::read::dialect::Dialect;
 use crate::read::open::Opener;
 use crate::read::options::ReadOptions;
 use crate::read::record::{Location, Record};
-use crate::words::{counted, listed};
+use crate::words::listed;
 
 #[derive(Default)]
 pub struct Answers {
@@ -32,15 +33,6 @@ pub struct Answers {
     has_positions: bool,
     /// The fields of the file, for a message.
     fields: String,
-}
-
-/// Ids match as text, so `7` in JSON is `7` in CSV, and `007` is another. pandas writes `7.0`
-/// once a column has a gap.
-fn join_key(id: &str) -> &str {
-    let id = unguarded(id).trim();
-    id.strip_suffix(".0")
-        .filter(|whole| whole.bytes().all(|byte| byte.is_ascii_digit()))
-        .unwrap_or(id)
 }
 
 struct Collector;
@@ -60,26 +52,41 @@ impl Handler for Collector {
                 let id = if lacks_id { format!("(none, at {at})") } else { at.id_of(record) };
                 list.push(join_key(&id), Err(&format!("{at}: {error}")), at.line, lacks_id);
             }
-            _ => {
-                list.push(join_key(&at.id_of(record)), Ok(&Reply::of(record, 0)), at.line, lacks_id)
-            }
+            _ => list.push(&join_id(record, at), Ok(&reply_of(record, 0)), at.line, lacks_id),
         }
     }
 }
 
+/// The records of the answers, and the dialect of each source.
+pub fn open_answers(
+    context: &Context,
+    job: &Verify,
+    sources: Vec<Source>,
+    is_live: bool,
+) -> Result<(Batches, Vec<Dialect>), Error> {
+    let mut wanted = Wanted { in_place_of_board: job.fields()[..2].to_vec(), ..Wanted::default() };
+    if job.each_answer {
+        wanted.kept.clone_from(&job.keep.fields);
+        wanted.keeps_all = job.keep.all;
+    }
+    let options = ReadOptions { id_field: job.answers_id_field.clone(), ..ReadOptions::default() };
+    let opener = Opener { wanted, is_live, ..Opener::new(&options) };
+    let keep_dialect =
+        |dialects: &mut Vec<Dialect>, dialect: &Dialect| dialects.push(dialect.clone());
+    let (mut batches, dialects) =
+        Batches::new(context, opener, sources).survey(Vec::new(), keep_dialect)?;
+    batches.extras.read = job.fields();
+    // A key calls its ids `id` whatever the boards call theirs, so --id-field may not apply.
+    let is_there = |name: &String| dialects.iter().any(|dialect| dialect.field(name).is_some());
+    if options.id_field.is_none() {
+        batches.extras.id = job.inputs.options.id_field.clone().filter(is_there);
+    }
+    Ok((batches, dialects))
+}
+
 impl Answers {
     pub fn load(context: &Context, job: &Verify, sources: Vec<Source>) -> Result<Self, Error> {
-        let wanted = Wanted { in_place_of_board: job.fields()[..2].to_vec(), ..Wanted::default() };
-        let opener = Opener { wanted, ..Opener::new(&ReadOptions::default()) };
-        let keep_dialect =
-            |dialects: &mut Vec<Dialect>, dialect: &Dialect| dialects.push(dialect.clone());
-        let (mut batches, dialects) =
-            Batches::new(context, opener, sources).survey(Vec::new(), keep_dialect)?;
-        batches.extras.read = job.fields();
-        // A key calls its ids `id` whatever the boards call theirs, so --id-field may not apply.
-        let is_there = |name: &String| dialects.iter().any(|dialect| dialect.field(name).is_some());
-        batches.extras.id = job.inputs.options.id_field.clone().filter(is_there);
-
+        let (batches, dialects) = open_answers(context, job, sources, false)?;
         let fields = listed(dialects.iter().flat_map(Dialect::field_names));
         let mut answers = Self { fields, ..Self::default() };
         for_each_record(context, batches, Collector, |event| {
@@ -121,7 +128,7 @@ impl Answers {
         }
         Err(Error::Input(format!(
             "{at}: answers with no id cannot be joined by position, because board {} has the id {}; \
-             call the answers' id field id (their fields are: {})",
+             name the answers' id with --answers-id-field (their fields are: {})",
             at.number,
             listed([id]),
             self.fields
@@ -150,12 +157,7 @@ impl Answers {
         let list = &self.store.list;
         let tell = |what: &str, is_such: fn(&&StoredReply) -> bool| {
             let ids = list.entries.iter().filter(is_such).map(|entry| list.id(entry));
-            let count = ids.clone().count();
-            if count > 0 {
-                let amount = counted(count, &format!("{what} id"), &format!("{what} ids"));
-                context.log.warn(format!("the answers have {amount}: {}", listed(ids)));
-            }
-            count as u64
+            tell_of_ids(context, "the answers have", what, ids)
         };
         let unknown = tell("unknown", |entry| !entry.is_used.load(Ordering::Relaxed));
         let repeated = tell("repeated", |entry| entry.is_repeated);

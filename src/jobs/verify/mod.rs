@@ -1,21 +1,23 @@
 //! Grades answers by the rules.
 
 pub mod answers;
+pub mod by_answer;
+pub mod by_board;
+pub mod ids;
 pub mod options;
-pub mod reply;
 pub mod rows;
 pub mod store;
 
 use std::io::{Read, Write};
 use std::sync::Arc;
 
-use self::answers::Answers;
+use self::answers::{Answers, open_answers};
+use self::by_answer::ByAnswer;
+use self::by_board::ByBoard;
 use self::options::Verify;
-use self::rows::{GRADE_COLUMNS, Grader};
-use crate::column_type::PlainType;
+use self::rows::{GradeRows, Grader, Join};
 use crate::engine::batches::Batches;
 use crate::engine::context::{Context, StandIn};
-use crate::engine::delivery::Delivery;
 use crate::engine::handler::for_each_record;
 use crate::engine::input_columns::InputColumns;
 use crate::engine::inputs::{Inputs, expect_bytes};
@@ -23,10 +25,10 @@ use crate::engine::runner::{Job, Runner};
 use crate::engine::summary::Summary;
 use crate::engine::summary_file::SummaryFile;
 use crate::engine::summary_json::Subject;
+use crate::engine::survey::Survey;
 use crate::error::Error;
 use crate::io::source::Source;
 use crate::read::open::Opener;
-use crate::write::table::Table;
 
 impl Runner {
     /// Grades every record, and writes the verdicts.
@@ -64,51 +66,79 @@ impl Job for Verify {
     }
 
     fn run(&self, context: &Context, stdout: StandIn<'_>) -> Result<(), Error> {
-        self.output.check()?;
+        self.check()?;
         let (boards, answers) = self.sources(context)?;
         let all = [&boards[..], &answers].concat();
         expect_bytes(context, &all);
         let mut sink = context.open_sink(self.output.path.as_deref(), stdout, &all)?;
-        let answers = match self.answers {
-            Some(_) => Some(Arc::new(Answers::load(context, self, answers)?)),
-            None => None,
+        let is_live = sink.is_stream();
+        let (batches, columns, join) = if self.each_answer {
+            self.by_answer(context, boards, answers, is_live)?
+        } else {
+            self.by_board(context, boards, answers, is_live)?
         };
-
-        let opener = Opener { is_live: sink.is_stream(), ..Opener::new(&self.inputs.options) };
-        let batches = Batches::new(context, opener, boards);
-        let (mut batches, columns) = InputColumns::plan(batches, &self.keep)?;
-        if answers.is_none() {
-            batches.extras.read = self.fields();
-        }
-        let format = self.output.format_for(columns.first_is_csv);
-        let table = Table::new(
-            format,
-            columns.around(&GRADE_COLUMNS.map(|name| (name, PlainType::Text))),
-            self.output.raw_cells,
-        );
-        let delivery = Delivery::new(table, &self.output, self.fail_fast)?;
+        let awaited = columns.awaited.clone();
+        let rows = GradeRows::new(self, columns)?;
+        let delivery = rows.delivery.clone();
         delivery.write_header(context, &mut sink)?;
 
-        let awaited = columns.awaited.clone();
-        let grader = Grader {
-            columns,
-            delivery: delivery.clone(),
-            search: self.search,
-            fields: self.fields(),
-            first_field: batches.extras.kept.len(),
-            answers: answers.clone(),
-        };
+        let grader = Grader { rows, join: join.clone() };
         for_each_record(context, batches, grader, delivery.deliver_each(context, &mut sink))?;
         awaited.check(context.summary().records)?;
-        if let Some(answers) = answers {
-            answers.report(context);
-        }
+        join.report(context);
         delivery.write_footer(&mut sink)?;
         sink.commit(context.interrupt())
     }
 }
 
+/// The records that get a row each, their columns, and what finds the rest of each row.
+type Joined = (Batches, InputColumns, Arc<dyn Join>);
+
 impl Verify {
+    fn by_board(
+        &self,
+        context: &Context,
+        boards: Vec<Source>,
+        answers: Vec<Source>,
+        is_live: bool,
+    ) -> Result<Joined, Error> {
+        let answers =
+            self.answers.as_ref().map(|_| Answers::load(context, self, answers)).transpose()?;
+        let opener = Opener { is_live, ..Opener::new(&self.inputs.options) };
+        let (mut batches, columns) =
+            InputColumns::plan(Batches::new(context, opener, boards), &self.keep)?;
+        if answers.is_none() {
+            batches.extras.read = self.fields();
+        }
+        let first_field = batches.extras.kept.len();
+        Ok((batches, columns, Arc::new(ByBoard { answers, first_field })))
+    }
+
+    fn by_answer(
+        &self,
+        context: &Context,
+        boards: Vec<Source>,
+        answers: Vec<Source>,
+        is_live: bool,
+    ) -> Result<Joined, Error> {
+        let (mut answers, dialects) = open_answers(context, self, answers, is_live)?;
+        let mut survey = Survey::default();
+        for mut dialect in dialects {
+            if let Some(name) = &answers.extras.id {
+                dialect.rename_id(name);
+            }
+            survey.add(&dialect);
+        }
+        let mut opener = Opener::new(&self.inputs.options);
+        opener.wanted.kept.clone_from(&self.keep.fields);
+        let (mut boards, survey) =
+            Batches::new(context, opener, boards).survey(survey, Survey::add_joined)?;
+        let columns = InputColumns::of(survey, &self.keep, &mut answers)?;
+        boards.extras.kept.clone_from(&answers.extras.kept);
+        let join = ByAnswer::load(context, boards, columns.awaited.clone())?;
+        Ok((answers, columns, Arc::new(join)))
+    }
+
     /// The sources of the boards, and those of separate answers.
     fn sources(&self, context: &Context) -> Result<(Vec<Source>, Vec<Source>), Error> {
         let Some(path) = &self.answers else {

@@ -4,6 +4,8 @@ use std::path::PathBuf;
 
 use crate::engine::inputs::Inputs;
 use crate::engine::survey::Keep;
+use crate::error::Error;
+use crate::notation::steps::MovesAs;
 use crate::puzzles::common::solution::Search;
 use crate::write::options::Output;
 
@@ -35,6 +37,16 @@ pub struct Verify {
     pub answer_field: Option<String>,
     /// The field of the moves; `moves` by default.
     pub moves_field: Option<String>,
+    /// The field of the id in `answers`.
+    pub answers_id_field: Option<String>,
+    /// Writes a row for each record of `answers`, in its order. The boards are held in memory instead.
+    pub each_answer: bool,
+    /// The answer is free text, whose last marked answer is graded.
+    pub extract: bool,
+    /// What the answers call the first row and column: 0 or 1.
+    pub base: u8,
+    /// How the moves are laid out.
+    pub moves_as: MovesAs,
     /// The grades.
     pub output: Output,
     /// Input fields to copy.
@@ -48,6 +60,18 @@ pub struct Verify {
 }
 
 impl Verify {
+    pub(super) fn check(&self) -> Result<(), Error> {
+        if self.base > 1 {
+            return Err(Error::Options("--base is 0 or 1".into()));
+        }
+        if self.answers.is_none() && (self.each_answer || self.answers_id_field.is_some()) {
+            return Err(Error::Options(
+                "--each-answer and --answers-id-field need --answers".into(),
+            ));
+        }
+        self.output.check()
+    }
+
     /// The fields of the answer, the moves and the proof.
     pub(super) fn fields(&self) -> Vec<String> {
         let or =

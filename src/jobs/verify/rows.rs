@@ -1,58 +1,161 @@
-//! One row of grades for each record.
+//! One row of grades.
 
 use std::ops::ControlFlow;
 use std::sync::Arc;
 
-use super::answers::Answers;
-use super::reply::Reply;
-use crate::column_type::StoredColumns;
+use super::options::Verify;
+use crate::column_type::{PlainType, StoredColumns};
+use crate::engine::context::Context;
 use crate::engine::delivery::{Delivery, UnitOutput};
 use crate::engine::handler::Handler;
 use crate::engine::input_columns::InputColumns;
+use crate::error::Error;
+use crate::notation::claim::Reply;
+use crate::notation::steps::Convention;
+use crate::notation::value::Value;
 use crate::puzzles::board::Board;
-use crate::puzzles::common::grade::{Claim, Grade, Verdict};
-use crate::puzzles::common::solution::{Detail, Search, Solution, Status};
+use crate::puzzles::common::base::Base;
+use crate::puzzles::common::grade::{Grade, Verdict};
+use crate::puzzles::common::solution::{Detail, Search, Solution};
 use crate::puzzles::common::states::StatesEvidence;
 use crate::puzzles::list::Kind;
 use crate::puzzles::solver::Solver;
 use crate::read::record::{Location, Record};
+use crate::write::table::Table;
 
 /// Those after the id.
-pub const GRADE_COLUMNS: [&str; 4] = ["kind", "verdict", "expected", "reason"];
+const GRADE_COLUMNS: [&str; 4] = ["kind", "verdict", "expected", "reason"];
 
-pub struct Grader {
+/// Grades replies and writes their rows, whichever file the rows follow.
+pub struct GradeRows {
     pub columns: InputColumns,
     pub delivery: Delivery,
     pub search: Search,
-    pub fields: Vec<String>,
-    /// Where those stand among a record's extras.
-    pub first_field: usize,
-    pub answers: Option<Arc<Answers>>,
+    convention: Convention,
+    extracts: bool,
+    fields: Vec<String>,
 }
 
-impl Grader {
-    fn grade(&self, reply: Result<Reply<'_>, Grade>, board: &Board, best: &Solution) -> Grade {
-        match reply {
-            _ if best.status() == Status::Undecided => board.grade(best, &Claim::default()),
-            Ok(reply) if reply.is_absent() => Grade::missing(format!(
-                "the record has nothing in {} or {}",
-                self.fields[0], self.fields[1]
-            )),
-            Ok(reply) => board.grade(best, &reply.claim(board.kind())),
-            Err(grade) => grade,
-        }
+/// What a row says, beside the input's own fields.
+pub struct Graded<'a> {
+    kind: Option<Kind>,
+    verdict: &'static str,
+    expected: &'a str,
+    reason: String,
+}
+
+impl GradeRows {
+    pub fn new(job: &Verify, columns: InputColumns) -> Result<Self, Error> {
+        let format = job.output.format_for(columns.first_is_csv);
+        let own = GRADE_COLUMNS.map(|name| (name, PlainType::Text));
+        let table = Table::new(format, columns.around(&own), job.output.raw_cells);
+        Ok(Self {
+            columns,
+            delivery: Delivery::new(table, &job.output, job.fail_fast)?,
+            search: job.search,
+            convention: Convention { base: Base(job.base), moves_as: job.moves_as },
+            extracts: job.extract,
+            fields: job.fields(),
+        })
     }
+
+    /// Grades and counts a reply. Its error is the grade, when there is no one reply.
+    pub fn grade<'a>(
+        &self,
+        reply: Result<Reply<'_>, Grade>,
+        board: &Board,
+        best: &'a Solution,
+        at: Location<'_>,
+        unit: &mut UnitOutput,
+    ) -> Graded<'a> {
+        let claim = reply.and_then(|reply| {
+            if reply.is_absent() {
+                let [answer, moves] = [&self.fields[0], &self.fields[1]];
+                return Err(Grade::missing(format!(
+                    "the record has nothing in {answer} or {moves}"
+                )));
+            }
+            reply.claim(board, self.convention, self.extracts)
+        });
+        let Grade { verdict, mut reason } = board.grade(best, claim);
+        let kind = Some(board.kind());
+        unit.tally.of(kind).count_verdict(verdict);
+        match verdict {
+            Verdict::Correct => {}
+            Verdict::Undecided => {
+                reason = format!("{at}: {reason}");
+                unit.problem(|| reason.clone());
+            }
+            _ => unit.problem(|| format!("{at}: {}: {reason}", verdict.name())),
+        }
+        Graded { kind, verdict: verdict.name(), expected: best.answer(), reason }
+    }
+
+    /// `kept` gives the value of each kept field.
+    pub fn write<'a>(
+        &self,
+        id: Value<'_>,
+        at: Location<'_>,
+        graded: &Graded<'_>,
+        kept: impl Fn(usize) -> Value<'a>,
+        unit: &mut UnitOutput,
+    ) {
+        let mut row = self.delivery.table.row(&mut unit.rows);
+        self.columns.write_id(&mut row, id, at.number);
+        let Graded { kind, verdict, expected, reason } = graded;
+        for text in [kind.map_or("", Kind::name), verdict, expected, reason] {
+            row.text(text);
+        }
+        self.columns.write_kept_with(&mut row, kept);
+        row.end();
+    }
+}
+
+impl Graded<'_> {
+    /// Counts a row that has no valid board.
+    pub fn invalid(kind: Option<Kind>, reason: String, unit: &mut UnitOutput) -> Self {
+        unit.tally.of(kind).invalid += 1;
+        unit.problem(|| reason.clone());
+        Self { kind, verdict: "invalid", expected: "", reason }
+    }
+}
+
+/// The reply of a record whose answer, moves and proof are its extras from `first_field` on.
+pub fn reply_of<'a>(record: &Record<'a>, first_field: usize) -> Reply<'a> {
+    let values = [0, 1, 2].map(|field| record.fields.extra(first_field + field));
+    Reply(values.map(|value| (!value.is_null()).then(|| value.text())))
+}
+
+/// Decides what the rows follow: the boards, or the answers.
+pub trait Join: Send + Sync + 'static {
+    /// Writes the row of `record`.
+    fn grade(
+        &self,
+        rows: &GradeRows,
+        record: &Record<'_>,
+        at: Location<'_>,
+        solver: &mut Solver,
+        unit: &mut UnitOutput,
+    );
+
+    /// Tells of what found no partner.
+    fn report(&self, context: &Context);
+}
+
+pub struct Grader {
+    pub rows: GradeRows,
+    pub join: Arc<dyn Join>,
 }
 
 impl Handler for Grader {
     type Part = UnitOutput;
 
     fn solving(&self) -> (Search, Detail) {
-        (self.search, Detail::default())
+        (self.rows.search, Detail::default())
     }
 
     fn begin(&self) -> UnitOutput {
-        self.delivery.begin()
+        self.rows.delivery.begin()
     }
 
     fn handle(
@@ -62,55 +165,13 @@ impl Handler for Grader {
         solver: &mut Solver,
         unit: &mut UnitOutput,
     ) {
-        self.columns.note_surprises(record, at, unit);
-        let reply = match &self.answers {
-            Some(answers) => {
-                let id = at.id_of(record);
-                if let Err(error) = answers.check_join(&id, at) {
-                    unit.failure = Some(error);
-                    return;
-                }
-                answers.find(&id)
-            }
-            None => Ok(Reply::of(record, self.first_field)),
-        };
-        unit.tally.evidence +=
-            record.board.ok().and_then(Board::states_evidence).unwrap_or_default();
-        let kind = record.kind();
-        let (verdict, expected, reason) = match record.board {
-            Ok(board) => {
-                let best = solver.solve(board);
-                let Grade { verdict, mut reason } = self.grade(reply, board, best);
-                unit.tally.of(kind).count_verdict(verdict);
-                match verdict {
-                    Verdict::Correct => {}
-                    Verdict::Undecided => {
-                        reason = format!("{at}: {reason}");
-                        unit.problem(|| reason.clone());
-                    }
-                    _ => unit.problem(|| format!("{at}: {}: {reason}", verdict.name())),
-                }
-                (verdict.name(), best.answer(), reason)
-            }
-            Err(error) => {
-                let reason = format!("{at}: {error}");
-                unit.tally.of(kind).invalid += 1;
-                unit.problem(|| reason.clone());
-                ("invalid", "", reason)
-            }
-        };
-        let mut row = self.delivery.table.row(&mut unit.rows);
-        self.columns.write_id(&mut row, record.fields.id(), at.number);
-        for text in [kind.map_or("", Kind::name), verdict, expected, &reason] {
-            row.text(text);
-        }
-        self.columns.write_kept(&mut row, record.fields);
-        row.end();
+        self.rows.columns.note_surprises(record, at, unit);
+        self.join.grade(&self.rows, record, at, solver, unit);
     }
 
     #[inline(always)]
     fn has_room(&self, unit: &UnitOutput) -> ControlFlow<()> {
-        self.delivery.has_room(unit)
+        self.rows.delivery.has_room(unit)
     }
 
     fn evidence(&self, unit: &UnitOutput) -> StatesEvidence {
@@ -118,6 +179,6 @@ impl Handler for Grader {
     }
 
     fn finish(&self, unit: &mut UnitOutput, stored: StoredColumns) {
-        self.delivery.pack(unit, &stored);
+        self.rows.delivery.pack(unit, &stored);
     }
 }

@@ -5,7 +5,7 @@ use std::sync::atomic::AtomicBool;
 
 use hashbrown::HashTable;
 
-use super::reply::Reply;
+use crate::notation::claim::Reply;
 
 /// Neither byte is in any UTF-8 text. An answer is stored as `id END answer END moves END proof
 /// END`, with `ABSENT` for a field that it lacks; or, if it is damaged, as `id END cause END`.

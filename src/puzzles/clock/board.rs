@@ -24,6 +24,7 @@ pub const CLOCK: Descriptor = Descriptor {
     has_states: true,
     recipe_flags: &["--states"],
     read_move: press_or_path,
+    has_press_grid: true,
 };
 
 /// A grid of digits that has passed [`check`].

@@ -1,9 +1,10 @@
 //! The rules of the clock puzzle, one press at a time.
 
 use super::board::Clock;
+use crate::puzzles::common::base::Base;
 use crate::puzzles::common::grade::{Rules, Step};
 use crate::puzzles::common::grid::Point;
-use crate::puzzles::common::solution::{Move, Solution};
+use crate::puzzles::common::solution::{IMPOSSIBLE, Move, Solution};
 use crate::words::{Flaw, counted, whole_number};
 
 impl Clock<'_> {
@@ -45,10 +46,14 @@ impl Rules for Clock<'_> {
         let lower = text.to_ascii_lowercase();
         let number =
             lower.strip_suffix("presses").or(lower.strip_suffix("press")).unwrap_or(&lower);
-        whole_number(number).map(|presses| presses.to_string())
+        match whole_number(number)? {
+            // Judges ask for this.
+            -1 => Some(IMPOSSIBLE.into()),
+            presses => Some(presses.to_string()),
+        }
     }
 
-    fn replay(&self, steps: &[Step]) -> Result<String, Flaw> {
+    fn replay(&self, steps: &[Step], base: Base) -> Result<String, Flaw> {
         let (rows, cols) = (self.grid.rows(), self.grid.cols());
         let mut hands: Vec<u64> =
             self.grid.cells().iter().map(|hand| u64::from(hand - b'0')).collect();
@@ -60,9 +65,7 @@ impl Rules for Clock<'_> {
                     return Err(format!("step {number}: a press is [row, col, times]"));
                 }
                 Ok(Move::Press { at, .. }) if at.0 >= rows || at.1 >= cols => {
-                    return Err(format!(
-                        "step {number}: {at:?} is outside the {rows}x{cols} board, counting from 0"
-                    ));
+                    return Err(format!("step {number}: {}", base.outside(*at, (rows, cols))));
                 }
                 &Ok(Move::Press { at, times }) => {
                     for cell in self.turned_by(at) {
@@ -84,7 +87,7 @@ impl Rules for Clock<'_> {
         let shown: Vec<_> = left
             .iter()
             .take(8)
-            .map(|&(cell, hand)| format!("{:?} is {hand}", self.grid.point(cell)))
+            .map(|&(cell, hand)| format!("{} is {hand}", base.place(self.grid.point(cell))))
             .collect();
         let more = if left.len() > shown.len() { ", …" } else { "" };
         Err(format!(
@@ -95,7 +98,7 @@ impl Rules for Clock<'_> {
     }
 
     /// A count alone shows nothing, so only the right one passes.
-    fn check_answer(&self, answer: &str, best: &Solution) -> Result<(), Flaw> {
+    fn check_answer(&self, answer: &str, best: &Solution, _: Base) -> Result<(), Flaw> {
         match (answer.parse::<i64>(), best.answer().parse::<i64>()) {
             (Ok(given), Ok(fewest)) if given == fewest => Ok(()),
             (Ok(given), Ok(fewest)) => {
@@ -109,7 +112,7 @@ impl Rules for Clock<'_> {
         }
     }
 
-    fn check_proof(&self, proof: &str) -> Result<(), Flaw> {
+    fn check_proof(&self, proof: &str, base: Base) -> Result<(), Flaw> {
         let weights = weights_of(proof);
         let states = u32::from(self.states);
         let is_grid =
@@ -123,7 +126,7 @@ impl Rules for Clock<'_> {
         }
         for at in (0..self.grid.len()).map(|cell| self.grid.point(cell)) {
             if self.turned_by(at).map(|cell| u32::from(weights[cell])).sum::<u32>() % states != 0 {
-                return Err(format!("a press at {at:?} changes the weighted sum"));
+                return Err(format!("a press at {} changes the weighted sum", base.place(at)));
             }
         }
         match self.weighted_sum(&weights) {

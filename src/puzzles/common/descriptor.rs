@@ -5,6 +5,7 @@ use std::ops::RangeInclusive;
 
 use fearless_simd::Simd;
 
+use super::base::Base;
 use super::drawing::Drawing;
 use super::effort::Effort;
 use super::generator::{Generator, Order};
@@ -28,7 +29,9 @@ pub struct Descriptor {
     /// The flags of `generate` that are its own.
     pub recipe_flags: &'static [&'static str],
     /// Reads one move from its numbers.
-    pub read_move: fn(&[i64]) -> Step,
+    pub read_move: fn(&[i64], Base) -> Step,
+    /// Whether its moves can be a grid, with a count for each cell.
+    pub has_press_grid: bool,
 }
 
 /// The characters that are a puzzle's cells.
@@ -43,7 +46,7 @@ pub struct Alphabet {
 }
 
 /// What a user or a record says of a board's rules.
-#[derive(Clone, Copy, Debug, Default)]
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub struct Parameters {
     /// `None` if nobody gave them.
     pub states: Option<u8>,

@@ -1,7 +1,8 @@
 //! Grades an answer by the rules. The solver supplies the optimum and nothing else.
 
+use super::base::Base;
 use super::solution::{IMPOSSIBLE, Move, Solution, Status};
-use crate::words::Flaw;
+use crate::words::{Flaw, excerpt};
 
 /// A move as it was written, or why what was written is no move.
 pub type Step = Result<Move, Flaw>;
@@ -13,12 +14,12 @@ pub trait Rules {
     fn read_answer(&self, text: &str) -> Option<String>;
 
     /// Plays the steps. Returns the answer that they amount to, if they clear the board.
-    fn replay(&self, steps: &[Step]) -> Result<String, Flaw>;
+    fn replay(&self, steps: &[Step], base: Base) -> Result<String, Flaw>;
 
     /// Checks, as far as can be done without moves, that `answer` clears the board.
-    fn check_answer(&self, answer: &str, best: &Solution) -> Result<(), Flaw>;
+    fn check_answer(&self, answer: &str, best: &Solution, base: Base) -> Result<(), Flaw>;
 
-    fn check_proof(&self, proof: &str) -> Result<(), Flaw>;
+    fn check_proof(&self, proof: &str, base: Base) -> Result<(), Flaw>;
 
     /// How `answer`, which clears the board, falls short of `best`; `None` if it does not.
     fn shortfall(&self, answer: &str, best: &str) -> Option<String>;
@@ -31,6 +32,7 @@ pub struct Claim {
     /// The error says why they cannot be read.
     pub moves: Option<Result<Vec<Step>, Flaw>>,
     pub proof: Option<String>,
+    pub base: Base,
 }
 
 /// What an answer is worth.
@@ -87,11 +89,12 @@ impl Grade {
 #[error("{0}")]
 pub struct ReplayError(pub(crate) Flaw);
 
-pub fn grade(rules: &dyn Rules, best: &Solution, claim: &Claim) -> Grade {
+/// The claim's error is the grade of a reply that has none to be judged.
+pub fn grade(rules: &dyn Rules, best: &Solution, claim: Result<Claim, Grade>) -> Grade {
     if let Some(obstacle) = best.why_undecided() {
         return Grade { verdict: Verdict::Undecided, reason: obstacle.into() };
     }
-    match Reading::of(claim, rules, best).and_then(|reading| reading.judge(rules, best)) {
+    match claim.and_then(|claim| Reading::of(&claim, rules, best)?.judge(rules, best)) {
         Ok(()) => Grade { verdict: Verdict::Correct, reason: String::new() },
         Err(failure) => failure,
     }
@@ -102,6 +105,7 @@ struct Reading<'a> {
     answer: Option<String>,
     moves: Option<&'a [Step]>,
     proof: Option<&'a str>,
+    base: Base,
 }
 
 impl<'a> Reading<'a> {
@@ -113,16 +117,16 @@ impl<'a> Reading<'a> {
         };
         let has_moves = moves.is_some_and(|moves| !moves.is_empty());
         let proof = claim.proof.as_deref().map(str::trim).filter(|proof| !proof.is_empty());
-        let text = claim.answer.as_deref().map(|text| text.trim().trim_matches(['"', '\'']).trim());
+        let text = claim.answer.as_deref().map(unquoted);
         let answer = match text {
             // A board with no tiles has the empty answer. On any other, a blank is no answer.
             Some("") if best.answer().is_empty() => Some(String::new()),
             None | Some("") if proof.is_some() && !has_moves => Some(IMPOSSIBLE.into()),
             Some("") if !has_moves => return Err(Grade::missing("the answer is blank")),
             None | Some("") => None,
-            Some(text) => Some(read_answer(text, rules)?),
+            Some(text) => Some(read_answer(text, rules).ok_or_else(|| unreadable(text))?),
         };
-        Ok(Self { answer, moves, proof })
+        Ok(Self { answer, moves, proof, base: claim.base })
     }
 
     fn judge(self, rules: &dyn Rules, best: &Solution) -> Result<(), Grade> {
@@ -158,17 +162,17 @@ impl<'a> Reading<'a> {
             return Err("the answer is IMPOSSIBLE, but moves are given".into());
         }
         let Some(proof) = self.proof else { return Ok(()) };
-        rules.check_proof(proof).map_err(|cause| format!("the proof fails: {cause}"))
+        rules.check_proof(proof, self.base).map_err(|cause| format!("the proof fails: {cause}"))
     }
 
     /// The answer with which the claim clears the board.
     fn achieved(self, rules: &dyn Rules, best: &Solution) -> Result<String, Grade> {
         let Some(moves) = self.moves else {
             let answer = self.answer.ok_or_else(|| Grade::missing("there is no answer"))?;
-            rules.check_answer(&answer, best).map_err(Grade::wrong)?;
+            rules.check_answer(&answer, best, self.base).map_err(Grade::wrong)?;
             return Ok(answer);
         };
-        let achieved = rules.replay(moves).map_err(Grade::wrong)?;
+        let achieved = rules.replay(moves, self.base).map_err(Grade::wrong)?;
         match self.answer {
             Some(answer) if answer != achieved => Err(Grade::wrong(format!(
                 "the answer is {answer}, but the moves make it {achieved}; they must agree"
@@ -178,12 +182,19 @@ impl<'a> Reading<'a> {
     }
 }
 
-fn read_answer(text: &str, rules: &dyn Rules) -> Result<String, Grade> {
+fn unquoted(text: &str) -> &str {
+    text.trim().trim_matches(['"', '\'']).trim()
+}
+
+/// The answer as a key spells it, if `text` can be read as one. It may close as a sentence does.
+pub fn read_answer(text: &str, rules: &dyn Rules) -> Option<String> {
+    let text = unquoted(text);
     if text.trim_end_matches(['.', '!']).eq_ignore_ascii_case(IMPOSSIBLE) {
-        return Ok(IMPOSSIBLE.into());
+        return Some(IMPOSSIBLE.into());
     }
-    rules.read_answer(text).ok_or_else(|| {
-        let start: String = text.chars().take(40).collect();
-        Grade::missing(format!("'{start}' cannot be read as an answer"))
-    })
+    rules.read_answer(text.strip_suffix('.').map_or(text, unquoted))
+}
+
+fn unreadable(text: &str) -> Grade {
+    Grade::missing(format!("'{}' cannot be read as an answer", excerpt(text.as_bytes())))
 }

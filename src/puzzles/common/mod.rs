@@ -1,5 +1,6 @@
 //! What every puzzle is made of.
 
+pub mod base;
 pub mod descriptor;
 pub mod drawing;
 pub mod effort;

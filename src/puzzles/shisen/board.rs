@@ -21,4 +21,5 @@ pub const SHISEN: Descriptor = Descriptor {
     has_states: false,
     recipe_flags: &["--pairs", "--walls"],
     read_move: press_or_path,
+    has_press_grid: false,
 };

@@ -5,6 +5,7 @@ use std::collections::HashSet;
 use super::board::{EMPTY, WALL};
 use super::pairs::Shisen;
 use super::rules::Game;
+use crate::puzzles::common::base::Base;
 use crate::puzzles::common::drawing::{Drawing, Mark, Panel, Route};
 use crate::puzzles::common::grid::{Grid, cells_along};
 use crate::puzzles::common::solution::{Move, Solution, Status};
@@ -17,7 +18,7 @@ pub fn draw(board: Shisen<'_>, solution: &Solution) -> Drawing {
     let rules = "Remove a pair of equal tiles when a line with at most one bend joins them over empty \
         squares. Clear the board, always taking the earliest letter that can go, or find that it is impossible.";
     let mut drawing = Drawing::new(rules.into(), panel("board", board.grid));
-    let mut game = Game::new(board.grid);
+    let mut game = Game::new(board.grid, Base::default());
     match solution.status() {
         Status::Solved => {
             drawing.headline =

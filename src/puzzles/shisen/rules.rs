@@ -2,6 +2,7 @@
 
 use super::board::{EMPTY, WALL};
 use super::pairs::Shisen;
+use crate::puzzles::common::base::Base;
 use crate::puzzles::common::grade::{Rules, Step};
 use crate::puzzles::common::grid::{Grid, Point, cells_along};
 use crate::puzzles::common::solution::{Move, Solution};
@@ -12,17 +13,18 @@ pub struct Game {
     pub grid: Grid,
     /// By letter, the tiles that are still on the board.
     tiles: [Vec<Point>; 26],
+    base: Base,
 }
 
 impl Game {
-    pub fn new(grid: &Grid) -> Self {
+    pub fn new(grid: &Grid, base: Base) -> Self {
         let mut tiles: [Vec<Point>; 26] = Default::default();
         for (cell, tile) in
             grid.cells().iter().enumerate().filter(|(_, cell)| cell.is_ascii_uppercase())
         {
             tiles[usize::from(tile - b'A')].push(grid.point(cell));
         }
-        Self { grid: grid.clone(), tiles }
+        Self { grid: grid.clone(), tiles, base }
     }
 
     pub fn letters(&self) -> String {
@@ -46,9 +48,10 @@ impl Game {
     }
 
     fn name_of(&self, at: Point) -> String {
+        let place = self.base.place(at);
         match self.grid.at(at) {
-            WALL => format!("the wall at {at:?}"),
-            tile => format!("{} at {at:?}", char::from(tile)),
+            WALL => format!("the wall at {place}"),
+            tile => format!("{} at {place}", char::from(tile)),
         }
     }
 
@@ -92,18 +95,19 @@ impl Game {
         let path = [from, bend.unwrap_or(from), to];
         let (rows, cols) = (self.grid.rows(), self.grid.cols());
         if let Some(at) = path.iter().find(|at| at.0 >= rows || at.1 >= cols) {
-            return Err(format!("{at:?} is outside the {rows}x{cols} board, counting from 0"));
+            return Err(self.base.outside(*at, (rows, cols)));
         }
         if let Some(at) = [from, to].into_iter().find(|&at| !self.grid.at(at).is_ascii_uppercase())
         {
-            return Err(format!("there is no tile at {at:?}"));
+            return Err(format!("there is no tile at {}", self.base.place(at)));
         }
         let letter = self.grid.at(from);
         if from == to || self.grid.at(to) != letter {
             return Err(format!("{} and {} are not a pair", self.name_of(from), self.name_of(to)));
         }
         if let Some([a, b]) = path.array_windows().find(|[a, b]| a.0 != b.0 && a.1 != b.1) {
-            return Err(format!("{a:?} to {b:?} is not a straight line"));
+            let [a, b] = [a, b].map(|&at| self.base.place(at));
+            return Err(format!("{a} to {b} is not a straight line"));
         }
         let in_line = from.0 == to.0 || from.1 == to.1;
         if in_line && !cells_along(&[from, to]).any(|at| at == path[1]) {
@@ -135,15 +139,15 @@ fn letters_of(text: &str) -> Option<String> {
 impl Rules for Shisen<'_> {
     fn read_answer(&self, text: &str) -> Option<String> {
         // Words are a remark, such as "no idea", and not an order.
-        let is_prose = text.contains(' ')
+        let is_prose = text.contains(char::is_whitespace)
             && text
-                .split(' ')
+                .split_whitespace()
                 .any(|word| word.chars().filter(char::is_ascii_lowercase).count() > 1);
         letters_of(text).filter(|letters| !is_prose && (!letters.is_empty() || text == "[]"))
     }
 
-    fn replay(&self, steps: &[Step]) -> Result<String, Flaw> {
-        let mut game = Game::new(self.grid);
+    fn replay(&self, steps: &[Step], base: Base) -> Result<String, Flaw> {
+        let mut game = Game::new(self.grid, base);
         let take = |(step, number): (&Step, u32)| {
             game.take_path(step).map_err(|cause| format!("step {number}: {cause}"))
         };
@@ -151,16 +155,16 @@ impl Rules for Shisen<'_> {
         game.check_cleared().map(|()| order)
     }
 
-    fn check_answer(&self, answer: &str, _best: &Solution) -> Result<(), Flaw> {
-        let mut game = Game::new(self.grid);
+    fn check_answer(&self, answer: &str, _best: &Solution, base: Base) -> Result<(), Flaw> {
+        let mut game = Game::new(self.grid, base);
         for (letter, number) in answer.bytes().zip(1..) {
             game.take_letter(letter).map_err(|cause| format!("step {number}: {cause}"))?;
         }
         game.check_cleared()
     }
 
-    fn check_proof(&self, proof: &str) -> Result<(), Flaw> {
-        let mut game = Game::new(self.grid);
+    fn check_proof(&self, proof: &str, base: Base) -> Result<(), Flaw> {
+        let mut game = Game::new(self.grid, base);
         game.play_out();
         let mut given: Vec<u8> = letters_of(proof).ok_or("it is not a list of letters")?.into();
         given.sort_unstable();

@@ -210,7 +210,7 @@ mod tests {
 
     /// The plain twin, by the rules.
     fn first_order(grid: &Grid) -> Option<Vec<u8>> {
-        let mut game = Game::new(grid);
+        let mut game = Game::new(grid, Default::default());
         let mut order = Vec::new();
         while let Some(letter) =
             game.letters().bytes().find(|&letter| game.blockers(letter).is_none())

@@ -1,5 +1,7 @@
 //! Sees that lines are the rows of grids, so that they are never keyed a board each.
 
+use std::collections::HashMap;
+
 use super::look::is_valid_alone;
 use super::row_look::{Family, RowLook};
 use crate::notation::value::Value;
@@ -25,7 +27,10 @@ pub fn looks_like_grids(head: &[u8], options: &ReadOptions) -> bool {
     let lines: Vec<_> =
         text.split(['\n', '\r']).take(SAMPLED_LINES).map(str::trim).map(line).collect();
     let are_alike = |a: &Line<'_>, b: &Line<'_>| {
-        a.could_be_row() && b.could_be_row() && a.look.width == b.look.width
+        a.could_be_row()
+            && b.could_be_row()
+            && a.look.width == b.look.width
+            && a.look.is_akin_to(b.look)
     };
     let runs: Vec<_> = lines.chunk_by(are_alike).collect();
     let has_several = runs.iter().filter(|run| run[0].look.width > 0).count() > 1;
@@ -52,11 +57,20 @@ fn is_grid(run: &[Line<'_>], is_one_of_several: bool, options: &ReadOptions) -> 
         return rows > 1 && width == cols;
     }
     let is_board = |line: &&Line<'_>| is_valid_alone(Value::of_text(line.text), options);
-    if 2 * run.iter().filter(is_board).count() <= run.len() {
-        return true;
-    }
     let are_hands = family == Family::Digits || options.cells.is_some();
+    if 2 * run.iter().filter(is_board).count() <= run.len() {
+        return are_hands || is_spaced || could_be_one_board(run);
+    }
     let is_narrow = width < FEWEST_FLAT_DIGITS;
     let are_squares = run.len() == width || is_narrow && run.len().is_multiple_of(width);
     are_hands && (are_squares || is_narrow && (is_spaced || is_one_of_several))
+}
+
+/// Whether the lines are made of two symbols, or between them have each letter in pairs.
+fn could_be_one_board(run: &[Line<'_>]) -> bool {
+    let mut counts = HashMap::<char, usize>::new();
+    for character in run.iter().flat_map(|line| line.text.chars()) {
+        *counts.entry(character).or_default() += 1;
+    }
+    counts.len() <= 2 || counts.iter().all(|(cell, count)| !cell.is_alphabetic() || count % 2 == 0)
 }

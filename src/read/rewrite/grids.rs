@@ -55,15 +55,11 @@ impl<R: BufRead> Grids<R> {
         }
     }
 
-    /// How many lines, from the next on, are whole rows of one family.
-    fn whole_rows(&mut self, first: usize, cols: usize) -> io::Result<Option<usize>> {
-        let Some(model) = self.lines.peek(first)?.map(|line| line.look) else { return Ok(Some(0)) };
-        self.lines.count_while(first, |line| is_whole_row(line.look, model, cols))
-    }
-
     /// Whether whole boards follow the next line.
     fn boards_follow(&mut self, (rows, cols): (usize, usize)) -> io::Result<bool> {
-        Ok(self.whole_rows(1, cols)?.is_some_and(|count| count > 0 && count.is_multiple_of(rows)))
+        let Some(model) = self.lines.peek(1)?.map(|line| line.look) else { return Ok(false) };
+        let whole_rows = self.lines.count_while(1, |line| is_whole_row(line.look, model, cols))?;
+        Ok(whole_rows.is_some_and(|count| count > 0 && count.is_multiple_of(rows)))
     }
 
     /// How many lines follow the one called `number` that are rows, whole or damaged.
@@ -92,58 +88,81 @@ impl<R: BufRead> Grids<R> {
         let TextLine { number, look, .. } = *line;
         let value = number_in(line);
         let is_size = says_size(line, size);
-        let mut below = Vec::new();
-        for index in 1..rows.min(4) {
-            below.extend(self.lines.peek(index)?.map(|line| line.look));
-        }
-        below.truncate(below.iter().take_while(|look| look.width > 0).count());
-        let has_kin_below = below.iter().any(|&other| other.is_akin_to(look));
-        let is_like_latest = self.latest.is_some_and(|latest| latest.is_akin_to(look));
-        let is_word = matches!(look.family, Family::Small | Family::Foreign);
-        if !has_kin_below && !is_like_latest && (is_word || !below.is_empty()) {
+        let below = self.looks_below(rows)?;
+        if self.is_stranger(look, &below) {
             return Ok(0);
         }
-
-        let is_whole = is_whole_row(look, look, cols)
-            && below.first().is_none_or(|next| next.is_spaced == look.is_spaced);
+        let is_spaced_alike = below.first().is_none_or(|next| next.is_spaced == look.is_spaced);
+        let is_whole = is_whole_row(look, look, cols) && is_spaced_alike;
         if is_whole && self.stretch_start.is_some() {
             return Ok(rows);
         }
+
         let rows_below = self.rows_below(number, look, size)?;
-        let counts_boards =
-            rows_below.is_some_and(|lines| value == Some(lines.div_ceil(rows) as u64));
+        let is_count = rows_below.is_some_and(|lines| value == Some(lines.div_ceil(rows) as u64));
         if is_whole {
-            return Ok(match rows_below {
-                Some(lines @ 1..)
-                    if lines.is_multiple_of(rows) && rows > 1 && (is_size || counts_boards) =>
-                {
-                    0
-                }
-                // Too few for two boards, so it is one with rows to spare.
-                Some(lines)
-                    if (rows..rows + rows / 2).contains(&lines)
-                        && self.lines.peek(lines)?.is_some_and(|last| last.look.width == cols) =>
-                {
-                    lines + 1
-                }
-                _ => rows,
-            });
+            return self.height_from_whole_row(rows_below, is_size || is_count, size);
         }
-        if is_size
-            || value == Some(self.next_number) && self.boards_are_numbered()
-            || counts_boards
-            || self.boards_follow(size)?
-        {
+        let is_numbering = value == Some(self.next_number) && self.boards_are_numbered();
+        if is_size || is_count || is_numbering || self.boards_follow(size)? {
             return Ok(0);
         }
-        if look.width > 1
-            && look.width != cols
-            && below.first().is_some_and(|next| next.width == look.width)
-        {
+        self.height_from_odd_row(look, rows_below, size)
+    }
+
+    /// The first few lines after the next that would be in one board with it.
+    fn looks_below(&mut self, rows: usize) -> io::Result<Vec<RowLook>> {
+        let mut below = Vec::new();
+        for index in 1..rows.min(4) {
+            match self.lines.peek(index)? {
+                Some(line) if line.look.width > 0 => below.push(line.look),
+                _ => break,
+            }
+        }
+        Ok(below)
+    }
+
+    /// Whether a line's characters are those of neither the latest board nor the lines below it.
+    fn is_stranger(&self, look: RowLook, below: &[RowLook]) -> bool {
+        let is_word = matches!(look.family, Family::Small | Family::Foreign);
+        let mut neighbours = Vec::from_iter(below.iter().copied().chain(self.latest));
+        // An empty row of tiles is akin to any word, so other rows tell more.
+        if is_word && neighbours.iter().any(|other| other.family != Family::Marks) {
+            neighbours.retain(|other| other.family != Family::Marks);
+        }
+        !neighbours.iter().any(|other| other.is_akin_to(look)) && (is_word || !below.is_empty())
+    }
+
+    /// For the first line of a stretch, which has a row's width.
+    fn height_from_whole_row(
+        &mut self,
+        rows_below: Option<usize>,
+        reads_as_label: bool,
+        (rows, cols): (usize, usize),
+    ) -> io::Result<usize> {
+        let Some(lines @ 1..) = rows_below else { return Ok(rows) };
+        if reads_as_label && rows > 1 && lines.is_multiple_of(rows) {
+            return Ok(0);
+        }
+        // Too few lines for two boards are one with rows to spare.
+        let is_tall = (rows..rows + rows / 2).contains(&lines)
+            && self.lines.peek(lines)?.is_some_and(|last| last.look.width == cols);
+        Ok(if is_tall { lines + 1 } else { rows })
+    }
+
+    /// For a line that is akin to rows, but is no whole one.
+    fn height_from_odd_row(
+        &mut self,
+        look: RowLook,
+        rows_below: Option<usize>,
+        (rows, cols): (usize, usize),
+    ) -> io::Result<usize> {
+        if look.width > 1 && look.width != cols {
+            // A whole board of another size is one invalid row too.
             let is_alike = |line: &TextLine| line.look.width == look.width;
             let alike = self.lines.count_while(0, is_alike)?.unwrap_or(rows);
-            if !alike.is_multiple_of(rows) && (rows_below == Some(alike - 1) || alike >= rows) {
-                return Ok(alike);
+            if alike > 1 && (rows_below == Some(alike - 1) || alike >= rows) {
+                return Ok(if alike.is_multiple_of(rows) { rows } else { alike });
             }
         }
         let completes_board = match rows_below {
