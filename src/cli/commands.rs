@@ -20,6 +20,7 @@ const COLUMNS: &[(&str, Column)] = &[
     ("proof", Column::Proof),
     ("size", Column::Size),
     ("source", Column::Source),
+    ("fingerprint", Column::Fingerprint),
 ];
 
 /// Exact answer keys for clock (Lights Out) and shisen (Shisen-Sho) boards

@@ -110,6 +110,19 @@ impl Board {
         with_puzzle!(self.kind, self.facts(), |puzzle| puzzle.states())
     }
 
+    /// A value that boards share if they are one puzzle: up to rotation and reflection, and for tiles
+    /// up to their names. Shisen's empty rows and columns do not count. It is the same in every
+    /// release, and the `fingerprint` column has it as 32 hexadecimal digits.
+    ///
+    /// ```
+    /// let fingerprint = |text: &str| text.parse::<puzzlekey::Board>().map(|board| board.fingerprint());
+    /// assert_eq!(fingerprint("AAB/..B")?, fingerprint("XX/../Y./Y.")?);
+    /// # Ok::<(), puzzlekey::BoardError>(())
+    /// ```
+    pub fn fingerprint(&self) -> u128 {
+        self.kind.descriptor().fingerprint(self.grid.view(), self.states())
+    }
+
     /// What makes the same board of its cells.
     pub(crate) fn parameters(&self) -> Parameters {
         Parameters { states: Some(self.states()) }

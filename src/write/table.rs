@@ -14,7 +14,7 @@ use crate::notation::formula::{is_formula, starts_formula};
 use crate::notation::json_text::append_strict_json;
 use crate::notation::moves::Moves;
 use crate::notation::value::{Extent, Form, Value};
-use crate::puzzles::common::grid::spell_cells;
+use crate::puzzles::common::grid::{GridView, spell_cells};
 
 /// Bytes that need no thought in any format: never quoted, escaped or taken for a formula.
 static IS_PLAIN: [bool; 256] = {
@@ -181,10 +181,10 @@ impl Row<'_> {
     }
 
     #[inline(always)]
-    pub fn board(&mut self, cells: &[u8], cols: usize) {
+    pub fn board(&mut self, grid: GridView<'_>) {
         self.lead();
         self.quote();
-        spell_cells(cells, cols, self.out);
+        spell_cells(grid.cells, grid.cols, self.out);
         self.quote();
     }
 

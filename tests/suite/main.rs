@@ -8,6 +8,7 @@ mod common;
 mod detection;
 mod documents;
 mod fields;
+mod fingerprints;
 mod folders;
 mod generate;
 mod inputs;

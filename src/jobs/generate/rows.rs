@@ -58,7 +58,7 @@ impl SetRows {
             row.number(request.id);
             row.constants(&before_board);
             let grid = request.grid.as_deref().unwrap_or(&made);
-            row.board(grid.cells(), grid.cols());
+            row.board(grid.view());
             row.constants(&after_board);
             row.end();
             let status = if request.impossible { Status::Impossible } else { Status::Solved };

@@ -3,15 +3,17 @@
 use super::options::Column;
 use crate::notation::moves::Moves;
 use crate::puzzles::board::Board;
+use crate::puzzles::common::grid::GridView;
 use crate::puzzles::common::solution::Solution;
 use crate::puzzles::common::stack::StackAnswers;
+use crate::puzzles::list::Kind;
 use crate::read::record::{Location, Series};
 use crate::write::table::Row;
 
 pub struct Optional<'a> {
-    /// Empty for an invalid record.
-    pub cells: &'a [u8],
-    pub cols: usize,
+    /// `None` for an invalid record, whose grid is empty.
+    pub kind: Option<Kind>,
+    pub grid: GridView<'a>,
     pub states: u8,
     pub moves: Moves<'a>,
     pub difficulty: u32,
@@ -23,8 +25,8 @@ impl<'a> Optional<'a> {
     #[inline(always)]
     pub fn of(board: Option<&'a Board>, solution: &'a Solution, at: Location<'a>) -> Self {
         Self {
-            cells: board.map_or(&[], Board::cells),
-            cols: board.map_or(0, Board::cols),
+            kind: board.map(Board::kind),
+            grid: board.map_or_else(GridView::default, |board| board.grid().view()),
             states: board.map_or(0, Board::states),
             moves: Moves::List(solution.moves()),
             difficulty: solution.difficulty(),
@@ -48,8 +50,8 @@ impl<'a> Optional<'a> {
         let moves = stacked_moves(series, answers, board);
         let proof = if is_impossible { &answers.proofs[board] } else { "" };
         Self {
-            cells,
-            cols,
+            kind: Some(series.model.kind()),
+            grid: GridView { cells, cols },
             states: series.model.states(),
             moves,
             difficulty: presses.into(),
@@ -63,16 +65,21 @@ impl<'a> Optional<'a> {
     pub fn write_other(&self, column: Column, row: &mut Row<'_>) {
         match column {
             Column::Board => {
-                row.board(self.cells, self.cols);
+                row.board(self.grid);
                 row.number(self.states.into());
             }
             Column::Difficulty => row.number(self.difficulty.into()),
             Column::Proof => row.text(self.proof),
             Column::Size => {
-                row.number(self.cells.len().checked_div(self.cols).unwrap_or(0) as u64);
-                row.number(self.cols as u64);
+                row.number(self.grid.rows() as u64);
+                row.number(self.grid.cols as u64);
             }
             Column::Source => row.text(&self.at.to_string()),
+            Column::Fingerprint => {
+                let fingerprint =
+                    self.kind.map(|kind| kind.descriptor().fingerprint(self.grid, self.states));
+                row.text(&fingerprint.map(|value| format!("{value:032x}")).unwrap_or_default());
+            }
             Column::Moves => debug_assert!(false, "the caller writes the moves"),
         }
     }

@@ -29,6 +29,8 @@ pub enum Column {
     Size,
     /// The record's `FILE:LINE`, or its row in a Parquet file.
     Source,
+    /// See [`Board::fingerprint`](crate::Board::fingerprint). Empty for an invalid record.
+    Fingerprint,
 }
 
 /// The job of writing an answer key: a row for each record, in order.
@@ -79,6 +81,7 @@ impl Solve {
                 Column::Proof => &[("proof", Text)],
                 Column::Size => &[("rows", Integer), ("cols", Integer)],
                 Column::Source => &[("source", Text)],
+                Column::Fingerprint => &[("fingerprint", Text)],
             });
         }
         own

@@ -4,6 +4,7 @@ use fearless_simd::{prelude::*, u8x64};
 
 use crate::bits::live_lanes;
 use crate::puzzles::common::descriptor::{Alphabet, Descriptor};
+use crate::puzzles::common::fingerprint::Essence;
 use crate::puzzles::common::grid::Grid;
 use crate::puzzles::common::states::{DEFAULT_STATES, StatesEvidence};
 use crate::puzzles::common::steps::press_or_path;
@@ -23,6 +24,7 @@ pub const CLOCK: Descriptor = Descriptor {
     is_square_when_flat: true,
     has_states: true,
     recipe_flags: &["--states"],
+    essence: Essence::of_cells,
     read_move: press_or_path,
     has_press_grid: true,
 };

@@ -8,9 +8,10 @@ use fearless_simd::Simd;
 use super::base::Base;
 use super::drawing::Drawing;
 use super::effort::Effort;
+use super::fingerprint::Essence;
 use super::generator::{Generator, Order};
 use super::grade::{Rules, Step};
-use super::grid::Grid;
+use super::grid::{Grid, GridView};
 use super::solution::Solution;
 use super::stack::{Stack, StackAnswers};
 use super::states::StatesEvidence;
@@ -28,6 +29,8 @@ pub struct Descriptor {
     pub has_states: bool,
     /// The flags of `generate` that are its own.
     pub recipe_flags: &'static [&'static str],
+    /// What its fingerprint is made of.
+    pub essence: fn(GridView<'_>) -> Essence,
     /// Reads one move from its numbers.
     pub read_move: fn(&[i64], Base) -> Step,
     /// Whether its moves can be a grid, with a count for each cell.
@@ -123,6 +126,11 @@ impl Descriptor {
             return Err("the board has no cells".into());
         }
         Ok(())
+    }
+
+    /// `states` is 0 for a puzzle without any.
+    pub fn fingerprint(&self, grid: GridView<'_>, states: u8) -> u128 {
+        (self.essence)(grid).fingerprint(self.name, states)
     }
 
     pub fn too_large(&self, how: &str) -> Flaw {

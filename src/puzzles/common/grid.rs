@@ -59,6 +59,15 @@ impl Grid {
         &self.bytes[..self.len()]
     }
 
+    #[inline(always)]
+    pub fn view(&self) -> GridView<'_> {
+        GridView { cells: self.cells(), cols: self.cols }
+    }
+
+    pub fn cells_mut(&mut self) -> &mut [u8] {
+        &mut self.bytes[..self.rows * self.cols]
+    }
+
     /// The cells, followed by at least [`SLACK`] bytes of no meaning.
     pub fn padded(&self) -> &[u8] {
         debug_assert!(self.bytes.len() >= self.len() + SLACK, "the grid was never given a shape");
@@ -71,6 +80,19 @@ impl Grid {
 
     pub fn point(&self, index: usize) -> Point {
         (index / self.cols, index % self.cols)
+    }
+}
+
+/// A board's cells, wherever they are held.
+#[derive(Clone, Copy, Default)]
+pub struct GridView<'a> {
+    pub cells: &'a [u8],
+    pub cols: usize,
+}
+
+impl GridView<'_> {
+    pub fn rows(self) -> usize {
+        self.cells.len().checked_div(self.cols).unwrap_or(0)
     }
 }
 

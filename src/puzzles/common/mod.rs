@@ -4,6 +4,7 @@ pub mod base;
 pub mod descriptor;
 pub mod drawing;
 pub mod effort;
+pub mod fingerprint;
 pub mod generator;
 pub mod grade;
 pub mod grid;

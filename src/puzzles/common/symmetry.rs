@@ -7,9 +7,9 @@ use super::grid::Grid;
 /// The cells of a `rows` by `cols` board, in the reading order of one of its eight images.
 ///
 /// Bit 0 of `which` flips the rows, bit 1 flips the columns, and bit 2 transposes.
-fn image(rows: usize, cols: usize, which: u8) -> impl Iterator<Item = usize> {
+pub fn image(rows: usize, cols: usize, which: u8) -> impl Iterator<Item = usize> {
     let flipped = |at: usize, len: usize, flip: bool| if flip { len - 1 - at } else { at };
-    let transposes = which & 4 != 0;
+    let transposes = transposes(which);
     let (lines, width) = if transposes { (cols, rows) } else { (rows, cols) };
     (0..lines).flat_map(move |line| {
         (0..width).map(move |lane| {
@@ -19,14 +19,18 @@ fn image(rows: usize, cols: usize, which: u8) -> impl Iterator<Item = usize> {
     })
 }
 
-/// A hash that a board shares with its rotations and reflections.
+pub fn transposes(which: u8) -> bool {
+    which & 4 != 0
+}
+
+/// A hash that a board shares with its rotations and reflections. Sets of edition 1 depend on it.
 pub fn class_of(grid: &Grid, scratch: &mut Vec<u8>) -> u64 {
     let hash = |which| {
         scratch.clear();
         for cell in image(grid.rows(), grid.cols(), which) {
             scratch.push(grid.cells()[cell]);
         }
-        let width = if which & 4 == 0 { grid.cols() } else { grid.rows() };
+        let width = if transposes(which) { grid.rows() } else { grid.cols() };
         scratch.extend_from_slice(&(width as u16).to_le_bytes());
         XxHash3_128::oneshot(scratch)
     };

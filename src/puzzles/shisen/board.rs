@@ -1,6 +1,8 @@
 //! The cells and limits of a shisen board.
 
 use crate::puzzles::common::descriptor::{Alphabet, Descriptor};
+use crate::puzzles::common::fingerprint::{Essence, FIRST_NAME};
+use crate::puzzles::common::grid::GridView;
 use crate::puzzles::common::steps::press_or_path;
 
 pub const MAX_SIDE: usize = 1000;
@@ -20,6 +22,23 @@ pub const SHISEN: Descriptor = Descriptor {
     is_square_when_flat: false,
     has_states: false,
     recipe_flags: &["--pairs", "--walls"],
+    essence,
     read_move: press_or_path,
     has_press_grid: false,
 };
+
+/// An empty row or column blocks no path and opens none, so it is left out.
+fn essence(grid: GridView<'_>) -> Essence {
+    let is_used = |row: &&[u8]| row.iter().fold(false, |any, &cell| any | (cell != EMPTY));
+    let rows: Vec<_> = grid.cells.chunks(grid.cols).filter(is_used).collect();
+    let cols: Vec<_> =
+        (0..grid.cols).filter(|&col| rows.iter().any(|row| row[col] != EMPTY)).collect();
+    let code = |cell: u8| {
+        if cell.is_ascii_uppercase() { FIRST_NAME + u16::from(cell - b'A') } else { cell.into() }
+    };
+    let mut codes = Vec::with_capacity(rows.len() * cols.len());
+    for row in rows {
+        codes.extend(cols.iter().map(|&col| code(row[col])));
+    }
+    Essence { codes, cols: cols.len() }
+}
