@@ -159,7 +159,7 @@ class Benchmark:
 
     def features(self) -> None:
         count = self.bytes // 90
-        generate = f"puzzlekey generate clock --count {count} --seed 1 -q --format csv"
+        generate = f"puzzlekey generate clock --count {count} --seed 1 --edition 2 -q --format csv"
         output(f"{generate} -o set.csv && gzip -1 -k set.csv && {generate} -o set.csv.zst")
         solve = "puzzlekey solve -q set.csv"
         key = output(f"{solve} | cksum")

@@ -55,6 +55,7 @@ pub use jobs::verify::options::Verify;
 pub use notation::error::BoardError;
 pub use notation::steps::MovesAs;
 pub use puzzles::board::Board;
+pub use puzzles::common::generator::Edition;
 pub use puzzles::common::grade::{Grade, ReplayError, Verdict};
 pub use puzzles::common::solution::{Method, Move, Search, Solution, Status};
 pub use puzzles::list::Kind;

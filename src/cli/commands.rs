@@ -6,13 +6,14 @@ use std::ops::RangeInclusive;
 use std::path::PathBuf;
 
 use clap::{Args, Parser, Subcommand};
-use puzzlekey::{Column, Generate, Kind, Method, MovesAs, Origin, Show, Solve, Verify};
+use puzzlekey::{Column, Edition, Generate, Kind, Method, MovesAs, Origin, Show, Solve, Verify};
 
 use super::flags::{InputFlags, OutputFlags, RowFlags, RunFlags, SearchFlags};
 use super::values::{self, one_of};
 
 const METHODS: &[(&str, Method)] = &[("auto", Method::Auto), ("exhaustive", Method::Exhaustive)];
 const MOVES_AS: &[(&str, MovesAs)] = &[("list", MovesAs::List), ("grid", MovesAs::Grid)];
+const EDITIONS: &[(&str, Edition)] = &[("1", Edition::First), ("2", Edition::Second)];
 const COLUMNS: &[(&str, Column)] = &[
     ("board", Column::Board),
     ("moves", Column::Moves),
@@ -37,7 +38,7 @@ A board is its rows joined by /, and its cells tell the puzzles apart:
 Examples:
   puzzlekey show --board NRYN/ARYA
   puzzlekey solve boards.csv -o key.csv
-  puzzlekey generate clock --count 1000 --seed 1 | puzzlekey solve --with board
+  puzzlekey generate clock --count 1000 --seed 1 --edition 2 | puzzlekey solve --with board
 
 Exit codes: 0 every record was answered (or correct); 1 the output is whole, but some were not;
 2 the run could not finish; 129, 130 and 143 interrupted."
@@ -142,7 +143,7 @@ The same seed and options give the same set, on any machine and in every release
 cannot be filled ends with exit code 2 and writes nothing.
 
 Examples:
-  puzzlekey generate clock --count 1e6 --seed 1 -o train.jsonl.zst
+  puzzlekey generate clock --count 1e6 --seed 1 --edition 2 -o train.jsonl.zst
   puzzlekey generate clock --count 500 --size 5 --states 2 --difficulty 8..10 --unique
   puzzlekey generate shisen --count 200 --impossible 0.25 --exclude train.csv -o test.csv")]
 pub struct GenerateArgs {
@@ -155,6 +156,9 @@ pub struct GenerateArgs {
     /// The seed [default: one is drawn and printed]
     #[arg(long, value_name = "S")]
     seed: Option<u64>,
+    /// The generator. Use 2; 1 is kept for its seeds [default: 1 with --seed, else 2]
+    #[arg(long, value_name = "1|2", value_parser = one_of(EDITIONS), hide_possible_values = true)]
+    edition: Option<Edition>,
     /// The shape, such as 4x6 or 8
     #[arg(long, value_name = "RxC", default_value = "8", value_parser = values::size)]
     size: (usize, usize),
@@ -164,12 +168,15 @@ pub struct GenerateArgs {
     /// The exact share of impossible boards, mixed through the set
     #[arg(long, value_name = "FRACTION", default_value_t = 0.0)]
     impossible: f64,
-    /// No two boards alike, even if turned or mirrored
+    /// No two boards alike, even if turned, mirrored or renamed
     #[arg(long)]
     unique: bool,
-    /// No board like one in this file or folder, even if turned or mirrored; may be repeated
+    /// No board like one in this file or folder; may be repeated
     #[arg(long, value_name = "INPUT")]
     exclude: Vec<PathBuf>,
+    /// Ids are TEXT1, TEXT2 and so on, so that sets can be joined
+    #[arg(long, value_name = "TEXT")]
+    id_prefix: Option<String>,
     /// The states of a hand, 2 to 10 [default: 4]
     #[arg(long, value_name = "K", help_heading = "Clock")]
     states: Option<u8>,
@@ -184,15 +191,21 @@ pub struct GenerateArgs {
 }
 
 impl GenerateArgs {
-    pub fn into_job(self, on_drawn_seed: impl FnOnce(u64)) -> Generate {
+    pub fn into_job(self, on_drawn_seed: impl FnOnce(u64, &str)) -> Generate {
+        let edition = self.edition.unwrap_or(if self.seed.is_some() {
+            Edition::First
+        } else {
+            Edition::Second
+        });
         let seed = self.seed.unwrap_or_else(|| {
             // Short enough to type, and to survive a spreadsheet.
             let seed = RandomState::new().hash_one(()) >> 16;
-            on_drawn_seed(seed);
+            on_drawn_seed(seed, if edition == Edition::First { "1" } else { "2" });
             seed
         });
         let mut job = Generate::new(self.kind, self.count, seed);
         let recipe = &mut job.recipe;
+        recipe.edition = edition;
         recipe.size = self.size;
         recipe.difficulty = self.difficulty;
         recipe.states = self.states;
@@ -201,6 +214,7 @@ impl GenerateArgs {
         job.impossible = self.impossible;
         job.unique = self.unique;
         job.exclude = self.exclude;
+        job.id_prefix = self.id_prefix;
         job.output = self.output.into_output(false);
         job
     }

@@ -32,9 +32,12 @@ pub fn run() -> ExitCode {
                 .unwrap_or_else(|| run_job(&flags, Verb::Solve, move |runner| runner.solve(&job)))
         }
         Command::Generate(args) => {
-            let job = args.into_job(|seed| {
-                say(format_args!("puzzlekey: seed {seed} (--seed {seed} makes this set again)"))
+            let job = args.into_job(|seed, edition| {
+                say(format_args!("puzzlekey: seed {seed} (--seed {seed} --edition {edition} makes this set again)"))
             });
+            if let Some(fault) = job.fault() {
+                say(format_args!("puzzlekey: {fault}"));
+            }
             run_job(&flags, Verb::Generate { count: job.count }, move |runner| {
                 runner.generate(&job)
             })

@@ -3,7 +3,9 @@
 use std::ops::RangeInclusive;
 
 use super::common::descriptor::Descriptor;
-use super::common::generator::{Generator, Order};
+use super::common::generator::{Edition, Generator, Order};
+use super::common::grid::Grid;
+use super::common::symmetry;
 use super::list::Kind;
 use crate::stop::Stop;
 use crate::words::{Flaw, joined};
@@ -14,6 +16,8 @@ use crate::words::{Flaw, joined};
 pub struct Recipe {
     /// The puzzle.
     pub kind: Kind,
+    /// The first by default, because seeds are promised. New sets should use the second.
+    pub edition: Edition,
     /// `(rows, columns)`; 8×8 by default.
     pub size: (usize, usize),
     /// The solver's measure of each solvable board must lie in this range.
@@ -28,12 +32,33 @@ pub struct Recipe {
 
 impl Recipe {
     pub(crate) fn new(kind: Kind) -> Self {
-        Self { kind, size: (8, 8), difficulty: None, states: None, pairs: None, walls: None }
+        Self {
+            kind,
+            edition: Edition::First,
+            size: (8, 8),
+            difficulty: None,
+            states: None,
+            pairs: None,
+            walls: None,
+        }
+    }
+
+    /// A hash that boards share if a set may have only one of them.
+    pub(crate) fn class_of(&self, kind: Kind, grid: &Grid, states: u8) -> u64 {
+        match self.edition {
+            Edition::First => symmetry::class_of(grid),
+            // The low half is not biased by being that of the least hash.
+            Edition::Second => kind.descriptor().fingerprint(grid.view(), states) as u64,
+        }
     }
 
     /// The error says why no board fits the recipe.
-    pub(crate) fn generator(&self, stop: Stop) -> Result<Box<dyn Generator + Send>, Flaw> {
-        let Self { kind, size, difficulty, states, pairs, walls } = self.clone();
+    pub(crate) fn generator(
+        &self,
+        has_impossible: bool,
+        stop: Stop,
+    ) -> Result<Box<dyn Generator + Send>, Flaw> {
+        let Self { kind, edition, size, difficulty, states, pairs, walls } = self.clone();
         let flags = [
             ("--states", states.is_some()),
             ("--pairs", pairs.is_some()),
@@ -45,7 +70,10 @@ impl Recipe {
             }
         }
         kind.descriptor().check_size(size)?;
-        kind.generator(&Order { size, difficulty, states, pairs, walls }, stop)
+        kind.generator(
+            &Order { edition, has_impossible, size, difficulty, states, pairs, walls },
+            stop,
+        )
     }
 }
 

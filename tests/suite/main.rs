@@ -7,6 +7,7 @@ mod clock;
 mod common;
 mod detection;
 mod documents;
+mod edition_2;
 mod fields;
 mod fingerprints;
 mod folders;

@@ -14,11 +14,13 @@ use crate::engine::context::Context;
 use crate::error::Error;
 use crate::puzzles::common::generator::{Generator, PATIENCE};
 use crate::puzzles::common::grid::Grid;
-use crate::puzzles::common::symmetry::class_of;
 
 /// Each accepted board earns this many failed attempts like it, beyond the initial patience.
 /// Collecting every one of n boards takes about ln n attempts each.
 const RETRIES_EARNED: u64 = 16;
+
+/// So many attempts at a board look for one whose original is new too.
+const FUSSY_ATTEMPTS: u64 = 12;
 
 pub struct Deduplicator {
     context: Context,
@@ -26,9 +28,11 @@ pub struct Deduplicator {
     generator: Box<dyn Generator + Send>,
     /// Hashes of the classes that are taken. A collision costs a retry, and lets nothing through.
     seen: HashSet<u64>,
+    /// The same for the solvable boards that twins were made of. There are far more twins than
+    /// easy boards, so without this the easiest-looking boards of a set would be the impossible ones.
+    originals: HashSet<u64>,
     /// The work left for retries.
     credit: u64,
-    scratch: Vec<u8>,
 }
 
 impl Deduplicator {
@@ -43,8 +47,8 @@ impl Deduplicator {
             job,
             generator,
             seen,
+            originals: HashSet::new(),
             credit: PATIENCE,
-            scratch: Vec::new(),
         }
     }
 
@@ -54,11 +58,8 @@ impl Deduplicator {
         let pipeline = &self.context.pipeline;
         let first_attempts = |requests: &[Request]| -> Result<Vec<_>, Error> {
             let mut generator = job.generator(&pipeline.interrupt)?;
-            let mut scratch = Vec::new();
-            requests
-                .iter()
-                .map(|request| attempt(request, &mut *generator, job.seed, 0, &mut scratch))
-                .collect()
+
+            requests.iter().map(|request| attempt(request, &mut *generator, job, 0)).collect()
         };
         let piece = requests.len().div_ceil(2 * pipeline.host.pool.current_num_threads());
         let attempts: Vec<_> = pipeline
@@ -73,24 +74,31 @@ impl Deduplicator {
 
     fn accept(&mut self, request: &Request, mut current: Attempt) -> Result<Box<Grid>, Error> {
         let mut number = 0;
-        while self.seen.contains(&current.class) {
+        loop {
+            let original = current.original.unwrap_or(current.class);
+            let is_stale = self.seen.contains(&original) || self.originals.contains(&original);
+            let is_taken = self.seen.contains(&current.class);
+            if !is_taken && (!is_stale || number >= FUSSY_ATTEMPTS) {
+                break;
+            }
             if self.context.interrupt().is_set() {
                 return Err(Error::Interrupted);
             }
             number += 1;
-            self.credit = self.credit.checked_sub(current.work).ok_or_else(|| {
+            let cost = if is_taken { current.work } else { 0 };
+            self.credit = self.credit.checked_sub(cost).ok_or_else(|| {
                 Error::Options(format!(
-                    "new boards ran out after {} of {}: nearly all that remain are repeats or excluded, \
-                     up to rotation and reflection; ask for fewer, or allow more variety",
+                    "new boards ran out after {} of {}: nearly all that remain are repeats or excluded; \
+                     ask for fewer, or allow more variety",
                     request.id - 1,
                     self.job.count
                 ))
             })?;
-            current =
-                attempt(request, &mut *self.generator, self.job.seed, number, &mut self.scratch)?;
+            current = attempt(request, &mut *self.generator, &self.job, number)?;
         }
         if self.job.unique {
             self.seen.insert(current.class);
+            self.originals.extend(current.original);
         }
         self.credit = self.credit.saturating_add(current.work.saturating_mul(RETRIES_EARNED));
         Ok(current.grid)
@@ -100,19 +108,23 @@ impl Deduplicator {
 struct Attempt {
     grid: Box<Grid>,
     class: u64,
+    /// That of the solvable board whose twin it is.
+    original: Option<u64>,
     work: u64,
 }
 
 fn attempt(
     request: &Request,
     generator: &mut dyn Generator,
-    seed: u64,
+    job: &Generate,
     number: u64,
-    scratch: &mut Vec<u8>,
 ) -> Result<Attempt, Error> {
     let mut grid = Box::<Grid>::default();
     let before = generator.work();
-    request.make(generator, seed, number, &mut grid)?;
+    request.make(generator, job.seed, number, &mut grid)?;
     let work = generator.work() - before + 300 + 12 * grid.len() as u64;
-    Ok(Attempt { class: class_of(&grid, scratch), grid, work })
+    let class_of =
+        |grid| job.recipe.class_of(job.recipe.kind, grid, generator.states().unwrap_or(0));
+    let original = if request.impossible { generator.original().map(class_of) } else { None };
+    Ok(Attempt { class: class_of(&grid), original, grid, work })
 }

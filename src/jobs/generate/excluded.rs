@@ -13,7 +13,7 @@ use crate::engine::pipeline::Event;
 use crate::error::Error;
 use crate::io::listing::{Listing, Selection, list_sources};
 use crate::io::source::{Source, foreign_ending};
-use crate::puzzles::common::symmetry::class_of;
+use crate::puzzles::recipe::Recipe;
 use crate::puzzles::solver::Solver;
 use crate::read::open::Opener;
 use crate::read::options::ReadOptions;
@@ -42,10 +42,10 @@ impl Excluded {
     }
 
     /// Reads the boards, and returns their classes.
-    pub fn classes(self, context: &Context) -> Result<HashSet<u64>, Error> {
+    pub fn classes(self, context: &Context, recipe: &Recipe) -> Result<HashSet<u64>, Error> {
         let mut classes = HashSet::new();
         let batches = Batches::new(context, Opener::new(&self.options), self.sources);
-        for_each_record(context, batches, Classes, |event| {
+        for_each_record(context, batches, Classes(recipe.clone()), |event| {
             if let Event::Done(found) = event {
                 classes.extend(found.classes);
                 for problem in &found.problems {
@@ -63,13 +63,12 @@ impl Excluded {
     }
 }
 
-struct Classes;
+struct Classes(Recipe);
 
 #[derive(Default)]
 struct Found {
     classes: Vec<u64>,
     problems: Vec<String>,
-    scratch: Vec<u8>,
 }
 
 impl Handler for Classes {
@@ -81,7 +80,9 @@ impl Handler for Classes {
 
     fn handle(&self, record: &Record<'_>, at: Location<'_>, _: &mut Solver, found: &mut Found) {
         match record.board {
-            Ok(board) => found.classes.push(class_of(board.grid(), &mut found.scratch)),
+            Ok(board) => {
+                found.classes.push(self.0.class_of(board.kind(), board.grid(), board.states()))
+            }
             Err(error) => found.problems.push(format!("{at}: not excluded, because {error}")),
         }
     }

@@ -49,7 +49,8 @@ impl Job for Generate {
     fn run(&self, context: &Context, stdout: StandIn<'_>) -> Result<(), Error> {
         self.output.check()?;
         let generator = self.generator(context.interrupt())?;
-        let quota = self.check(&*generator)?;
+        self.check(&*generator)?;
+        let quota = self.quota();
         let excluded = Excluded::list(context, self)?;
         let mut sink = context.open_sink(self.output.path.as_deref(), stdout, &excluded.sources)?;
         let is_deduplicated = self.unique || !excluded.sources.is_empty();
@@ -58,21 +59,22 @@ impl Job for Generate {
             sink = sink.spool()?;
         }
 
+        let id_type = if self.id_prefix.is_some() { PlainType::Text } else { PlainType::Integer };
         let mut columns =
-            vec![("id", PlainType::Integer), ("kind", PlainType::Text), ("board", PlainType::Text)];
+            vec![("id", id_type), ("kind", PlainType::Text), ("board", PlainType::Text)];
         if generator.states().is_some() {
             columns.push(("states", PlainType::Integer));
         }
         let columns = columns.into_iter().map(TableColumn::from).collect();
-        let table = Table::new(self.output.format_for(false), columns, true);
+        let table = Table::new(self.output.format_for(false), columns, self.output.raw_cells);
         let delivery = Delivery::new(table, &self.output, false)?;
         delivery.write_header(context, &mut sink)?;
 
-        let job = Arc::new(self.clone());
-        let taken = excluded.classes(context)?;
+        let job = Arc::new(self.with_own_seed(&*generator));
+        let taken = excluded.classes(context, &self.recipe)?;
         let mut deduplicator =
             is_deduplicated.then(|| Deduplicator::new(context, job.clone(), generator, taken));
-        let units = batches_of(self, quota).map(move |batch| match &mut deduplicator {
+        let units = batches_of(&job, quota).map(move |batch| match &mut deduplicator {
             Some(deduplicator) => deduplicator.fill(batch),
             None => Ok(batch),
         });

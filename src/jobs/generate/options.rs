@@ -3,7 +3,8 @@
 use std::path::PathBuf;
 
 use crate::error::Error;
-use crate::puzzles::common::generator::Generator;
+use crate::puzzles::common::generator::{Edition, Generator};
+use crate::puzzles::common::random::Random;
 use crate::puzzles::list::Kind;
 use crate::puzzles::recipe::Recipe;
 use crate::stop::Stop;
@@ -13,10 +14,11 @@ use crate::write::options::Output;
 /// platform and in every release.
 ///
 /// ```
-/// use puzzlekey::{Generate, Kind, Runner};
+/// use puzzlekey::{Edition, Generate, Kind, Runner};
 ///
 /// let folder = tempfile::tempdir()?;
 /// let mut job = Generate::new(Kind::Clock, 100, 7);
+/// job.recipe.edition = Edition::Second;
 /// job.recipe.size = (5, 5);
 /// job.impossible = 0.25;
 /// job.output.path = Some(folder.path().join("set.csv"));
@@ -35,10 +37,13 @@ pub struct Generate {
     pub seed: u64,
     /// The share of impossible boards, from 0 to 1. The quota is rounded to the nearest board.
     pub impossible: f64,
-    /// No two boards are alike, up to rotation and reflection.
+    /// No two boards share a [fingerprint](crate::Board::fingerprint). Edition 1 looks only at
+    /// rotation and reflection.
     pub unique: bool,
-    /// No board is like one in these files or folders, up to rotation and reflection.
+    /// No board is like one in these files or folders, in the same sense.
     pub exclude: Vec<PathBuf>,
+    /// Ids are this text and a number, so that sets can be joined.
+    pub id_prefix: Option<String>,
     /// The set.
     pub output: Output,
 }
@@ -53,20 +58,55 @@ impl Generate {
             impossible: 0.0,
             unique: false,
             exclude: Vec::new(),
+            id_prefix: None,
             output: Output::default(),
         }
     }
 
-    pub(super) fn generator(&self, stop: &Stop) -> Result<Box<dyn Generator + Send>, Error> {
-        self.recipe.generator(stop.clone()).map_err(Error::Options)
+    /// What would make the set unfit to be published, if anything is known to, and what to do about it.
+    ///
+    /// ```
+    /// let mut job = puzzlekey::Generate::new(puzzlekey::Kind::Shisen, 100, 7);
+    /// job.unique = true;
+    /// assert!(job.fault().is_some());
+    /// job.recipe.edition = puzzlekey::Edition::Second;
+    /// assert_eq!(job.fault(), None);
+    /// ```
+    pub fn fault(&self) -> Option<String> {
+        let generator = self.generator(&Stop::default()).ok()?;
+        self.check(&*generator).ok()?;
+        let fault = generator.fault(self.quota() > 0, self.unique || !self.exclude.is_empty())?;
+        Some(match self.recipe.edition {
+            Edition::First => format!("in edition 1, {fault}; give --edition 2 for a new set"),
+            Edition::Second => format!("{fault}; widen --difficulty to hide the impossible ones"),
+        })
     }
 
-    /// Refuses an order that is known to be unfillable, and returns the quota of impossible boards.
-    pub(super) fn check(&self, generator: &dyn Generator) -> Result<u64, Error> {
+    pub(super) fn generator(&self, stop: &Stop) -> Result<Box<dyn Generator + Send>, Error> {
+        self.recipe.generator(self.quota() > 0, stop.clone()).map_err(Error::Options)
+    }
+
+    /// How many boards are impossible.
+    pub(super) fn quota(&self) -> u64 {
+        ((self.impossible * self.count as f64).round() as u64).min(self.count)
+    }
+
+    /// The job with the seed that its streams start from. In edition 1, all orders share those.
+    pub(super) fn with_own_seed(&self, generator: &dyn Generator) -> Self {
+        let order = [generator.numbers(), vec![self.count, self.quota()]].concat();
+        let seed = match self.recipe.edition {
+            Edition::First => self.seed,
+            Edition::Second => Random::seed_of_order(self.seed, self.recipe.kind.name(), &order),
+        };
+        Self { seed, ..self.clone() }
+    }
+
+    /// Refuses an order that is known to be unfillable.
+    pub(super) fn check(&self, generator: &dyn Generator) -> Result<(), Error> {
         if !(0.0..=1.0).contains(&self.impossible) {
             return Err(Error::Options("--impossible is a fraction, from 0 to 1".into()));
         }
-        let quota = ((self.impossible * self.count as f64).round() as u64).min(self.count);
+        let quota = self.quota();
         if quota > 0 {
             generator.allows_impossible().map_err(Error::Options)?;
         }
@@ -80,10 +120,10 @@ impl Generate {
             };
             if wanted as f64 > most {
                 return Err(Error::Options(format!(
-                    "{wanted} distinct {which} boards were asked for, but at most {most} such boards exist, up to rotation and reflection"
+                    "{wanted} distinct {which} boards were asked for, but at most {most} such boards exist that are not alike"
                 )));
             }
         }
-        Ok(quota)
+        Ok(())
     }
 }

@@ -55,7 +55,10 @@ impl SetRows {
                 request.make(&mut *generator, self.job.seed, 0, &mut made)?;
             }
             let mut row = table.row(&mut unit.rows);
-            row.number(request.id);
+            match &self.job.id_prefix {
+                Some(prefix) => row.text(&format!("{prefix}{}", request.id)),
+                None => row.number(request.id),
+            }
             row.constants(&before_board);
             let grid = request.grid.as_deref().unwrap_or(&made);
             row.board(grid.view());

@@ -3,8 +3,8 @@
 use std::ops::RangeInclusive;
 
 use super::algebra::{diagonalise, gcd};
-use super::board::Shape;
-use super::plan::Plan;
+use super::board::{MAX_SIDE, Shape};
+use super::plan::{Plan, has_impossible_boards};
 use crate::puzzles::common::symmetry::count_classes;
 
 /// A bound on the fewest presses of any board: the best solution is no worse than the average
@@ -61,4 +61,21 @@ pub fn distinct_press_grids(shape: Shape, band: &RangeInclusive<usize>) -> f64 {
         }
         by_total[band.clone()].iter().sum()
     })
+}
+
+/// The two nearest oblongs that have any, and the two nearest squares.
+pub fn sizes_with_impossible_boards(shape: Shape) -> Vec<String> {
+    let all = (1..=MAX_SIDE).flat_map(|rows| (1..=MAX_SIDE).map(move |cols| (rows, cols)));
+    // A size and its transpose are alike, so only those that lie as the order does are named.
+    let lies_alike = |&(rows, cols): &(usize, usize)| {
+        if shape.rows > shape.cols { rows >= cols } else { rows <= cols }
+    };
+    let mut sizes: Vec<_> = all.filter(lies_alike).collect();
+    sizes.sort_by_key(|&(rows, cols)| rows.abs_diff(shape.rows) + cols.abs_diff(shape.cols));
+
+    let has_any =
+        |&&(rows, cols): &&(usize, usize)| has_impossible_boards(Shape { rows, cols, ..shape });
+    let squares = sizes.iter().filter(|(rows, cols)| rows == cols).filter(has_any).take(2);
+    let others = sizes.iter().filter(|(rows, cols)| rows != cols).filter(has_any).take(2);
+    others.chain(squares).map(|(rows, cols)| format!("{rows}x{cols}")).collect()
 }

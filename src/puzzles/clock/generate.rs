@@ -10,24 +10,35 @@ use super::bounds;
 use super::cache::Plans;
 use super::plan::Plan;
 use super::solve::ClockSolver;
+use super::twin::ClockTwins;
 use crate::puzzles::common::effort::Effort;
-use crate::puzzles::common::generator::{Generator, Order, PATIENCE, out_of_patience};
+use crate::puzzles::common::generator::{
+    Edition, Generator, Order, PATIENCE, numbers_of, out_of_patience,
+};
 use crate::puzzles::common::grid::Grid;
 use crate::puzzles::common::random::Random;
+use crate::puzzles::common::sample::Difficulties;
 use crate::puzzles::common::solution::{Detail, Move, Search, Solution, Status};
 use crate::puzzles::common::states::{DEFAULT_STATES, check_states};
 use crate::stop::Stop;
-use crate::words::Flaw;
+use crate::words::{Flaw, joined};
 
 /// Steps of one climb toward a hard board, before a new start.
 const CLIMB: u64 = 400;
 
+/// On a larger board, measuring is costly and changes no simple count. So an impossible board is
+/// the twin of one that has had as many presses, even if fewer would do.
+const MOST_MEASURED_FOR_TWINS: usize = 36;
+
 pub struct ClockGenerator {
+    edition: Edition,
     shape: Shape,
     band: Option<RangeInclusive<usize>>,
     /// Each board has one solution, so its presses are its difficulty.
     is_one_to_one: bool,
     solver: ClockSolver,
+    twins: ClockTwins,
+    original: Option<Grid>,
     /// Finds the fewest presses.
     measuring: Effort,
     /// See [`measuring_work`].
@@ -66,6 +77,9 @@ impl ClockGenerator {
         let with_moves = Detail { moves: true, ..Detail::default() };
         let no_search = Search { max_search: 0, ..Search::default() };
         Ok(Self {
+            edition: order.edition,
+            twins: ClockTwins::new(plan),
+            original: None,
             shape,
             band,
             is_one_to_one: plan.quiet.is_empty(),
@@ -135,6 +149,28 @@ impl ClockGenerator {
         }
     }
 
+    fn lay_presses(&mut self, band: &RangeInclusive<usize>, random: &mut Random) {
+        let target = random.between(*band.start(), *band.end());
+        self.presses().fill(0);
+        self.add_presses(random, target);
+    }
+
+    /// Scrambles, and sees without a search whether the board needs so many presses. Each turns at
+    /// most five hands.
+    fn surely_needs(&mut self, presses: usize, grid: &mut Grid) -> bool {
+        self.scramble(grid);
+        let states = self.shape.states;
+        let turns_to_zero =
+            |&hand: &u8| if hand == b'0' { 0 } else { usize::from(b'0' + states - hand) };
+        self.is_one_to_one
+            || grid.cells().iter().map(turns_to_zero).sum::<usize>().div_ceil(5) >= presses
+    }
+
+    fn draw_presses(&mut self, random: &mut Random) {
+        let states = self.shape.states;
+        random.fill(self.presses(), states);
+    }
+
     /// Lays down as many presses as the difficulty. If a shorter way then exists, climbs from it.
     fn make_in_band(
         &mut self,
@@ -148,9 +184,10 @@ impl ClockGenerator {
         let mut tries = 0;
         while (tries < 3 || self.work() < limit) && !self.stop.is_set() {
             if tries % CLIMB == 0 {
-                let target = random.between(*band.start(), *band.end());
-                self.presses().fill(0);
-                self.add_presses(random, target);
+                self.lay_presses(band, random);
+                if self.edition != Edition::First && self.surely_needs(*band.start(), grid) {
+                    return Ok(());
+                }
                 best = 0;
             } else {
                 self.presses().copy_from_slice(&best_presses);
@@ -175,11 +212,48 @@ impl ClockGenerator {
             }
             tries += 1;
         }
+        if self.edition == Edition::First {
+            let cause = out_of_patience(band, &self.shape.to_string(), tries);
+            return Err(format!("{cause}, or use --edition 2, which looks further"));
+        }
+        // Where a measurement is costly, the climb has had only a few.
+        let mut uniform = Difficulties::default();
+        while uniform.may_reach(band) && !self.stop.is_set() {
+            self.draw_presses(random);
+            let difficulty = self.measure(grid);
+            if band.contains(&difficulty) {
+                return Ok(());
+            }
+            uniform.add(difficulty);
+            tries += 1;
+        }
         Err(out_of_patience(band, &self.shape.to_string(), tries))
     }
 
-    /// At least half of all boards are impossible, where any is.
-    fn make_impossible(&mut self, random: &mut Random, grid: &mut Grid) {
+    fn make_solvable(&mut self, random: &mut Random, grid: &mut Grid) -> Result<(), Flaw> {
+        if let Some(band) = self.band.clone() {
+            return self.make_in_band(&band, random, grid);
+        }
+        self.draw_presses(random);
+        self.scramble(grid);
+        Ok(())
+    }
+
+    fn make_twin(&mut self, random: &mut Random, grid: &mut Grid) -> Result<(), Flaw> {
+        match self.band.clone() {
+            Some(band) if self.shape.cells() > MOST_MEASURED_FOR_TWINS => {
+                self.lay_presses(&band, random);
+                self.scramble(grid);
+            }
+            _ => self.make_solvable(random, grid)?,
+        }
+        self.original.get_or_insert_default().copy_from(grid);
+        self.work += self.twins.spoil(grid.cells_mut(), random);
+        Ok(())
+    }
+
+    /// The impossible boards of edition 1. At least half of all boards are impossible, where any is.
+    fn make_noise(&mut self, random: &mut Random, grid: &mut Grid) {
         let Shape { rows, cols, states } = self.shape;
         loop {
             let hands = &mut grid.reshape(rows, cols)[..rows * cols];
@@ -198,17 +272,29 @@ impl ClockGenerator {
 
 impl Generator for ClockGenerator {
     fn make(&mut self, random: &mut Random, impossible: bool, grid: &mut Grid) -> Result<(), Flaw> {
-        if impossible {
-            self.allows_impossible()?;
-            self.make_impossible(random, grid);
-        } else if let Some(band) = self.band.clone() {
-            self.make_in_band(&band, random, grid)?;
-        } else {
-            let states = self.shape.states;
-            random.fill(self.presses(), states);
-            self.scramble(grid);
+        if !impossible {
+            return self.make_solvable(random, grid);
         }
+        self.allows_impossible()?;
+        if self.edition != Edition::First {
+            return self.make_twin(random, grid);
+        }
+        self.make_noise(random, grid);
         Ok(())
+    }
+
+    fn original(&self) -> Option<&Grid> {
+        self.original.as_ref()
+    }
+
+    fn numbers(&self) -> Vec<u64> {
+        let Shape { rows, cols, states } = self.shape;
+        numbers_of((rows, cols), self.band.as_ref(), &[states.into()])
+    }
+
+    fn fault(&self, has_impossible: bool, _: bool) -> Option<&'static str> {
+        (self.edition == Edition::First && has_impossible && self.band.is_some())
+            .then_some("the impossible boards are noise, and stand out from the others")
     }
 
     fn states(&self) -> Option<u8> {
@@ -216,14 +302,15 @@ impl Generator for ClockGenerator {
     }
 
     fn allows_impossible(&self) -> Result<(), Flaw> {
-        if self.is_one_to_one {
-            Err(format!(
-                "every {} is solvable, so none can be impossible; try another --size",
-                self.shape
-            ))
-        } else {
-            Ok(())
+        if !self.is_one_to_one {
+            return Ok(());
         }
+        let sizes = bounds::sizes_with_impossible_boards(self.shape);
+        Err(format!(
+            "every {} is solvable, so none can be impossible; try --size {}",
+            self.shape,
+            joined(&Vec::from_iter(sizes.iter().map(String::as_str)), "or")
+        ))
     }
 
     fn most_distinct(&self, impossible: bool) -> f64 {

@@ -21,3 +21,4 @@ pub mod solve;
 #[cfg(test)]
 mod tests;
 pub mod transform;
+pub mod twin;

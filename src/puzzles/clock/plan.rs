@@ -32,11 +32,7 @@ impl Plan {
     pub fn new(shape: Shape, transposed: bool) -> Self {
         let mut chase = Chase::default();
         chase.reset(shape, transposed);
-        let width = chase.width();
-        // M is symmetric, so the spill of each unit row is a row of M as well as a column.
-        let unit = |lane| (0..width).map(|other| u8::from(other == lane)).collect::<Vec<_>>();
-        let matrix = (0..width).map(|lane| chase.run(&unit(lane)).to_vec()).collect();
-        let diagonal = diagonalise(matrix, shape.states);
+        let diagonal = diagonal_of(&mut chase, shape.states);
 
         let mut quiet = Vec::new();
         for (&order, column) in diagonal.divisors.iter().zip(&diagonal.right_columns) {
@@ -87,6 +83,19 @@ impl Plan {
         let pricing = self.pricing.as_ref().map_or(0, |pricing| pricing.bytes());
         2 * width * (width + 40) + self.quiet.len() * self.shape.cells() + pricing + 256
     }
+}
+
+fn diagonal_of(chase: &mut Chase, states: u8) -> Diagonal {
+    let width = chase.width();
+    // M is symmetric, so the spill of each unit row is a row of M as well as a column.
+    let unit = |lane| (0..width).map(|other| u8::from(other == lane)).collect::<Vec<_>>();
+    diagonalise((0..width).map(|lane| chase.run(&unit(lane)).to_vec()).collect(), states)
+}
+
+pub fn has_impossible_boards(shape: Shape) -> bool {
+    let mut chase = Chase::default();
+    chase.reset(shape, shape.is_wide());
+    diagonal_of(&mut chase, shape.states).divisors.iter().any(|&divisor| divisor > 1)
 }
 
 /// The presses that follow from `scale · row` on a cleared board.

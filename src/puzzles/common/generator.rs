@@ -9,8 +9,22 @@ use crate::words::Flaw;
 /// The work, in rough nanoseconds, after which the search for one board is given up.
 pub const PATIENCE: u64 = 1_500_000_000;
 
-/// The boards to make of one puzzle. Each field is that of a [`Recipe`](crate::Recipe).
+/// Which generator makes a set. Each gives the same boards for a seed in every release.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Edition {
+    /// Kept for its seeds. Its sets can give answers away, and leak into each other.
+    First,
+    /// Impossible boards look like solvable ones, different orders are unrelated, and repeats are
+    /// told by their [fingerprints](crate::Board::fingerprint).
+    Second,
+}
+
+/// The boards to make of one puzzle. Most fields are those of a [`Recipe`](crate::Recipe).
 pub struct Order {
+    pub edition: Edition,
+    /// Whether the set has impossible boards, which its solvable ones must then be like.
+    pub has_impossible: bool,
     pub size: (usize, usize),
     pub difficulty: Option<RangeInclusive<u32>>,
     pub states: Option<u8>,
@@ -22,13 +36,24 @@ pub struct Order {
 pub trait Generator {
     fn make(&mut self, random: &mut Random, impossible: bool, grid: &mut Grid) -> Result<(), Flaw>;
 
+    /// The solvable board that the latest impossible one is a twin of, if there is one.
+    fn original(&self) -> Option<&Grid>;
+
     /// The `states` column, for a puzzle that has one.
     fn states(&self) -> Option<u8>;
+
+    /// The order as numbers, with its defaults filled in. Edition 2 mixes them into the seed.
+    fn numbers(&self) -> Vec<u64>;
+
+    /// What is wrong with this order's sets, if anything.
+    fn fault(&self, _has_impossible: bool, _is_deduplicated: bool) -> Option<&'static str> {
+        None
+    }
 
     /// Says why the order has no impossible boards, if that is known without searching.
     fn allows_impossible(&self) -> Result<(), Flaw>;
 
-    /// A number that the distinct boards, up to rotation and reflection, cannot exceed.
+    /// A number that the distinct boards cannot exceed.
     fn most_distinct(&self, impossible: bool) -> f64;
 
     /// The work done so far, in rough nanoseconds, counted and not timed.
@@ -57,6 +82,16 @@ impl Order {
         }
         Ok(Some(low.max(*possible.start())..=high.min(*possible.end())))
     }
+}
+
+/// A size and a band as part of [`Generator::numbers`].
+pub fn numbers_of(
+    (rows, cols): (usize, usize),
+    band: Option<&RangeInclusive<usize>>,
+    own: &[usize],
+) -> Vec<u64> {
+    let band = band.map_or([0; 3], |band| [1, *band.start(), *band.end()]);
+    [rows, cols].iter().chain(&band).chain(own).map(|&number| number as u64).collect()
 }
 
 pub fn out_of_patience(band: &RangeInclusive<usize>, boards: &str, tries: u64) -> Flaw {

@@ -27,6 +27,10 @@ impl Grid {
         self.reshape(rows, cols)[..rows * cols].copy_from_slice(cells);
     }
 
+    pub fn copy_from(&mut self, other: &Self) {
+        self.set(other.rows, other.cols, other.cells());
+    }
+
     /// Changes the shape, keeping cells in reading order. Returns the cells with their slack.
     #[inline]
     pub fn reshape(&mut self, rows: usize, cols: usize) -> &mut [u8] {

@@ -16,6 +16,12 @@ impl Random {
         ))
     }
 
+    /// A seed for one order of one puzzle, unrelated to that of any other.
+    pub fn seed_of_order(seed: u64, puzzle: &str, order: &[u64]) -> u64 {
+        let numbers = [seed].into_iter().chain(order.iter().copied()).flat_map(u64::to_le_bytes);
+        XxHash3_128::oneshot(&Vec::from_iter(puzzle.bytes().chain(numbers))) as u64
+    }
+
     /// Uniform below `bound`, by Lemire's method. It is spelled out because general libraries
     /// reserve the right to change theirs.
     #[inline]

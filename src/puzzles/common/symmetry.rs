@@ -24,7 +24,8 @@ pub fn transposes(which: u8) -> bool {
 }
 
 /// A hash that a board shares with its rotations and reflections. Sets of edition 1 depend on it.
-pub fn class_of(grid: &Grid, scratch: &mut Vec<u8>) -> u64 {
+pub fn class_of(grid: &Grid) -> u64 {
+    let mut scratch = Vec::with_capacity(grid.len() + 2);
     let hash = |which| {
         scratch.clear();
         for cell in image(grid.rows(), grid.cols(), which) {
@@ -32,7 +33,7 @@ pub fn class_of(grid: &Grid, scratch: &mut Vec<u8>) -> u64 {
         }
         let width = if transposes(which) { grid.rows() } else { grid.cols() };
         scratch.extend_from_slice(&(width as u16).to_le_bytes());
-        XxHash3_128::oneshot(scratch)
+        XxHash3_128::oneshot(&scratch)
     };
     // The low half of the least hash is not biased by being the least.
     (0..8).map(hash).min().unwrap_or(0) as u64

@@ -1,7 +1,8 @@
-//! Makes shisen boards: a dense [`Patch`] of pairs, spread over the board.
+//! Makes shisen boards: a [`Patch`] of pairs, spread over the board.
 //!
 //! Putting empty rows and columns between the patch's own changes no path's blockers, so a large
-//! board is as tangled as a small one.
+//! board is as tangled as a small one. With a dense patch it is also the same puzzle, so edition 2
+//! takes a roomy one where the board has room.
 
 use std::ops::RangeInclusive;
 
@@ -11,8 +12,11 @@ use super::board::{EMPTY, LETTERS, WALL};
 use super::pairs::{Pairs, Shisen};
 use super::patch::Patch;
 use super::solve::ShisenSolver;
-use crate::puzzles::common::generator::{Generator, Order, PATIENCE, out_of_patience};
-use crate::puzzles::common::grid::{Grid, cells_along};
+use super::twin::{Likeness, ShisenTwin};
+use crate::puzzles::common::generator::{
+    Edition, Generator, Order, PATIENCE, numbers_of, out_of_patience,
+};
+use crate::puzzles::common::grid::{Grid, Point, cells_along};
 use crate::puzzles::common::random::Random;
 use crate::puzzles::common::solution::{Detail, Solution, Status};
 use crate::stop::Stop;
@@ -21,7 +25,17 @@ use crate::words::{Flaw, counted};
 /// Marks a cell that some pair's path needs, while walls are placed.
 const RESERVED: u8 = b'+';
 
+/// After so many roomy patches, or so many whose paths left the walls no room, a dense one is taken.
+const ROOMY_TRIES: u64 = 200;
+const MISFITS: u32 = 3;
+/// So many solvable boards are tried for one that has an exact twin.
+const FUSSY_TRIES: u64 = 12;
+
 pub struct ShisenGenerator {
+    edition: Edition,
+    /// Whether boards are made as twins, of which one is kept.
+    makes_twins: bool,
+    original: Grid,
     size: (usize, usize),
     pairs: usize,
     walls: usize,
@@ -29,8 +43,8 @@ pub struct ShisenGenerator {
     /// The order in words.
     boards: String,
     patch: Patch,
-    /// The walls that lie inside the patch.
-    patch_walls: usize,
+    /// The dense patch while the roomy one is in use, and the other way round.
+    spare: Option<Patch>,
     /// The patch's rows and columns on the board.
     lines: [Vec<usize>; 2],
     solver: ShisenSolver,
@@ -62,18 +76,22 @@ impl ShisenGenerator {
         }
         let boards = format!("{rows}x{cols} shisen board with {content}");
         let band = order.band(pairs.min(1)..=pairs, &boards)?;
-        let patch = Patch::new(order.size, pairs);
-        let patch_walls = ((walls as u64 * patch.len() as u64).div_ceil(cells as u64) as usize)
-            .min(patch.len() - 2 * pairs);
-
+        let patch = Patch::dense(order.size, pairs, walls);
+        let roomy = Patch::roomy(order.size, pairs, walls);
+        // The paths of a roomy patch cross about half of the board.
+        let has_room =
+            roomy.len() > patch.len() && (walls == 0 || 2 * (walls + 2 * pairs) <= cells);
         Ok(Self {
+            edition: order.edition,
+            makes_twins: order.has_impossible && order.edition != Edition::First,
+            original: Grid::default(),
+            spare: (order.edition != Edition::First && has_room).then_some(roomy),
             size: order.size,
             pairs,
             walls,
             band,
             boards,
             patch,
-            patch_walls,
             lines: Default::default(),
             solver: ShisenSolver::default(),
             solution: Solution::default(),
@@ -115,13 +133,10 @@ impl ShisenGenerator {
                 lines.extend(first..first + used)
             }
         }
-        let place = |cell: usize| {
-            let (row, col) = self.patch.grid.point(cell);
-            (self.lines[0][row], self.lines[1][col])
-        };
+        let place = |(row, col): Point| (self.lines[0][row], self.lines[1][col]);
         let cells = &mut grid.reshape(rows, cols)[..rows * cols];
         cells.fill(EMPTY);
-        let mut wanted = (self.walls - self.patch_walls) as u64;
+        let mut wanted = (self.walls - self.patch.walls) as u64;
         self.work += 500 + cells.len() as u64 * if wanted > 0 { 4 } else { 1 };
         if wanted > 0 {
             for path in &self.patch.paths {
@@ -132,7 +147,7 @@ impl ShisenGenerator {
         }
         for (cell, &content) in self.patch.grid.cells().iter().enumerate() {
             if content != EMPTY {
-                let (row, col) = place(cell);
+                let (row, col) = place(self.patch.grid.point(cell));
                 cells[row * cols + col] = content;
             }
         }
@@ -151,7 +166,7 @@ impl ShisenGenerator {
         wanted == 0
     }
 
-    /// Swaps tiles about until some pairs block each other for good.
+    /// For edition 1: swaps tiles about until some pairs block each other for good.
     fn jam(&mut self, random: &mut Random, patch: &mut Grid) -> bool {
         let rows = patch.rows();
         let cols = patch.cols();
@@ -168,10 +183,50 @@ impl ShisenGenerator {
         }
         false
     }
-}
 
-impl Generator for ShisenGenerator {
-    fn make(&mut self, random: &mut Random, impossible: bool, grid: &mut Grid) -> Result<(), Flaw> {
+    fn use_patch(&mut self, is_roomy: bool) {
+        if let Some(spare) = &mut self.spare
+            && (spare.len() > self.patch.len()) == is_roomy
+        {
+            std::mem::swap(spare, &mut self.patch);
+        }
+    }
+
+    /// Makes `original` and its impossible twin. Some boards can have none that is like them, such as
+    /// those whose pairs all lie side by side. They are left out of the solvable ones too.
+    fn make_twin(&mut self, random: &mut Random, grid: &mut Grid) -> Result<(), Flaw> {
+        let limit = self.work() + PATIENCE;
+        let mut tries = 0;
+        while self.work() < limit && !self.stop.is_set() {
+            tries += 1;
+            self.make_from_patch(random, false, grid)?;
+            self.original.copy_from(grid);
+            let cell = |(row, col): Point| self.lines[0][row] * self.size.1 + self.lines[1][col];
+            let pairs =
+                self.patch.paths.iter().map(|&[from, _, to]| [cell(from), cell(to)]).collect();
+            let mut twin = ShisenTwin::new(grid, pairs);
+            if tries < FUSSY_TRIES && !twin.could_be_exact() {
+                continue;
+            }
+            let likeness = twin.spoil(random, |grid| self.measure(grid).is_none());
+            self.work += twin.work;
+            if likeness == Likeness::Exact || likeness == Likeness::Near && tries >= FUSSY_TRIES {
+                return Ok(());
+            }
+        }
+        Err(self.found_none("impossible", tries))
+    }
+
+    fn found_none(&self, which: &str, tries: u64) -> Flaw {
+        format!("found no {which} {} in {tries} tries; there may be none", self.boards)
+    }
+
+    fn make_from_patch(
+        &mut self,
+        random: &mut Random,
+        impossible: bool,
+        grid: &mut Grid,
+    ) -> Result<(), Flaw> {
         let limit = self.work() + PATIENCE;
         // With no band, a third to a half of the pairs in a row make a board worth solving.
         let depths = match &self.band {
@@ -183,7 +238,8 @@ impl Generator for ShisenGenerator {
         while self.work() < limit && !self.stop.is_set() {
             tries += 1;
             let depth = random.between(*depths.start(), *depths.end());
-            if !self.patch.make(random, self.patch_walls, depth) {
+            self.use_patch(tries <= ROOMY_TRIES && misfits < MISFITS);
+            if !self.patch.make(random, depth, self.edition) {
                 continue;
             }
             let mut patch = std::mem::take(&mut self.patch.grid);
@@ -195,7 +251,7 @@ impl Generator for ShisenGenerator {
                 self.patch.paths.clear();
             }
             if is_good
-                && self.spread(random, misfits < 3, grid)
+                && self.spread(random, misfits < MISFITS, grid)
                 && (impossible || self.is_in_band(grid))
             {
                 return Ok(());
@@ -204,11 +260,45 @@ impl Generator for ShisenGenerator {
         }
         Err(match &self.band {
             Some(band) if !impossible => out_of_patience(band, &self.boards, tries),
-            _ => {
-                let which = if impossible { "impossible" } else { "solvable" };
-                format!("found no {which} {} in {tries} tries; there may be none", self.boards)
-            }
+            _ => self.found_none(if impossible { "impossible" } else { "solvable" }, tries),
         })
+    }
+}
+
+impl Generator for ShisenGenerator {
+    fn make(&mut self, random: &mut Random, impossible: bool, grid: &mut Grid) -> Result<(), Flaw> {
+        if !self.makes_twins {
+            return self.make_from_patch(random, impossible, grid);
+        }
+        self.make_twin(random, grid)?;
+        if !impossible {
+            grid.copy_from(&self.original);
+        }
+        Ok(())
+    }
+
+    fn original(&self) -> Option<&Grid> {
+        self.makes_twins.then_some(&self.original)
+    }
+
+    fn numbers(&self) -> Vec<u64> {
+        numbers_of(self.size, self.band.as_ref(), &[self.pairs, self.walls])
+    }
+
+    fn fault(&self, has_impossible: bool, is_deduplicated: bool) -> Option<&'static str> {
+        let is_full = 2 * self.pairs + self.walls == self.size.0 * self.size.1;
+        if self.edition != Edition::First {
+            let are_all_adjacent = is_full && self.band == Some(1..=1);
+            (has_impossible && are_all_adjacent)
+                .then_some("only the solvable boards can have every pair side by side")
+        } else if has_impossible {
+            Some("the impossible boards have fewer pairs side by side than the others")
+        } else if is_deduplicated {
+            Some("boards that differ only in their letters count as different")
+        } else {
+            (self.patch.grid.size() != self.size)
+                .then_some("the boards are those of a smaller size, with blank lines put in")
+        }
     }
 
     fn states(&self) -> Option<u8> {
@@ -217,9 +307,10 @@ impl Generator for ShisenGenerator {
 
     fn allows_impossible(&self) -> Result<(), Flaw> {
         match (self.pairs, self.walls) {
-            (0, _) | (1, 0) => {
-                Err(format!("every {} is solvable, so none can be impossible", self.boards))
-            }
+            (0, _) | (1, 0) => Err(format!(
+                "every {} is solvable, so none can be impossible; two pairs on 2x2 or 1x4 are the least that can",
+                self.boards
+            )),
             _ => Ok(()),
         }
     }
@@ -231,10 +322,12 @@ impl Generator for ShisenGenerator {
         let free = cells - 2 * self.pairs;
         let walls = (0..self.walls.min(free - self.walls))
             .map(|placed| (free - placed) as f64 / (placed + 1) as f64);
-        tiles.chain(walls).product::<f64>().round()
+        let namings = if self.edition == Edition::First { 0 } else { self.pairs };
+        let unnamed = (1..=namings).map(|letters| 1.0 / letters as f64);
+        tiles.chain(walls).chain(unnamed).product::<f64>().round()
     }
 
     fn work(&self) -> u64 {
-        self.work + self.patch.work
+        self.work + self.patch.work + self.spare.as_ref().map_or(0, |spare| spare.work)
     }
 }

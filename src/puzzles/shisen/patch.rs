@@ -1,33 +1,48 @@
-//! A small dense board that is solvable by construction, in a chosen number of rounds.
+//! A small board that is solvable by construction, in a chosen number of rounds.
 //!
 //! It starts as solid cells with no names. Each round picks pairs of them that can be joined now
 //! but could not a round earlier, and takes them away. The solid cells left over become walls.
 
 use super::board::{EMPTY, WALL};
-use crate::bits::bits;
-use crate::puzzles::common::grid::{Grid, cells_along};
+use super::pieces::{MOST_PIECES, Pieces};
+use crate::bits::{bits, live_lanes};
+use crate::puzzles::common::generator::Edition;
+use crate::puzzles::common::grid::{Grid, Point};
 use crate::puzzles::common::random::Random;
 
-/// So that a set of cells is one `u64`. Any board has room for 26 pairs within this.
-const MOST_CELLS: usize = 64;
+/// How often edition 2 re-pairs cells, to finish in the round that it aims at.
+const MOST_STEALS: usize = 40;
 
 pub struct Patch {
     pub grid: Grid,
-    /// For each pair, the cells of one tile, the corner and the other tile of a path that frees it.
-    pub paths: Vec<[usize; 3]>,
+    /// For each pair: one tile, the corner and the other tile of a path that frees it.
+    pub paths: Vec<[Point; 3]>,
+    pub walls: usize,
     pub work: u64,
     pairs: usize,
-    /// By the cells of two tiles: what lies between them on each of their two paths.
-    between: Vec<[u64; 2]>,
+    /// Every cell of a dense patch, and only the solid ones of a roomy patch.
+    pieces: Pieces,
+    /// The pairs of the round under way.
+    round: Vec<[usize; 2]>,
 }
 
 impl Patch {
-    /// The squarest shape within `size` that holds the pairs with a little room to spare.
-    pub fn new(size: (usize, usize), pairs: usize) -> Self {
+    /// With a little room to spare. Any board has room for 26 pairs within [`MOST_PIECES`] cells.
+    pub fn dense(size: (usize, usize), pairs: usize, walls: usize) -> Self {
+        Self::new(size, pairs, walls, (5 * pairs / 2).max(6), MOST_PIECES)
+    }
+
+    /// With so much room that few tiles share a line: 13×13 for 26 pairs.
+    pub fn roomy(size: (usize, usize), pairs: usize, walls: usize) -> Self {
+        Self::new(size, pairs, walls, (13 * pairs / 2).max(6), usize::MAX)
+    }
+
+    /// The squarest shape within `size` that has about `area` cells, and its share of the `walls`.
+    fn new(size: (usize, usize), pairs: usize, walls: usize, area: usize, most: usize) -> Self {
         let (mut rows, mut cols) = (1, 1);
-        while rows * cols < (5 * pairs / 2).max(6) {
-            let can_widen = cols < size.1 && rows * (cols + 1) <= MOST_CELLS;
-            let can_deepen = rows < size.0 && (rows + 1) * cols <= MOST_CELLS;
+        while rows * cols < area {
+            let can_widen = cols < size.1 && rows * (cols + 1) <= most;
+            let can_deepen = rows < size.0 && (rows + 1) * cols <= most;
             match (can_widen, can_deepen) {
                 (true, _) if cols <= rows || !can_deepen => cols += 1,
                 (_, true) => rows += 1,
@@ -35,68 +50,139 @@ impl Patch {
             }
         }
         let grid = Grid::new(rows, cols, &vec![EMPTY; rows * cols]);
-        let path = |a, b, which| {
-            let corners = [a, corner(&grid, a, b, which), b].map(|cell| grid.point(cell));
-            cells_along(&corners).fold(0, |cells, (row, col)| cells | 1 << (row * cols + col))
-                & !(1u64 << a | 1 << b)
-        };
-        let both_paths =
-            |ends: usize| [0, 1].map(|which| path(ends / grid.len(), ends % grid.len(), which));
-        let between = (0..grid.len() * grid.len()).map(both_paths).collect();
-        Self { grid, paths: Vec::new(), work: 0, pairs, between }
+        let share = (walls as u64 * grid.len() as u64).div_ceil((size.0 * size.1) as u64);
+        let walls = (share as usize).min(grid.len().min(MOST_PIECES) - 2 * pairs);
+        let mut pieces = Pieces::default();
+        if grid.len() <= MOST_PIECES {
+            pieces.set(grid.size(), (0..grid.len()).map(|cell| grid.point(cell)));
+        }
+        Self { grid, paths: Vec::new(), walls, work: 0, pairs, pieces, round: Vec::new() }
     }
 
     pub fn len(&self) -> usize {
         self.grid.len()
     }
 
-    /// Makes a new patch, aiming at `depth` rounds. Fails if the walls cut the last pairs apart.
-    pub fn make(&mut self, random: &mut Random, walls: usize, depth: usize) -> bool {
+    /// Chooses the solid cells, and returns their pieces.
+    fn scatter(&mut self, random: &mut Random) -> u64 {
         let len = self.len();
-        let mut wanted = (2 * self.pairs + walls) as u64;
-        let mut unnamed = (0..len).fold(0, |solid, cell| {
-            solid | u64::from(random.takes(&mut wanted, (len - cell) as u64)) << cell
-        });
+        let solids = 2 * self.pairs + self.walls;
+        let mut wanted = solids as u64;
+        let chosen = (0..len).filter(|cell| random.takes(&mut wanted, (len - cell) as u64));
         self.work += 100 + 8 * len as u64;
+        if len <= MOST_PIECES {
+            return chosen.fold(0, |solid, cell| solid | 1 << cell);
+        }
+        self.pieces.set(self.grid.size(), chosen.map(|cell| self.grid.point(cell)));
+        live_lanes(solids)
+    }
+
+    /// Makes a new patch, aiming at `depth` rounds. Fails if the walls cut the last pairs apart.
+    pub fn make(&mut self, random: &mut Random, depth: usize, edition: Edition) -> bool {
+        let mut unnamed = self.scatter(random);
         self.paths.clear();
-        // The cells in the way during this round, and during the one before.
+        // The cells in the way during the round before.
         let mut earlier = None;
         let mut rounds_left = depth;
         while self.paths.len() < self.pairs {
             let solid = unnamed;
-            let before = self.paths.len();
-            let left = self.pairs - before;
+            let left = self.pairs - self.paths.len();
             let is_last = rounds_left <= 1;
             let share =
                 if is_last { left } else { (left + random.index(rounds_left)) / rounds_left };
-            while self.paths.len() < before + share.max(1) {
-                let must_go_on = is_last || self.paths.len() == before;
-                let newly_free = self.pick(random, unnamed, solid, earlier);
-                let any_free =
-                    || must_go_on.then(|| self.pick(random, unnamed, solid, None)).flatten();
-                let Some(path) = newly_free.or_else(any_free) else { break };
-                unnamed &= !(1 << path[0] | 1 << path[2]);
-                self.paths.push(path);
-            }
-            if self.paths.len() == before {
+            unnamed = self.take_round(random, solid, earlier, share.max(1), is_last);
+            if self.round.is_empty() {
                 return false;
+            }
+            if is_last && edition != Edition::First {
+                unnamed = self.complete_round(random, unnamed, solid, left);
+            }
+            for &[a, b] in &self.round {
+                self.paths.push(self.open_path(a, b, solid));
             }
             earlier = Some(solid);
             rounds_left = rounds_left.saturating_sub(1);
         }
+        self.name_pairs(random, unnamed);
+        true
+    }
 
+    /// Makes `round` up to `share` pairs, and returns the cells that are left.
+    fn take_round(
+        &mut self,
+        random: &mut Random,
+        solid: u64,
+        earlier: Option<u64>,
+        share: usize,
+        is_last: bool,
+    ) -> u64 {
+        let mut unnamed = solid;
+        self.round.clear();
+        while self.round.len() < share {
+            let must_go_on = is_last || self.round.is_empty();
+            let newly_free = self.pick(random, unnamed, solid, earlier);
+            let any_free = || must_go_on.then(|| self.pick(random, unnamed, solid, None)).flatten();
+            let Some([a, b]) = newly_free.or_else(any_free) else { break };
+            unnamed &= !(1 << a | 1 << b);
+            self.round.push([a, b]);
+        }
+        unnamed
+    }
+
+    /// Lets cells that are left over steal partners, until the round has `wanted` pairs.
+    fn complete_round(
+        &mut self,
+        random: &mut Random,
+        mut unnamed: u64,
+        solid: u64,
+        wanted: usize,
+    ) -> u64 {
+        for _ in 0..MOST_STEALS {
+            if self.round.len() == wanted {
+                break;
+            }
+            let Some(a) = any_of(unnamed, random) else { break };
+            let others = solid & !(1 << a);
+            let partners = bits(others).fold(0, |partners, b| {
+                partners | u64::from(is_joined(self.pieces.between(a, b), solid)) << b
+            });
+            self.work += 40 + 2 * u64::from(others.count_ones());
+            let Some(b) = any_of(partners & unnamed, random).or_else(|| any_of(partners, random))
+            else {
+                continue;
+            };
+            if let Some(robbed) = self.round.iter().position(|pair| pair.contains(&b)) {
+                let [c, d] = self.round.swap_remove(robbed);
+                unnamed |= 1 << c | 1 << d;
+            }
+            unnamed &= !(1 << a | 1 << b);
+            self.round.push([a, b]);
+        }
+        unnamed
+    }
+
+    /// Draws the paths' ends as tiles, and the `unnamed` cells as walls.
+    fn name_pairs(&mut self, random: &mut Random, unnamed: u64) {
         let mut letters: Vec<u8> = (b'A'..).take(self.pairs).collect();
         random.shuffle(&mut letters);
-        let cells = self.grid.reshape(self.grid.rows(), self.grid.cols());
-        cells[..len].fill(EMPTY);
-        for cell in bits(unnamed) {
-            cells[cell] = WALL;
+        let cols = self.grid.cols();
+        let cells = self.grid.cells_mut();
+        cells.fill(EMPTY);
+        let mut put = |(row, col): Point, content: u8| cells[row * cols + col] = content;
+        for piece in bits(unnamed) {
+            put(self.pieces.places[piece], WALL);
         }
         for (&[a, _, b], letter) in self.paths.iter().zip(letters) {
-            cells[a] = letter;
-            cells[b] = letter;
+            put(a, letter);
+            put(b, letter);
         }
-        true
+    }
+
+    /// Along `a`'s row first, unless that way is blocked.
+    fn open_path(&self, a: usize, b: usize, solid: u64) -> [Point; 3] {
+        let [from, to] = [a, b].map(|piece| self.pieces.places[piece]);
+        let is_row_open = self.pieces.between(a, b)[0] & solid == 0;
+        [from, if is_row_open { (from.0, to.1) } else { (to.0, from.1) }, to]
     }
 
     /// A random pair of `unnamed` cells that `solid` leaves joined and `earlier` did not.
@@ -106,38 +192,31 @@ impl Patch {
         unnamed: u64,
         solid: u64,
         earlier: Option<u64>,
-    ) -> Option<[usize; 3]> {
-        let any_of = |cells: u64, random: &mut Random| {
-            bits(cells).nth(random.index(cells.count_ones() as usize))
-        };
-        let is_joined =
-            |[first, second]: [u64; 2], solid: u64| (first & solid == 0) | (second & solid == 0);
+    ) -> Option<[usize; 2]> {
         let mut untried = unnamed;
         while untried != 0 {
             let a = any_of(untried, random)?;
             untried ^= 1 << a;
-            let paths = &self.between[a * self.len()..][..self.len()];
+
             let fits = |b: usize| {
-                is_joined(paths[b], solid)
-                    & !earlier.is_some_and(|earlier| is_joined(paths[b], earlier))
+                let paths = self.pieces.between(a, b);
+                is_joined(paths, solid) & !earlier.is_some_and(|earlier| is_joined(paths, earlier))
             };
             let partners = bits(untried).fold(0, |partners, b| partners | u64::from(fits(b)) << b);
             self.work += 40 + 2 * u64::from(untried.count_ones());
             if partners != 0 {
-                let b = any_of(partners, random)?;
-                return Some([
-                    a,
-                    corner(&self.grid, a, b, usize::from(paths[b][0] & solid != 0)),
-                    b,
-                ]);
+                return Some([a, any_of(partners, random)?]);
             }
         }
         None
     }
 }
 
-/// The cell where path 0 (along `a`'s row first) or path 1 turns.
-fn corner(grid: &Grid, a: usize, b: usize, which: usize) -> usize {
-    let (row_of, col_of) = if which == 0 { (a, b) } else { (b, a) };
-    grid.point(row_of).0 * grid.cols() + grid.point(col_of).1
+fn any_of(cells: u64, random: &mut Random) -> Option<usize> {
+    if cells == 0 { None } else { bits(cells).nth(random.index(cells.count_ones() as usize)) }
+}
+
+#[inline(always)]
+fn is_joined([first, second]: [u64; 2], solid: u64) -> bool {
+    (first & solid == 0) | (second & solid == 0)
 }
