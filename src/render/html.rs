@@ -85,13 +85,13 @@ fn invalid(card: &Card, number: usize, message: &str) -> Markup {
     html! { article.invalid { (heading(card, number, html! { "Invalid record" })) p { (printable(message)) } } }
 }
 
+/// This is handed out, so nothing on it may come from the solution.
 fn puzzle(card: &Card, number: usize) -> Markup {
     match &card.content {
         Err(message) => invalid(card, number, message),
-        Ok(Content { label, difficulty, drawing, .. }) => html! {
+        Ok(Content { label, drawing, .. }) => html! {
             article {
                 (heading(card, number, html! { (label) }))
-                p.difficulty { "Difficulty " (difficulty.map_or_else(|| "?".into(), |difficulty| difficulty.to_string())) }
                 (svg::panel(&drawing.puzzle, if drawing.puzzle.cols <= 10 { 8.0 } else { 7.0 }, PAGE_MM))
                 p.blank { "Answer" }
             }
@@ -100,8 +100,8 @@ fn puzzle(card: &Card, number: usize) -> Markup {
 }
 
 fn answer(card: &Card, number: usize) -> Markup {
-    let drawing = match &card.content {
-        Ok(content) => &content.drawing,
+    let Content { drawing, difficulty, .. } = match &card.content {
+        Ok(content) => content,
         Err(message) => return invalid(card, number, message),
     };
     // A step's panel shows the board itself; presses and weights need it beside them.
@@ -119,6 +119,7 @@ fn answer(card: &Card, number: usize) -> Markup {
     html! {
         article.wide[is_wide].large[is_large] {
             (heading(card, number, html! { strong { (drawing.headline) } }))
+            @if let Some(difficulty) = difficulty { p.difficulty { "Difficulty " (difficulty) } }
             div.panels {
                 @for panel in panels {
                     figure { (svg::panel(panel, 5.0, if side <= 40 { HALF_PAGE_MM } else { PAGE_MM })) figcaption { (panel.caption) } }

@@ -58,7 +58,6 @@ fn the_page_stands_alone_escapes_its_text_and_keeps_answers_apart() {
     for text in [
         "&lt;i&gt;&amp;퍼즐",
         "&lt;script&gt;사천성",
-        "Difficulty 2",
         "Invalid record",
         "one bend",
         "twelve o'clock",
@@ -82,4 +81,20 @@ fn a_long_page_keeps_its_cards_in_order() {
     let numbers = page.split("<span class=\"count\">").skip(1).map(number);
     assert!(numbers.eq((1..=2501).chain(1..=2501)));
     assert!(page.contains("id=\"hand3-2\"") && page.ends_with("</html>"));
+}
+
+#[test]
+fn the_sheet_that_is_handed_out_says_nothing_of_the_solution() {
+    let sheet = |flags: &str, board: &str| {
+        let sandbox = Sandbox::new();
+        sandbox.run(&format!("show --board {board} {flags} -o key.html"));
+        let page = sandbox.read("key.html");
+        let (puzzles, answers) = page.split_once("<section class=\"answers\">").unwrap();
+        // Only the hands may differ.
+        (puzzles.replace("#hand4-3", "#hand4-0"), answers.contains("Difficulty 1"))
+    };
+    let (solved, shows_difficulty) = sheet("", "3300/3000/0000/0000");
+    assert!(shows_difficulty);
+    assert_eq!(sheet("", "3000/0000/0000/0000").0, solved);
+    assert_eq!(sheet("--max-search 0", "3300/3000/0000/0000").0, solved);
 }
