@@ -4,7 +4,7 @@ use std::str::FromStr;
 
 use fearless_simd::{Level, Simd, dispatch};
 
-use super::cells::Notation;
+use super::cells::{Cells, Notation};
 use super::error::BoardError;
 use super::spelling;
 use super::spelling::Spelled;
@@ -75,7 +75,7 @@ fn cut_rows(grid: &mut Grid, kind: Kind, size: Option<(usize, usize)>) -> Result
             ));
         }
     };
-    grid.reshape(rows, cols);
+    grid.recut(rows, cols);
     Ok(())
 }
 
@@ -161,16 +161,19 @@ impl Board {
         if cells.len() != rows * cols {
             return Err(invalid(does_not_fit(cells.len(), (rows, cols))));
         }
-        let spell = |&cell: &u8| match cell {
-            0..=9 => b'0' + cell,
-            _ => cell.to_ascii_uppercase(),
-        };
-        let cells: Vec<u8> = cells.iter().map(spell).collect();
-        if let Some(&cell) = cells.iter().find(|&&cell| Kind::of_cell(cell) != Some(kind)) {
-            return Err(invalid(format!("{:?} is not a cell of a {kind} board", char::from(cell))));
+        let spell = |&cell: &u8| if cell <= 9 { b'0' + cell } else { cell };
+        let mut reader = Cells::new(Notation::new(Some(kind), None));
+        for cell in cells.iter().map(spell) {
+            if reader.push_word(&[cell]).is_err() || reader.kind != Some(kind) {
+                return Err(invalid(format!(
+                    "{:?} is not a cell of a {kind} board",
+                    char::from(cell)
+                )));
+            }
         }
         let mut board = Self::blank();
-        board.grid_mut().set(rows, cols, &cells);
+        reader.store(true, board.grid_mut());
+        board.grid_mut().recut(rows, cols);
         board.completed(Spelled { kind, flat: false }, states)
     }
 
@@ -179,7 +182,10 @@ impl Board {
             check_states(states.into())
                 .map_err(|cause| BoardError::new(Some(spelled.kind), cause))?;
         }
-        let hints = Hints { parameters: Parameters { states: Some(states) }, ..Hints::default() };
+        let hints = Hints {
+            parameters: Parameters { states: Some(states), ..Parameters::default() },
+            ..Hints::default()
+        };
         finish_anywhere(&mut self, spelled, &hints)?;
         Ok(self)
     }

@@ -2,6 +2,7 @@
 
 use super::symbols::{EMOJI_SELECTOR, Symbols};
 use crate::puzzles::common::grid::Grid;
+use crate::puzzles::common::names::{Words, read_word};
 use crate::puzzles::list::Kind;
 use crate::words::{Flaw, counted, excerpt, joined, whole_number};
 
@@ -25,6 +26,10 @@ impl Notation {
         Self { kind: kind.or(implied), symbols }
     }
 
+    pub fn has_words(self) -> bool {
+        self.kind.is_some_and(|kind| kind.descriptor().cells.are_words)
+    }
+
     /// The notation of a record, whose own `kind` wins.
     pub fn of_record(self, stated: Option<Kind>) -> Self {
         let kind = stated.or(self.kind);
@@ -35,6 +40,8 @@ impl Notation {
 
 #[derive(Default)]
 pub struct Cells {
+    /// Only for a puzzle whose cells are words.
+    words: Option<Words>,
     symbols: Option<Symbols>,
     /// The puzzle that the cells so far belong to.
     pub kind: Option<Kind>,
@@ -45,6 +52,9 @@ pub struct Cells {
 
 impl Cells {
     pub fn new(notation: Notation) -> Self {
+        if notation.has_words() {
+            return Self { words: Some(Words::default()), kind: notation.kind, ..Self::default() };
+        }
         Self { symbols: notation.of_record(None).symbols, ..Self::default() }
     }
 
@@ -69,17 +79,21 @@ impl Cells {
     /// Adds a word that stands for one cell: a character, or a whole number such as `3.0`.
     pub fn push_word(&mut self, word: &[u8]) -> Result<(), Flaw> {
         match word {
+            b"..." => Err(ELIDED.into()),
+            _ if self.has_words() => {
+                self.push_name(&String::from_utf8_lossy(word).replace(EMOJI_SELECTOR, ""))
+            }
             [_] => self.push_run(word),
             _ if self.is_one_symbol(word) => self.push_run(word),
-            b"..." => Err(ELIDED.into()),
             _ => match str::from_utf8(word).ok().and_then(whole_number) {
                 Some(hand @ 0..=9) if !word.iter().all(u8::is_ascii_digit) => {
                     self.push_run(&[b'0' + hand as u8])
                 }
                 _ => Err(format!(
                     "'{}' stands where one cell should; a cell is one digit, letter, '.' or '*', \
-                     and rows are joined by /",
-                    excerpt(word)
+                     and rows are joined by /{}",
+                    excerpt(word),
+                    advice_on_names()
                 )),
             },
         }
@@ -87,6 +101,11 @@ impl Cells {
 
     /// Adds a cell for each character.
     fn push_run(&mut self, text: &[u8]) -> Result<(), Flaw> {
+        if self.has_words() {
+            let text = String::from_utf8_lossy(text);
+            let mut names = text.chars().filter(|&c| c != EMOJI_SELECTOR);
+            return names.try_for_each(|name| self.push_name(name.encode_utf8(&mut [0; 4])));
+        }
         let Some(symbols) = self.symbols else {
             return (0..text.len()).try_for_each(|at| self.push(&text[at..]));
         };
@@ -100,6 +119,23 @@ impl Cells {
             self.push(&[digit])?;
         }
         Ok(())
+    }
+
+    fn push_name(&mut self, word: &str) -> Result<(), Flaw> {
+        let Some((words, kind)) = self.words.as_mut().zip(self.kind) else { return Ok(()) };
+        if self.cells.len() == MOST_CELLS {
+            return Err(kind.descriptor().too_large("has millions of cells"));
+        }
+        self.cells.push(words.push(&read_word(word)?));
+        Ok(())
+    }
+
+    pub fn has_words(&self) -> bool {
+        self.words.is_some()
+    }
+
+    pub fn is_empty(&self) -> bool {
+        self.cells.is_empty()
     }
 
     /// Whether `--cells` is given, and `word` is one character.
@@ -144,7 +180,8 @@ impl Cells {
         let character = excerpt(text).chars().next().unwrap_or(' ');
         let describe =
             |kind: &Kind| format!("{kind} has {}", joined(kind.descriptor().cells.words, "and"));
-        let alphabets = Vec::from_iter(Kind::ALL.iter().map(describe)).join(", and ");
+        let told_by_cells = Kind::ALL.iter().filter(|kind| !kind.descriptor().cells.are_words);
+        let alphabets = Vec::from_iter(told_by_cells.map(describe)).join(", and ");
         format!("{character:?} in row {} is not a cell; {alphabets}", self.rows)
     }
 
@@ -170,8 +207,16 @@ impl Cells {
         Ok(())
     }
 
-    pub fn store(&self, flat: bool, grid: &mut Grid) {
+    pub fn store(self, flat: bool, grid: &mut Grid) {
         let (rows, cols) = if flat { (1, self.cells.len()) } else { (self.rows, self.cols) };
         grid.set(rows, cols, &self.cells);
+        if let Some(words) = self.words {
+            grid.set_words(words);
+        }
     }
+}
+
+fn advice_on_names() -> String {
+    let named = Kind::ALL.iter().find(|kind| kind.descriptor().cells.are_words);
+    named.map(|kind| format!(" (for tiles with names, give --puzzle {kind})")).unwrap_or_default()
 }

@@ -7,23 +7,9 @@ use std::borrow::Cow;
 
 use super::cells::{Cells, ELIDED};
 use super::value::{Form, Value};
-use crate::words::{Flaw, excerpt};
+use crate::puzzles::common::names::NOT_CELLS;
+use crate::words::{Flaw, excerpt, whole_number};
 
-/// Words that mean "no value" or a truth value, though their letters could be tiles.
-const NOT_CELLS: [&[u8]; 12] = [
-    b"null",
-    b"NULL",
-    b"None",
-    b"nan",
-    b"NaN",
-    b"inf",
-    b"Infinity",
-    b"true",
-    b"True",
-    b"false",
-    b"False",
-    b"undefined",
-];
 const MAX_BRACKETS: usize = 8;
 
 enum Token<'a> {
@@ -43,7 +29,9 @@ enum Items {
 
 /// Returns whether the board is flat.
 pub fn read(text: &[u8], is_bare_json: bool, cells: &mut Cells) -> Result<bool, Flaw> {
-    let mut tokens = Tokens { rest: text, open: Vec::new(), may_have_comma: false };
+    let rows_have_spaces = cells.has_words() && text.contains(&b',');
+    let mut tokens =
+        Tokens { rest: text, open: Vec::new(), may_have_comma: false, rows_have_spaces };
     if !matches!(tokens.next()?, Some(Token::Open)) {
         return Err(format!("'{}' is not a board", excerpt(text)));
     }
@@ -65,9 +53,7 @@ pub fn read(text: &[u8], is_bare_json: bool, cells: &mut Cells) -> Result<bool, 
             Some(Token::Bare(b"...")) if items == Some(Items::Lists) || cells.are_digits() => {
                 return Err(ELIDED.into());
             }
-            Some(Token::Bare(word))
-                if is_one_number(word) && cells.could_be_number() || cells.is_one_symbol(word) =>
-            {
+            Some(Token::Bare(word)) if is_one_cell(word, cells) => {
                 cells.push_word(word).map(|()| Items::Cells)?
             }
             Some(Token::Bare(row)) => {
@@ -111,6 +97,13 @@ fn too_deep() -> Flaw {
     "the lists are nested too deeply; the limit for a board is 2 levels".into()
 }
 
+fn is_one_cell(word: &[u8], cells: &Cells) -> bool {
+    if cells.has_words() {
+        return str::from_utf8(word).ok().and_then(whole_number).is_some();
+    }
+    is_one_number(word) && cells.could_be_number() || cells.is_one_symbol(word)
+}
+
 /// `3` or `3.0`, as opposed to the row `0330`.
 fn is_one_number(word: &[u8]) -> bool {
     match word {
@@ -129,6 +122,8 @@ struct Tokens<'a> {
     /// For each open bracket, the byte that closes it and whether it is a list and not a call.
     open: Vec<(u8, bool)>,
     may_have_comma: bool,
+    /// Only commas part the outer list's items, as in DuckDB's `[1 2, 2 1]`.
+    rows_have_spaces: bool,
 }
 
 impl<'a> Tokens<'a> {
@@ -190,10 +185,14 @@ impl<'a> Tokens<'a> {
 
     /// The next word, or `None` after a call's name, a string's prefix or a keyword argument.
     fn word(&mut self) -> Result<Option<&'a [u8]>, Flaw> {
-        let ends_word = |byte: &u8| byte.is_ascii_whitespace() || b",[](){}\"'=".contains(byte);
+        let spans_spaces = self.rows_have_spaces && self.open.len() == 1 && self.open[0].1;
+        let ends_word = |byte: &u8| {
+            byte.is_ascii_whitespace() && !spans_spaces || b",[](){}\"'=".contains(byte)
+        };
         let (word, rest) =
             self.rest.split_at(self.rest.iter().position(ends_word).unwrap_or(self.rest.len()));
         self.rest = rest;
+        let word = word.trim_ascii_end();
         let is_name = || {
             word.iter().any(u8::is_ascii_lowercase) && word.iter().all(|&byte| is_name_byte(byte))
         };
@@ -204,7 +203,7 @@ impl<'a> Tokens<'a> {
             }
             Some(b'"' | b'\'') if matches!(word, b"b" | b"u") => {}
             Some(b'=') => return Err("'=' is not a cell".into()),
-            _ if word.len() > 1 && NOT_CELLS.contains(&word) => {
+            _ if word.len() > 1 && NOT_CELLS.iter().any(|other| other.as_bytes() == word) => {
                 return Err(format!(
                     "the board holds {} in place of a cell or a row",
                     excerpt(word)

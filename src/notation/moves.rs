@@ -142,6 +142,14 @@ fn spell_list(moves: &[Move], out: &mut Vec<u8>) {
             Move::Press { at: (row, col), times } => {
                 spell_numbers(&[row, col, times as usize], out)
             }
+            Move::Join { .. } => {
+                let numbers = step.corners().into_iter().flat_map(|(row, col)| [row, col]);
+                for (number, index) in numbers.zip(0..) {
+                    out.push(if index == 0 { b'[' } else { b',' });
+                    out.extend_from_slice(itoa::Buffer::new().format(number).as_bytes());
+                }
+                out.extend_from_slice(b"],");
+            }
             Move::Remove { from, bend: None, to } => {
                 spell_numbers(&[from.0, from.1, to.0, to.1], out)
             }

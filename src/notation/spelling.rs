@@ -32,11 +32,11 @@ pub fn parse(value: Value<'_>, notation: Notation, grid: &mut Grid) -> Result<Sp
         _ => read(unwrapped(&value.text()).as_bytes(), is_bare_json, &mut cells),
     };
     match (flat, cells.kind) {
-        (Ok(flat), Some(kind)) => {
+        (Ok(flat), Some(kind)) if !cells.is_empty() => {
             cells.store(flat, grid);
             Ok(Spelled { kind, flat })
         }
-        (Ok(_), None) => Err(BoardError::new(None, "the board is empty")),
+        (Ok(_), kind) => Err(BoardError::new(kind, "the board is empty")),
         (Err(cause), kind) => Err(BoardError::new(kind, cause)),
     }
 }
@@ -78,7 +78,7 @@ fn read_rows(mut text: &[u8], cells: &mut Cells) -> Result<(), Flaw> {
 }
 
 fn read_flat(text: &[u8], cells: &mut Cells) -> Result<(), Flaw> {
-    if !cells.could_be_number() {
+    if !cells.could_be_number() || cells.has_words() {
         return cells.push_text(text);
     }
     let digits = text.iter().take_while(|byte| byte.is_ascii_digit()).count();

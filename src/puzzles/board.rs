@@ -9,14 +9,14 @@ use super::common::base::Base;
 use super::common::descriptor::{Parameters, Puzzle};
 use super::common::drawing::Drawing;
 use super::common::grade::{Claim, Grade, ReplayError, Rules, grade, read_answer};
-use super::common::grid::Grid;
+use super::common::grid::{Grid, GridView};
 use super::common::solution::{Move, Solution, Status};
 use super::common::states::{DEFAULT_STATES, StatesEvidence};
 use super::list::{Facts, Kind, with_puzzle};
 use crate::words::Flaw;
 
 /// A valid board of any puzzle. It prints as its rows joined by `/`. Boards are equal if their
-/// puzzle, cells and states are.
+/// puzzle, cells and rules are.
 ///
 /// ```
 /// use puzzlekey::{Board, Kind};
@@ -99,9 +99,15 @@ impl Board {
     }
 
     /// The cells in reading order, each as the ASCII character that spells it.
-    /// [`Board::from_cells`] has an example.
+    /// [`Board::from_cells`] has an example. An onet tile is `#`, and [`Board::cell`] has its name.
     pub fn cells(&self) -> &[u8] {
         self.grid.cells()
+    }
+
+    /// The text of the cell at `(row, column)`, or `None` outside the board.
+    pub fn cell(&self, (row, col): (usize, usize)) -> Option<&str> {
+        (row < self.rows() && col < self.cols())
+            .then(|| self.grid.view().word(row * self.cols() + col))
     }
 
     /// The states of a clock hand; 0 for other puzzles.
@@ -125,7 +131,8 @@ impl Board {
 
     /// What makes the same board of its cells.
     pub(crate) fn parameters(&self) -> Parameters {
-        Parameters { states: Some(self.states()) }
+        let is_inside = with_puzzle!(self.kind, self.facts(), |puzzle| puzzle.is_inside());
+        Parameters { states: Some(self.states()), is_inside }
     }
 
     /// How high its hands go, if it was read with the default states.
@@ -185,14 +192,15 @@ impl Board {
     pub(crate) fn label(&self) -> String {
         let shape = format!("{} {}×{}", self.kind, self.rows(), self.cols());
         match self.states() {
+            _ if self.parameters().is_inside => format!("{shape}, paths inside"),
             0 | DEFAULT_STATES => shape,
             states => format!("{shape}, {states} states"),
         }
     }
 
     /// All that makes it this board and no other.
-    fn identity(&self) -> (Kind, u8, usize, &[u8]) {
-        (self.kind, self.states(), self.cols(), self.cells())
+    fn identity(&self) -> (Kind, Parameters, GridView<'_>) {
+        (self.kind, self.parameters(), self.grid.view())
     }
 }
 

@@ -80,6 +80,9 @@ pub struct ReadOptions {
     /// The key of a JSON document that holds its records. Dots reach in.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub records: Option<String>,
+    /// Onet's paths must stay on the board.
+    #[serde(skip_serializing_if = "std::ops::Not::not")]
+    pub inside: bool,
 }
 
 impl ReadOptions {
@@ -125,7 +128,7 @@ impl ReadOptions {
             rows,
             cols,
             size: self.size,
-            parameters: Parameters { states },
+            parameters: Parameters { states, is_inside: self.inside },
             kind,
             has_symbols: symbols.is_some(),
         }

@@ -12,6 +12,8 @@ use crate::words::printable;
 /// What both A4 and Letter leave between the margins, less room for a heading.
 const PAGE_MM: f64 = 172.0;
 const HALF_PAGE_MM: f64 = 84.0;
+/// A wider board of long names, in the units of its picture, could not be read at half a page.
+const WIDEST_IN_HALF_PAGE: usize = 360;
 
 /// What stands around the cards of a page. It depends on all of them, so it is made last.
 #[derive(Default)]
@@ -115,14 +117,24 @@ fn answer(card: &Card, number: usize) -> Markup {
     let panels: Vec<_> = puzzle.into_iter().chain(&drawing.panels).collect();
     let side = drawing.puzzle.rows.max(drawing.puzzle.cols);
     let is_large = side > 20;
+    // So many panels may go on over the page.
+    let is_long = is_large || panels.len() * drawing.puzzle.rows > 80;
+    let has_long_names = drawing.puzzle.names.iter().any(|name| name.len() > 1);
+    let fits_half_page = if has_long_names {
+        drawing.puzzle.cols * svg::pitch(&drawing.puzzle) <= WIDEST_IN_HALF_PAGE
+    } else {
+        side <= 40
+    };
+    let most_mm = if fits_half_page { HALF_PAGE_MM } else { PAGE_MM };
     let is_wide = panels.len() * drawing.puzzle.cols > 16 || !drawing.explanation.is_empty();
     html! {
-        article.wide[is_wide].large[is_large] {
+        article.wide[is_wide].large[is_long] {
             (heading(card, number, html! { strong { (drawing.headline) } }))
-            @if let Some(difficulty) = difficulty { p.difficulty { "Difficulty " (difficulty) } }
+            // With no steps, the headline is the difficulty.
+            @if let Some(difficulty) = difficulty.filter(|_| !drawing.steps.is_empty()) { p.difficulty { "Difficulty " (difficulty) } }
             div.panels {
                 @for panel in panels {
-                    figure { (svg::panel(panel, 5.0, if side <= 40 { HALF_PAGE_MM } else { PAGE_MM })) figcaption { (panel.caption) } }
+                    figure { (svg::panel(panel, 5.0, most_mm)) figcaption { (panel.caption) } }
                 }
                 @if !drawing.explanation.is_empty() {
                     p.why { @for line in &drawing.explanation { (line.replace(", ", ",\u{a0}")) " " } }

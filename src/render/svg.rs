@@ -1,16 +1,20 @@
-//! A panel as inline SVG, in black, white and grey. A cell is 20 units wide.
+//! A panel as inline SVG, in black, white and grey. A cell is 20 units high, and as wide unless its
+//! names need more.
 
 use std::f64::consts::TAU;
 use std::fmt::Write;
 
 use maud::{Markup, html};
+use unicode_width::UnicodeWidthStr;
 
-use crate::puzzles::common::drawing::{Mark, Panel};
+use crate::puzzles::common::drawing::{Mark, Panel, Route};
 use crate::puzzles::common::grid::Point;
 
 const CELL: usize = 20;
 /// On a larger board, tiles are drawn larger than their cells, or nobody could read them.
 const READABLE_SIDE: f64 = 40.0;
+/// How far from the middle of its cells each route runs, where they meet.
+const LANES: [f64; 6] = [-5.5, 1.1, -3.3, 3.3, -1.1, 5.5];
 const MOST_RULED_LINES: usize = 120;
 
 /// The shapes that panels refer to: a tile, and a clock face for each number of states.
@@ -39,16 +43,21 @@ fn ray(mark: u8, states: u8, inner: f64, outer: f64) -> String {
     format!("M{:.1} {:.1}L{:.1} {:.1}", inner * sin, -inner * cos, outer * sin, -outer * cos)
 }
 
-fn centre((row, col): Point) -> (usize, usize) {
-    (col * CELL + CELL / 2, row * CELL + CELL / 2)
+/// The width of a cell. Two characters fit a square.
+pub fn pitch(panel: &Panel) -> usize {
+    CELL + 5 * panel.names.iter().map(|name| name.width()).fold(2, usize::max) - 10
 }
 
-/// The panel with cells `cell_mm` wide, or narrower so that it fits a square of `most_mm`.
+/// The panel with cells `cell_mm` high, or smaller so that it fits a square of `most_mm`.
 pub fn panel(panel: &Panel, cell_mm: f64, most_mm: f64) -> Markup {
-    let width = panel.cols * CELL;
+    let pitch = pitch(panel);
+    let centre = |(row, col): Point| (col * pitch + pitch / 2, row * CELL + CELL / 2);
+    let width = panel.cols * pitch;
     let height = panel.rows * CELL;
     let side = panel.rows.max(panel.cols);
-    let unit_mm = cell_mm.min(most_mm / side as f64) / CELL as f64;
+    let unit_mm = (cell_mm / CELL as f64).min(most_mm / width.max(height) as f64);
+    // The board itself, without the margin in which paths go around it.
+    let (left, top) = (panel.margin() * pitch, panel.margin() * CELL);
     let zoom = (side as f64 / READABLE_SIDE).max(1.0);
     let marks = || {
         panel
@@ -62,68 +71,98 @@ pub fn panel(panel: &Panel, cell_mm: f64, most_mm: f64) -> Markup {
         .map(|(at, _)| at)
         .collect();
     let place = |at: Point| {
+        let (x, y) = centre(at);
+        if zoom == 1.0 {
+            return format!("translate({x} {y})");
+        }
         // A tile grows only until it would touch its nearest neighbour.
         let distances =
             tiles.iter().map(|other| other.0.abs_diff(at.0).max(other.1.abs_diff(at.1)));
         let room =
             distances.filter(|&cells| cells > 0).min().map_or(zoom, |cells| 1.3 * cells as f64);
-        let (x, y) = centre(at);
-        if zoom > 1.0 {
-            format!("translate({x} {y})scale({:.2})", zoom.min(room))
-        } else {
-            format!("translate({x} {y})")
-        }
+        format!("translate({x} {y})scale({:.2})", zoom.min(room))
     };
     // Room for a tile and its number at the very edge.
     let margin = (1.0 + 13.0 * (zoom - 1.0) + if panel.routes.is_empty() { 0.0 } else { 3.0 })
         .ceil() as usize;
-    let tile = |at: Point, letter: u8, class: &str| html! { g.(class) transform=(place(at)) { use href="#tile" {} text { (char::from(letter)) } } };
+    let badge_x = format!("-{}.2", pitch / 2 - 2);
+    // Routes that meet are thinner, run in lanes of their own, and have their numbers at both ends.
+    let has_lanes = panel.has_meeting_routes();
+    let lane = |route: &Route| {
+        has_lanes.then(|| format!("translate({0} {0})", LANES[route.number % LANES.len()]))
+    };
+    let stroke = if has_lanes { 1.4 } else { 2.6 } * zoom.powf(0.7);
+    let ends = |route: &Route| {
+        [route.corners[0], route.corners[route.corners.len() - 1]]
+            .into_iter()
+            .take(1 + usize::from(has_lanes))
+    };
+    let has_long_names = panel.names.iter().any(|name| name.width() > 1);
+    let tile = |at: Point, name: u16, class: &str| {
+        html! {
+            g.(class).long[has_long_names] transform=(place(at)) {
+                @if has_long_names {
+                    rect x={ "-" (pitch / 2 - 2) } y="-7.5" width=(pitch - 4) height="15" rx="2.2" {}
+                } @else {
+                    use href="#tile" {}
+                }
+                text { (panel.name(name)) }
+            }
+        }
+    };
     html! {
         svg role="img" aria-label=(panel.caption)
             viewBox={ "-" (margin) " -" (margin) " " (width + 2 * margin) " " (height + 2 * margin) }
             style={ "width:" (format!("{:.1}", unit_mm * (width + 2 * margin) as f64)) "mm" } {
             @if side <= MOST_RULED_LINES { path.rule d=(ruling(panel)) {} }
             @if panel.marks.contains(&Mark::Wall) { path.wall d=(walls(panel)) {} }
-            rect.frame width=(width) height=(height) stroke-width=(format!("{:.1}", 0.8 * zoom)) {}
+            rect.frame x=(left) y=(top) width=(width - 2 * left) height=(height - 2 * top) stroke-width=(format!("{:.1}", 0.8 * zoom)) {}
             @for (at, mark) in marks() {
                 @let (x, y) = centre(at);
                 @match mark {
-                    Mark::Tile(letter) => (tile(at, letter, if panel.routes.is_empty() { "tile" } else { "tile later" })),
+                    Mark::Tile(name) => (tile(at, name, if panel.routes.is_empty() { "tile" } else { "tile later" })),
                     Mark::Hand { value, states } => use href={ "#hand" (states) "-" (value) } x=(x) y=(y) {},
                     Mark::Number(number) => text.number x=(x) y=(y) { (number) },
-                    Mark::Empty | Mark::Wall | Mark::Chosen(_) => {}
+                    Mark::Empty | Mark::Outside | Mark::Wall | Mark::Chosen(_) => {}
                 }
             }
             @for route in &panel.routes {
                 @let points = route.corners.iter().map(|&at| centre(at)).map(|(x, y)| format!("{x},{y} ")).collect::<String>();
-                polyline.route points=(points) stroke-width=(format!("{:.1}", 2.6 * zoom.powf(0.7))) {}
+                polyline.route points=(points) transform=[lane(route)] stroke-width=(format!("{stroke:.1}")) {}
             }
             @for (at, mark) in marks() {
-                @if let Mark::Chosen(letter) = mark { (tile(at, letter, "tile chosen")) }
+                @if let Mark::Chosen(name) = mark { (tile(at, name, "tile chosen")) }
             }
             @for route in &panel.routes {
-                g.step transform=(place(route.corners[0])) { circle cx="-8.2" cy="-8.2" r="5.4" {} text x="-8.2" y="-8.2" { (route.number) } }
+                @for end in ends(route) {
+                    g.step transform=(place(end)) { circle cx=(badge_x) cy="-8.2" r="5.4" {} text x=(badge_x) y="-8.2" { (route.number) } }
+                }
             }
         }
     }
 }
 
 fn ruling(panel: &Panel) -> String {
-    let across = (1..panel.rows).map(|row| format!("M0 {}H{}", row * CELL, panel.cols * CELL));
-    across
-        .chain((1..panel.cols).map(|col| format!("M{} 0V{}", col * CELL, panel.rows * CELL)))
-        .collect()
+    let pitch = pitch(panel);
+    let margin = panel.margin();
+    let (rows, cols) = (panel.rows - margin, panel.cols - margin);
+    let across = (margin + 1..rows)
+        .map(|row| format!("M{} {}H{}", margin * pitch, row * CELL, cols * pitch));
+    let down =
+        (margin + 1..cols).map(|col| format!("M{} {}V{}", col * pitch, margin * CELL, rows * CELL));
+    across.chain(down).collect()
 }
 
 /// All walls as one path, a rectangle for each run in a row.
 fn walls(panel: &Panel) -> String {
+    let pitch = pitch(panel);
     let mut path = String::new();
     for (row, marks) in panel.marks.chunks(panel.cols).enumerate() {
         let mut col = 0;
         for run in marks.chunk_by(|a, b| a == b) {
             if run[0] == Mark::Wall {
-                let length = run.len() * CELL;
-                let _ = write!(path, "M{} {}h{length}v{CELL}h-{length}z", col * CELL, row * CELL);
+                let length = run.len() * pitch;
+                let _ = write!(path, "M{} {}h{length}v{CELL}h-{length}z", col * pitch, row * CELL);
             }
             col += run.len();
         }

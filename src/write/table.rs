@@ -14,7 +14,7 @@ use crate::notation::formula::{is_formula, starts_formula};
 use crate::notation::json_text::append_strict_json;
 use crate::notation::moves::Moves;
 use crate::notation::value::{Extent, Form, Value};
-use crate::puzzles::common::grid::{GridView, spell_cells};
+use crate::puzzles::common::grid::GridView;
 
 /// Bytes that need no thought in any format: never quoted, escaped or taken for a formula.
 static IS_PLAIN: [bool; 256] = {
@@ -184,7 +184,7 @@ impl Row<'_> {
     pub fn board(&mut self, grid: GridView<'_>) {
         self.lead();
         self.quote();
-        spell_cells(grid.cells, grid.cols, self.out);
+        grid.spell(self.out);
         self.quote();
     }
 

@@ -68,6 +68,7 @@ fn the_page_stands_alone_escapes_its_text_and_keeps_answers_apart() {
         !puzzles.contains("RYAN") && !puzzles.contains("<polyline") && answers.contains("RYAN")
     );
     assert_eq!(answers.matches("<polyline").count(), 4);
+    assert!(answers.contains("Difficulty 2") && !puzzles.contains("Difficulty"));
     sandbox.pipe("show -o key.pdf", input).exits(2).says("print the page");
 }
 
@@ -91,10 +92,10 @@ fn the_sheet_that_is_handed_out_says_nothing_of_the_solution() {
         let page = sandbox.read("key.html");
         let (puzzles, answers) = page.split_once("<section class=\"answers\">").unwrap();
         // Only the hands may differ.
-        (puzzles.replace("#hand4-3", "#hand4-0"), answers.contains("Difficulty 1"))
+        (puzzles.replace("#hand4-3", "#hand4-0"), answers.contains("1 press"))
     };
-    let (solved, shows_difficulty) = sheet("", "3300/3000/0000/0000");
-    assert!(shows_difficulty);
+    let (solved, has_answer) = sheet("", "3300/3000/0000/0000");
+    assert!(has_answer);
     assert_eq!(sheet("", "3000/0000/0000/0000").0, solved);
     assert_eq!(sheet("--max-search 0", "3300/3000/0000/0000").0, solved);
 }

@@ -33,6 +33,8 @@ impl Excluded {
         let options = ReadOptions {
             states: job.recipe.states,
             size: Some(job.recipe.size),
+            // Its cells would be taken for another puzzle's.
+            puzzle: job.recipe.kind.descriptor().cells.are_words.then_some(job.recipe.kind),
             ..ReadOptions::default()
         };
         let inputs = Inputs { paths: job.exclude.clone(), options, ..Inputs::default() };

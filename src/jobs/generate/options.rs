@@ -76,7 +76,7 @@ impl Generate {
         let generator = self.generator(&Stop::default()).ok()?;
         self.check(&*generator).ok()?;
         let fault = generator.fault(self.quota() > 0, self.unique || !self.exclude.is_empty())?;
-        Some(match self.recipe.edition {
+        Some(match self.recipe.real_edition() {
             Edition::First => format!("in edition 1, {fault}; give --edition 2 for a new set"),
             Edition::Second => format!("{fault}; widen --difficulty to hide the impossible ones"),
         })
@@ -94,7 +94,7 @@ impl Generate {
     /// The job with the seed that its streams start from. In edition 1, all orders share those.
     pub(super) fn with_own_seed(&self, generator: &dyn Generator) -> Self {
         let order = [generator.numbers(), vec![self.count, self.quota()]].concat();
-        let seed = match self.recipe.edition {
+        let seed = match self.recipe.real_edition() {
             Edition::First => self.seed,
             Edition::Second => Random::seed_of_order(self.seed, self.recipe.kind.name(), &order),
         };

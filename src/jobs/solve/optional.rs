@@ -51,7 +51,7 @@ impl<'a> Optional<'a> {
         let proof = if is_impossible { &answers.proofs[board] } else { "" };
         Self {
             kind: Some(series.model.kind()),
-            grid: GridView { cells, cols },
+            grid: GridView { cells, cols, words: None },
             states: series.model.states(),
             moves,
             difficulty: presses.into(),

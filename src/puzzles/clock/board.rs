@@ -5,6 +5,7 @@ use fearless_simd::{prelude::*, u8x64};
 use crate::bits::live_lanes;
 use crate::puzzles::common::descriptor::{Alphabet, Descriptor};
 use crate::puzzles::common::fingerprint::Essence;
+use crate::puzzles::common::generator::Edition;
 use crate::puzzles::common::grid::Grid;
 use crate::puzzles::common::states::{DEFAULT_STATES, StatesEvidence};
 use crate::puzzles::common::steps::press_or_path;
@@ -18,11 +19,14 @@ pub const CLOCK: Descriptor = Descriptor {
     cells: Alphabet {
         ranges: &[b'0'..=b'9'],
         words: &["digits"],
+        are_words: false,
         are_digits: true,
         risky_runs: &[b"0"],
     },
     is_square_when_flat: true,
     has_states: true,
+    usual_size: (8, 8),
+    earliest_edition: Edition::First,
     recipe_flags: &["--states"],
     essence: Essence::of_cells,
     read_move: press_or_path,

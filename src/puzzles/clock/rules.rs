@@ -61,7 +61,7 @@ impl Rules for Clock<'_> {
         for (step, number) in steps.iter().zip(1..) {
             match step {
                 Err(cause) => return Err(format!("step {number}: {cause}")),
-                Ok(Move::Remove { .. }) => {
+                Ok(Move::Remove { .. } | Move::Join { .. }) => {
                     return Err(format!("step {number}: a press is [row, col, times]"));
                 }
                 Ok(Move::Press { at, .. }) if at.0 >= rows || at.1 >= cols => {

@@ -9,7 +9,7 @@ use super::base::Base;
 use super::drawing::Drawing;
 use super::effort::Effort;
 use super::fingerprint::Essence;
-use super::generator::{Generator, Order};
+use super::generator::{Edition, Generator, Order};
 use super::grade::{Rules, Step};
 use super::grid::{Grid, GridView};
 use super::solution::Solution;
@@ -27,6 +27,9 @@ pub struct Descriptor {
     pub is_square_when_flat: bool,
     /// Whether `--states` and a record's `states` apply.
     pub has_states: bool,
+    /// What `generate` makes unless it is told otherwise.
+    pub usual_size: (usize, usize),
+    pub earliest_edition: Edition,
     /// The flags of `generate` that are its own.
     pub recipe_flags: &'static [&'static str],
     /// What its fingerprint is made of.
@@ -42,6 +45,8 @@ pub struct Alphabet {
     pub ranges: &'static [RangeInclusive<u8>],
     /// The same in words, for messages.
     pub words: &'static [&'static str],
+    /// The cells are words instead. Nothing then tells the puzzle but its name.
+    pub are_words: bool,
     /// Other tools take them for numbers, and drop leading zeros.
     pub are_digits: bool,
     /// Runs of cells that mean something else in some spelling, such as numpy's `...`.
@@ -49,10 +54,12 @@ pub struct Alphabet {
 }
 
 /// What a user or a record says of a board's rules.
-#[derive(Clone, Copy, Debug, Default, PartialEq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
 pub struct Parameters {
     /// `None` if nobody gave them.
     pub states: Option<u8>,
+    /// Paths must stay on the board.
+    pub is_inside: bool,
 }
 
 /// A board that has passed a puzzle's check, and what the check has learned of it.
@@ -86,6 +93,11 @@ pub trait Puzzle: Clone + Debug + Default {
     /// 0 for a puzzle without states.
     fn states(&self) -> u8 {
         0
+    }
+
+    /// Whether its paths stay on the board, though its rules could let them leave it.
+    fn is_inside(&self) -> bool {
+        false
     }
 
     /// How high the hands go, if the board was read with the default states.

@@ -1,14 +1,21 @@
 //! A board and its solution as a picture, in terms that any renderer can draw.
 
-use super::grid::Point;
+use std::collections::HashMap;
+use std::sync::Arc;
+
+use super::grid::{GridView, Point, cells_along};
+use super::names::{EMPTY, WALL};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Mark {
     Empty,
+    /// In the margin around the board.
+    Outside,
     Wall,
-    Tile(u8),
+    /// By its index among the panel's names.
+    Tile(u16),
     /// A tile that the panel is about.
-    Chosen(u8),
+    Chosen(u16),
     /// A clock hand, `value` turns of `states` past twelve.
     Hand {
         value: u8,
@@ -19,17 +26,20 @@ pub enum Mark {
 }
 
 /// A numbered path between two chosen tiles.
+#[derive(Clone)]
 pub struct Route {
     pub number: usize,
     pub corners: Vec<Point>,
 }
 
+#[derive(Clone)]
 pub struct Panel {
     pub caption: String,
     pub rows: usize,
     pub cols: usize,
     /// In reading order.
     pub marks: Vec<Mark>,
+    pub names: Arc<[String]>,
     pub routes: Vec<Route>,
 }
 
@@ -48,7 +58,62 @@ pub struct Drawing {
 
 impl Panel {
     pub fn new(caption: impl Into<String>, cols: usize, marks: Vec<Mark>) -> Self {
-        Self { caption: caption.into(), rows: marks.len() / cols, cols, marks, routes: Vec::new() }
+        Self {
+            caption: caption.into(),
+            rows: marks.len() / cols,
+            cols,
+            marks,
+            names: Arc::default(),
+            routes: Vec::new(),
+        }
+    }
+
+    /// A board of tiles, empty cells and walls.
+    pub fn of_tiles(caption: &str, grid: GridView<'_>) -> Self {
+        let mut names = Vec::<String>::new();
+        let mut mark = |(cell, &content): (usize, &u8)| match content {
+            EMPTY => Mark::Empty,
+            WALL => Mark::Wall,
+            _ => {
+                let name = grid.word(cell);
+                let known = names.iter().position(|known| known == name);
+                Mark::Tile(known.unwrap_or_else(|| {
+                    names.push(name.into());
+                    names.len() - 1
+                }) as u16)
+            }
+        };
+        let marks = grid.cells.iter().enumerate().map(&mut mark).collect();
+        Self { names: names.into(), ..Self::new(caption, grid.cols, marks) }
+    }
+
+    /// The same inside a margin of one cell, for paths that leave the board.
+    pub fn with_margin(&self) -> Self {
+        let cols = self.cols + 2;
+        let mut marks = vec![Mark::Outside; (self.rows + 2) * cols];
+        for (row, inner) in marks.chunks_mut(cols).skip(1).zip(self.marks.chunks(self.cols)) {
+            row[1..=self.cols].copy_from_slice(inner);
+        }
+        Self { names: self.names.clone(), ..Self::new(&self.caption, cols, marks) }
+    }
+
+    /// 1 if it has a margin, and else 0.
+    pub fn margin(&self) -> usize {
+        usize::from(self.marks[0] == Mark::Outside)
+    }
+
+    /// Whether any two of its routes have a cell in common.
+    pub fn has_meeting_routes(&self) -> bool {
+        let mut owners = HashMap::new();
+        let mut cells = self
+            .routes
+            .iter()
+            .flat_map(|route| cells_along(&route.corners).map(|at| (at, route.number)));
+        cells.any(|(at, number)| *owners.entry(at).or_insert(number) != number)
+    }
+
+    pub fn name(&self, index: u16) -> &str {
+        &self.names[usize::from(index)]
     }
 }
 

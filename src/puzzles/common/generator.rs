@@ -10,7 +10,7 @@ use crate::words::Flaw;
 pub const PATIENCE: u64 = 1_500_000_000;
 
 /// Which generator makes a set. Each gives the same boards for a seed in every release.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 #[non_exhaustive]
 pub enum Edition {
     /// Kept for its seeds. Its sets can give answers away, and leak into each other.
@@ -30,6 +30,8 @@ pub struct Order {
     pub states: Option<u8>,
     pub pairs: Option<usize>,
     pub walls: Option<f64>,
+    pub copies: Option<usize>,
+    pub inside: bool,
 }
 
 /// Makes boards to one order. What it makes of a given [`Random`] must never change.
@@ -61,6 +63,15 @@ pub trait Generator {
 }
 
 impl Order {
+    /// How many cells are walls.
+    pub fn wall_count(&self) -> Result<usize, Flaw> {
+        let fraction = self.walls.unwrap_or(0.0);
+        if !(0.0..=1.0).contains(&fraction) {
+            return Err("--walls is a fraction of the cells, from 0 to 1".into());
+        }
+        Ok((fraction * (self.size.0 * self.size.1) as f64).round() as usize)
+    }
+
     /// The difficulties asked for, cut to those that can exist.
     pub fn band(
         &self,
@@ -92,6 +103,11 @@ pub fn numbers_of(
 ) -> Vec<u64> {
     let band = band.map_or([0; 3], |band| [1, *band.start(), *band.end()]);
     [rows, cols].iter().chain(&band).chain(own).map(|&number| number as u64).collect()
+}
+
+/// `which` is "solvable" or "impossible".
+pub fn found_none(which: &str, boards: &str, tries: u64) -> Flaw {
+    format!("found no {which} {boards} in {tries} tries; there may be none")
 }
 
 pub fn out_of_patience(band: &RangeInclusive<usize>, boards: &str, tries: u64) -> Flaw {

@@ -23,6 +23,11 @@ pub trait Rules {
 
     /// How `answer`, which clears the board, falls short of `best`; `None` if it does not.
     fn shortfall(&self, answer: &str, best: &str) -> Option<String>;
+
+    /// Whether every way to clear the board is as good as the key's.
+    fn ranks_all_alike(&self) -> bool {
+        false
+    }
 }
 
 /// What someone says of a board. `None` is a field that is not there.
@@ -91,7 +96,11 @@ pub struct ReplayError(pub(crate) Flaw);
 
 /// The claim's error is the grade of a reply that has none to be judged.
 pub fn grade(rules: &dyn Rules, best: &Solution, claim: Result<Claim, Grade>) -> Grade {
-    if let Some(obstacle) = best.why_undecided() {
+    let has_moves = |claim: &Claim| matches!(&claim.moves, Some(Ok(steps)) if !steps.is_empty());
+    let needs_no_key = rules.ranks_all_alike() && claim.as_ref().is_ok_and(has_moves);
+    if let Some(obstacle) = best.why_undecided()
+        && !needs_no_key
+    {
         return Grade { verdict: Verdict::Undecided, reason: obstacle.into() };
     }
     match claim.and_then(|claim| Reading::of(&claim, rules, best)?.judge(rules, best)) {
@@ -120,7 +129,9 @@ impl<'a> Reading<'a> {
         let text = claim.answer.as_deref().map(unquoted);
         let answer = match text {
             // A board with no tiles has the empty answer. On any other, a blank is no answer.
-            Some("") if best.answer().is_empty() => Some(String::new()),
+            Some("") if best.answer().is_empty() && best.status() == Status::Solved => {
+                Some(String::new())
+            }
             None | Some("") if proof.is_some() && !has_moves => Some(IMPOSSIBLE.into()),
             Some("") if !has_moves => return Err(Grade::missing("the answer is blank")),
             None | Some("") => None,
@@ -140,7 +151,9 @@ impl<'a> Reading<'a> {
                 "a proof of impossibility is given, but the board can be solved",
             ));
         }
-        if achieved == best.answer() {
+        if achieved == best.answer()
+            || rules.ranks_all_alike() && best.status() != Status::Impossible
+        {
             return Ok(());
         }
         match rules.shortfall(&achieved, best.answer()) {

@@ -1,6 +1,8 @@
-//! A rectangle of cells, each held as the ASCII character that spells it.
+//! A rectangle of cells, each held as the ASCII character that spells it, or as a word.
 
 use std::fmt;
+
+use super::names::Words;
 
 /// Bytes kept past the last cell, so that a whole vector can be loaded or stored at any cell.
 pub const SLACK: usize = 128;
@@ -14,6 +16,8 @@ pub struct Grid {
     rows: usize,
     cols: usize,
     bytes: Vec<u8>,
+    /// Only if the cells are words. The bytes then only tell names from the rest.
+    words: Option<Box<Words>>,
 }
 
 impl Grid {
@@ -29,13 +33,35 @@ impl Grid {
 
     pub fn copy_from(&mut self, other: &Self) {
         self.set(other.rows, other.cols, other.cells());
+        self.words.clone_from(&other.words);
     }
 
-    /// Changes the shape, keeping cells in reading order. Returns the cells with their slack.
+    pub fn of_words<'a>(cols: usize, cells: impl Iterator<Item = &'a str>) -> Self {
+        let mut words = Words::default();
+        let bytes: Vec<u8> = cells.map(|word| words.push(word)).collect();
+        let mut grid = Self::new(bytes.len() / cols, cols, &bytes);
+        grid.set_words(words);
+        grid
+    }
+
+    /// Gives the cells that have just been set their words.
+    pub fn set_words(&mut self, words: Words) {
+        self.words = Some(Box::new(words));
+    }
+
+    /// Cuts the same cells into other rows.
+    pub fn recut(&mut self, rows: usize, cols: usize) {
+        debug_assert_eq!(rows * cols, self.len());
+        self.rows = rows;
+        self.cols = cols;
+    }
+
+    /// Changes the shape, for cells of one byte. Returns the cells with their slack.
     #[inline]
     pub fn reshape(&mut self, rows: usize, cols: usize) -> &mut [u8] {
         self.rows = rows;
         self.cols = cols;
+        self.words = None;
         if self.bytes.len() < rows * cols + SLACK {
             self.bytes.resize(rows * cols + SLACK, 0);
         }
@@ -65,7 +91,7 @@ impl Grid {
 
     #[inline(always)]
     pub fn view(&self) -> GridView<'_> {
-        GridView { cells: self.cells(), cols: self.cols }
+        GridView { cells: self.cells(), cols: self.cols, words: self.words.as_deref() }
     }
 
     pub fn cells_mut(&mut self) -> &mut [u8] {
@@ -88,27 +114,39 @@ impl Grid {
 }
 
 /// A board's cells, wherever they are held.
-#[derive(Clone, Copy, Default)]
+#[derive(Clone, Copy, Default, PartialEq, Eq, Hash)]
 pub struct GridView<'a> {
     pub cells: &'a [u8],
     pub cols: usize,
+    pub words: Option<&'a Words>,
 }
 
-impl GridView<'_> {
+impl<'a> GridView<'a> {
     pub fn rows(self) -> usize {
         self.cells.len().checked_div(self.cols).unwrap_or(0)
     }
-}
 
-/// Appends the rows joined by `/`. A single row ends in `/`, which tells it from flat text.
-#[inline]
-pub fn spell_cells(cells: &[u8], cols: usize, out: &mut Vec<u8>) {
-    for row in cells.chunks(cols.max(1)) {
-        out.extend_from_slice(row);
-        out.push(b'/');
+    /// The text of the cell at this index.
+    pub fn word(self, cell: usize) -> &'a str {
+        match self.words {
+            Some(words) => words.get(cell),
+            None => str::from_utf8(&self.cells[cell..=cell]).unwrap_or_default(),
+        }
     }
-    if cells.len() > cols {
-        out.pop();
+
+    /// Appends the rows joined by `/`. A single row ends in `/`, which tells it from flat text.
+    #[inline]
+    pub fn spell(self, out: &mut Vec<u8>) {
+        if let Some(words) = self.words {
+            return words.spell(self.cols, out);
+        }
+        for row in self.cells.chunks(self.cols.max(1)) {
+            out.extend_from_slice(row);
+            out.push(b'/');
+        }
+        if self.cells.len() > self.cols {
+            out.pop();
+        }
     }
 }
 
@@ -126,14 +164,14 @@ pub fn cells_along(corners: &[Point]) -> impl Iterator<Item = Point> {
 
 impl PartialEq for Grid {
     fn eq(&self, other: &Self) -> bool {
-        self.cols == other.cols && self.cells() == other.cells()
+        self.view() == other.view()
     }
 }
 
 impl fmt::Display for Grid {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let mut text = Vec::new();
-        spell_cells(self.cells(), self.cols, &mut text);
+        self.view().spell(&mut text);
         f.write_str(&String::from_utf8_lossy(&text))
     }
 }

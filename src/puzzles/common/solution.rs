@@ -17,13 +17,14 @@ pub enum Method {
     Exhaustive,
 }
 
-/// How, and how far, to search a clock board.
+/// How, and how far, to search a board.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
 #[non_exhaustive]
 pub struct Search {
     /// Which first rows to try.
     pub method: Method,
-    /// The most first rows to try. A board that needs more is [`Status::Undecided`].
+    /// The most first rows to try for a clock, or steps to take for onet. A board that needs more is
+    /// [`Status::Undecided`].
     pub max_search: u64,
 }
 
@@ -66,6 +67,16 @@ pub enum Move {
         /// The other tile.
         to: (usize, usize),
     },
+    /// Removes a pair of onet tiles.
+    Join {
+        /// One tile.
+        from: (usize, usize),
+        /// The path's corners, of which -1 and the board's size are just outside it. With none, a
+        /// replay takes any path.
+        bends: [Option<(i32, i32)>; 2],
+        /// The other tile.
+        to: (usize, usize),
+    },
 }
 
 /// The parts of a solution that cost time, and so are made only on request.
@@ -74,6 +85,21 @@ pub struct Detail {
     pub moves: bool,
     pub difficulty: bool,
     pub proof: bool,
+}
+
+impl Move {
+    /// A path's ends and corners, in order. A press has none.
+    pub(crate) fn corners(self) -> Vec<(i64, i64)> {
+        let signed = |(row, col): (usize, usize)| (row as i64, col as i64);
+        let (from, bends, to) = match self {
+            Self::Press { .. } => return Vec::new(),
+            Self::Remove { from, bend, to } => (from, [bend.map(signed), None], to),
+            Self::Join { from, bends, to } => {
+                (from, bends.map(|bend| bend.map(|(row, col)| (row.into(), col.into()))), to)
+            }
+        };
+        [Some(signed(from)), bends[0], bends[1], Some(signed(to))].into_iter().flatten().collect()
+    }
 }
 
 impl Status {
@@ -124,8 +150,8 @@ impl Solution {
         &self.answer
     }
 
-    /// Clock: the fewest presses. Shisen: the rounds needed when each round removes every free
-    /// pair. 0 unless solved.
+    /// Clock: the fewest presses. Tiles: the rounds needed when each round removes every free
+    /// pair of the solution. 0 unless solved.
     pub fn difficulty(&self) -> u32 {
         self.difficulty
     }
@@ -136,7 +162,8 @@ impl Solution {
     }
 
     /// Why the board is impossible, and empty if it is not. Clock: a grid of weights whose
-    /// weighted sum no press changes. Shisen: the letters that can never be removed.
+    /// weighted sum no press changes. Shisen: the letters that can never be removed. Onet:
+    /// a board of the tiles that can never be removed, or nothing if the proof is a search.
     pub fn proof(&self) -> &str {
         &self.proof
     }

@@ -2,13 +2,13 @@
 
 use crate::puzzles::common::descriptor::{Alphabet, Descriptor};
 use crate::puzzles::common::fingerprint::{Essence, FIRST_NAME};
+use crate::puzzles::common::generator::Edition;
 use crate::puzzles::common::grid::GridView;
+use crate::puzzles::common::names::{EMPTY, WALL};
 use crate::puzzles::common::steps::press_or_path;
 
 pub const MAX_SIDE: usize = 1000;
 pub const LETTERS: usize = 26;
-pub const EMPTY: u8 = b'.';
-pub const WALL: u8 = b'*';
 
 pub const SHISEN: Descriptor = Descriptor {
     name: "shisen",
@@ -16,11 +16,14 @@ pub const SHISEN: Descriptor = Descriptor {
     cells: Alphabet {
         ranges: &[b'A'..=b'Z', EMPTY..=EMPTY, WALL..=WALL],
         words: &["letters", "'.'", "'*'"],
+        are_words: false,
         are_digits: false,
         risky_runs: &[b".", b"NULL"],
     },
     is_square_when_flat: false,
     has_states: false,
+    usual_size: (8, 8),
+    earliest_edition: Edition::First,
     recipe_flags: &["--pairs", "--walls"],
     essence,
     read_move: press_or_path,

@@ -8,15 +8,16 @@ use std::ops::RangeInclusive;
 
 use fearless_simd::{Level, dispatch};
 
-use super::board::{EMPTY, LETTERS, WALL};
+use super::board::LETTERS;
 use super::pairs::{Pairs, Shisen};
 use super::patch::Patch;
 use super::solve::ShisenSolver;
 use super::twin::{Likeness, ShisenTwin};
 use crate::puzzles::common::generator::{
-    Edition, Generator, Order, PATIENCE, numbers_of, out_of_patience,
+    Edition, Generator, Order, PATIENCE, found_none, numbers_of, out_of_patience,
 };
 use crate::puzzles::common::grid::{Grid, Point, cells_along};
+use crate::puzzles::common::names::{EMPTY, WALL};
 use crate::puzzles::common::random::Random;
 use crate::puzzles::common::solution::{Detail, Solution, Status};
 use crate::stop::Stop;
@@ -56,12 +57,8 @@ pub struct ShisenGenerator {
 impl ShisenGenerator {
     pub fn new(order: &Order, stop: Stop) -> Result<Self, Flaw> {
         let (rows, cols) = order.size;
-        let fraction = order.walls.unwrap_or(0.0);
-        if !(0.0..=1.0).contains(&fraction) {
-            return Err("--walls is a fraction of the cells, from 0 to 1".into());
-        }
         let cells = rows * cols;
-        let walls = (fraction * cells as f64).round() as usize;
+        let walls = order.wall_count()?;
         let pairs = order.pairs.unwrap_or(((cells - walls) / 2).clamp(1, LETTERS));
         let content =
             format!("{} and {}", counted(pairs, "pair", "pairs"), counted(walls, "wall", "walls"));
@@ -214,11 +211,7 @@ impl ShisenGenerator {
                 return Ok(());
             }
         }
-        Err(self.found_none("impossible", tries))
-    }
-
-    fn found_none(&self, which: &str, tries: u64) -> Flaw {
-        format!("found no {which} {} in {tries} tries; there may be none", self.boards)
+        Err(found_none("impossible", &self.boards, tries))
     }
 
     fn make_from_patch(
@@ -260,7 +253,9 @@ impl ShisenGenerator {
         }
         Err(match &self.band {
             Some(band) if !impossible => out_of_patience(band, &self.boards, tries),
-            _ => self.found_none(if impossible { "impossible" } else { "solvable" }, tries),
+            _ => {
+                found_none(if impossible { "impossible" } else { "solvable" }, &self.boards, tries)
+            }
         })
     }
 }

@@ -2,9 +2,10 @@
 
 use fearless_simd::{prelude::*, u8x64};
 
-use super::board::{EMPTY, LETTERS, MAX_SIDE, SHISEN, WALL};
+use super::board::{LETTERS, MAX_SIDE, SHISEN};
 use crate::bits::{bits, live_lanes};
 use crate::puzzles::common::grid::{Grid, Point};
+use crate::puzzles::common::names::{EMPTY, WALL};
 use crate::words::{Flaw, counted};
 
 /// A valid board, and where its tiles are.

@@ -3,11 +3,11 @@
 //! It starts as solid cells with no names. Each round picks pairs of them that can be joined now
 //! but could not a round earlier, and takes them away. The solid cells left over become walls.
 
-use super::board::{EMPTY, WALL};
 use super::pieces::{MOST_PIECES, Pieces};
 use crate::bits::{bits, live_lanes};
 use crate::puzzles::common::generator::Edition;
 use crate::puzzles::common::grid::{Grid, Point};
+use crate::puzzles::common::names::{EMPTY, WALL};
 use crate::puzzles::common::random::Random;
 
 /// How often edition 2 re-pairs cells, to finish in the round that it aims at.

@@ -1,10 +1,10 @@
 //! The rules of shisen, by walking each path over the grid.
 
-use super::board::{EMPTY, WALL};
 use super::pairs::Shisen;
 use crate::puzzles::common::base::Base;
 use crate::puzzles::common::grade::{Rules, Step};
 use crate::puzzles::common::grid::{Grid, Point, cells_along};
+use crate::puzzles::common::names::{EMPTY, WALL};
 use crate::puzzles::common::solution::{Move, Solution};
 use crate::words::Flaw;
 

@@ -10,8 +10,8 @@
 //!
 //! Other tiles are then moved until as many neighbours are equal as before.
 
-use super::board::WALL;
 use crate::puzzles::common::grid::Grid;
+use crate::puzzles::common::names::WALL;
 use crate::puzzles::common::neighbours::swap_counting;
 use crate::puzzles::common::random::Random;
 

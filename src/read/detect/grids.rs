@@ -26,9 +26,10 @@ pub fn looks_like_grids(head: &[u8], options: &ReadOptions) -> bool {
     let line = |text| Line { text, look: RowLook::of(text, options.notation()) };
     let lines: Vec<_> =
         text.split(['\n', '\r']).take(SAMPLED_LINES).map(str::trim).map(line).collect();
+    let has_words = options.notation().has_words();
     let are_alike = |a: &Line<'_>, b: &Line<'_>| {
-        a.could_be_row()
-            && b.could_be_row()
+        a.could_be_row(has_words)
+            && b.could_be_row(has_words)
             && a.look.width == b.look.width
             && a.look.is_akin_to(b.look)
     };
@@ -40,10 +41,11 @@ pub fn looks_like_grids(head: &[u8], options: &ReadOptions) -> bool {
 }
 
 impl Line<'_> {
-    fn could_be_row(&self) -> bool {
+    fn could_be_row(&self, has_words: bool) -> bool {
         let mut words = self.text.split([' ', '\t', ',']);
-        let has_single_cells = !self.look.is_spaced || words.all(|word| word.chars().count() <= 1);
-        let could_be_csv = self.text.contains([',', '\t']) && !self.look.is_pure;
+        let has_single_cells =
+            has_words || !self.look.is_spaced || words.all(|word| word.chars().count() <= 1);
+        let could_be_csv = self.text.contains([',', '\t']) && (has_words || !self.look.is_pure);
         self.look.width > 1
             && has_single_cells
             && !could_be_csv

@@ -9,7 +9,7 @@ pub enum Family {
     Digits,
     Capitals,
     Small,
-    /// No letters or digits, as in an empty row of tiles; or the symbols of `--cells`.
+    /// No letters or digits, as in an empty row of tiles; the symbols of `--cells`; or names.
     Marks,
     /// Not the symbols of `--cells`.
     Foreign,
@@ -39,6 +39,7 @@ impl RowLook {
         let mut odd_marks = 0;
         for character in row.chars().filter(|&c| !is_gap(c) && c != EMOJI_SELECTOR) {
             let family = match (notation.symbols, character) {
+                _ if notation.has_words() => Family::Marks,
                 (Some(symbols), _) if symbols.digit_of(character).is_some() => Family::Marks,
                 (Some(_), _) => Family::Foreign,
                 (None, '0'..='9') => Family::Digits,

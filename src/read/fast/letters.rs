@@ -21,7 +21,9 @@ pub enum Letters {
 impl Letters {
     /// `None` unless each cell is one byte.
     pub fn new(kind: Kind, symbols: Option<Symbols>) -> Option<Self> {
-        let Some(symbols) = symbols else { return Some(Self::Cells(kind)) };
+        let Some(symbols) = symbols else {
+            return (!kind.descriptor().cells.are_words).then_some(Self::Cells(kind));
+        };
         let text = symbols.to_string();
         text.is_ascii().then(|| Self::Symbols(text.into()))
     }

@@ -128,11 +128,15 @@ fn moves<'a>(cells: impl Iterator<Item = Cell<'a>>) -> ArrayRef {
     for text in cells {
         let steps = lists.values();
         let mut number = None;
+        let mut sign = 1;
         for &byte in text.unwrap_or_default() {
-            if byte.is_ascii_digit() {
+            if byte == b'-' {
+                sign = -1;
+            } else if byte.is_ascii_digit() {
                 number = Some(10 * number.unwrap_or(0) + i32::from(byte - b'0'));
             } else if let Some(number) = number.take() {
-                steps.values().append_value(number);
+                steps.values().append_value(sign * number);
+                sign = 1;
                 if byte == b']' {
                     steps.append(true);
                 }
