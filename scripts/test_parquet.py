@@ -64,6 +64,22 @@ class Parquet(unittest.TestCase):
         with open("duck.parquet", "rb") as file:
             self.assertEqual(len(rows("solve", input=file.read())), 300)
 
+    def test_onet_as_numbers_and_as_words(self):
+        numbers = [[10, 0, 7], [7, 0, 10]]
+        words = [["cat", ".", "개"], ["개", "*", "cat"]]
+        for board, answer in [(numbers, "7 10"), (words, "cat 개")]:
+            pq.write_table(pa.table({"board": [board]}), "a.parquet")
+            run("solve", "a.parquet", "--puzzle=onet", "--with=moves", "-o", "key.parquet")
+            [key] = pq.read_table("key.parquet").to_pylist()
+            self.assertEqual([key], rows("solve", "a.parquet", "--puzzle=onet", "--with=moves"))
+            self.assertEqual(key["answer"], answer)
+
+    def test_a_number_in_a_path_indexes_a_list(self):
+        tries = [[{"text": "3"}, {"text": board}] for board in self.boards]
+        pq.write_table(pa.table({"tries": tries}), "a.parquet")
+        for index in (1, -1):
+            self.assert_keyed("a.parquet", f"--board-field=tries.{index}.text")
+
     def test_ids_and_kept_columns_keep_their_types(self):
         when = datetime.datetime(2020, 1, 2, tzinfo=datetime.UTC)
         table = pa.table(

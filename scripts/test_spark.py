@@ -57,6 +57,7 @@ class SparkJob(unittest.TestCase):
                 file.write(',\r\n\r\n5" tile,AA\r\n' * (index % 9 == 0))
         lines = [json.dumps({"id": f"p{n}", "board": b, "note": "x"}) for n, b in enumerate(boards)]
         lines[50:50] = ["", "{broken", *[json.dumps({"note": "no board " * 100})] * 5]
+        lines += ['{"id": "o", "kind": "onet", "board": "1 12 1/12 . .", "note": "x"}'] * 3
         (self.folder / "in/b.jsonl").write_text("\n".join(lines))
         (self.folder / "in/c.csv").write_text("id,board,note\n")
 

@@ -1,5 +1,5 @@
-//! Exact answer keys for two puzzles: **clock** (Lights Out with 2 to 10 states) and **shisen**
-//! (Shisen-Sho with one bend).
+//! Exact answer keys for three puzzles: **clock** (Lights Out with 2 to 10 states), **shisen**
+//! (Shisen-Sho with one bend) and **onet** (Shisen-Sho by the classic rules).
 //!
 //! For one board, parse a [`Board`], solve it, and replay the moves if you want to check them:
 //!
@@ -11,6 +11,18 @@
 //! assert_eq!(solution.answer(), "3");
 //! assert_eq!(solution.moves()[0], Move::Press { at: (1, 1), times: 1 });
 //! assert_eq!(board.replay(solution.moves())?, "3");
+//! # Ok::<(), Box<dyn std::error::Error>>(())
+//! ```
+//!
+//! Cells do not tell an onet board from the others, so it is named:
+//!
+//! ```
+//! use puzzlekey::{Board, Kind, ReadOptions};
+//!
+//! let mut options = ReadOptions::default();
+//! options.puzzle = Some(Kind::Onet);
+//! let board = Board::parse_with("1 2 1 2/2 1 2 1", &options)?;
+//! assert_eq!(board.solve().answer(), "1 1 2 2");
 //! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
 //!

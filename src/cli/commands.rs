@@ -24,16 +24,18 @@ const COLUMNS: &[(&str, Column)] = &[
     ("fingerprint", Column::Fingerprint),
 ];
 
-/// Exact answer keys for clock (Lights Out) and shisen (Shisen-Sho) boards
+/// Exact answer keys for clock (Lights Out), shisen and onet (Shisen-Sho) boards
 #[derive(Parser)]
 #[command(
     version,
     max_term_width = 100,
     after_help = "\
-A board is its rows joined by /, and its cells tell the puzzles apart:
+A board is its rows joined by /, and its cells tell clock from shisen:
   clock   0330/3223/0320/0333   Digits. The answer is the fewest presses that bring all to 0.
   shisen  DBA/C*A/CDB           Pairs of letters, . for empty and * for a wall. The answer is
                                 the alphabetically first order that removes every pair.
+  onet    1 2 1 2/2 1 2 1       Named tiles, and two bends; give --puzzle onet. The answer is
+                                the first order that removes every tile.
 
 Examples:
   puzzlekey show --board NRYN/ARYA
@@ -159,10 +161,10 @@ pub struct GenerateArgs {
     /// The generator. Use 2; 1 is kept for its seeds [default: 1 with --seed, else 2]
     #[arg(long, value_name = "1|2", value_parser = one_of(EDITIONS), hide_possible_values = true)]
     edition: Option<Edition>,
-    /// The shape, such as 4x6 or 8
-    #[arg(long, value_name = "RxC", default_value = "8", value_parser = values::size)]
-    size: (usize, usize),
-    /// Fewest presses (clock) or rounds (shisen), as the solver measures them; both ends count
+    /// The shape, such as 4x6 or 8 [default: 8, and 8x18 for onet]
+    #[arg(long, value_name = "RxC", value_parser = values::size)]
+    size: Option<(usize, usize)>,
+    /// Fewest presses (clock) or rounds (tiles), as the solver measures them; both ends count
     #[arg(long, value_name = "MIN..MAX", value_parser = values::range)]
     difficulty: Option<RangeInclusive<u32>>,
     /// The exact share of impossible boards, mixed through the set
@@ -180,12 +182,18 @@ pub struct GenerateArgs {
     /// The states of a hand, 2 to 10 [default: 4]
     #[arg(long, value_name = "K", help_heading = "Clock")]
     states: Option<u8>,
-    /// The pairs on each board [default: as many as fit, up to 26]
-    #[arg(long, value_name = "P", help_heading = "Shisen")]
+    /// Shisen: the pairs on each board [default: as many as fit, up to 26]
+    #[arg(long, value_name = "P", help_heading = "Tiles")]
     pairs: Option<usize>,
     /// The share of the cells that are walls [default: 0]
-    #[arg(long, value_name = "FRACTION", help_heading = "Shisen")]
+    #[arg(long, value_name = "FRACTION", help_heading = "Tiles")]
     walls: Option<f64>,
+    /// Onet: the tiles of each name [default: 4]
+    #[arg(long, value_name = "N", help_heading = "Tiles")]
+    copies: Option<usize>,
+    /// Onet: paths must stay on the board
+    #[arg(long, help_heading = "Tiles")]
+    inside: bool,
     #[command(flatten)]
     output: OutputFlags,
 }
@@ -206,7 +214,9 @@ impl GenerateArgs {
         let mut job = Generate::new(self.kind, self.count, seed);
         let recipe = &mut job.recipe;
         recipe.edition = edition;
-        recipe.size = self.size;
+        recipe.size = self.size.unwrap_or(recipe.size);
+        recipe.copies = self.copies;
+        recipe.inside = self.inside;
         recipe.difficulty = self.difficulty;
         recipe.states = self.states;
         recipe.pairs = self.pairs;

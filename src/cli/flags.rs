@@ -100,6 +100,9 @@ pub struct ReadFlags {
     /// The puzzle of the records whose kind names none
     #[arg(long, value_name = "NAME", value_parser = values::kind())]
     puzzle: Option<Kind>,
+    /// Onet: paths must stay on the board
+    #[arg(long, hide_short_help = true)]
+    inside: bool,
 }
 
 #[derive(Args)]
@@ -139,6 +142,7 @@ impl InputFlags {
         options.states_field = flags.states_field;
         options.cells = flags.cells;
         options.puzzle = flags.puzzle;
+        options.inside = flags.inside;
         inputs
     }
 }
@@ -197,7 +201,7 @@ impl RowFlags {
 #[derive(Args)]
 #[command(next_help_heading = "Solving")]
 pub struct SearchFlags {
-    /// The most first rows to try for one clock board; past it, the board is undecided
+    /// The most first rows (clock) or steps (onet) for one board; past it, the board is undecided
     #[arg(long, value_name = "N", default_value = "2^32", value_parser = values::count)]
     max_search: u64,
 }

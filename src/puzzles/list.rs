@@ -114,4 +114,6 @@ puzzles! {
     Clock(clock: super::clock::puzzle::ClockPuzzle),
     /// Shisen-Sho with one bend: find the alphabetically first removal order.
     Shisen(shisen: super::shisen::puzzle::ShisenPuzzle),
+    /// Shisen-Sho with two bends and any even number of copies: find the first clearing sequence.
+    Onet(onet: super::onet::puzzle::OnetPuzzle),
 }

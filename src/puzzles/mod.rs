@@ -4,6 +4,7 @@ pub mod board;
 pub mod clock;
 pub mod common;
 pub mod list;
+pub mod onet;
 pub mod recipe;
 pub mod shisen;
 pub mod solver;

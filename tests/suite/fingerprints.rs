@@ -15,6 +15,7 @@ fn the_values_are_pinned() {
         ("clock,011/001,2", "2909ad464a40f9f30aec56abb6befbe0"),
         ("shisen,DBA/C*A/CDB,", "0bd83154d012b6f68c435ddc3f3be6be"),
         ("shisen,A..B/..../B*.A,", "2b56ff86993dff856f2323292a5e855d"),
+        ("onet,cat 7 ./7 * cat,", "06468fd22bec925f28732be8955ac35f"),
         (",AAA,", ""),
     ];
     // Enough of each for a series, which has its own way to the column.

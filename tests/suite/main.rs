@@ -18,6 +18,7 @@ mod layouts;
 mod library;
 #[cfg(unix)]
 mod live;
+mod onet;
 #[cfg(feature = "parquet")]
 mod parquet;
 mod reference;

@@ -42,6 +42,21 @@ fn a_set_is_keyed_graded_shown_and_excluded_as_its_text_is() {
 }
 
 #[test]
+fn paths_outside_the_board_come_back_as_they_went() {
+    let sandbox = Sandbox::new();
+    sandbox
+        .run("generate onet --size 6x8 --count 50 --impossible 0.2 --seed 1 -o set.parquet")
+        .exits(0);
+    let solve = "solve set.parquet --with board,moves,proof";
+    let key = sandbox.run(solve).exits(0);
+    assert!(key.out.contains("-1,"));
+    sandbox.run(&format!("{solve} -o key.parquet")).exits(0);
+    sandbox.run("verify key.parquet").exits(0).says("50 of 50 correct");
+    let kept = sandbox.run("solve key.parquet --keep moves").exits(0);
+    assert_eq!(kept.column("moves"), key.column("moves"));
+}
+
+#[test]
 fn a_damaged_file_or_a_value_of_another_type_leaves_no_output() {
     let sandbox = Sandbox::new();
     sandbox.run("generate shisen --count 50 --seed 1 -o set.parquet").exits(0);

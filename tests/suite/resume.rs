@@ -7,6 +7,7 @@ use std::process::{Child, Stdio};
 use serde_json::Value;
 
 use crate::common::{ROOT, Sandbox, filled, wait_until};
+use crate::onet::hopeless_deal;
 
 const CHECKPOINT: &str = ".key.csv.puzzlekey-checkpoint";
 const PART: &str = ".key.csv.puzzlekey-part";
@@ -77,7 +78,9 @@ fn a_run_that_is_killed_again_and_again_ends_with_the_same_key() {
 #[test]
 fn a_signal_ends_a_board_that_would_take_days_and_a_silent_pipe() {
     let sandbox = Sandbox::new();
-    for args in [format!("--board {} --max-search 2^48", filled('0', 39, 39)), "-".into()] {
+    let clock = format!("--board {} --max-search 2^48", filled('0', 39, 39));
+    let onet = format!("--puzzle onet --board {} --max-search 2^48", hopeless_deal());
+    for args in [clock, onet, "-".into()] {
         let mut child = sandbox
             .command(&format!("solve {args} -o key.csv"))
             .stdin(Stdio::piped())

@@ -1,0 +1,95 @@
+//! The cells and limits of an onet board.
+
+use super::field::MAX_SIDE;
+use crate::puzzles::common::base::Base;
+use crate::puzzles::common::descriptor::{Alphabet, Descriptor};
+use crate::puzzles::common::fingerprint::{Essence, FIRST_NAME};
+use crate::puzzles::common::generator::Edition;
+use crate::puzzles::common::grade::Step;
+use crate::puzzles::common::grid::{Grid, GridView};
+use crate::puzzles::common::names::NAMED;
+use crate::puzzles::common::solution::Move;
+use crate::words::{Flaw, counted};
+
+pub const ONET: Descriptor = Descriptor {
+    name: "onet",
+    max_side: MAX_SIDE,
+    cells: Alphabet {
+        ranges: &[],
+        words: &[],
+        are_words: true,
+        are_digits: false,
+        risky_runs: &[],
+    },
+    is_square_when_flat: false,
+    has_states: false,
+    usual_size: (8, 18),
+    earliest_edition: Edition::Second,
+    recipe_flags: &["--copies", "--walls", "--inside"],
+    essence: |grid| Coded::of(grid).cells,
+    read_move,
+    has_press_grid: false,
+};
+
+/// A board whose names are numbered in the answer's order: shorter first, and then by bytes.
+pub struct Coded<'a> {
+    pub cells: Essence,
+    pub names: Vec<&'a str>,
+}
+
+impl<'a> Coded<'a> {
+    pub fn of(grid: GridView<'a>) -> Self {
+        let mut tiles: Vec<_> = (0..grid.cells.len())
+            .filter(|&cell| grid.cells[cell] == NAMED)
+            .map(|cell| (grid.word(cell), cell))
+            .collect();
+        tiles.sort_unstable_by_key(|&(name, _)| (name.len(), name));
+        let mut coded = Self { cells: Essence::of_cells(grid), names: Vec::new() };
+        for (copies, code) in tiles.chunk_by(|a, b| a.0 == b.0).zip(FIRST_NAME..) {
+            coded.names.push(copies[0].0);
+            for &(_, cell) in copies {
+                coded.cells.codes[cell] = code;
+            }
+        }
+        coded
+    }
+}
+
+pub fn check(grid: &Grid) -> Result<(), Flaw> {
+    ONET.check_size(grid.size())?;
+    let Coded { cells, names } = Coded::of(grid.view());
+    let mut counts = vec![0usize; names.len()];
+    for name in cells.codes.iter().filter_map(|code| code.checked_sub(FIRST_NAME)) {
+        counts[usize::from(name)] += 1;
+    }
+    match names.iter().zip(counts).find(|(_, count)| count % 2 == 1) {
+        Some((name, count)) => Err(format!(
+            "tile {name} appears {}, which is odd; each name must appear an even number of times",
+            counted(count, "time", "times")
+        )),
+        None => Ok(()),
+    }
+}
+
+fn read_move(numbers: &[i64], base: Base) -> Step {
+    if !matches!(numbers.len(), 4 | 6 | 8) {
+        let count = counted(numbers.len(), "number", "numbers");
+        return Err(format!("it has {count}; a move has two to four places, of two numbers each"));
+    }
+    let line = |number: i64| {
+        i32::try_from(number.saturating_sub(base.0.into()))
+            .map_err(|_| format!("{number} is out of range"))
+    };
+    let place = |pair: &[i64]| Ok((line(pair[0])?, line(pair[1])?));
+    let places = numbers.chunks(2).map(place).collect::<Result<Vec<_>, Flaw>>()?;
+    let tile = |(row, col): (i32, i32)| match (row.try_into(), col.try_into()) {
+        (Ok(row), Ok(col)) => Ok((row, col)),
+        _ => Err(format!("there is no tile at {}", base.place((row, col)))),
+    };
+    let bends = &places[1..places.len() - 1];
+    Ok(Move::Join {
+        from: tile(places[0])?,
+        bends: [bends.first().copied(), bends.get(1).copied()],
+        to: tile(places[places.len() - 1])?,
+    })
+}

@@ -1,0 +1,65 @@
+//! The picture of an onet board: its steps, or the tiles that can never go.
+
+use super::board::Coded;
+use super::deal::Deal;
+use super::relaxed::Relaxed;
+use super::rules::Onet;
+use super::solve::stuck_grid;
+use crate::puzzles::common::drawing::{Drawing, Panel};
+use crate::puzzles::common::grid::Grid;
+use crate::puzzles::common::solution::{Move, Solution, Status};
+use crate::puzzles::common::step_panels::{StepStyle, draw_steps};
+
+/// Most paths run over the cells that the step before has freed. Keeping them apart on a board with
+/// more cells than this would take a panel for nearly every step.
+const SMALL: usize = 30;
+/// A panel has so many steps, or more if it would take too many panels.
+const STEPS_A_PANEL: usize = 6;
+const MOST_PANELS: usize = 24;
+
+pub fn draw(Onet { grid, is_inside }: Onet<'_>, solution: &Solution) -> Drawing {
+    let bounds = if is_inside { "must stay on the board" } else { "may run around the outside" };
+    let rules = format!(
+        "Remove two equal tiles when a line with at most two bends joins them over empty squares; it \
+         {bounds}. Clear the board, or find that it is impossible."
+    );
+    let mut drawing = Drawing::new(rules, Panel::of_tiles("board", grid.view()));
+    match solution.status() {
+        Status::Solved => {
+            let steps_a_panel = STEPS_A_PANEL.max(solution.moves().len().div_ceil(MOST_PANELS));
+            let keeps_apart = grid.len() <= SMALL;
+            draw_steps(&mut drawing, solution, &StepStyle { steps_a_panel, keeps_apart, gap: " " });
+            if !keeps_apart {
+                drawing.panels.insert(0, order_panel(grid, solution));
+            }
+        }
+        Status::Impossible if solution.proof().is_empty() => {
+            drawing
+                .explanation
+                .push("However the tiles are paired, some are left that block each other.".into());
+        }
+        Status::Impossible => {
+            let deal = Deal::new(&Coded::of(grid.view()).cells, is_inside);
+            let stuck = stuck_grid(grid, &Relaxed::played_out(&deal, &mut 0));
+            drawing.panels.push(Panel::of_tiles("stuck", stuck.view()));
+            drawing.explanation.push("Even if all others go, none of these tiles can reach the place of another like it.".into());
+        }
+        Status::Undecided => {}
+    }
+    drawing
+}
+
+/// The whole solution in one picture.
+fn order_panel(grid: &Grid, solution: &Solution) -> Panel {
+    let mut words: Vec<String> =
+        (0..grid.len()).map(|cell| grid.view().word(cell).into()).collect();
+    for (step, number) in solution.moves().iter().zip(1..) {
+        if let Move::Join { from, to, .. } = *step {
+            for (row, col) in [from, to] {
+                words[row * grid.cols() + col] = format!("{number}");
+            }
+        }
+    }
+    let order = Grid::of_words(grid.cols(), words.iter().map(String::as_str));
+    Panel::of_tiles("the step in which each tile goes", order.view())
+}

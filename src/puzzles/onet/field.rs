@@ -1,0 +1,117 @@
+//! Which cells are taken, as bits, and whether a path joins two.
+
+use crate::puzzles::common::grid::Point;
+
+pub const MAX_SIDE: usize = 32;
+
+/// A cell, counted from 1. Lines 0 and side + 1 are just outside the board.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
+pub struct Spot {
+    pub row: u8,
+    pub col: u8,
+}
+
+/// For each line, a bit for each place on it that no path may cross.
+#[derive(Clone, Debug)]
+pub struct Lines([u64; MAX_SIDE + 2]);
+
+#[derive(Clone, Debug)]
+pub struct Field {
+    pub by_row: Lines,
+    pub by_col: Lines,
+}
+
+impl Spot {
+    /// The cell of this index in reading order.
+    pub fn of(cell: usize, cols: usize) -> Self {
+        Self { row: (cell / cols + 1) as u8, col: (cell % cols + 1) as u8 }
+    }
+
+    /// Counted from 0, as everywhere else.
+    pub fn point(self) -> Point {
+        (usize::from(self.row - 1), usize::from(self.col - 1))
+    }
+
+    #[inline]
+    pub fn touches(self, other: Self) -> bool {
+        self.row.abs_diff(other.row) + self.col.abs_diff(other.col) == 1
+    }
+}
+
+impl Field {
+    /// An empty board.
+    pub fn new((rows, cols): (usize, usize), is_inside: bool) -> Self {
+        let fence = |side: usize| if is_inside { 1 | 1 << (side + 1) } else { 1 << (side + 2) };
+        Self { by_row: Lines([fence(cols); _]), by_col: Lines([fence(rows); _]) }
+    }
+
+    #[inline]
+    pub fn is_taken(&self, spot: Spot) -> bool {
+        self.by_row.0[usize::from(spot.row)] >> spot.col & 1 == 1
+    }
+
+    #[inline]
+    pub fn put(&mut self, Spot { row, col }: Spot) {
+        self.by_row.0[usize::from(row)] |= 1 << col;
+        self.by_col.0[usize::from(col)] |= 1 << row;
+    }
+
+    #[inline]
+    pub fn clear(&mut self, pair: [Spot; 2]) {
+        for Spot { row, col } in pair {
+            self.by_row.0[usize::from(row)] &= !(1 << col);
+            self.by_col.0[usize::from(col)] &= !(1 << row);
+        }
+    }
+
+    /// Whether its four neighbours are taken, so that it can join only one of them.
+    #[inline]
+    pub fn encloses(&self, Spot { row, col }: Spot) -> bool {
+        let beside = self.by_row.0[usize::from(row)] >> (col - 1);
+        let above_and_below = self.by_col.0[usize::from(col)] >> (row - 1);
+        beside & above_and_below & 0b101 == 0b101
+    }
+
+    /// Whether a path of up to three segments joins them. Either may be taken or not.
+    #[inline]
+    pub fn joins(&self, a: Spot, b: Spot) -> bool {
+        self.by_row.crossings([a.row, a.col], [b.row, b.col]) != 0
+            || self.by_col.crossings([a.col, a.row], [b.col, b.row]) != 0
+    }
+}
+
+impl Lines {
+    /// The places at which a path can cross from one cell's line to the other's. Each cell is given
+    /// as its line and its place on that.
+    ///
+    /// ```text
+    /// # . a . . #     a's reach    0 1 1 1 1 0
+    /// . # # . . .     between      1 0 0 1 1 1
+    /// . . . b # .     b's reach    1 1 1 1 0 0
+    ///                 all three    0 0 0 1 0 0
+    /// ```
+    #[inline]
+    pub fn crossings(&self, [line_a, at_a]: [u8; 2], [line_b, at_b]: [u8; 2]) -> u64 {
+        let shared = if line_a == line_b { 1 << at_a | 1 << at_b } else { 0 };
+        let reach_of = |line: u8, at: u8| reach(self.0[usize::from(line)] & !shared, at);
+        let mut open = reach_of(line_a, at_a) & reach_of(line_b, at_b);
+        for line in line_a.min(line_b) + 1..line_a.max(line_b) {
+            if open == 0 {
+                break;
+            }
+            open &= !self.0[usize::from(line)];
+        }
+        open
+    }
+}
+
+/// The run of free places around `at`, with `at` itself.
+#[inline]
+fn reach(line: u64, at: u8) -> u64 {
+    let after = line & (u64::MAX << (at + 1));
+    let before = line & !(u64::MAX << at);
+    let below_next = !after & after.wrapping_sub(1);
+    // The shift puts a bit in, so that a line with nothing before `at` needs no branch.
+    let above_previous = u64::MAX << (before << 1 | 1).ilog2();
+    below_next & above_previous
+}

@@ -1,0 +1,17 @@
+//! Shisen-Sho by the classic rules. `docs/algorithms.md` explains the method.
+
+pub mod board;
+pub mod budget;
+pub mod dead_end;
+pub mod deal;
+pub mod draw;
+pub mod field;
+pub mod generate;
+pub mod logic;
+pub mod path;
+pub mod puzzle;
+pub mod relaxed;
+pub mod rules;
+pub mod search;
+pub mod solve;
+pub mod twin;

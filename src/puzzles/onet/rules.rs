@@ -1,0 +1,235 @@
+//! The rules of onet, by walking each path over the cells. Nothing here is shared with the solver.
+
+use std::collections::HashSet;
+use std::ops::Range;
+
+use crate::puzzles::common::base::Base;
+use crate::puzzles::common::grade::{Rules, Step};
+use crate::puzzles::common::grid::Grid;
+use crate::puzzles::common::names::read_word;
+use crate::puzzles::common::solution::{Solution, Status};
+use crate::words::Flaw;
+
+/// `(row, column)`, which may lie outside the board.
+type Place = (i64, i64);
+
+#[derive(Clone, Copy)]
+pub struct Onet<'a> {
+    pub grid: &'a Grid,
+    pub is_inside: bool,
+}
+
+/// A board in play.
+struct Table<'a> {
+    board: Onet<'a>,
+    cells: Vec<&'a str>,
+    base: Base,
+}
+
+fn is_tile(cell: &str) -> bool {
+    cell != "." && cell != "*"
+}
+
+impl<'a> Table<'a> {
+    fn new(board: Onet<'a>, base: Base) -> Self {
+        let cells = (0..board.grid.len()).map(|cell| board.grid.view().word(cell)).collect();
+        Self { board, cells, base }
+    }
+
+    fn size(&self) -> Place {
+        (self.board.grid.rows() as i64, self.board.grid.cols() as i64)
+    }
+
+    fn index(&self, (row, col): Place) -> Option<usize> {
+        let (rows, cols) = self.size();
+        ((0..rows).contains(&row) && (0..cols).contains(&col)).then(|| (row * cols + col) as usize)
+    }
+
+    fn place(&self, cell: usize) -> Place {
+        (cell as i64 / self.size().1, cell as i64 % self.size().1)
+    }
+
+    /// All is empty outside the board.
+    fn at(&self, place: Place) -> &'a str {
+        self.index(place).map_or(".", |cell| self.cells[cell])
+    }
+
+    fn name_of(&self, place: Place) -> String {
+        let what = if self.at(place) == "*" { "the wall" } else { self.at(place) };
+        format!("{what} at {}", self.base.place(place))
+    }
+
+    /// The rows and the columns that a path may use.
+    fn lines(&self) -> [Range<i64>; 2] {
+        let margin = i64::from(!self.board.is_inside);
+        let (rows, cols) = self.size();
+        [-margin..rows + margin, -margin..cols + margin]
+    }
+
+    /// The first thing in the way between the ends of a path of straight lines.
+    fn obstacle(&self, path: &[Place]) -> Option<Place> {
+        let mut cells = Vec::new();
+        for &[mut at, to] in path.array_windows() {
+            while at != to {
+                at = (at.0 + (to.0 - at.0).signum(), at.1 + (to.1 - at.1).signum());
+                cells.push(at);
+            }
+        }
+        cells.pop();
+        cells.into_iter().find(|&at| self.at(at) != ".")
+    }
+
+    fn has_path(&self, from: Place, to: Place) -> bool {
+        let [rows, cols] = self.lines();
+        let by_row = rows.map(|row| [from, (row, from.1), (row, to.1), to]);
+        let by_col = cols.map(|col| [from, (from.0, col), (to.0, col), to]);
+        by_row.chain(by_col).any(|path| self.obstacle(&path).is_none())
+    }
+
+    fn check_path(&self, path: &[Place]) -> Result<(), Flaw> {
+        let name = self.at(path[0]);
+        if let [from, to] = *path {
+            let cause = || format!("no path joins {} and {}", self.name_of(from), self.name_of(to));
+            return if self.has_path(from, to) { Ok(()) } else { Err(cause()) };
+        }
+        let [rows, cols] = self.lines();
+        if let Some(&at) = path.iter().find(|at| !rows.contains(&at.0) || !cols.contains(&at.1)) {
+            let how = if self.board.is_inside {
+                "outside the board"
+            } else {
+                "more than one cell outside the board"
+            };
+            return Err(format!("the path of {name} bends at {}, {how}", self.base.place(at)));
+        }
+        if let Some(&[a, b]) = path.array_windows().find(|[a, b]| a.0 != b.0 && a.1 != b.1) {
+            return Err(format!(
+                "{} to {} is not a straight line",
+                self.base.place(a),
+                self.base.place(b)
+            ));
+        }
+        match self.obstacle(path) {
+            Some(at) => Err(format!("the path of {name} is blocked by {}", self.name_of(at))),
+            None => Ok(()),
+        }
+    }
+
+    /// Returns the name of the tiles.
+    fn take(&mut self, step: &Step) -> Result<&'a str, Flaw> {
+        let path = step.clone()?.corners();
+        let [from, .., to] = path[..] else {
+            return Err("a move is two tiles, or the path between them".into());
+        };
+        if let Some(at) = [from, to].into_iter().find(|&at| !is_tile(self.at(at))) {
+            return Err(format!("there is no tile at {}", self.base.place(at)));
+        }
+        let name = self.at(from);
+        if from == to || self.at(to) != name {
+            return Err(format!("{} and {} are not a pair", self.name_of(from), self.name_of(to)));
+        }
+        self.check_path(&path)?;
+        for cell in [from, to].map(|end| self.index(end)).into_iter().flatten() {
+            self.cells[cell] = ".";
+        }
+        Ok(name)
+    }
+}
+
+/// The words of `text`, which may be set apart as in `1, 2`, `1 -> 2` or `["1", "2"]`.
+fn words_of(text: &str) -> Option<Vec<String>> {
+    let text = text.replace("->", " ").replace('\u{FE0F}', "");
+    let words = text.split(|c: char| c.is_whitespace() || ",/→[]'\"".contains(c));
+    words
+        .filter(|word| !word.is_empty())
+        .map(|word| read_word(word).ok().map(String::from))
+        .collect()
+}
+
+impl Rules for Onet<'_> {
+    fn read_answer(&self, text: &str) -> Option<String> {
+        // Lists of lists are moves.
+        if text.matches('[').count() > 1 {
+            return None;
+        }
+        let names: HashSet<_> = Table::new(*self, Base::default())
+            .cells
+            .into_iter()
+            .filter(|cell| is_tile(cell))
+            .collect();
+        let mut words = words_of(text).filter(|words| !words.is_empty() || text == "[]")?;
+        if let [run] = &words[..]
+            && names.iter().all(|name| name.chars().count() == 1)
+        {
+            words = run.chars().map(String::from).collect();
+        }
+        // Other words are a remark, and not an order.
+        let is_name = |word: &String| {
+            names.contains(word.as_str()) || word.bytes().all(|byte| byte.is_ascii_digit())
+        };
+        words.iter().all(is_name).then(|| words.join(" "))
+    }
+
+    fn replay(&self, steps: &[Step], base: Base) -> Result<String, Flaw> {
+        let mut table = Table::new(*self, base);
+        let take = |(step, number): (&Step, u32)| {
+            table.take(step).map_err(|cause| format!("step {number}: {cause}"))
+        };
+        let names = steps.iter().zip(1..).map(take).collect::<Result<Vec<_>, _>>()?;
+        match table.cells.iter().filter(|cell| is_tile(cell)).count() {
+            0 => Ok(names.join(" ")),
+            left => Err(format!("{left} tiles are left on the board")),
+        }
+    }
+
+    /// Names do not say which tiles go, so only the key's can be known to clear the board.
+    fn check_answer(&self, answer: &str, best: &Solution, _: Base) -> Result<(), Flaw> {
+        if best.status() != Status::Solved {
+            return Err("no moves can clear this board".into());
+        }
+        if answer == best.answer() {
+            return Ok(());
+        }
+        let same = answer.split(' ').zip(best.answer().split(' ')).take_while(|(a, b)| a == b);
+        Err(format!(
+            "the names are not the key's from step {} on; any other order must be given as moves",
+            same.count() + 1
+        ))
+    }
+
+    /// None of the proof's tiles can be the first of them to go, even if all others have gone.
+    fn check_proof(&self, proof: &str, base: Base) -> Result<(), Flaw> {
+        let whole = Table::new(*self, base);
+        let mut stuck = Table::new(*self, base);
+        let words = words_of(proof).filter(|words| words.len() == whole.cells.len());
+        for (cell, word) in
+            stuck.cells.iter_mut().zip(words.ok_or("it is not a board of the same size")?)
+        {
+            match &*word {
+                "." if is_tile(cell) => *cell = ".",
+                word if word == *cell => {}
+                _ => return Err("it is not the board with some tiles taken off".into()),
+            }
+        }
+        let cells = || 0..whole.cells.len();
+        let tiles: Vec<_> = cells().filter(|&cell| is_tile(stuck.cells[cell])).collect();
+        for &tile in &tiles {
+            let mut partners =
+                cells().filter(|&other| other != tile && whole.cells[other] == whole.cells[tile]);
+            if let Some(other) =
+                partners.find(|&other| stuck.has_path(stuck.place(tile), stuck.place(other)))
+            {
+                let [from, to] = [tile, other].map(|cell| whole.name_of(whole.place(cell)));
+                return Err(format!("a path joins {from} and {to}"));
+            }
+        }
+        if tiles.is_empty() { Err("it has no tiles".into()) } else { Ok(()) }
+    }
+
+    fn shortfall(&self, _: &str, _: &str) -> Option<String> {
+        None
+    }
+
+    fn ranks_all_alike(&self) -> bool {
+        true
+    }
+}

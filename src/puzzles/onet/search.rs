@@ -1,0 +1,169 @@
+//! Looks for a pairing that clears the board, by playing it and learning from each dead end.
+//!
+//! What is learned holds for the board itself, so it serves every later question too.
+
+use super::budget::{Budget, OutOfSteps};
+use super::dead_end::DeadEnds;
+use super::deal::{Choice, Deal, Pair, Tile};
+use super::field::Field;
+use super::logic::{Literal, Logic};
+use crate::puzzles::common::effort::Effort;
+
+/// After so many dead ends, the game is begun again with what has been learned.
+const DEAD_ENDS_A_START: u32 = 100;
+/// Once some pair is free, no more than so many are looked at for a better one.
+const MOST_COMPARED: u64 = 2000;
+
+pub struct PairingSearch<'a> {
+    deal: &'a Deal,
+    logic: Logic<'a>,
+    dead_ends: DeadEnds<'a>,
+    pub budget: Budget<'a>,
+    field: Field,
+    /// The pairs that are off the field, each with the assumptions that stood when it went.
+    played: Vec<(Pair, usize)>,
+    /// The tile that was looked at last.
+    cursor: Tile,
+}
+
+impl<'a> PairingSearch<'a> {
+    pub fn new(deal: &'a Deal, effort: &'a Effort) -> Self {
+        Self {
+            deal,
+            logic: Logic::new(deal),
+            dead_ends: DeadEnds::new(deal),
+            budget: Budget::new(effort),
+            field: deal.field.clone(),
+            played: Vec::new(),
+            cursor: 0,
+        }
+    }
+
+    /// By tile, its partner in a solution that has the `wanted` choice and all settled ones.
+    pub fn find(&mut self, wanted: Option<Choice>) -> Result<Option<Vec<Tile>>, OutOfSteps> {
+        let clears = self.clears(wanted)?;
+        let pairing = clears.then(|| self.logic.partners.clone());
+        self.back_to(0);
+        Ok(pairing)
+    }
+
+    /// Whether it is known that no solution has `choice`.
+    pub fn is_ruled_out(&self, choice: Choice) -> bool {
+        self.logic.is_ruled_out(choice)
+    }
+
+    /// Makes a choice of `solution` for good. The next search starts from that solution.
+    pub fn settle(&mut self, choice: Choice, solution: &[Tile]) {
+        self.logic.settle(Literal::made(choice));
+        let followed = self.logic.follow();
+        debug_assert!(followed.is_ok(), "a solution has this choice");
+        self.logic.partners.copy_from_slice(solution);
+    }
+
+    fn clears(&mut self, wanted: Option<Choice>) -> Result<bool, OutOfSteps> {
+        let mut dead_ends = 0;
+        loop {
+            self.budget.steps += std::mem::take(&mut self.logic.steps);
+            self.budget.check()?;
+            let broken = match (self.logic.follow(), wanted.map(Literal::made)) {
+                (Err(broken), _) => broken,
+                (Ok(()), _) if dead_ends >= DEAD_ENDS_A_START || self.logic.is_crowded() => {
+                    dead_ends = 0;
+                    self.start_again();
+                    continue;
+                }
+                (Ok(()), Some(wanted)) if self.logic.holds(!wanted) => return Ok(false),
+                (Ok(()), Some(wanted)) if !self.logic.holds(wanted) => {
+                    self.logic.assume(wanted);
+                    continue;
+                }
+                _ if self.play_on() => continue,
+                _ if 2 * self.played.len() == self.deal.spots.len() => return Ok(true),
+                _ => self.dead_ends.explain(&self.field, &self.logic, &mut self.budget)?,
+            };
+            dead_ends += 1;
+            if !self.logic.learn(broken) {
+                return Ok(false);
+            }
+            self.back_to(self.logic.level());
+        }
+    }
+
+    fn start_again(&mut self) {
+        self.back_to(0);
+        if self.logic.is_crowded() {
+            self.logic.forget();
+        }
+    }
+
+    fn back_to(&mut self, level: usize) {
+        self.logic.back_to(level);
+        while let Some((pair, _)) = self.played.pop_if(|(_, assumptions)| *assumptions > level) {
+            for spot in self.deal.ends(pair) {
+                self.field.put(spot);
+            }
+        }
+    }
+
+    /// Removes pairs until one takes a new assumption. Returns `false` if no pair is free.
+    fn play_on(&mut self) -> bool {
+        while let Some(pair) = self.familiar_pair().or_else(|| self.liveliest_pair()) {
+            let made = Literal::made(self.deal.choice(pair));
+            let is_new = !self.logic.holds(made);
+            if is_new {
+                self.logic.assume(made);
+            }
+            self.field.clear(self.deal.ends(pair));
+            self.played.push((pair, self.logic.level()));
+            if is_new {
+                return true;
+            }
+        }
+        false
+    }
+
+    /// A free pair whose tiles went together last time, which keeps what has worked so far.
+    fn familiar_pair(&mut self) -> Option<Pair> {
+        let partners = &self.logic.partners;
+        for tile in (self.cursor..partners.len() as Tile).chain(0..self.cursor) {
+            let pair = [tile, partners[usize::from(tile)]];
+            if pair[0] >= pair[1] || !self.field.is_taken(self.deal.spot(tile)) {
+                continue;
+            }
+            self.budget.steps += 2;
+            if partners[usize::from(pair[1])] == tile && self.is_free(pair) {
+                self.cursor = tile;
+                return Some(pair);
+            }
+        }
+        None
+    }
+
+    /// The free pair that has had most to do with recent dead ends.
+    fn liveliest_pair(&mut self) -> Option<Pair> {
+        let mut best: Option<(f32, Pair)> = None;
+        let mut compared = 0;
+        for tile in self.deal.tiles().filter(|&tile| self.field.is_taken(self.deal.spot(tile))) {
+            let name = self.deal.name(tile);
+            for pair in (tile + 1..name.tiles.end).map(|other| [tile, other]) {
+                let activity = self.logic.activity(name.choice(pair));
+                if best.is_none_or(|(most, _)| activity > most) && self.is_free(pair) {
+                    best = Some((activity, pair));
+                }
+                compared += 1;
+            }
+            if best.is_some() && compared > MOST_COMPARED {
+                break;
+            }
+        }
+        self.budget.steps += compared;
+        best.map(|(_, pair)| pair)
+    }
+
+    /// A tile that has gone has all its other choices ruled out.
+    #[inline]
+    fn is_free(&self, pair: Pair) -> bool {
+        let [a, b] = self.deal.ends(pair);
+        !self.logic.is_ruled_out(self.deal.choice(pair)) && self.field.joins(a, b)
+    }
+}

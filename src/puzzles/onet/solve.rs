@@ -1,0 +1,132 @@
+//! The first clearing sequence: at each step, the first free pair that some solution still has.
+
+use super::board::Coded;
+use super::budget::{NANOSECONDS_A_STEP, OutOfSteps};
+use super::deal::{Deal, Pair, Tile};
+use super::field::{Field, Spot};
+use super::path::best_move;
+use super::relaxed::Relaxed;
+use super::search::PairingSearch;
+use crate::puzzles::common::effort::Effort;
+use crate::puzzles::common::grid::Grid;
+use crate::puzzles::common::solution::{Move, Solution, Status};
+
+pub fn solve(grid: &Grid, is_inside: bool, effort: &mut Effort, solution: &mut Solution) {
+    let coded = Coded::of(grid.view());
+    let deal = Deal::new(&coded.cells, is_inside);
+    let mut steps = grid.len() as u64;
+    let stuck = Relaxed::played_out(&deal, &mut steps);
+    effort.charge(NANOSECONDS_A_STEP * steps);
+    if stuck.tiles().next().is_some() {
+        solution.start(Status::Impossible);
+        if effort.detail.proof {
+            solution.proof = stuck_grid(grid, &stuck).to_string();
+        }
+        return;
+    }
+
+    let mut search = PairingSearch::new(&deal, effort);
+    let found = first_sequence(&deal, &mut search);
+    let steps = search.budget.steps;
+    effort.charge(NANOSECONDS_A_STEP.saturating_mul(steps));
+    match found {
+        Ok(Some(pairs)) => {
+            solution.start(Status::Solved);
+            let names = pairs
+                .iter()
+                .map(|pair| coded.names[usize::from(deal.name_of[usize::from(pair[0])])]);
+            solution.answer = Vec::from_iter(names).join(" ");
+            if effort.detail.moves {
+                solution.moves = moves_of(&deal, &pairs);
+            }
+            if effort.detail.difficulty {
+                solution.difficulty = rounds_of(&deal, pairs);
+            }
+        }
+        Ok(None) => solution.start(Status::Impossible),
+        Err(OutOfSteps) => {
+            solution.start(Status::Undecided);
+            solution.obstacle = format!(
+                "finding the first clearing sequence takes more steps than --max-search {}",
+                effort.search.max_search
+            );
+        }
+    }
+}
+
+/// `None` if the board is impossible.
+pub fn first_sequence(
+    deal: &Deal,
+    search: &mut PairingSearch<'_>,
+) -> Result<Option<Vec<Pair>>, OutOfSteps> {
+    let Some(mut known) = search.find(None)? else { return Ok(None) };
+    let mut field = deal.field.clone();
+    let mut sequence = Vec::new();
+    while let Some(pair) = first_pair(deal, &field, &mut known, search)? {
+        search.settle(deal.choice(pair), &known);
+        field.clear(deal.ends(pair));
+        sequence.push(pair);
+    }
+    debug_assert_eq!(2 * sequence.len(), deal.spots.len());
+    Ok(Some(sequence))
+}
+
+/// `known` has each tile's partner in some solution, and is made one that has the pair.
+fn first_pair(
+    deal: &Deal,
+    field: &Field,
+    known: &mut Vec<Tile>,
+    search: &mut PairingSearch<'_>,
+) -> Result<Option<Pair>, OutOfSteps> {
+    for tile in deal.tiles().filter(|&tile| field.is_taken(deal.spot(tile))) {
+        search.budget.check()?;
+        for other in tile + 1..deal.name(tile).tiles.end {
+            let pair = [tile, other];
+            let choice = deal.choice(pair);
+            search.budget.steps += 1;
+            if search.is_ruled_out(choice) || !field.joins(deal.spot(tile), deal.spot(other)) {
+                continue;
+            }
+            if known[usize::from(tile)] != other {
+                let Some(solution) = search.find(Some(choice))? else { continue };
+                *known = solution;
+            }
+            return Ok(Some(pair));
+        }
+    }
+    Ok(None)
+}
+
+fn moves_of(deal: &Deal, pairs: &[Pair]) -> Vec<Move> {
+    let mut field = deal.field.clone();
+    let mut moves = Vec::new();
+    for &pair in pairs {
+        moves.extend(best_move(&field, deal.ends(pair)));
+        field.clear(deal.ends(pair));
+    }
+    moves
+}
+
+/// How many rounds clear the board, when each removes every free pair of a solution.
+pub fn rounds_of(deal: &Deal, mut pairs: Vec<Pair>) -> u32 {
+    let mut field = deal.field.clone();
+    let mut rounds = 0;
+    while !pairs.is_empty() {
+        let before = field.clone();
+        let is_free = |pair: &mut Pair| before.joins(deal.spot(pair[0]), deal.spot(pair[1]));
+        for pair in pairs.extract_if(.., is_free) {
+            field.clear(deal.ends(pair));
+        }
+        rounds += 1;
+    }
+    rounds
+}
+
+/// The board with only the walls, and the tiles that `stuck` still has.
+pub fn stuck_grid(grid: &Grid, stuck: &Relaxed<'_>) -> Grid {
+    let word = |cell: usize| {
+        let is_left = stuck.field.is_taken(Spot::of(cell, grid.cols()));
+        if is_left { grid.view().word(cell) } else { "." }
+    };
+    Grid::of_words(grid.cols(), (0..grid.len()).map(word))
+}
