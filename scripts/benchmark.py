@@ -19,7 +19,7 @@ from pathlib import Path
 
 import duckdb
 
-from workloads import SEARCHES, WORKLOADS, Workload
+from workloads import ONET_DEALS, ONET_SIZES, SEARCHES, WORKLOADS, Workload, onet_deal
 
 RELEASE = Path(__file__).resolve().parent.parent / "target" / "release"
 Task = Callable[[], object]
@@ -201,6 +201,23 @@ class Benchmark:
             each = f"{rounded(took / count / first_rows * 1e9)} ns a first row"
             row(f"{name}, 1 job", f"{rounded(count / took)} boards/s", "", "", each)
 
+    def onet(self, rows: int, cols: int) -> None:
+        chance = random.Random(1)
+        deals = [onet_deal(rows, cols, chance) for _ in range(ONET_DEALS)]
+        Path("deals.txt").write_text("\n".join(deals))
+        solve = "puzzlekey solve -q --puzzle onet deals.txt --format jsonl -j 1"
+        # An undecided deal gives exit code 1, and is part of the result.
+        solve += " --with board,moves,proof -o key.jsonl; [ $? -le 1 ]"
+        took = statistics.median(seconds(lambda: output(solve)) for _ in range(self.rounds))
+
+        key = [json.loads(line) for line in Path("key.jsonl").read_text().splitlines()]
+        decided = [entry for entry in key if entry["status"] != "undecided"]
+        check(len(key) == ONET_DEALS, "every deal has a row")
+        output("puzzlekey verify -q", "\n".join(map(json.dumps, decided)))
+        impossible = sum(entry["status"] == "impossible" for entry in key)
+        shares = f"{len(decided) / len(key):.1%} decided, {impossible / len(key):.1%} impossible"
+        row(f"onet {rows}×{cols}, 1 job", f"{rounded(len(key) / took)} boards/s", "", "", shares)
+
     def spreading(self) -> None:
         [large] = boards_of("clock --size 30", 1)
         [wide] = boards_of("clock --size 13", 1)
@@ -284,6 +301,8 @@ def main() -> None:
         benchmark.features()
         benchmark.parquet()
         benchmark.searches()
+        for rows, cols in ONET_SIZES:
+            benchmark.onet(rows, cols)
         benchmark.spreading()
         if Path("/proc/self/schedstat").exists():
             benchmark.ceilings()

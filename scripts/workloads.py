@@ -1,6 +1,7 @@
 """The benchmark's files: generated boards, in the layouts that users' tools write."""
 
 import json
+import random
 from collections.abc import Callable
 from dataclasses import dataclass
 
@@ -14,6 +15,13 @@ def nested(board: str) -> str:
     return json.dumps(
         {"set": "퍼즐", "meta": meta, "board": board, "id": "p%d"}, ensure_ascii=False
     )
+
+
+def onet_deal(rows: int, cols: int, chance: random.Random) -> str:
+    """A plain shuffle of four tiles a name. Unlike a generated deal, it may be impossible."""
+    tiles = [str(1 + tile // 4) for tile in range(rows * cols)]
+    chance.shuffle(tiles)
+    return "/".join(" ".join(tiles[row * cols : (row + 1) * cols]) for row in range(rows))
 
 
 @dataclass(frozen=True)
@@ -88,3 +96,6 @@ SEARCHES = [
     ("32×32, 2 states", "--size 32 --states 2", 1000, "", 2**20),
     ("26×26, 3 states", "--size 26 --states 3", 200, "", 3**13),
 ]
+
+ONET_SIZES = [(6, 14), (8, 18), (12, 24)]
+ONET_DEALS = 2000
