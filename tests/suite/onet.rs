@@ -6,14 +6,15 @@ use proptest::sample::select;
 use proptest::strategy::ValueTree;
 use proptest::test_runner::TestRunner;
 use puzzlekey::{Board, Kind, ReadOptions, Solver, Status, Verdict};
-use rand_xoshiro::Xoshiro256PlusPlus;
-use rand_xoshiro::rand_core::{Rng, SeedableRng};
 use serde_json::{Value, json};
 
 use crate::common::{Sandbox, pipe, run, seeded};
 use crate::edition_2::best_guess;
 use crate::generate::key_of;
 use crate::reference::PlainOnet;
+
+/// A 32×30 shuffle of ten tiles a name, which the default `--max-search` does not decide.
+pub const HOPELESS_DEAL: &str = include_str!("../fixtures/hopeless-onet.txt");
 
 fn parse(text: &str, is_inside: bool) -> Result<Board, puzzlekey::BoardError> {
     let mut options = ReadOptions::default();
@@ -183,18 +184,10 @@ fn the_search_limit_gives_the_same_rows_at_any_jobs() {
     assert!((5..55).contains(&undecided) && one.err.contains("--max-search 100000"), "{undecided}");
 }
 
-/// A shuffle of so many names that no search gets through it.
-pub fn hopeless_deal() -> String {
-    let mut tiles = Vec::from_iter((0..960).map(|tile| 1 + tile / 12));
-    let mut random = Xoshiro256PlusPlus::seed_from_u64(1);
-    tiles.sort_by_cached_key(|_| random.next_u64());
-    json!(Vec::from_iter(tiles.chunks(30))).to_string()
-}
-
 #[test]
 fn a_hopeless_deal_is_undecided() {
-    let key = run(&format!("solve --puzzle onet --max-search 1e8 --board {}", hopeless_deal()));
-    assert_eq!(key.exits(1).column("status"), ["undecided"]);
+    let key = pipe("solve --puzzle onet --max-search 1e7", HOPELESS_DEAL).exits(1);
+    assert_eq!(key.column("status"), ["undecided"]);
 }
 
 #[test]

@@ -7,7 +7,7 @@ use std::process::{Child, Stdio};
 use serde_json::Value;
 
 use crate::common::{ROOT, Sandbox, filled, wait_until};
-use crate::onet::hopeless_deal;
+use crate::onet::HOPELESS_DEAL;
 
 const CHECKPOINT: &str = ".key.csv.puzzlekey-checkpoint";
 const PART: &str = ".key.csv.puzzlekey-part";
@@ -79,7 +79,10 @@ fn a_run_that_is_killed_again_and_again_ends_with_the_same_key() {
 fn a_signal_ends_a_board_that_would_take_days_and_a_silent_pipe() {
     let sandbox = Sandbox::new();
     let clock = format!("--board {} --max-search 2^48", filled('0', 39, 39));
-    let onet = format!("--puzzle onet --board {} --max-search 2^48", hopeless_deal());
+    let onet = format!(
+        "--puzzle onet --board {} --max-search 2^48",
+        HOPELESS_DEAL.trim().replace(' ', ",")
+    );
     for args in [clock, onet, "-".into()] {
         let mut child = sandbox
             .command(&format!("solve {args} -o key.csv"))
