@@ -42,14 +42,21 @@ pub fn looks_like_grids(head: &[u8], options: &ReadOptions) -> bool {
 
 impl Line<'_> {
     fn could_be_row(&self, has_words: bool) -> bool {
+        let has_cells =
+            if has_words { self.has_one_kind_of_gap() } else { self.has_single_cells() };
+        self.look.width > 1 && has_cells && !self.text.contains(['/', '[', '(', '"', ';', '|'])
+    }
+
+    /// With both kinds, as in `p1,1 1 2 2`, it is a table's row.
+    fn has_one_kind_of_gap(&self) -> bool {
+        let fields: Vec<_> = self.text.split([',', '\t']).collect();
+        fields.len() == 1 || !fields.iter().any(|field| field.trim().contains(' '))
+    }
+
+    fn has_single_cells(&self) -> bool {
         let mut words = self.text.split([' ', '\t', ',']);
-        let has_single_cells =
-            has_words || !self.look.is_spaced || words.all(|word| word.chars().count() <= 1);
-        let could_be_csv = self.text.contains([',', '\t']) && (has_words || !self.look.is_pure);
-        self.look.width > 1
-            && has_single_cells
-            && !could_be_csv
-            && !self.text.contains(['/', '[', '(', '"', ';', '|'])
+        let could_be_csv = self.text.contains([',', '\t']) && !self.look.is_pure;
+        !could_be_csv && (!self.look.is_spaced || words.all(|word| word.chars().count() <= 1))
     }
 }
 
@@ -57,6 +64,10 @@ fn is_grid(run: &[Line<'_>], is_one_of_several: bool, options: &ReadOptions) -> 
     let RowLook { width, is_spaced, family, .. } = run[0].look;
     if let Some((rows, cols)) = options.size {
         return rows > 1 && width == cols;
+    }
+    // A row of names is often a valid board by itself, so that shows nothing.
+    if options.notation().has_words() {
+        return true;
     }
     let is_board = |line: &&Line<'_>| is_valid_alone(Value::of_text(line.text), options);
     let are_hands = family == Family::Digits || options.cells.is_some();
