@@ -101,7 +101,8 @@ enum Token {
 /// [[[0,1], [2,3]]]   (0,1)→(2,3)         one
 /// ```
 fn read_lists(text: &str, has_paths: bool) -> Option<Vec<Vec<i64>>> {
-    let mut tokens = tokens_of(text)?;
+    // Between presses, a dash could as well mean all the cells in between.
+    let mut tokens = if has_paths { tokens_of(&with_arrows(text))? } else { tokens_of(text)? };
     // Between presses, an arrow only says what comes next.
     tokens.retain(|&token| has_paths || token != Token::Arrow);
     let mut depth = 0i64;
@@ -117,6 +118,15 @@ fn read_lists(text: &str, has_paths: bool) -> Option<Vec<Vec<i64>>> {
         }
         _ => read_steps(&tokens),
     }
+}
+
+/// Turns `(0,1)-(2,3)` into `(0,1)→(2,3)`.
+fn with_arrows(text: &str) -> String {
+    let mut text = text.replace(['–', '—'], "-").replace('↔', "→");
+    for dash in [")-(", ") - ("] {
+        text = text.replace(dash, ")→(");
+    }
+    text
 }
 
 fn read_steps(tokens: &[Token]) -> Option<Vec<Vec<i64>>> {
