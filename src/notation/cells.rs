@@ -1,5 +1,7 @@
 //! Collects cells into rows of one length and one puzzle.
 
+use unicode_segmentation::UnicodeSegmentation;
+
 use super::symbols::{EMOJI_SELECTOR, Symbols};
 use crate::puzzles::common::grid::Grid;
 use crate::puzzles::common::names::{Words, read_word};
@@ -102,9 +104,9 @@ impl Cells {
     /// Adds a cell for each character.
     fn push_run(&mut self, text: &[u8]) -> Result<(), Flaw> {
         if self.has_words() {
-            let text = String::from_utf8_lossy(text);
-            let mut names = text.chars().filter(|&c| c != EMOJI_SELECTOR);
-            return names.try_for_each(|name| self.push_name(name.encode_utf8(&mut [0; 4])));
+            // A flag or a toned hand is one character, of several code points.
+            let text = String::from_utf8_lossy(text).replace(EMOJI_SELECTOR, "");
+            return text.graphemes(true).try_for_each(|name| self.push_name(name));
         }
         let Some(symbols) = self.symbols else {
             return (0..text.len()).try_for_each(|at| self.push(&text[at..]));

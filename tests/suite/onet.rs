@@ -138,7 +138,34 @@ fn every_spelling_gives_the_same_board() {
     let grids = "2\n2 3\n1 12 0\n12 * 1\n2 3\ncat cat .\n. . .\n";
     let blocks = pipe("solve --puzzle onet --input-format blocks --size 2x3", grids).exits(0);
     assert_eq!(blocks.column("answer"), ["1 12", "cat"]);
-    pipe("solve --puzzle onet", "1 12 3\n12 3 1\n").exits(2).says("blocks");
+}
+
+#[test]
+fn a_character_of_several_code_points_is_one_tile() {
+    let record = json!({"board": "👍🏽👍🏽/🇰🇷🇰🇷", "answer": "🇰🇷👍🏽"}).to_string();
+    assert_eq!(pipe("verify --puzzle onet", record).exits(0).column("expected"), ["🇰🇷 👍🏽"]);
+    let grid = pipe("solve --puzzle onet --input-format blocks --size 2", "e\u{301}a\ne\u{301}a\n");
+    assert_eq!(grid.exits(0).column("answer"), ["a e\u{301}"]);
+}
+
+#[test]
+fn a_grid_is_never_keyed_row_by_row() {
+    for gap in ["", " ", ",", ", ", "\t"] {
+        let grid = "1 2 1 2\n2 1 2 1\n".replace(' ', gap);
+        pipe("solve --puzzle onet", &*grid).exits(2).says("--input-format blocks");
+        let blocks = pipe("solve --puzzle onet --input-format blocks", grid).exits(0);
+        assert_eq!(blocks.column("answer"), ["1 1 2 2"]);
+    }
+    let lines = [
+        ("--size 2", "1 1 2 2\n3 4 3 4\n"),
+        ("--input-format text", "1 1 2 2\n3 4 3 4\n"),
+        ("", "board\n1 1 2 2\n3 4 3 4\n"),
+        ("", "a,1 1 2 2\nb,3 4 3 4\n"),
+    ];
+    for (flags, text) in lines {
+        let key = pipe(&format!("solve --puzzle onet --format jsonl {flags}"), text).exits(0);
+        assert_eq!(key.column("answer"), ["1 2", "3 4"], "{text}");
+    }
 }
 
 #[test]
@@ -212,6 +239,13 @@ fn any_sequence_that_clears_the_board_is_correct() {
         (board, "answer", json!([1, 1, 2, 2]), "correct", ""),
         (board, "moves", other_order.clone(), "correct", ""),
         (board, "answer", other_order.clone(), "correct", ""),
+        (
+            board,
+            "answer",
+            json!("(0,0)-(0,2), (1,1) – (1,3), (0,1)↔(0,3), (1,0)->(1,2)"),
+            "correct",
+            "",
+        ),
         (board, "answer", json!("2 2 1 1"), "wrong", "must be given as moves"),
         (board, "answer", json!("no idea"), "missing", "cannot be read"),
         (board, "answer", json!("impossible"), "wrong", "can be solved"),

@@ -3,6 +3,8 @@
 use std::collections::HashSet;
 use std::ops::Range;
 
+use unicode_segmentation::UnicodeSegmentation;
+
 use crate::puzzles::common::base::Base;
 use crate::puzzles::common::grade::{Rules, Step};
 use crate::puzzles::common::grid::Grid;
@@ -158,9 +160,9 @@ impl Rules for Onet<'_> {
             .collect();
         let mut words = words_of(text).filter(|words| !words.is_empty() || text == "[]")?;
         if let [run] = &words[..]
-            && names.iter().all(|name| name.chars().count() == 1)
+            && names.iter().all(|name| name.graphemes(true).count() == 1)
         {
-            words = run.chars().map(String::from).collect();
+            words = run.graphemes(true).map(String::from).collect();
         }
         // Other words are a remark, and not an order.
         let is_name = |word: &String| {

@@ -1,5 +1,7 @@
 //! How a line of plain text looks, as the row of a grid.
 
+use unicode_segmentation::UnicodeSegmentation;
+
 use crate::notation::cells::Notation;
 use crate::notation::symbols::EMOJI_SELECTOR;
 
@@ -65,6 +67,8 @@ impl RowLook {
         Self {
             width: if is_spaced {
                 row.split(is_gap).filter(|word| !word.is_empty()).count()
+            } else if notation.has_words() {
+                row.graphemes(true).count()
             } else {
                 cells
             },
