@@ -5,7 +5,7 @@ use std::borrow::Cow;
 use super::extract::extract;
 use super::steps::{Convention, read_moves};
 use crate::puzzles::board::Board;
-use crate::puzzles::common::grade::{Claim, Grade};
+use crate::puzzles::common::grade::{Answer, Claim, Grade};
 use crate::puzzles::solver::Solver;
 use crate::words::excerpt;
 
@@ -28,21 +28,21 @@ impl Reply<'_> {
     ) -> Result<Claim, Grade> {
         let [answer, moves, proof] = self.0.each_ref().map(Option::as_deref);
         let is_given = |text: &&str| !text.trim().is_empty();
-        let mut claim = Claim {
-            answer: answer.map(String::from),
+        let claim = Claim {
+            answer: answer.map(|_| Answer::Blank),
             moves: moves.filter(is_given).map(|text| read_moves(text, board, convention)),
             proof: proof.map(String::from),
             base: convention.base,
         };
         let Some(written) = answer.filter(is_given) else { return Ok(claim) };
 
-        let text =
-            if extracts { extract(written).map_err(Grade::missing)? } else { written.into() };
-        if board.can_read_answer(&text) {
-            claim.answer = Some(text);
-            return Ok(claim);
+        let extracted = extracts.then(|| extract(written)).transpose().map_err(Grade::missing)?;
+        let text = extracted.as_deref().unwrap_or(written);
+        let answer = board.read_answer(text);
+        if !matches!(answer, Answer::Unreadable(_)) {
+            return Ok(Claim { answer: Some(answer), ..claim });
         }
-        match read_moves(&text, board, convention) {
+        match read_moves(text, board, convention) {
             Ok(steps) if claim.moves.as_ref().is_some_and(|other| other.as_ref() != Ok(&steps)) => {
                 Err(Grade::wrong("the answer has other moves than the moves; they must agree"))
             }
@@ -51,7 +51,7 @@ impl Reply<'_> {
                 "'{}' cannot be read as an answer; if it is free text, give --extract",
                 excerpt(written.as_bytes())
             ))),
-            Err(_) => Ok(Claim { answer: Some(text), ..claim }),
+            Err(_) => Ok(Claim { answer: Some(answer), ..claim }),
         }
     }
 }

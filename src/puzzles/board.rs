@@ -8,7 +8,7 @@ use fearless_simd::Simd;
 use super::common::base::Base;
 use super::common::descriptor::{Parameters, Puzzle};
 use super::common::drawing::Drawing;
-use super::common::grade::{Claim, Grade, ReplayError, Rules, grade, read_answer};
+use super::common::grade::{Answer, Claim, Grade, ReplayError, Rules, grade};
 use super::common::grid::{Grid, GridView};
 use super::common::solution::{Move, Solution, Status};
 use super::common::states::{DEFAULT_STATES, StatesEvidence};
@@ -165,8 +165,8 @@ impl Board {
         self.with_rules(|rules| grade(rules, best, claim))
     }
 
-    pub(crate) fn can_read_answer(&self, text: &str) -> bool {
-        self.with_rules(|rules| read_answer(text, rules).is_some())
+    pub(crate) fn read_answer(&self, text: &str) -> Answer {
+        self.with_rules(|rules| Answer::of(text, rules))
     }
 
     fn with_rules<T>(&self, apply: impl FnOnce(&dyn Rules) -> T) -> T {

@@ -1,5 +1,7 @@
 //! Grades an answer by the rules. The solver supplies the optimum and nothing else.
 
+use std::borrow::Cow;
+
 use super::base::Base;
 use super::solution::{IMPOSSIBLE, Move, Solution, Status};
 use crate::words::{Flaw, excerpt};
@@ -33,11 +35,40 @@ pub trait Rules {
 /// What someone says of a board. `None` is a field that is not there.
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct Claim {
-    pub answer: Option<String>,
+    pub answer: Option<Answer>,
     /// The error says why they cannot be read.
     pub moves: Option<Result<Vec<Step>, Flaw>>,
     pub proof: Option<String>,
     pub base: Base,
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub enum Answer {
+    Blank,
+    /// As a key spells it.
+    Read(String),
+    /// With the cause.
+    Unreadable(Flaw),
+}
+
+impl Answer {
+    /// It may stand in quotes, and close as a sentence does.
+    pub fn of(text: &str, rules: &dyn Rules) -> Self {
+        let text = unquoted(text);
+        if text.is_empty() {
+            return Self::Blank;
+        }
+        if text.trim_end_matches(['.', '!']).eq_ignore_ascii_case(IMPOSSIBLE) {
+            return Self::Read(IMPOSSIBLE.into());
+        }
+        match rules.read_answer(text.strip_suffix('.').map_or(text, unquoted)) {
+            Some(answer) => Self::Read(answer),
+            None => Self::Unreadable(format!(
+                "'{}' cannot be read as an answer",
+                excerpt(text.as_bytes())
+            )),
+        }
+    }
 }
 
 /// What an answer is worth.
@@ -103,7 +134,7 @@ pub fn grade(rules: &dyn Rules, best: &Solution, claim: Result<Claim, Grade>) ->
     {
         return Grade { verdict: Verdict::Undecided, reason: obstacle.into() };
     }
-    match claim.and_then(|claim| Reading::of(&claim, rules, best)?.judge(rules, best)) {
+    match claim.and_then(|claim| Reading::of(&claim, best)?.judge(rules, best)) {
         Ok(()) => Grade { verdict: Verdict::Correct, reason: String::new() },
         Err(failure) => failure,
     }
@@ -111,14 +142,14 @@ pub fn grade(rules: &dyn Rules, best: &Solution, claim: Result<Claim, Grade>) ->
 
 /// A claim that could be read, with its answer spelled as a key would.
 struct Reading<'a> {
-    answer: Option<String>,
+    answer: Option<&'a str>,
     moves: Option<&'a [Step]>,
     proof: Option<&'a str>,
     base: Base,
 }
 
 impl<'a> Reading<'a> {
-    fn of(claim: &'a Claim, rules: &dyn Rules, best: &Solution) -> Result<Self, Grade> {
+    fn of(claim: &'a Claim, best: &Solution) -> Result<Self, Grade> {
         let moves = match &claim.moves {
             Some(Err(cause)) => return Err(Grade::missing(cause)),
             Some(Ok(steps)) => Some(&steps[..]),
@@ -126,22 +157,21 @@ impl<'a> Reading<'a> {
         };
         let has_moves = moves.is_some_and(|moves| !moves.is_empty());
         let proof = claim.proof.as_deref().map(str::trim).filter(|proof| !proof.is_empty());
-        let text = claim.answer.as_deref().map(unquoted);
-        let answer = match text {
+        let is_empty_board = best.answer().is_empty() && best.status() == Status::Solved;
+        let answer = match &claim.answer {
+            Some(Answer::Read(answer)) => Some(&answer[..]),
+            Some(Answer::Unreadable(cause)) => return Err(Grade::missing(cause)),
             // A board with no tiles has the empty answer. On any other, a blank is no answer.
-            Some("") if best.answer().is_empty() && best.status() == Status::Solved => {
-                Some(String::new())
-            }
-            None | Some("") if proof.is_some() && !has_moves => Some(IMPOSSIBLE.into()),
-            Some("") if !has_moves => return Err(Grade::missing("the answer is blank")),
-            None | Some("") => None,
-            Some(text) => Some(read_answer(text, rules).ok_or_else(|| unreadable(text))?),
+            Some(Answer::Blank) if is_empty_board => Some(""),
+            _ if proof.is_some() && !has_moves => Some(IMPOSSIBLE),
+            Some(Answer::Blank) if !has_moves => return Err(Grade::missing("the answer is blank")),
+            _ => None,
         };
         Ok(Self { answer, moves, proof, base: claim.base })
     }
 
     fn judge(self, rules: &dyn Rules, best: &Solution) -> Result<(), Grade> {
-        if self.answer.as_deref() == Some(IMPOSSIBLE) {
+        if self.answer == Some(IMPOSSIBLE) {
             return self.check_impossible(rules, best).map_err(Grade::wrong);
         }
         let has_proof = self.proof.is_some();
@@ -179,35 +209,22 @@ impl<'a> Reading<'a> {
     }
 
     /// The answer with which the claim clears the board.
-    fn achieved(self, rules: &dyn Rules, best: &Solution) -> Result<String, Grade> {
+    fn achieved(self, rules: &dyn Rules, best: &Solution) -> Result<Cow<'a, str>, Grade> {
         let Some(moves) = self.moves else {
             let answer = self.answer.ok_or_else(|| Grade::missing("there is no answer"))?;
-            rules.check_answer(&answer, best, self.base).map_err(Grade::wrong)?;
-            return Ok(answer);
+            rules.check_answer(answer, best, self.base).map_err(Grade::wrong)?;
+            return Ok(answer.into());
         };
         let achieved = rules.replay(moves, self.base).map_err(Grade::wrong)?;
         match self.answer {
             Some(answer) if answer != achieved => Err(Grade::wrong(format!(
                 "the answer is {answer}, but the moves make it {achieved}; they must agree"
             ))),
-            _ => Ok(achieved),
+            _ => Ok(achieved.into()),
         }
     }
 }
 
 fn unquoted(text: &str) -> &str {
     text.trim().trim_matches(['"', '\'']).trim()
-}
-
-/// The answer as a key spells it, if `text` can be read as one. It may close as a sentence does.
-pub fn read_answer(text: &str, rules: &dyn Rules) -> Option<String> {
-    let text = unquoted(text);
-    if text.trim_end_matches(['.', '!']).eq_ignore_ascii_case(IMPOSSIBLE) {
-        return Some(IMPOSSIBLE.into());
-    }
-    rules.read_answer(text.strip_suffix('.').map_or(text, unquoted))
-}
-
-fn unreadable(text: &str) -> Grade {
-    Grade::missing(format!("'{}' cannot be read as an answer", excerpt(text.as_bytes())))
 }
