@@ -144,7 +144,7 @@ impl Patch {
             let Some(a) = any_of(unnamed, random) else { break };
             let others = solid & !(1 << a);
             let partners = bits(others).fold(0, |partners, b| {
-                partners | u64::from(is_joined(self.pieces.between(a, b), solid)) << b
+                partners | u64::from(is_joined(self.pieces.paths_from(a)[b], solid)) << b
             });
             self.work += 40 + 2 * u64::from(others.count_ones());
             let Some(b) = any_of(partners & unnamed, random).or_else(|| any_of(partners, random))
@@ -181,7 +181,7 @@ impl Patch {
     /// Along `a`'s row first, unless that way is blocked.
     fn open_path(&self, a: usize, b: usize, solid: u64) -> [Point; 3] {
         let [from, to] = [a, b].map(|piece| self.pieces.places[piece]);
-        let is_row_open = self.pieces.between(a, b)[0] & solid == 0;
+        let is_row_open = self.pieces.paths_from(a)[b][0] & solid == 0;
         [from, if is_row_open { (from.0, to.1) } else { (to.0, from.1) }, to]
     }
 
@@ -198,8 +198,9 @@ impl Patch {
             let a = any_of(untried, random)?;
             untried ^= 1 << a;
 
+            let paths_to = self.pieces.paths_from(a);
             let fits = |b: usize| {
-                let paths = self.pieces.between(a, b);
+                let paths = paths_to[b];
                 is_joined(paths, solid) & !earlier.is_some_and(|earlier| is_joined(paths, earlier))
             };
             let partners = bits(untried).fold(0, |partners, b| partners | u64::from(fits(b)) << b);

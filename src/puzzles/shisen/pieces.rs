@@ -8,8 +8,8 @@ pub const MOST_PIECES: usize = 64;
 #[derive(Default)]
 pub struct Pieces {
     pub places: Vec<Point>,
-    /// By piece: those in its row, and those in its column.
-    lines: Vec<[Line; 2]>,
+    /// By two pieces: what lies between them on each of their paths.
+    between: Vec<[u64; 2]>,
 }
 
 /// The pieces before a row or a column, and those up to and with it.
@@ -46,22 +46,32 @@ impl Pieces {
                 before = line.through;
             }
         }
-        self.lines.clear();
-        self.lines.extend(self.places.iter().map(|&(row, col)| [lines[0][row], lines[1][col]]));
+        let lines_of = |&(row, col): &Point| [lines[0][row], lines[1][col]];
+        let lines: Vec<_> = self.places.iter().map(lines_of).collect();
+        self.between.clear();
+        for (a, &of_a) in lines.iter().enumerate() {
+            let to_each = lines.iter().enumerate();
+            self.between.extend(to_each.map(|(b, &of_b)| paths(of_a, of_b, 1 << a | 1 << b)));
+        }
     }
 
-    /// What lies between two pieces on each of their paths.
-    ///
-    /// ```text
-    /// a 0 0 0      path 0 runs along a's row and b's column,
-    /// 1     0      and path 1 along a's column and b's row
-    /// 1 1 1 b
-    /// ```
+    /// By each other piece, what lies on the two paths to it.
     #[inline(always)]
-    pub fn between(&self, a: usize, b: usize) -> [u64; 2] {
-        let [row_a, col_a] = self.lines[a];
-        let [row_b, col_b] = self.lines[b];
-        let rectangle = row_a.span(row_b) & col_a.span(col_b) & !(1 << a | 1 << b);
-        [rectangle & (row_a.own() | col_b.own()), rectangle & (col_a.own() | row_b.own())]
+    pub fn paths_from(&self, piece: usize) -> &[[u64; 2]] {
+        let count = self.places.len();
+        &self.between[piece * count..][..count]
     }
+}
+
+/// What lies between two pieces, which are given as their rows and columns.
+///
+/// ```text
+/// a 0 0 0      path 0 runs along a's row and b's column,
+/// 1     0      and path 1 along a's column and b's row
+/// 1 1 1 b
+/// ```
+#[inline(always)]
+fn paths([row_a, col_a]: [Line; 2], [row_b, col_b]: [Line; 2], ends: u64) -> [u64; 2] {
+    let rectangle = row_a.span(row_b) & col_a.span(col_b) & !ends;
+    [rectangle & (row_a.own() | col_b.own()), rectangle & (col_a.own() | row_b.own())]
 }
