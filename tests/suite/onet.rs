@@ -218,6 +218,14 @@ fn a_hopeless_deal_is_undecided() {
 }
 
 #[test]
+fn walls_around_an_odd_number_of_tiles_need_no_search() {
+    let board = ["1 1 1 1 1 1 1 1 1 * 1 1 1 1 1 1 1"; 5].join("/");
+    let solve = |flags: &str| pipe(&format!("solve --puzzle onet {flags}"), &*board).exits(0);
+    assert_eq!(solve("--inside --max-search 0").column("status"), ["impossible"]);
+    assert_eq!(solve("").column("status"), ["solved"]);
+}
+
+#[test]
 fn the_largest_boards_are_solved_with_any_number_of_copies() {
     let mut solver = Solver::default();
     for copies in [2, 4, 32, 1024] {

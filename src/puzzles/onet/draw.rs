@@ -36,7 +36,7 @@ pub fn draw(Onet { grid, is_inside }: Onet<'_>, solution: &Solution) -> Drawing 
         Status::Impossible if solution.proof().is_empty() => {
             drawing
                 .explanation
-                .push("However the tiles are paired, some are left that block each other.".into());
+                .push("However the tiles are paired, some are left that no path joins.".into());
         }
         Status::Impossible => {
             let deal = Deal::new(&Coded::of(grid.view()).cells, is_inside);

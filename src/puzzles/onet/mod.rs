@@ -8,6 +8,7 @@ pub mod draw;
 pub mod field;
 pub mod generate;
 pub mod logic;
+pub mod parity;
 pub mod path;
 pub mod puzzle;
 pub mod relaxed;

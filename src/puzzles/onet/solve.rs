@@ -4,6 +4,7 @@ use super::board::Coded;
 use super::budget::{NANOSECONDS_A_STEP, OutOfSteps};
 use super::deal::{Deal, Pair, Tile};
 use super::field::{Field, Spot};
+use super::parity::has_odd_group;
 use super::path::best_move;
 use super::relaxed::Relaxed;
 use super::search::PairingSearch;
@@ -16,10 +17,12 @@ pub fn solve(grid: &Grid, is_inside: bool, effort: &mut Effort, solution: &mut S
     let deal = Deal::new(&coded.cells, is_inside);
     let mut steps = grid.len() as u64;
     let stuck = Relaxed::played_out(&deal, &mut steps);
+    let is_stuck = stuck.tiles().next().is_some();
+    let is_impossible = is_stuck || has_odd_group(&deal, &mut steps);
     effort.charge(NANOSECONDS_A_STEP * steps);
-    if stuck.tiles().next().is_some() {
+    if is_impossible {
         solution.start(Status::Impossible);
-        if effort.detail.proof {
+        if is_stuck && effort.detail.proof {
             solution.proof = stuck_grid(grid, &stuck).to_string();
         }
         return;
