@@ -25,7 +25,8 @@ impl Essence {
     pub fn fingerprint(&self, puzzle: &str, states: u8) -> u128 {
         let rows = self.codes.len().checked_div(self.cols).unwrap_or(0);
         let highest = self.codes.iter().max().map_or(0, |&code| usize::from(code));
-        let mut numbers = vec![0; (highest + 1).saturating_sub(FIRST_NAME.into())];
+        // Never empty: to fill no memory at a dangling address is very slow with AVX-512.
+        let mut numbers = vec![0; highest.saturating_sub(FIRST_NAME.into()) + 1];
         let mut bytes = Vec::with_capacity(puzzle.len() + 3 + 2 * self.codes.len());
         let hash = |which: u8| {
             let width = if transposes(which) { rows } else { self.cols };
