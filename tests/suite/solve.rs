@@ -1,8 +1,11 @@
 //! The key itself: its rows, its columns and the exit codes.
 
+use std::fs::File;
+use std::process::Stdio;
+
 use serde_json::json;
 
-use crate::common::{Sandbox, pipe, run};
+use crate::common::{Sandbox, pipe, run, wait_until};
 
 #[test]
 fn the_key_has_the_documented_bytes() {
@@ -207,9 +210,18 @@ fn only_the_first_few_bad_records_are_printed_and_a_log_gets_no_bar() {
 #[test]
 fn a_long_run_logs_plain_progress_lines() {
     let sandbox = Sandbox::new().with_env("PUZZLEKEY_LOG_SECONDS", 0);
-    sandbox.run("generate clock --count 8 --size 19 --seed 1 -o slow.csv");
-    assert!(!sandbox.run("solve slow.csv").says("boards/s").err.contains(['\x1b', '\r']));
-    assert!(!sandbox.run("solve slow.csv --progress never").err.contains("boards/s"));
+    // An open pipe keeps both running, however fast the machine is.
+    let runs = ["never", "auto"].map(|when| {
+        let log = File::create(sandbox.path(when)).unwrap();
+        let mut command = sandbox.command(&format!("solve --progress {when}"));
+        command.stdin(Stdio::piped()).stdout(Stdio::null()).stderr(log).spawn().unwrap()
+    });
+    wait_until(|| sandbox.read("auto").matches("boards/s").count() > 1);
+    for mut run in runs {
+        assert!(run.wait().unwrap().success());
+    }
+    assert!(!sandbox.read("auto").contains(['\x1b', '\r']));
+    assert!(!sandbox.read("never").contains("boards/s"));
 }
 
 #[test]
