@@ -66,7 +66,7 @@ class Parquet(unittest.TestCase):
 
     def test_onet_as_numbers_and_as_words(self):
         numbers = [[10, 0, 7], [7, 0, 10]]
-        words = [["cat", ".", "개"], ["개", "*", "cat"]]
+        words = [["cat", "*", "cat"], ["개", ".", "개"]]
         for board, answer in [(numbers, "7 10"), (words, "cat 개")]:
             pq.write_table(pa.table({"board": [board]}), "a.parquet")
             run("solve", "a.parquet", "--puzzle=onet", "--with=moves", "-o", "key.parquet")
