@@ -62,8 +62,8 @@ def ratio(value: float) -> str:
 
 
 def boards_of(order: str, count: int) -> list[str]:
-    lines = output(f"puzzlekey generate {order} --count {count} --seed 1 -q").splitlines()
-    return [json.loads(line)["board"] for line in lines]
+    rows = output(f"puzzlekey generate {order} --count {count} --seed 1 --edition 2 -q")
+    return [json.loads(line)["board"] for line in rows.splitlines()]
 
 
 def duckdb_read(workload: Workload, name: str) -> Task:
