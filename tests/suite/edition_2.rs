@@ -68,6 +68,8 @@ fn no_simple_count_tells_impossible_boards_from_solvable_ones() {
         "shisen",
         "shisen --difficulty 1..2",
         "shisen --size 4 --difficulty 1..2",
+        "shisen --size 6 --difficulty 1..2",
+        "shisen --size 3",
         "shisen --size 6 --walls 0.3 --difficulty 2..3",
         "shisen --size 20 --difficulty 1..2",
         "shisen --pairs 2",
@@ -174,8 +176,8 @@ fn edition_1_points_to_edition_2_where_it_has_a_fault() {
         assert_eq!(warnings(&format!("{order} --edition 2")), "");
     }
     assert_eq!(warnings("shisen") + &warnings("clock --size 5 --impossible 0.5 --unique"), "");
-    assert!(
-        warnings("shisen --edition 2 --size 4 --difficulty 1 --impossible 0.5")
-            .contains("side by side")
-    );
+    for size in [4, 5] {
+        let order = format!("shisen --edition 2 --size {size} --difficulty 1 --impossible 0.5");
+        assert!(warnings(&order).contains("side by side"), "{order}");
+    }
 }

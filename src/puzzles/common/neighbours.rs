@@ -5,7 +5,7 @@
 
 /// How many of the up to four neighbours of `cell` are equal to it.
 #[inline]
-fn equal_around<T: PartialEq>(cells: &[T], cols: usize, cell: usize) -> i32 {
+pub fn equal_around<T: PartialEq>(cells: &[T], cols: usize, cell: usize) -> i32 {
     let col = (cell as u32 % cols as u32) as usize;
     let is_equal = |other: usize| i32::from(cells.get(other) == Some(&cells[cell]));
     let left = if col > 0 { is_equal(cell - 1) } else { 0 };

@@ -31,6 +31,8 @@ const ROOMY_TRIES: u64 = 200;
 const MISFITS: u32 = 3;
 /// So many solvable boards are tried for one that has an exact twin.
 const FUSSY_TRIES: u64 = 12;
+/// With so many pairs and more than one line, nearly every board that could have an exact twin has one.
+const PAIRS_FOR_SURE_TWINS: usize = 4;
 
 pub struct ShisenGenerator {
     edition: Edition,
@@ -107,6 +109,11 @@ impl ShisenGenerator {
             self.solver.solve(simd, Shisen { grid, pairs: &pairs }, detail, &mut self.solution);
             (self.solution.status == Status::Solved).then_some(self.solution.difficulty as usize)
         })
+    }
+
+    /// But for one cell, which an odd size leaves over.
+    fn is_full(&self) -> bool {
+        2 * self.pairs + self.walls + 1 >= self.size.0 * self.size.1
     }
 
     fn is_in_band(&mut self, grid: &Grid) -> bool {
@@ -189,10 +196,16 @@ impl ShisenGenerator {
         }
     }
 
-    /// Makes `original` and its impossible twin. Some boards can have none that is like them, such as
-    /// those whose pairs all lie side by side. They are left out of the solvable ones too.
-    fn make_twin(&mut self, random: &mut Random, grid: &mut Grid) -> Result<(), Flaw> {
+    /// Makes `original`, and its impossible twin if that `is_needed`. Some boards can have none that is
+    /// like them, such as those whose pairs all lie side by side. They are left out of the solvable ones too.
+    fn make_twin(
+        &mut self,
+        random: &mut Random,
+        is_needed: bool,
+        grid: &mut Grid,
+    ) -> Result<(), Flaw> {
         let limit = self.work() + PATIENCE;
+        let is_twin_sure = self.pairs >= PAIRS_FOR_SURE_TWINS && self.size.0.min(self.size.1) > 1;
         let mut tries = 0;
         while self.work() < limit && !self.stop.is_set() {
             tries += 1;
@@ -204,6 +217,9 @@ impl ShisenGenerator {
             let mut twin = ShisenTwin::new(grid, pairs);
             if tries < FUSSY_TRIES && !twin.could_be_exact() {
                 continue;
+            }
+            if !is_needed && is_twin_sure {
+                return Ok(());
             }
             let likeness = twin.spoil(random, |grid| self.measure(grid).is_none());
             self.work += twin.work;
@@ -223,6 +239,10 @@ impl ShisenGenerator {
         let limit = self.work() + PATIENCE;
         // With no band, a third to a half of the pairs in a row make a board worth solving.
         let depths = match &self.band {
+            // One round would put every pair side by side, and such a board has no twin.
+            Some(band) if self.makes_twins && self.is_full() && band.contains(&2) => {
+                2..=*band.end()
+            }
             Some(band) if !impossible => band.clone(),
             _ => self.pairs.div_ceil(3)..=self.pairs.div_ceil(2),
         };
@@ -265,7 +285,7 @@ impl Generator for ShisenGenerator {
         if !self.makes_twins {
             return self.make_from_patch(random, impossible, grid);
         }
-        self.make_twin(random, grid)?;
+        self.make_twin(random, impossible, grid)?;
         if !impossible {
             grid.copy_from(&self.original);
         }
@@ -281,9 +301,8 @@ impl Generator for ShisenGenerator {
     }
 
     fn fault(&self, has_impossible: bool, is_deduplicated: bool) -> Option<&'static str> {
-        let is_full = 2 * self.pairs + self.walls == self.size.0 * self.size.1;
         if self.edition != Edition::First {
-            let are_all_adjacent = is_full && self.band == Some(1..=1);
+            let are_all_adjacent = self.is_full() && self.band == Some(1..=1);
             (has_impossible && are_all_adjacent)
                 .then_some("only the solvable boards can have every pair side by side")
         } else if has_impossible {

@@ -12,7 +12,7 @@
 
 use crate::puzzles::common::grid::Grid;
 use crate::puzzles::common::names::WALL;
-use crate::puzzles::common::neighbours::swap_counting;
+use crate::puzzles::common::neighbours::equal_around;
 use crate::puzzles::common::random::Random;
 
 const SINGLE_SWAPS: u32 = 3;
@@ -34,26 +34,23 @@ pub struct ShisenTwin<'a> {
     grid: &'a mut Grid,
     /// The two cells of each pair.
     pairs: Vec<[usize; 2]>,
-    /// The pairs that lay side by side at first.
-    adjacent: i32,
-    /// How many more neighbours of any kind are equal than at first.
+    /// How many more neighbours are equal than at first: of any kind, and among tiles.
     drift: i32,
+    tile_drift: i32,
     /// The cells of the knot, which must stay as they are.
-    knot: Vec<usize>,
+    knot: [usize; 4],
     pub work: u64,
 }
 
 impl<'a> ShisenTwin<'a> {
     /// `grid` has a pair or more.
     pub fn new(grid: &'a mut Grid, pairs: Vec<[usize; 2]>) -> Self {
-        let mut twin = Self { grid, pairs, adjacent: 0, drift: 0, knot: Vec::new(), work: 0 };
-        twin.adjacent = twin.count_adjacent();
-        twin
+        Self { grid, pairs, drift: 0, tile_drift: 0, knot: [0; 4], work: 0 }
     }
 
     /// A knot has two pairs that do not lie side by side, or one between walls.
     pub fn could_be_exact(&self) -> bool {
-        self.adjacent as usize + self.pairs.len().min(2) <= self.pairs.len()
+        self.count_adjacent() + self.pairs.len().min(2) <= self.pairs.len()
     }
 
     pub fn spoil(
@@ -84,27 +81,32 @@ impl<'a> ShisenTwin<'a> {
         self.pairs.as_flattened()[random.index(2 * self.pairs.len())]
     }
 
-    fn count_adjacent(&self) -> i32 {
+    fn count_adjacent(&self) -> usize {
         let cols = self.grid.cols();
         let is_adjacent = |&&[a, b]: &&[usize; 2]| {
             a.abs_diff(b) == cols || a.abs_diff(b) == 1 && !a.max(b).is_multiple_of(cols)
         };
-        self.pairs.iter().filter(is_adjacent).count() as i32
+        self.pairs.iter().filter(is_adjacent).count()
     }
 
     /// How far the equal neighbours are from what they were, among tiles and among the rest.
     fn distance(&self) -> u32 {
-        let of_tiles = self.count_adjacent() - self.adjacent;
-        of_tiles.unsigned_abs() + (self.drift - of_tiles).unsigned_abs()
+        self.tile_drift.unsigned_abs() + (self.drift - self.tile_drift).unsigned_abs()
     }
 
+    /// Changes only the cells. `try_swaps` lets the pairs follow.
     fn swap(&mut self, [a, b]: [usize; 2]) {
-        let cols = self.grid.cols();
-        self.drift += swap_counting(self.grid.cells_mut(), cols, a, b);
-        for cell in self.pairs.as_flattened_mut() {
-            if *cell == a || *cell == b {
-                *cell = a + b - *cell;
-            }
+        self.count_neighbours([a, b], -1);
+        self.grid.cells_mut().swap(a, b);
+        self.count_neighbours([a, b], 1);
+    }
+
+    /// Adds the equal neighbours of `cells` to the drifts, or takes them off.
+    fn count_neighbours(&mut self, cells: [usize; 2], sign: i32) {
+        for cell in cells {
+            let equal = sign * equal_around(self.grid.cells(), self.grid.cols(), cell);
+            self.drift += equal;
+            self.tile_drift += equal * i32::from(self.grid.cells()[cell].is_ascii_uppercase());
         }
     }
 
@@ -116,16 +118,25 @@ impl<'a> ShisenTwin<'a> {
         is_good: impl FnOnce(&Grid) -> bool,
     ) -> bool {
         self.work += 100;
+        let drifts = (self.drift, self.tile_drift);
         for &swap in swaps {
             self.swap(swap);
         }
-        let is_kept = self.distance() <= tolerance && is_good(self.grid);
-        if !is_kept {
-            for &swap in swaps.iter().rev() {
-                self.swap(swap);
+        if self.distance() > tolerance || !is_good(self.grid) {
+            for &[a, b] in swaps.iter().rev() {
+                self.grid.cells_mut().swap(a, b);
+            }
+            (self.drift, self.tile_drift) = drifts;
+            return false;
+        }
+        for &[a, b] in swaps {
+            for cell in self.pairs.as_flattened_mut() {
+                if *cell == a || *cell == b {
+                    *cell = a + b - *cell;
+                }
             }
         }
-        is_kept
+        true
     }
 
     fn try_knot(&mut self, random: &mut Random, tolerance: u32) -> bool {
@@ -134,8 +145,12 @@ impl<'a> ShisenTwin<'a> {
         let Some(targets) = self.blocking_cells(ends, random) else { return false };
         let blockers = match self.pairs.len() {
             // A lone pair can only be walled in.
-            1 => memchr::memchr_iter(WALL, self.grid.cells()).take(2).collect(),
-            count => self.pairs[(chosen + 1 + random.index(count - 1)) % count].to_vec(),
+            1 => {
+                let mut walls = memchr::memchr_iter(WALL, self.grid.cells());
+                let Some(first) = walls.next() else { return false };
+                [first, walls.next().unwrap_or(first)]
+            }
+            count => self.pairs[(chosen + 1 + random.index(count - 1)) % count],
         };
         let blocker = self.grid.cells()[blockers[0]];
         let [from, to] = ends.map(|cell| self.grid.point(cell));
@@ -144,9 +159,9 @@ impl<'a> ShisenTwin<'a> {
         if ends.iter().any(|end| targets.contains(end)) {
             return false;
         }
-        self.knot = [&ends, targets].concat();
-        let swaps: Vec<_> = blockers.iter().zip(targets).map(|(&from, &to)| [from, to]).collect();
-        self.try_swaps(&swaps, tolerance, |grid| {
+        self.knot = [ends[0], ends[1], targets[0], targets[targets.len() - 1]];
+        let swaps = [[blockers[0], self.knot[2]], [blockers[1], self.knot[3]]];
+        self.try_swaps(&swaps[..targets.len()], tolerance, |grid| {
             targets.iter().all(|&cell| grid.cells()[cell] == blocker)
         })
     }
@@ -173,10 +188,13 @@ impl<'a> ShisenTwin<'a> {
     /// Moves tiles beside their partners or anywhere else, wherever that is no step back.
     fn mend(&mut self, random: &mut Random) -> Likeness {
         let cols = self.grid.cols();
+        let can_move = self.pairs.as_flattened().iter().any(|tile| !self.knot.contains(tile));
         for _ in 0..MOST_MENDS {
-            let distance = self.distance();
-            if distance == 0 {
+            if self.distance() == 0 {
                 return Likeness::Exact;
+            }
+            if !can_move {
+                break;
             }
             let mut pair = self.pairs[random.index(self.pairs.len())];
             random.shuffle(&mut pair);
@@ -195,7 +213,7 @@ impl<'a> ShisenTwin<'a> {
                 && !self.knot.contains(&tile)
                 && !self.knot.contains(&target)
             {
-                self.try_swaps(&[[tile, target]], distance, |_| true);
+                self.try_swaps(&[[tile, target]], self.distance(), |_| true);
             }
         }
         Likeness::Near
