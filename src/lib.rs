@@ -32,25 +32,18 @@
 //!
 //! Without the default feature `cli`, the crate is this library alone.
 
-mod append;
-mod bits;
-mod column_type;
 mod engine;
-mod error;
 mod io;
 mod jobs;
-mod log;
 mod notation;
 mod puzzles;
 mod read;
-mod recycle;
 mod render;
-mod searches;
-mod stop;
+mod report;
 #[cfg(test)]
 mod testing;
-mod tuning;
-mod words;
+mod vector;
+mod work;
 mod write;
 
 pub use engine::inputs::Inputs;
@@ -58,7 +51,6 @@ pub use engine::runner::Runner;
 pub use engine::summary::{FileOutcome, FileSummary, Summary};
 pub use engine::survey::Keep;
 pub use engine::tally::Counts;
-pub use error::Error;
 pub use io::listing::PassedOver;
 pub use jobs::generate::options::Generate;
 pub use jobs::show::options::Show;
@@ -74,7 +66,8 @@ pub use puzzles::list::Kind;
 pub use puzzles::recipe::Recipe;
 pub use puzzles::solver::Solver;
 pub use read::options::{Header, InputFormat, Origin, ReadOptions};
-pub use searches::SlowBoard;
+pub use report::error::Error;
+pub use work::searches::SlowBoard;
 pub use write::format::Format;
 pub use write::options::Output;
 

@@ -6,7 +6,6 @@ use std::sync::Arc;
 
 use super::context::Context;
 use super::ledger::{Begun, Ledger};
-use crate::error::Error;
 use crate::io::change::Stamp;
 use crate::io::source::Source;
 use crate::puzzles::common::states::StatesEvidence;
@@ -15,6 +14,7 @@ use crate::read::open::{OpenInput, Opener};
 use crate::read::reading::Reading;
 use crate::read::record::{RecordGroup, RecordGroups};
 use crate::read::schema::Extras;
+use crate::report::error::Error;
 
 /// Some of a group's records: a unit of work.
 #[derive(Clone)]

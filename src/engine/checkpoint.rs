@@ -15,11 +15,11 @@ use super::input_columns::Awaited;
 use super::ledger::Ledger;
 use super::tally::Tally;
 use super::task::start_thread;
-use crate::error::Error;
 use crate::io::digest::Digest;
 use crate::io::sink::{Sink, Staged};
 use crate::io::source::Source;
 use crate::io::state_file;
+use crate::report::error::Error;
 
 /// A process cannot exit in the middle of a sync, so each is kept short enough for a signal.
 const MOST_UNSYNCED: u64 = 32 << 20;

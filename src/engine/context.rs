@@ -7,12 +7,12 @@ use std::time::Instant;
 
 use super::pipeline::Pipeline;
 use super::summary::Summary;
-use crate::error::Error;
 use crate::io::platform::FileId;
 use crate::io::sink::Sink;
 use crate::io::source::{Source, file_ids};
-use crate::log::Log;
-use crate::stop::Stop;
+use crate::report::error::Error;
+use crate::report::log::Log;
+use crate::work::stop::Stop;
 
 /// Clones share everything.
 #[derive(Clone)]

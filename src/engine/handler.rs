@@ -6,17 +6,17 @@ use std::sync::Arc;
 use super::batches::{Batch, Batches};
 use super::context::Context;
 use super::pipeline::{Event, Worked};
-use crate::column_type::StoredColumns;
-use crate::error::Error;
+use crate::notation::column_type::StoredColumns;
 use crate::puzzles::board::Board;
 use crate::puzzles::common::effort::Effort;
 use crate::puzzles::common::solution::{Detail, Search};
 use crate::puzzles::common::states::StatesEvidence;
 use crate::puzzles::solver::Solver;
 use crate::read::record::{Location, Locations, Record, Series, Visitor};
-use crate::searches::Host;
-use crate::stop::Stop;
-use crate::tuning::UNIT_WORK;
+use crate::report::error::Error;
+use crate::work::searches::Host;
+use crate::work::stop::Stop;
+use crate::work::tuning::UNIT_WORK;
 
 /// What a job does with each record. It runs on the workers, and gathers a batch into one part.
 pub trait Handler: Send + Sync + 'static {

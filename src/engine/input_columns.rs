@@ -9,13 +9,13 @@ use serde::Serialize;
 use super::batches::Batches;
 use super::delivery::UnitOutput;
 use super::survey::{Keep, Kept, Survey, no_such_field};
-use crate::column_type::{ColumnType, PlainType};
-use crate::error::Error;
+use crate::notation::column_type::{ColumnType, PlainType};
 use crate::notation::value::{Form, Value};
 use crate::read::fields::Fields;
 use crate::read::general::quotes::ESCAPE_ADVICE;
 use crate::read::names::same_name;
 use crate::read::record::{Location, Record, Series};
+use crate::report::error::Error;
 use crate::write::column::TableColumn;
 use crate::write::table::Row;
 

@@ -5,13 +5,13 @@ use std::path::{Path, PathBuf};
 use std::time::Duration;
 
 use super::context::Context;
-use crate::error::Error;
 use crate::io::charset::encoding_named;
 use crate::io::listing::{PassedOver, Selection, list_sources};
 use crate::io::platform::FileId;
 use crate::io::source::{Source, data_stem};
 use crate::read::options::{Origin, ReadOptions};
-use crate::words::listed_files;
+use crate::report::error::Error;
+use crate::report::words::listed_files;
 
 /// The boards that a job reads.
 #[derive(Clone, Debug, Default)]

@@ -3,10 +3,10 @@
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
 use super::context::Context;
-use crate::error::Error;
 use crate::io::change::{Change, Stamp};
 use crate::io::digest::{Digest, Meter};
 use crate::io::source::Source;
+use crate::report::error::Error;
 
 /// A source that has been begun: how it was when the run began, and what has been read of it.
 pub struct Begun {

@@ -13,9 +13,9 @@ use std::time::Duration;
 use rayon::ThreadPool;
 
 use super::task::{Task, start_thread};
-use crate::error::Error;
-use crate::searches::{Host, Searches};
-use crate::stop::Stop;
+use crate::report::error::Error;
+use crate::work::searches::{Host, Searches};
+use crate::work::stop::Stop;
 
 /// The longest that the caller's thread waits without looking at the interrupt.
 const TICK: Duration = Duration::from_millis(25);

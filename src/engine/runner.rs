@@ -9,11 +9,11 @@ use super::pipeline::Pipeline;
 use super::summary::Summary;
 use super::summary_file::SummaryFile;
 use super::task::no_thread;
-use crate::error::Error;
 use crate::io::lent::lend;
 use crate::io::source::Source;
-use crate::log::{Listener, Log};
-use crate::words::printable;
+use crate::report::error::Error;
+use crate::report::log::{Listener, Log};
+use crate::report::words::printable;
 
 pub trait Job {
     fn summary_file(&self) -> Option<SummaryFile<'_>> {

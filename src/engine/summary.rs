@@ -5,7 +5,7 @@ use std::path::PathBuf;
 use super::tally::{Counts, Tally};
 use crate::io::listing::PassedOver;
 use crate::puzzles::list::Kind;
-use crate::searches::SlowBoard;
+use crate::work::searches::SlowBoard;
 
 /// A job's progress while it runs, and its outcome afterwards.
 #[derive(Clone, Debug, Default)]

@@ -7,13 +7,13 @@ use std::path::{Path, PathBuf};
 use super::inputs::Inputs;
 use super::summary::Summary;
 use super::summary_json::{OPENING, Subject, summary_json};
-use crate::error::Error;
 use crate::io::listing::{Selection, list_sources};
 use crate::io::platform::FileId;
 use crate::io::sink::Sink;
 use crate::io::source::file_ids;
-use crate::log::Log;
-use crate::stop::Stop;
+use crate::report::error::Error;
+use crate::report::log::Log;
+use crate::work::stop::Stop;
 use crate::write::options::Output;
 
 pub struct SummaryFile<'a> {

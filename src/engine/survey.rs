@@ -4,11 +4,11 @@ use std::collections::{HashMap, HashSet};
 
 use serde::Serialize;
 
-use crate::column_type::{ColumnType, PlainType};
-use crate::error::Error;
+use crate::notation::column_type::{ColumnType, PlainType};
 use crate::read::dialect::Dialect;
 use crate::read::names::folded;
-use crate::words::listed;
+use crate::report::error::Error;
+use crate::report::words::listed;
 
 /// The input fields to copy to the output, after its own columns.
 #[derive(Clone, Debug, Default, Serialize)]

@@ -5,7 +5,7 @@ use std::sync::{Arc, Mutex, PoisonError};
 
 use rayon::ThreadPool;
 
-use crate::error::Error;
+use crate::report::error::Error;
 
 /// Whichever thread comes first takes the work.
 #[derive(Clone)]

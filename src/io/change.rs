@@ -6,7 +6,7 @@ use std::io::{self, Seek, SeekFrom};
 use super::digest::Meter;
 use super::platform::{FileId, change_time};
 use super::source::Source;
-use crate::stop::Stop;
+use crate::work::stop::Stop;
 
 /// A regular file as it was when the run began.
 #[derive(Clone, Debug, PartialEq)]

@@ -3,7 +3,7 @@
 use chardetng::{EncodingDetector, Iso2022JpDetection, Utf8Detection};
 use encoding_rs::{EUC_KR, Encoding, SHIFT_JIS, UTF_16BE, UTF_16LE, WINDOWS_1252};
 
-use crate::error::Error;
+use crate::report::error::Error;
 
 /// Takes the web's labels and Python's codec names.
 pub fn encoding_named(name: &str) -> Result<&'static Encoding, Error> {

@@ -8,7 +8,7 @@ use serde::{Deserialize, Serialize};
 use twox_hash::XxHash3_128;
 
 use super::bytes::ByteStream;
-use crate::stop::Stop;
+use crate::work::stop::Stop;
 
 /// The start of a stream, or all of it.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]

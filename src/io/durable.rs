@@ -5,7 +5,7 @@ use std::io;
 use std::path::Path;
 
 use super::platform::is_unsupported;
-use crate::log::Log;
+use crate::report::log::Log;
 
 /// SMB and FUSE refuse to sync. That gets one warning, and any other error stays an error.
 #[derive(Clone)]

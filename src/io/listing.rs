@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 use std::time::Duration;
 
 use super::source::{Source, data_stem, is_named_parquet};
-use crate::error::Error;
+use crate::report::error::Error;
 
 /// Something in a folder that was not read.
 #[derive(Clone, Debug, PartialEq, Eq)]

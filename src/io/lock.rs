@@ -8,7 +8,7 @@ use std::io::{self, ErrorKind, Seek};
 use std::path::{Path, PathBuf};
 
 use super::platform::{create_new, is_ours, is_unsupported, open_to_all, still_names};
-use crate::log::Log;
+use crate::report::log::Log;
 
 /// A file that this process alone holds. It is removed on drop, unless `keep` is set.
 pub struct LockedFile {

@@ -10,9 +10,9 @@ use super::durable::Syncer;
 use super::lock::LockedFile;
 use super::platform::{FileId, copy_access, user};
 use super::state_file;
-use crate::error::Error;
-use crate::log::Log;
-use crate::stop::Stop;
+use crate::report::error::Error;
+use crate::report::log::Log;
+use crate::work::stop::Stop;
 
 pub struct Sink<'a> {
     name: String,

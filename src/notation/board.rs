@@ -15,7 +15,7 @@ use crate::puzzles::common::descriptor::Parameters;
 use crate::puzzles::common::grid::Grid;
 use crate::puzzles::common::states::{DEFAULT_STATES, check_states};
 use crate::puzzles::list::Kind;
-use crate::words::{Flaw, counted};
+use crate::report::words::{Flaw, counted};
 
 /// What is known of a board from outside its spelling.
 #[derive(Clone, Copy, Default)]

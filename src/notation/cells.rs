@@ -6,7 +6,7 @@ use super::symbols::{EMOJI_SELECTOR, Symbols};
 use crate::puzzles::common::grid::Grid;
 use crate::puzzles::common::names::{Words, read_word};
 use crate::puzzles::list::Kind;
-use crate::words::{Flaw, counted, excerpt, joined, whole_number};
+use crate::report::words::{Flaw, counted, excerpt, joined, whole_number};
 
 pub const ELIDED: &str = "numpy left cells out (...); write the board with .tolist()";
 

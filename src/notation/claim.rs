@@ -7,7 +7,7 @@ use super::steps::{Convention, read_moves};
 use crate::puzzles::board::Board;
 use crate::puzzles::common::grade::{Answer, Claim, Grade};
 use crate::puzzles::solver::Solver;
-use crate::words::excerpt;
+use crate::report::words::excerpt;
 
 /// The text of a record's answer, moves and proof.
 #[derive(PartialEq)]

@@ -5,7 +5,7 @@
 
 use std::ops::Range;
 
-use crate::words::Flaw;
+use crate::report::words::Flaw;
 
 const OPEN_TAG: &str = "<answer>";
 const CLOSE_TAG: &str = "</answer>";

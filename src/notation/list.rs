@@ -8,7 +8,7 @@ use std::borrow::Cow;
 use super::cells::{Cells, ELIDED};
 use super::value::{Form, Value};
 use crate::puzzles::common::names::NOT_CELLS;
-use crate::words::{Flaw, excerpt, whole_number};
+use crate::report::words::{Flaw, excerpt, whole_number};
 
 const MAX_BRACKETS: usize = 8;
 

@@ -3,6 +3,7 @@
 pub mod board;
 pub mod cells;
 pub mod claim;
+pub mod column_type;
 pub mod error;
 pub mod extract;
 pub mod formula;

@@ -2,8 +2,8 @@
 
 use fearless_simd::prelude::*;
 
-use crate::append::append_front;
 use crate::puzzles::common::solution::Move;
+use crate::vector::append::append_front;
 
 #[derive(Clone, Copy)]
 pub enum Moves<'a> {

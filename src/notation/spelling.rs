@@ -8,7 +8,7 @@ use super::list;
 use super::value::{Form, Value};
 use crate::puzzles::common::grid::Grid;
 use crate::puzzles::list::Kind;
-use crate::words::{Flaw, excerpt};
+use crate::report::words::{Flaw, excerpt};
 
 /// What the spelling says of a board, beside its cells.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

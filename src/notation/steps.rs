@@ -8,7 +8,7 @@ use crate::puzzles::common::base::Base;
 use crate::puzzles::common::grade::Step;
 use crate::puzzles::common::grid::Grid;
 use crate::puzzles::common::solution::Move;
-use crate::words::{Flaw, excerpt, whole_number};
+use crate::report::words::{Flaw, excerpt, whole_number};
 
 /// How the moves of answers are laid out.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]

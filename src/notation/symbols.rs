@@ -1,7 +1,7 @@
 //! Hands that are written as other characters than digits, such as `.O` or `○●`.
 
 use crate::puzzles::common::states::check_states;
-use crate::words::Flaw;
+use crate::report::words::Flaw;
 
 /// Asks for an emoji's coloured form, and is no character of its own.
 pub const EMOJI_SELECTOR: char = '\u{FE0F}';

@@ -3,8 +3,8 @@
 use std::borrow::Cow;
 use std::ops::Range;
 
-use crate::column_type::PlainType;
-use crate::words::{excerpt, whole_number};
+use super::column_type::PlainType;
+use crate::report::words::{excerpt, whole_number};
 
 /// How a value's bytes are to be read.
 // A whole word, so that an `Extent` has no padding: copying padding stalls the processor.

@@ -13,7 +13,7 @@ use super::common::grid::{Grid, GridView};
 use super::common::solution::{Move, Solution, Status};
 use super::common::states::{DEFAULT_STATES, StatesEvidence};
 use super::list::{Facts, Kind, with_puzzle};
-use crate::words::Flaw;
+use crate::report::words::Flaw;
 
 /// A valid board of any puzzle. It prints as its rows joined by `/`. Boards are equal if their
 /// puzzle, cells and rules are.

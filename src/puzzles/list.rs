@@ -4,8 +4,8 @@ use std::fmt;
 
 use super::common::descriptor::{Descriptor, Puzzle};
 use super::common::generator::{Generator, Order};
-use crate::stop::Stop;
-use crate::words::Flaw;
+use crate::report::words::Flaw;
+use crate::work::stop::Stop;
 
 /// Makes the types that have a case or a field for each puzzle.
 macro_rules! puzzles {

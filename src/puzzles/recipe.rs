@@ -6,8 +6,8 @@ use super::common::generator::{Edition, Generator, Order};
 use super::common::grid::Grid;
 use super::common::symmetry;
 use super::list::Kind;
-use crate::stop::Stop;
-use crate::words::{Flaw, joined};
+use crate::report::words::{Flaw, joined};
+use crate::work::stop::Stop;
 
 /// The boards to generate.
 #[derive(Clone, Debug)]

@@ -11,7 +11,7 @@ use super::common::grade::{Claim, Grade};
 use super::common::solution::{Detail, Move, Search, Solution};
 use super::common::stack::{Stack, StackAnswers};
 use super::list::{Solvers, with_puzzle};
-use crate::stop::Stop;
+use crate::work::stop::Stop;
 
 /// Solves and grades board after board, reusing its memory. A long search is spread over the
 /// current rayon pool.

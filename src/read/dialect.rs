@@ -8,9 +8,9 @@ use super::cut::span::Framing;
 use super::general::csv::raw_cells;
 use super::general::json::Member;
 use super::names::{MAX_FIELDS, folded, same_name};
-use crate::column_type::{ColumnType, PlainType};
+use crate::notation::column_type::{ColumnType, PlainType};
 use crate::notation::value::Value;
-use crate::words::Flaw;
+use crate::report::words::Flaw;
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub enum Syntax {

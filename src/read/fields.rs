@@ -6,7 +6,7 @@ use crate::notation::spelling::Spelled;
 use crate::notation::value::{Extent, Value};
 use crate::puzzles::common::states::check_states;
 use crate::puzzles::list::Kind;
-use crate::words::Flaw;
+use crate::report::words::Flaw;
 
 /// The rows and the columns, as far as they are given.
 type Size = (Option<usize>, Option<usize>);

@@ -7,7 +7,7 @@ use super::reading::Reading;
 use super::record::RecordGroups;
 use super::schema::Schema;
 use crate::io::shared_file::SharedFile;
-use crate::words::Flaw;
+use crate::report::words::Flaw;
 
 pub enum OpenParquet {}
 

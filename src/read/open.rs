@@ -21,7 +21,6 @@ use super::rewrite::{Rewritten, rewrite};
 use super::schema::Schema;
 use super::start::FileStart;
 use super::text::TextInput;
-use crate::error::Error;
 use crate::io::bytes::ByteStream;
 use crate::io::change::Stamp;
 use crate::io::charset::encoding_named;
@@ -31,7 +30,8 @@ use crate::io::encoding::{Decoded, Findings};
 use crate::io::live::{Gathered, Patient, put_back};
 use crate::io::shared_file::SharedFile;
 use crate::io::source::{Source, is_named_parquet};
-use crate::tuning::TUNING;
+use crate::report::error::Error;
+use crate::work::tuning::TUNING;
 
 /// How every source of a job is opened.
 #[derive(Clone)]

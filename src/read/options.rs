@@ -2,7 +2,6 @@
 
 use serde::Serialize;
 
-use crate::error::Error;
 use crate::notation::board::{Hints, parse_board};
 use crate::notation::cells::Notation;
 use crate::notation::error::BoardError;
@@ -12,6 +11,7 @@ use crate::puzzles::board::Board;
 use crate::puzzles::common::descriptor::Parameters;
 use crate::puzzles::common::states::{DEFAULT_STATES, check_states};
 use crate::puzzles::list::Kind;
+use crate::report::error::Error;
 
 /// The syntax of an input.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]

@@ -10,7 +10,7 @@ use super::reader::Reader;
 use super::record::{Locations, Visitor};
 use super::schema::Schema;
 use crate::puzzles::common::stack::Stack;
-use crate::recycle::Recycler;
+use crate::work::recycle::Recycler;
 
 pub struct Parser {
     pub name: String,

@@ -18,7 +18,7 @@ use crate::notation::value::{Extent, Form};
 use crate::notation::{board, spelling};
 use crate::puzzles::board::Board;
 use crate::puzzles::common::stack::Stack;
-use crate::words::Flaw;
+use crate::report::words::Flaw;
 
 /// Holds what has been learned of a file, and the memory that records are read into.
 pub struct Reader {

@@ -5,7 +5,7 @@ use std::sync::Arc;
 use rayon::ThreadPool;
 
 use super::schema::Extras;
-use crate::log::Log;
+use crate::report::log::Log;
 
 pub struct Reading<'a> {
     pub extras: &'a Extras,

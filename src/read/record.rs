@@ -6,12 +6,12 @@ use std::ops::{ControlFlow, Range};
 
 use super::cut::span::Span;
 use super::fields::Fields;
-use crate::column_type::StoredColumns;
-use crate::error::Error;
+use crate::notation::column_type::StoredColumns;
 use crate::notation::error::BoardError;
 use crate::puzzles::board::Board;
 use crate::puzzles::common::stack::Stack;
 use crate::puzzles::list::Kind;
+use crate::report::error::Error;
 
 /// All the records of one input, in order.
 pub type RecordGroups = Box<dyn Iterator<Item = Result<Box<dyn RecordGroup>, Error>> + Send>;

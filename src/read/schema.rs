@@ -9,7 +9,7 @@ use super::paths::Paths;
 use crate::notation::board::Hints;
 use crate::notation::cells::Notation;
 use crate::notation::value::Value;
-use crate::words::Flaw;
+use crate::report::words::Flaw;
 
 /// Stands in [`Slots`] for a field that the record lacks.
 pub const ABSENT: usize = usize::MAX;

@@ -10,8 +10,8 @@ use super::parser::{Parser, Text};
 use super::record::{RecordGroup, Visitor};
 use super::rewrite::pieces::Remarks;
 use super::schema::Schema;
-use crate::error::Error;
-use crate::log::Log;
+use crate::report::error::Error;
+use crate::report::log::Log;
 
 pub struct TextInput {
     parser: Arc<Parser>,

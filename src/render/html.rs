@@ -7,7 +7,7 @@ use maud::{DOCTYPE, Markup, PreEscaped, html};
 use super::card::{Card, Content};
 use super::svg;
 use crate::puzzles::common::drawing::Mark;
-use crate::words::printable;
+use crate::report::words::printable;
 
 /// What both A4 and Letter leave between the margins, less room for a heading.
 const PAGE_MM: f64 = 172.0;

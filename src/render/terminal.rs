@@ -8,7 +8,7 @@ use unicode_width::UnicodeWidthStr;
 use super::card::Card;
 use crate::puzzles::common::drawing::{Mark, Panel};
 use crate::puzzles::common::grid::{Point, cells_along};
-use crate::words::printable;
+use crate::report::words::printable;
 
 const GAP: usize = 4;
 const BOLD: &str = "1";

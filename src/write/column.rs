@@ -1,6 +1,6 @@
 //! One column of an output.
 
-use crate::column_type::{ColumnType, PlainType};
+use crate::notation::column_type::{ColumnType, PlainType};
 
 #[cfg_attr(not(feature = "parquet"), expect(dead_code))]
 pub struct TableColumn {

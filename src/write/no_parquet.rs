@@ -1,9 +1,9 @@
 //! What stands for a Parquet output in a build without the feature. None can be made.
 
 use super::table::{Rows, Table};
-use crate::column_type::StoredColumn;
-use crate::error::Error;
 use crate::io::sink::Sink;
+use crate::notation::column_type::StoredColumn;
+use crate::report::error::Error;
 
 pub enum ParquetFile {}
 

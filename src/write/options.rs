@@ -3,9 +3,9 @@
 use std::path::{Path, PathBuf};
 
 use super::format::Format;
-use crate::error::Error;
 use crate::io::container::Compression;
 use crate::io::source::foreign_ending;
+use crate::report::error::Error;
 
 /// Where rows are written, and how.
 #[derive(Clone, Debug, Default)]

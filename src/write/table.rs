@@ -8,13 +8,13 @@ use fearless_simd::{prelude::*, u8x32};
 
 use super::column::TableColumn;
 use super::format::Format;
-use crate::append::{Snippet, append_front};
 use crate::io::container::Compression;
 use crate::notation::formula::{is_formula, starts_formula};
 use crate::notation::json_text::append_strict_json;
 use crate::notation::moves::Moves;
 use crate::notation::value::{Extent, Form, Value};
 use crate::puzzles::common::grid::GridView;
+use crate::vector::append::{Snippet, append_front};
 
 /// Bytes that need no thought in any format: never quoted, escaped or taken for a formula.
 static IS_PLAIN: [bool; 256] = {
@@ -333,7 +333,7 @@ mod tests {
             text in "[0-9]{1,34}|[a-z0-9é]{0,34}|[-=+@ a1.,\"\\\\\t\n]{0,4}",
             format in select(vec![Format::Csv, Format::Tsv, Format::Jsonl, Format::Parquet]), as_text: bool,
         ) {
-            let table = Table::new(format, vec![("id", crate::column_type::PlainType::Text).into()], false);
+            let table = Table::new(format, vec![("id", crate::notation::column_type::PlainType::Text).into()], false);
             let (value, padded) = (Value::of_text(&text), format!("{text}{}", "1\"".repeat(16)));
             let mut general = Rows::default();
             let mut plain = Rows::default();

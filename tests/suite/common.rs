@@ -5,16 +5,12 @@ use std::path::PathBuf;
 use std::process::{Command, Stdio};
 use std::time::{Duration, Instant};
 
-use proptest::test_runner::{Config, RngSeed};
 use serde_json::Value;
+
+pub use crate::seeded::seeded;
 
 pub const BINARY: &str = env!("CARGO_BIN_EXE_puzzlekey");
 pub const ROOT: &str = env!("CARGO_MANIFEST_DIR");
-
-pub fn seeded(cases: u32) -> Config {
-    let cases = std::env::var("PROPTEST_CASES").map_or(cases, |given| given.parse().unwrap());
-    Config { cases, rng_seed: RngSeed::Fixed(1), failure_persistence: None, ..Config::default() }
-}
 
 #[derive(Debug)]
 pub struct Run {

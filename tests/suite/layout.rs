@@ -5,9 +5,11 @@ use std::path::Path;
 
 use crate::common::ROOT;
 
-/// Each may import only from those before it. The files beside them come before all.
-const FOLDERS: [&str; 8] =
-    ["io", "puzzles", "notation", "read", "write", "render", "engine", "jobs"];
+/// Each may import only from those before it.
+const FOLDERS: [&str; 11] = [
+    "report", "work", "vector", "io", "puzzles", "notation", "read", "write", "render", "engine",
+    "jobs",
+];
 
 /// The library's code without its tests and comments, by module.
 fn modules() -> BTreeMap<String, String> {

@@ -26,6 +26,8 @@ mod release_1;
 mod replies;
 #[cfg(unix)]
 mod resume;
+#[path = "../../src/testing/seeded.rs"]
+mod seeded;
 mod shisen;
 mod show;
 #[cfg(unix)]

@@ -11,9 +11,9 @@ use rayon::prelude::*;
 use super::options::Generate;
 use super::requests::Request;
 use crate::engine::context::Context;
-use crate::error::Error;
 use crate::puzzles::common::generator::{Generator, PATIENCE};
 use crate::puzzles::common::grid::Grid;
+use crate::report::error::Error;
 
 /// Each accepted board earns this many failed attempts like it, beyond the initial patience.
 /// Collecting every one of n boards takes about ln n attempts each.

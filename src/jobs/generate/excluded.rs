@@ -10,7 +10,6 @@ use crate::engine::context::Context;
 use crate::engine::handler::{Handler, for_each_record};
 use crate::engine::inputs::{Inputs, is_key};
 use crate::engine::pipeline::Event;
-use crate::error::Error;
 use crate::io::listing::{Listing, Selection, list_sources};
 use crate::io::source::{Source, foreign_ending};
 use crate::puzzles::recipe::Recipe;
@@ -18,7 +17,8 @@ use crate::puzzles::solver::Solver;
 use crate::read::open::Opener;
 use crate::read::options::ReadOptions;
 use crate::read::record::{Location, Record};
-use crate::words::listed_files;
+use crate::report::error::Error;
+use crate::report::words::listed_files;
 
 pub struct Excluded {
     pub sources: Vec<Source>,

@@ -14,13 +14,13 @@ use self::excluded::Excluded;
 use self::options::Generate;
 use self::requests::batches_of;
 use self::rows::SetRows;
-use crate::column_type::PlainType;
 use crate::engine::context::{Context, StandIn};
 use crate::engine::delivery::Delivery;
 use crate::engine::runner::{Job, Runner};
 use crate::engine::summary::Summary;
-use crate::error::Error;
-use crate::stop::Stop;
+use crate::notation::column_type::PlainType;
+use crate::report::error::Error;
+use crate::work::stop::Stop;
 use crate::write::column::TableColumn;
 use crate::write::table::Table;
 

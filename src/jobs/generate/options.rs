@@ -2,12 +2,12 @@
 
 use std::path::PathBuf;
 
-use crate::error::Error;
 use crate::puzzles::common::generator::{Edition, Generator};
 use crate::puzzles::common::random::Random;
 use crate::puzzles::list::Kind;
 use crate::puzzles::recipe::Recipe;
-use crate::stop::Stop;
+use crate::report::error::Error;
+use crate::work::stop::Stop;
 use crate::write::options::Output;
 
 /// The job of making boards. The same job gives the same bytes on any number of threads, on any

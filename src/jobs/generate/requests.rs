@@ -1,11 +1,11 @@
 //! The rows of a set, before their boards are made.
 
 use super::options::Generate;
-use crate::error::Error;
 use crate::puzzles::common::generator::Generator;
 use crate::puzzles::common::grid::Grid;
 use crate::puzzles::common::random::Random;
-use crate::tuning::TUNING;
+use crate::report::error::Error;
+use crate::work::tuning::TUNING;
 
 /// One row of the set, and its board if that had to be made ahead.
 pub struct Request {

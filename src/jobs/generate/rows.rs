@@ -6,11 +6,11 @@ use super::options::Generate;
 use super::requests::Request;
 use crate::engine::delivery::{Delivery, UnitOutput};
 use crate::engine::pipeline::Worked;
-use crate::error::Error;
 use crate::puzzles::common::grid::Grid;
 use crate::puzzles::common::solution::Status;
-use crate::stop::Stop;
-use crate::tuning::UNIT_WORK;
+use crate::report::error::Error;
+use crate::work::stop::Stop;
+use crate::work::tuning::UNIT_WORK;
 
 pub struct SetRows {
     pub job: Arc<Generate>,

@@ -10,7 +10,6 @@ use super::picker::Picked;
 use crate::engine::context::Context;
 use crate::engine::pipeline::{Event, Worked};
 use crate::engine::tally::Tally;
-use crate::error::Error;
 use crate::io::sink::Sink;
 use crate::puzzles::common::effort::Effort;
 use crate::puzzles::common::solution::{Detail, Search, Status};
@@ -18,10 +17,11 @@ use crate::puzzles::solver::Solver;
 use crate::render::card::{Card, Content};
 use crate::render::html::{Frame, articles};
 use crate::render::terminal::Terminal;
-use crate::searches::Host;
-use crate::stop::Stop;
-use crate::tuning::{UNIT_OUTPUT, UNIT_WORK};
-use crate::words::excerpt;
+use crate::report::error::Error;
+use crate::report::words::excerpt;
+use crate::work::searches::Host;
+use crate::work::stop::Stop;
+use crate::work::tuning::{UNIT_OUTPUT, UNIT_WORK};
 
 const CARDS_A_UNIT: usize = 32;
 /// A longer section of a page waits in a temporary file.

@@ -16,9 +16,9 @@ use crate::engine::handler::for_each_record;
 use crate::engine::pipeline::Event;
 use crate::engine::runner::{Job, Runner};
 use crate::engine::summary::Summary;
-use crate::error::Error;
 use crate::read::open::Opener;
-use crate::words::listed;
+use crate::report::error::Error;
+use crate::report::words::listed;
 
 impl Runner {
     /// Draws the chosen records.

@@ -3,8 +3,8 @@
 use std::path::PathBuf;
 
 use crate::engine::inputs::Inputs;
-use crate::error::Error;
 use crate::puzzles::common::solution::Search;
+use crate::report::error::Error;
 
 /// The job of drawing boards with their solutions, as text or as a page to print.
 ///

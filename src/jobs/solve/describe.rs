@@ -2,10 +2,10 @@
 
 use super::options::Solve;
 use crate::engine::context::Context;
-use crate::error::Error;
 use crate::io::sink::Sink;
 use crate::io::source::Source;
 use crate::read::open::Opener;
+use crate::report::error::Error;
 
 pub fn describe_inputs(
     context: &Context,

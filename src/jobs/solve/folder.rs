@@ -18,14 +18,14 @@ use crate::engine::handler::doubt_states;
 use crate::engine::summary::{FileOutcome, FileSummary};
 use crate::engine::tally::Tally;
 use crate::engine::task::no_thread;
-use crate::error::Error;
 use crate::io::digest::Digest;
 use crate::io::lock::LockedFile;
 use crate::io::platform::FileId;
 use crate::io::sink::Sink;
 use crate::io::source::{Source, file_ids, is_named_parquet};
-use crate::stop::Stop;
-use crate::words::printable;
+use crate::report::error::Error;
+use crate::report::words::printable;
+use crate::work::stop::Stop;
 
 const LOCK_FILE: &str = ".puzzlekey-lock";
 const SAVE_EVERY: Duration = Duration::from_secs(1);

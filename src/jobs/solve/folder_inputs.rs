@@ -7,9 +7,9 @@ use std::path::{Path, PathBuf};
 use super::options::Solve;
 use crate::engine::context::Context;
 use crate::engine::inputs::is_key;
-use crate::error::Error;
 use crate::io::source::{Source, data_stem};
 use crate::read::open::Opener;
+use crate::report::error::Error;
 
 pub struct FolderInput {
     pub path: PathBuf,

@@ -9,11 +9,11 @@ use serde::{Deserialize, Serialize};
 
 use super::folder_inputs::FolderInput;
 use crate::engine::tally::Tally;
-use crate::error::Error;
 use crate::io::digest::Digest;
 use crate::io::durable::Syncer;
 use crate::io::state_file;
-use crate::log::Log;
+use crate::report::error::Error;
+use crate::report::log::Log;
 
 const STATE_FILE: &str = ".puzzlekey-state";
 

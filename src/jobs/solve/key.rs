@@ -12,12 +12,12 @@ use crate::engine::handler::for_each_record;
 use crate::engine::input_columns::InputColumns;
 use crate::engine::pipeline::Event;
 use crate::engine::tally::Tally;
-use crate::error::Error;
 use crate::io::digest::{Digest, fingerprint};
 use crate::io::sink::Sink;
 use crate::io::source::Source;
 use crate::read::open::Opener;
-use crate::tuning::TUNING;
+use crate::report::error::Error;
+use crate::work::tuning::TUNING;
 use crate::write::format::Format;
 use crate::write::table::Table;
 

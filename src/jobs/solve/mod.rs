@@ -20,7 +20,7 @@ use crate::engine::runner::{Job, Runner};
 use crate::engine::summary::Summary;
 use crate::engine::summary_file::SummaryFile;
 use crate::engine::summary_json::Subject;
-use crate::error::Error;
+use crate::report::error::Error;
 
 impl Runner {
     /// Writes an answer key, or a folder of them.

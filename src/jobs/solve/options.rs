@@ -4,10 +4,10 @@ use std::path::PathBuf;
 
 use serde::Serialize;
 
-use crate::column_type::PlainType;
 use crate::engine::inputs::Inputs;
 use crate::engine::survey::Keep;
 use crate::io::digest::fingerprint;
+use crate::notation::column_type::PlainType;
 use crate::puzzles::common::solution::Search;
 use crate::write::format::Format;
 use crate::write::options::Output;

@@ -7,10 +7,10 @@ use fearless_simd::{Level, Simd, dispatch};
 
 use super::optional::{Optional, stacked_moves};
 use super::options::{Column, Solve};
-use crate::column_type::StoredColumns;
 use crate::engine::delivery::{Delivery, UnitOutput};
 use crate::engine::handler::Handler;
 use crate::engine::input_columns::InputColumns;
+use crate::notation::column_type::StoredColumns;
 use crate::puzzles::common::solution::{Detail, IMPOSSIBLE, Search, Solution, Status};
 use crate::puzzles::common::stack::StackAnswers;
 use crate::puzzles::common::states::StatesEvidence;

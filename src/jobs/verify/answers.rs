@@ -12,7 +12,6 @@ use crate::engine::batches::Batches;
 use crate::engine::context::Context;
 use crate::engine::handler::{Handler, for_each_record};
 use crate::engine::pipeline::Event;
-use crate::error::Error;
 use crate::io::source::Source;
 use crate::notation::claim::Reply;
 use crate::puzzles::common::grade::Grade;
@@ -22,7 +21,8 @@ use crate::read::dialect::Dialect;
 use crate::read::open::Opener;
 use crate::read::options::ReadOptions;
 use crate::read::record::{Location, Record};
-use crate::words::listed;
+use crate::report::error::Error;
+use crate::report::words::listed;
 
 #[derive(Default)]
 pub struct Answers {

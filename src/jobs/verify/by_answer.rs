@@ -13,7 +13,6 @@ use crate::engine::delivery::UnitOutput;
 use crate::engine::handler::{Handler, for_each_record};
 use crate::engine::input_columns::Awaited;
 use crate::engine::pipeline::Event;
-use crate::error::Error;
 use crate::notation::packed::PackedBoard;
 use crate::notation::value::{Form, Value};
 use crate::puzzles::board::Board;
@@ -23,7 +22,8 @@ use crate::puzzles::common::states::StatesEvidence;
 use crate::puzzles::list::Kind;
 use crate::puzzles::solver::Solver;
 use crate::read::record::{Location, Record};
-use crate::words::listed;
+use crate::report::error::Error;
+use crate::report::words::listed;
 
 pub struct ByAnswer {
     /// By id.

@@ -3,7 +3,7 @@
 use crate::engine::context::Context;
 use crate::notation::formula::unguarded;
 use crate::read::record::{Location, Record};
-use crate::words::{counted, listed};
+use crate::report::words::{counted, listed};
 
 /// Ids match as text, so `7` in JSON is `7` in CSV, and `007` is another. pandas writes `7.0`
 /// once a column has a gap.

@@ -26,9 +26,9 @@ use crate::engine::summary::Summary;
 use crate::engine::summary_file::SummaryFile;
 use crate::engine::summary_json::Subject;
 use crate::engine::survey::Survey;
-use crate::error::Error;
 use crate::io::source::Source;
 use crate::read::open::Opener;
+use crate::report::error::Error;
 
 impl Runner {
     /// Grades every record, and writes the verdicts.

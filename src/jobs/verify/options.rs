@@ -4,9 +4,9 @@ use std::path::PathBuf;
 
 use crate::engine::inputs::Inputs;
 use crate::engine::survey::Keep;
-use crate::error::Error;
 use crate::notation::steps::MovesAs;
 use crate::puzzles::common::solution::Search;
+use crate::report::error::Error;
 use crate::write::options::Output;
 
 /// The job of grading: a row with a verdict for each record, in order.

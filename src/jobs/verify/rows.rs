@@ -4,13 +4,12 @@ use std::ops::ControlFlow;
 use std::sync::Arc;
 
 use super::options::Verify;
-use crate::column_type::{PlainType, StoredColumns};
 use crate::engine::context::Context;
 use crate::engine::delivery::{Delivery, UnitOutput};
 use crate::engine::handler::Handler;
 use crate::engine::input_columns::InputColumns;
-use crate::error::Error;
 use crate::notation::claim::Reply;
+use crate::notation::column_type::{PlainType, StoredColumns};
 use crate::notation::steps::Convention;
 use crate::notation::value::Value;
 use crate::puzzles::board::Board;
@@ -21,6 +20,7 @@ use crate::puzzles::common::states::StatesEvidence;
 use crate::puzzles::list::Kind;
 use crate::puzzles::solver::Solver;
 use crate::read::record::{Location, Record};
+use crate::report::error::Error;
 use crate::write::table::Table;
 
 /// Those after the id.

@@ -8,12 +8,12 @@ use super::side_by_side::SideBySide;
 use super::small;
 use super::small::{Presses, SmallPlan, SmallPlans, UNSOLVABLE, small_plan};
 use super::solve::ClockSolver;
-use crate::bits::live_lanes;
 use crate::puzzles::common::effort::Effort;
 use crate::puzzles::common::grid::Grid;
 use crate::puzzles::common::solution::Method;
 use crate::puzzles::common::stack::{Stack, StackAnswers};
 use crate::puzzles::common::states::{DEFAULT_STATES, StatesEvidence};
+use crate::vector::bits::live_lanes;
 
 /// Boards with more solutions are solved one at a time, so that a stack never takes long.
 const MOST_SOLUTIONS: u64 = 1 << 18;

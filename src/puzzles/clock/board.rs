@@ -2,14 +2,14 @@
 
 use fearless_simd::{prelude::*, u8x64};
 
-use crate::bits::live_lanes;
 use crate::puzzles::common::descriptor::{Alphabet, Descriptor};
 use crate::puzzles::common::fingerprint::Essence;
 use crate::puzzles::common::generator::Edition;
 use crate::puzzles::common::grid::Grid;
 use crate::puzzles::common::states::{DEFAULT_STATES, StatesEvidence};
 use crate::puzzles::common::steps::press_or_path;
-use crate::words::Flaw;
+use crate::report::words::Flaw;
+use crate::vector::bits::live_lanes;
 
 pub const MAX_SIDE: usize = 64;
 

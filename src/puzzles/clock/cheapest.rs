@@ -10,9 +10,9 @@ use super::algebra::add_multiple;
 use super::board::{Best, Head, MAX_SIDE, Shape, add_hands, head_of};
 use super::digits::{Digit, Division, QuietGrid, VECTOR_LANES, add_combination, combinations};
 use super::transform::{Costs, shift_transform, walsh_hadamard};
-use crate::bits::bits;
 use crate::puzzles::common::effort::Effort;
 use crate::puzzles::common::spread::least;
+use crate::vector::bits::bits;
 
 /// One step of a spread search is about this many vector operations.
 const STEP_WORK: u64 = 1 << 20;

@@ -4,7 +4,7 @@ use super::board::Clock;
 use super::rules::weights_of;
 use crate::puzzles::common::drawing::{Drawing, Mark, Panel};
 use crate::puzzles::common::solution::{Move, Solution, Status};
-use crate::words::counted;
+use crate::report::words::counted;
 
 pub fn draw(board: Clock<'_>, solution: &Solution) -> Drawing {
     let cols = board.grid.cols();

@@ -20,8 +20,8 @@ use crate::puzzles::common::random::Random;
 use crate::puzzles::common::sample::Difficulties;
 use crate::puzzles::common::solution::{Detail, Move, Search, Solution, Status};
 use crate::puzzles::common::states::{DEFAULT_STATES, check_states};
-use crate::stop::Stop;
-use crate::words::{Flaw, joined};
+use crate::report::words::{Flaw, joined};
+use crate::work::stop::Stop;
 
 /// Steps of one climb toward a hard board, before a new start.
 const CLIMB: u64 = 400;

@@ -16,8 +16,8 @@ use crate::puzzles::common::grid::Grid;
 use crate::puzzles::common::solution::Solution;
 use crate::puzzles::common::stack::{Stack, StackAnswers};
 use crate::puzzles::common::states::{DEFAULT_STATES, StatesEvidence};
-use crate::stop::Stop;
-use crate::words::Flaw;
+use crate::report::words::Flaw;
+use crate::work::stop::Stop;
 
 #[derive(Clone, Debug, Default)]
 pub struct ClockPuzzle {

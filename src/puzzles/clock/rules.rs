@@ -5,7 +5,7 @@ use crate::puzzles::common::base::Base;
 use crate::puzzles::common::grade::{Rules, Step};
 use crate::puzzles::common::grid::Point;
 use crate::puzzles::common::solution::{IMPOSSIBLE, Move, Solution};
-use crate::words::{Flaw, counted, whole_number};
+use crate::report::words::{Flaw, counted, whole_number};
 
 impl Clock<'_> {
     /// The cells that a press turns, as indices in reading order.

@@ -7,10 +7,10 @@ use super::algebra::Diagonal;
 use super::board::{MAX_SIDE, Shape, reduce_lanes};
 use super::cheapest::Scratch;
 use super::plan::Plan;
-use crate::bits::{bits, live_lanes};
 use crate::puzzles::common::effort::Effort;
 use crate::puzzles::common::stack::{Stack, StackAnswers};
 use crate::puzzles::common::states::{DEFAULT_STATES, StatesEvidence};
+use crate::vector::bits::{bits, live_lanes};
 
 /// One cell of every board.
 type Lanes = [u8; Stack::CAPACITY];

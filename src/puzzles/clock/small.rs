@@ -8,10 +8,10 @@ use std::sync::OnceLock;
 use super::algebra::Diagonal;
 use super::board::Shape;
 use super::plan::Plan;
-use crate::bits::{bits, live_lanes};
 use crate::puzzles::common::effort::Effort;
 use crate::puzzles::common::solution::Method;
 use crate::puzzles::common::stack::Stack;
+use crate::vector::bits::{bits, live_lanes};
 
 const SIDE: usize = Stack::MIXED_SIDE;
 const ONES: u64 = 0x0101_0101_0101_0101;

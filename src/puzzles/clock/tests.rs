@@ -16,8 +16,8 @@ use crate::puzzles::common::effort::Effort;
 use crate::puzzles::common::grid::Grid;
 use crate::puzzles::common::solution::{Detail, Method, Move, Search, Solution};
 use crate::puzzles::common::stack::{Stack, StackAnswers};
-use crate::stop::Stop;
 use crate::testing::{levels, seeded};
+use crate::work::stop::Stop;
 
 /// Shapes with many solutions. Between them they fill the lanes, the table and the walk with each prime.
 const SINGULAR: [(usize, usize, u8); 16] = [

@@ -3,7 +3,7 @@
 use std::fmt::Display;
 
 use super::grid::Point;
-use crate::words::Flaw;
+use crate::report::words::Flaw;
 
 /// 0 or 1. Places are counted from 0 inside the program, and by this in a reason.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]

@@ -15,8 +15,8 @@ use super::grid::{Grid, GridView};
 use super::solution::Solution;
 use super::stack::{Stack, StackAnswers};
 use super::states::StatesEvidence;
-use crate::stop::Stop;
-use crate::words::Flaw;
+use crate::report::words::Flaw;
+use crate::work::stop::Stop;
 
 /// The facts about a puzzle that readers and messages need.
 pub struct Descriptor {

@@ -3,8 +3,8 @@
 use std::sync::Arc;
 
 use super::solution::{Detail, Search};
-use crate::searches::{Gauge, Host};
-use crate::stop::Stop;
+use crate::work::searches::{Gauge, Host};
+use crate::work::stop::Stop;
 
 pub struct Effort {
     pub search: Search,

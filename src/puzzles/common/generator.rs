@@ -4,7 +4,7 @@ use std::ops::RangeInclusive;
 
 use super::grid::Grid;
 use super::random::Random;
-use crate::words::Flaw;
+use crate::report::words::Flaw;
 
 /// The work, in rough nanoseconds, after which the search for one board is given up.
 pub const PATIENCE: u64 = 1_500_000_000;

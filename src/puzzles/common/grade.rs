@@ -4,7 +4,7 @@ use std::borrow::Cow;
 
 use super::base::Base;
 use super::solution::{IMPOSSIBLE, Move, Solution, Status};
-use crate::words::{Flaw, excerpt};
+use crate::report::words::{Flaw, excerpt};
 
 /// A move as it was written, or why what was written is no move.
 pub type Step = Result<Move, Flaw>;

@@ -3,7 +3,7 @@
 use std::borrow::Cow;
 
 use super::solution::IMPOSSIBLE;
-use crate::words::{Flaw, excerpt, printable, whole_number};
+use crate::report::words::{Flaw, excerpt, printable, whole_number};
 
 pub const EMPTY: u8 = b'.';
 pub const WALL: u8 = b'*';

@@ -7,7 +7,7 @@ use std::sync::atomic::{AtomicU64, Ordering};
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError, RwLock};
 
 use super::effort::Effort;
-use crate::stop::Stop;
+use crate::work::stop::Stop;
 
 struct Shared<T, F> {
     step: F,

@@ -4,7 +4,7 @@ use std::ops::{AddAssign, RangeInclusive};
 
 use serde::{Deserialize, Serialize};
 
-use crate::words::Flaw;
+use crate::report::words::Flaw;
 
 pub const STATES: RangeInclusive<u8> = 2..=10;
 pub const DEFAULT_STATES: u8 = 4;

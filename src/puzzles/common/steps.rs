@@ -3,7 +3,7 @@
 use super::base::Base;
 use super::grade::Step;
 use super::solution::Move;
-use crate::words::Flaw;
+use crate::report::words::Flaw;
 
 /// Reads a press or a path. A puzzle that has only one of them takes both, so that its rules can
 /// say what its own moves look like.

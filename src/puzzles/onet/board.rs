@@ -9,7 +9,7 @@ use crate::puzzles::common::grade::Step;
 use crate::puzzles::common::grid::{Grid, GridView};
 use crate::puzzles::common::names::NAMED;
 use crate::puzzles::common::solution::Move;
-use crate::words::{Flaw, counted};
+use crate::report::words::{Flaw, counted};
 
 pub const ONET: Descriptor = Descriptor {
     name: "onet",

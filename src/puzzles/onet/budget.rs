@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use crate::puzzles::common::effort::Effort;
-use crate::searches::Gauge;
+use crate::work::searches::Gauge;
 
 /// What one test of a path counts for against `--max-search`. The default then lasts under a minute.
 const UNITS_A_STEP: u64 = 3;

@@ -19,8 +19,8 @@ use crate::puzzles::common::grid::Grid;
 use crate::puzzles::common::names::{EMPTY, WALL};
 use crate::puzzles::common::random::Random;
 use crate::puzzles::common::solution::{Detail, Search};
-use crate::stop::Stop;
-use crate::words::{Flaw, counted};
+use crate::report::words::{Flaw, counted};
+use crate::work::stop::Stop;
 
 const USUAL_COPIES: usize = 4;
 /// With more names, few shuffles are solvable. With fewer, so many are tried.

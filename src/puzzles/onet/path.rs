@@ -1,8 +1,8 @@
 //! The path of a move: the fewest bends, then the shortest, then the smallest list of points.
 
 use super::field::{Field, Spot};
-use crate::bits::bits;
 use crate::puzzles::common::solution::Move;
+use crate::vector::bits::bits;
 
 /// The move that joins two tiles on `field`, if any does.
 pub fn best_move(field: &Field, [from, to]: [Spot; 2]) -> Option<Move> {

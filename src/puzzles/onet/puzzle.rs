@@ -15,8 +15,8 @@ use crate::puzzles::common::generator::{Generator, Order};
 use crate::puzzles::common::grade::Rules;
 use crate::puzzles::common::grid::Grid;
 use crate::puzzles::common::solution::Solution;
-use crate::stop::Stop;
-use crate::words::Flaw;
+use crate::report::words::Flaw;
+use crate::work::stop::Stop;
 
 #[derive(Clone, Debug, Default)]
 pub struct OnetPuzzle {

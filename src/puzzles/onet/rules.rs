@@ -10,7 +10,7 @@ use crate::puzzles::common::grade::{Rules, Step};
 use crate::puzzles::common::grid::Grid;
 use crate::puzzles::common::names::read_word;
 use crate::puzzles::common::solution::{Solution, Status};
-use crate::words::Flaw;
+use crate::report::words::Flaw;
 
 /// `(row, column)`, which may lie outside the board.
 type Place = (i64, i64);

@@ -8,7 +8,7 @@ use super::relaxed::Relaxed;
 use crate::puzzles::common::fingerprint::{Essence, FIRST_NAME};
 use crate::puzzles::common::neighbours::swap_counting;
 use crate::puzzles::common::random::Random;
-use crate::words::Flaw;
+use crate::report::words::Flaw;
 
 /// So many swaps are tried, for each tile.
 const SWAPS_A_TILE: usize = 24;

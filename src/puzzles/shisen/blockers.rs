@@ -7,9 +7,9 @@
 use fearless_simd::{prelude::*, u8x64, u64x8};
 
 use super::pairs::Shisen;
-use crate::bits::{bits, live_lanes};
 use crate::puzzles::common::grid::{Grid, Point};
 use crate::puzzles::common::names::WALL;
+use crate::vector::bits::{bits, live_lanes};
 
 /// On a large board, letter `l` has bits `l` and `l + 32`, and this bit stands for any wall.
 const ANY_WALL: u64 = 1 << 31;

@@ -20,8 +20,8 @@ use crate::puzzles::common::grid::{Grid, Point, cells_along};
 use crate::puzzles::common::names::{EMPTY, WALL};
 use crate::puzzles::common::random::Random;
 use crate::puzzles::common::solution::{Detail, Solution, Status};
-use crate::stop::Stop;
-use crate::words::{Flaw, counted};
+use crate::report::words::{Flaw, counted};
+use crate::work::stop::Stop;
 
 /// Marks a cell that some pair's path needs, while walls are placed.
 const RESERVED: u8 = b'+';

@@ -3,10 +3,10 @@
 use fearless_simd::{prelude::*, u8x64};
 
 use super::board::{LETTERS, MAX_SIDE, SHISEN};
-use crate::bits::{bits, live_lanes};
 use crate::puzzles::common::grid::{Grid, Point};
 use crate::puzzles::common::names::{EMPTY, WALL};
-use crate::words::{Flaw, counted};
+use crate::report::words::{Flaw, counted};
+use crate::vector::bits::{bits, live_lanes};
 
 /// A valid board, and where its tiles are.
 #[derive(Clone, Copy)]

@@ -4,11 +4,11 @@
 //! but could not a round earlier, and takes them away. The solid cells left over become walls.
 
 use super::pieces::{MOST_PIECES, Pieces};
-use crate::bits::{bits, live_lanes};
 use crate::puzzles::common::generator::Edition;
 use crate::puzzles::common::grid::{Grid, Point};
 use crate::puzzles::common::names::{EMPTY, WALL};
 use crate::puzzles::common::random::Random;
+use crate::vector::bits::{bits, live_lanes};
 
 /// How often edition 2 re-pairs cells, to finish in the round that it aims at.
 const MOST_STEALS: usize = 40;

@@ -16,8 +16,8 @@ use crate::puzzles::common::grade::Rules;
 use crate::puzzles::common::grid::Grid;
 use crate::puzzles::common::solution::{Detail, Solution};
 use crate::puzzles::common::stack::{Stack, StackAnswers};
-use crate::stop::Stop;
-use crate::words::Flaw;
+use crate::report::words::Flaw;
+use crate::work::stop::Stop;
 
 #[derive(Clone, Debug, Default)]
 pub struct ShisenPuzzle(Pairs);

@@ -6,7 +6,7 @@ use crate::puzzles::common::grade::{Rules, Step};
 use crate::puzzles::common::grid::{Grid, Point, cells_along};
 use crate::puzzles::common::names::{EMPTY, WALL};
 use crate::puzzles::common::solution::{Move, Solution};
-use crate::words::Flaw;
+use crate::report::words::Flaw;
 
 /// A board in play.
 pub struct Game {

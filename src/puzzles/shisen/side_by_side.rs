@@ -6,9 +6,9 @@
 use fearless_simd::{prelude::*, u8x64, u64x8};
 
 use super::board::LETTERS;
-use crate::bits::live_lanes;
 use crate::puzzles::common::names::{EMPTY, WALL};
 use crate::puzzles::common::stack::{Stack, StackAnswers};
+use crate::vector::bits::live_lanes;
 
 pub const MOST_STACKED_CELLS: usize = 64;
 const LANES: usize = 8;

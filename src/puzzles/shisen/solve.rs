@@ -4,8 +4,8 @@ use fearless_simd::Simd;
 
 use super::blockers::Blockers;
 use super::pairs::Shisen;
-use crate::bits::bits;
 use crate::puzzles::common::solution::{Detail, Move, Solution, Status};
+use crate::vector::bits::bits;
 
 #[derive(Default)]
 pub struct ShisenSolver {

@@ -24,7 +24,7 @@ use super::guess::Guesser;
 use super::span::{Framing, PADDING, Position};
 use crate::io::digest::BlockHash;
 use crate::io::shared_file::SharedFile;
-use crate::recycle::Recycler;
+use crate::work::recycle::Recycler;
 
 /// How the blocks of one file are read.
 #[derive(Clone)]

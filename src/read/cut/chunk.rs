@@ -4,7 +4,7 @@ use std::sync::OnceLock;
 use std::sync::mpsc::Sender;
 
 use super::span::Span;
-use crate::recycle::Recycler;
+use crate::work::recycle::Recycler;
 
 pub type Buffers = (Vec<u8>, Vec<Span>);
 

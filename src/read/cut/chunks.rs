@@ -6,10 +6,10 @@ use std::sync::mpsc::{Receiver, channel};
 use super::chunk::{Buffers, Chunk};
 use super::cutter::Cutter;
 use super::span::{Framing, PADDING, Position, Span};
-use crate::error::Error;
 use crate::io::bytes::ByteStream;
 use crate::io::live::is_idle;
-use crate::recycle::Recycler;
+use crate::report::error::Error;
+use crate::work::recycle::Recycler;
 
 /// After a chunk this large, the next is not read until it has been dropped.
 const HUGE: usize = 6 << 20;

@@ -10,11 +10,11 @@ use super::chunk::Chunk;
 use super::chunks::Chunks;
 use super::guess::Guesser;
 use super::span::Framing;
-use crate::error::Error;
 use crate::io::digest::Meter;
 use crate::io::encoding::{Decoded, Findings};
 use crate::io::shared_file::SharedFile;
-use crate::recycle::Recycler;
+use crate::report::error::Error;
+use crate::work::recycle::Recycler;
 
 /// So many sound blocks in a row show that going back to the workers has paid.
 const GOOD_STRETCH: u32 = 16;
@@ -142,8 +142,8 @@ mod tests {
     use super::*;
     use crate::io::source::Source;
     use crate::read::cut::span::Position;
-    use crate::stop::Stop;
     use crate::testing::seeded;
+    use crate::work::stop::Stop;
 
     const CSV: Framing = Framing::Rows { delimiter: b',', is_one_column: false, escape: None };
     const ROWS: [&str; 9] = [

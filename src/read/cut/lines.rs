@@ -3,8 +3,8 @@
 use fearless_simd::{prelude::*, u8x64};
 
 use super::span::{LOOKAHEAD, Lost, ScanPosition, Span};
-use crate::bits::live_lanes;
 use crate::read::general::quotes::ESCAPE_ADVICE;
+use crate::vector::bits::live_lanes;
 
 /// DOS tools end a file with this.
 const END_OF_FILE: u8 = 0x1A;

@@ -9,7 +9,7 @@ use crate::puzzles::board::Board;
 use crate::puzzles::common::states::STATES;
 use crate::read::names::same_name;
 use crate::read::options::{InputFormat, ReadOptions};
-use crate::words::{Flaw, listed};
+use crate::report::words::{Flaw, listed};
 
 /// Fields that can look like boards and never are.
 const OTHER_FIELDS: [&str; 7] =

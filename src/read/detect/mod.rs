@@ -16,7 +16,7 @@ use self::sample::{Refusal, Sample, Wanted};
 use super::cut::span::PADDING;
 use super::dialect::Dialect;
 use super::options::ReadOptions;
-use crate::words::{Flaw, listed};
+use crate::report::words::{Flaw, listed};
 
 /// `head` is the start of a file in UTF-8, or all of it if `is_whole`. It comes back unchanged.
 pub fn detect(

@@ -10,7 +10,7 @@ use crate::read::dialect::{Dialect, Syntax};
 use crate::read::general::json;
 use crate::read::general::json::Member;
 use crate::read::options::{InputFormat, ReadOptions};
-use crate::words::listed;
+use crate::report::words::listed;
 
 /// Records read for their fields, unless the file is small enough to be read whole.
 const SAMPLED_RECORDS: usize = 256;

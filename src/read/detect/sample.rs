@@ -6,7 +6,7 @@ use crate::read::dialect::{Dialect, Syntax};
 use crate::read::names::BOARD_NAMES;
 use crate::read::options::ReadOptions;
 use crate::read::paths::Paths;
-use crate::words::Flaw;
+use crate::report::words::Flaw;
 
 /// With fewer whole records than this in sight, more of the file is asked for.
 const FEWEST_RECORDS: usize = 4;

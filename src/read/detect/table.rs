@@ -14,7 +14,7 @@ use crate::read::general::csv::Splitter;
 use crate::read::general::quotes::needs_escape;
 use crate::read::names::same_name;
 use crate::read::options::{Header, InputFormat};
-use crate::words::{counted, excerpt, listed};
+use crate::report::words::{counted, excerpt, listed};
 
 /// Plain text is read as CSV whose delimiter is one that nobody types.
 const NO_DELIMITER: u8 = 0x1F;

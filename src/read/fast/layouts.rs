@@ -6,12 +6,12 @@ use fearless_simd::{prelude::*, u8x32};
 
 use super::skip;
 use super::stencil::BoardReader;
-use crate::bits::live_lanes;
 use crate::notation::value::{Extent, Form};
 use crate::read::fields::fit;
 use crate::read::general::json;
 use crate::read::general::json::Member;
 use crate::read::schema::{Slots, slot};
+use crate::vector::bits::live_lanes;
 
 const MAX_LAYOUTS: usize = 32;
 /// Bounds on the memory of all layouts together: their text, and their members.

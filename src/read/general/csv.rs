@@ -5,7 +5,7 @@ use std::collections::VecDeque;
 use csv::{ByteRecord, ReaderBuilder};
 
 use crate::read::names::MAX_FIELDS;
-use crate::words::Flaw;
+use crate::report::words::Flaw;
 
 /// Splits rows that the cutter has already told apart.
 pub struct Splitter {

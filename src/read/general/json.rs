@@ -11,7 +11,7 @@ use crate::notation::json_text::{non_finite, outside_strings};
 use crate::notation::value::{Extent, Value};
 use crate::read::names::MAX_FIELDS;
 use crate::read::paths::Paths;
-use crate::words::Flaw;
+use crate::report::words::Flaw;
 
 pub const NOT_TEXT: &str =
     "the record holds bytes that are not text in the file's encoding (see --encoding)";

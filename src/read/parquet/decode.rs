@@ -14,7 +14,7 @@ use parquet::errors::ParquetError;
 use parquet::file::reader::{ChunkReader, Length};
 
 use crate::io::shared_file::SharedFile;
-use crate::words::Flaw;
+use crate::report::words::Flaw;
 
 impl Length for SharedFile {
     fn len(&self) -> u64 {

@@ -8,7 +8,7 @@ use arrow_array::{Array, ArrayRef, RecordBatch, make_array};
 use arrow_buffer::NullBuffer;
 
 use super::json::JsonRows;
-use crate::column_type::StoredColumns;
+use crate::notation::column_type::StoredColumns;
 use crate::read::cut::chunk::Buffers;
 use crate::read::cut::span::PADDING;
 use crate::read::parser::{Parser, Text};

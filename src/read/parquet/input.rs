@@ -12,11 +12,11 @@ use rayon::ThreadPool;
 use super::decode::{ColumnDecoder, guarded};
 use super::group::{ParquetGroup, ParquetRows};
 use super::json::JsonRows;
-use crate::error::Error;
 use crate::read::cut::chunk::Buffers;
 use crate::read::parser::Parser;
 use crate::read::record::RecordGroup;
-use crate::words::Flaw;
+use crate::report::error::Error;
+use crate::report::words::Flaw;
 
 /// Rows that are decoded to see how large one is.
 const PROBED_ROWS: usize = 16;

@@ -8,10 +8,10 @@ use arrow_array::{Array, ArrayAccessor, GenericStringArray, OffsetSizeTrait, Rec
 use arrow_json::writer::{Encoder, EncoderFactory, EncoderOptions, NullableEncoder, make_encoder};
 use arrow_schema::{ArrowError, DataType, FieldRef};
 
-use crate::append::Snippet;
 use crate::read::cut::chunk::Buffers;
 use crate::read::cut::span::Span;
-use crate::words::Flaw;
+use crate::report::words::Flaw;
+use crate::vector::append::Snippet;
 
 static OPTIONS: LazyLock<EncoderOptions> = LazyLock::new(|| {
     EncoderOptions::default().with_explicit_nulls(true).with_encoder_factory(Arc::new(Strings))

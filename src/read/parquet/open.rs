@@ -6,8 +6,8 @@ use parquet::arrow::ProjectionMask;
 use super::decode::ColumnDecoder;
 use super::input::ParquetInput;
 use super::json::JsonRows;
-use crate::column_type::PlainType;
 use crate::io::shared_file::SharedFile;
+use crate::notation::column_type::PlainType;
 use crate::read::cut::chunk::Buffers;
 use crate::read::cut::span::Framing;
 use crate::read::detect::sample::{Refusal, Wanted};
@@ -19,7 +19,7 @@ use crate::read::paths::Paths;
 use crate::read::reading::Reading;
 use crate::read::record::RecordGroups;
 use crate::read::schema::{Schema, Slots, slot};
-use crate::words::Flaw;
+use crate::report::words::Flaw;
 
 /// Rows looked at for the boards, when no column has their name.
 const SAMPLED_ROWS: usize = 64;

@@ -10,7 +10,7 @@ use crate::read::detect::objects::{could_be_flat_boards, starts_object};
 use crate::read::detect::sample::Wanted;
 use crate::read::names::{MAX_FIELDS, same_name};
 use crate::read::options::ReadOptions;
-use crate::words::{Flaw, listed};
+use crate::report::words::{Flaw, listed};
 
 /// JSON by column must be held whole. This is the limit for that.
 pub const MOST_HELD: usize = 32 << 20;

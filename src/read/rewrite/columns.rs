@@ -14,7 +14,7 @@ use super::pieces::Rewriter;
 use crate::notation::json_text::append_strict_json;
 use crate::read::general::json;
 use crate::read::names::MAX_FIELDS;
-use crate::words::{Flaw, excerpt};
+use crate::report::words::{Flaw, excerpt};
 
 /// The field that holds pandas' labels, unless a column has this name.
 const INDEX: &[u8] = b"\"index\"";

@@ -11,7 +11,7 @@ use crate::puzzles::list::Kind;
 use crate::read::detect::sample::Wanted;
 use crate::read::names::{folded, same_name};
 use crate::read::options::ReadOptions;
-use crate::words::listed;
+use crate::report::words::listed;
 
 /// So much of each other value is looked at, in case it holds records too.
 const LOOKED_AT: usize = 1 << 20;

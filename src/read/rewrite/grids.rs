@@ -17,7 +17,7 @@ use super::pieces::{Remarks, Rewriter};
 use crate::read::cut::span::MAX_RECORD;
 use crate::read::detect::row_look::{Family, RowLook};
 use crate::read::options::ReadOptions;
-use crate::words::{counted, excerpt};
+use crate::report::words::{counted, excerpt};
 
 pub struct Grids<R> {
     lines: TextLines<R>,

@@ -27,7 +27,7 @@ use super::detect::sample::Wanted;
 use super::options::{InputFormat, ReadOptions};
 use crate::io::bytes::ByteStream;
 use crate::io::live::{Gathered, Patient, gather, put_back};
-use crate::words::listed;
+use crate::report::words::listed;
 
 /// The first look. It shows a second line in most JSONL.
 const FIRST_GOAL: usize = 4 << 10;

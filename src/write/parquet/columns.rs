@@ -10,8 +10,8 @@ use arrow_array::{
 use arrow_cast::{CastOptions, cast_with_options};
 use arrow_schema::DataType;
 
-use crate::column_type::{ColumnType, PlainType, StoredColumn};
-use crate::words::{Flaw, excerpt};
+use crate::notation::column_type::{ColumnType, PlainType, StoredColumn};
+use crate::report::words::{Flaw, excerpt};
 use crate::write::column::TableColumn;
 use crate::write::table::{END, NULL, Rows, Table};
 

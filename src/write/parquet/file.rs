@@ -9,9 +9,9 @@ use parquet::basic::{Compression as Codec, Encoding, Type};
 use parquet::file::properties::{EnabledStatistics, WriterProperties};
 
 use super::columns::{columns_of, data_type_of};
-use crate::column_type::StoredColumn;
-use crate::error::Error;
 use crate::io::sink::Sink;
+use crate::notation::column_type::StoredColumn;
+use crate::report::error::Error;
 use crate::write::column::TableColumn;
 use crate::write::table::{Rows, Table};
 

@@ -3,7 +3,7 @@
 use std::collections::HashSet;
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
-use crate::words::printable;
+use super::words::printable;
 
 /// How many bad records a job tells of. All of them are in its output.
 pub const BAD_RECORDS_TOLD: usize = 5;

@@ -1,17 +1,6 @@
-//! What the unit tests share.
+//! The settings of every property test. `tests/suite` includes this file too.
 
-use fearless_simd::Level;
 use proptest::test_runner::{Config, RngSeed};
-
-/// Every instruction set that this machine can run, the portable one first.
-pub fn levels() -> Vec<Level> {
-    let best = Level::new();
-    let mut levels = vec![Level::fallback(), Level::baseline(), best];
-    #[cfg(target_arch = "x86_64")]
-    levels.extend(best.as_avx2().map(Level::Avx2));
-    levels.dedup_by_key(|level| std::mem::discriminant(level));
-    levels
-}
 
 /// A seeded property test. `PROPTEST_CASES` and `PROPTEST_RNG_SEED` turn it into a long fuzz run.
 pub fn seeded(cases: u32) -> Config {

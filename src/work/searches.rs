@@ -6,7 +6,7 @@ use std::time::{Duration, Instant};
 
 use rayon::ThreadPool;
 
-use crate::words::printable;
+use crate::report::words::printable;
 
 /// A search that has taken this long is slow.
 const SLOW: Duration = Duration::from_millis(250);

@@ -1,0 +1,4 @@
+//! Small steps that all vector code takes.
+
+pub mod append;
+pub mod bits;

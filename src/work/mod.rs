@@ -1,0 +1,6 @@
+//! What threads share while they work.
+
+pub mod recycle;
+pub mod searches;
+pub mod stop;
+pub mod tuning;
