@@ -14,7 +14,7 @@ use crate::read::open::{OpenInput, Opener};
 use crate::read::reading::Reading;
 use crate::read::record::{RecordGroup, RecordGroups};
 use crate::read::schema::Extras;
-use crate::report::error::Error;
+use crate::report::failure::Failure;
 
 /// Some of a group's records: a unit of work.
 #[derive(Clone)]
@@ -92,7 +92,7 @@ impl Batches {
         mut self,
         mut found: T,
         visit: fn(&mut T, &Dialect),
-    ) -> Result<(Self, T), Error> {
+    ) -> Result<(Self, T), Failure> {
         self.context.pipeline.clone().wait_for(move || {
             let given = self.opener.given_dialects()?;
             for dialect in given.iter().skip(1) {
@@ -116,7 +116,7 @@ impl Batches {
         self.opener.origin.is_some()
     }
 
-    fn begin(&mut self, Waiting { source, stamp, opened }: Waiting) -> Result<(), Error> {
+    fn begin(&mut self, Waiting { source, stamp, opened }: Waiting) -> Result<(), Failure> {
         let opened = opened.map_or_else(|| self.opener.open(&source), Ok)?;
         // An input that is not metered looks for changes by itself.
         let stamp = if opened.is_metered(self.needs_digest) { stamp } else { None };
@@ -132,7 +132,7 @@ impl Batches {
         Ok(())
     }
 
-    fn next_batch(&mut self) -> Result<Option<Batch>, Error> {
+    fn next_batch(&mut self) -> Result<Option<Batch>, Failure> {
         while !self.context.interrupt().is_set() {
             let Some((groups, name)) = &mut self.current else {
                 let Some(next) = self.waiting.pop_front() else { return Ok(None) };
@@ -160,12 +160,12 @@ impl Batches {
                 return Ok(Some(batch));
             }
         }
-        Err(Error::Interrupted)
+        Err(Failure::Interrupted)
     }
 }
 
 impl Iterator for Batches {
-    type Item = Result<Batch, Error>;
+    type Item = Result<Batch, Failure>;
 
     fn next(&mut self) -> Option<Self::Item> {
         self.next_batch().transpose()

@@ -19,7 +19,7 @@ use crate::io::digest::Digest;
 use crate::io::sink::{Sink, Staged};
 use crate::io::source::Source;
 use crate::io::state_file;
-use crate::report::error::Error;
+use crate::report::failure::Failure;
 
 /// A process cannot exit in the middle of a sync, so each is kept short enough for a signal.
 const MOST_UNSYNCED: u64 = 32 << 20;
@@ -81,18 +81,18 @@ impl<'a> Checkpoints<'a> {
         sources: &[Source],
         sink: &mut Sink,
         hashes: bool,
-    ) -> Result<u64, Error> {
+    ) -> Result<u64, Failure> {
         let name = sink.name().to_owned();
         let Some(staged) = sink.staged() else { return Ok(0) };
         let trusted = self.trusted(sources, staged);
         if self.context.interrupt().is_set() {
-            return Err(Error::Interrupted);
+            return Err(Failure::Interrupted);
         }
         if let Err(reason) = &trusted {
             self.context.log.warn(format!("{name}: starting again, because {reason}"));
         }
         let Ok(Some(tally)) = trusted else {
-            staged.start_afresh(hashes).map_err(|cause| Error::output(name, cause))?;
+            staged.start_afresh(hashes).map_err(|cause| Failure::output(name, cause))?;
             return Ok(0);
         };
         let records = tally.all().total();
@@ -161,7 +161,7 @@ impl<'a> Checkpoints<'a> {
     }
 
     /// Saves in the background, so that the sync stalls neither the workers nor an interrupt.
-    pub fn save_if_due(&mut self, sink: &mut Sink) -> Result<(), Error> {
+    pub fn save_if_due(&mut self, sink: &mut Sink) -> Result<(), Failure> {
         let name = sink.name().to_owned();
         let Some((staged, interval)) = sink.staged().zip(self.interval) else { return Ok(()) };
         let is_far_ahead = staged.len() - self.saved_bytes >= MOST_UNSYNCED;
@@ -170,7 +170,7 @@ impl<'a> Checkpoints<'a> {
             return Ok(());
         }
         self.wait_for_save(&name)?;
-        let part = staged.handle().map_err(|cause| Error::output(name, cause))?;
+        let part = staged.handle().map_err(|cause| Failure::output(name, cause))?;
         let checkpoint = self.current(staged);
         let path = staged.checkpoint.clone();
         let closed = self.closed.clone();
@@ -193,20 +193,20 @@ impl<'a> Checkpoints<'a> {
     }
 
     /// The system reports a failed sync only once, so the background save must always be heard.
-    pub fn wait_for_save(&self, name: &str) -> Result<(), Error> {
+    pub fn wait_for_save(&self, name: &str) -> Result<(), Failure> {
         let Some(saving) = &self.saving else { return Ok(()) };
         let saved = self.context.pipeline.receive(saving, || Ok(()))?;
-        saved.unwrap_or(Ok(())).map_err(|cause| Error::output(name, cause))
+        saved.unwrap_or(Ok(())).map_err(|cause| Failure::output(name, cause))
     }
 
     /// Ends the run. After an interrupt or a failed write, what was done is left for the next one.
-    pub fn close(self, outcome: Result<(), Error>, sink: &mut Sink) -> Result<Tally, Error> {
+    pub fn close(self, outcome: Result<(), Failure>, sink: &mut Sink) -> Result<Tally, Failure> {
         let sync_failed = std::mem::replace(
             &mut *self.closed.lock().unwrap_or_else(PoisonError::into_inner),
             true,
         );
         match (&outcome, sink.staged().filter(|staged| !staged.is_committed)) {
-            (Err(Error::Interrupted | Error::Output(_)), Some(staged))
+            (Err(Failure::Interrupted | Failure::Unwritable { .. }), Some(staged))
                 if !sync_failed && !staged.sync_failed =>
             {
                 if (self.has_unsaved || self.saving.is_some()) && self.interval.is_some() {

@@ -10,7 +10,7 @@ use super::summary::Summary;
 use crate::io::platform::FileId;
 use crate::io::sink::Sink;
 use crate::io::source::{Source, file_ids};
-use crate::report::error::Error;
+use crate::report::failure::Failure;
 use crate::report::log::Log;
 use crate::work::stop::Stop;
 
@@ -52,7 +52,7 @@ impl Context {
         path: Option<&Path>,
         stdout: StandIn<'a>,
         sources: &[Source],
-    ) -> Result<Sink<'a>, Error> {
+    ) -> Result<Sink<'a>, Failure> {
         match stdout {
             Some(stream) if path.is_none_or(|path| path == "-") => Ok(Sink::over(stream)),
             _ => Sink::open(path, &file_ids(sources), &self.log),

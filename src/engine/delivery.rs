@@ -14,7 +14,7 @@ use super::tally::Tally;
 use crate::io::container::Compression;
 use crate::io::sink::Sink;
 use crate::notation::column_type::StoredColumn;
-use crate::report::error::Error;
+use crate::report::failure::Failure;
 use crate::report::log::BAD_RECORDS_TOLD;
 use crate::work::recycle::Recycler;
 use crate::work::tuning::UNIT_OUTPUT;
@@ -37,7 +37,7 @@ pub struct UnitOutput {
     /// Warnings, each with the topic under which it is given once.
     notes: Vec<(String, String)>,
     /// What ends the run at these rows.
-    pub failure: Option<Error>,
+    pub failure: Option<Failure>,
 }
 
 impl UnitOutput {
@@ -66,7 +66,7 @@ pub struct Delivery {
 }
 
 impl Delivery {
-    pub fn new(table: Table, output: &Output, fail_fast: bool) -> Result<Self, Error> {
+    pub fn new(table: Table, output: &Output, fail_fast: bool) -> Result<Self, Failure> {
         let parquet =
             (table.format == Format::Parquet).then(|| ParquetFile::new(&table)).transpose()?;
         Ok(Self {
@@ -103,16 +103,16 @@ impl Delivery {
         } else if let Some(compression) = self.compression
             && let Err(cause) = unit.rows.compress(compression)
         {
-            unit.failure = Some(Error::output("the compressed output", cause));
+            unit.failure = Some(Failure::output("the compressed output", cause));
         }
     }
 
-    pub fn write_footer(&self, sink: &mut Sink) -> Result<(), Error> {
+    pub fn write_footer(&self, sink: &mut Sink) -> Result<(), Failure> {
         self.parquet.as_ref().map_or(Ok(()), |parquet| parquet.write_footer(sink))
     }
 
     /// Even an empty header is packed, so that a compressed file of no rows is a valid one.
-    pub fn write_header(&self, context: &Context, sink: &mut Sink) -> Result<(), Error> {
+    pub fn write_header(&self, context: &Context, sink: &mut Sink) -> Result<(), Failure> {
         let mut unit = UnitOutput { rows: self.table.header(), ..UnitOutput::default() };
         self.pack(&mut unit, &[]);
         self.deliver(context, unit, sink)
@@ -123,7 +123,7 @@ impl Delivery {
         context: &Context,
         unit: UnitOutput,
         sink: &mut Sink,
-    ) -> Result<(), Error> {
+    ) -> Result<(), Failure> {
         let UnitOutput { mut rows, columns, tally, problems, notes, failure } = unit;
         if let Some(failure) = failure {
             return Err(failure);
@@ -138,7 +138,7 @@ impl Delivery {
         }
         for problem in problems {
             if self.fail_fast {
-                return Err(Error::Input(format!("{problem} (stopped by --fail-fast)")));
+                return Err(Failure::Record(format!("{problem} (stopped by --fail-fast)")));
             }
             context.log.bad_record(&problem);
         }
@@ -153,7 +153,7 @@ impl Delivery {
         &self,
         context: &Context,
         sink: &mut Sink,
-    ) -> impl FnMut(Event<UnitOutput>) -> Result<ControlFlow<()>, Error> {
+    ) -> impl FnMut(Event<UnitOutput>) -> Result<ControlFlow<()>, Failure> {
         move |event| {
             if let Event::Done(unit) = event {
                 self.deliver(context, unit, sink)?;

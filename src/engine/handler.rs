@@ -13,7 +13,7 @@ use crate::puzzles::common::solution::{Detail, Search};
 use crate::puzzles::common::states::StatesEvidence;
 use crate::puzzles::solver::Solver;
 use crate::read::record::{Location, Locations, Record, Series, Visitor};
-use crate::report::error::Error;
+use crate::report::failure::Failure;
 use crate::work::searches::Host;
 use crate::work::stop::Stop;
 use crate::work::tuning::UNIT_WORK;
@@ -71,8 +71,8 @@ pub fn for_each_record<H: Handler>(
     context: &Context,
     batches: Batches,
     handler: H,
-    mut consume: impl FnMut(Event<H::Part>) -> Result<ControlFlow<()>, Error>,
-) -> Result<(), Error> {
+    mut consume: impl FnMut(Event<H::Part>) -> Result<ControlFlow<()>, Failure>,
+) -> Result<(), Failure> {
     let ledger = batches.ledger.clone();
     let mut evidence = batches.skipped_evidence;
     let mut input: Option<Arc<str>> = None;

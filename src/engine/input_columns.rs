@@ -15,7 +15,7 @@ use crate::read::fields::Fields;
 use crate::read::general::quotes::ESCAPE_ADVICE;
 use crate::read::names::same_name;
 use crate::read::record::{Location, Record, Series};
-use crate::report::error::Error;
+use crate::report::failure::Failure;
 use crate::write::column::TableColumn;
 use crate::write::table::Row;
 
@@ -48,7 +48,7 @@ impl Awaited {
     }
 
     /// To be called when all the input has been read.
-    pub fn check(&self, records: u64) -> Result<(), Error> {
+    pub fn check(&self, records: u64) -> Result<(), Failure> {
         match self.names().first() {
             Some(name) if records > 0 => Err(no_such_field(name, &self.others)),
             _ => Ok(()),
@@ -81,7 +81,7 @@ pub struct InputColumns {
 
 impl InputColumns {
     /// Surveys the sources, and makes the kept fields their first extras.
-    pub fn plan(mut batches: Batches, keep: &Keep) -> Result<(Batches, Self), Error> {
+    pub fn plan(mut batches: Batches, keep: &Keep) -> Result<(Batches, Self), Failure> {
         batches.opener.wanted.kept.clone_from(&keep.fields);
         batches.opener.wanted.keeps_all = keep.all;
         let (mut batches, survey) = batches.survey(Survey::default(), Survey::add)?;
@@ -90,7 +90,7 @@ impl InputColumns {
     }
 
     /// The same, once the survey is made.
-    pub fn of(survey: Survey, keep: &Keep, batches: &mut Batches) -> Result<Self, Error> {
+    pub fn of(survey: Survey, keep: &Keep, batches: &mut Batches) -> Result<Self, Failure> {
         let kept = survey.kept(keep)?;
         batches.extras.kept = kept.iter().map(|kept| kept.name.clone()).collect();
         batches.extras.keeps_all = keep.all && survey.may_have_more;

@@ -10,7 +10,7 @@ use crate::io::listing::{PassedOver, Selection, list_sources};
 use crate::io::platform::FileId;
 use crate::io::source::{Source, data_stem};
 use crate::read::options::{Origin, ReadOptions};
-use crate::report::error::Error;
+use crate::report::failure::Failure;
 use crate::report::words::listed_files;
 
 /// The boards that a job reads.
@@ -52,18 +52,18 @@ impl Inputs {
         &self,
         context: &Context,
         wanted: &dyn Fn(&Path) -> bool,
-    ) -> Result<Vec<Source>, Error> {
+    ) -> Result<Vec<Source>, Failure> {
         self.options.check()?;
         self.options.encoding.as_deref().map(encoding_named).transpose()?;
         let sources = match (&self.board, &self.paths[..]) {
             (Some(board), []) => vec![Source::Board(board.clone())],
             (Some(_), _) => {
-                return Err(Error::Options("give --board or input files, not both".into()));
+                return Err(Failure::Options("give --board or input files, not both".into()));
             }
             (None, _) => self.listed_sources(context, wanted)?,
         };
         if sources.iter().filter(|source| source.is_stdin()).count() > 1 {
-            return Err(Error::Options("standard input (-) can be read only once".into()));
+            return Err(Failure::Options("standard input (-) can be read only once".into()));
         }
         Ok(sources)
     }
@@ -72,7 +72,7 @@ impl Inputs {
         &self,
         context: &Context,
         wanted: &dyn Fn(&Path) -> bool,
-    ) -> Result<Vec<Source>, Error> {
+    ) -> Result<Vec<Source>, Failure> {
         let summary = &context.summary_file;
         let is_summary = |path: &Path| summary.is_some() && FileId::of_path(path) == *summary;
         let wanted = &|path: &Path| wanted(path) && !is_summary(path);
@@ -93,7 +93,7 @@ impl Inputs {
     }
 
     /// [`Inputs::sources`] without the keys that lie in folders, and with the progress's total set.
-    pub(crate) fn board_sources(&self, context: &Context) -> Result<Vec<Source>, Error> {
+    pub(crate) fn board_sources(&self, context: &Context) -> Result<Vec<Source>, Failure> {
         let wanted = |path: &Path| {
             if is_key(path) {
                 let note = format!(

@@ -6,7 +6,7 @@ use super::context::Context;
 use crate::io::change::{Change, Stamp};
 use crate::io::digest::{Digest, Meter};
 use crate::io::source::Source;
-use crate::report::error::Error;
+use crate::report::failure::Failure;
 
 /// A source that has been begun: how it was when the run began, and what has been read of it.
 pub struct Begun {
@@ -25,17 +25,17 @@ impl Ledger {
     }
 
     /// Fails if what was read of some file is no longer what it holds.
-    pub fn check_unchanged(&self, context: &Context) -> Result<(), Error> {
+    pub fn check_unchanged(&self, context: &Context) -> Result<(), Failure> {
         let interrupt = context.interrupt();
         for Begun { source, stamp, meter } in self.entries().iter() {
             let Some(stamp) = stamp else { continue };
             let name = source.name();
             let change = stamp.compare(source, meter, interrupt);
             if interrupt.is_set() {
-                return Err(Error::Interrupted);
+                return Err(Failure::Interrupted);
             }
             let failure = |how| {
-                Error::input(
+                Failure::input(
                     &name,
                     format!("the file {how} during the run; run again once it is whole"),
                 )
@@ -45,7 +45,7 @@ impl Ledger {
                     "{name}: the file {how} during the run; its new records may be missing"
                 ))
             };
-            match change.map_err(|cause| Error::input(&name, cause))? {
+            match change.map_err(|cause| Failure::input(&name, cause))? {
                 Change::None => {}
                 Change::Grown => warn("grew"),
                 Change::Replaced => warn("was replaced or removed"),

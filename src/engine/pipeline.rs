@@ -13,7 +13,7 @@ use std::time::Duration;
 use rayon::ThreadPool;
 
 use super::task::{Task, start_thread};
-use crate::report::error::Error;
+use crate::report::failure::Failure;
 use crate::work::searches::{Host, Searches};
 use crate::work::stop::Stop;
 
@@ -89,10 +89,10 @@ impl Pipeline {
     /// once no further result will be used.
     pub fn run<U: Send + 'static, T: Send + 'static>(
         &self,
-        units: impl Iterator<Item = Result<U, Error>> + Send + 'static,
+        units: impl Iterator<Item = Result<U, Failure>> + Send + 'static,
         work: impl Fn(U, &Stop) -> Worked<U, T> + Send + Sync + 'static,
-        consume: impl FnMut(Event<T>) -> Result<ControlFlow<()>, Error>,
-    ) -> Result<(), Error> {
+        consume: impl FnMut(Event<T>) -> Result<ControlFlow<()>, Failure>,
+    ) -> Result<(), Failure> {
         let stop = Stop::default();
         let pool = self.host.pool.clone();
         let work = Arc::new(work);
@@ -124,8 +124,8 @@ impl Pipeline {
     /// Runs `task`, which may block, without going deaf to the interrupt.
     pub fn wait_for<T: Send + 'static>(
         &self,
-        task: impl FnOnce() -> Result<T, Error> + Send + 'static,
-    ) -> Result<T, Error> {
+        task: impl FnOnce() -> Result<T, Failure> + Send + 'static,
+    ) -> Result<T, Failure> {
         let (sender, receiver) = sync_channel(1);
         start_thread(move || drop(sender.send(task())))?;
         self.receive(&receiver, || Ok(()))?.ok_or_else(crashed)?
@@ -138,10 +138,10 @@ impl Pipeline {
 
     fn drain<U, T>(
         &self,
-        queue: &Receiver<Result<Task<Worked<U, T>>, Error>>,
+        queue: &Receiver<Result<Task<Worked<U, T>>, Failure>>,
         spawn: impl Fn(U) -> Task<Worked<U, T>>,
-        mut consume: impl FnMut(Event<T>) -> Result<ControlFlow<()>, Error>,
-    ) -> Result<ControlFlow<()>, Error> {
+        mut consume: impl FnMut(Event<T>) -> Result<ControlFlow<()>, Failure>,
+    ) -> Result<ControlFlow<()>, Failure> {
         let mut undone = Undone(VecDeque::new());
         loop {
             let mut tick = || consume(Event::Waiting).map(drop);
@@ -170,11 +170,11 @@ impl Pipeline {
     pub fn receive<M>(
         &self,
         from: &Receiver<M>,
-        mut tick: impl FnMut() -> Result<(), Error>,
-    ) -> Result<Option<M>, Error> {
+        mut tick: impl FnMut() -> Result<(), Failure>,
+    ) -> Result<Option<M>, Failure> {
         loop {
             if self.interrupt.is_set() {
-                return Err(Error::Interrupted);
+                return Err(Failure::Interrupted);
             }
             match from.recv_timeout(TICK) {
                 Ok(message) => return Ok(Some(message)),
@@ -185,8 +185,8 @@ impl Pipeline {
     }
 }
 
-fn crashed() -> Error {
-    Error::Internal("a thread crashed; this is a bug in puzzlekey".into())
+fn crashed() -> Failure {
+    Failure::Internal("a thread crashed; this is a bug in puzzlekey".into())
 }
 
 #[cfg(test)]

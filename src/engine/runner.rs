@@ -12,15 +12,15 @@ use super::task::no_thread;
 use crate::io::lent::lend;
 use crate::io::source::Source;
 use crate::report::error::Error;
+use crate::report::failure::Failure;
 use crate::report::log::{Listener, Log};
-use crate::report::words::printable;
 
 pub trait Job {
     fn summary_file(&self) -> Option<SummaryFile<'_>> {
         None
     }
 
-    fn run(&self, context: &Context, stdout: StandIn<'_>) -> Result<(), Error>;
+    fn run(&self, context: &Context, stdout: StandIn<'_>) -> Result<(), Failure>;
 }
 
 /// The job that a runner took last.
@@ -65,7 +65,7 @@ impl Runner {
         let pool = rayon::ThreadPoolBuilder::new()
             .num_threads(if threads == 0 { cores() } else { threads })
             .panic_handler(drop);
-        let pool = pool.build().map_err(no_thread)?;
+        let pool = pool.build().map_err(no_thread).map_err(Error::of)?;
         let pipeline = Pipeline::new(pool);
         let latest = Arc::new(Mutex::new(Latest::Ended(Box::default())));
         Ok(Self { pipeline, listener: Arc::new(|_| {}), latest })
@@ -111,7 +111,7 @@ impl Runner {
         mut output: impl Write,
     ) -> Result<Summary, Error> {
         let run = |input| self.run_with(job, Source::Lent(input), Some(&mut output));
-        lend(input, run).map_err(no_thread)?
+        lend(input, run).map_err(no_thread).map_err(Error::of)?
     }
 
     fn run_with(
@@ -121,17 +121,16 @@ impl Runner {
         stdout: StandIn<'_>,
     ) -> Result<Summary, Error> {
         *self.latest() = Latest::Ended(Box::default());
-        let shown = |error: Error| error.map_message(printable);
         let log = Log::new(self.listener.clone());
         let summary_file = job.summary_file();
         let summary_id = match &summary_file {
-            Some(file) => file.begin(&log).map_err(shown)?,
+            Some(file) => file.begin(&log).map_err(Error::of)?,
             None => None,
         };
         let context = Context::new(self.pipeline.clone(), log, stdin, summary_id);
         *self.latest() = Latest::Running(context.clone());
 
-        let outcome = job.run(&context, stdout).map_err(shown);
+        let outcome = job.run(&context, stdout).map_err(Error::of);
 
         let summary = Summary { complete: outcome.is_ok(), slow_board: None, ..context.summary() };
         *self.latest() = Latest::Ended(Box::new(summary.clone()));
@@ -140,7 +139,7 @@ impl Runner {
             None => Ok(()),
         };
         outcome?;
-        reported.map_err(shown)?;
+        reported.map_err(Error::of)?;
         Ok(summary)
     }
 

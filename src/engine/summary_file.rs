@@ -12,6 +12,7 @@ use crate::io::platform::FileId;
 use crate::io::sink::Sink;
 use crate::io::source::file_ids;
 use crate::report::error::Error;
+use crate::report::failure::Failure;
 use crate::report::log::Log;
 use crate::work::stop::Stop;
 use crate::write::options::Output;
@@ -37,7 +38,7 @@ impl<'a> SummaryFile<'a> {
 
     /// Marks the run as unfinished, so that one that is killed does not leave the last success
     /// standing. Returns the file, unless it is a stream, which gets only the final summary.
-    pub fn begin(&self, log: &Log) -> Result<Option<FileId>, Error> {
+    pub fn begin(&self, log: &Log) -> Result<Option<FileId>, Failure> {
         let is_output = |output: &Path| {
             std::path::absolute(output).ok() == std::path::absolute(self.path).ok()
                 || FileId::of_path(output).is_some_and(|id| Some(id) == FileId::of_path(self.path))
@@ -48,7 +49,7 @@ impl<'a> SummaryFile<'a> {
             return Ok(None);
         }
         if self.output.is_some_and(is_output) {
-            return Err(Error::Options(
+            return Err(Failure::Options(
                 "the summary and the output cannot be the same file".into(),
             ));
         }
@@ -68,12 +69,17 @@ impl<'a> SummaryFile<'a> {
         Ok(FileId::of_path(self.path))
     }
 
-    pub fn finish(&self, summary: &Summary, error: Option<&Error>, log: &Log) -> Result<(), Error> {
+    pub fn finish(
+        &self,
+        summary: &Summary,
+        error: Option<&Error>,
+        log: &Log,
+    ) -> Result<(), Failure> {
         let error = error.map(Error::to_string).unwrap_or_default();
         self.write(&mut Sink::open(Some(self.path), &HashSet::new(), log)?, summary, &error)
     }
 
-    fn write(&self, sink: &mut Sink, summary: &Summary, error: &str) -> Result<(), Error> {
+    fn write(&self, sink: &mut Sink, summary: &Summary, error: &str) -> Result<(), Failure> {
         sink.write(&summary_json(summary, self.subject, error))?;
         // An interrupted run has a summary too.
         sink.commit(&Stop::default())

@@ -7,7 +7,7 @@ use serde::Serialize;
 use crate::notation::column_type::{ColumnType, PlainType};
 use crate::read::dialect::Dialect;
 use crate::read::names::folded;
-use crate::report::error::Error;
+use crate::report::failure::Failure;
 use crate::report::words::listed;
 
 /// The input fields to copy to the output, after its own columns.
@@ -103,7 +103,7 @@ impl Survey {
         }
     }
 
-    pub fn kept(&self, keep: &Keep) -> Result<Vec<Kept>, Error> {
+    pub fn kept(&self, keep: &Keep) -> Result<Vec<Kept>, Failure> {
         let kept_of = |seen: &Seen| Kept {
             name: seen.name.clone(),
             is_among_strings: seen.in_csv || seen.has_strings && !seen.has_others,
@@ -142,8 +142,8 @@ impl Survey {
     }
 }
 
-pub fn no_such_field(name: &str, fields: &str) -> Error {
-    Error::Options(format!(
+pub fn no_such_field(name: &str, fields: &str) -> Failure {
+    Failure::Options(format!(
         "cannot keep {name}: no input has that field (the fields are: {fields})"
     ))
 }

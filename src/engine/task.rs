@@ -5,7 +5,7 @@ use std::sync::{Arc, Mutex, PoisonError};
 
 use rayon::ThreadPool;
 
-use crate::report::error::Error;
+use crate::report::failure::Failure;
 
 /// Whichever thread comes first takes the work.
 #[derive(Clone)]
@@ -46,17 +46,17 @@ impl<T: Send + 'static> Task<T> {
 
 impl<T> Task<T> {
     /// Gives the work a thread of its own, if the pool has not come to it.
-    pub fn start_aside(&self) -> Result<(), Error> {
+    pub fn start_aside(&self) -> Result<(), Failure> {
         self.work.take().map_or(Ok(()), |work| start_thread(work).map(drop))
     }
 }
 
 pub fn start_thread(
     task: impl FnOnce() + Send + 'static,
-) -> Result<std::thread::JoinHandle<()>, Error> {
+) -> Result<std::thread::JoinHandle<()>, Failure> {
     std::thread::Builder::new().spawn(task).map_err(no_thread)
 }
 
-pub fn no_thread(cause: impl std::fmt::Display) -> Error {
-    Error::Internal(format!("cannot start a thread: {cause}"))
+pub fn no_thread(cause: impl std::fmt::Display) -> Failure {
+    Failure::Internal(format!("cannot start a thread: {cause}"))
 }

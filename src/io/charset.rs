@@ -3,10 +3,10 @@
 use chardetng::{EncodingDetector, Iso2022JpDetection, Utf8Detection};
 use encoding_rs::{EUC_KR, Encoding, SHIFT_JIS, UTF_16BE, UTF_16LE, WINDOWS_1252};
 
-use crate::report::error::Error;
+use crate::report::failure::Failure;
 
 /// Takes the web's labels and Python's codec names.
-pub fn encoding_named(name: &str) -> Result<&'static Encoding, Error> {
+pub fn encoding_named(name: &str) -> Result<&'static Encoding, Failure> {
     let bare = name.to_ascii_lowercase().replace(['-', '_', ' '], "");
     let label = match &*bare {
         "utf8sig" | "u8" => "utf-8",
@@ -30,7 +30,7 @@ pub fn encoding_named(name: &str) -> Result<&'static Encoding, Error> {
     let known =
         labels.iter().find_map(|label| Encoding::for_label_no_replacement(label.as_bytes()));
     known.ok_or_else(|| {
-        Error::Options(format!(
+        Failure::Options(format!(
             "unknown encoding {name}; try utf-8, utf-16le, utf-16be, cp949 or windows-1252"
         ))
     })

@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 use std::time::Duration;
 
 use super::source::{Source, data_stem, is_named_parquet};
-use crate::report::error::Error;
+use crate::report::failure::Failure;
 
 /// Something in a folder that was not read.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -45,13 +45,14 @@ pub struct Listing {
 }
 
 /// Replaces each folder with its data files, in name order.
-pub fn list_sources(paths: &[PathBuf], selection: Selection<'_>) -> Result<Listing, Error> {
+pub fn list_sources(paths: &[PathBuf], selection: Selection<'_>) -> Result<Listing, Failure> {
     let mut listing = Listing::default();
     for path in paths {
         if path == Path::new("-") {
             listing.sources.push(Source::Stdin);
         } else if path.is_dir() {
-            let root = path.canonicalize().map_err(|cause| Error::input(path.display(), cause))?;
+            let root =
+                path.canonicalize().map_err(|cause| Failure::input(path.display(), cause))?;
             Walk { selection, trees: vec![root], listing: &mut listing }.add_folder(path)?;
         } else {
             listing.sources.push(Source::File(path.clone()));
@@ -68,9 +69,9 @@ struct Walk<'a> {
 }
 
 impl Walk<'_> {
-    fn add_folder(&mut self, folder: &Path) -> Result<(), Error> {
+    fn add_folder(&mut self, folder: &Path) -> Result<(), Failure> {
         let entries =
-            self.entries(folder).map_err(|cause| Error::input(folder.display(), cause))?;
+            self.entries(folder).map_err(|cause| Failure::input(folder.display(), cause))?;
         let is_text = |path: &&PathBuf| !is_named_parquet(path) && !path.is_dir();
         let text_stems: HashSet<_> = entries
             .iter()
@@ -114,7 +115,7 @@ impl Walk<'_> {
     }
 
     /// Returns why it was not gone into, if it was not.
-    fn add_subfolder(&mut self, path: &Path) -> Result<Option<&'static str>, Error> {
+    fn add_subfolder(&mut self, path: &Path) -> Result<Option<&'static str>, Failure> {
         if !self.selection.recursive {
             return Ok(Some(SUBFOLDER));
         }
@@ -124,7 +125,7 @@ impl Walk<'_> {
         }
         if path.is_symlink() {
             let target =
-                path.canonicalize().map_err(|cause| Error::input(path.display(), cause))?;
+                path.canonicalize().map_err(|cause| Failure::input(path.display(), cause))?;
             if self.trees.iter().any(|tree| target.starts_with(tree) || tree.starts_with(&target)) {
                 return Ok(Some(READ_ELSEWHERE));
             }

@@ -10,7 +10,7 @@ use super::durable::Syncer;
 use super::lock::LockedFile;
 use super::platform::{FileId, copy_access, user};
 use super::state_file;
-use crate::report::error::Error;
+use crate::report::failure::Failure;
 use crate::report::log::Log;
 use crate::work::stop::Stop;
 
@@ -51,18 +51,18 @@ impl<'a> Sink<'a> {
     }
 
     /// Opens `path`, or standard output for `None` and `-`. It must not be one of `inputs`.
-    pub fn open(path: Option<&Path>, inputs: &HashSet<FileId>, log: &Log) -> Result<Self, Error> {
+    pub fn open(path: Option<&Path>, inputs: &HashSet<FileId>, log: &Log) -> Result<Self, Failure> {
         let path = path.filter(|&path| path != Path::new("-"));
         let name = path.map_or_else(|| "standard output".into(), |path| path.display().to_string());
         let id = path.map_or_else(FileId::of_stdout, FileId::of_path);
         if id.is_some_and(|id| inputs.contains(&id)) {
-            return Err(Error::Options(format!(
+            return Err(Failure::Options(format!(
                 "{name} is both an input and the output; choose another output"
             )));
         }
         let destination = match path {
             Some(path) => {
-                Destination::open(path, log).map_err(|cause| Error::output(&name, cause))?
+                Destination::open(path, log).map_err(|cause| Failure::output(&name, cause))?
             }
             None => Destination::Stream(Box::new(io::stdout())),
         };
@@ -74,10 +74,10 @@ impl<'a> Sink<'a> {
     }
 
     /// Makes a stream, too, get the whole output or nothing.
-    pub fn spool(self) -> Result<Self, Error> {
+    pub fn spool(self) -> Result<Self, Failure> {
         let Destination::Stream(stream) = self.destination else { return Ok(self) };
         let spool =
-            tempfile::tempfile().map_err(|cause| Error::output("a temporary file", cause))?;
+            tempfile::tempfile().map_err(|cause| Failure::output("a temporary file", cause))?;
         Ok(Self { name: self.name, destination: Destination::Spooled { spool, stream } })
     }
 
@@ -93,36 +93,36 @@ impl<'a> Sink<'a> {
         }
     }
 
-    pub fn write(&mut self, bytes: &[u8]) -> Result<(), Error> {
+    pub fn write(&mut self, bytes: &[u8]) -> Result<(), Failure> {
         let written = match &mut self.destination {
             Destination::Stream(stream) => stream.write_all(bytes).and_then(|()| stream.flush()),
             Destination::Spooled { spool, .. } => spool.write_all(bytes),
             Destination::Staged(staged) => staged.write(bytes),
         };
-        written.map_err(|cause| Error::output(&self.name, cause))
+        written.map_err(|cause| Failure::output(&self.name, cause))
     }
 
     /// Makes the output whole and durable: sync, rename, and sync the folder. It is not put in
     /// place once `interrupt` is set, for the signal may have cut a pipe's input short.
-    pub fn commit(&mut self, interrupt: &Stop) -> Result<(), Error> {
+    pub fn commit(&mut self, interrupt: &Stop) -> Result<(), Failure> {
         self.commit_in_folder(interrupt)?;
         let Destination::Staged(staged) = &self.destination else { return Ok(()) };
         staged
             .syncer()
             .folder(folder_of(&staged.path))
-            .map_err(|cause| Error::output(&self.name, cause))
+            .map_err(|cause| Failure::output(&self.name, cause))
     }
 
     /// [`Sink::commit`] for a caller that syncs the folder itself, once for many files.
-    pub fn commit_in_folder(&mut self, interrupt: &Stop) -> Result<(), Error> {
-        let unwritable = |cause| Error::output(&self.name, cause);
+    pub fn commit_in_folder(&mut self, interrupt: &Stop) -> Result<(), Failure> {
+        let unwritable = |cause| Failure::output(&self.name, cause);
         if let Destination::Staged(staged) = &mut self.destination
             && !interrupt.is_set()
         {
             staged.prepare().map_err(unwritable)?;
         }
         if interrupt.is_set() {
-            return Err(Error::Interrupted);
+            return Err(Failure::Interrupted);
         }
         let committed = match &mut self.destination {
             Destination::Stream(stream) => stream.flush(),

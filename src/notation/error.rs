@@ -1,5 +1,7 @@
 //! Why a text is not a board.
 
+use std::fmt;
+
 use crate::puzzles::list::Kind;
 
 /// Why a text is not a valid board. It prints as the cause, in a user's words.
@@ -8,8 +10,7 @@ use crate::puzzles::list::Kind;
 /// let error = "AAA/...".parse::<puzzlekey::Board>().unwrap_err();
 /// assert_eq!(error.to_string(), "tile A appears 3 times; each tile must appear exactly twice");
 /// ```
-#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
-#[error("{cause}")]
+#[derive(Clone, Debug, PartialEq, Eq)]
 pub struct BoardError {
     pub(crate) kind: Option<Kind>,
     pub(crate) cause: String,
@@ -20,3 +21,11 @@ impl BoardError {
         Self { kind, cause: cause.into() }
     }
 }
+
+impl fmt::Display for BoardError {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(&self.cause)
+    }
+}
+
+impl std::error::Error for BoardError {}

@@ -30,7 +30,7 @@ use crate::io::encoding::{Decoded, Findings};
 use crate::io::live::{Gathered, Patient, put_back};
 use crate::io::shared_file::SharedFile;
 use crate::io::source::{Source, is_named_parquet};
-use crate::report::error::Error;
+use crate::report::failure::Failure;
 use crate::work::tuning::TUNING;
 
 /// How every source of a job is opened.
@@ -74,7 +74,7 @@ impl OpenInput {
     }
 
     /// Begins to read, and says what was inferred.
-    pub fn records(self, reading: &Reading<'_>) -> Result<RecordGroups, Error> {
+    pub fn records(self, reading: &Reading<'_>) -> Result<RecordGroups, Failure> {
         let Self { name, mut dialect, options, body, .. } = self;
         if let Some(id_name) = &reading.extras.id {
             dialect.rename_id(id_name);
@@ -83,7 +83,7 @@ impl OpenInput {
             reading.log.warn(format!("{name}: {note}"));
         }
         let schema = Schema::new(&dialect, &options, reading.extras);
-        let schema = schema.map_err(|cause| Error::input(&name, cause))?;
+        let schema = schema.map_err(|cause| Failure::input(&name, cause))?;
         match body {
             Body::Text(text, remarks) => {
                 let chunks = InputChunks::new(*text, reading.pool.clone(), reading.needs_digest);
@@ -95,11 +95,11 @@ impl OpenInput {
                 {
                     let mut drain = io::BufWriter::with_capacity(TUNING.chunk_bytes, io::sink());
                     io::copy(&mut stream, &mut drain)
-                        .map_err(|cause| Error::input(&name, cause))?;
+                        .map_err(|cause| Failure::input(&name, cause))?;
                 }
                 parquet
                     .records(name.clone(), schema, reading)
-                    .map_err(|cause| Error::input(name, cause))
+                    .map_err(|cause| Failure::input(name, cause))
             }
         }
     }
@@ -119,9 +119,9 @@ impl Opener {
         Self { options: options.clone(), wanted: Wanted::default(), origin: None, is_live: false }
     }
 
-    pub fn open(&self, source: &Source) -> Result<OpenInput, Error> {
+    pub fn open(&self, source: &Source) -> Result<OpenInput, Failure> {
         let name = self.origin.as_ref().map_or_else(|| source.name(), |origin| origin.name.clone());
-        let unreadable = |cause| Error::input(&name, cause);
+        let unreadable = |cause| Failure::input(&name, cause);
         // Only a regular file can be read again, to be compared with a hash.
         let meter = Meter::new(Stamp::of(source).is_some());
         let file = SharedFile::open(source).map_err(unreadable)?;
@@ -136,7 +136,7 @@ impl Opener {
         let raw = Raw { name, stream, file, meter };
         match source {
             _ if is_parquet => self.open_parquet(raw),
-            Source::File(path) if is_named_parquet(path) => Err(Error::input(
+            Source::File(path) if is_named_parquet(path) => Err(Failure::input(
                 raw.name,
                 "the file is named as Parquet, but does not start as one; it is empty or damaged",
             )),
@@ -150,22 +150,22 @@ impl Opener {
     }
 
     /// For a piece: the dialect of its own file, and then that of every input of the whole job.
-    pub fn given_dialects(&self) -> Result<Vec<Dialect>, Error> {
+    pub fn given_dialects(&self) -> Result<Vec<Dialect>, Failure> {
         let lines = self.origin.iter().flat_map(|origin| origin.dialects.lines());
-        lines.map(Dialect::from_json).collect::<Result<_, _>>().map_err(Error::Options)
+        lines.map(Dialect::from_json).collect::<Result<_, _>>().map_err(Failure::Options)
     }
 
-    fn open_parquet(&self, Raw { name, stream, file, meter }: Raw) -> Result<OpenInput, Error> {
+    fn open_parquet(&self, Raw { name, stream, file, meter }: Raw) -> Result<OpenInput, Failure> {
         // Its footer is read first, so a stream must wait in a file.
         let (file, stream) = match file {
             Some(file) => (file, Some(stream)),
             None => (
-                SharedFile::spool(Patient(stream)).map_err(|cause| Error::input(&name, cause))?,
+                SharedFile::spool(Patient(stream)).map_err(|cause| Failure::input(&name, cause))?,
                 None,
             ),
         };
         let opened = OpenParquet::open(file, &self.options, &self.wanted);
-        let (parquet, dialect) = opened.map_err(|cause| Error::input(&name, cause))?;
+        let (parquet, dialect) = opened.map_err(|cause| Failure::input(&name, cause))?;
         Ok(OpenInput {
             name,
             dialect,
@@ -179,8 +179,8 @@ impl Opener {
         &self,
         Raw { name, stream, file, meter }: Raw,
         options: &ReadOptions,
-    ) -> Result<OpenInput, Error> {
-        let unreadable = |cause| Error::input(&name, cause);
+    ) -> Result<OpenInput, Failure> {
+        let unreadable = |cause| Failure::input(&name, cause);
         let encoding = options.encoding.as_deref().map(encoding_named).transpose()?;
         let findings = Arc::<Findings>::default();
         let decoded = Decoded::new(stream, encoding, findings.clone()).map_err(unreadable)?;
@@ -208,11 +208,11 @@ impl Opener {
         };
         let mut dialect = detected.map_err(|refusal| match refusal {
             Refusal::Lost(lost) => {
-                Error::input(format!("{name}:{}", lines_before + lost.line), lost.cause)
+                Failure::input(format!("{name}:{}", lines_before + lost.line), lost.cause)
             }
-            Refusal::Because(cause) => Error::input(&name, cause),
+            Refusal::Because(cause) => Failure::input(&name, cause),
             Refusal::NeedsMore => {
-                Error::input(&name, "the first records are too long to tell how it is read")
+                Failure::input(&name, "the first records are too long to tell how it is read")
             }
         })?;
         let FileStart { text: head, gathered } = head;

@@ -11,7 +11,7 @@ use crate::puzzles::board::Board;
 use crate::puzzles::common::descriptor::Parameters;
 use crate::puzzles::common::states::{DEFAULT_STATES, check_states};
 use crate::puzzles::list::Kind;
-use crate::report::error::Error;
+use crate::report::failure::Failure;
 
 /// The syntax of an input.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
@@ -86,27 +86,27 @@ pub struct ReadOptions {
 }
 
 impl ReadOptions {
-    pub(crate) fn check(&self) -> Result<(), Error> {
-        check_states(self.states.unwrap_or(DEFAULT_STATES).into()).map_err(Error::Options)?;
+    pub(crate) fn check(&self) -> Result<(), Failure> {
+        check_states(self.states.unwrap_or(DEFAULT_STATES).into()).map_err(Failure::Options)?;
         let can_delimit = |byte: u8| {
             byte.is_ascii() && !byte.is_ascii_alphanumeric() && !b"\"\r\n.*/".contains(&byte)
         };
         if !self.delimiter.is_none_or(can_delimit) {
             let cause = "--delimiter must be an ASCII character that is no quote, line break or part of a board";
-            return Err(Error::Options(cause.into()));
+            return Err(Failure::Options(cause.into()));
         }
         let is_delimiter = |byte: u8| b",;|\t ".contains(&byte) || self.delimiter == Some(byte);
         let can_escape = |byte: u8| byte == b'"' || can_delimit(byte) && !is_delimiter(byte);
         if !self.escape.is_none_or(can_escape) {
             let cause = "--escape must be an ASCII character that is no delimiter, line break or part of a board";
-            return Err(Error::Options(cause.into()));
+            return Err(Failure::Options(cause.into()));
         }
         let symbols =
-            self.cells.as_deref().map(Symbols::new).transpose().map_err(Error::Options)?;
+            self.cells.as_deref().map(Symbols::new).transpose().map_err(Failure::Options)?;
         if let Some((symbols, states)) = symbols.zip(self.states)
             && symbols.states() != states
         {
-            return Err(Error::Options(format!(
+            return Err(Failure::Options(format!(
                 "--cells has {} symbols, but --states is {states}",
                 symbols.states()
             )));

@@ -11,10 +11,10 @@ use crate::notation::error::BoardError;
 use crate::puzzles::board::Board;
 use crate::puzzles::common::stack::Stack;
 use crate::puzzles::list::Kind;
-use crate::report::error::Error;
+use crate::report::failure::Failure;
 
 /// All the records of one input, in order.
-pub type RecordGroups = Box<dyn Iterator<Item = Result<Box<dyn RecordGroup>, Error>> + Send>;
+pub type RecordGroups = Box<dyn Iterator<Item = Result<Box<dyn RecordGroup>, Failure>> + Send>;
 
 /// Records in a row that have been counted, but not yet parsed. Counting first gives each its
 /// number, so that any worker can then take any of them.

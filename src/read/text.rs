@@ -10,7 +10,7 @@ use super::parser::{Parser, Text};
 use super::record::{RecordGroup, Visitor};
 use super::rewrite::pieces::Remarks;
 use super::schema::Schema;
-use crate::report::error::Error;
+use crate::report::failure::Failure;
 use crate::report::log::Log;
 
 pub struct TextInput {
@@ -78,7 +78,7 @@ impl TextInput {
 }
 
 impl Iterator for TextInput {
-    type Item = Result<Box<dyn RecordGroup>, Error>;
+    type Item = Result<Box<dyn RecordGroup>, Failure>;
 
     fn next(&mut self) -> Option<Self::Item> {
         let chunk = self.chunks.next();

@@ -1,48 +1,56 @@
-//! Why a job could not finish.
+//! Why a job could not finish, as a program is told.
 
-use std::fmt::Display;
-use std::io;
+use std::fmt;
+
+use super::failure::Failure;
+use super::words::printable;
 
 /// Why a job could not finish. A bad record is no error: it becomes an `invalid` row.
-#[derive(Debug, thiserror::Error)]
+#[derive(Debug)]
 #[non_exhaustive]
 pub enum Error {
     /// The options contradict each other, or ask for what does not exist.
-    #[error("{0}")]
     Options(String),
     /// An input cannot be read to its end. The message names the file and the cause.
-    #[error("{0}")]
     Input(String),
     /// An output cannot be written. The message names the file and the cause.
-    #[error("{0}")]
     Output(String),
     /// The system refused a thread, or puzzlekey has a bug.
-    #[error("{0}")]
     Internal(String),
     /// [`Runner::interrupt`](crate::Runner::interrupt) was called.
-    #[error("interrupted")]
     Interrupted,
     /// Whatever was reading the output has gone.
-    #[error("the output pipe was closed")]
     ClosedPipe,
 }
 
 impl Error {
-    pub(crate) fn input(name: impl Display, cause: impl Display) -> Self {
-        Self::Input(format!("{name}: {cause}"))
-    }
-
-    pub(crate) fn output(name: impl Display, cause: io::Error) -> Self {
-        match cause.kind() {
-            io::ErrorKind::BrokenPipe => Self::ClosedPipe,
-            _ => Self::Output(format!("cannot write {name}: {cause}")),
+    /// Its message is safe to print, whatever the input held.
+    pub(crate) fn of(failure: Failure) -> Self {
+        let message = printable(&failure.to_string());
+        match failure {
+            Failure::Options(_) => Self::Options(message),
+            Failure::Unreadable { .. } | Failure::Record(_) | Failure::Data(_) => {
+                Self::Input(message)
+            }
+            Failure::Unwritable { .. } => Self::Output(message),
+            Failure::Internal(_) => Self::Internal(message),
+            Failure::Interrupted => Self::Interrupted,
+            Failure::ClosedPipe => Self::ClosedPipe,
         }
-    }
-
-    pub(crate) fn map_message(mut self, change: impl FnOnce(&str) -> String) -> Self {
-        if let Self::Options(message) | Self::Input(message) | Self::Output(message) = &mut self {
-            *message = change(message);
-        }
-        self
     }
 }
+
+impl fmt::Display for Error {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Self::Options(message)
+            | Self::Input(message)
+            | Self::Output(message)
+            | Self::Internal(message) => f.write_str(message),
+            Self::Interrupted => Failure::Interrupted.fmt(f),
+            Self::ClosedPipe => Failure::ClosedPipe.fmt(f),
+        }
+    }
+}
+
+impl std::error::Error for Error {}

@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 use super::format::Format;
 use crate::io::container::Compression;
 use crate::io::source::foreign_ending;
-use crate::report::error::Error;
+use crate::report::failure::Failure;
 
 /// Where rows are written, and how.
 #[derive(Clone, Debug, Default)]
@@ -21,21 +21,21 @@ pub struct Output {
 }
 
 impl Output {
-    pub(crate) fn check(&self) -> Result<(), Error> {
+    pub(crate) fn check(&self) -> Result<(), Failure> {
         match self.path.as_deref().and_then(foreign_ending) {
-            Some(ending) => Err(Error::Options(format!(
+            Some(ending) => Err(Failure::Options(format!(
                 "puzzlekey does not write .{ending} files; end the output's name in .parquet, or in \
                  .csv, .tsv or .jsonl, with .gz or .zst after it to compress"
             ))),
             None if self.format_for(false) == Format::Parquet && self.compression().is_some() => {
-                Err(Error::Options(
+                Err(Failure::Options(
                     "a Parquet file is compressed inside; leave out the .gz or .zst".into(),
                 ))
             }
             None if self.format_by_name() == Some(Format::Parquet)
                 && self.format_for(false) != Format::Parquet =>
             {
-                Err(Error::Options(
+                Err(Failure::Options(
                     "puzzlekey does not write text to a .parquet file; leave out --format".into(),
                 ))
             }

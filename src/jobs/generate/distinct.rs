@@ -13,7 +13,7 @@ use super::requests::Request;
 use crate::engine::context::Context;
 use crate::puzzles::common::generator::{Generator, PATIENCE};
 use crate::puzzles::common::grid::Grid;
-use crate::report::error::Error;
+use crate::report::failure::Failure;
 
 /// Each accepted board earns this many failed attempts like it, beyond the initial patience.
 /// Collecting every one of n boards takes about ln n attempts each.
@@ -53,10 +53,10 @@ impl Deduplicator {
     }
 
     /// Gives every request its board.
-    pub fn fill(&mut self, mut requests: Vec<Request>) -> Result<Vec<Request>, Error> {
+    pub fn fill(&mut self, mut requests: Vec<Request>) -> Result<Vec<Request>, Failure> {
         let job = &self.job;
         let pipeline = &self.context.pipeline;
-        let first_attempts = |requests: &[Request]| -> Result<Vec<_>, Error> {
+        let first_attempts = |requests: &[Request]| -> Result<Vec<_>, Failure> {
             let mut generator = job.generator(&pipeline.interrupt)?;
 
             requests.iter().map(|request| attempt(request, &mut *generator, job, 0)).collect()
@@ -72,7 +72,7 @@ impl Deduplicator {
         Ok(requests)
     }
 
-    fn accept(&mut self, request: &Request, mut current: Attempt) -> Result<Box<Grid>, Error> {
+    fn accept(&mut self, request: &Request, mut current: Attempt) -> Result<Box<Grid>, Failure> {
         let mut number = 0;
         loop {
             let original = current.original.unwrap_or(current.class);
@@ -82,12 +82,12 @@ impl Deduplicator {
                 break;
             }
             if self.context.interrupt().is_set() {
-                return Err(Error::Interrupted);
+                return Err(Failure::Interrupted);
             }
             number += 1;
             let cost = if is_taken { current.work } else { 0 };
             self.credit = self.credit.checked_sub(cost).ok_or_else(|| {
-                Error::Options(format!(
+                Failure::Options(format!(
                     "new boards ran out after {} of {}: nearly all that remain are repeats or excluded; \
                      ask for fewer, or allow more variety",
                     request.id - 1,
@@ -118,7 +118,7 @@ fn attempt(
     generator: &mut dyn Generator,
     job: &Generate,
     number: u64,
-) -> Result<Attempt, Error> {
+) -> Result<Attempt, Failure> {
     let mut grid = Box::<Grid>::default();
     let before = generator.work();
     request.make(generator, job.seed, number, &mut grid)?;

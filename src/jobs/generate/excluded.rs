@@ -17,7 +17,7 @@ use crate::puzzles::solver::Solver;
 use crate::read::open::Opener;
 use crate::read::options::ReadOptions;
 use crate::read::record::{Location, Record};
-use crate::report::error::Error;
+use crate::report::failure::Failure;
 use crate::report::words::listed_files;
 
 pub struct Excluded {
@@ -26,7 +26,7 @@ pub struct Excluded {
 }
 
 impl Excluded {
-    pub fn list(context: &Context, job: &Generate) -> Result<Self, Error> {
+    pub fn list(context: &Context, job: &Generate) -> Result<Self, Failure> {
         for path in &job.exclude {
             check_nothing_is_missed(path)?;
         }
@@ -44,7 +44,7 @@ impl Excluded {
     }
 
     /// Reads the boards, and returns their classes.
-    pub fn classes(self, context: &Context, recipe: &Recipe) -> Result<HashSet<u64>, Error> {
+    pub fn classes(self, context: &Context, recipe: &Recipe) -> Result<HashSet<u64>, Failure> {
         let mut classes = HashSet::new();
         let batches = Batches::new(context, Opener::new(&self.options), self.sources);
         for_each_record(context, batches, Classes(recipe.clone()), |event| {
@@ -91,7 +91,7 @@ impl Handler for Classes {
 }
 
 /// Refuses a folder whose boards would not all be read: they could then turn up in the set.
-fn check_nothing_is_missed(path: &Path) -> Result<(), Error> {
+fn check_nothing_is_missed(path: &Path) -> Result<(), Failure> {
     let Listing { sources, passed_over } = list_sources(&[path.into()], Selection::FLAT)?;
     let mut passed_over: Vec<_> = passed_over.into_iter().map(|other| other.path).collect();
     if !path.is_dir() {
@@ -114,5 +114,5 @@ fn check_nothing_is_missed(path: &Path) -> Result<(), Error> {
     let cause = format!(
         "--exclude would not read {names}; give it the files themselves, as CSV, JSON or Parquet"
     );
-    Err(Error::input(path.display(), cause))
+    Err(Failure::input(path.display(), cause))
 }

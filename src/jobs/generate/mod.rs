@@ -20,6 +20,7 @@ use crate::engine::runner::{Job, Runner};
 use crate::engine::summary::Summary;
 use crate::notation::column_type::PlainType;
 use crate::report::error::Error;
+use crate::report::failure::Failure;
 use crate::work::stop::Stop;
 use crate::write::column::TableColumn;
 use crate::write::table::Table;
@@ -46,7 +47,7 @@ impl Runner {
 }
 
 impl Job for Generate {
-    fn run(&self, context: &Context, stdout: StandIn<'_>) -> Result<(), Error> {
+    fn run(&self, context: &Context, stdout: StandIn<'_>) -> Result<(), Failure> {
         self.output.check()?;
         let generator = self.generator(context.interrupt())?;
         self.check(&*generator)?;

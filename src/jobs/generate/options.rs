@@ -6,7 +6,7 @@ use crate::puzzles::common::generator::{Edition, Generator};
 use crate::puzzles::common::random::Random;
 use crate::puzzles::list::Kind;
 use crate::puzzles::recipe::Recipe;
-use crate::report::error::Error;
+use crate::report::failure::Failure;
 use crate::work::stop::Stop;
 use crate::write::options::Output;
 
@@ -82,8 +82,8 @@ impl Generate {
         })
     }
 
-    pub(super) fn generator(&self, stop: &Stop) -> Result<Box<dyn Generator + Send>, Error> {
-        self.recipe.generator(self.quota() > 0, stop.clone()).map_err(Error::Options)
+    pub(super) fn generator(&self, stop: &Stop) -> Result<Box<dyn Generator + Send>, Failure> {
+        self.recipe.generator(self.quota() > 0, stop.clone()).map_err(Failure::Options)
     }
 
     /// How many boards are impossible.
@@ -102,13 +102,13 @@ impl Generate {
     }
 
     /// Refuses an order that is known to be unfillable.
-    pub(super) fn check(&self, generator: &dyn Generator) -> Result<(), Error> {
+    pub(super) fn check(&self, generator: &dyn Generator) -> Result<(), Failure> {
         if !(0.0..=1.0).contains(&self.impossible) {
-            return Err(Error::Options("--impossible is a fraction, from 0 to 1".into()));
+            return Err(Failure::Options("--impossible is a fraction, from 0 to 1".into()));
         }
         let quota = self.quota();
         if quota > 0 {
-            generator.allows_impossible().map_err(Error::Options)?;
+            generator.allows_impossible().map_err(Failure::Options)?;
         }
         for (wanted, impossible, which) in
             [(self.count - quota, false, "solvable"), (quota, true, "impossible")]
@@ -119,7 +119,7 @@ impl Generate {
                 f64::INFINITY
             };
             if wanted as f64 > most {
-                return Err(Error::Options(format!(
+                return Err(Failure::Options(format!(
                     "{wanted} distinct {which} boards were asked for, but at most {most} such boards exist that are not alike"
                 )));
             }

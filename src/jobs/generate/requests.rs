@@ -4,7 +4,7 @@ use super::options::Generate;
 use crate::puzzles::common::generator::Generator;
 use crate::puzzles::common::grid::Grid;
 use crate::puzzles::common::random::Random;
-use crate::report::error::Error;
+use crate::report::failure::Failure;
 use crate::work::tuning::TUNING;
 
 /// One row of the set, and its board if that had to be made ahead.
@@ -21,10 +21,10 @@ impl Request {
         seed: u64,
         attempt: u64,
         grid: &mut Grid,
-    ) -> Result<(), Error> {
+    ) -> Result<(), Failure> {
         generator
             .make(&mut Random::new(seed, self.id, attempt), self.impossible, grid)
-            .map_err(Error::Options)
+            .map_err(Failure::Options)
     }
 }
 

@@ -8,7 +8,7 @@ use crate::engine::delivery::{Delivery, UnitOutput};
 use crate::engine::pipeline::Worked;
 use crate::puzzles::common::grid::Grid;
 use crate::puzzles::common::solution::Status;
-use crate::report::error::Error;
+use crate::report::failure::Failure;
 use crate::work::stop::Stop;
 use crate::work::tuning::UNIT_WORK;
 
@@ -39,7 +39,7 @@ impl SetRows {
         requests: &mut impl Iterator<Item = Request>,
         stop: &Stop,
         unit: &mut UnitOutput,
-    ) -> Result<(), Error> {
+    ) -> Result<(), Failure> {
         let table = &*self.delivery.table;
         let kind = self.job.recipe.kind;
         let mut generator = self.job.generator(stop)?;

@@ -17,7 +17,7 @@ use crate::puzzles::solver::Solver;
 use crate::render::card::{Card, Content};
 use crate::render::html::{Frame, articles};
 use crate::render::terminal::Terminal;
-use crate::report::error::Error;
+use crate::report::failure::Failure;
 use crate::report::words::excerpt;
 use crate::work::searches::Host;
 use crate::work::stop::Stop;
@@ -70,7 +70,7 @@ impl<'a, 'out> Canvas<'a, 'out> {
         Self { context, painter, sink, drawn: 0, frame: Frame::default(), sections }
     }
 
-    pub fn draw(&mut self, picked: Vec<Picked>) -> Result<(), Error> {
+    pub fn draw(&mut self, picked: Vec<Picked>) -> Result<(), Failure> {
         if picked.is_empty() {
             return Ok(());
         }
@@ -89,7 +89,7 @@ impl<'a, 'out> Canvas<'a, 'out> {
         })
     }
 
-    fn add(&mut self, painted: Painted) -> Result<(), Error> {
+    fn add(&mut self, painted: Painted) -> Result<(), Failure> {
         if self.painter.terminal.is_some() {
             self.sink.write(painted.texts[0].as_bytes())?;
         } else {
@@ -103,7 +103,7 @@ impl<'a, 'out> Canvas<'a, 'out> {
     }
 
     /// `note` says what was left out.
-    pub fn finish(mut self, title: &str, note: Option<&str>) -> Result<(), Error> {
+    pub fn finish(mut self, title: &str, note: Option<&str>) -> Result<(), Failure> {
         if self.painter.terminal.is_none() {
             let [opening, middle, closing] = self.frame.pieces(title, note);
             let mut block = vec![0; 1 << 16];
@@ -120,8 +120,8 @@ impl<'a, 'out> Canvas<'a, 'out> {
     }
 }
 
-fn spool_failed(cause: io::Error) -> Error {
-    Error::output("a temporary file", cause)
+fn spool_failed(cause: io::Error) -> Failure {
+    Failure::output("a temporary file", cause)
 }
 
 impl Painter {

@@ -18,6 +18,7 @@ use crate::engine::runner::{Job, Runner};
 use crate::engine::summary::Summary;
 use crate::read::open::Opener;
 use crate::report::error::Error;
+use crate::report::failure::Failure;
 use crate::report::words::listed;
 
 impl Runner {
@@ -48,7 +49,7 @@ impl Runner {
 }
 
 impl Job for Show {
-    fn run(&self, context: &Context, stdout: StandIn<'_>) -> Result<(), Error> {
+    fn run(&self, context: &Context, stdout: StandIn<'_>) -> Result<(), Failure> {
         let is_page = self.is_page()?;
         let sources = self.inputs.board_sources(context)?;
         let sink = context.open_sink(self.path.as_deref(), stdout, &sources)?;

@@ -4,7 +4,7 @@ use std::path::PathBuf;
 
 use crate::engine::inputs::Inputs;
 use crate::puzzles::common::solution::Search;
-use crate::report::error::Error;
+use crate::report::failure::Failure;
 
 /// The job of drawing boards with their solutions, as text or as a page to print.
 ///
@@ -58,12 +58,12 @@ impl Default for Show {
 }
 
 impl Show {
-    pub(super) fn is_page(&self) -> Result<bool, Error> {
+    pub(super) fn is_page(&self) -> Result<bool, Failure> {
         let Some(path) = &self.path else { return Ok(false) };
         match &*path.extension().unwrap_or_default().to_ascii_lowercase().to_string_lossy() {
             "txt" => Ok(false),
             "html" | "htm" | "" => Ok(true),
-            other => Err(Error::Options(format!(
+            other => Err(Failure::Options(format!(
                 "show writes .html or .txt, not .{other}; for a PDF, print the page from a browser"
             ))),
         }

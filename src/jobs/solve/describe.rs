@@ -5,14 +5,14 @@ use crate::engine::context::Context;
 use crate::io::sink::Sink;
 use crate::io::source::Source;
 use crate::read::open::Opener;
-use crate::report::error::Error;
+use crate::report::failure::Failure;
 
 pub fn describe_inputs(
     context: &Context,
     job: &Solve,
     sources: &[Source],
     sink: &mut Sink,
-) -> Result<(), Error> {
+) -> Result<(), Failure> {
     for source in sources {
         let opened = Opener::new(&job.inputs.options).open(source)?;
         for note in &opened.dialect.notes {

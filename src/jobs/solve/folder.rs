@@ -23,7 +23,7 @@ use crate::io::lock::LockedFile;
 use crate::io::platform::FileId;
 use crate::io::sink::Sink;
 use crate::io::source::{Source, file_ids, is_named_parquet};
-use crate::report::error::Error;
+use crate::report::failure::Failure;
 use crate::report::words::printable;
 use crate::work::stop::Stop;
 
@@ -32,7 +32,7 @@ const SAVE_EVERY: Duration = Duration::from_secs(1);
 /// Smaller inputs mostly wait for the disk, so several are done at once.
 const SMALL_FILE: u64 = 256 << 10;
 
-type Duty<'a> = Box<dyn FnOnce() -> Result<(), Error> + Send + 'a>;
+type Duty<'a> = Box<dyn FnOnce() -> Result<(), Failure> + Send + 'a>;
 
 struct Folder<'a> {
     context: &'a Context,
@@ -43,12 +43,12 @@ struct Folder<'a> {
     state: FolderState,
 }
 
-pub fn write_keys(context: &Context, job: &Solve, path: &Path) -> Result<(), Error> {
+pub fn write_keys(context: &Context, job: &Solve, path: &Path) -> Result<(), Failure> {
     let inputs = list_inputs(context, job, path)?;
     let sources: Vec<_> = inputs.iter().map(FolderInput::source).collect();
     let bytes = sources.iter().filter_map(Source::size).sum();
     context.update(|summary| summary.bytes_total = Some(bytes));
-    let unwritable = |cause| Error::output(path.display(), cause);
+    let unwritable = |cause| Failure::output(path.display(), cause);
     fs::create_dir_all(path).map_err(unwritable)?;
     let _lock = LockedFile::as_lock(&path.join(LOCK_FILE), &context.log).map_err(unwritable)?;
     let mut context = context.clone();
@@ -70,7 +70,7 @@ pub fn write_keys(context: &Context, job: &Solve, path: &Path) -> Result<(), Err
     outcome?;
     match context.summary().file_errors.len() {
         0 => Ok(()),
-        failed => Err(Error::Input(format!(
+        failed => Err(Failure::Data(format!(
             "{failed} of {} inputs failed; their earlier keys are untouched",
             sources.len()
         ))),
@@ -78,7 +78,7 @@ pub fn write_keys(context: &Context, job: &Solve, path: &Path) -> Result<(), Err
 }
 
 impl Folder<'_> {
-    fn solve_all(&self, inputs: &[FolderInput]) -> Result<(), Error> {
+    fn solve_all(&self, inputs: &[FolderInput]) -> Result<(), Failure> {
         let next = &AtomicUsize::new(0);
         let stop = &Stop::default();
         // A large input uses every core and the memory of a whole run, so those take turns on one
@@ -113,7 +113,7 @@ impl Folder<'_> {
     }
 
     /// Runs each duty on a thread, and meanwhile puts finished keys on record. Sets `stop` if one fails.
-    fn save_during(&self, duties: Vec<Duty<'_>>, stop: &Stop) -> Result<(), Error> {
+    fn save_during(&self, duties: Vec<Duty<'_>>, stop: &Stop) -> Result<(), Failure> {
         std::thread::scope(|scope| {
             let (sender, outcomes) = channel();
             for (sender, duty) in vec![sender; duties.len()].into_iter().zip(duties) {
@@ -134,18 +134,18 @@ impl Folder<'_> {
     }
 
     /// Notes an input's failure. The error is one that ends the whole run.
-    fn report(&self, input: &FolderInput, solved: Result<(), Error>) -> Result<(), Error> {
+    fn report(&self, input: &FolderInput, solved: Result<(), Failure>) -> Result<(), Failure> {
         if self.context.interrupt().is_set() {
-            return Err(Error::Interrupted);
+            return Err(Failure::Interrupted);
         }
         let message = match solved {
             Ok(()) => return Ok(()),
-            Err(Error::Input(message)) if message.starts_with(&input.source().name()) => message,
+            Err(failure) if failure.names_input() => failure.to_string(),
             Err(other) => format!("{}: {other}", input.path.display()),
         };
         self.note(input, None, FileOutcome::Failed(printable(&message)), Tally::default());
         if self.job.fail_fast {
-            return Err(Error::Input(message));
+            return Err(Failure::Data(message));
         }
         self.context.log.warn(message);
         Ok(())
@@ -169,8 +169,8 @@ impl Folder<'_> {
     }
 
     /// Returns the input's size if it is still to be solved.
-    fn skip_if_current(&self, input: &FolderInput) -> Result<Option<u64>, Error> {
-        let unreadable = |cause: &dyn Display| Error::input(input.path.display(), cause);
+    fn skip_if_current(&self, input: &FolderInput) -> Result<Option<u64>, Failure> {
+        let unreadable = |cause: &dyn Display| Failure::input(input.path.display(), cause);
         let metadata = input.path.metadata().map_err(|cause| unreadable(&cause))?;
         if !metadata.is_file() {
             return Err(unreadable(&"not a regular file"));
@@ -187,11 +187,11 @@ impl Folder<'_> {
         Ok(None)
     }
 
-    fn solve_one(&self, input: &FolderInput) -> Result<(), Error> {
+    fn solve_one(&self, input: &FolderInput) -> Result<(), Failure> {
         let key = input.key(self.job)?;
         let path = self.path.join(&key);
         let subfolder = path.parent().unwrap_or(self.path);
-        let unwritable = |cause| Error::output(path.display(), cause);
+        let unwritable = |cause| Failure::output(path.display(), cause);
         fs::create_dir_all(subfolder).map_err(unwritable)?;
         let mut sink = Sink::open(Some(&path), &self.input_ids, &self.context.log)?;
         let mut made = write_key(self.context, self.job, vec![input.source()], &mut sink)?;
@@ -215,7 +215,7 @@ impl Folder<'_> {
     }
 
     /// Removes what earlier runs wrote in place of `key`, which a loader would read beside it.
-    fn remove_other_formats(&self, input: &FolderInput, key: &Path) -> Result<(), Error> {
+    fn remove_other_formats(&self, input: &FolderInput, key: &Path) -> Result<(), Failure> {
         for (other, entry) in self.state.keys_of(input) {
             let made_from = Path::new(&entry.source);
             let is_superseded =
@@ -225,7 +225,7 @@ impl Folder<'_> {
                 let path = self.path.join(&other);
                 match fs::remove_file(&path) {
                     Err(cause) if cause.kind() != ErrorKind::NotFound => {
-                        return Err(Error::output(path.display(), cause));
+                        return Err(Failure::output(path.display(), cause));
                     }
                     _ => self.state.remove(&other),
                 }

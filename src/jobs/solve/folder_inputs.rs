@@ -9,7 +9,7 @@ use crate::engine::context::Context;
 use crate::engine::inputs::is_key;
 use crate::io::source::{Source, data_stem};
 use crate::read::open::Opener;
-use crate::report::error::Error;
+use crate::report::failure::Failure;
 
 pub struct FolderInput {
     pub path: PathBuf,
@@ -29,7 +29,7 @@ impl FolderInput {
     }
 
     /// Unless the format is given, the content decides the ending.
-    pub fn key(&self, job: &Solve) -> Result<PathBuf, Error> {
+    pub fn key(&self, job: &Solve) -> Result<PathBuf, Failure> {
         let format = match job.output.format {
             Some(format) => format,
             None => {
@@ -45,9 +45,9 @@ pub fn list_inputs(
     context: &Context,
     job: &Solve,
     folder: &Path,
-) -> Result<Vec<FolderInput>, Error> {
+) -> Result<Vec<FolderInput>, Failure> {
     if job.output.path.is_some() {
-        return Err(Error::Options("give -o or --out-dir, not both".into()));
+        return Err(Failure::Options("give -o or --out-dir, not both".into()));
     }
     let real = |path: &Path| Path::new(".").join(path).canonicalize().ok();
     let folder = real(folder);
@@ -63,7 +63,7 @@ pub fn list_inputs(
     for source in job.inputs.sources(context, &wanted)? {
         let Source::File(path) = source else {
             let cause = "--out-dir names each key after its input, so it needs files or folders";
-            return Err(Error::Options(cause.into()));
+            return Err(Failure::Options(cause.into()));
         };
         // A shell pattern such as *.csv takes in the last run's keys.
         if !is_own_key(&path) {
@@ -92,13 +92,13 @@ fn key_prefix(job: &Solve, path: &Path) -> OsString {
     prefix
 }
 
-fn refuse_shared_keys(job: &Solve, inputs: &[FolderInput]) -> Result<(), Error> {
+fn refuse_shared_keys(job: &Solve, inputs: &[FolderInput]) -> Result<(), Failure> {
     let mut taken = HashMap::new();
     for input in inputs.iter().filter(|input| !input.is_alone) {
         // An input that cannot be read gets no key, and fails in its turn.
         let Ok(key) = input.key(job) else { continue };
         if let Some(other) = taken.insert(key.clone(), &input.path) {
-            return Err(Error::Options(format!(
+            return Err(Failure::Options(format!(
                 "{} and {} would share the key {}; rename one",
                 other.display(),
                 input.path.display(),

@@ -12,7 +12,7 @@ use crate::engine::tally::Tally;
 use crate::io::digest::Digest;
 use crate::io::durable::Syncer;
 use crate::io::state_file;
-use crate::report::error::Error;
+use crate::report::failure::Failure;
 use crate::report::log::Log;
 
 const STATE_FILE: &str = ".puzzlekey-state";
@@ -79,11 +79,11 @@ impl FolderState {
     }
 
     /// Saves the state if it has changed. The folder's sync serves the new keys too.
-    pub fn save(&self) -> Result<(), Error> {
+    pub fn save(&self) -> Result<(), Failure> {
         let mut entries = self.entries();
         if entries.has_unsaved {
             let path = self.folder.join(STATE_FILE);
-            let unwritable = |cause| Error::output(path.display(), cause);
+            let unwritable = |cause| Failure::output(path.display(), cause);
             let syncer = Syncer(self.log.clone());
             state_file::save(&path, &entries.by_key_name, Some(&syncer)).map_err(unwritable)?;
             syncer.folder(&self.folder).map_err(unwritable)?;

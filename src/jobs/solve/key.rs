@@ -16,7 +16,7 @@ use crate::io::digest::{Digest, fingerprint};
 use crate::io::sink::Sink;
 use crate::io::source::Source;
 use crate::read::open::Opener;
-use crate::report::error::Error;
+use crate::report::failure::Failure;
 use crate::work::tuning::TUNING;
 use crate::write::format::Format;
 use crate::write::table::Table;
@@ -32,7 +32,7 @@ pub fn write_key(
     job: &Solve,
     sources: Vec<Source>,
     sink: &mut Sink,
-) -> Result<MadeKey, Error> {
+) -> Result<MadeKey, Failure> {
     let opener = Opener {
         origin: job.inputs.origin.clone(),
         is_live: sink.is_stream(),

@@ -21,6 +21,7 @@ use crate::engine::summary::Summary;
 use crate::engine::summary_file::SummaryFile;
 use crate::engine::summary_json::Subject;
 use crate::report::error::Error;
+use crate::report::failure::Failure;
 
 impl Runner {
     /// Writes an answer key, or a folder of them.
@@ -62,7 +63,7 @@ impl Job for Solve {
         Some(SummaryFile::new(path, subject, &self.inputs, &self.output))
     }
 
-    fn run(&self, context: &Context, stdout: StandIn<'_>) -> Result<(), Error> {
+    fn run(&self, context: &Context, stdout: StandIn<'_>) -> Result<(), Failure> {
         if let Some(folder) = &self.out_dir {
             return write_keys(context, self, folder);
         }

@@ -21,7 +21,7 @@ use crate::read::dialect::Dialect;
 use crate::read::open::Opener;
 use crate::read::options::ReadOptions;
 use crate::read::record::{Location, Record};
-use crate::report::error::Error;
+use crate::report::failure::Failure;
 use crate::report::words::listed;
 
 #[derive(Default)]
@@ -63,7 +63,7 @@ pub fn open_answers(
     job: &Verify,
     sources: Vec<Source>,
     is_live: bool,
-) -> Result<(Batches, Vec<Dialect>), Error> {
+) -> Result<(Batches, Vec<Dialect>), Failure> {
     let mut wanted = Wanted { in_place_of_board: job.fields()[..2].to_vec(), ..Wanted::default() };
     if job.each_answer {
         wanted.kept.clone_from(&job.keep.fields);
@@ -85,7 +85,7 @@ pub fn open_answers(
 }
 
 impl Answers {
-    pub fn load(context: &Context, job: &Verify, sources: Vec<Source>) -> Result<Self, Error> {
+    pub fn load(context: &Context, job: &Verify, sources: Vec<Source>) -> Result<Self, Failure> {
         let (batches, dialects) = open_answers(context, job, sources, false)?;
         let fields = listed(dialects.iter().flat_map(Dialect::field_names));
         let mut answers = Self { fields, ..Self::default() };
@@ -118,7 +118,7 @@ impl Answers {
     }
 
     /// Fails if the board called `id` could get an answer that was meant for its position.
-    pub fn check_join(&self, id: &str, at: Location<'_>) -> Result<(), Error> {
+    pub fn check_join(&self, id: &str, at: Location<'_>) -> Result<(), Failure> {
         if !self.has_positions || join_key(id) == itoa::Buffer::new().format(at.number) {
             return Ok(());
         }
@@ -126,7 +126,7 @@ impl Answers {
         if self.has_ids && !self.store.find(join_key(id)).is_some_and(is_by_position) {
             return Ok(());
         }
-        Err(Error::Input(format!(
+        Err(Failure::Record(format!(
             "{at}: answers with no id cannot be joined by position, because board {} has the id {}; \
              name the answers' id with --answers-id-field (their fields are: {})",
             at.number,

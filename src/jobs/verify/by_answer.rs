@@ -22,7 +22,7 @@ use crate::puzzles::common::states::StatesEvidence;
 use crate::puzzles::list::Kind;
 use crate::puzzles::solver::Solver;
 use crate::read::record::{Location, Record};
-use crate::report::error::Error;
+use crate::report::failure::Failure;
 use crate::report::words::listed;
 
 pub struct ByAnswer {
@@ -84,7 +84,7 @@ impl Handler for Collector {
 }
 
 impl ByAnswer {
-    pub fn load(context: &Context, batches: Batches, awaited: Awaited) -> Result<Self, Error> {
+    pub fn load(context: &Context, batches: Batches, awaited: Awaited) -> Result<Self, Failure> {
         let kept = batches.extras.kept.len();
         let mut boards = HashMap::<_, HeldBoard>::new();
         for_each_record(context, batches, Collector { kept, awaited }, |event| {

@@ -29,6 +29,7 @@ use crate::engine::survey::Survey;
 use crate::io::source::Source;
 use crate::read::open::Opener;
 use crate::report::error::Error;
+use crate::report::failure::Failure;
 
 impl Runner {
     /// Grades every record, and writes the verdicts.
@@ -65,7 +66,7 @@ impl Job for Verify {
         Some(file)
     }
 
-    fn run(&self, context: &Context, stdout: StandIn<'_>) -> Result<(), Error> {
+    fn run(&self, context: &Context, stdout: StandIn<'_>) -> Result<(), Failure> {
         self.check()?;
         let (boards, answers) = self.sources(context)?;
         let all = [&boards[..], &answers].concat();
@@ -101,7 +102,7 @@ impl Verify {
         boards: Vec<Source>,
         answers: Vec<Source>,
         is_live: bool,
-    ) -> Result<Joined, Error> {
+    ) -> Result<Joined, Failure> {
         let answers =
             self.answers.as_ref().map(|_| Answers::load(context, self, answers)).transpose()?;
         let opener = Opener { is_live, ..Opener::new(&self.inputs.options) };
@@ -120,7 +121,7 @@ impl Verify {
         boards: Vec<Source>,
         answers: Vec<Source>,
         is_live: bool,
-    ) -> Result<Joined, Error> {
+    ) -> Result<Joined, Failure> {
         let (mut answers, dialects) = open_answers(context, self, answers, is_live)?;
         let mut survey = Survey::default();
         for mut dialect in dialects {
@@ -140,7 +141,7 @@ impl Verify {
     }
 
     /// The sources of the boards, and those of separate answers.
-    fn sources(&self, context: &Context) -> Result<(Vec<Source>, Vec<Source>), Error> {
+    fn sources(&self, context: &Context) -> Result<(Vec<Source>, Vec<Source>), Failure> {
         let Some(path) = &self.answers else {
             // Inputs that hold their own answers may well be keys, so none is passed over.
             return Ok((self.inputs.sources(context, &|_| true)?, Vec::new()));
@@ -154,7 +155,7 @@ impl Verify {
         let boards = self.inputs.board_sources(context)?;
         if boards.iter().any(Source::is_stdin) && answers.iter().any(Source::is_stdin) {
             let cause = "the boards and the answers cannot both come from standard input";
-            return Err(Error::Options(cause.into()));
+            return Err(Failure::Options(cause.into()));
         }
         Ok((boards, answers))
     }

@@ -6,7 +6,7 @@ use crate::engine::inputs::Inputs;
 use crate::engine::survey::Keep;
 use crate::notation::steps::MovesAs;
 use crate::puzzles::common::solution::Search;
-use crate::report::error::Error;
+use crate::report::failure::Failure;
 use crate::write::options::Output;
 
 /// The job of grading: a row with a verdict for each record, in order.
@@ -60,12 +60,12 @@ pub struct Verify {
 }
 
 impl Verify {
-    pub(super) fn check(&self) -> Result<(), Error> {
+    pub(super) fn check(&self) -> Result<(), Failure> {
         if self.base > 1 {
-            return Err(Error::Options("--base is 0 or 1".into()));
+            return Err(Failure::Options("--base is 0 or 1".into()));
         }
         if self.answers.is_none() && (self.each_answer || self.answers_id_field.is_some()) {
-            return Err(Error::Options(
+            return Err(Failure::Options(
                 "--each-answer and --answers-id-field need --answers".into(),
             ));
         }

@@ -20,7 +20,7 @@ use crate::puzzles::common::states::StatesEvidence;
 use crate::puzzles::list::Kind;
 use crate::puzzles::solver::Solver;
 use crate::read::record::{Location, Record};
-use crate::report::error::Error;
+use crate::report::failure::Failure;
 use crate::write::table::Table;
 
 /// Those after the id.
@@ -45,7 +45,7 @@ pub struct Graded<'a> {
 }
 
 impl GradeRows {
-    pub fn new(job: &Verify, columns: InputColumns) -> Result<Self, Error> {
+    pub fn new(job: &Verify, columns: InputColumns) -> Result<Self, Failure> {
         let format = job.output.format_for(columns.first_is_csv);
         let own = GRADE_COLUMNS.map(|name| (name, PlainType::Text));
         let table = Table::new(format, columns.around(&own), job.output.raw_cells);

@@ -121,9 +121,16 @@ impl Grade {
 }
 
 /// Why some moves do not solve a board: the first illegal step, or what is left at the end.
-#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
-#[error("{0}")]
+#[derive(Clone, Debug, PartialEq, Eq)]
 pub struct ReplayError(pub(crate) Flaw);
+
+impl std::fmt::Display for ReplayError {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        f.write_str(&self.0)
+    }
+}
+
+impl std::error::Error for ReplayError {}
 
 /// The claim's error is the grade of a reply that has none to be judged.
 pub fn grade(rules: &dyn Rules, best: &Solution, claim: Result<Claim, Grade>) -> Grade {

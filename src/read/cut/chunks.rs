@@ -8,7 +8,7 @@ use super::cutter::Cutter;
 use super::span::{Framing, PADDING, Position, Span};
 use crate::io::bytes::ByteStream;
 use crate::io::live::is_idle;
-use crate::report::error::Error;
+use crate::report::failure::Failure;
 use crate::work::recycle::Recycler;
 
 /// After a chunk this large, the next is not read until it has been dropped.
@@ -26,7 +26,7 @@ pub struct Chunks {
     offset: u64,
     is_done: bool,
     /// What ended the stream, held back until the records before it have gone out.
-    failure: Option<Error>,
+    failure: Option<Failure>,
     recycler: Recycler<Buffers>,
     huge_chunk: Option<Receiver<()>>,
 }
@@ -81,15 +81,15 @@ impl Chunks {
         Ok(false)
     }
 
-    fn read_on(&mut self, spans: &mut Vec<Span>) -> Result<(), Error> {
-        self.is_done = self.fill().map_err(|cause| Error::input(&self.name, cause))?;
+    fn read_on(&mut self, spans: &mut Vec<Span>) -> Result<(), Failure> {
+        self.is_done = self.fill().map_err(|cause| Failure::input(&self.name, cause))?;
         let cut = self.cutter.cut(&self.buffer, self.len, self.is_done, spans);
-        cut.map_err(|lost| Error::input(format_args!("{}:{}", self.name, lost.line), lost.cause))
+        cut.map_err(|lost| Failure::input_at(&self.name, lost.line, lost.cause))
     }
 }
 
 impl Iterator for Chunks {
-    type Item = Result<Chunk, Error>;
+    type Item = Result<Chunk, Failure>;
 
     fn next(&mut self) -> Option<Self::Item> {
         if let Some(huge_chunk) = self.huge_chunk.take() {

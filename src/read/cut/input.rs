@@ -13,7 +13,7 @@ use super::span::Framing;
 use crate::io::digest::Meter;
 use crate::io::encoding::{Decoded, Findings};
 use crate::io::shared_file::SharedFile;
-use crate::report::error::Error;
+use crate::report::failure::Failure;
 use crate::work::recycle::Recycler;
 
 /// So many sound blocks in a row show that going back to the workers has paid.
@@ -111,7 +111,7 @@ impl InputChunks {
 }
 
 impl Iterator for InputChunks {
-    type Item = Result<Chunk, Error>;
+    type Item = Result<Chunk, Failure>;
 
     fn next(&mut self) -> Option<Self::Item> {
         if let Some(chunk) = self.next_of_workers() {

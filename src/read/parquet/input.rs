@@ -15,7 +15,7 @@ use super::json::JsonRows;
 use crate::read::cut::chunk::Buffers;
 use crate::read::parser::Parser;
 use crate::read::record::RecordGroup;
-use crate::report::error::Error;
+use crate::report::failure::Failure;
 use crate::report::words::Flaw;
 
 /// Rows that are decoded to see how large one is.
@@ -150,12 +150,12 @@ impl RowGroup {
 }
 
 impl Iterator for ParquetInput {
-    type Item = Result<Box<dyn RecordGroup>, Error>;
+    type Item = Result<Box<dyn RecordGroup>, Failure>;
 
     fn next(&mut self) -> Option<Self::Item> {
         let batch = match self.next_batch() {
             Ok(batch) => batch?,
-            Err(cause) => return Some(Err(Error::input(&self.shared.parser.name, cause))),
+            Err(cause) => return Some(Err(Failure::input(&self.shared.parser.name, cause))),
         };
         let rows_before = self.rows_before;
         self.rows_before += batch.num_rows() as u64;

@@ -11,7 +11,7 @@ use parquet::file::properties::{EnabledStatistics, WriterProperties};
 use super::columns::{columns_of, data_type_of};
 use crate::io::sink::Sink;
 use crate::notation::column_type::StoredColumn;
-use crate::report::error::Error;
+use crate::report::failure::Failure;
 use crate::write::column::TableColumn;
 use crate::write::table::{Rows, Table};
 
@@ -26,7 +26,7 @@ pub struct ParquetFile {
 }
 
 impl ParquetFile {
-    pub fn new(table: &Table) -> Result<Self, Error> {
+    pub fn new(table: &Table) -> Result<Self, Failure> {
         let field_of = |column: &TableColumn| {
             let may_be_null = column.stored_at.is_some();
             arrow_schema::Field::new(&column.name, data_type_of(&column.column_type), may_be_null)
@@ -45,12 +45,12 @@ impl ParquetFile {
         table: &Table,
         rows: &Rows,
         stored: &[Option<StoredColumn>],
-    ) -> Result<Vec<ArrayRef>, Error> {
+    ) -> Result<Vec<ArrayRef>, Failure> {
         columns_of(table, rows, stored)
-            .map_err(|cause| Error::Input(format!("cannot write Parquet: {cause}")))
+            .map_err(|cause| Failure::Data(format!("cannot write Parquet: {cause}")))
     }
 
-    pub fn write(&self, columns: Vec<ArrayRef>, sink: &mut Sink) -> Result<(), Error> {
+    pub fn write(&self, columns: Vec<ArrayRef>, sink: &mut Sink) -> Result<(), Failure> {
         // Some may be dictionaries in place of the file's own type, which the writer takes as well.
         let names = self.schema.fields().iter().map(|field| field.name());
         let batch = RecordBatch::try_from_iter(names.zip(columns)).map_err(unwritable)?;
@@ -60,7 +60,7 @@ impl ParquetFile {
         })
     }
 
-    pub fn write_footer(&self, sink: &mut Sink) -> Result<(), Error> {
+    pub fn write_footer(&self, sink: &mut Sink) -> Result<(), Failure> {
         self.step(sink, |writer| writer.finish().map(drop))
     }
 
@@ -68,7 +68,7 @@ impl ParquetFile {
         &self,
         sink: &mut Sink,
         step: impl FnOnce(&mut ArrowWriter<Vec<u8>>) -> parquet::errors::Result<()>,
-    ) -> Result<(), Error> {
+    ) -> Result<(), Failure> {
         let mut writer = self.writer.lock().unwrap_or_else(PoisonError::into_inner);
         step(&mut writer).map_err(unwritable)?;
         sink.write(&std::mem::take(writer.inner_mut()))
@@ -95,6 +95,6 @@ fn properties_for(schema: &SchemaRef) -> parquet::errors::Result<WriterPropertie
     Ok(properties.build())
 }
 
-fn unwritable(cause: impl std::fmt::Display) -> Error {
-    Error::Output(format!("cannot write Parquet: {cause}"))
+fn unwritable(cause: impl std::fmt::Display) -> Failure {
+    Failure::Unwritable { name: "Parquet".into(), cause: cause.to_string() }
 }
