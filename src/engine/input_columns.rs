@@ -4,7 +4,6 @@ use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
 
 use fearless_simd::Simd;
-use serde::Serialize;
 
 use super::batches::Batches;
 use super::delivery::UnitOutput;
@@ -66,16 +65,12 @@ impl Awaited {
 }
 
 /// Settled before the first row, because every row must have the same fields and types.
-#[derive(Serialize)]
 pub struct InputColumns {
     pub first_is_csv: bool,
-    has_text_ids: bool,
-    kept: Vec<Kept>,
-    #[serde(skip)]
+    pub has_text_ids: bool,
+    pub kept: Vec<Kept>,
     pub awaited: Awaited,
-    #[serde(skip)]
     pub first_is_parquet: bool,
-    #[serde(skip)]
     id_type: ColumnType,
 }
 

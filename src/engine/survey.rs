@@ -20,13 +20,11 @@ pub struct Keep {
     pub all: bool,
 }
 
-#[derive(Clone, Serialize)]
+#[derive(Clone)]
 pub struct Kept {
     pub name: String,
-    /// Whether its first values are all strings. Checkpoints hash it under the other name.
-    #[serde(rename = "as_text")]
+    /// Whether its first values are all strings.
     pub is_among_strings: bool,
-    #[serde(skip)]
     pub column_type: ColumnType,
 }
 

@@ -4,7 +4,6 @@ use std::io::{self, BufReader, Read, Write};
 use std::path::Path;
 
 use flate2::bufread::MultiGzDecoder;
-use serde::Serialize;
 
 use super::bytes::ByteStream;
 use super::live::{Gathered, Patient, gather, put_back};
@@ -79,8 +78,7 @@ impl<R: Read> Read for Explained<R> {
     }
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
-#[serde(rename_all = "snake_case")]
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Compression {
     Gzip,
     Zstd,

@@ -30,12 +30,8 @@ impl Digest {
     }
 }
 
-/// A hash of some options, which is the same in every run and every release.
-pub fn fingerprint(value: &impl Serialize) -> String {
-    hash_of(&serde_json::to_vec(value).unwrap_or_default())
-}
-
-pub(crate) fn hash_of(bytes: &[u8]) -> String {
+/// XXH3-128 in hexadecimal, which is the same in every run and every release.
+pub fn hash_of(bytes: &[u8]) -> String {
     format!("{:032x}", XxHash3_128::oneshot(bytes))
 }
 

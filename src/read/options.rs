@@ -62,7 +62,6 @@ pub struct ReadOptions {
     /// The states of a clock, 2 to 10, for records that have no `states` field. The default is 4.
     pub states: Option<u8>,
     /// The header of CSV and plain text.
-    // Stored state holds a hash of these options, so a later one is left out while it is unset.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub header: Option<Header>,
     /// The puzzle of the records whose `kind` names none.

@@ -13,6 +13,7 @@ use super::folder_inputs::{FolderInput, list_inputs};
 use super::folder_state::{Entry, FolderState};
 use super::key::write_key;
 use super::options::{Column, Solve};
+use super::options_hash;
 use crate::engine::context::Context;
 use crate::engine::handler::doubt_states;
 use crate::engine::summary::{FileOutcome, FileSummary};
@@ -58,7 +59,7 @@ pub fn write_keys(context: &Context, job: &Solve, path: &Path) -> Result<(), Fai
         context,
         job,
         path,
-        options: job.fingerprint(),
+        options: options_hash::of_job(job),
         input_ids: file_ids(&sources),
         state: FolderState::load(path, &context.log),
     };

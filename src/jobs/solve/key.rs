@@ -3,6 +3,7 @@
 use std::ops::ControlFlow;
 
 use super::options::Solve;
+use super::options_hash;
 use super::rows::KeyRows;
 use crate::engine::batches::Batches;
 use crate::engine::checkpoint::Checkpoints;
@@ -12,7 +13,7 @@ use crate::engine::handler::for_each_record;
 use crate::engine::input_columns::InputColumns;
 use crate::engine::pipeline::Event;
 use crate::engine::tally::Tally;
-use crate::io::digest::{Digest, fingerprint};
+use crate::io::digest::Digest;
 use crate::io::sink::Sink;
 use crate::io::source::Source;
 use crate::read::open::Opener;
@@ -44,9 +45,7 @@ pub fn write_key(
     let table = Table::new(format, columns.around(&job.own_columns()), job.output.raw_cells);
     let delivery = Delivery::new(table, &job.output, job.fail_fast)?;
 
-    let names: Vec<_> = sources.iter().map(Source::name).collect();
-    let options =
-        fingerprint(&(job.fingerprint(), names, format, job.output.compression(), &columns));
+    let options = options_hash::of_key(job, &sources, format, &columns);
     // A Parquet file is nothing without its footer, which only the run that began it could write.
     let can_resume = format != Format::Parquet
         && sink.staged().is_some()

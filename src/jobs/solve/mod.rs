@@ -7,6 +7,7 @@ pub mod folder_state;
 pub mod key;
 pub mod optional;
 pub mod options;
+pub mod options_hash;
 pub mod rows;
 
 use std::io::{Read, Write};

@@ -6,7 +6,6 @@ use serde::Serialize;
 
 use crate::engine::inputs::Inputs;
 use crate::engine::survey::Keep;
-use crate::io::digest::fingerprint;
 use crate::notation::column_type::PlainType;
 use crate::puzzles::common::solution::Search;
 use crate::write::format::Format;
@@ -90,21 +89,5 @@ impl Solve {
     pub(super) fn key_format(&self, input_is_csv: bool, input_is_parquet: bool) -> Format {
         let by_input = (input_is_parquet && self.out_dir.is_some()).then_some(Format::Parquet);
         self.output.format.or(by_input).unwrap_or_else(|| self.output.format_for(input_is_csv))
-    }
-
-    /// A hash of every option that can change a key. Stored state holds it, so a new option must
-    /// leave it unchanged while at its default.
-    pub(super) fn fingerprint(&self) -> String {
-        let Self { inputs, output, keep, search, fail_fast, .. } = self;
-        fingerprint(&(
-            &inputs.options,
-            &inputs.origin,
-            output.format,
-            output.raw_cells,
-            self.columns(),
-            keep,
-            search,
-            fail_fast,
-        ))
     }
 }
