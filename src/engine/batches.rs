@@ -6,9 +6,9 @@ use std::sync::Arc;
 
 use super::context::Context;
 use super::ledger::{Begun, Ledger};
+use super::tally::Tally;
 use crate::io::change::Stamp;
 use crate::io::source::Source;
-use crate::puzzles::common::states::StatesEvidence;
 use crate::read::dialect::Dialect;
 use crate::read::open::{OpenInput, Opener};
 use crate::read::reading::Reading;
@@ -63,7 +63,8 @@ pub struct Batches {
     pub extras: Extras,
     /// How many records to pass over, because an earlier run did them.
     pub skip: u64,
-    pub skipped_evidence: StatesEvidence,
+    /// What came of those.
+    pub earlier: Tally,
     pub ledger: Ledger,
     /// Whether the ledger's digests will be stored.
     pub needs_digest: bool,
@@ -80,7 +81,7 @@ impl Batches {
             current: None,
             extras: Extras::default(),
             skip: 0,
-            skipped_evidence: StatesEvidence::default(),
+            earlier: Tally::default(),
             ledger: Ledger::default(),
             needs_digest: false,
         }

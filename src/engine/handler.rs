@@ -6,11 +6,11 @@ use std::sync::Arc;
 use super::batches::{Batch, Batches};
 use super::context::Context;
 use super::pipeline::{Event, Worked};
+use super::review::{Review, Signs};
 use crate::notation::column_type::StoredColumns;
 use crate::puzzles::board::Board;
 use crate::puzzles::common::effort::Effort;
 use crate::puzzles::common::solution::{Detail, Search};
-use crate::puzzles::common::states::StatesEvidence;
 use crate::puzzles::solver::Solver;
 use crate::read::record::{Location, Locations, Record, Series, Visitor};
 use crate::report::failure::Failure;
@@ -57,13 +57,14 @@ pub trait Handler: Send + Sync + 'static {
         0
     }
 
-    /// What the part's boards show of their states, for a job whose results depend on those.
-    fn evidence(&self, _part: &Self::Part) -> StatesEvidence {
-        StatesEvidence::default()
+    /// Whether the job's result depends on this record's board being read rightly.
+    #[inline(always)]
+    fn uses_board(&self, _record: &Record<'_>, _at: Location<'_>) -> bool {
+        true
     }
 
     /// Work on a whole part that need not be done in order.
-    fn finish(&self, _part: &mut Self::Part, _stored: StoredColumns) {}
+    fn finish(&self, _part: &mut Self::Part, _stored: StoredColumns, _signs: Signs) {}
 }
 
 /// Gives `consume` each part in order.
@@ -74,46 +75,27 @@ pub fn for_each_record<H: Handler>(
     mut consume: impl FnMut(Event<H::Part>) -> Result<ControlFlow<()>, Failure>,
 ) -> Result<(), Failure> {
     let ledger = batches.ledger.clone();
-    let mut evidence = batches.skipped_evidence;
-    let mut input: Option<Arc<str>> = None;
+    let mut review = Review::new(context, &batches.earlier);
     let mut is_cut_short = false;
     let host = context.pipeline.host.clone();
     let work = move |batch, stop: &Stop| work(&handler, &host, batch, stop);
     context.pipeline.run(batches, work, |event| {
         let Event::Done(done) = event else { return consume(Event::Waiting) };
-        if let Some(earlier) = input.replace(done.input.clone())
-            && !Arc::ptr_eq(&earlier, &done.input)
-        {
-            doubt_states(context, &earlier, std::mem::take(&mut evidence));
-        }
-        evidence += done.evidence;
+        review.add(done.input, done.signs);
         context.update(|summary| summary.bytes_done += done.bytes);
         let flow = consume(Event::Done(done.part))?;
         is_cut_short = flow.is_break();
         Ok(flow)
     })?;
-    if let Some(last) = input {
-        doubt_states(context, &last, evidence);
-    }
+    review.end_input();
     if is_cut_short { Ok(()) } else { ledger.check_unchanged(context) }
-}
-
-/// Warns if the boards of the input called `name` seem to have fewer states than the default.
-pub fn doubt_states(context: &Context, name: &str, evidence: StatesEvidence) {
-    let Some(states) = evidence.likely_states() else { return };
-    context.log.warn(format!(
-        "{name}: read with the default of 4 states, but no hand is above {}; if the boards have \
-         {states} states the answers are wrong, so give --states {states} (or --states 4)",
-        states - 1
-    ));
-    context.update(|summary| summary.likely_states = summary.likely_states.or(Some(states)));
 }
 
 /// What came of the first records of a batch.
 struct Done<P> {
     part: P,
     input: Arc<str>,
-    evidence: StatesEvidence,
+    signs: Signs,
     bytes: u64,
 }
 
@@ -128,14 +110,14 @@ fn work<H: Handler>(
     effort.host = Some(host.clone());
     effort.input = batch.input.clone();
     let solver = Solver::with_effort(effort);
-    let mut worker = Worker { handler, solver, part: handler.begin() };
+    let mut worker = Worker { handler, solver, part: handler.begin(), signs: Signs::default() };
     let taken = batch.group.visit(batch.records.clone(), batch.first_number, &mut worker);
-    let mut part = worker.part;
+    let Worker { mut part, signs, .. } = worker;
     let first = batch.records.start;
-    handler.finish(&mut part, batch.group.stored(first..first + taken));
+    handler.finish(&mut part, batch.group.stored(first..first + taken), signs);
 
     let bytes = batch.split_front(taken).bytes;
-    let done = Done { evidence: handler.evidence(&part), part, input: batch.input.clone(), bytes };
+    let done = Done { part, signs, input: batch.input.clone(), bytes };
     // Small pieces, because other workers may sit idle while the group's last one is finished.
     let piece = taken.div_ceil(4);
     let mut rest = Vec::new();
@@ -150,6 +132,7 @@ struct Worker<'a, H: Handler> {
     handler: &'a H,
     solver: Solver,
     part: H::Part,
+    signs: Signs,
 }
 
 impl<H: Handler> Worker<'_, H> {
@@ -165,6 +148,11 @@ impl<H: Handler> Worker<'_, H> {
 impl<H: Handler> Visitor for Worker<'_, H> {
     fn record(&mut self, record: &Record<'_>, at: Location<'_>) -> ControlFlow<()> {
         self.solver.effort().line = at.line;
+        if let Ok(board) = record.board
+            && self.handler.uses_board(record, at)
+        {
+            self.signs.add_board(board);
+        }
         self.handler.handle(record, at, &mut self.solver, &mut self.part);
         self.has_room()
     }
@@ -175,6 +163,9 @@ impl<H: Handler> Visitor for Worker<'_, H> {
 
     fn series(&mut self, series: &Series<'_>, at: Locations<'_>) -> (usize, ControlFlow<()>) {
         let taken = self.handler.handle_series(series, at, &mut self.solver, &mut self.part);
+        if taken > 0 {
+            self.signs.add_stack(series.model, &self.solver);
+        }
         (taken, self.has_room())
     }
 }

@@ -9,6 +9,8 @@ pub mod input_columns;
 pub mod inputs;
 pub mod ledger;
 pub mod pipeline;
+pub mod review;
+pub mod row_writer;
 pub mod runner;
 pub mod summary;
 pub mod summary_file;

@@ -91,6 +91,11 @@ impl Summary {
         self.likely_states == Some(2)
     }
 
+    /// The flag that would likely put the answers right, or nothing.
+    pub(crate) fn hint(&self) -> String {
+        self.likely_states.map(|states| format!("try --states {states}")).unwrap_or_default()
+    }
+
     pub(crate) fn add(&mut self, tally: Tally) {
         self.tally += tally;
         self.records += tally.all().total();

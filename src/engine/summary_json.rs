@@ -90,7 +90,6 @@ struct PassedOverFields {
 
 pub fn summary_json(summary: &Summary, subject: Subject, error: &str) -> Vec<u8> {
     let of_kind = |&kind| (kind, CountFields::new(summary.counts_of(kind), subject));
-    let hint = summary.likely_states.map(|states| format!("try --states {states}"));
     let passed_over = |entry: &PassedOver| PassedOverFields {
         path: entry.path.display().to_string(),
         reason: entry.reason,
@@ -107,7 +106,7 @@ pub fn summary_json(summary: &Summary, subject: Subject, error: &str) -> Vec<u8>
             repeated_ids: summary.repeated_ids,
             unanswered: summary.unanswered,
         }),
-        hint: (subject != Subject::Grades).then(|| hint.unwrap_or_default()),
+        hint: (subject != Subject::Grades).then(|| summary.hint()),
         of_folder: (subject == Subject::KeyFolder).then_some(FolderFields {
             files_solved: summary.files_solved,
             files_skipped: summary.files_skipped,

@@ -80,6 +80,11 @@ impl Handler for Classes {
         Found::default()
     }
 
+    /// Their states are the set's.
+    fn uses_board(&self, _: &Record<'_>, _: Location<'_>) -> bool {
+        false
+    }
+
     fn handle(&self, record: &Record<'_>, at: Location<'_>, _: &mut Solver, found: &mut Found) {
         match record.board {
             Ok(board) => {

@@ -5,7 +5,6 @@ use std::ops::ControlFlow;
 
 use crate::engine::handler::Handler;
 use crate::puzzles::board::Board;
-use crate::puzzles::common::states::StatesEvidence;
 use crate::puzzles::solver::Solver;
 use crate::read::record::{Location, Record};
 
@@ -28,9 +27,9 @@ impl Handler for Picker {
     }
 
     fn handle(&self, record: &Record<'_>, at: Location<'_>, _: &mut Solver, part: &mut Self::Part) {
-        let id = at.id_of(record);
-        if self.ids.is_empty() || self.ids.contains(&id) {
-            part.push((id, record.board.cloned().map_err(|error| format!("{at}: {error}"))));
+        if self.uses_board(record, at) {
+            let board = record.board.cloned().map_err(|error| format!("{at}: {error}"));
+            part.push((at.id_of(record), board));
         }
     }
 
@@ -38,12 +37,7 @@ impl Handler for Picker {
         if part.len() == MOST_PICKED { ControlFlow::Break(()) } else { ControlFlow::Continue(()) }
     }
 
-    fn evidence(&self, part: &Self::Part) -> StatesEvidence {
-        let mut evidence = StatesEvidence::default();
-        let boards = part.iter().filter_map(|(_, board)| board.as_ref().ok());
-        for of_board in boards.filter_map(Board::states_evidence) {
-            evidence += of_board;
-        }
-        evidence
+    fn uses_board(&self, record: &Record<'_>, at: Location<'_>) -> bool {
+        self.ids.is_empty() || self.ids.contains(&at.id_of(record))
     }
 }

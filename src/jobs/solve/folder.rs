@@ -15,7 +15,7 @@ use super::key::write_key;
 use super::options::{Column, Solve};
 use super::options_hash;
 use crate::engine::context::Context;
-use crate::engine::handler::doubt_states;
+use crate::engine::review::review_skipped;
 use crate::engine::summary::{FileOutcome, FileSummary};
 use crate::engine::tally::Tally;
 use crate::engine::task::no_thread;
@@ -179,7 +179,7 @@ impl Folder<'_> {
         let current = if self.job.force { None } else { self.up_to_date(input) };
         let Some((key, entry)) = current else { return Ok(Some(metadata.len())) };
         self.remove_other_formats(input, &key)?;
-        doubt_states(self.context, &input.source().name(), entry.tally.stored_evidence());
+        review_skipped(self.context, &input.source().name(), &entry.tally);
         self.context.update(|summary| {
             summary.add(entry.tally);
             summary.bytes_done += metadata.len();

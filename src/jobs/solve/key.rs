@@ -58,7 +58,7 @@ pub fn write_key(
     let is_in_folder = job.out_dir.is_some();
     batches.needs_digest = interval.is_some() || is_in_folder;
     batches.skip = checkpoints.resume(&sources, sink, batches.needs_digest)?;
-    batches.skipped_evidence = checkpoints.tally().stored_evidence();
+    batches.earlier = checkpoints.tally();
     if batches.skip == 0 {
         delivery.write_header(context, sink)?;
     }

@@ -1,6 +1,5 @@
 //! One row of the answer key for each record.
 
-use std::ops::ControlFlow;
 use std::sync::OnceLock;
 
 use fearless_simd::{Level, Simd, dispatch};
@@ -8,12 +7,10 @@ use fearless_simd::{Level, Simd, dispatch};
 use super::optional::{Optional, stacked_moves};
 use super::options::{Column, Solve};
 use crate::engine::delivery::{Delivery, UnitOutput};
-use crate::engine::handler::Handler;
 use crate::engine::input_columns::InputColumns;
-use crate::notation::column_type::StoredColumns;
+use crate::engine::row_writer::RowWriter;
 use crate::puzzles::common::solution::{Detail, IMPOSSIBLE, Search, Solution, Status};
 use crate::puzzles::common::stack::StackAnswers;
-use crate::puzzles::common::states::StatesEvidence;
 use crate::puzzles::list::Kind;
 use crate::puzzles::solver::Solver;
 use crate::read::record::{Location, Locations, Record, Series};
@@ -69,9 +66,6 @@ impl KeyRows {
     ) {
         self.columns.note_surprises(record, at, unit);
         let Ok(board) = record.board else { return self.write_unanswered(record, at, "", unit) };
-        if let Some(evidence) = board.states_evidence() {
-            unit.tally.evidence += evidence;
-        }
         let solution = solver.solve_inline(simd, board);
         unit.tally.of(Some(board.kind())).count_status(solution.status());
         if let Some(obstacle) = solution.why_undecided() {
@@ -98,7 +92,7 @@ impl KeyRows {
     }
 
     #[inline(always)]
-    fn write_series<S: Simd>(
+    fn write_stack<S: Simd>(
         &self,
         simd: S,
         series: &Series<'_>,
@@ -156,9 +150,6 @@ impl KeyRows {
         let counts = unit.tally.of(Some(kind));
         counts.impossible += impossible;
         counts.solved += answers.len as u64 - impossible;
-        if series.model.states_evidence().is_some() {
-            unit.tally.evidence += answers.evidence;
-        }
         answers.len
     }
 
@@ -213,10 +204,13 @@ impl KeyRows {
     }
 }
 
-impl Handler for KeyRows {
-    type Part = UnitOutput;
-
+impl RowWriter for KeyRows {
     const TAKES_SERIES: bool = true;
+
+    #[inline(always)]
+    fn delivery(&self) -> &Delivery {
+        &self.delivery
+    }
 
     fn solving(&self) -> (Search, Detail) {
         let has = |column| self.with.contains(&column);
@@ -228,12 +222,8 @@ impl Handler for KeyRows {
         (self.search, detail)
     }
 
-    fn begin(&self) -> UnitOutput {
-        self.delivery.begin()
-    }
-
     #[inline(always)]
-    fn handle(
+    fn write(
         &self,
         record: &Record<'_>,
         at: Location<'_>,
@@ -243,26 +233,13 @@ impl Handler for KeyRows {
         dispatch!(Level::new(), simd => self.write_one(simd, record, at, solver, unit));
     }
 
-    #[inline(always)]
-    fn has_room(&self, unit: &UnitOutput) -> ControlFlow<()> {
-        self.delivery.has_room(unit)
-    }
-
-    fn handle_series(
+    fn write_series(
         &self,
         series: &Series<'_>,
         at: Locations<'_>,
         solver: &mut Solver,
         unit: &mut UnitOutput,
     ) -> usize {
-        dispatch!(Level::new(), simd => self.write_series(simd, series, at, solver, unit))
-    }
-
-    fn evidence(&self, unit: &UnitOutput) -> StatesEvidence {
-        unit.tally.evidence
-    }
-
-    fn finish(&self, unit: &mut UnitOutput, stored: StoredColumns) {
-        self.delivery.pack(unit, &stored);
+        dispatch!(Level::new(), simd => self.write_stack(simd, series, at, solver, unit))
     }
 }

@@ -18,7 +18,6 @@ use crate::notation::value::{Form, Value};
 use crate::puzzles::board::Board;
 use crate::puzzles::common::grade::Grade;
 use crate::puzzles::common::solution::Solution;
-use crate::puzzles::common::states::StatesEvidence;
 use crate::puzzles::list::Kind;
 use crate::puzzles::solver::Solver;
 use crate::read::record::{Location, Record};
@@ -48,11 +47,8 @@ struct Collector {
     awaited: Awaited,
 }
 
-#[derive(Default)]
-struct Collected {
-    boards: Vec<(Box<str>, HeldBoard)>,
-    evidence: StatesEvidence,
-}
+/// Boards with their ids.
+type Collected = Vec<(Box<str>, HeldBoard)>;
 
 impl Handler for Collector {
     type Part = Collected;
@@ -63,7 +59,6 @@ impl Handler for Collector {
 
     fn handle(&self, record: &Record<'_>, at: Location<'_>, _: &mut Solver, part: &mut Collected) {
         self.awaited.look_in(record.fields);
-        part.evidence += record.board.ok().and_then(Board::states_evidence).unwrap_or_default();
         let kept = (0..self.kept).map(|index| record.fields.extra(index));
         let held = HeldBoard {
             number: at.number,
@@ -75,11 +70,7 @@ impl Handler for Collector {
             best: OnceLock::new(),
             is_answered: false.into(),
         };
-        part.boards.push((join_id(record, at).into(), held));
-    }
-
-    fn evidence(&self, part: &Collected) -> StatesEvidence {
-        part.evidence
+        part.push((join_id(record, at).into(), held));
     }
 }
 
@@ -89,7 +80,7 @@ impl ByAnswer {
         let mut boards = HashMap::<_, HeldBoard>::new();
         for_each_record(context, batches, Collector { kept, awaited }, |event| {
             let Event::Done(part) = event else { return Ok(ControlFlow::Continue(())) };
-            for (id, held) in part.boards {
+            for (id, held) in part {
                 match boards.get_mut(&id) {
                     None => _ = boards.insert(id, held),
                     Some(first) if first.board == held.board => {}

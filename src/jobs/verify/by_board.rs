@@ -34,10 +34,7 @@ impl Join for ByBoard {
             None => Ok(reply_of(record, self.first_field)),
         };
         let graded = match record.board {
-            Ok(board) => {
-                unit.tally.evidence += board.states_evidence().unwrap_or_default();
-                rows.grade(reply, board, solver.solve(board), at, unit)
-            }
+            Ok(board) => rows.grade(reply, board, solver.solve(board), at, unit),
             Err(error) => Graded::invalid(error.kind, format!("{at}: {error}"), unit),
         };
         rows.write(record.fields.id(), at, &graded, |kept| record.fields.extra(kept), unit);

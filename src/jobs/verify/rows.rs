@@ -1,22 +1,20 @@
 //! One row of grades.
 
-use std::ops::ControlFlow;
 use std::sync::Arc;
 
 use super::options::Verify;
 use crate::engine::context::Context;
 use crate::engine::delivery::{Delivery, UnitOutput};
-use crate::engine::handler::Handler;
 use crate::engine::input_columns::InputColumns;
+use crate::engine::row_writer::RowWriter;
 use crate::notation::claim::Reply;
-use crate::notation::column_type::{PlainType, StoredColumns};
+use crate::notation::column_type::PlainType;
 use crate::notation::steps::Convention;
 use crate::notation::value::Value;
 use crate::puzzles::board::Board;
 use crate::puzzles::common::base::Base;
 use crate::puzzles::common::grade::{Grade, Verdict};
 use crate::puzzles::common::solution::{Detail, Search, Solution};
-use crate::puzzles::common::states::StatesEvidence;
 use crate::puzzles::list::Kind;
 use crate::puzzles::solver::Solver;
 use crate::read::record::{Location, Record};
@@ -147,18 +145,17 @@ pub struct Grader {
     pub join: Arc<dyn Join>,
 }
 
-impl Handler for Grader {
-    type Part = UnitOutput;
+impl RowWriter for Grader {
+    #[inline(always)]
+    fn delivery(&self) -> &Delivery {
+        &self.rows.delivery
+    }
 
     fn solving(&self) -> (Search, Detail) {
         (self.rows.search, Detail::default())
     }
 
-    fn begin(&self) -> UnitOutput {
-        self.rows.delivery.begin()
-    }
-
-    fn handle(
+    fn write(
         &self,
         record: &Record<'_>,
         at: Location<'_>,
@@ -167,18 +164,5 @@ impl Handler for Grader {
     ) {
         self.rows.columns.note_surprises(record, at, unit);
         self.join.grade(&self.rows, record, at, solver, unit);
-    }
-
-    #[inline(always)]
-    fn has_room(&self, unit: &UnitOutput) -> ControlFlow<()> {
-        self.rows.delivery.has_room(unit)
-    }
-
-    fn evidence(&self, unit: &UnitOutput) -> StatesEvidence {
-        unit.tally.evidence
-    }
-
-    fn finish(&self, unit: &mut UnitOutput, stored: StoredColumns) {
-        self.rows.delivery.pack(unit, &stored);
     }
 }
