@@ -11,7 +11,7 @@ use super::survey::{Keep, Kept, Survey, no_such_field};
 use crate::notation::column_type::{ColumnType, PlainType};
 use crate::notation::value::{Form, Value};
 use crate::read::fields::Fields;
-use crate::read::general::quotes::ESCAPE_ADVICE;
+use crate::read::formats::csv::quotes::ESCAPE_ADVICE;
 use crate::read::names::same_name;
 use crate::read::record::{Location, Record, Series};
 use crate::report::failure::Failure;

@@ -5,11 +5,11 @@ use std::path::{Path, PathBuf};
 use std::time::Duration;
 
 use super::context::Context;
-use crate::io::charset::encoding_named;
 use crate::io::listing::{PassedOver, Selection, list_sources};
 use crate::io::platform::FileId;
 use crate::io::source::{Source, data_stem};
 use crate::read::options::{Origin, ReadOptions};
+use crate::read::sniff::charset::encoding_named;
 use crate::report::failure::Failure;
 use crate::report::words::listed_files;
 

@@ -3,11 +3,10 @@
 
 pub mod bytes;
 pub mod change;
-pub mod charset;
-pub mod container;
+pub mod compression;
 pub mod digest;
 pub mod durable;
-pub mod encoding;
+pub mod format;
 pub mod lent;
 pub mod listing;
 pub mod live;

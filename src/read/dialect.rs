@@ -5,8 +5,8 @@ use std::collections::HashMap;
 use serde::{Deserialize, Serialize};
 
 use super::cut::span::Framing;
-use super::general::csv::raw_cells;
-use super::general::json::Member;
+use super::formats::csv::split::raw_cells;
+use super::formats::json::split::Member;
 use super::names::{MAX_FIELDS, folded, same_name};
 use crate::notation::column_type::{ColumnType, PlainType};
 use crate::notation::value::Value;

@@ -6,18 +6,15 @@
 //! `general` parsers, which define its meaning. `parser` shows the result to the job.
 
 pub mod cut;
-pub mod detect;
 pub mod dialect;
 pub mod fast;
 pub mod fields;
-pub mod general;
+pub mod formats;
 pub mod names;
 #[cfg(not(feature = "parquet"))]
 pub mod no_parquet;
 pub mod open;
 pub mod options;
-#[cfg(feature = "parquet")]
-pub mod parquet;
 pub mod parser;
 pub mod paths;
 pub mod reader;
@@ -25,7 +22,7 @@ pub mod reading;
 pub mod record;
 pub mod rewrite;
 pub mod schema;
+pub mod sniff;
 pub mod start;
 #[cfg(test)]
 mod tests;
-pub mod text;

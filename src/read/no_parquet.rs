@@ -1,11 +1,11 @@
 //! What stands for a Parquet input in a build without the feature. None can be opened.
 
-use super::detect::sample::Wanted;
 use super::dialect::Dialect;
 use super::options::ReadOptions;
 use super::reading::Reading;
 use super::record::RecordGroups;
 use super::schema::Schema;
+use super::sniff::sample::Wanted;
 use crate::io::shared_file::SharedFile;
 use crate::report::words::Flaw;
 

@@ -3,30 +3,30 @@
 use std::io::{self};
 use std::sync::Arc;
 
+#[cfg(feature = "parquet")]
+use super::formats::parquet::open::OpenParquet;
 #[cfg(not(feature = "parquet"))]
 use super::no_parquet::OpenParquet;
-#[cfg(feature = "parquet")]
-use super::parquet::open::OpenParquet;
 
 use super::cut::chunks::Chunks;
 use super::cut::input::{InputChunks, OpenText};
 use super::cut::span::{Framing, MAX_RECORD, Position};
-use super::detect::sample::{Refusal, Wanted};
 use super::dialect::Dialect;
+use super::formats::text::decode::{Decoded, Findings};
+use super::formats::text::records::TextInput;
 use super::options::{InputFormat, Origin, ReadOptions};
 use super::reading::Reading;
 use super::record::RecordGroups;
 use super::rewrite::pieces::Remarks;
 use super::rewrite::{Rewritten, rewrite};
 use super::schema::Schema;
+use super::sniff::charset::encoding_named;
+use super::sniff::sample::{Refusal, Wanted};
 use super::start::FileStart;
-use super::text::TextInput;
 use crate::io::bytes::ByteStream;
 use crate::io::change::Stamp;
-use crate::io::charset::encoding_named;
-use crate::io::container::{Unpacked, decompressed};
+use crate::io::compression::{Unpacked, decompressed};
 use crate::io::digest::Meter;
-use crate::io::encoding::{Decoded, Findings};
 use crate::io::live::{Gathered, Patient, put_back};
 use crate::io::shared_file::SharedFile;
 use crate::io::source::{Source, is_named_parquet};

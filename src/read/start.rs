@@ -3,11 +3,11 @@
 use std::io;
 
 use super::cut::span::MAX_RECORD;
-use super::detect::detect;
-use super::detect::objects::is_one_array;
-use super::detect::sample::{Refusal, Wanted};
 use super::dialect::Dialect;
 use super::options::ReadOptions;
+use super::sniff::detect;
+use super::sniff::objects::is_one_array;
+use super::sniff::sample::{Refusal, Wanted};
 use crate::io::bytes::ByteStream;
 use crate::io::live::{Gathered, gather};
 

@@ -9,14 +9,14 @@ use proptest::sample::{Index, select};
 
 use super::cut::cutter::Cutter;
 use super::cut::span::{Framing, PADDING, Span};
-use super::detect::detect;
-use super::detect::sample::{Refusal, Wanted};
 use super::fields::Fields;
-use super::general::json;
+use super::formats::json::split as json;
 use super::options::ReadOptions;
 use super::reader::Reader;
 use super::record::Record;
 use super::schema::{Extras, Schema};
+use super::sniff::detect;
+use super::sniff::sample::{Refusal, Wanted};
 use crate::notation::value::Value;
 use crate::puzzles::board::Board;
 use crate::testing::{levels, seeded};

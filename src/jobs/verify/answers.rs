@@ -16,11 +16,11 @@ use crate::io::source::Source;
 use crate::notation::claim::Reply;
 use crate::puzzles::common::grade::Grade;
 use crate::puzzles::solver::Solver;
-use crate::read::detect::sample::Wanted;
 use crate::read::dialect::Dialect;
 use crate::read::open::Opener;
 use crate::read::options::ReadOptions;
 use crate::read::record::{Location, Record};
+use crate::read::sniff::sample::Wanted;
 use crate::report::failure::Failure;
 use crate::report::words::listed;
 

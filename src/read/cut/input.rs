@@ -11,8 +11,8 @@ use super::chunks::Chunks;
 use super::guess::Guesser;
 use super::span::Framing;
 use crate::io::digest::Meter;
-use crate::io::encoding::{Decoded, Findings};
 use crate::io::shared_file::SharedFile;
+use crate::read::formats::text::decode::{Decoded, Findings};
 use crate::report::failure::Failure;
 use crate::work::recycle::Recycler;
 

@@ -3,7 +3,7 @@
 use fearless_simd::{prelude::*, u8x64};
 
 use super::span::{LOOKAHEAD, Lost, ScanPosition, Span};
-use crate::read::general::quotes::ESCAPE_ADVICE;
+use crate::read::formats::csv::quotes::ESCAPE_ADVICE;
 use crate::vector::bits::live_lanes;
 
 /// DOS tools end a file with this.

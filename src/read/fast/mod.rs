@@ -3,10 +3,7 @@
 //! It learns two things from the data: how a record's fields are laid out, and stencils of the
 //! boards' spellings. It never reports an error. Whatever it is not sure of, it declines.
 
-pub mod layouts;
 pub mod letters;
 pub mod path;
-pub mod rows;
 pub mod series;
-pub mod skip;
 pub mod stencil;

@@ -4,8 +4,6 @@ use std::ops::Range;
 
 use fearless_simd::Simd;
 
-use super::layouts::{ObjectLayouts, whole_value};
-use super::rows::{Columns, whole_cell};
 use super::stencil::{AnyStencil, Stencils};
 use crate::notation::cells::Notation;
 use crate::notation::spelling::Spelled;
@@ -13,8 +11,10 @@ use crate::notation::value::Extent;
 use crate::puzzles::common::grid::Grid;
 use crate::read::dialect::Syntax;
 use crate::read::fields::fit;
-use crate::read::general::csv;
-use crate::read::general::json::Member;
+use crate::read::formats::csv::fast::{Columns, whole_cell};
+use crate::read::formats::csv::split as csv;
+use crate::read::formats::json::fast::{ObjectLayouts, whole_value};
+use crate::read::formats::json::split::Member;
 use crate::read::schema::{Slots, slot};
 
 /// A lesson costs several general parses, so after the first few only one record in this many

@@ -8,23 +8,17 @@
 //!
 //! Each record stays on its own line, and is then detected, cut and parsed as any other is.
 
-pub mod choice;
-pub mod columns;
-pub mod document;
-pub mod grids;
-pub mod lines;
-pub mod outline;
 pub mod pieces;
 
 use std::io::{self, BufReader};
 
-use self::choice::{Chooser, Layout, MOST_HELD};
-use self::columns::ColumnRecords;
-use self::document::{Document, with_shared_fields};
-use self::grids::Grids;
 use self::pieces::{Remarks, Rewriter, stream_of};
-use super::detect::sample::Wanted;
+use super::formats::document::columns::ColumnRecords;
+use super::formats::document::under_key::{Document, with_shared_fields};
+use super::formats::grids::boards::Grids;
 use super::options::{InputFormat, ReadOptions};
+use super::sniff::document::{Chooser, Layout, MOST_HELD};
+use super::sniff::sample::Wanted;
 use crate::io::bytes::ByteStream;
 use crate::io::live::{Gathered, Patient, gather, put_back};
 use crate::report::words::listed;

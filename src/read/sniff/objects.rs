@@ -7,8 +7,8 @@ use crate::notation::value::{Extent, Value};
 use crate::puzzles::common::grid::Grid;
 use crate::read::cut::span::{Framing, Span};
 use crate::read::dialect::{Dialect, Syntax};
-use crate::read::general::json;
-use crate::read::general::json::Member;
+use crate::read::formats::json::split as json;
+use crate::read::formats::json::split::Member;
 use crate::read::options::{InputFormat, ReadOptions};
 use crate::report::words::listed;
 

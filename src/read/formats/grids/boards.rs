@@ -13,10 +13,10 @@
 use std::io::{self, BufRead};
 
 use super::lines::{TextLine, TextLines};
-use super::pieces::{Remarks, Rewriter};
 use crate::read::cut::span::MAX_RECORD;
-use crate::read::detect::row_look::{Family, RowLook};
 use crate::read::options::ReadOptions;
+use crate::read::rewrite::pieces::{Remarks, Rewriter};
+use crate::read::sniff::row_look::{Family, RowLook};
 use crate::report::words::{counted, excerpt};
 
 pub struct Grids<R> {

@@ -8,10 +8,10 @@ use std::sync::{Arc, OnceLock};
 
 use encoding_rs::{Decoder, DecoderResult, Encoding, UTF_8};
 
-use super::bytes::ByteStream;
-use super::charset::{guess_legacy, is_mostly_utf8, unmarked_utf16};
-use super::container::peek;
-use super::live::{Gathered, gather, idle, put_back};
+use crate::io::bytes::ByteStream;
+use crate::io::compression::peek;
+use crate::io::live::{Gathered, gather, idle, put_back};
+use crate::read::sniff::charset::{guess_legacy, is_mostly_utf8, unmarked_utf16};
 
 /// How much is looked at to choose an encoding, and is decoded at a time.
 const BLOCK: usize = 1 << 16;

@@ -5,11 +5,11 @@ use std::ops::Range;
 use fearless_simd::{prelude::*, u8x32};
 
 use super::skip;
-use super::stencil::BoardReader;
+use super::split as json;
+use super::split::Member;
 use crate::notation::value::{Extent, Form};
+use crate::read::fast::stencil::BoardReader;
 use crate::read::fields::fit;
-use crate::read::general::json;
-use crate::read::general::json::Member;
 use crate::read::schema::{Slots, slot};
 use crate::vector::bits::live_lanes;
 

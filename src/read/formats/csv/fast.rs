@@ -4,8 +4,8 @@ use std::ops::Range;
 
 use fearless_simd::{prelude::*, u8x32};
 
-use super::stencil::BoardReader;
 use crate::notation::value::{Extent, Form};
+use crate::read::fast::stencil::BoardReader;
 use crate::read::schema::{Slots, slot};
 
 pub struct Columns {

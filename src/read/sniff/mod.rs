@@ -4,6 +4,8 @@
 //! 2. A line that could be a record is never passed over: it gets a row, or the file is refused.
 //! 3. Whatever was inferred or passed over goes into the dialect's notes.
 
+pub mod charset;
+pub mod document;
 pub mod grids;
 pub mod header;
 pub mod look;
@@ -12,10 +14,10 @@ pub mod row_look;
 pub mod sample;
 pub mod table;
 
-use self::sample::{Refusal, Sample, Wanted};
 use super::cut::span::PADDING;
 use super::dialect::Dialect;
 use super::options::ReadOptions;
+use super::sniff::sample::{Refusal, Sample, Wanted};
 use crate::report::words::{Flaw, listed};
 
 /// `head` is the start of a file in UTF-8, or all of it if `is_whole`. It comes back unchanged.

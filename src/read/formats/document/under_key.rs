@@ -2,15 +2,15 @@
 
 use std::io::{self, BufRead, BufReader};
 
-use super::choice::{Chooser, several_keys};
-use super::outline::{Part, ValueEnd, json_value, parts_of};
-use super::pieces::{Remarks, Rewriter};
 use crate::io::bytes::ByteStream;
 use crate::puzzles::common::states::check_states;
 use crate::puzzles::list::Kind;
-use crate::read::detect::sample::Wanted;
+use crate::read::formats::json::outline::{Part, ValueEnd, json_value, parts_of};
 use crate::read::names::{folded, same_name};
 use crate::read::options::ReadOptions;
+use crate::read::rewrite::pieces::{Remarks, Rewriter};
+use crate::read::sniff::document::{Chooser, several_keys};
+use crate::read::sniff::sample::Wanted;
 use crate::report::words::listed;
 
 /// So much of each other value is looked at, in case it holds records too.

@@ -5,7 +5,7 @@ use std::io::{self, BufRead};
 
 use crate::notation::cells::Notation;
 use crate::read::cut::span::MAX_RECORD;
-use crate::read::detect::row_look::{RowLook, bare_row};
+use crate::read::sniff::row_look::{RowLook, bare_row};
 
 const MOST_AHEAD: usize = 1 << 14;
 

@@ -1,13 +1,13 @@
 //! Tells a JSON document that holds records from an object that is one.
 
-use super::columns::split_parts;
-use super::outline::{Part, ValueEnd, parts_of};
+use super::look::{Look, is_never_board, is_valid_alone, look};
+use super::objects::{could_be_flat_boards, starts_object};
+use super::sample::Wanted;
 use crate::notation::board::parse_board;
 use crate::notation::spelling;
 use crate::puzzles::common::grid::Grid;
-use crate::read::detect::look::{Look, is_never_board, is_valid_alone, look};
-use crate::read::detect::objects::{could_be_flat_boards, starts_object};
-use crate::read::detect::sample::Wanted;
+use crate::read::formats::document::columns::split_parts;
+use crate::read::formats::json::outline::{Part, ValueEnd, parts_of};
 use crate::read::names::{MAX_FIELDS, same_name};
 use crate::read::options::ReadOptions;
 use crate::report::words::{Flaw, listed};

@@ -9,11 +9,11 @@
 use std::io;
 use std::ops::Range;
 
-use super::outline::{Part, parts_of};
-use super::pieces::Rewriter;
 use crate::notation::json_text::append_strict_json;
-use crate::read::general::json;
+use crate::read::formats::json::outline::{Part, parts_of};
+use crate::read::formats::json::split as json;
 use crate::read::names::MAX_FIELDS;
+use crate::read::rewrite::pieces::Rewriter;
 use crate::report::words::{Flaw, excerpt};
 
 /// The field that holds pandas' labels, unless a column has this name.

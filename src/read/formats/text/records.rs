@@ -3,13 +3,13 @@
 use std::ops::Range;
 use std::sync::Arc;
 
-use super::cut::chunk::Chunk;
-use super::cut::input::InputChunks;
-use super::dialect::Dialect;
-use super::parser::{Parser, Text};
-use super::record::{RecordGroup, Visitor};
-use super::rewrite::pieces::Remarks;
-use super::schema::Schema;
+use crate::read::cut::chunk::Chunk;
+use crate::read::cut::input::InputChunks;
+use crate::read::dialect::Dialect;
+use crate::read::parser::{Parser, Text};
+use crate::read::record::{RecordGroup, Visitor};
+use crate::read::rewrite::pieces::Remarks;
+use crate::read::schema::Schema;
 use crate::report::failure::Failure;
 use crate::report::log::Log;
 

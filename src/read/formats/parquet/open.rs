@@ -10,8 +10,6 @@ use crate::io::shared_file::SharedFile;
 use crate::notation::column_type::PlainType;
 use crate::read::cut::chunk::Buffers;
 use crate::read::cut::span::Framing;
-use crate::read::detect::sample::{Refusal, Wanted};
-use crate::read::detect::{check_named_fields, detect};
 use crate::read::dialect::{Dialect, Field, Syntax};
 use crate::read::options::{InputFormat, ReadOptions};
 use crate::read::parser::Parser;
@@ -19,6 +17,8 @@ use crate::read::paths::Paths;
 use crate::read::reading::Reading;
 use crate::read::record::RecordGroups;
 use crate::read::schema::{Schema, Slots, slot};
+use crate::read::sniff::sample::{Refusal, Wanted};
+use crate::read::sniff::{check_named_fields, detect};
 use crate::report::words::Flaw;
 
 /// Rows looked at for the boards, when no column has their name.
