@@ -5,7 +5,7 @@ use std::collections::HashMap;
 use serde::{Deserialize, Serialize};
 
 use super::cut::span::Framing;
-use super::formats::csv::split::raw_cells;
+use super::formats::csv::quotes::Quotes;
 use super::formats::json::split::Member;
 use super::names::{MAX_FIELDS, folded, same_name};
 use crate::notation::column_type::{ColumnType, PlainType};
@@ -160,8 +160,8 @@ impl Dialect {
     /// Whether `record` is a CSV row with fewer cells than there are columns.
     pub fn lacks_cells(&self, record: &[u8]) -> bool {
         match &self.syntax {
-            Syntax::Csv { delimiter, names, .. } => {
-                raw_cells(record, *delimiter).count() < names.len()
+            Syntax::Csv { delimiter, escape, names, .. } => {
+                Quotes::new(*delimiter, *escape).raw_cells(record).count() < names.len()
             }
             Syntax::Json { .. } => false,
         }

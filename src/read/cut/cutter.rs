@@ -21,13 +21,12 @@ pub struct Cutter {
 impl Cutter {
     pub fn new(framing: Framing, first_line: u64) -> Self {
         let scanner = match framing {
-            Framing::Lines => Scanner::Lines(LineScanner::new(None, false, None)),
-            Framing::Rows { delimiter, is_one_column, escape } => {
-                Scanner::Lines(LineScanner::new(Some(delimiter), is_one_column, escape))
+            Framing::Lines => Scanner::Lines(LineScanner::new(None, false)),
+            Framing::Rows { is_one_column, .. } => {
+                Scanner::Lines(LineScanner::new(framing.quotes(), is_one_column))
             }
-            Framing::Elements | Framing::Values => {
-                Scanner::Values(ValueScanner::new(framing == Framing::Elements))
-            }
+            Framing::Elements => Scanner::Values(ValueScanner::new(true)),
+            Framing::Values => Scanner::Values(ValueScanner::new(false)),
         };
         let cursor = ScanPosition {
             at: 0,

@@ -3,13 +3,13 @@
 use std::io::Read;
 
 use crate::io::shared_file::SharedFile;
+use crate::read::formats::csv::quotes::{Quote, Quotes};
 
 const FIRST_PROBE: usize = 2 << 10;
 
 #[derive(Clone, Copy)]
 pub struct Guesser {
-    /// Without one, quotes mean nothing.
-    pub delimiter: Option<u8>,
+    pub quotes: Option<Quotes>,
     /// How far to look.
     pub reach: usize,
     /// Whether to look that far for a quote, before taking the text to be outside quotes.
@@ -26,55 +26,41 @@ impl Guesser {
             probe.resize((4 * known).max(FIRST_PROBE).min(self.reach), 0);
             stream.read_exact(&mut probe[known..]).ok()?;
             let may_assume = !self.seeks_quotes || probe.len() == self.reach;
-            let outside = self.outside_quotes(&probe).or(may_assume.then_some(0));
-            if let Some(start) = outside.and_then(|from| self.next_row(&probe, from)) {
+            if let Some(start) = self.next_row(&probe, may_assume) {
                 return Some(position + start as u64);
             }
         }
         None
     }
 
-    fn ends_cell(self, byte: u8) -> bool {
-        matches!(byte, b'\n' | b'\r') || Some(byte) == self.delimiter
+    fn next_row(self, text: &[u8], may_assume: bool) -> Option<usize> {
+        let end = match self.quotes {
+            None => memchr::memchr2(b'\n', b'\r', text)?,
+            Some(outside) => {
+                let (from, quotes) = told(outside, text).or(may_assume.then_some((0, outside)))?;
+                quotes.find(text, from, *b"\n\r")?
+            }
+        };
+        let is_crlf = text[end] == b'\r' && *text.get(end + 1)? == b'\n';
+        Some(end + 1 + usize::from(is_crlf))
     }
+}
 
-    /// An offset that the first telling quote shows to be outside quotes.
-    ///
-    /// ```text
-    /// ,"x    opens a cell        x",    closes one        ,",  and  ""    could be either
-    /// ```
-    fn outside_quotes(self, text: &[u8]) -> Option<usize> {
-        if self.delimiter.is_none() {
-            return Some(0);
-        }
-        // Quotes at the very start may be the last of a longer run.
-        let mut at = text.iter().position(|&byte| byte != b'"')?;
-        loop {
-            let first = at + memchr::memchr(b'"', &text[at..])?;
-            at = first + text[first..].iter().position(|&byte| byte != b'"')?;
-            match (self.ends_cell(text[first - 1]), self.ends_cell(text[at])) {
-                _ if (at - first).is_multiple_of(2) => {}
-                (true, true) => {}
-                (true, false) => return Some(first - 1),
-                (false, _) => return Some(at),
-            }
+/// Reads `text` as if it began outside quotes, and as if inside. Returns the offset after the first
+/// quote that is out of place in only one reading, and the other reading.
+fn told(outside: Quotes, text: &[u8]) -> Option<(usize, Quotes)> {
+    let mut readings = [outside, outside.opened()];
+    // Quotes at the very start may be the last of a longer run.
+    let first = text.iter().position(|&byte| byte != b'"')?;
+    for at in memchr::memchr_iter(b'"', text).filter(|&at| at > first) {
+        let fits = readings.each_mut().map(|quotes| match quotes.visit(text, at) {
+            Quote::Stray => false,
+            Quote::Closes => !quotes.is_followed(text, at),
+            Quote::Opens | Quote::Inside => true,
+        });
+        if fits[0] != fits[1] {
+            return Some((at + 1, readings[usize::from(fits[1])]));
         }
     }
-
-    /// The offset after the first line end that is outside quotes, as `from` is.
-    fn next_row(self, text: &[u8], from: usize) -> Option<usize> {
-        let mut is_quoted = false;
-        for found in memchr::memchr3_iter(b'"', b'\n', b'\r', &text[from..]) {
-            let at = from + found;
-            let ends_line = text[at] == b'\n' || text[at] == b'\r' && *text.get(at + 1)? != b'\n';
-            if ends_line && !is_quoted {
-                return Some(at + 1);
-            }
-            if text[at] == b'"' && self.delimiter.is_some() {
-                let may_open = at > from && (self.ends_cell(text[at - 1]) || text[at - 1] == b'"');
-                is_quoted = !is_quoted && may_open;
-            }
-        }
-        None
-    }
+    None
 }

@@ -50,12 +50,11 @@ impl InputChunks {
     /// With `needs_digest`, the meter gets every byte, and so gives the digest that state files hold.
     pub fn new(text: OpenText, pool: Arc<ThreadPool>, needs_digest: bool) -> Self {
         let reader = |file: SharedFile| {
-            let delimiter = match text.framing {
-                Framing::Lines => None,
-                Framing::Rows { delimiter, .. } => Some(delimiter),
-                Framing::Elements | Framing::Values => return None,
-            };
-            let guesser = Guesser { delimiter, reach: text.chunk_bytes, seeks_quotes: false };
+            if matches!(text.framing, Framing::Elements | Framing::Values) {
+                return None;
+            }
+            let quotes = text.framing.quotes();
+            let guesser = Guesser { quotes, reach: text.chunk_bytes, seeks_quotes: false };
             Some(BlockReader {
                 file,
                 framing: text.framing,

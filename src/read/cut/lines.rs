@@ -3,7 +3,7 @@
 use fearless_simd::{prelude::*, u8x64};
 
 use super::span::{LOOKAHEAD, Lost, ScanPosition, Span};
-use crate::read::formats::csv::quotes::ESCAPE_ADVICE;
+use crate::read::formats::csv::quotes::{ESCAPE_ADVICE, Quote, Quotes};
 use crate::vector::bits::live_lanes;
 
 /// DOS tools end a file with this.
@@ -15,19 +15,16 @@ const LONG_RECORD: usize = 1024;
 
 #[derive(Clone, Copy)]
 pub struct LineScanner {
-    /// Without one, quotes mean nothing.
-    delimiter: Option<u8>,
+    /// `None` for JSONL, where they mean nothing.
+    quotes: Option<Quotes>,
     is_one_column: bool,
-    escape: Option<u8>,
-    /// The line of the quote that is open.
-    open_quote: Option<u64>,
-    /// The next quote is the second of a doubled pair.
-    doubled: bool,
+    /// The line of the quote that opened last.
+    opened_on: u64,
 }
 
 impl LineScanner {
-    pub fn new(delimiter: Option<u8>, is_one_column: bool, escape: Option<u8>) -> Self {
-        Self { delimiter, is_one_column, escape, open_quote: None, doubled: false }
+    pub fn new(quotes: Option<Quotes>, is_one_column: bool) -> Self {
+        Self { quotes, is_one_column, opened_on: 0 }
     }
 
     #[inline(always)]
@@ -44,7 +41,7 @@ impl LineScanner {
         let mut scanner = *self;
         let mut here = *cursor;
         let bytes = &padded[..len];
-        let quote = if self.delimiter.is_some() { b'"' } else { b'\n' };
+        let quote = if self.quotes.is_some() { b'"' } else { b'\n' };
         let mut offsets = [0u32; STRETCH + 4];
         while here.at < until {
             // In a long record marks are rare, and a plain search gets to the next one sooner.
@@ -98,38 +95,28 @@ impl LineScanner {
     ) -> Result<(), Lost> {
         if bytes[at] != b'"' {
             cursor.line += 1;
-            if self.open_quote.is_none() {
+            if !self.is_in_quotes() {
                 self.end_row(bytes, at, cursor, spans);
                 cursor.start = at + 1;
                 cursor.start_line = cursor.line;
             }
-        } else if self.doubled {
-            self.doubled = false;
-        } else if let Some(opened) = self.open_quote {
-            if self.escape.is_some_and(|escape| ends_in_escape(&bytes[cursor.start..at], escape)) {
-                return Ok(());
-            }
-            self.doubled = bytes.get(at + 1) == Some(&b'"');
-            if !self.doubled {
-                self.open_quote = None;
-                if opened != cursor.line && !self.ends_cell(&bytes[at + 1..]) {
-                    return Err(self.never_closes(
-                        opened,
-                        Some(cursor.line),
-                        &bytes[cursor.start..=at],
-                    ));
+        } else if let Some(quotes) = &mut self.quotes {
+            match quotes.visit(bytes, at) {
+                Quote::Opens => self.opened_on = cursor.line,
+                Quote::Closes
+                    if self.opened_on != cursor.line && goes_on(*quotes, &bytes[at + 1..]) =>
+                {
+                    return Err(self.never_closes(Some(cursor.line), &bytes[cursor.start..=at]));
                 }
+                _ => {}
             }
-        } else if at == cursor.start || Some(bytes[at - 1]) == self.delimiter {
-            self.open_quote = Some(cursor.line);
         }
         Ok(())
     }
 
-    fn ends_cell(self, after_quote: &[u8]) -> bool {
-        let mut after_spaces = after_quote.iter().take(LOOKAHEAD).copied();
-        let next = after_spaces.find(|&byte| byte != b' ' || Some(byte) == self.delimiter);
-        next.is_none_or(|byte| matches!(byte, b'\n' | b'\r') || Some(byte) == self.delimiter)
+    #[inline(always)]
+    fn is_in_quotes(self) -> bool {
+        self.quotes.is_some_and(|quotes| quotes.is_open)
     }
 
     #[inline(always)]
@@ -137,8 +124,8 @@ impl LineScanner {
         let end = end - usize::from(end > cursor.start && bytes[end - 1] == b'\r');
         let is_filler = |&byte: &u8| {
             matches!(byte, b' ' | b'\t' | END_OF_FILE)
-                || self.delimiter.is_some_and(|delimiter| {
-                    byte == delimiter || byte == b'"' && !self.is_one_column
+                || self.quotes.is_some_and(|quotes| {
+                    byte == quotes.delimiter || byte == b'"' && !self.is_one_column
                 })
         };
         if cursor.too_long || !bytes[cursor.start..end].iter().all(is_filler) {
@@ -152,8 +139,8 @@ impl LineScanner {
         cursor: &mut ScanPosition,
         spans: &mut Vec<Span>,
     ) -> Result<(), Lost> {
-        if let Some(line) = self.open_quote {
-            return Err(self.never_closes(line, None, &bytes[cursor.start..]));
+        if self.is_in_quotes() {
+            return Err(self.never_closes(None, &bytes[cursor.start..]));
         }
         self.end_row(bytes, bytes.len(), cursor, spans);
         Ok(())
@@ -161,19 +148,23 @@ impl LineScanner {
 
     /// A quote that was left open has swallowed the rows up to the next one, which it `met`.
     #[cold]
-    fn never_closes(self, opened: u64, met: Option<u64>, record: &[u8]) -> Lost {
+    fn never_closes(self, met: Option<u64>, record: &[u8]) -> Lost {
+        let opened = self.opened_on;
         let mut cause = format!("the quote opened on line {opened} never closes");
         if let Some(met) = met {
             cause += &format!(": the next one, on line {met}, does not end a cell");
         }
-        if self.escape.is_none() && memchr::memmem::find(record, b"\\\"").is_some() {
+        let has_escape = self.quotes.is_some_and(|quotes| quotes.escape.is_some());
+        if !has_escape && memchr::memmem::find(record, b"\\\"").is_some() {
             cause = format!("{cause}; {ESCAPE_ADVICE}");
         }
         Lost { line: opened, cause }
     }
 }
 
-/// Escapes pair off, so only an odd run of them escapes what follows.
-fn ends_in_escape(text: &[u8], escape: u8) -> bool {
-    text.iter().rev().take_while(|&&byte| byte == escape).count() % 2 == 1
+/// Whether more than spaces stands between a closing quote and the end of its cell.
+fn goes_on(quotes: Quotes, after_quote: &[u8]) -> bool {
+    let mut near = after_quote.iter().take(LOOKAHEAD);
+    let next = near.find(|&&byte| byte != b' ' || byte == quotes.delimiter);
+    next.is_some_and(|&byte| !quotes.ends_cell(byte))
 }

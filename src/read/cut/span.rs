@@ -1,5 +1,7 @@
 //! A record's place in a buffer, and the state that every scanner shares.
 
+use crate::read::formats::csv::quotes::Quotes;
+
 pub const MAX_RECORD: usize = 16 << 20;
 /// Bytes of no meaning that must follow the data, so that vector loads can run past its end.
 pub const PADDING: usize = 128;
@@ -23,6 +25,13 @@ pub enum Framing {
     Elements,
     /// Top-level JSON values, which may span lines.
     Values,
+}
+
+impl Framing {
+    pub fn quotes(self) -> Option<Quotes> {
+        let Self::Rows { delimiter, escape, .. } = self else { return None };
+        Some(Quotes::new(delimiter, escape))
+    }
 }
 
 /// One record's place in a buffer, without its line ending.

@@ -12,7 +12,6 @@ use crate::puzzles::common::grid::Grid;
 use crate::read::dialect::Syntax;
 use crate::read::fields::fit;
 use crate::read::formats::csv::fast::{Columns, whole_cell};
-use crate::read::formats::csv::split as csv;
 use crate::read::formats::json::fast::{ObjectLayouts, whole_value};
 use crate::read::formats::json::split::Member;
 use crate::read::schema::{Slots, slot};
@@ -85,7 +84,7 @@ impl FastPath {
         let board = slots.fields[slot::BOARD];
         match &mut self.layout {
             Layout::Csv(columns) => {
-                if let Some(raw) = csv::raw_cells(record, columns.delimiter).nth(board)
+                if let Some(raw) = columns.quotes.raw_cells(record).nth(board)
                     && !columns.has_escape(raw)
                 {
                     self.stencils.learn(raw, notation, whole_cell);

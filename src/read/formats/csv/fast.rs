@@ -2,15 +2,16 @@
 
 use std::ops::Range;
 
-use fearless_simd::{prelude::*, u8x32};
+use fearless_simd::{Level, dispatch, prelude::*, u8x32};
 
+use super::quotes::{Quote, Quotes};
 use crate::notation::value::{Extent, Form};
+use crate::read::cut::span::PADDING;
 use crate::read::fast::stencil::BoardReader;
 use crate::read::schema::{Slots, slot};
 
 pub struct Columns {
-    pub delimiter: u8,
-    escape: Option<u8>,
+    pub quotes: Quotes,
     pub slots: Slots,
     pub count: usize,
     board: usize,
@@ -28,8 +29,7 @@ impl Columns {
     ) -> Self {
         let trimmed = if is_spaced { slots.fields[slot::ID] } else { usize::MAX };
         Self {
-            delimiter,
-            escape,
+            quotes: Quotes::new(delimiter, escape),
             slots: slots.clone(),
             count,
             board: slots.fields[slot::BOARD],
@@ -40,7 +40,7 @@ impl Columns {
     /// Only the general parser reads such a cell.
     #[inline(always)]
     pub fn has_escape(&self, cell: &[u8]) -> bool {
-        self.escape.is_some_and(|escape| cell.contains(&escape))
+        self.quotes.escape.is_some_and(|escape| cell.contains(&escape))
     }
 
     #[inline(always)]
@@ -58,16 +58,16 @@ impl Columns {
             }
             let stop;
             if column == self.board {
-                (stop, *extent) = board.read(simd, buffer, at..end, self.delimiter)?;
+                (stop, *extent) = board.read(simd, buffer, at..end, self.quotes.delimiter)?;
             } else if at < end && buffer[at] == b'"' {
-                (stop, *extent) = quoted_cell(simd, buffer, at, end)?;
-                if stop < end && buffer[stop] != self.delimiter
+                (stop, *extent) = quoted_cell(simd, self.quotes, buffer, at..end)?;
+                if stop < end && buffer[stop] != self.quotes.delimiter
                     || self.has_escape(&buffer[at..stop])
                 {
                     return None;
                 }
             } else {
-                stop = find(simd, buffer, at, end, self.delimiter);
+                stop = find(simd, buffer, at, end, self.quotes.delimiter);
                 *extent = Extent::new(at..stop, Form::Text);
             }
             at = stop + 1;
@@ -84,21 +84,21 @@ impl Columns {
 #[inline(always)]
 fn quoted_cell<S: Simd>(
     simd: S,
+    quotes: Quotes,
     buffer: &[u8],
-    start: usize,
-    end: usize,
+    Range { start, end }: Range<usize>,
 ) -> Option<(usize, Extent)> {
-    let mut at = start + 1;
+    let mut quotes = quotes.opened();
     let mut form = Form::Text;
+    let mut at = start;
     loop {
-        let quote = find(simd, buffer, at, end, b'"');
-        if quote == end {
+        at = find(simd, buffer, at + 1, end, b'"');
+        if at == end {
             return None;
         }
-        if quote + 1 == end || buffer[quote + 1] != b'"' {
-            return Some((quote + 1, Extent::new(start + 1..quote, form)));
+        if quotes.visit(&buffer[..end], at) == Quote::Closes {
+            return Some((at + 1, Extent::new(start + 1..at, form)));
         }
-        at = quote + 2;
         form = Form::Doubled;
     }
 }
@@ -118,13 +118,12 @@ fn find<S: Simd>(simd: S, buffer: &[u8], mut at: usize, end: usize, byte: u8) ->
 
 /// The value of one raw cell, unless text follows its closing quote.
 pub fn whole_cell(raw: &[u8]) -> Option<Extent> {
-    match raw {
-        [b'"', inside @ .., b'"'] => {
-            let form = if inside.contains(&b'"') { Form::Doubled } else { Form::Text };
-            let mut runs = inside.split(|&byte| byte != b'"');
-            runs.all(|quotes| quotes.len() % 2 == 0).then(|| Extent::new(1..raw.len() - 1, form))
-        }
-        [b'"', ..] => None,
-        _ => Some(Extent::new(0..raw.len(), Form::Text)),
+    if !raw.starts_with(b"\"") {
+        return Some(Extent::new(0..raw.len(), Form::Text));
     }
+    let padded = [raw, &[0; PADDING]].concat();
+    let quotes = Quotes::new(b',', None);
+    let (stop, extent) =
+        dispatch!(Level::new(), simd => quoted_cell(simd, quotes, &padded, 0..raw.len()))?;
+    (stop == raw.len()).then_some(extent)
 }
