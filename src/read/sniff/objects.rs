@@ -7,6 +7,7 @@ use crate::notation::value::{Extent, Value};
 use crate::puzzles::common::grid::Grid;
 use crate::read::cut::span::{Framing, Span};
 use crate::read::dialect::{Dialect, Syntax};
+use crate::read::formats::json::outline::{Part, ValueEnd, parts_of};
 use crate::read::formats::json::split as json;
 use crate::read::formats::json::split::Member;
 use crate::read::options::{InputFormat, ReadOptions};
@@ -53,22 +54,28 @@ pub fn starts_object(text: &[u8]) -> bool {
 pub fn is_one_array(head: &[u8], options: &ReadOptions) -> bool {
     let head = head.trim_ascii();
     let Some(inside) = head.strip_prefix(b"[").map(<[u8]>::trim_ascii_start) else { return false };
-    let (first, is_followed) = json::first_elements(head, SAMPLED_RECORDS);
+    let is_followed = || ValueEnd::default().find(head).is_some_and(|end| end < head.len());
     let is_record = |&value: &Value<'_>| {
         let mut grid = Grid::default();
         let Ok(spelled) = spelling::parse(value, options.notation(), &mut grid) else {
             return starts_object(value.bytes);
         };
-        !spelled.flat || !is_followed && options.flat_cells() == Some(grid.len())
+        !spelled.flat || options.flat_cells() == Some(grid.len()) && !is_followed()
     };
-    matches!(inside, [b'{', ..] | [b']']) || first.iter().any(is_record)
+    matches!(inside, [b'{', ..] | [b']']) || first_items(head).iter().any(is_record)
 }
 
 pub fn could_be_flat_boards(array: &[u8], options: &ReadOptions) -> bool {
     let is_board =
         |value: &Value<'_>| look(*value, options) == Look::Flat && is_valid_alone(*value, options);
-    let (elements, _) = json::first_elements(array, SAMPLED_RECORDS);
+    let elements = first_items(array);
     options.size.is_none() && elements.len() > 1 && elements.iter().all(is_board)
+}
+
+/// The first items of the list that `text` starts with, as far as they are sound.
+fn first_items(text: &[u8]) -> Vec<Value<'_>> {
+    let items = parts_of(text).take(SAMPLED_RECORDS).filter(|item| item.key.is_empty());
+    items.take_while(|item| json::check(item.text).is_ok()).map(Part::value).collect()
 }
 
 pub fn detect(sample: &Sample<'_>, framing: Framing) -> Result<Dialect, Refusal> {

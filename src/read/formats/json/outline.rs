@@ -1,13 +1,12 @@
 //! The parts of JSON that may be cut short, found by strings and brackets alone.
 
+use crate::notation::json_text::Nesting;
 use crate::notation::value::{Extent, Value};
 
 /// Finds the end of one value, whose text may come in pieces.
 #[derive(Default)]
 pub struct ValueEnd {
-    depth: u64,
-    in_string: bool,
-    escaped: bool,
+    nesting: Nesting,
     /// The last byte outside strings that is no space.
     last: u8,
     /// It has shown what a damaged line of JSONL does: a string or a value that runs into the next.
@@ -18,28 +17,21 @@ impl ValueEnd {
     /// How many of `bytes` are the value's, if it ends among them.
     pub fn find(&mut self, bytes: &[u8]) -> Option<usize> {
         for (at, &byte) in bytes.iter().enumerate() {
-            if self.in_string {
+            let before = self.nesting;
+            if !before.is_open() && matches!(byte, b']' | b'}' | b',' | b':' | ..=b' ') {
+                return Some(at);
+            }
+            self.nesting.step(byte);
+            if before.is_open() && !self.nesting.is_open() {
+                return Some(at + 1);
+            }
+            if before.in_string {
                 self.is_broken |= byte == b'\n';
-                self.in_string = self.escaped || byte != b'"';
-                self.escaped = !self.escaped && byte == b'\\';
-                if !self.in_string && self.depth == 0 {
-                    return Some(at + 1);
-                }
-                continue;
+            } else if byte > b' ' {
+                let opens_inside = before.depth > 0 && self.nesting.depth > before.depth;
+                self.is_broken |= opens_inside && !b"[,:".contains(&self.last);
+                self.last = byte;
             }
-            match byte {
-                b']' | b'}' | b',' | b':' | ..=b' ' if self.depth == 0 => return Some(at),
-                ..=b' ' => continue,
-                b'"' => self.in_string = true,
-                b'[' | b'{' => {
-                    self.is_broken |= self.depth > 0 && !b"[,:".contains(&self.last);
-                    self.depth += 1;
-                }
-                b']' | b'}' if self.depth == 1 => return Some(at + 1),
-                b']' | b'}' => self.depth -= 1,
-                _ => {}
-            }
-            self.last = byte;
         }
         None
     }

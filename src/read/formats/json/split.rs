@@ -8,7 +8,7 @@ use serde::de::{Deserializer, Error as _, MapAccess, Visitor};
 use serde_json::value::RawValue;
 
 use crate::notation::json_text::{non_finite, outside_strings};
-use crate::notation::value::{Extent, Value};
+use crate::notation::value::Extent;
 use crate::read::names::MAX_FIELDS;
 use crate::read::paths::Paths;
 use crate::report::words::Flaw;
@@ -16,7 +16,7 @@ use crate::report::words::Flaw;
 pub const NOT_TEXT: &str =
     "the record holds bytes that are not text in the file's encoding (see --encoding)";
 
-const MAX_NESTING: usize = 128;
+pub const MAX_NESTING: u64 = 128;
 /// How deep a dotted field name reaches.
 const MAX_PATH: usize = 16;
 const LONGEST_OPENED_NAME: usize = 256;
@@ -52,29 +52,6 @@ pub fn check(text: &[u8]) -> Result<(), Flaw> {
     serde_json::from_str::<&RawValue>(&strict(text)?).map(drop).map_err(explain)
 }
 
-/// Up to `most` elements of the array that `text` starts with, as far as they are sound, and whether
-/// more text follows the array.
-pub fn first_elements(text: &[u8], most: usize) -> (Vec<Value<'_>>, bool) {
-    let mut elements = Vec::new();
-    let mut rest = text.trim_ascii_start();
-    while let [b'[' | b',', inside @ ..] = rest
-        && elements.len() < most
-    {
-        let inside = inside.trim_ascii_start();
-        let mut values = serde_json::Deserializer::from_slice(inside).into_iter::<&RawValue>();
-        let length = match values.next() {
-            Some(Ok(_)) => values.byte_offset(),
-            _ => non_finite(inside).unwrap_or(0),
-        };
-        if length == 0 {
-            break;
-        }
-        elements.push(Extent::of_json(inside, 0..length).value(inside));
-        rest = inside[length..].trim_ascii_start();
-    }
-    (elements, matches!(rest.trim_ascii_end(), [b']', _, ..]))
-}
-
 fn explain(error: serde_json::Error) -> Flaw {
     let message = error.to_string();
     let cause = message.rsplit_once(" at line ").map_or(&*message, |(cause, _)| cause);
@@ -89,23 +66,18 @@ fn explain(error: serde_json::Error) -> Flaw {
 /// a byte order mark between joined files) without moving any offset.
 fn strict(record: &[u8]) -> Result<Cow<'_, str>, Flaw> {
     let mut strict = Cow::Borrowed(record);
-    let mut depth = 0usize;
-    for (at, byte) in outside_strings(record) {
-        match byte {
-            b'[' | b'{' if depth == MAX_NESTING => {
-                return Err(format!("the JSON is nested deeper than the limit of {MAX_NESTING}"));
-            }
-            b'[' | b'{' => depth += 1,
-            b']' | b'}' => depth = depth.saturating_sub(1),
-            b'N' | b'I' | b'-' if strict[at] == byte => {
-                if let Some(length) = non_finite(&record[at..]) {
-                    // A string of the same length cannot run into a neighbouring number.
-                    let word = &mut strict.to_mut()[at..at + length];
-                    word.fill(b'"');
-                    word[1..length - 1].fill(b'_');
-                }
-            }
-            _ => {}
+    for (at, byte, depth) in outside_strings(record) {
+        if depth > MAX_NESTING {
+            return Err(format!("the JSON is nested deeper than the limit of {MAX_NESTING}"));
+        }
+        if matches!(byte, b'N' | b'I' | b'-')
+            && strict[at] == byte
+            && let Some(length) = non_finite(&record[at..])
+        {
+            // A string of the same length cannot run into a neighbouring number.
+            let word = &mut strict.to_mut()[at..at + length];
+            word.fill(b'"');
+            word[1..length - 1].fill(b'_');
         }
     }
     if record.starts_with("\u{feff}".as_bytes()) {
