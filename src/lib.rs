@@ -51,7 +51,6 @@ pub use engine::runner::Runner;
 pub use engine::summary::{FileOutcome, FileSummary, Summary};
 pub use engine::survey::Keep;
 pub use engine::tally::Counts;
-pub use io::format::Format;
 pub use io::listing::PassedOver;
 pub use jobs::generate::options::Generate;
 pub use jobs::show::options::Show;
@@ -69,6 +68,7 @@ pub use puzzles::solver::Solver;
 pub use read::options::{Header, InputFormat, Origin, ReadOptions};
 pub use report::error::Error;
 pub use work::searches::SlowBoard;
+pub use write::format::Format;
 pub use write::options::Output;
 
 #[cfg(doctest)]

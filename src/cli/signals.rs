@@ -3,7 +3,7 @@
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, AtomicUsize, Ordering};
 
-use signal_hook::consts::{SIGINT, SIGTERM};
+use signal_hook::consts::{SIGHUP, SIGINT, SIGTERM, SIGXFSZ};
 use signal_hook::flag;
 
 #[derive(Clone, Default)]
@@ -19,15 +19,12 @@ impl Signals {
         let signals = Self::default();
         let ignored = ignored_at_start();
         let mut numbers = vec![SIGINT, SIGTERM];
-        #[cfg(unix)]
-        {
-            // Where `nohup` cannot be seen, catching SIGHUP would undo it.
-            if ignored.is_some() {
-                numbers.push(signal_hook::consts::SIGHUP);
-            }
-            // Caught, so that a file size limit is a write error like any other.
-            let _ = flag::register(signal_hook::consts::SIGXFSZ, Arc::default());
+        // Where `nohup` cannot be seen, catching SIGHUP would undo it.
+        if ignored.is_some() {
+            numbers.push(SIGHUP);
         }
+        // Caught, so that a file size limit is a write error like any other.
+        let _ = flag::register(SIGXFSZ, Arc::default());
         numbers.retain(|number| ignored.unwrap_or(0) & 1 << (number - 1) == 0);
         for number in numbers {
             // Without a handler the signal still ends the run, only less tidily.

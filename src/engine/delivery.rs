@@ -12,13 +12,13 @@ use super::context::Context;
 use super::pipeline::Event;
 use super::tally::Tally;
 use crate::io::compression::Compression;
-use crate::io::format::Format;
 use crate::io::sink::Sink;
 use crate::notation::column_type::StoredColumn;
 use crate::report::failure::Failure;
 use crate::report::log::BAD_RECORDS_TOLD;
 use crate::work::recycle::Recycler;
 use crate::work::tuning::UNIT_OUTPUT;
+use crate::write::format::Format;
 use crate::write::options::Output;
 use crate::write::table::{Rows, Table};
 

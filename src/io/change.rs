@@ -2,9 +2,10 @@
 
 use std::fs::{File, Metadata};
 use std::io::{self, Seek, SeekFrom};
+use std::os::unix::fs::MetadataExt;
 
 use super::digest::Meter;
-use super::platform::{FileId, change_time};
+use super::platform::FileId;
 use super::source::Source;
 use crate::work::stop::Stop;
 
@@ -13,7 +14,8 @@ use crate::work::stop::Stop;
 pub struct Stamp {
     id: Option<FileId>,
     len: u64,
-    changed: Option<(i64, i64)>,
+    /// Unlike the time of modification, no program can set this back.
+    changed: (i64, i64),
     /// Where reading starts. Standard input may stand in the middle of its file.
     start: u64,
 }
@@ -43,7 +45,7 @@ impl Stamp {
 
     fn new(metadata: &Metadata, start: u64) -> Self {
         let id = FileId::of_metadata(metadata);
-        Self { id, len: metadata.len(), changed: change_time(metadata), start }
+        Self { id, len: metadata.len(), changed: (metadata.ctime(), metadata.ctime_nsec()), start }
     }
 
     /// How `source` has changed since, given all that was `read` of it. It is read again only if

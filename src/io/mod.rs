@@ -6,7 +6,6 @@ pub mod change;
 pub mod compression;
 pub mod digest;
 pub mod durable;
-pub mod format;
 pub mod lent;
 pub mod listing;
 pub mod live;

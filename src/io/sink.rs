@@ -54,7 +54,7 @@ impl<'a> Sink<'a> {
     pub fn open(path: Option<&Path>, inputs: &HashSet<FileId>, log: &Log) -> Result<Self, Failure> {
         let path = path.filter(|&path| path != Path::new("-"));
         let name = path.map_or_else(|| "standard output".into(), |path| path.display().to_string());
-        let id = path.map_or_else(FileId::of_stdout, FileId::of_path);
+        let id = path.map_or_else(|| FileId::of_open(io::stdout()), FileId::of_path);
         if id.is_some_and(|id| inputs.contains(&id)) {
             return Err(Failure::Options(format!(
                 "{name} is both an input and the output; choose another output"

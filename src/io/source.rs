@@ -69,7 +69,7 @@ impl Source {
     pub fn reopen(&self) -> io::Result<File> {
         match self {
             Self::File(path) => File::open(path),
-            Self::Stdin => duplicate(io::stdin()).ok_or(io::ErrorKind::Unsupported.into()),
+            Self::Stdin => duplicate(io::stdin()),
             Self::Lent(_) | Self::Board(_) => Err(io::ErrorKind::Unsupported.into()),
         }
     }
@@ -88,7 +88,7 @@ impl Source {
     pub fn id(&self) -> Option<FileId> {
         match self {
             Self::File(path) => FileId::of_path(path),
-            Self::Stdin => FileId::of_stdin(),
+            Self::Stdin => FileId::of_open(io::stdin()),
             Self::Lent(_) | Self::Board(_) => None,
         }
     }

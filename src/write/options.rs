@@ -2,8 +2,8 @@
 
 use std::path::{Path, PathBuf};
 
+use super::format::Format;
 use crate::io::compression::Compression;
-use crate::io::format::Format;
 use crate::io::source::foreign_ending;
 use crate::report::failure::Failure;
 

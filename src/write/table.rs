@@ -7,8 +7,8 @@ use std::io;
 use fearless_simd::{prelude::*, u8x32};
 
 use super::column::TableColumn;
+use super::format::Format;
 use crate::io::compression::Compression;
-use crate::io::format::Format;
 use crate::notation::formula::{is_formula, starts_formula};
 use crate::notation::json_text::append_strict_json;
 use crate::notation::moves::Moves;

@@ -112,7 +112,6 @@ impl Sandbox {
     }
 
     /// Runs a shell script, in which `$PUZZLEKEY` is the binary.
-    #[cfg(unix)]
     pub fn shell(&self, script: &str) -> Run {
         let mut command = self.program("sh");
         command.args(["-c", script]).env("PUZZLEKEY", BINARY);

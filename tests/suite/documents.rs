@@ -18,7 +18,6 @@ fn the_sample_keys_are_current() {
     }
 }
 
-#[cfg(unix)]
 #[test]
 fn the_reward_function_runs_as_it_is_printed() {
     let page = std::fs::read_to_string(format!("{ROOT}/docs/recipes.md")).unwrap();

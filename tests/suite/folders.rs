@@ -111,7 +111,6 @@ fn a_folder_in_use_turns_a_second_run_away() {
 }
 
 #[test]
-#[cfg(unix)]
 fn the_nightly_script_is_silent_unless_there_is_a_warning_or_a_failure() {
     let sandbox = sandbox();
     let nightly = |flags| {

@@ -16,7 +16,6 @@ mod inputs;
 mod layout;
 mod layouts;
 mod library;
-#[cfg(unix)]
 mod live;
 mod onet;
 #[cfg(feature = "parquet")]
@@ -24,16 +23,13 @@ mod parquet;
 mod reference;
 mod release_1;
 mod replies;
-#[cfg(unix)]
 mod resume;
 #[path = "../../src/testing/seeded.rs"]
 mod seeded;
 mod shisen;
 mod show;
-#[cfg(unix)]
 mod sink;
 mod solve;
 mod symbols;
-#[cfg(unix)]
 mod trees;
 mod verify;

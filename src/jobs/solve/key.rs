@@ -14,12 +14,12 @@ use crate::engine::input_columns::InputColumns;
 use crate::engine::pipeline::Event;
 use crate::engine::tally::Tally;
 use crate::io::digest::Digest;
-use crate::io::format::Format;
 use crate::io::sink::Sink;
 use crate::io::source::Source;
 use crate::read::open::Opener;
 use crate::report::failure::Failure;
 use crate::work::tuning::TUNING;
+use crate::write::format::Format;
 use crate::write::table::Table;
 
 /// What a finished key was made from.

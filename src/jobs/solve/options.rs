@@ -6,9 +6,9 @@ use serde::Serialize;
 
 use crate::engine::inputs::Inputs;
 use crate::engine::survey::Keep;
-use crate::io::format::Format;
 use crate::notation::column_type::PlainType;
 use crate::puzzles::common::solution::Search;
+use crate::write::format::Format;
 use crate::write::options::Output;
 
 /// An optional column of the key. They are written in the order listed here.

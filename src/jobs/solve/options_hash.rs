@@ -12,11 +12,11 @@ use crate::engine::input_columns::InputColumns;
 use crate::engine::survey::{Keep, Kept};
 use crate::io::compression::Compression;
 use crate::io::digest::hash_of;
-use crate::io::format::Format;
 use crate::io::source::Source;
 use crate::puzzles::common::solution::{Method, Search};
 use crate::puzzles::list::Kind;
 use crate::read::options::{Header, InputFormat, Origin, ReadOptions};
+use crate::write::format::Format;
 
 /// JSON whose keys stay in the order given.
 type Json = String;
