@@ -10,10 +10,9 @@ use super::tally::Tally;
 use crate::io::change::Stamp;
 use crate::io::source::Source;
 use crate::read::dialect::Dialect;
-use crate::read::open::{OpenInput, Opener};
-use crate::read::reading::Reading;
+use crate::read::open::OpenInput;
 use crate::read::record::{RecordGroup, RecordGroups};
-use crate::read::schema::Extras;
+use crate::read::request::Request;
 use crate::report::failure::Failure;
 
 /// Some of a group's records: a unit of work.
@@ -54,36 +53,30 @@ struct Waiting {
 
 pub struct Batches {
     context: Context,
-    pub opener: Opener,
+    pub request: Request,
     waiting: VecDeque<Waiting>,
     /// The input that is being read, and its name.
     current: Option<(RecordGroups, Arc<str>)>,
     next_number: u64,
-    /// The fields that the job reads beside the board.
-    pub extras: Extras,
     /// How many records to pass over, because an earlier run did them.
     pub skip: u64,
     /// What came of those.
     pub earlier: Tally,
     pub ledger: Ledger,
-    /// Whether the ledger's digests will be stored.
-    pub needs_digest: bool,
 }
 
 impl Batches {
-    pub fn new(context: &Context, opener: Opener, sources: Vec<Source>) -> Self {
+    pub fn new(context: &Context, request: Request, sources: Vec<Source>) -> Self {
         let waiting = |source| Waiting { stamp: Stamp::of(&source), source, opened: None };
         Self {
             context: context.clone(),
-            next_number: 1 + opener.origin.as_ref().map_or(0, |origin| origin.records_before),
-            opener,
+            next_number: 1 + request.origin.as_ref().map_or(0, |origin| origin.records_before),
+            request,
             waiting: sources.into_iter().map(waiting).collect(),
             current: None,
-            extras: Extras::default(),
             skip: 0,
             earlier: Tally::default(),
             ledger: Ledger::default(),
-            needs_digest: false,
         }
     }
 
@@ -95,12 +88,12 @@ impl Batches {
         visit: fn(&mut T, &Dialect),
     ) -> Result<(Self, T), Failure> {
         self.context.pipeline.clone().wait_for(move || {
-            let given = self.opener.given_dialects()?;
+            let given = &self.request.dialects;
             for dialect in given.iter().skip(1) {
                 visit(&mut found, dialect);
             }
             for (index, waiting) in self.waiting.iter_mut().enumerate() {
-                let opened = self.opener.open(&waiting.source)?;
+                let opened = OpenInput::new(&waiting.source, &self.request)?;
                 if given.is_empty() {
                     visit(&mut found, &opened.dialect);
                 }
@@ -114,21 +107,17 @@ impl Batches {
     }
 
     pub fn is_piece(&self) -> bool {
-        self.opener.origin.is_some()
+        self.request.origin.is_some()
     }
 
     fn begin(&mut self, Waiting { source, stamp, opened }: Waiting) -> Result<(), Failure> {
-        let opened = opened.map_or_else(|| self.opener.open(&source), Ok)?;
+        let opened = opened.map_or_else(|| OpenInput::new(&source, &self.request), Ok)?;
         // An input that is not metered looks for changes by itself.
-        let stamp = if opened.is_metered(self.needs_digest) { stamp } else { None };
+        let stamp = if opened.is_metered || self.request.needs_digest { stamp } else { None };
         self.ledger.entries().push(Begun { source, stamp, meter: opened.meter.clone() });
         let name = opened.name.as_str().into();
-        let groups = opened.records(&Reading {
-            extras: &self.extras,
-            log: &self.context.log,
-            pool: &self.context.pipeline.host.pool,
-            needs_digest: self.needs_digest,
-        })?;
+        let groups =
+            opened.records(&self.request, &self.context.pipeline.host.pool, &self.context.log)?;
         self.current = Some((groups, name));
         Ok(())
     }

@@ -70,15 +70,15 @@ pub struct InputColumns {
     pub has_text_ids: bool,
     pub kept: Vec<Kept>,
     pub awaited: Awaited,
-    pub first_is_parquet: bool,
+    pub first_is_typed: bool,
     id_type: ColumnType,
 }
 
 impl InputColumns {
     /// Surveys the sources, and makes the kept fields their first extras.
     pub fn plan(mut batches: Batches, keep: &Keep) -> Result<(Batches, Self), Failure> {
-        batches.opener.wanted.kept.clone_from(&keep.fields);
-        batches.opener.wanted.keeps_all = keep.all;
+        batches.request.kept.clone_from(&keep.fields);
+        batches.request.keeps_all = keep.all;
         let (mut batches, survey) = batches.survey(Survey::default(), Survey::add)?;
         let columns = Self::of(survey, keep, &mut batches)?;
         Ok((batches, columns))
@@ -87,11 +87,11 @@ impl InputColumns {
     /// The same, once the survey is made.
     pub fn of(survey: Survey, keep: &Keep, batches: &mut Batches) -> Result<Self, Failure> {
         let kept = survey.kept(keep)?;
-        batches.extras.kept = kept.iter().map(|kept| kept.name.clone()).collect();
-        batches.extras.keeps_all = keep.all && survey.may_have_more;
+        batches.request.kept = kept.iter().map(|kept| kept.name.clone()).collect();
+        batches.request.keeps_all = keep.all && survey.may_have_more;
         // One piece of a larger file cannot tell what the other pieces hold.
         let is_awaited = |name: &String| !survey.has(name) && !batches.is_piece();
-        let awaited = batches.extras.kept.iter().zip(0..).filter(|(name, _)| is_awaited(name));
+        let awaited = batches.request.kept.iter().zip(0..).filter(|(name, _)| is_awaited(name));
         let awaited = Awaited {
             fields: awaited
                 .map(|(name, place)| AwaitedField {
@@ -104,7 +104,7 @@ impl InputColumns {
         };
         Ok(Self {
             first_is_csv: survey.first_is_csv.unwrap_or(false),
-            first_is_parquet: survey.first_is_parquet.unwrap_or(false),
+            first_is_typed: survey.first_is_typed.unwrap_or(false),
             has_text_ids: survey.has_text_ids,
             id_type: survey.id_type,
             kept,

@@ -54,7 +54,12 @@ impl Inputs {
         wanted: &dyn Fn(&Path) -> bool,
     ) -> Result<Vec<Source>, Failure> {
         self.options.check()?;
-        self.options.encoding.as_deref().map(encoding_named).transpose()?;
+        self.options
+            .encoding
+            .as_deref()
+            .map(encoding_named)
+            .transpose()
+            .map_err(Failure::Options)?;
         let sources = match (&self.board, &self.paths[..]) {
             (Some(board), []) => vec![Source::Board(board.clone())],
             (Some(_), _) => {

@@ -110,7 +110,7 @@ impl Runner {
         input: impl Read + Send,
         mut output: impl Write,
     ) -> Result<Summary, Error> {
-        let run = |input| self.run_with(job, Source::Lent(input), Some(&mut output));
+        let run = |input| self.run_with(job, input, Some(&mut output));
         lend(input, run).map_err(no_thread).map_err(Error::of)?
     }
 

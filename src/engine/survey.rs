@@ -5,7 +5,7 @@ use std::collections::{HashMap, HashSet};
 use serde::Serialize;
 
 use crate::notation::column_type::{ColumnType, PlainType};
-use crate::read::dialect::Dialect;
+use crate::read::dialect::{Dialect, Syntax};
 use crate::read::names::folded;
 use crate::report::failure::Failure;
 use crate::report::words::listed;
@@ -42,7 +42,7 @@ struct Seen {
 #[derive(Default)]
 pub struct Survey {
     pub first_is_csv: Option<bool>,
-    pub first_is_parquet: Option<bool>,
+    pub first_is_typed: Option<bool>,
     pub has_text_ids: bool,
     pub id_type: ColumnType,
     fields: Vec<Seen>,
@@ -55,7 +55,7 @@ pub struct Survey {
 impl Survey {
     pub fn add(&mut self, dialect: &Dialect) {
         self.first_is_csv.get_or_insert(dialect.is_table);
-        self.first_is_parquet.get_or_insert(dialect.is_parquet);
+        self.first_is_typed.get_or_insert(matches!(dialect.syntax, Syntax::Typed));
         // A record with no id goes by its number.
         let id = dialect.field(&dialect.id_name).map(|id| &id.column_type);
         self.id_type.widen(
@@ -94,7 +94,7 @@ impl Survey {
             }
             let seen = &mut self.fields[place];
             seen.is_top_level |= field.is_top_level;
-            seen.in_csv |= !dialect.is_json();
+            seen.in_csv |= dialect.is_csv();
             seen.has_strings |= field.has_strings;
             seen.has_others |= field.has_others;
             seen.column_type.widen(&field.column_type);

@@ -7,7 +7,7 @@ use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 use serde::{Deserialize, Serialize};
 use twox_hash::XxHash3_128;
 
-use super::bytes::ByteStream;
+use super::stream::Stream;
 use crate::work::stop::Stop;
 
 /// The start of a stream, or all of it.
@@ -68,8 +68,8 @@ impl Meter {
     }
 
     /// Watches `stream`, which starts so many bytes into the whole.
-    pub fn over(&self, stream: ByteStream, position: u64) -> ByteStream {
-        Box::new(Metered { stream, position, meter: self.clone() })
+    pub fn over(&self, stream: Stream, position: u64) -> Stream {
+        stream.through(|stream| Stream::new(Metered { stream, position, meter: self.clone() }))
     }
 
     pub fn add(&self, bytes: &[u8]) {
@@ -151,7 +151,7 @@ impl Meter {
 }
 
 struct Metered {
-    stream: ByteStream,
+    stream: Stream,
     position: u64,
     meter: Meter,
 }

@@ -1,17 +1,16 @@
-//! Bytes in and bytes out: sources, containers, encodings, digests, the sink, locks and state
-//! files. Nothing here knows a format.
+//! Bytes in and bytes out: sources, streams, compression, digests, the sink, locks and state files.
+//! Of formats it knows only the endings of their names.
 
-pub mod bytes;
 pub mod change;
 pub mod compression;
 pub mod digest;
 pub mod durable;
 pub mod lent;
 pub mod listing;
-pub mod live;
 pub mod lock;
 pub mod platform;
 pub mod shared_file;
 pub mod sink;
 pub mod source;
 pub mod state_file;
+pub mod stream;

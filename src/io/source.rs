@@ -5,11 +5,10 @@ use std::ffi::OsStr;
 use std::fs::File;
 use std::io::{self, Cursor};
 use std::path::{Path, PathBuf};
+use std::sync::{Arc, Mutex, PoisonError};
 
-use super::bytes::ByteStream;
-use super::lent::LentStream;
-use super::live::Live;
-use super::platform::{FileId, duplicate, enlarge_pipe};
+use super::platform::{FileId, duplicate};
+use super::stream::Stream;
 
 const CONTAINER_ENDINGS: [&str; 3] = ["gz", "zst", "zstd"];
 const DATA_ENDINGS: [&str; 7] = ["csv", "tsv", "txt", "jsonl", "ndjson", "json", "parquet"];
@@ -20,12 +19,12 @@ const FOREIGN_ENDINGS: [&str; 37] = [
     "sqlite", "tar", "tgz", "xls", "xlsb", "xlsm", "xlsx", "xml", "xz", "yaml", "yml", "zip",
 ];
 
-#[derive(Clone, Debug)]
+#[derive(Clone)]
 pub enum Source {
     File(PathBuf),
     Stdin,
     /// A program's own stream, in place of standard input.
-    Lent(LentStream),
+    Given(Arc<Mutex<Option<Stream>>>),
     Board(String),
 }
 
@@ -35,33 +34,29 @@ impl Source {
         match self {
             Self::File(path) => path.display().to_string(),
             Self::Stdin => "<stdin>".into(),
-            Self::Lent(_) => "<stream>".into(),
+            Self::Given(_) => "<stream>".into(),
             Self::Board(_) => "<board>".into(),
         }
     }
 
-    pub fn open(&self) -> io::Result<ByteStream> {
-        Ok(match self {
-            Self::File(path) => Box::new(File::open(path)?),
-            Self::Stdin => Box::new(io::stdin()),
-            Self::Lent(stream) => Box::new(stream.clone()),
-            Self::Board(text) => {
-                Box::new(Cursor::new(serde_json::json!({ "board": text }).to_string()))
-            }
-        })
+    pub fn given(stream: Stream) -> Self {
+        Self::Given(Arc::new(Mutex::new(Some(stream))))
     }
 
-    /// [`Source::open`], but a pipe says when it has gone idle.
-    pub fn open_live(&self) -> io::Result<ByteStream> {
+    pub fn open(&self) -> io::Result<Stream> {
         match self {
-            Self::Lent(stream) => Ok(Live::over(stream.clone())),
-            _ => match self.reopen() {
-                Ok(file) if !file.metadata()?.is_file() => {
-                    enlarge_pipe(&file);
-                    Ok(Live::over(file))
-                }
-                _ => self.open(),
-            },
+            Self::File(path) => {
+                let file = File::open(path)?;
+                Stream::of_file(file.try_clone()?, file)
+            }
+            Self::Stdin => Stream::of_file(io::stdin(), self.reopen()?),
+            Self::Given(stream) => {
+                let stream = stream.lock().unwrap_or_else(PoisonError::into_inner).take();
+                stream.ok_or_else(|| io::Error::other("the stream can be read only once"))
+            }
+            Self::Board(text) => {
+                Ok(Stream::new(Cursor::new(serde_json::json!({ "board": text }).to_string())))
+            }
         }
     }
 
@@ -70,7 +65,7 @@ impl Source {
         match self {
             Self::File(path) => File::open(path),
             Self::Stdin => duplicate(io::stdin()),
-            Self::Lent(_) | Self::Board(_) => Err(io::ErrorKind::Unsupported.into()),
+            Self::Given(_) | Self::Board(_) => Err(io::ErrorKind::Unsupported.into()),
         }
     }
 
@@ -82,14 +77,14 @@ impl Source {
 
     /// Whether `-` named it.
     pub fn is_stdin(&self) -> bool {
-        matches!(self, Self::Stdin | Self::Lent(_))
+        matches!(self, Self::Stdin | Self::Given(_))
     }
 
     pub fn id(&self) -> Option<FileId> {
         match self {
             Self::File(path) => FileId::of_path(path),
             Self::Stdin => FileId::of_open(io::stdin()),
-            Self::Lent(_) | Self::Board(_) => None,
+            Self::Given(_) | Self::Board(_) => None,
         }
     }
 }

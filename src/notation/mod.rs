@@ -1,5 +1,7 @@
 //! Boards, moves and values as people and their tools spell them.
 
+#[cfg(feature = "parquet")]
+pub mod arrow;
 pub mod board;
 pub mod cells;
 pub mod claim;

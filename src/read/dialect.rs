@@ -8,11 +8,12 @@ use super::cut::span::Framing;
 use super::formats::csv::quotes::Quotes;
 use super::formats::json::split::Member;
 use super::names::{MAX_FIELDS, folded, same_name};
+use super::options::ReadOptions;
 use crate::notation::column_type::{ColumnType, PlainType};
 use crate::notation::value::Value;
-use crate::report::words::Flaw;
+use crate::report::words::{Flaw, listed};
 
-#[derive(Clone, Debug, Serialize, Deserialize)]
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
 pub enum Syntax {
     Csv {
         delimiter: u8,
@@ -23,6 +24,9 @@ pub enum Syntax {
     },
     /// With `bare`, a record that is no object is a board itself.
     Json { bare: bool },
+    /// The input stores typed values, which need no parsing.
+    #[default]
+    Typed,
 }
 
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
@@ -39,7 +43,7 @@ pub struct Field {
     pub column_type: ColumnType,
 }
 
-#[derive(Clone, Debug, Serialize, Deserialize)]
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
 pub struct Dialect {
     pub framing: Framing,
     /// The line on which the last title or header starts, or 0. The records come after it.
@@ -57,10 +61,9 @@ pub struct Dialect {
     pub has_text_ids: bool,
     /// Whether the file is CSV, as opposed to JSON or a plain list of boards.
     pub is_table: bool,
-    pub is_parquet: bool,
     /// Whether it describes the text that a rewriter makes of the file.
     pub is_rewritten: bool,
-    /// Whether the records so far settle it, so that an idle pipe need not be waited for.
+    /// Whether the records so far settle it, whatever follows them.
     pub is_settled: bool,
     /// What was inferred that a user should know of.
     #[serde(skip)]
@@ -74,22 +77,7 @@ impl Dialect {
         board_names: Vec<String>,
         id_name: String,
     ) -> Self {
-        Self {
-            framing,
-            last_heading_line: 0,
-            syntax,
-            fields: Vec::new(),
-            places: HashMap::new(),
-            fields_are_complete: false,
-            board_names,
-            id_name,
-            has_text_ids: false,
-            is_table: false,
-            is_parquet: false,
-            is_rewritten: false,
-            is_settled: false,
-            notes: Vec::new(),
-        }
+        Self { framing, syntax, board_names, id_name, ..Self::default() }
     }
 
     /// Reads what its `Serialize` has written.
@@ -157,21 +145,34 @@ impl Dialect {
         self.fields.iter().find(|field| same_name(&field.name, name))
     }
 
+    /// Fails if a flag names a field that the file lacks.
+    pub fn check_named_fields(&self, options: &ReadOptions) -> Result<(), Flaw> {
+        let mut named = options.id_field.iter().chain(&options.states_field);
+        match named.find(|name| self.field(name).is_none()) {
+            Some(name) if !self.fields.is_empty() => Err(no_field(name, self.field_names())),
+            _ => Ok(()),
+        }
+    }
+
     /// Whether `record` is a CSV row with fewer cells than there are columns.
     pub fn lacks_cells(&self, record: &[u8]) -> bool {
         match &self.syntax {
             Syntax::Csv { delimiter, escape, names, .. } => {
                 Quotes::new(*delimiter, *escape).raw_cells(record).count() < names.len()
             }
-            Syntax::Json { .. } => false,
+            _ => false,
         }
     }
 
-    pub fn is_json(&self) -> bool {
-        matches!(self.syntax, Syntax::Json { .. })
+    pub fn is_csv(&self) -> bool {
+        matches!(self.syntax, Syntax::Csv { .. })
     }
 
     pub fn field_names(&self) -> impl Iterator<Item = &str> {
         self.fields.iter().map(|field| &*field.name)
     }
+}
+
+pub fn no_field<'a>(name: &str, fields: impl Iterator<Item = &'a str>) -> Flaw {
+    format!("no field is named {name} (the fields are: {})", listed(fields))
 }

@@ -31,7 +31,7 @@ impl<'a> Fields<'a> {
         Some((extent, self.buffer.get(extent.start as usize..)?.first_chunk()?))
     }
 
-    /// One of the fields that the job named in its [`Extras`](super::schema::Extras).
+    /// One of the fields that the job keeps or reads beside the board.
     pub fn extra(self, index: usize) -> Value<'a> {
         self.get(slot::EXTRA + index)
     }

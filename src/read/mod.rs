@@ -1,28 +1,25 @@
 //! Turns an input into records.
 //!
-//! `record` is all that a job sees. Behind it, `open` has any rare layout put right by
-//! `rewrite` and finds the dialect with `detect`, `cut` finds
-//! where each record starts, and `reader` reads it: by the `fast` path if it can, and else by the
-//! `general` parsers, which define its meaning. `parser` shows the result to the job.
+//! `record` is all that a job sees. Behind it, `sniff` tells a source's layout from its head, and
+//! `open` hands the source to one of the `formats`. `cut` finds where each record of a text starts,
+//! and `reader` reads it: by the `fast` path if it can, and else by its format's general parser,
+//! which defines its meaning. `parser` shows the result to the job.
 
 pub mod cut;
 pub mod dialect;
 pub mod fast;
 pub mod fields;
 pub mod formats;
+pub mod input;
 pub mod names;
-#[cfg(not(feature = "parquet"))]
-pub mod no_parquet;
 pub mod open;
 pub mod options;
 pub mod parser;
 pub mod paths;
 pub mod reader;
-pub mod reading;
 pub mod record;
-pub mod rewrite;
+pub mod request;
 pub mod schema;
 pub mod sniff;
-pub mod start;
 #[cfg(test)]
 mod tests;

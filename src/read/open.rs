@@ -1,47 +1,33 @@
-//! Opens one source: through its container and its encoding, as far as knowing its dialect.
+//! Opens a source: asks `sniff` what its head is, and unwraps it until records are in sight.
 
-use std::io::{self};
+use std::io;
 use std::sync::Arc;
+use std::sync::mpsc::channel;
 
-#[cfg(feature = "parquet")]
-use super::formats::parquet::open::OpenParquet;
-#[cfg(not(feature = "parquet"))]
-use super::no_parquet::OpenParquet;
+use rayon::ThreadPool;
 
-use super::cut::chunks::Chunks;
-use super::cut::input::{InputChunks, OpenText};
 use super::cut::span::{Framing, MAX_RECORD, Position};
 use super::dialect::Dialect;
-use super::formats::text::decode::{Decoded, Findings};
-use super::formats::text::records::TextInput;
-use super::options::{InputFormat, Origin, ReadOptions};
-use super::reading::Reading;
+use super::formats::document::{columns, under_key};
+use super::formats::text::decode::Charset;
+use super::formats::{self, grids, text};
+use super::input::{Begin, Input};
+use super::options::ReadOptions;
 use super::record::RecordGroups;
-use super::rewrite::pieces::Remarks;
-use super::rewrite::{Rewritten, rewrite};
+use super::request::Request;
 use super::schema::Schema;
-use super::sniff::charset::encoding_named;
-use super::sniff::sample::{Refusal, Wanted};
-use super::start::FileStart;
-use crate::io::bytes::ByteStream;
+use super::sniff::head::{Head, Layer};
+use super::sniff::layout::{Layout, Refusal, Wrapper};
+use super::sniff::sniff;
 use crate::io::change::Stamp;
-use crate::io::compression::{Unpacked, decompressed};
 use crate::io::digest::Meter;
-use crate::io::live::{Gathered, Patient, put_back};
 use crate::io::shared_file::SharedFile;
-use crate::io::source::{Source, is_named_parquet};
+use crate::io::source::Source;
+use crate::io::stream::{Filled, Stream};
 use crate::report::failure::Failure;
+use crate::report::log::Log;
+use crate::report::words::listed;
 use crate::work::tuning::TUNING;
-
-/// How every source of a job is opened.
-#[derive(Clone)]
-pub struct Opener {
-    pub options: ReadOptions,
-    pub wanted: Wanted,
-    pub origin: Option<Origin>,
-    /// Whether to answer what has come when a pipe goes idle.
-    pub is_live: bool,
-}
 
 /// An input whose fields are known, and whose records are still to be read.
 pub struct OpenInput {
@@ -49,205 +35,194 @@ pub struct OpenInput {
     pub dialect: Dialect,
     /// Watches the source's own bytes.
     pub meter: Meter,
+    /// Whether the meter sees all that is read, even if no digest is needed.
+    pub is_metered: bool,
+    /// Whether it could be cut into pieces at its line ends, as it lies on disk.
+    pub is_plain_lines: bool,
     /// Those of the job, with what the input says of all its records.
     options: ReadOptions,
-    body: Body,
-}
-
-enum Body {
-    Text(Box<OpenText>, Remarks),
-    /// With the source's stream, unless that has been read to its end.
-    Parquet(OpenParquet, Option<ByteStream>),
+    begin: Begin,
 }
 
 impl OpenInput {
-    /// Whether it could be cut into pieces at its line ends, as it lies on disk.
-    pub fn is_plain_lines(&self) -> bool {
-        let Body::Text(text, _) = &self.body else { return false };
-        let is_lines = matches!(text.framing, Framing::Lines | Framing::Rows { escape: None, .. });
-        is_lines && text.file.is_some() && !text.findings.is_transcoded()
-    }
-
-    /// Whether the meter will see every byte that is read.
-    pub fn is_metered(&self, needs_digest: bool) -> bool {
-        needs_digest || !matches!(self.body, Body::Parquet(_, Some(_)))
+    pub fn new(source: &Source, request: &Request) -> Result<Self, Failure> {
+        let origin = request.origin.as_ref();
+        let name = origin.map_or_else(|| source.name(), |origin| origin.name.clone());
+        let lines_before = origin.map_or(0, |origin| origin.lines_before);
+        let unreadable = |cause| Failure::input(&name, cause);
+        let mut opening = Opening {
+            input: input_of(source, request).map_err(unreadable)?,
+            head: Head { name: name.clone(), lines_before, ..Head::default() },
+            request: request.clone(),
+            options: request.options.clone(),
+        };
+        if let Source::Board(_) = source {
+            // It is in a record of our own making, of which the flags say nothing.
+            opening.request = Request::default();
+        }
+        loop {
+            let Opening { input, head, request, .. } = &mut opening;
+            match sniff(head, request) {
+                Ok(Layout::Wrapped(wrapper)) => opening.unwrap(wrapper).map_err(unreadable)?,
+                Ok(Layout::Parquet) => return opening.finish(None),
+                Ok(Layout::Records(dialect)) => return opening.finish(Some(dialect)),
+                Err(Refusal::NeedsMore(goal)) => {
+                    head.read(&mut input.stream, goal).map_err(unreadable)?
+                }
+                Err(Refusal::Because(cause)) => return Err(Failure::input(name, cause)),
+                Err(Refusal::Lost(lost)) => {
+                    return Err(Failure::input_at(
+                        &name,
+                        head.lines_before + lost.line,
+                        lost.cause,
+                    ));
+                }
+            }
+        }
     }
 
     /// Begins to read, and says what was inferred.
-    pub fn records(self, reading: &Reading<'_>) -> Result<RecordGroups, Failure> {
-        let Self { name, mut dialect, options, body, .. } = self;
-        if let Some(id_name) = &reading.extras.id {
+    pub fn records(
+        self,
+        request: &Request,
+        pool: &Arc<ThreadPool>,
+        log: &Log,
+    ) -> Result<RecordGroups, Failure> {
+        let Self { name, mut dialect, options, begin, .. } = self;
+        if let Some(id_name) = &request.id {
             dialect.rename_id(id_name);
         }
         for note in &dialect.notes {
-            reading.log.warn(format!("{name}: {note}"));
+            log.warn(format!("{name}: {note}"));
         }
-        let schema = Schema::new(&dialect, &options, reading.extras);
-        let schema = schema.map_err(|cause| Failure::input(&name, cause))?;
-        match body {
-            Body::Text(text, remarks) => {
-                let chunks = InputChunks::new(*text, reading.pool.clone(), reading.needs_digest);
-                Ok(Box::new(TextInput::new(chunks, dialect, schema, remarks, reading.log.clone())))
-            }
-            Body::Parquet(parquet, stream) => {
-                if reading.needs_digest
-                    && let Some(mut stream) = stream
-                {
-                    let mut drain = io::BufWriter::with_capacity(TUNING.chunk_bytes, io::sink());
-                    io::copy(&mut stream, &mut drain)
-                        .map_err(|cause| Failure::input(&name, cause))?;
-                }
-                parquet
-                    .records(name.clone(), schema, reading)
-                    .map_err(|cause| Failure::input(name, cause))
-            }
-        }
-    }
-}
-
-/// A source whose container is open.
-struct Raw {
-    name: String,
-    stream: ByteStream,
-    /// The source, if it is a regular file whose bytes are the stream's.
-    file: Option<SharedFile>,
-    meter: Meter,
-}
-
-impl Opener {
-    pub fn new(options: &ReadOptions) -> Self {
-        Self { options: options.clone(), wanted: Wanted::default(), origin: None, is_live: false }
-    }
-
-    pub fn open(&self, source: &Source) -> Result<OpenInput, Failure> {
-        let name = self.origin.as_ref().map_or_else(|| source.name(), |origin| origin.name.clone());
         let unreadable = |cause| Failure::input(&name, cause);
-        // Only a regular file can be read again, to be compared with a hash.
-        let meter = Meter::new(Stamp::of(source).is_some());
-        let file = SharedFile::open(source).map_err(unreadable)?;
-        let stream = match &file {
-            Some(file) => Box::new(file.at(0)),
-            None if self.is_live => source.open_live().map_err(unreadable)?,
-            None => source.open().map_err(unreadable)?,
-        };
-        let Unpacked { stream, was_compressed, is_parquet } =
-            decompressed(meter.over(stream, 0)).map_err(unreadable)?;
-        let file = if was_compressed { None } else { file };
-        let raw = Raw { name, stream, file, meter };
-        match source {
-            _ if is_parquet => self.open_parquet(raw),
-            Source::File(path) if is_named_parquet(path) => Err(Failure::input(
-                raw.name,
-                "the file is named as Parquet, but does not start as one; it is empty or damaged",
-            )),
-            Source::Board(_) => {
-                let plain =
-                    ReadOptions { format: Some(InputFormat::Jsonl), ..ReadOptions::default() };
-                Ok(OpenInput { options: self.options.clone(), ..self.open_text(raw, &plain)? })
+        let schema = Schema::new(&dialect, &options, request).map_err(unreadable)?;
+        begin(name.clone(), schema, request, pool, log).map_err(unreadable)
+    }
+}
+
+fn input_of(source: &Source, request: &Request) -> io::Result<Input> {
+    // Only a regular file can be read again, to be compared with a hash.
+    let meter = Meter::new(Stamp::of(source).is_some());
+    let file = SharedFile::open(source)?;
+    let stream = match &file {
+        Some(file) => Stream::new(file.at(0)),
+        None if request.is_awaited => source.open()?,
+        None => Stream::new(source.open()?),
+    };
+    let (sender, notes) = channel();
+    Ok(Input {
+        stream: meter.over(stream, 0),
+        start: Position { offset: 0, line: 1 },
+        chunk_bytes: TUNING.chunk_bytes,
+        file,
+        meter,
+        charset: Charset { encoding: Arc::default(), notes: sender },
+        notes,
+    })
+}
+
+struct Opening {
+    input: Input,
+    head: Head,
+    request: Request,
+    options: ReadOptions,
+}
+
+impl Opening {
+    fn unwrap(&mut self, wrapper: Wrapper) -> io::Result<()> {
+        let Self { input, head, request, options } = self;
+        let notes = input.charset.notes.clone();
+        let mut bytes = std::mem::take(&mut head.bytes);
+        let mut stream = std::mem::take(&mut input.stream);
+        (input.stream, head.layer) = match wrapper {
+            Wrapper::Compressed(compression) => {
+                (compression.decompress(stream.after(bytes))?, Layer::Decompressed)
             }
-            _ => self.open_text(raw, &self.options),
-        }
-    }
-
-    /// For a piece: the dialect of its own file, and then that of every input of the whole job.
-    pub fn given_dialects(&self) -> Result<Vec<Dialect>, Failure> {
-        let lines = self.origin.iter().flat_map(|origin| origin.dialects.lines());
-        lines.map(Dialect::from_json).collect::<Result<_, _>>().map_err(Failure::Options)
-    }
-
-    fn open_parquet(&self, Raw { name, stream, file, meter }: Raw) -> Result<OpenInput, Failure> {
-        // Its footer is read first, so a stream must wait in a file.
-        let (file, stream) = match file {
-            Some(file) => (file, Some(stream)),
-            None => (
-                SharedFile::spool(Patient(stream)).map_err(|cause| Failure::input(&name, cause))?,
-                None,
+            Wrapper::Encoded { encoding, is_guessed, mark_length } => {
+                if let Some(encoding) = encoding {
+                    input.charset.set(encoding, is_guessed.then(|| encoding.name()));
+                }
+                input.start.offset = mark_length as u64;
+                (input.charset.decoded(stream.after(bytes.split_off(mark_length))), Layer::Text)
+            }
+            Wrapper::LongFirstLine => {
+                shorten_first_line(&mut bytes, &mut stream)?;
+                (stream.after(bytes), Layer::Shortened)
+            }
+            Wrapper::Grids => (
+                grids::boards::open(stream.after(bytes), options, notes),
+                Layer::Rewritten(Framing::Lines),
             ),
+            Wrapper::Columns => {
+                (columns::open(bytes).map_err(io::Error::other)?, Layer::Rewritten(Framing::Lines))
+            }
+            Wrapper::UnderKey(key, shared) => {
+                if options.records.is_none() {
+                    let _ = notes.send(format!("reading the records under {}", listed([&key])));
+                }
+                if let Some(states) = shared.states {
+                    let _ = notes.send(format!("taking {states} states from the document"));
+                }
+                let (lists, lines_before) =
+                    under_key::open(stream.after(bytes), key, shared, request)?;
+                head.lines_before += lines_before;
+                options.states = options.states.or(shared.states);
+                options.puzzle = options.puzzle.or(shared.puzzle);
+                request.options.clone_from(options);
+                (lists, Layer::Rewritten(Framing::Elements))
+            }
         };
-        let opened = OpenParquet::open(file, &self.options, &self.wanted);
-        let (parquet, dialect) = opened.map_err(|cause| Failure::input(&name, cause))?;
+        head.end = Filled::Enough;
+        if head.layer != Layer::Text {
+            input.file = None;
+        }
+        Ok(())
+    }
+
+    /// Hands the input to its format. Only Parquet finds its own dialect.
+    fn finish(self, dialect: Option<Dialect>) -> Result<OpenInput, Failure> {
+        let Self { mut input, head, request, options } = self;
+        if head.end == Filled::Ended {
+            input.chunk_bytes = input.chunk_bytes.min(head.bytes.len() + 1);
+        }
+        input.start.line += head.lines_before;
+        input.stream = input.stream.after(head.bytes);
+        let meter = input.meter.clone();
+        let is_in_place = input.file.is_some() && !input.charset.is_transcoded();
+        let has_lines = |dialect: &Dialect| {
+            matches!(dialect.framing, Framing::Lines | Framing::Rows { escape: None, .. })
+        };
+        let is_plain_lines = is_in_place && dialect.as_ref().is_some_and(has_lines);
+        let is_metered = !is_in_place || dialect.is_some();
+        let (dialect, begin) = match dialect {
+            Some(dialect) => (dialect.clone(), text::records::open(input, dialect)),
+            None => formats::open_parquet(input, &request)
+                .map_err(|cause| Failure::input(&head.name, cause))?,
+        };
         Ok(OpenInput {
-            name,
+            name: head.name,
             dialect,
             meter,
-            options: self.options.clone(),
-            body: Body::Parquet(parquet, stream),
+            is_metered,
+            is_plain_lines,
+            options,
+            begin,
         })
     }
+}
 
-    fn open_text(
-        &self,
-        Raw { name, stream, file, meter }: Raw,
-        options: &ReadOptions,
-    ) -> Result<OpenInput, Failure> {
-        let unreadable = |cause| Failure::input(&name, cause);
-        let encoding = options.encoding.as_deref().map(encoding_named).transpose()?;
-        let findings = Arc::<Findings>::default();
-        let decoded = Decoded::new(stream, encoding, findings.clone()).map_err(unreadable)?;
-        let offset = decoded.mark_length as u64;
-
-        let given = self.given_dialects()?.into_iter().next();
-        let is_given = given.is_some();
-        // A piece of JSONL could look like a document.
-        let rewritten = if given.as_ref().is_some_and(|dialect| !dialect.is_rewritten) {
-            Rewritten::unchanged(Box::new(decoded), options)
-        } else {
-            rewrite(Box::new(decoded), options, &self.wanted).map_err(unreadable)?
-        };
-        let Rewritten { mut stream, is_changed, lines_before, remarks, .. } = rewritten;
-        let lines_before =
-            lines_before + self.origin.as_ref().map_or(0, |origin| origin.lines_before);
-        let start = Position { offset, line: lines_before + 1 };
-
-        let mut head = FileStart { text: Vec::new(), gathered: Gathered::Enough };
-        let detected = match given {
-            Some(dialect) => Ok(dialect),
-            None => {
-                head.detect(&mut stream, &rewritten.options, &self.wanted).map_err(unreadable)?
-            }
-        };
-        let mut dialect = detected.map_err(|refusal| match refusal {
-            Refusal::Lost(lost) => {
-                Failure::input(format!("{name}:{}", lines_before + lost.line), lost.cause)
-            }
-            Refusal::Because(cause) => Failure::input(&name, cause),
-            Refusal::NeedsMore => {
-                Failure::input(&name, "the first records are too long to tell how it is read")
-            }
-        })?;
-        let FileStart { text: head, gathered } = head;
-        // A single column with no header is a table only if its name says so.
-        let endings =
-            name.rsplit(std::path::is_separator).next().unwrap_or_default().split('.').skip(1);
-        let is_named_csv =
-            endings.map(str::to_lowercase).any(|ending| ending == "csv" || ending == "tsv");
-        dialect.is_table |= is_named_csv && !dialect.is_json();
-
-        dialect.is_rewritten = is_changed;
-        if !is_given {
-            dialect.last_heading_line += lines_before;
+/// The line is invalid whatever its middle holds, so that is let go until its end is in sight.
+fn shorten_first_line(bytes: &mut Vec<u8>, stream: &mut Stream) -> io::Result<()> {
+    const TOO_LONG: usize = MAX_RECORD + 1;
+    let mut filled = Filled::Enough;
+    loop {
+        let end = memchr::memchr2(b'\n', b'\r', &bytes[TOO_LONG..]);
+        let middle = end.unwrap_or(bytes.len() - TOO_LONG).saturating_sub(64);
+        bytes.drain(TOO_LONG..TOO_LONG + middle);
+        if end.is_some() || filled == Filled::Ended {
+            return Ok(());
         }
-
-        let chunk_bytes = TUNING.chunk_bytes.min(if gathered == Gathered::Ended {
-            head.len() + 1
-        } else {
-            usize::MAX
-        });
-        // A head this long may have let go of part of its first line.
-        let file = if head.len() <= MAX_RECORD && !is_changed { file } else { None };
-        let framing = dialect.framing;
-        let stream = put_back(head, gathered, stream);
-        let serial = Chunks::new(name.clone(), stream, framing, start, chunk_bytes);
-        let text = OpenText {
-            name: name.clone(),
-            framing,
-            serial,
-            chunk_bytes,
-            file,
-            meter: meter.clone(),
-            findings,
-        };
-        let options = ReadOptions { format: options.format, ..rewritten.options };
-        Ok(OpenInput { name, dialect, meter, options, body: Body::Text(Box::new(text), remarks) })
+        filled = stream.gather(bytes, TOO_LONG + (256 << 10))?;
     }
 }

@@ -1,10 +1,11 @@
 //! Parses the records of one input for a visitor, on any thread.
 
-use std::ops::ControlFlow;
+use std::ops::{ControlFlow, Range};
 use std::sync::Arc;
 
 use fearless_simd::{Level, Simd, dispatch};
 
+use super::cut::chunk::Chunk;
 use super::cut::span::Span;
 use super::reader::Reader;
 use super::record::{Locations, Visitor};
@@ -19,16 +20,6 @@ pub struct Parser {
     readers: Recycler<Box<Reader>>,
 }
 
-/// Records that have been cut.
-#[derive(Clone, Copy)]
-pub struct Text<'a> {
-    /// It ends in the cutter's padding.
-    pub buffer: &'a [u8],
-    pub spans: &'a [Span],
-    pub lines_before: u64,
-    pub is_utf8: bool,
-}
-
 impl Parser {
     pub fn new(name: String, schema: Schema) -> Self {
         Self { name, schema: Arc::new(schema), readers: Recycler::default() }
@@ -37,13 +28,14 @@ impl Parser {
     /// Returns how many records `visitor` took, and whether it wants more.
     pub fn visit(
         &self,
-        text: Text<'_>,
+        chunk: &Chunk,
+        records: Range<usize>,
         first_number: u64,
         visitor: &mut dyn Visitor,
     ) -> (usize, ControlFlow<()>) {
         let mut reader =
             self.readers.take().unwrap_or_else(|| Box::new(Reader::new(self.schema.clone())));
-        let visited = dispatch!(Level::new(), simd => self.visit_each(simd, text, first_number, &mut reader, visitor));
+        let visited = dispatch!(Level::new(), simd => self.visit_each(simd, chunk, records, first_number, &mut reader, visitor));
         self.readers.put(reader);
         visited
     }
@@ -52,12 +44,15 @@ impl Parser {
     fn visit_each<S: Simd>(
         &self,
         simd: S,
-        text: Text<'_>,
+        chunk: &Chunk,
+        records: Range<usize>,
         first_number: u64,
         reader: &mut Reader,
         visitor: &mut dyn Visitor,
     ) -> (usize, ControlFlow<()>) {
-        let Text { buffer, spans, lines_before, is_utf8 } = text;
+        let Chunk { ref buffer, lines_before, .. } = *chunk;
+        let spans = &chunk.spans[records];
+        let is_utf8 = chunk.is_checked || is_utf8(buffer, spans);
         let locations_from = |first: usize| Locations {
             name: &self.name,
             spans: &spans[first..],
@@ -91,4 +86,9 @@ impl Parser {
         }
         (taken, flow)
     }
+}
+
+fn is_utf8(buffer: &[u8], spans: &[Span]) -> bool {
+    let Some((first, last)) = spans.first().zip(spans.last()) else { return true };
+    simdutf8::basic::from_utf8(&buffer[first.range().start..last.range().end]).is_ok()
 }

@@ -12,6 +12,7 @@ use super::formats::csv::quotes::needs_escape;
 use super::formats::csv::split as csv;
 use super::formats::json::split as json;
 use super::formats::json::split::{Member, NOT_TEXT};
+use super::formats::typed;
 use super::record::{Record, Series};
 use super::schema::{Schema, Slots, slot};
 use crate::notation::error::BoardError;
@@ -40,24 +41,19 @@ pub struct Reader {
 
 impl Reader {
     pub fn new(schema: Arc<Schema>) -> Self {
-        let mut slots = Slots::default();
-        let splitter = match &schema.syntax {
-            Syntax::Csv { delimiter, escape, names, .. } => {
-                // Detection has made the names distinct.
-                let _ = schema.resolve(names.iter().map(|name| (&**name, false)), &mut slots);
-                Some(csv::Splitter::new(*delimiter, *escape))
-            }
-            Syntax::Json { .. } => None,
+        let splitter = match schema.syntax {
+            Syntax::Csv { delimiter, escape, .. } => Some(csv::Splitter::new(delimiter, escape)),
+            _ => None,
         };
         Self {
             level: Level::new(),
-            fast: FastPath::new(&schema.syntax, &slots),
+            fast: FastPath::new(&schema),
+            slots: schema.slots.clone(),
             schema,
             board: Board::blank(),
             extents: Vec::new(),
             stack: Stack::default(),
             series_extents: Vec::new(),
-            slots,
             splitter,
             members: Vec::new(),
             cells: Vec::new(),
@@ -192,6 +188,10 @@ impl Reader {
                     ));
                 }
                 str::from_utf8(record).map(drop).map_err(|_| NOT_TEXT.into())
+            }
+            (Syntax::Typed, _) => {
+                self.extents.extend(typed::values(record, 0..record.len()));
+                Ok(())
             }
             (Syntax::Json { bare: true }, _) if !record.trim_ascii_start().starts_with(b"{") => {
                 json::check(record)?;

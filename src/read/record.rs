@@ -46,7 +46,7 @@ pub trait Visitor {
     fn series(&mut self, series: &Series<'_>, at: Locations<'_>) -> (usize, ControlFlow<()>);
 }
 
-/// Where a record is. It prints as `FILE:LINE`. In a Parquet file, a line is a row.
+/// Where a record is. It prints as `FILE:LINE`. In a format with no lines, that is its row.
 #[derive(Clone, Copy)]
 pub struct Location<'a> {
     pub name: &'a str,

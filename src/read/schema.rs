@@ -6,6 +6,7 @@ use super::dialect::{Dialect, Syntax};
 use super::names::{folded, same_name};
 use super::options::ReadOptions;
 use super::paths::Paths;
+use super::request::Request;
 use crate::notation::board::Hints;
 use crate::notation::cells::Notation;
 use crate::notation::value::Value;
@@ -25,18 +26,6 @@ pub mod slot {
     pub const ROWS: usize = 6;
     pub const COLS: usize = 7;
     pub const EXTRA: usize = 8;
-}
-
-/// The fields that a job wants beside the board and the id: first the kept ones, then the read ones.
-#[derive(Clone, Default)]
-pub struct Extras {
-    /// Copied to the output.
-    pub kept: Vec<String>,
-    /// Whether those are meant to be all the top-level fields.
-    pub keeps_all: bool,
-    pub read: Vec<String>,
-    /// The id's field, where that is only known once the input is open.
-    pub id: Option<String>,
 }
 
 /// A name that can fill a slot.
@@ -68,6 +57,8 @@ pub struct Schema {
     /// By folded name.
     candidates: HashMap<String, Vec<Candidate>>,
     pub(crate) paths: Paths,
+    /// Those of every record, in a format whose records all have the same fields.
+    pub(crate) slots: Slots,
     /// With `--keep-all`, the keys that are kept, so that a record can tell of any other.
     pub(crate) known: Option<HashSet<String>>,
 }
@@ -82,7 +73,7 @@ pub struct Slots {
 
 impl Schema {
     /// The error is a column that the job reads, and that the header has twice.
-    pub fn new(dialect: &Dialect, options: &ReadOptions, extras: &Extras) -> Result<Self, Flaw> {
+    pub fn new(dialect: &Dialect, options: &ReadOptions, request: &Request) -> Result<Self, Flaw> {
         let mut schema = Self {
             syntax: dialect.syntax.clone(),
             hints: options.hints(),
@@ -91,7 +82,8 @@ impl Schema {
             slot_count: 0,
             candidates: HashMap::new(),
             paths: Paths::default(),
-            known: extras.keeps_all.then(HashSet::new),
+            slots: Slots::default(),
+            known: request.keeps_all.then(HashSet::new),
         };
         schema.add_slot([dialect.id_name.clone()]);
         schema.add_slot(dialect.board_names.clone());
@@ -102,11 +94,15 @@ impl Schema {
             let nested = names.iter().filter_map(|name| Some(format!("{}.{name}", parent?.0)));
             schema.add_slot(nested.chain(names.iter().map(|&name| name.into())));
         }
-        schema.add_kept(dialect, extras);
-        for name in &extras.read {
+        schema.add_kept(dialect, request);
+        for name in &request.read {
             schema.add_slot([name.clone()]);
         }
-        schema.refuse_repeated_columns(dialect, extras)?;
+        let mut slots = Slots::default();
+        // The names of columns have been made distinct.
+        let _ = schema.resolve(dialect.field_names().map(|name| (name, false)), &mut slots);
+        schema.slots = slots;
+        schema.refuse_repeated_columns(dialect, request)?;
         Ok(schema)
     }
 
@@ -124,19 +120,19 @@ impl Schema {
     }
 
     /// Ties each kept name to this file's own spelling, so that no value lands in another's column.
-    fn add_kept(&mut self, dialect: &Dialect, extras: &Extras) {
-        let kept: HashSet<&str> = extras.kept.iter().map(String::as_str).collect();
+    fn add_kept(&mut self, dialect: &Dialect, request: &Request) {
+        let kept: HashSet<&str> = request.kept.iter().map(String::as_str).collect();
         let mut spellings = HashMap::<_, Vec<&str>>::new();
         for name in dialect.field_names() {
             spellings.entry(folded(name)).or_default().push(name);
         }
-        for wanted in &extras.kept {
+        for wanted in &request.kept {
             let spellings = spellings.get(&folded(wanted)).map_or(&[][..], Vec::as_slice);
             let is_ours = |name: &&str| {
                 name == wanted || !kept.contains(name) && dialect.place_of(wanted).is_none()
             };
             let name = spellings.iter().copied().find(is_ours).unwrap_or(wanted);
-            let is_exact = extras.keeps_all || spellings.iter().any(|&other| other != name);
+            let is_exact = request.keeps_all || spellings.iter().any(|&other| other != name);
             let is_top_level =
                 dialect.place_of(name).is_some_and(|at| dialect.fields[at].is_top_level);
             if let Some(known) = &mut self.known {
@@ -160,14 +156,13 @@ impl Schema {
         self.candidates.entry(folded(&candidate.name)).or_default().push(candidate);
     }
 
-    fn refuse_repeated_columns(&self, dialect: &Dialect, extras: &Extras) -> Result<(), Flaw> {
-        let mut slots = Slots::default();
-        let _ = self.resolve(dialect.field_names().map(|name| (name, false)), &mut slots);
+    fn refuse_repeated_columns(&self, dialect: &Dialect, request: &Request) -> Result<(), Flaw> {
+        let mut slots = self.slots.clone();
         if slots.fields[slot::M] == ABSENT || slots.fields[slot::N] == ABSENT {
             slots.fields[slot::M..=slot::N].fill(ABSENT);
         }
         // Columns that are only copied have been given distinct names.
-        slots.fields.drain(slot::EXTRA..slot::EXTRA + extras.kept.len());
+        slots.fields.drain(slot::EXTRA..slot::EXTRA + request.kept.len());
         let mut read = slots.fields.iter().filter_map(|&field| dialect.fields.get(field));
         match read.find(|field| field.is_repeated) {
             Some(field) => {
@@ -184,12 +179,6 @@ impl Schema {
             |names: &[String], text: &str| names.iter().any(|name| same_name(name, text));
         let mut texts = cells.map(Value::text);
         texts.any(|text| is_among(&self.board_names, &text) && is_among(names, &text))
-    }
-
-    /// Whether a field of this name could fill a slot, or is a list whose items could.
-    #[cfg(feature = "parquet")]
-    pub(crate) fn wants(&self, name: &str) -> bool {
-        self.candidates.contains_key(&folded(name)) || !self.paths.indexes_of(name).is_empty()
     }
 
     /// Matches the slots to a record's fields, each given as its name and whether it is nested. The

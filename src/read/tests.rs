@@ -14,9 +14,10 @@ use super::formats::json::split as json;
 use super::options::ReadOptions;
 use super::reader::Reader;
 use super::record::Record;
-use super::schema::{Extras, Schema};
-use super::sniff::detect;
-use super::sniff::sample::{Refusal, Wanted};
+use super::request::Request;
+use super::schema::Schema;
+use super::sniff::layout::{Layout, Refusal};
+use super::sniff::tests::sniff_text;
 use crate::notation::value::Value;
 use crate::puzzles::board::Board;
 use crate::testing::{levels, seeded};
@@ -135,13 +136,12 @@ fn describe(record: &Record<'_>) -> String {
 }
 
 fn schema_of(first_line: &str, options: ReadOptions) -> (Framing, Arc<Schema>) {
-    let Ok(dialect) = detect(&mut first_line.into(), true, false, &options, &Wanted::default())
-    else {
+    let mut request = Request::new(&options);
+    let Ok(Layout::Records(dialect)) = sniff_text(first_line, &request) else {
         panic!("{first_line} was not understood");
     };
-    let extras =
-        Extras { read: ["note", "meta.x", "board"].map(String::from).into(), ..Extras::default() };
-    (dialect.framing, Arc::new(Schema::new(&dialect, &options, &extras).unwrap()))
+    request.read = ["note", "meta.x", "board"].map(String::from).into();
+    (dialect.framing, Arc::new(Schema::new(&dialect, &options, &request).unwrap()))
 }
 
 /// Reads `text` in series wherever the fast path expects one, and returns, for each record in a
@@ -340,10 +340,7 @@ proptest! {
 
     #[test]
     fn detection_takes_any_text(parts in vec(select([&MUTATIONS[..], &["\n", "\n", "board", "AB/AB", "sep=", "0330"]].concat()), 0..30)) {
-        let text = parts.concat();
-        let mut head = text.clone().into_bytes();
-        let detected = detect(&mut head, true, false, &ReadOptions::default(), &Wanted::default());
-        prop_assert!(!matches!(detected, Err(Refusal::NeedsMore)));
-        prop_assert_eq!(head, text.into_bytes());
+        let sniffed = sniff_text(&parts.concat(), &Request::default());
+        prop_assert!(!matches!(sniffed, Err(Refusal::NeedsMore(_))));
     }
 }

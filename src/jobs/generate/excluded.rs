@@ -14,9 +14,9 @@ use crate::io::listing::{Listing, Selection, list_sources};
 use crate::io::source::{Source, foreign_ending};
 use crate::puzzles::recipe::Recipe;
 use crate::puzzles::solver::Solver;
-use crate::read::open::Opener;
 use crate::read::options::ReadOptions;
 use crate::read::record::{Location, Record};
+use crate::read::request::Request;
 use crate::report::failure::Failure;
 use crate::report::words::listed_files;
 
@@ -46,7 +46,7 @@ impl Excluded {
     /// Reads the boards, and returns their classes.
     pub fn classes(self, context: &Context, recipe: &Recipe) -> Result<HashSet<u64>, Failure> {
         let mut classes = HashSet::new();
-        let batches = Batches::new(context, Opener::new(&self.options), self.sources);
+        let batches = Batches::new(context, Request::new(&self.options), self.sources);
         for_each_record(context, batches, Classes(recipe.clone()), |event| {
             if let Event::Done(found) = event {
                 classes.extend(found.classes);

@@ -16,7 +16,7 @@ use crate::engine::handler::for_each_record;
 use crate::engine::pipeline::Event;
 use crate::engine::runner::{Job, Runner};
 use crate::engine::summary::Summary;
-use crate::read::open::Opener;
+use crate::read::request::Request;
 use crate::report::error::Error;
 use crate::report::failure::Failure;
 use crate::report::words::listed;
@@ -53,10 +53,10 @@ impl Job for Show {
         let is_page = self.is_page()?;
         let sources = self.inputs.board_sources(context)?;
         let sink = context.open_sink(self.path.as_deref(), stdout, &sources)?;
-        let opener = Opener { is_live: sink.is_stream(), ..Opener::new(&self.inputs.options) };
+        let request = Request::new(&self.inputs.options).answered_on(&sink);
         let mut canvas = Canvas::new(context, self, is_page, sink);
 
-        let batches = Batches::new(context, opener, sources);
+        let batches = Batches::new(context, request, sources);
         let picker = Picker { ids: self.ids.iter().cloned().collect() };
         let mut unfound = picker.ids.clone();
         let mut room = if self.limit == 0 { usize::MAX } else { self.limit };

@@ -8,7 +8,9 @@ use super::options::Solve;
 use crate::engine::context::Context;
 use crate::engine::inputs::is_key;
 use crate::io::source::{Source, data_stem};
-use crate::read::open::Opener;
+use crate::read::dialect::Syntax;
+use crate::read::open::OpenInput;
+use crate::read::request::Request;
 use crate::report::failure::Failure;
 
 pub struct FolderInput {
@@ -33,8 +35,9 @@ impl FolderInput {
         let format = match job.output.format {
             Some(format) => format,
             None => {
-                let dialect = Opener::new(&job.inputs.options).open(&self.source())?.dialect;
-                job.key_format(dialect.is_table, dialect.is_parquet)
+                let dialect =
+                    OpenInput::new(&self.source(), &Request::new(&job.inputs.options))?.dialect;
+                job.key_format(dialect.is_table, matches!(dialect.syntax, Syntax::Typed))
             }
         };
         Ok(self.key_with(format.extension()))

@@ -16,7 +16,7 @@ use crate::engine::tally::Tally;
 use crate::io::digest::Digest;
 use crate::io::sink::Sink;
 use crate::io::source::Source;
-use crate::read::open::Opener;
+use crate::read::request::Request;
 use crate::report::failure::Failure;
 use crate::work::tuning::TUNING;
 use crate::write::format::Format;
@@ -34,14 +34,11 @@ pub fn write_key(
     sources: Vec<Source>,
     sink: &mut Sink,
 ) -> Result<MadeKey, Failure> {
-    let opener = Opener {
-        origin: job.inputs.origin.clone(),
-        is_live: sink.is_stream(),
-        ..Opener::new(&job.inputs.options)
-    };
-    let batches = Batches::new(context, opener, sources.clone());
+    let request = Request::new(&job.inputs.options).answered_on(sink);
+    let request = request.of_piece(job.inputs.origin.clone()).map_err(Failure::Options)?;
+    let batches = Batches::new(context, request, sources.clone());
     let (mut batches, columns) = InputColumns::plan(batches, &job.keep)?;
-    let format = job.key_format(columns.first_is_csv, columns.first_is_parquet);
+    let format = job.key_format(columns.first_is_csv, columns.first_is_typed);
     let table = Table::new(format, columns.around(&job.own_columns()), job.output.raw_cells);
     let delivery = Delivery::new(table, &job.output, job.fail_fast)?;
 
@@ -56,8 +53,8 @@ pub fn write_key(
     let mut checkpoints =
         Checkpoints::new(context, options, ledger.clone(), awaited.clone(), interval);
     let is_in_folder = job.out_dir.is_some();
-    batches.needs_digest = interval.is_some() || is_in_folder;
-    batches.skip = checkpoints.resume(&sources, sink, batches.needs_digest)?;
+    batches.request.needs_digest = interval.is_some() || is_in_folder;
+    batches.skip = checkpoints.resume(&sources, sink, batches.request.needs_digest)?;
     batches.earlier = checkpoints.tally();
     if batches.skip == 0 {
         delivery.write_header(context, sink)?;

@@ -17,10 +17,9 @@ use crate::notation::claim::Reply;
 use crate::puzzles::common::grade::Grade;
 use crate::puzzles::solver::Solver;
 use crate::read::dialect::Dialect;
-use crate::read::open::Opener;
 use crate::read::options::ReadOptions;
 use crate::read::record::{Location, Record};
-use crate::read::sniff::sample::Wanted;
+use crate::read::request::Request;
 use crate::report::failure::Failure;
 use crate::report::words::listed;
 
@@ -62,31 +61,31 @@ pub fn open_answers(
     context: &Context,
     job: &Verify,
     sources: Vec<Source>,
-    is_live: bool,
+    mut request: Request,
 ) -> Result<(Batches, Vec<Dialect>), Failure> {
-    let mut wanted = Wanted { in_place_of_board: job.fields()[..2].to_vec(), ..Wanted::default() };
+    request.options =
+        ReadOptions { id_field: job.answers_id_field.clone(), ..ReadOptions::default() };
+    request.in_place_of_board = job.fields()[..2].to_vec();
     if job.each_answer {
-        wanted.kept.clone_from(&job.keep.fields);
-        wanted.keeps_all = job.keep.all;
+        request.kept.clone_from(&job.keep.fields);
+        request.keeps_all = job.keep.all;
     }
-    let options = ReadOptions { id_field: job.answers_id_field.clone(), ..ReadOptions::default() };
-    let opener = Opener { wanted, is_live, ..Opener::new(&options) };
     let keep_dialect =
         |dialects: &mut Vec<Dialect>, dialect: &Dialect| dialects.push(dialect.clone());
     let (mut batches, dialects) =
-        Batches::new(context, opener, sources).survey(Vec::new(), keep_dialect)?;
-    batches.extras.read = job.fields();
+        Batches::new(context, request, sources).survey(Vec::new(), keep_dialect)?;
+    batches.request.read = job.fields();
     // A key calls its ids `id` whatever the boards call theirs, so --id-field may not apply.
     let is_there = |name: &String| dialects.iter().any(|dialect| dialect.field(name).is_some());
-    if options.id_field.is_none() {
-        batches.extras.id = job.inputs.options.id_field.clone().filter(is_there);
+    if job.answers_id_field.is_none() {
+        batches.request.id = job.inputs.options.id_field.clone().filter(is_there);
     }
     Ok((batches, dialects))
 }
 
 impl Answers {
     pub fn load(context: &Context, job: &Verify, sources: Vec<Source>) -> Result<Self, Failure> {
-        let (batches, dialects) = open_answers(context, job, sources, false)?;
+        let (batches, dialects) = open_answers(context, job, sources, Request::default())?;
         let fields = listed(dialects.iter().flat_map(Dialect::field_names));
         let mut answers = Self { fields, ..Self::default() };
         for_each_record(context, batches, Collector, |event| {

@@ -76,7 +76,7 @@ impl Handler for Collector {
 
 impl ByAnswer {
     pub fn load(context: &Context, batches: Batches, awaited: Awaited) -> Result<Self, Failure> {
-        let kept = batches.extras.kept.len();
+        let kept = batches.request.kept.len();
         let mut boards = HashMap::<_, HeldBoard>::new();
         for_each_record(context, batches, Collector { kept, awaited }, |event| {
             let Event::Done(part) = event else { return Ok(ControlFlow::Continue(())) };

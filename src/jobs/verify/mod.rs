@@ -27,7 +27,7 @@ use crate::engine::summary_file::SummaryFile;
 use crate::engine::summary_json::Subject;
 use crate::engine::survey::Survey;
 use crate::io::source::Source;
-use crate::read::open::Opener;
+use crate::read::request::Request;
 use crate::report::error::Error;
 use crate::report::failure::Failure;
 
@@ -72,11 +72,11 @@ impl Job for Verify {
         let all = [&boards[..], &answers].concat();
         expect_bytes(context, &all);
         let mut sink = context.open_sink(self.output.path.as_deref(), stdout, &all)?;
-        let is_live = sink.is_stream();
+        let streamed = Request::new(&self.inputs.options).answered_on(&sink);
         let (batches, columns, join) = if self.each_answer {
-            self.by_answer(context, boards, answers, is_live)?
+            self.by_answer(context, boards, answers, streamed)?
         } else {
-            self.by_board(context, boards, answers, is_live)?
+            self.by_board(context, boards, answers, streamed)?
         };
         let awaited = columns.awaited.clone();
         let rows = GradeRows::new(self, columns)?;
@@ -101,17 +101,16 @@ impl Verify {
         context: &Context,
         boards: Vec<Source>,
         answers: Vec<Source>,
-        is_live: bool,
+        streamed: Request,
     ) -> Result<Joined, Failure> {
         let answers =
             self.answers.as_ref().map(|_| Answers::load(context, self, answers)).transpose()?;
-        let opener = Opener { is_live, ..Opener::new(&self.inputs.options) };
         let (mut batches, columns) =
-            InputColumns::plan(Batches::new(context, opener, boards), &self.keep)?;
+            InputColumns::plan(Batches::new(context, streamed, boards), &self.keep)?;
         if answers.is_none() {
-            batches.extras.read = self.fields();
+            batches.request.read = self.fields();
         }
-        let first_field = batches.extras.kept.len();
+        let first_field = batches.request.kept.len();
         Ok((batches, columns, Arc::new(ByBoard { answers, first_field })))
     }
 
@@ -120,22 +119,22 @@ impl Verify {
         context: &Context,
         boards: Vec<Source>,
         answers: Vec<Source>,
-        is_live: bool,
+        streamed: Request,
     ) -> Result<Joined, Failure> {
-        let (mut answers, dialects) = open_answers(context, self, answers, is_live)?;
+        let (mut answers, dialects) = open_answers(context, self, answers, streamed)?;
         let mut survey = Survey::default();
         for mut dialect in dialects {
-            if let Some(name) = &answers.extras.id {
+            if let Some(name) = &answers.request.id {
                 dialect.rename_id(name);
             }
             survey.add(&dialect);
         }
-        let mut opener = Opener::new(&self.inputs.options);
-        opener.wanted.kept.clone_from(&self.keep.fields);
+        let mut request = Request::new(&self.inputs.options);
+        request.kept.clone_from(&self.keep.fields);
         let (mut boards, survey) =
-            Batches::new(context, opener, boards).survey(survey, Survey::add_joined)?;
+            Batches::new(context, request, boards).survey(survey, Survey::add_joined)?;
         let columns = InputColumns::of(survey, &self.keep, &mut answers)?;
-        boards.extras.kept.clone_from(&answers.extras.kept);
+        boards.request.kept.clone_from(&answers.request.kept);
         let join = ByAnswer::load(context, boards, columns.awaited.clone())?;
         Ok((answers, columns, Arc::new(join)))
     }

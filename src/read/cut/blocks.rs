@@ -49,7 +49,6 @@ pub struct Block {
     pub start: u64,
     pub len: usize,
     lines: u64,
-    pub is_ascii: bool,
     pub hash: Option<BlockHash>,
 }
 
@@ -62,8 +61,9 @@ impl BlockReader {
         });
         let start = start?;
         let len = end?.checked_sub(start)? as usize;
-        let mut chunk =
-            Chunk::new(self.buffers.take().unwrap_or_default(), Some(self.buffers.clone()));
+        let mut chunk = Chunk::default();
+        (chunk.buffer, chunk.spans) = self.buffers.take().unwrap_or_default();
+        chunk.home = Some(self.buffers.clone());
         let Chunk { buffer, spans, .. } = &mut chunk;
         if buffer.len() < len + PADDING {
             // A little more, so that the next block need not move it again.
@@ -77,9 +77,9 @@ impl BlockReader {
         let mut cutter = Cutter::new(self.framing, 0);
         cutter.cut(buffer, len, true, spans).ok()?;
         let text = &buffer[..len];
-        let is_ascii = text.is_ascii();
         let hash = self.hashes.then(|| BlockHash::of(text));
-        Some(Block { chunk, start, len, lines: cutter.start_line()?, is_ascii, hash })
+        chunk.is_checked = text.is_ascii();
+        Some(Block { chunk, start, len, lines: cutter.start_line()?, hash })
     }
 }
 

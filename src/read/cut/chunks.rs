@@ -1,13 +1,11 @@
 //! Cuts a stream of text into chunks of whole records.
 
-use std::io::{self, Read};
 use std::sync::mpsc::{Receiver, channel};
 
 use super::chunk::{Buffers, Chunk};
 use super::cutter::Cutter;
 use super::span::{Framing, PADDING, Position, Span};
-use crate::io::bytes::ByteStream;
-use crate::io::live::is_idle;
+use crate::io::stream::{Filled, Stream};
 use crate::report::failure::Failure;
 use crate::work::recycle::Recycler;
 
@@ -15,8 +13,8 @@ use crate::work::recycle::Recycler;
 const HUGE: usize = 6 << 20;
 
 pub struct Chunks {
-    name: String,
-    stream: ByteStream,
+    pub name: String,
+    stream: Stream,
     cutter: Cutter,
     chunk_bytes: usize,
     /// The next chunk's buffer, and how much of it is filled.
@@ -35,7 +33,7 @@ impl Chunks {
     /// `stream` begins at `start`.
     pub fn new(
         name: String,
-        stream: ByteStream,
+        stream: Stream,
         framing: Framing,
         start: Position,
         chunk_bytes: usize,
@@ -62,27 +60,15 @@ impl Chunks {
             .then_some(Position { offset: self.offset, line })
     }
 
-    /// Fills the chunk unless the stream says that it is idle, so that cuts do not otherwise depend on
-    /// how a pipe delivers its bytes. Returns whether the stream has ended.
-    fn fill(&mut self) -> io::Result<bool> {
+    fn read_on(&mut self, spans: &mut Vec<Span>) -> Result<(), Failure> {
         let goal = self.len + self.chunk_bytes;
         if self.buffer.len() < goal + PADDING {
             self.buffer.resize(goal + PADDING, 0);
         }
-        while self.len < goal {
-            match self.stream.read(&mut self.buffer[self.len..goal]) {
-                Ok(0) => return Ok(true),
-                Ok(read) => self.len += read,
-                Err(error) if error.kind() == io::ErrorKind::Interrupted => {}
-                Err(error) if is_idle(&error) => break,
-                Err(error) => return Err(error),
-            }
-        }
-        Ok(false)
-    }
-
-    fn read_on(&mut self, spans: &mut Vec<Span>) -> Result<(), Failure> {
-        self.is_done = self.fill().map_err(|cause| Failure::input(&self.name, cause))?;
+        let read = self.stream.fill(&mut self.buffer[self.len..goal]);
+        let (length, filled) = read.map_err(|cause| Failure::input(&self.name, cause))?;
+        self.len += length;
+        self.is_done = filled == Filled::Ended;
         let cut = self.cutter.cut(&self.buffer, self.len, self.is_done, spans);
         cut.map_err(|lost| Failure::input_at(&self.name, lost.line, lost.cause))
     }
@@ -116,12 +102,13 @@ impl Iterator for Chunks {
                 self.buffer.copy_within(tail, 0);
             }
         }
-        let unended =
-            spans.last().copied().filter(|last| self.is_done && last.end as usize == self.len);
-        let buffer = std::mem::replace(&mut self.buffer, next_buffer);
-        let home = (buffer.len() <= 4 * self.chunk_bytes + PADDING).then(|| self.recycler.clone());
-        let mut chunk = Chunk::new((buffer, spans), home);
-        chunk.unended = unended;
+        let mut chunk = Chunk::default();
+        chunk.is_unended =
+            self.is_done && spans.last().is_some_and(|last| last.range().end == self.len);
+        chunk.buffer = std::mem::replace(&mut self.buffer, next_buffer);
+        chunk.spans = spans;
+        let is_usual = chunk.buffer.len() <= 4 * self.chunk_bytes + PADDING;
+        chunk.home = is_usual.then(|| self.recycler.clone());
         (chunk.turn, self.huge_chunk) = (chunk.buffer.len() > HUGE).then(channel).unzip();
         Some(Ok(chunk))
     }

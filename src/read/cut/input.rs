@@ -10,9 +10,8 @@ use super::chunk::Chunk;
 use super::chunks::Chunks;
 use super::guess::Guesser;
 use super::span::Framing;
-use crate::io::digest::Meter;
-use crate::io::shared_file::SharedFile;
-use crate::read::formats::text::decode::{Decoded, Findings};
+use crate::io::stream::Stream;
+use crate::read::input::Input;
 use crate::report::failure::Failure;
 use crate::work::recycle::Recycler;
 
@@ -20,22 +19,10 @@ use crate::work::recycle::Recycler;
 const GOOD_STRETCH: u32 = 16;
 const LONGEST_PAUSE: u32 = 256;
 
-/// Text whose framing is known, and which is still to be read from its start.
-pub struct OpenText {
-    pub name: String,
-    pub framing: Framing,
-    pub serial: Chunks,
-    pub chunk_bytes: usize,
-    /// The file, if the text's offsets are its own.
-    pub file: Option<SharedFile>,
-    /// Watches the source's own bytes.
-    pub meter: Meter,
-    pub findings: Arc<Findings>,
-}
-
 /// Where the cuts fall depends on the text alone, and never on the number of workers.
 pub struct InputChunks {
-    pub text: OpenText,
+    pub input: Input,
+    serial: Chunks,
     pool: Arc<ThreadPool>,
     /// `None` if this input cannot be read in blocks.
     reader: Option<BlockReader>,
@@ -48,48 +35,49 @@ pub struct InputChunks {
 
 impl InputChunks {
     /// With `needs_digest`, the meter gets every byte, and so gives the digest that state files hold.
-    pub fn new(text: OpenText, pool: Arc<ThreadPool>, needs_digest: bool) -> Self {
-        let reader = |file: SharedFile| {
-            if matches!(text.framing, Framing::Elements | Framing::Values) {
-                return None;
-            }
-            let quotes = text.framing.quotes();
-            let guesser = Guesser { quotes, reach: text.chunk_bytes, seeks_quotes: false };
-            Some(BlockReader {
-                file,
-                framing: text.framing,
-                guesser,
-                hashes: !needs_digest,
-                buffers: Recycler::default(),
-            })
-        };
-        let reader = text.file.clone().and_then(reader);
-        Self { text, pool, reader, blocks: None, stretch: 0, pause: 1 }
+    pub fn new(
+        name: String,
+        mut input: Input,
+        framing: Framing,
+        pool: Arc<ThreadPool>,
+        needs_digest: bool,
+    ) -> Self {
+        let has_lines = matches!(framing, Framing::Lines | Framing::Rows { .. });
+        let guesser =
+            Guesser { quotes: framing.quotes(), reach: input.chunk_bytes, seeks_quotes: false };
+        let reader = input.file.take().filter(|_| has_lines).map(|file| BlockReader {
+            file,
+            framing,
+            guesser,
+            hashes: !needs_digest,
+            buffers: Recycler::default(),
+        });
+        let stream = std::mem::take(&mut input.stream);
+        let serial = Chunks::new(name, stream, framing, input.start, input.chunk_bytes);
+        Self { input, serial, pool, reader, blocks: None, stretch: 0, pause: 1 }
     }
 
     fn next_of_workers(&mut self) -> Option<Chunk> {
-        let OpenText { meter, findings, .. } = &self.text;
+        let Input { meter, charset, .. } = &self.input;
         // The first byte that is not ASCII settles the encoding, which only the serial reader can do.
-        let accepts = |block: &Block| block.is_ascii || !findings.is_ascii_so_far();
+        let accepts = |block: &Block| block.chunk.is_checked || charset.encoding.get().is_some();
         let block = self.blocks.as_mut()?.next(accepts)?;
         let bytes = &block.chunk.buffer[..block.len];
         match block.hash {
             Some(hash) => meter.add_block(block.start, bytes, hash),
             None => meter.add_at(block.start, bytes),
         }
-        if block.is_ascii {
-            block.chunk.vouch_for_utf8();
-        }
         Some(block.chunk)
     }
 
     fn take_back_from_workers(&mut self) {
         let Some((blocks, reader)) = self.blocks.take().zip(self.reader.as_mut()) else { return };
-        let OpenText { name, framing, chunk_bytes, meter, findings, serial, .. } = &mut self.text;
-        let offset = blocks.position.offset;
-        let raw = meter.over(Box::new(reader.file.at(offset)), offset);
-        let stream = Box::new(Decoded::resumed(raw, findings.clone()));
-        *serial = Chunks::new(name.clone(), stream, *framing, blocks.position, *chunk_bytes);
+        let Input { meter, charset, chunk_bytes, .. } = &self.input;
+        let start = blocks.position;
+        let stream =
+            charset.decoded(meter.over(Stream::new(reader.file.at(start.offset)), start.offset));
+        let name = std::mem::take(&mut self.serial.name);
+        self.serial = Chunks::new(name, stream, reader.framing, start, *chunk_bytes);
 
         let has_paid = self.stretch >= GOOD_STRETCH;
         reader.guesser.seeks_quotes |= !has_paid && self.pause > 1;
@@ -99,9 +87,9 @@ impl InputChunks {
 
     fn offer_to_workers(&mut self) {
         if self.stretch >= self.pause
-            && !self.text.findings.is_transcoded()
+            && !self.input.charset.is_transcoded()
             && let Some(reader) = &self.reader
-            && let Some(position) = self.text.serial.position()
+            && let Some(position) = self.serial.position()
         {
             self.blocks = Some(Blocks::new(reader.clone(), self.pool.clone(), position));
             self.stretch = 0;
@@ -118,12 +106,7 @@ impl Iterator for InputChunks {
             return Some(Ok(chunk));
         }
         self.take_back_from_workers();
-        let chunk = self.text.serial.next();
-        if let Some(Ok(chunk)) = &chunk
-            && self.text.findings.is_ascii_so_far()
-        {
-            chunk.vouch_for_utf8();
-        }
+        let chunk = self.serial.next();
         self.stretch = self.stretch.saturating_add(1);
         self.offer_to_workers();
         chunk
@@ -139,8 +122,11 @@ mod tests {
     use proptest::sample::select;
 
     use super::*;
+    use crate::io::digest::Meter;
+    use crate::io::shared_file::SharedFile;
     use crate::io::source::Source;
     use crate::read::cut::span::Position;
+    use crate::read::formats::text::decode::Charset;
     use crate::testing::seeded;
     use crate::work::stop::Stop;
 
@@ -168,26 +154,23 @@ mod tests {
         std::fs::write(&stored, text).unwrap();
         let file = SharedFile::open(&Source::File(stored.path().into())).unwrap().unwrap();
         let meter = Meter::new(true);
-        let findings = Arc::<Findings>::default();
-        let stream = Decoded::resumed(meter.over(Box::new(file.at(0)), 0), findings.clone());
-        let start = Position { offset: 0, line: 1 };
-        let serial = Chunks::new("x".into(), Box::new(stream), framing, start, chunk_bytes);
-        let file = threads.map(|_| file);
-        let open = OpenText {
-            name: "x".into(),
-            framing,
-            serial,
+        let (sender, notes) = std::sync::mpsc::channel();
+        let charset = Charset { encoding: Arc::default(), notes: sender };
+        let input = Input {
+            stream: charset.decoded(meter.over(Stream::new(file.at(0)), 0)),
+            start: Position { offset: 0, line: 1 },
             chunk_bytes,
-            file,
+            file: threads.map(|_| file),
             meter: meter.clone(),
-            findings,
+            charset,
+            notes,
         };
         let pool =
             rayon::ThreadPoolBuilder::new().num_threads(threads.unwrap_or(1)).build().unwrap();
 
         let mut records = Vec::new();
         let mut by_workers = 0;
-        for chunk in InputChunks::new(open, Arc::new(pool), false) {
+        for chunk in InputChunks::new("x".into(), input, framing, Arc::new(pool), false) {
             let Ok(chunk) = chunk.map_err(|error| records.push(error.to_string())) else { break };
             for span in &chunk.spans {
                 let bytes = chunk.buffer[span.range()].escape_ascii();

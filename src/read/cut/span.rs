@@ -9,9 +9,10 @@ pub const PADDING: usize = 128;
 pub const LOOKAHEAD: usize = 16;
 
 /// How records are told apart.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, serde::Serialize, serde::Deserialize)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, serde::Serialize, serde::Deserialize)]
 pub enum Framing {
     /// A record a line.
+    #[default]
     Lines,
     /// A record a line, except that quoted cells may hold line breaks.
     Rows {

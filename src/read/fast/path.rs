@@ -7,14 +7,15 @@ use fearless_simd::Simd;
 use super::stencil::{AnyStencil, Stencils};
 use crate::notation::cells::Notation;
 use crate::notation::spelling::Spelled;
-use crate::notation::value::Extent;
+use crate::notation::value::{Extent, Form};
 use crate::puzzles::common::grid::Grid;
 use crate::read::dialect::Syntax;
 use crate::read::fields::fit;
 use crate::read::formats::csv::fast::{Columns, whole_cell};
 use crate::read::formats::json::fast::{ObjectLayouts, whole_value};
 use crate::read::formats::json::split::Member;
-use crate::read::schema::{Slots, slot};
+use crate::read::formats::typed;
+use crate::read::schema::{Schema, Slots, slot};
 
 /// A lesson costs several general parses, so after the first few only one record in this many
 /// is learned from. That bounds the loss on a file with nothing to learn.
@@ -32,15 +33,21 @@ pub struct FastPath {
 pub enum Layout {
     Csv(Columns),
     Json(ObjectLayouts),
+    Typed(Slots),
 }
 
 impl FastPath {
-    pub fn new(syntax: &Syntax, slots: &Slots) -> Self {
-        let layout = match syntax {
-            Syntax::Csv { delimiter, escape, names, is_spaced } => {
-                Layout::Csv(Columns::new(*delimiter, *escape, names.len(), *is_spaced, slots))
-            }
+    pub fn new(schema: &Schema) -> Self {
+        let layout = match &schema.syntax {
+            Syntax::Csv { delimiter, escape, names, is_spaced } => Layout::Csv(Columns::new(
+                *delimiter,
+                *escape,
+                names.len(),
+                *is_spaced,
+                &schema.slots,
+            )),
             Syntax::Json { .. } => Layout::Json(ObjectLayouts::default()),
+            Syntax::Typed => Layout::Typed(schema.slots.clone()),
         };
         Self { layout, stencils: Stencils::default(), credit: FREE_LESSONS * LESSON_COST, pause: 0 }
     }
@@ -63,6 +70,10 @@ impl FastPath {
                 columns.read(simd, buffer, record, fit(extents, columns.count), &mut board)?
             }
             Layout::Json(layouts) => layouts.read(simd, buffer, record, extents, &mut board)?,
+            Layout::Typed(slots) => {
+                let extents = fit(extents, typed::values(buffer, record.clone()).count());
+                typed::read(simd, buffer, record, extents, (slots.fields[slot::BOARD], &mut board))?
+            }
         }
         Some(self.stencils.latest().spelled)
     }
@@ -73,6 +84,7 @@ impl FastPath {
         match &self.layout {
             Layout::Csv(columns) => &columns.slots,
             Layout::Json(layouts) => &layouts.latest().slots,
+            Layout::Typed(slots) => slots,
         }
     }
 
@@ -94,6 +106,13 @@ impl FastPath {
                 if let Some(member) = members.get(board) {
                     layouts.learn(record, members, slots);
                     self.stencils.learn(&record[member.range.clone()], notation, whole_value);
+                }
+            }
+            Layout::Typed(_) => {
+                if let Some(extent) = typed::values(record, 0..record.len()).nth(board) {
+                    let whole_text = |raw: &[u8]| Some(Extent::new(0..raw.len(), Form::Text));
+                    let as_value = if extent.form == Form::Text { whole_text } else { whole_value };
+                    self.stencils.learn(extent.value(record).bytes, notation, as_value);
                 }
             }
         }

@@ -7,6 +7,7 @@ use super::stencil::{BoardReader, MixedStencil, SameStencil, Streaks};
 use crate::notation::value::Extent;
 use crate::puzzles::common::stack::Stack;
 use crate::read::cut::span::Span;
+use crate::read::formats::typed;
 use crate::read::schema::slot;
 
 /// After this many boards in a row that could have shared a series, more are expected.
@@ -86,25 +87,25 @@ impl Layout {
         records: impl Iterator<Item = ((&'a Span, &'a mut [Extent]), impl BoardReader)>,
     ) -> usize {
         let mut count = 0;
-        // A loop for each syntax, so that neither asks again which it is.
-        match self {
-            Self::Csv(columns) => {
-                for ((span, extents), mut board) in records {
-                    if columns.read(simd, buffer, span.range(), extents, &mut board).is_none() {
-                        break;
-                    }
-                    count += 1;
+        for ((span, extents), mut board) in records {
+            let record = span.range();
+            let read = match self {
+                Self::Csv(columns) => columns.read(simd, buffer, record, extents, &mut board),
+                Self::Json(layouts) => {
+                    layouts.latest().read(simd, buffer, record, extents, &mut board)
                 }
+                Self::Typed(slots) => typed::read(
+                    simd,
+                    buffer,
+                    record,
+                    extents,
+                    (slots.fields[slot::BOARD], &mut board),
+                ),
+            };
+            if read.is_none() {
+                break;
             }
-            Self::Json(layouts) => {
-                let layout = layouts.latest();
-                for ((span, extents), mut board) in records {
-                    if layout.read(simd, buffer, span.range(), extents, &mut board).is_none() {
-                        break;
-                    }
-                    count += 1;
-                }
-            }
+            count += 1;
         }
         count
     }

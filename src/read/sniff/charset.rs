@@ -1,12 +1,12 @@
 //! Which encoding a name or some bytes stand for.
 
 use chardetng::{EncodingDetector, Iso2022JpDetection, Utf8Detection};
-use encoding_rs::{EUC_KR, Encoding, SHIFT_JIS, UTF_16BE, UTF_16LE, WINDOWS_1252};
+use encoding_rs::{EUC_KR, Encoding, SHIFT_JIS, WINDOWS_1252};
 
-use crate::report::failure::Failure;
+use crate::report::words::Flaw;
 
 /// Takes the web's labels and Python's codec names.
-pub fn encoding_named(name: &str) -> Result<&'static Encoding, Failure> {
+pub fn encoding_named(name: &str) -> Result<&'static Encoding, Flaw> {
     let bare = name.to_ascii_lowercase().replace(['-', '_', ' '], "");
     let label = match &*bare {
         "utf8sig" | "u8" => "utf-8",
@@ -30,21 +30,8 @@ pub fn encoding_named(name: &str) -> Result<&'static Encoding, Failure> {
     let known =
         labels.iter().find_map(|label| Encoding::for_label_no_replacement(label.as_bytes()));
     known.ok_or_else(|| {
-        Failure::Options(format!(
-            "unknown encoding {name}; try utf-8, utf-16le, utf-16be, cp949 or windows-1252"
-        ))
+        format!("unknown encoding {name}; try utf-8, utf-16le, utf-16be, cp949 or windows-1252")
     })
-}
-
-/// UTF-16 with no byte order mark shows as a zero in every other byte.
-pub fn unmarked_utf16(start: &[u8]) -> Option<&'static Encoding> {
-    let zeros = |first| start.iter().skip(first).step_by(2).filter(|&&byte| byte == 0).count();
-    let stands_out = |many: usize, few: usize| many > start.len() / 8 && many > 8 * few;
-    match (zeros(0), zeros(1)) {
-        (even, odd) if stands_out(odd, even) => Some(UTF_16LE),
-        (even, odd) if stands_out(even, odd) => Some(UTF_16BE),
-        _ => None,
-    }
 }
 
 /// Legacy text is valid UTF-8 only by chance, so a few bad bytes among good ones are damage.

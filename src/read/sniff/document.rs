@@ -1,82 +1,131 @@
 //! Tells a JSON document that holds records from an object that is one.
 
+use super::head::{Head, Sample};
+use super::layout::{Refusal, Shared, Wrapper};
 use super::look::{Look, is_never_board, is_valid_alone, look};
 use super::objects::{could_be_flat_boards, starts_object};
-use super::sample::Wanted;
 use crate::notation::board::parse_board;
 use crate::notation::spelling;
 use crate::puzzles::common::grid::Grid;
+use crate::puzzles::common::states::check_states;
+use crate::puzzles::list::Kind;
 use crate::read::formats::document::columns::split_parts;
 use crate::read::formats::json::outline::{Part, ValueEnd, parts_of};
 use crate::read::names::{MAX_FIELDS, same_name};
 use crate::read::options::ReadOptions;
+use crate::read::request::Request;
 use crate::report::words::{Flaw, listed};
 
 /// JSON by column must be held whole. This is the limit for that.
-pub const MOST_HELD: usize = 32 << 20;
+const MOST_HELD: usize = 32 << 20;
 /// A shorter document is seen whole before its key is chosen.
 const LEAST_STREAMED: usize = 1 << 20;
+/// The first shows a second line in most JSONL.
+const SAMPLES: [usize; 8] =
+    [4 << 10, 16 << 10, 64 << 10, 256 << 10, LEAST_STREAMED, 4 << 20, 16 << 20, MOST_HELD + 1];
 /// How many objects deep a list of records is looked for, and how many of its items are looked at.
 const DEEPEST: usize = 3;
 const FIRST_ITEMS: usize = 8;
 
-#[derive(PartialEq)]
-pub enum Layout {
-    /// The text needs no rewriting.
+enum Shape {
+    /// The text is records as it stands.
     Plain,
-    /// The records are the list under this key.
     Under(String),
     Columns,
 }
 
-#[derive(Clone, Copy)]
-pub struct Chooser<'a> {
-    pub options: &'a ReadOptions,
-    pub wanted: &'a Wanted,
+/// `None` if the text is no document.
+pub fn sniff(head: &Head, request: &Request) -> Result<Option<Wrapper>, Refusal> {
+    head.look(&SAMPLES, request, |sample| {
+        let shape = Chooser::new(request).choose(sample)?;
+        Ok(shape.map(|shape| match shape {
+            Shape::Plain => None,
+            Shape::Under(key) => Some(Wrapper::UnderKey(key, shared_fields(sample))),
+            Shape::Columns => Some(Wrapper::Columns),
+        }))
+    })
 }
 
-impl Chooser<'_> {
-    /// The layout of the text that starts with `head`, or `None` if more must be read.
-    pub fn choose(self, head: &[u8], is_whole: bool) -> Result<Option<Layout>, Flaw> {
-        let text = head.trim_ascii_start();
-        let can_grow = !is_whole && head.len() <= MOST_HELD;
-        if can_grow && matches!(text.trim_ascii_end(), b"" | b"{") {
+fn shared_fields(sample: Sample<'_>) -> Shared {
+    let members = parts_of(sample.text.trim_ascii_start()).filter(|member| member.is_whole);
+    let chooser = Chooser::new(sample.request);
+    members.fold(Shared::default(), |shared, member| chooser.adopt(shared, &member.name(), member))
+}
+
+#[derive(Clone, Copy)]
+pub struct Chooser<'a> {
+    options: &'a ReadOptions,
+    request: &'a Request,
+}
+
+impl<'r> Chooser<'r> {
+    pub fn new(request: &'r Request) -> Self {
+        Self { options: &request.options, request }
+    }
+
+    /// `None` if more must be read.
+    fn choose(self, sample: Sample<'_>) -> Result<Option<Shape>, Flaw> {
+        let text = sample.text.trim_ascii_start();
+        if sample.can_grow && matches!(text.trim_ascii_end(), b"" | b"{") {
             return Ok(None);
         }
         if !starts_object(text) {
-            return Ok(Some(Layout::Plain));
+            return Ok(Some(Shape::Plain));
         }
-        let may_stream = is_whole || head.len() >= LEAST_STREAMED;
+        let may_stream = sample.is_whole || sample.text.len() >= LEAST_STREAMED;
         if let Some(key) = &self.options.records {
-            return Ok(may_stream.then(|| Layout::Under(key.clone())));
+            return Ok(may_stream.then(|| Shape::Under(key.clone())));
         }
 
         let mut end = ValueEnd::default();
         let length = end.find(text);
         let is_followed = length.is_some_and(|length| !text[length..].trim_ascii().is_empty());
         if end.is_broken || is_followed {
-            return Ok(Some(Layout::Plain));
+            return Ok(Some(Shape::Plain));
         }
         let members: Vec<_> = parts_of(text).take(MAX_FIELDS).collect();
-        let is_one_record =
-            self.board_among(&members).is_some_and(|board| !board.is_list() && !board.is_object());
-        match self.layout_of(&members) {
-            _ if is_one_record => Ok(Some(Layout::Plain)),
-            Ok(Layout::Plain) if length.is_some() => Ok(Some(Layout::Plain)),
-            Ok(Layout::Under(key)) if may_stream => Ok(Some(Layout::Under(key))),
-            _ if can_grow => Ok(None),
-            Ok(Layout::Columns) if !is_whole => Err(too_large()),
-            Ok(Layout::Plain) if !is_whole && self.starts_long_column(&members) => Err(too_large()),
-            layout => layout.map(Some),
+        if self.board_among(&members).is_some_and(|board| !board.is_list() && !board.is_object()) {
+            return Ok(Some(Shape::Plain));
+        }
+
+        let shape = self.shape_of(&members);
+        let is_final = match shape {
+            Ok(Shape::Plain) => length.is_some(),
+            Ok(Shape::Under(_)) => may_stream,
+            Ok(Shape::Columns) | Err(_) => false,
+        };
+        if is_final || sample.is_whole {
+            return shape.map(Some);
+        }
+        if sample.can_grow {
+            return Ok(None);
+        }
+        // The object goes on past all that can be held.
+        match shape? {
+            Shape::Plain if !starts_long_column(&members) => Ok(Some(Shape::Plain)),
+            _ => Err(too_large()),
         }
     }
 
-    fn layout_of(self, members: &[Part<'_>]) -> Result<Layout, Flaw> {
+    /// `shared`, with what one more member of the document says. A flag wins over it.
+    pub fn adopt(self, mut shared: Shared, name: &str, member: Part<'_>) -> Shared {
+        let ReadOptions { puzzle, states, cells, .. } = self.options;
+        if same_name(name, "kind") && puzzle.is_none() {
+            shared.puzzle = Kind::named(&member.value().text());
+        }
+        if same_name(name, "states") && states.is_none() && cells.is_none() {
+            let count = member.value().count().ok().flatten();
+            shared.states = count.and_then(|states| check_states(states).ok());
+        }
+        shared
+    }
+
+    fn shape_of(self, members: &[Part<'_>]) -> Result<Shape, Flaw> {
         if self.is_pandas(members) {
-            return Ok(Layout::Columns);
+            return Ok(Shape::Columns);
         }
         if let Some(board) = self.board_among(members) {
-            return self.layout_with_board(board, members);
+            return self.shape_with_board(board, members);
         }
         let mut keys = Vec::new();
         for &member in members {
@@ -87,17 +136,17 @@ impl Chooser<'_> {
             || keys.len() == 1 && members.len() > 1 && are_equal_lists(members);
         match &keys[..] {
             _ if are_columns && !members.iter().any(has_objects) && are_equal_lists(members) => {
-                Ok(Layout::Columns)
+                Ok(Shape::Columns)
             }
-            [key] => Ok(Layout::Under(key.clone())),
-            [] => self.refuse_flat_boards(members).map(|()| Layout::Plain),
+            [key] => Ok(Shape::Under(key.clone())),
+            [] => self.refuse_flat_boards(members).map(|()| Shape::Plain),
             _ => Err(several_keys(&keys)),
         }
     }
 
-    fn layout_with_board(self, board: Part<'_>, members: &[Part<'_>]) -> Result<Layout, Flaw> {
+    fn shape_with_board(self, board: Part<'_>, members: &[Part<'_>]) -> Result<Shape, Flaw> {
         if !board.is_list() || !self.is_wanted_whole(&board.name()) {
-            return Ok(Layout::Plain);
+            return Ok(Shape::Plain);
         }
         // The rows of one board have no row breaks.
         let has_rows = |item: Part<'_>| {
@@ -105,11 +154,11 @@ impl Chooser<'_> {
                 spelling::parse(item.value(), self.options.notation(), &mut Grid::default());
             item.is_whole && spelled.is_ok_and(|spelled| !spelled.flat)
         };
-        let has_board = self.wanted.in_place_of_board.is_empty();
+        let has_board = self.request.in_place_of_board.is_empty();
         if self.has_column_of_ids(members)
             || has_board && board.parts().take(FIRST_ITEMS).any(has_rows)
         {
-            return Ok(Layout::Columns);
+            return Ok(Shape::Columns);
         }
         let is_other =
             |member: &&Part<'_>| member.key != board.key && !is_never_board(&member.name());
@@ -128,7 +177,7 @@ impl Chooser<'_> {
                     listed([other.name()])
                 ))
             }
-            _ => Ok(Layout::Plain),
+            _ => Ok(Shape::Plain),
         }
     }
 
@@ -153,7 +202,7 @@ impl Chooser<'_> {
 
     /// The member that is the board, or that a dotted name for it reaches into.
     fn board_among<'a>(self, members: &[Part<'a>]) -> Option<Part<'a>> {
-        let names = self.wanted.names(self.options);
+        let names = self.request.names();
         let mut starts =
             names.iter().flat_map(|name| [name, name.split('.').next().unwrap_or(name)]);
         starts
@@ -161,7 +210,7 @@ impl Chooser<'_> {
     }
 
     pub fn is_wanted_whole(self, name: &str) -> bool {
-        self.wanted.names(self.options).iter().any(|wanted| same_name(wanted, name))
+        self.request.names().iter().any(|wanted| same_name(wanted, name))
     }
 
     /// One record has no list for an id, a kind or its states.
@@ -172,12 +221,6 @@ impl Chooser<'_> {
 
     fn has_column_of_ids(self, members: &[Part<'_>]) -> bool {
         members.iter().any(|&member| self.is_column_of_ids(&member.name(), member))
-    }
-
-    /// Whether all that has come is columns, which may lead up to that of the boards.
-    fn starts_long_column(self, members: &[Part<'_>]) -> bool {
-        let is_long = |member: &Part<'_>| member.parts().nth(MAX_FIELDS).is_some();
-        members.first().is_some_and(is_long)
     }
 
     /// Adds to `keys` each list of records that `part` is or holds.
@@ -211,7 +254,7 @@ impl Chooser<'_> {
         let value = item.value();
         let has_given_size = || self.options.size.is_some() && is_valid_alone(value, self.options);
         item.is_whole
-            && self.wanted.may_infer(self.options)
+            && self.request.may_infer()
             && match look(value, self.options) {
                 Look::Rows => true,
                 Look::Flat => has_given_size(),
@@ -230,7 +273,7 @@ impl Chooser<'_> {
             _ => false,
         };
         self.board_among(&members).is_some()
-            || self.wanted.may_infer(self.options) && members.iter().any(is_board)
+            || self.request.may_infer() && members.iter().any(is_board)
     }
 
     /// A list of flat boards could also be the rows of one, and surely is if they make a square.
@@ -238,7 +281,7 @@ impl Chooser<'_> {
         let is_in_doubt = |member: &&Part<'_>| {
             let board =
                 || parse_board(member.value(), self.options.notation(), &self.options.hints());
-            self.wanted.may_infer(self.options)
+            self.request.may_infer()
                 && could_be_flat_boards(member.text, self.options)
                 && !board().is_ok_and(|board| board.rows() == board.cols())
         };
@@ -250,6 +293,12 @@ impl Chooser<'_> {
             None => Ok(()),
         }
     }
+}
+
+/// Whether all that has come is columns, which may lead up to that of the boards.
+fn starts_long_column(members: &[Part<'_>]) -> bool {
+    let is_long = |member: &Part<'_>| member.parts().nth(MAX_FIELDS).is_some();
+    members.first().is_some_and(is_long)
 }
 
 /// A long key is repeated in the name of all that lies under it, so only its start is kept.

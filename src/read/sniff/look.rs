@@ -7,8 +7,10 @@ use crate::notation::value::Value;
 use crate::notation::{board, spelling};
 use crate::puzzles::board::Board;
 use crate::puzzles::common::states::STATES;
+use crate::read::dialect::{Dialect, no_field};
 use crate::read::names::same_name;
 use crate::read::options::{InputFormat, ReadOptions};
+use crate::read::request::Request;
 use crate::report::words::{Flaw, listed};
 
 /// Fields that can look like boards and never are.
@@ -82,7 +84,7 @@ fn is_built_like_a_board(text: &[u8]) -> bool {
 }
 
 /// How many of a field's values have each look, blank ones left out.
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub struct Looks([usize; 5]);
 
 impl Looks {
@@ -102,31 +104,50 @@ impl Looks {
     }
 }
 
-/// The index of the one field that holds boards, if there is one.
-pub fn board_field(fields: &[(&str, Looks)], options: &ReadOptions) -> Result<Option<usize>, Flaw> {
+/// The index of the one field that holds boards, when none has a name that `request` looks for.
+pub fn board_field(names: &[&str], looks: &[Looks], request: &Request) -> Result<usize, Flaw> {
+    if !request.may_infer() {
+        return Err(no_field(&request.names().join(" or "), names.iter().copied()));
+    }
+    let options = &request.options;
+    let looks = &looks[..looks.len().min(names.len())];
+    let may_be_list = looks.len() == 1;
     let is_list = options.format == Some(InputFormat::Text);
-    let has_rows = fields.iter().any(|(_, looks)| looks.at_least(Look::Rows) > 0);
+    let has_rows = looks.iter().any(|looks| looks.at_least(Look::Rows) > 0);
     let surest_first: [&dyn Fn(&Looks) -> bool; 3] = [
         &|looks| looks.against_rest(Look::Rows).is_gt(),
         &|looks| {
             has_rows && looks.at_least(Look::Flat) > 0 || looks.against_rest(Look::Date).is_ge()
         },
-        &|looks| fields.len() == 1 && (is_list || looks.at_least(Look::Maybe) > 0),
+        &|looks| may_be_list && (is_list || looks.at_least(Look::Maybe) > 0),
     ];
     let is_id = |name| options.id_field.as_ref().is_some_and(|id| same_name(name, id));
-    let may_hold_boards = |&at: &usize| !is_never_board(fields[at].0) && !is_id(fields[at].0);
+    let may_hold_boards = |&at: &usize| !is_never_board(names[at]) && !is_id(names[at]);
     for holds_boards in surest_first {
-        let candidates = (0..fields.len()).filter(may_hold_boards);
-        let found: Vec<_> = candidates.filter(|&at| holds_boards(&fields[at].1)).collect();
+        let candidates = (0..looks.len()).filter(may_hold_boards);
+        let found: Vec<_> = candidates.filter(|&at| holds_boards(&looks[at])).collect();
         if found.len() > 1 {
-            let names = listed(found.iter().map(|&at| fields[at].0));
+            let names = listed(found.iter().map(|&at| names[at]));
             return Err(format!(
                 "several fields hold boards ({names}); choose one with --board-field"
             ));
         }
         if let [field] = found[..] {
-            return Ok(Some(field));
+            return Ok(field);
         }
     }
-    Ok(None)
+    Err(format!(
+        "no field holds boards; name it with --board-field, or their symbols with --cells \
+         (the fields are: {})",
+        listed(names)
+    ))
+}
+
+/// Takes the boards from the field that looks like them. `looks` are those of the dialect's fields.
+pub fn infer_board(dialect: &mut Dialect, looks: &[Looks], request: &Request) -> Result<(), Flaw> {
+    let names: Vec<_> = dialect.field_names().collect();
+    let name = names[board_field(&names, looks, request)?].to_owned();
+    dialect.notes.push(format!("reading boards from the field {name}"));
+    dialect.board_names.push(name);
+    Ok(())
 }

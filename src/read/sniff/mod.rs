@@ -1,54 +1,107 @@
-//! Works out, once per file and from its first records, how the file is to be read.
+//! The one place that decides how a source is read. It reads nothing itself.
 //!
 //! 1. What is named beats what is inferred: a flag, then a name in the file, then the cells' look.
 //! 2. A line that could be a record is never passed over: it gets a row, or the file is refused.
-//! 3. Whatever was inferred or passed over goes into the dialect's notes.
+//! 3. Whatever was inferred or passed over is told to the user.
 
+pub mod bytes;
 pub mod charset;
 pub mod document;
 pub mod grids;
+pub mod head;
 pub mod header;
+pub mod layout;
 pub mod look;
 pub mod objects;
 pub mod row_look;
-pub mod sample;
 pub mod table;
+#[cfg(test)]
+pub mod tests;
 
-use super::cut::span::PADDING;
+use self::head::{Head, Layer, Sample};
+use self::layout::{Layout, Refusal, Wrapper};
+use super::cut::span::MAX_RECORD;
 use super::dialect::Dialect;
-use super::options::ReadOptions;
-use super::sniff::sample::{Refusal, Sample, Wanted};
-use crate::report::words::{Flaw, listed};
+use super::options::InputFormat;
+use super::request::Request;
 
-/// `head` is the start of a file in UTF-8, or all of it if `is_whole`. It comes back unchanged.
-pub fn detect(
-    head: &mut Vec<u8>,
-    is_whole: bool,
-    can_grow: bool,
-    options: &ReadOptions,
-    wanted: &Wanted,
-) -> Result<Dialect, Refusal> {
-    let len = head.len();
-    head.resize(len + PADDING, 0);
-    let sample = Sample { padded: head, len, is_whole, can_grow, options, wanted };
-    let detected = objects::framing(&sample).and_then(|framing| match framing {
-        Some(framing) => objects::detect(&sample, framing),
-        None => table::detect(&sample),
-    });
-    head.truncate(len);
-    let dialect = detected?;
-    check_named_fields(&dialect, options).map_err(Refusal::Because)?;
-    Ok(dialect)
+const FIRST_SAMPLE: usize = 256 << 10;
+/// The last has room for the longest record, and for a sample after it.
+const SAMPLES: [usize; 4] = [FIRST_SAMPLE, 2 << 20, MAX_RECORD, MAX_RECORD + 2 * FIRST_SAMPLE];
+
+pub fn sniff(head: &Head, request: &Request) -> Result<Layout, Refusal> {
+    if matches!(head.layer, Layer::Source | Layer::Decompressed) {
+        return head.look(&[512], request, |Sample { text, is_early, .. }| {
+            // A whole line shows that the source is text, and how that is encoded.
+            let is_enough = !is_early || text.len() >= 4 && text.contains(&b'\n');
+            Ok(is_enough.then(|| bytes::sniff(head, text, &request.options)).transpose()?)
+        });
+    }
+    // A piece of JSONL could look like a document.
+    let given = request.dialects.first();
+    let is_plain_piece = given.is_some_and(|dialect| !dialect.is_rewritten);
+    if head.layer == Layer::Text
+        && !is_plain_piece
+        && let Some(wrapper) = wrapper_of_text(head, request)?
+    {
+        return Ok(Layout::Wrapped(wrapper));
+    }
+    match given {
+        Some(dialect) => Ok(Layout::Records(dialect.clone())),
+        None => head.look(&SAMPLES, request, |sample| records(head, sample)),
+    }
 }
 
-/// Fails if a flag names a field that the file lacks.
-pub fn check_named_fields(dialect: &Dialect, options: &ReadOptions) -> Result<(), Flaw> {
-    let mut named = options.id_field.iter().chain(&options.states_field);
-    match named.find(|name| dialect.field(name).is_none()) {
-        Some(name) if !dialect.fields.is_empty() => Err(format!(
-            "no field is named {name} (the fields are: {})",
-            listed(dialect.field_names())
-        )),
-        _ => Ok(()),
+fn wrapper_of_text(head: &Head, request: &Request) -> Result<Option<Wrapper>, Refusal> {
+    match request.options.format {
+        Some(InputFormat::Blocks) => Ok(Some(Wrapper::Grids)),
+        Some(InputFormat::Jsonl) if request.options.records.is_some() => {
+            document::sniff(head, request)
+        }
+        None | Some(InputFormat::Json) => document::sniff(head, request),
+        Some(_) => Ok(None),
     }
+}
+
+fn records(head: &Head, sample: Sample<'_>) -> Result<Option<Layout>, Refusal> {
+    if sample.is_early {
+        return Ok(settled_dialect(head, sample).map(Layout::Records));
+    }
+    let first_line = memchr::memchr2(b'\n', b'\r', sample.text).unwrap_or(sample.text.len());
+    if !sample.is_whole
+        && first_line > MAX_RECORD + FIRST_SAMPLE
+        && !objects::is_one_array(&sample.text[..FIRST_SAMPLE], &sample.request.options)
+    {
+        return Ok(Some(Layout::Wrapped(Wrapper::LongFirstLine)));
+    }
+    Ok(dialect(head, sample)?.map(Layout::Records))
+}
+
+/// The dialect, if the whole lines so far settle it and the types of the kept fields.
+fn settled_dialect(head: &Head, sample: Sample<'_>) -> Option<Dialect> {
+    let text = &sample.text[..=memchr::memrchr(b'\n', sample.text)?];
+    let dialect = dialect(head, Sample { text, can_grow: false, ..sample }).ok()??;
+    let Request { kept, keeps_all, .. } = sample.request;
+    let has_type = |name: &String| {
+        dialect.field(name).is_some_and(|field| field.has_strings || field.has_others)
+    };
+    let has_columns = dialect.fields_are_complete || !keeps_all && kept.iter().all(has_type);
+    (dialect.is_settled && has_columns).then_some(dialect)
+}
+
+/// `None` if the sample holds too few records to tell.
+fn dialect(head: &Head, sample: Sample<'_>) -> Result<Option<Dialect>, Refusal> {
+    let json_framing = match head.layer {
+        Layer::Rewritten(framing) => Some(framing),
+        _ => objects::framing(sample)?,
+    };
+    let sniffed = match json_framing {
+        Some(framing) => objects::sniff(sample, framing)?,
+        None => table::sniff(sample, &head.name)?,
+    };
+    let Some(mut dialect) = sniffed else { return Ok(None) };
+    dialect.check_named_fields(&sample.request.options)?;
+    dialect.is_rewritten = matches!(head.layer, Layer::Rewritten(_));
+    dialect.last_heading_line += head.lines_before;
+    Ok(Some(dialect))
 }

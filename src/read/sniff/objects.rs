@@ -1,7 +1,7 @@
 //! Whether a file is JSON, how it is cut, and its fields.
 
-use super::look::{Look, Looks, board_field, is_valid_alone, look};
-use super::sample::{Refusal, Sample};
+use super::head::Sample;
+use super::look::{Look, Looks, infer_board, is_valid_alone, look};
 use crate::notation::spelling;
 use crate::notation::value::{Extent, Value};
 use crate::puzzles::common::grid::Grid;
@@ -11,28 +11,29 @@ use crate::read::formats::json::outline::{Part, ValueEnd, parts_of};
 use crate::read::formats::json::split as json;
 use crate::read::formats::json::split::Member;
 use crate::read::options::{InputFormat, ReadOptions};
-use crate::report::words::listed;
+use crate::report::words::Flaw;
 
 /// Records read for their fields, unless the file is small enough to be read whole.
 const SAMPLED_RECORDS: usize = 256;
 
 /// How the file is cut, if it is JSON.
-pub fn framing(sample: &Sample<'_>) -> Result<Option<Framing>, Refusal> {
-    let text = sample.text().trim_ascii_start();
+pub fn framing(sample: Sample<'_>) -> Result<Option<Framing>, Flaw> {
+    let options = &sample.request.options;
+    let text = sample.text.trim_ascii_start();
     let lines = text.split(|byte| b"\r\n".contains(byte)).map(<[u8]>::trim_ascii);
     let lines: Vec<_> = lines.filter(|line| !line.is_empty()).take(100).collect();
     let objects = lines.iter().filter(|line| starts_object(line)).count();
-    Ok(match sample.options.format {
+    Ok(match options.format {
         Some(InputFormat::Jsonl) => Some(Framing::Lines),
         Some(InputFormat::Json) if text.starts_with(b"[") => Some(Framing::Elements),
         Some(InputFormat::Json) => Some(Framing::Values),
         Some(_) => None,
-        None if is_one_array(text, sample.options) => Some(Framing::Elements),
+        None if is_one_array(text, options) => Some(Framing::Elements),
         None if text.starts_with(b"[") && json::check(text).is_ok() => {
-            if could_be_flat_boards(text, sample.options) {
+            if could_be_flat_boards(text, options) {
                 let cause = "the list could hold a board each, or the rows of one; give --input-format json \
                              for a board each, or the one board's --size";
-                return Err(Refusal::Because(cause.into()));
+                return Err(cause.into());
             }
             (lines.len() > 1).then_some(Framing::Values)
         }
@@ -78,67 +79,54 @@ fn first_items(text: &[u8]) -> Vec<Value<'_>> {
     items.take_while(|item| json::check(item.text).is_ok()).map(Part::value).collect()
 }
 
-pub fn detect(sample: &Sample<'_>, framing: Framing) -> Result<Dialect, Refusal> {
+/// `None` if the sample holds too few records to tell.
+pub fn sniff(sample: Sample<'_>, framing: Framing) -> Result<Option<Dialect>, Flaw> {
+    let request = sample.request;
     let (spans, lost) = sample.cut(framing);
     if lost.is_none() && sample.is_too_short(&spans) {
-        return Err(Refusal::NeedsMore);
+        return Ok(None);
     }
-    let mut dialect = sample.dialect(framing, Syntax::Json { bare: false });
-    let wanted = sample.wanted_names();
-    let has_wanted = |dialect: &Dialect| wanted.iter().any(|name| dialect.field(name).is_some());
-    let first = if sample.is_whole { spans.len() } else { spans.len().min(SAMPLED_RECORDS) };
-    let mut sound_records = list_fields(sample, &spans[..first], &mut dialect);
-    if !has_wanted(&dialect) {
-        sound_records += list_fields(sample, &spans[first..], &mut dialect);
+    let mut dialect = request.dialect(framing, Syntax::Json { bare: false });
+    let sampled = if sample.is_whole { spans.len() } else { spans.len().min(SAMPLED_RECORDS) };
+    let (first, later) = spans.split_at(sampled);
+    let mut sound = each_member(sample, first, |member, value| dialect.add_member(member, value));
+    if !request.is_met_by(&dialect) {
+        sound += each_member(sample, later, |member, value| dialect.add_member(member, value));
     }
+    let is_named = request.is_met_by(&dialect);
     dialect.fields_are_complete = sample.is_whole;
     // After a damaged first line, it takes a count of the lines to say that they are JSON.
-    dialect.is_settled = has_wanted(&dialect)
-        && (starts_object(sample.text().trim_ascii_start()) || framing != Framing::Lines);
+    let starts_soundly = starts_object(sample.text.trim_ascii_start()) || framing != Framing::Lines;
+    dialect.is_settled = is_named && starts_soundly;
 
     if dialect.fields.is_empty() {
-        dialect.syntax = Syntax::Json { bare: sample.may_infer() };
-    } else if !has_wanted(&dialect) && sound_records > 0 {
-        let name = infer_board(sample, &spans[..first], &dialect)?;
-        dialect.notes.push(format!("reading boards from the field {name}"));
-        dialect.board_names.push(name);
+        dialect.syntax = Syntax::Json { bare: request.may_infer() };
+    } else if !is_named && sound > 0 {
+        let mut looks = vec![Looks::default(); dialect.fields.len()];
+        each_member(sample, first, |member, value| {
+            if let Some(place) = dialect.place_of(&member.name) {
+                looks[place].add(value, &request.options);
+            }
+        });
+        infer_board(&mut dialect, &looks, request)?;
     }
-    Ok(dialect)
+    Ok(Some(dialect))
 }
 
 /// Calls `visit` with each member of each record, and returns how many records were sound.
 fn each_member(
-    sample: &Sample<'_>,
+    sample: Sample<'_>,
     spans: &[Span],
     mut visit: impl FnMut(&Member, Value<'_>),
 ) -> usize {
     let mut members = Vec::new();
-    let paths = sample.wanted.paths(sample.options);
+    let paths = sample.request.paths();
     let mut sound = 0;
-    for record in spans.iter().map(|span| &sample.text()[span.range()]) {
+    for record in spans.iter().map(|span| &sample.text[span.range()]) {
         sound += usize::from(json::split(record, &paths, &mut members).is_ok());
         for member in &members {
             visit(member, Extent::of_json(record, member.range.clone()).value(record));
         }
     }
     sound
-}
-
-fn list_fields(sample: &Sample<'_>, spans: &[Span], dialect: &mut Dialect) -> usize {
-    each_member(sample, spans, |member, value| dialect.add_member(member, value))
-}
-
-fn infer_board(sample: &Sample<'_>, spans: &[Span], dialect: &Dialect) -> Result<String, Refusal> {
-    let mut fields: Vec<_> = dialect.field_names().map(|name| (name, Looks::default())).collect();
-    each_member(sample, spans, |member, value| {
-        if sample.may_infer()
-            && let Some(place) = dialect.place_of(&member.name)
-        {
-            fields[place].1.add(value, sample.options);
-        }
-    });
-    match board_field(&fields, sample.options).map_err(Refusal::Because)? {
-        Some(field) => Ok(fields[field].0.into()),
-        None => Err(sample.nothing_found(&listed(dialect.field_names()))),
-    }
 }

@@ -3,10 +3,11 @@
 use std::collections::HashSet;
 
 use super::grids::{GRID_ADVICE, looks_like_grids};
+use super::head::Sample;
 use super::header;
 use super::header::SampleRow;
+use super::layout::Refusal;
 use super::look::{Look, Looks, board_field};
-use super::sample::{Refusal, Sample};
 use crate::notation::value::Value;
 use crate::read::cut::span::{Framing, Lost};
 use crate::read::dialect::{Dialect, Syntax};
@@ -14,7 +15,8 @@ use crate::read::formats::csv::quotes::needs_escape;
 use crate::read::formats::csv::split::Splitter;
 use crate::read::names::same_name;
 use crate::read::options::{Header, InputFormat};
-use crate::report::words::{counted, excerpt, listed};
+use crate::read::request::Request;
+use crate::report::words::{Flaw, counted, excerpt, listed};
 
 /// Plain text is read as CSV whose delimiter is one that nobody types.
 const NO_DELIMITER: u8 = 0x1F;
@@ -23,7 +25,8 @@ const SAMPLED_ROWS: usize = 100;
 
 /// The first rows of the file under one delimiter.
 struct TableSample<'a> {
-    sample: &'a Sample<'a>,
+    text: &'a [u8],
+    request: &'a Request,
     delimiter: u8,
     escape: Option<u8>,
     /// The last line that is not in `rows`: a `sep=` line, or the one above `--header`.
@@ -34,24 +37,35 @@ struct TableSample<'a> {
     lost: Option<Lost>,
 }
 
-pub fn detect(sample: &Sample<'_>) -> Result<Dialect, Refusal> {
-    let announced = announced_delimiter(sample.text());
-    let given = sample.options.delimiter.or(match sample.options.format {
+/// `None` if the sample holds too few records to tell.
+pub fn sniff(sample: Sample<'_>, name: &str) -> Result<Option<Dialect>, Refusal> {
+    let options = &sample.request.options;
+    let announced = announced_delimiter(sample.text);
+    let given = options.delimiter.or(match options.format {
         Some(InputFormat::Tsv) => Some(b'\t'),
         Some(InputFormat::Text) => Some(NO_DELIMITER),
         _ => announced,
     });
     let read = |delimiter| TableSample::new(sample, delimiter, announced.is_some());
-    let mut best = read(given.unwrap_or(DELIMITERS[0]))?;
+    let Some(mut best) = read(given.unwrap_or(DELIMITERS[0])) else { return Ok(None) };
     for &delimiter in &DELIMITERS[1..] {
-        if given.is_none() && (delimiter == NO_DELIMITER || sample.text().contains(&delimiter)) {
-            let table = read(delimiter)?;
+        if given.is_none() && (delimiter == NO_DELIMITER || sample.text.contains(&delimiter)) {
+            let Some(table) = read(delimiter) else { return Ok(None) };
             if table.rank() > best.rank() {
                 best = table;
             }
         }
     }
-    best.dialect().map_err(|refusal| best.lost.map_or(refusal, Refusal::Lost))
+    let mut dialect =
+        best.dialect().map_err(|cause| best.lost.map_or(cause.into(), Refusal::Lost))?;
+    // A single column with no header is a table only if its name says so.
+    dialect.is_table |= is_named_csv(name);
+    Ok(Some(dialect))
+}
+
+fn is_named_csv(path: &str) -> bool {
+    let name = path.rsplit(std::path::is_separator).next().unwrap_or_default().to_lowercase();
+    name.split('.').skip(1).any(|ending| ending == "csv" || ending == "tsv")
 }
 
 /// Excel's `sep=;` on the first line.
@@ -66,31 +80,32 @@ fn announced_delimiter(text: &[u8]) -> Option<u8> {
 }
 
 impl<'a> TableSample<'a> {
-    fn new(sample: &'a Sample<'a>, delimiter: u8, has_sep_line: bool) -> Result<Self, Refusal> {
-        let given = sample.options.escape.filter(|&escape| escape != b'"');
-        let is_inferred = sample.options.escape.is_none() && needs_escape(sample.text(), delimiter);
+    fn new(sample: Sample<'a>, delimiter: u8, has_sep_line: bool) -> Option<Self> {
+        let Sample { text, request, .. } = sample;
+        let given = request.options.escape.filter(|&escape| escape != b'"');
+        let is_inferred = request.options.escape.is_none() && needs_escape(text, delimiter);
         let escape = if is_inferred { Some(b'\\') } else { given };
         let (mut spans, lost) =
             sample.cut(Framing::Rows { delimiter, is_one_column: false, escape });
-        let last_skipped_line = match (sample.options.header, spans.first()) {
+        let last_skipped_line = match (request.options.header, spans.first()) {
             (Some(Header::Line(line)), _) => line.saturating_sub(1),
             (_, Some(first)) if has_sep_line => first.line,
             _ => 0,
         };
         spans.retain(|span| span.line > last_skipped_line);
         if lost.is_none() && sample.is_too_short(&spans) {
-            return Err(Refusal::NeedsMore);
+            return None;
         }
         let mut splitter = Splitter::new(delimiter, escape);
         let mut rows = Vec::new();
         for span in spans.iter().take(SAMPLED_ROWS) {
-            let text = (!span.is_too_long()).then(|| &sample.text()[span.range()]);
+            let text = (!span.is_too_long()).then(|| &text[span.range()]);
             let cells = text.and_then(|text| splitter.split(text).ok()).into_iter().flatten();
             let cells = cells.map(|cell| String::from_utf8_lossy(cell).into()).collect();
             rows.push(SampleRow { cells, line: span.line });
         }
-        let named = header::named(&rows, &sample.wanted_names(), sample.options);
-        Ok(Self { sample, delimiter, escape, last_skipped_line, rows, named, lost })
+        let named = header::named(&rows, &request.names(), &request.options);
+        Some(Self { text, request, delimiter, escape, last_skipped_line, rows, named, lost })
     }
 
     /// The delimiter that sets a name apart wins, and then the one that shows the most boards.
@@ -107,7 +122,7 @@ impl<'a> TableSample<'a> {
         for row in &self.rows[first..] {
             columns.resize_with(columns.len().max(row.cells.len()), Looks::default);
             for (looks, cell) in columns.iter_mut().zip(&row.cells) {
-                looks.add(Value::of_text(cell), self.sample.options);
+                looks.add(Value::of_text(cell), &self.request.options);
             }
         }
         columns
@@ -120,16 +135,16 @@ impl<'a> TableSample<'a> {
     }
 
     /// The header, if there is one, and the first record: by a flag, a name, or the cells' look.
-    fn start(&self) -> Result<(Option<usize>, usize), Refusal> {
+    fn start(&self) -> Result<(Option<usize>, usize), Flaw> {
         let rows = &self.rows;
-        let options = self.sample.options;
+        let options = &self.request.options;
         let unclear = |row: &SampleRow| {
             let text = excerpt(listed(row.filled()).as_bytes());
-            Refusal::Because(format!(
+            format!(
                 "line {} ('{text}') could be a record, a title or the header; give the last line \
                  above the records as --header LINE, or --header none if there is no such line",
                 row.line
-            ))
+            )
         };
         let names_id = |row: &SampleRow| row.column_named(&[options.id_name()]).is_some();
         let named = self.named.or_else(|| rows.iter().position(names_id));
@@ -173,31 +188,29 @@ impl<'a> TableSample<'a> {
         names
     }
 
-    fn board_column(&self, names: &[String], first_record: usize) -> Result<usize, Refusal> {
+    fn board_column(&self, names: &[String], first_record: usize) -> Result<usize, Flaw> {
+        let names: Vec<_> = names.iter().map(String::as_str).collect();
         let named = |wanted: &String| names.iter().position(|name| same_name(name, wanted));
-        let mut column = self.sample.wanted_names().iter().find_map(named);
-        if column.is_none() && self.sample.may_infer() {
-            let names = names.iter().map(String::as_str);
-            let columns: Vec<_> = names.zip(self.looks(first_record)).collect();
-            column = board_field(&columns, self.sample.options).map_err(Refusal::Because)?;
+        match self.request.names().iter().find_map(named) {
+            Some(column) => Ok(column),
+            None => board_field(&names, &self.looks(first_record), self.request),
         }
-        column.ok_or_else(|| self.sample.nothing_found(&listed(names)))
     }
 
-    fn dialect(&self) -> Result<Dialect, Refusal> {
-        let options = self.sample.options;
+    fn dialect(&self) -> Result<Dialect, Flaw> {
+        let options = &self.request.options;
         if let Some(Header::Line(line)) = options.header
             && self.rows.first().is_none_or(|row| row.line != line)
         {
-            return Err(Refusal::Because(format!("no row starts on line {line}; see --header")));
+            return Err(format!("no row starts on line {line}; see --header"));
         }
         if self.rows.is_empty() && self.lost.is_none() {
             return Ok(self.with_columns(None, Vec::new()));
         }
         let is_told =
             options.header.is_some() || options.format.is_some() || options.delimiter.is_some();
-        if !is_told && self.named.is_none() && looks_like_grids(self.sample.text(), options) {
-            return Err(Refusal::Because(GRID_ADVICE.into()));
+        if !is_told && self.named.is_none() && looks_like_grids(self.text, options) {
+            return Err(GRID_ADVICE.into());
         }
         let (header, first_record) = self.start()?;
         let names = self.names(header, first_record);
@@ -216,7 +229,7 @@ impl<'a> TableSample<'a> {
             let text = excerpt(first.cells.concat().as_bytes());
             dialect.notes.push(format!("skipping {count} at the top ('{text}')"));
         }
-        if !self.sample.wanted_names().iter().any(|name| same_name(name, &board)) {
+        if !self.request.names().iter().any(|name| same_name(name, &board)) {
             let place = header_row
                 .map_or("no header".into(), |row| format!("the header on line {}", row.line));
             let note = format!("reading boards from the column {}, with {place}", listed([&board]));
@@ -228,7 +241,7 @@ impl<'a> TableSample<'a> {
 
     /// Whether the boards' column is named or the only one, and has a record that cannot be a title.
     fn is_settled(&self, header: Option<usize>, first_record: usize) -> bool {
-        let options = self.sample.options;
+        let options = &self.request.options;
         let Some(record) = self.rows.get(first_record) else { return false };
         let is_surely_board = record.cells.len() == 1 && record.look(0, options) == Look::Rows;
         match header {
@@ -246,11 +259,11 @@ impl<'a> TableSample<'a> {
         let framing = Framing::Rows { delimiter, is_one_column: names.len() == 1, escape };
         let is_spaced = cells.iter().any(|cell| cell.trim() != cell);
         let syntax = Syntax::Csv { delimiter, escape, names: names.clone(), is_spaced };
-        let mut dialect = self.sample.dialect(framing, syntax);
+        let mut dialect = self.request.dialect(framing, syntax);
         dialect.last_heading_line = self.last_skipped_line;
         dialect.is_table = delimiter != NO_DELIMITER && (header.is_some() || names.len() > 1);
         dialect.set_columns(&names, cells);
-        if escape.is_some() && self.sample.options.escape.is_none() {
+        if escape.is_some() && self.request.options.escape.is_none() {
             dialect.notes.push(r#"reading \" as a quote (--escape overrides)"#.into());
         }
         dialect

@@ -6,24 +6,17 @@
 //! split    {"columns": ["id", "board"], "index": [0, 1], "data": [[5, "33/30"], [6, "AA/"]]}
 //! ```
 
-use std::io;
 use std::ops::Range;
 
+use crate::io::stream::Stream;
 use crate::notation::json_text::append_strict_json;
 use crate::read::formats::json::outline::{Part, parts_of};
 use crate::read::formats::json::split as json;
 use crate::read::names::MAX_FIELDS;
-use crate::read::rewrite::pieces::Rewriter;
 use crate::report::words::{Flaw, excerpt};
 
 /// The field that holds pandas' labels, unless a column has this name.
 const INDEX: &[u8] = b"\"index\"";
-
-pub struct ColumnRecords {
-    text: Vec<u8>,
-    columns: Vec<JsonColumn>,
-    rows: Range<usize>,
-}
 
 struct JsonColumn {
     /// As JSON.
@@ -33,23 +26,35 @@ struct JsonColumn {
     is_shared: bool,
 }
 
-impl ColumnRecords {
-    pub fn new(text: Vec<u8>) -> Result<Self, Flaw> {
-        json::check(&text)?;
-        let members: Vec<_> = parts_of(text.trim_ascii_start()).take(MAX_FIELDS + 1).collect();
-        if members.len() > MAX_FIELDS {
-            return Err(format!("there are more columns than the limit of {MAX_FIELDS}"));
+/// The records of `text`, which is the whole document.
+pub fn open(text: Vec<u8>) -> Result<Stream, Flaw> {
+    let columns = columns_of(&text)?;
+    let mut rows = 0..count_rows(&columns)?;
+    Ok(Stream::of_pieces(move |out| {
+        let Some(row) = rows.next() else { return Ok(false) };
+        for column in &columns {
+            let place = &column.values[if column.is_shared { 0 } else { row }];
+            out.push(if out.is_empty() { b'{' } else { b',' });
+            out.extend_from_slice(&column.key);
+            out.push(b':');
+            append_strict_json(out, &text[place.start as usize..place.end as usize]);
         }
-        let places = Places(&text);
-        let columns = match split_parts(&members) {
-            Some([names, rows]) => places.of_split(names, rows, &members)?,
-            None if members.iter().all(|member| member.is_object()) => {
-                places.of_labelled(&members)?
-            }
-            None => members.iter().map(|&member| places.of_list(member)).collect(),
-        };
-        let rows = count_rows(&columns)?;
-        Ok(Self { text, columns, rows: 0..rows })
+        out.extend_from_slice(b"}\n");
+        Ok(true)
+    }))
+}
+
+fn columns_of(text: &[u8]) -> Result<Vec<JsonColumn>, Flaw> {
+    json::check(text)?;
+    let members: Vec<_> = parts_of(text.trim_ascii_start()).take(MAX_FIELDS + 1).collect();
+    if members.len() > MAX_FIELDS {
+        return Err(format!("there are more columns than the limit of {MAX_FIELDS}"));
+    }
+    let places = Places(text);
+    match split_parts(&members) {
+        Some([names, rows]) => places.of_split(names, rows, &members),
+        None if members.iter().all(|member| member.is_object()) => places.of_labelled(&members),
+        None => Ok(members.iter().map(|&member| places.of_list(member)).collect()),
     }
 }
 
@@ -156,20 +161,5 @@ impl Places<'_> {
 fn add_index(columns: &mut Vec<JsonColumn>, index: JsonColumn) {
     if columns.iter().all(|column| column.key != INDEX) {
         columns.push(index);
-    }
-}
-
-impl Rewriter for ColumnRecords {
-    fn write_next(&mut self, out: &mut Vec<u8>) -> io::Result<bool> {
-        let Some(row) = self.rows.next() else { return Ok(false) };
-        for column in &self.columns {
-            let place = &column.values[if column.is_shared { 0 } else { row }];
-            out.push(if out.is_empty() { b'{' } else { b',' });
-            out.extend_from_slice(&column.key);
-            out.push(b':');
-            append_strict_json(out, &self.text[place.start as usize..place.end as usize]);
-        }
-        out.extend_from_slice(b"}\n");
-        Ok(true)
     }
 }

@@ -2,27 +2,22 @@
 
 use std::io::{self, BufRead, BufReader};
 
-use crate::io::bytes::ByteStream;
-use crate::puzzles::common::states::check_states;
-use crate::puzzles::list::Kind;
-use crate::read::formats::json::outline::{Part, ValueEnd, json_value, parts_of};
+use crate::io::stream::Stream;
+use crate::read::formats::json::outline::{Part, ValueEnd, json_value};
 use crate::read::names::{folded, same_name};
-use crate::read::options::ReadOptions;
-use crate::read::rewrite::pieces::{Remarks, Rewriter};
+use crate::read::request::Request;
 use crate::read::sniff::document::{Chooser, several_keys};
-use crate::read::sniff::sample::Wanted;
+use crate::read::sniff::layout::Shared;
 use crate::report::words::listed;
 
 /// So much of each other value is looked at, in case it holds records too.
 const LOOKED_AT: usize = 1 << 20;
 
-pub struct Document {
-    reader: BufReader<ByteStream>,
+struct Document {
+    reader: BufReader<Stream>,
     key: String,
-    given: ReadOptions,
-    /// Those, with what the document says of all its records.
-    adopted: ReadOptions,
-    wanted: Wanted,
+    shared: Shared,
+    request: Request,
     /// The objects and lists that are open, outermost first.
     open: Vec<Container>,
     /// Inside the list of records.
@@ -42,36 +37,32 @@ struct Container {
     parts: usize,
 }
 
+/// The lists under `key`, and how many lines come before the first.
+pub fn open(
+    stream: Stream,
+    key: String,
+    shared: Shared,
+    request: &Request,
+) -> io::Result<(Stream, u64)> {
+    let mut document = Document {
+        reader: BufReader::with_capacity(64 << 10, stream),
+        key,
+        shared,
+        request: request.clone(),
+        open: Vec::new(),
+        records: None,
+        has_key: false,
+        other_keys: Vec::new(),
+        line: 1,
+        written_line: 1,
+    };
+    while document.records.is_none() && document.step()? {}
+    document.written_line = document.line;
+    let lines_before = document.line - 1;
+    Ok((Stream::of_pieces(move |out| document.write_next(out)), lines_before))
+}
+
 impl Document {
-    pub fn new(
-        stream: ByteStream,
-        key: String,
-        given: &ReadOptions,
-        adopted: &ReadOptions,
-        wanted: &Wanted,
-    ) -> Self {
-        Self {
-            reader: BufReader::with_capacity(64 << 10, stream),
-            key,
-            given: given.clone(),
-            adopted: adopted.clone(),
-            wanted: wanted.clone(),
-            open: Vec::new(),
-            records: None,
-            has_key: false,
-            other_keys: Vec::new(),
-            line: 1,
-            written_line: 1,
-        }
-    }
-
-    /// Returns how many lines come before the list's own.
-    pub fn skip_to_records(&mut self) -> io::Result<u64> {
-        while self.records.is_none() && self.step()? {}
-        self.written_line = self.line;
-        Ok(self.line - 1)
-    }
-
     /// Goes on by one bracket or one member. Returns `false` at the end of the text.
     fn step(&mut self) -> io::Result<bool> {
         let next = self.peek()?;
@@ -138,17 +129,15 @@ impl Document {
 
     /// Fails if a value that is passed over would have changed how the document is read.
     fn check_other(&self, name: &str, part: Part<'_>) -> io::Result<()> {
-        let mut with_this = self.adopted.clone();
-        adopt(name, part, &self.given, &mut with_this);
-        if (with_this.states, with_this.puzzle) != (self.adopted.states, self.adopted.puzzle) {
+        let chooser = Chooser::new(&self.request);
+        if chooser.adopt(self.shared, name, part) != self.shared {
             let cause =
                 format!("the document's {name} comes too late to apply; give --states or --puzzle");
             return Err(self.error(cause));
         }
-        if self.given.records.is_some() {
+        if self.request.options.records.is_some() {
             return Ok(());
         }
-        let chooser = Chooser { options: &self.given, wanted: &self.wanted };
         let mut keys = vec![self.key.clone()];
         chooser.find_records(name, part, 0, &mut keys);
         if keys.len() > 1 {
@@ -230,9 +219,7 @@ impl Document {
     fn error(&self, cause: String) -> io::Error {
         io::Error::other(format!("line {}: {cause}", self.line))
     }
-}
 
-impl Rewriter for Document {
     fn write_next(&mut self, out: &mut Vec<u8>) -> io::Result<bool> {
         let Some(mut end) = self.records.take() else { return self.step() };
         if self.written_line < self.line {
@@ -246,28 +233,5 @@ impl Rewriter for Document {
         }
         self.written_line = self.line;
         Ok(true)
-    }
-}
-
-/// The options, with the `states` and `kind` that the document at `head` gives all its records.
-pub fn with_shared_fields(head: &[u8], given: &ReadOptions, remarks: &Remarks) -> ReadOptions {
-    let mut adopted = given.clone();
-    for member in parts_of(head.trim_ascii_start()).filter(|member| member.is_whole) {
-        adopt(&member.name(), member, given, &mut adopted);
-    }
-    if let Some(states) = adopted.states.filter(|_| given.states.is_none()) {
-        remarks.add(format!("taking {states} states from the document"));
-    }
-    adopted
-}
-
-/// A flag wins over the document.
-fn adopt(name: &str, part: Part<'_>, given: &ReadOptions, adopted: &mut ReadOptions) {
-    if same_name(name, "kind") && given.puzzle.is_none() {
-        adopted.puzzle = Kind::named(&part.value().text());
-    }
-    if same_name(name, "states") && given.states.is_none() && given.cells.is_none() {
-        adopted.states =
-            part.value().count().ok().flatten().and_then(|states| check_states(states).ok());
     }
 }

@@ -10,19 +10,23 @@
 //! 010
 //! ```
 
-use std::io::{self, BufRead};
+use std::io;
+use std::sync::mpsc::Sender;
 
 use super::lines::{TextLine, TextLines};
+use crate::io::stream::Stream;
 use crate::read::cut::span::MAX_RECORD;
 use crate::read::options::ReadOptions;
-use crate::read::rewrite::pieces::{Remarks, Rewriter};
 use crate::read::sniff::row_look::{Family, RowLook};
 use crate::report::words::{counted, excerpt};
 
-pub struct Grids<R> {
-    lines: TextLines<R>,
+/// More than any puzzle has, so a board that is cut off here is still invalid.
+const MOST_ROWS: usize = 1 << 14;
+
+struct Grids {
+    lines: TextLines,
     size: Option<(usize, usize)>,
-    remarks: Remarks,
+    notes: Sender<String>,
     /// The line that the rewritten text has got to.
     written_line: u64,
     /// The first row of the latest board.
@@ -38,23 +42,24 @@ pub struct Grids<R> {
     has_warned: bool,
 }
 
-impl<R: BufRead> Grids<R> {
-    pub fn new(reader: R, options: &ReadOptions, remarks: Remarks) -> Self {
-        Self {
-            lines: TextLines::new(reader, options.notation()),
-            size: options.size,
-            remarks,
-            written_line: 1,
-            latest: None,
-            stretch_start: None,
-            kin_end: (0, None),
-            next_number: 1,
-            labels: 0,
-            first_label: String::new(),
-            has_warned: false,
-        }
-    }
+pub fn open(stream: Stream, options: &ReadOptions, notes: Sender<String>) -> Stream {
+    let mut grids = Grids {
+        lines: TextLines::new(stream, options.notation()),
+        size: options.size,
+        notes,
+        written_line: 1,
+        latest: None,
+        stretch_start: None,
+        kin_end: (0, None),
+        next_number: 1,
+        labels: 0,
+        first_label: String::new(),
+        has_warned: false,
+    };
+    Stream::of_pieces(move |out| grids.write_next(out))
+}
 
+impl Grids {
     /// Whether whole boards follow the next line.
     fn boards_follow(&mut self, (rows, cols): (usize, usize)) -> io::Result<bool> {
         let Some(model) = self.lines.peek(1)?.map(|line| line.look) else { return Ok(false) };
@@ -222,7 +227,7 @@ impl<R: BufRead> Grids<R> {
             && taken < height
             && !std::mem::replace(&mut self.has_warned, true)
         {
-            self.remarks.add(format!(
+            let _ = self.notes.send(format!(
                 "the lines from {start} on do not make whole boards; the last is invalid, but if a \
                  row is missing from an earlier one, those after it are misread"
             ));
@@ -231,17 +236,12 @@ impl<R: BufRead> Grids<R> {
         self.latest = Some(look);
         Ok(rows)
     }
-}
 
-/// More than any puzzle has, so a board that is cut off here is still invalid.
-const MOST_ROWS: usize = 1 << 14;
-
-impl<R: BufRead + Send + 'static> Rewriter for Grids<R> {
     fn write_next(&mut self, out: &mut Vec<u8>) -> io::Result<bool> {
         let Some(&TextLine { number, look, .. }) = self.lines.peek(0)? else {
             if self.labels > 0 {
                 let count = counted(self.labels, "line that is no row", "lines that are no rows");
-                self.remarks.add(format!("passing over {count}, from {}", self.first_label));
+                let _ = self.notes.send(format!("passing over {count}, from {}", self.first_label));
             }
             return Ok(false);
         };

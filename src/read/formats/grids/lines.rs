@@ -1,8 +1,9 @@
 //! The lines of plain text, with a bounded view of those to come.
 
 use std::collections::VecDeque;
-use std::io::{self, BufRead};
+use std::io::{self, BufRead, BufReader};
 
+use crate::io::stream::Stream;
 use crate::notation::cells::Notation;
 use crate::read::cut::span::MAX_RECORD;
 use crate::read::sniff::row_look::{RowLook, bare_row};
@@ -16,8 +17,8 @@ pub struct TextLine {
     pub look: RowLook,
 }
 
-pub struct TextLines<R> {
-    reader: R,
+pub struct TextLines {
+    reader: BufReader<Stream>,
     notation: Notation,
     ahead: VecDeque<TextLine>,
     bytes_ahead: usize,
@@ -26,10 +27,10 @@ pub struct TextLines<R> {
     has_ended: bool,
 }
 
-impl<R: BufRead> TextLines<R> {
-    pub fn new(reader: R, notation: Notation) -> Self {
+impl TextLines {
+    pub fn new(stream: Stream, notation: Notation) -> Self {
         Self {
-            reader,
+            reader: BufReader::new(stream),
             notation,
             ahead: VecDeque::new(),
             bytes_ahead: 0,

@@ -3,7 +3,7 @@
 use std::io::{BufReader, Read};
 use std::panic::{AssertUnwindSafe, catch_unwind};
 
-use arrow_array::RecordBatch;
+use arrow_array::StructArray;
 use bytes::Bytes;
 use parquet::arrow::ProjectionMask;
 use parquet::arrow::arrow_reader::{
@@ -86,8 +86,8 @@ impl ColumnDecoder {
     }
 
     /// Up to so many of the file's first rows.
-    pub fn first_rows(&self, rows: usize) -> Result<Option<RecordBatch>, Flaw> {
+    pub fn first_rows(&self, rows: usize) -> Result<Option<StructArray>, Flaw> {
         let mut batches = self.batches(None, rows)?;
-        guarded(|| batches.next().transpose())
+        Ok(guarded(|| batches.next().transpose())?.map(StructArray::from))
     }
 }

@@ -3,37 +3,62 @@
 use std::ops::Range;
 use std::sync::Arc;
 
-use arrow_array::cast::AsArray;
-use arrow_array::{Array, ArrayRef, RecordBatch, make_array};
-use arrow_buffer::NullBuffer;
+use arrow_array::{Array, StructArray};
 
-use super::json::JsonRows;
+use super::places::Place;
 use crate::notation::column_type::StoredColumns;
-use crate::read::cut::chunk::Buffers;
-use crate::read::cut::span::PADDING;
-use crate::read::parser::{Parser, Text};
+use crate::read::cut::chunk::Chunk;
+use crate::read::cut::span::{PADDING, Span};
+use crate::read::formats::typed::push_value;
+use crate::read::parser::Parser;
 use crate::read::record::{RecordGroup, Visitor};
+use crate::report::words::Flaw;
 
-/// Rows are spelled and parsed so many at a time, which keeps their text in a near cache.
+/// Rows become records so many at a time, which keeps those in a near cache.
 const ROWS_A_STEP: usize = 512;
 
 /// What every group of one file shares.
 pub struct ParquetRows {
     pub parser: Parser,
-    /// The names that lead to the id, and to each kept field.
-    pub stored_paths: Vec<Option<Vec<String>>>,
+    /// The fields of a record.
+    pub wanted: Vec<Place>,
+    /// The id, and each kept field.
+    pub stored: Vec<Option<Place>>,
+}
+
+impl ParquetRows {
+    /// The records of `rows`. A span's line is its row, from 1.
+    pub fn records(&self, rows: &StructArray) -> Result<Chunk, Flaw> {
+        let spellers: Result<Vec<_>, _> =
+            self.wanted.iter().map(|place| place.speller(rows)).collect();
+        let spellers = spellers?;
+        let mut chunk = Chunk::default();
+        let Chunk { buffer, spans, .. } = &mut chunk;
+        for row in 0..rows.len() {
+            let start = buffer.len() as u32;
+            for spell in &spellers {
+                push_value(buffer, |out| spell(row, out));
+            }
+            // An empty span would stand for a record that is too long.
+            buffer.push(b'\n');
+            spans.push(Span { start, end: buffer.len() as u32, line: row as u64 + 1 });
+        }
+        buffer.extend_from_slice(&[0; PADDING]);
+        chunk.is_checked = true;
+        Ok(chunk)
+    }
 }
 
 pub struct ParquetGroup {
     pub shared: Arc<ParquetRows>,
-    pub batch: RecordBatch,
+    pub rows: StructArray,
     pub rows_before: u64,
     pub bytes: u64,
 }
 
 impl RecordGroup for ParquetGroup {
     fn len(&self) -> usize {
-        self.batch.num_rows()
+        self.rows.len()
     }
 
     fn bytes(&self) -> u64 {
@@ -41,16 +66,17 @@ impl RecordGroup for ParquetGroup {
     }
 
     fn visit(&self, records: Range<usize>, first_number: u64, visitor: &mut dyn Visitor) -> usize {
-        let mut rows = JsonRows::new(&self.batch);
-        let mut spelled = Buffers::default();
         let mut taken = 0;
         for first in records.clone().step_by(ROWS_A_STEP) {
-            rows.spell(first..records.end.min(first + ROWS_A_STEP), &mut spelled);
-            let (buffer, spans) = &mut spelled;
-            buffer.extend_from_slice(&[0; PADDING]);
-            let text = Text { buffer, spans, lines_before: self.rows_before, is_utf8: true };
-            let (count, flow) =
-                self.shared.parser.visit(text, first_number + taken as u64, visitor);
+            let rows = self.rows.slice(first, ROWS_A_STEP.min(records.end - first));
+            let mut chunk = self.shared.records(&rows).expect("the first rows had the same types");
+            chunk.lines_before = self.rows_before + first as u64;
+            let (count, flow) = self.shared.parser.visit(
+                &chunk,
+                0..rows.len(),
+                first_number + taken as u64,
+                visitor,
+            );
             taken += count;
             if flow.is_break() {
                 break;
@@ -60,18 +86,7 @@ impl RecordGroup for ParquetGroup {
     }
 
     fn stored(&self, records: Range<usize>) -> StoredColumns {
-        let batch = self.batch.slice(records.start, records.len());
-        self.shared.stored_paths.iter().map(|path| column_at(&batch, path.as_ref()?)).collect()
+        let rows = self.rows.slice(records.start, records.len());
+        self.shared.stored.iter().map(|place| place.as_ref()?.column(&rows)).collect()
     }
-}
-
-/// A column, or a field inside a struct, which is null wherever the struct is.
-fn column_at(batch: &RecordBatch, path: &[String]) -> Option<ArrayRef> {
-    let mut column = batch.column_by_name(path.first()?)?.clone();
-    for name in &path[1..] {
-        let field = column.as_struct_opt()?.column_by_name(name)?;
-        let nulls = NullBuffer::union(column.nulls(), field.nulls());
-        column = make_array(field.to_data().into_builder().nulls(nulls).build().ok()?);
-    }
-    Some(column)
 }

@@ -5,15 +5,12 @@ use std::ops::Range;
 use std::sync::Arc;
 use std::sync::mpsc::{Receiver, sync_channel};
 
-use arrow_array::RecordBatch;
+use arrow_array::{Array, RecordBatch};
 use parquet::arrow::arrow_reader::ParquetRecordBatchReader;
 use rayon::ThreadPool;
 
 use super::decode::{ColumnDecoder, guarded};
 use super::group::{ParquetGroup, ParquetRows};
-use super::json::JsonRows;
-use crate::read::cut::chunk::Buffers;
-use crate::read::parser::Parser;
 use crate::read::record::RecordGroup;
 use crate::report::failure::Failure;
 use crate::report::words::Flaw;
@@ -50,8 +47,7 @@ pub struct ParquetInput {
 impl ParquetInput {
     pub fn new(
         decoder: ColumnDecoder,
-        parser: Parser,
-        stored_paths: Vec<Option<Vec<String>>>,
+        rows: ParquetRows,
         pool: Arc<ThreadPool>,
     ) -> Result<Self, Flaw> {
         let group_sizes: Vec<_> = decoder.group_sizes().collect();
@@ -61,18 +57,12 @@ impl ParquetInput {
         }
         let mut batch_rows = MOST_BATCH_ROWS;
         if let Some(probe) = decoder.first_rows(PROBED_ROWS)? {
-            let mut rows = JsonRows::new(&probe);
-            if let Some(cause) = rows.left_out.pop() {
-                return Err(cause);
-            }
-            let mut spelled = Buffers::default();
-            rows.spell(0..probe.num_rows(), &mut spelled);
-            batch_rows =
-                (BATCH_BYTES * probe.num_rows() / spelled.0.len().max(1)).clamp(1, MOST_BATCH_ROWS);
+            let probed_bytes = rows.records(&probe)?.buffer.len();
+            batch_rows = (BATCH_BYTES * probe.len() / probed_bytes).clamp(1, MOST_BATCH_ROWS);
         }
         Ok(Self {
             decoder,
-            shared: Arc::new(ParquetRows { parser, stored_paths }),
+            shared: Arc::new(rows),
             pool,
             batch_rows,
             not_begun: 0..group_sizes.len(),
@@ -160,6 +150,11 @@ impl Iterator for ParquetInput {
         let rows_before = self.rows_before;
         self.rows_before += batch.num_rows() as u64;
         let bytes = self.bytes_of(self.rows_before) - self.bytes_of(rows_before);
-        Some(Ok(Box::new(ParquetGroup { shared: self.shared.clone(), batch, rows_before, bytes })))
+        Some(Ok(Box::new(ParquetGroup {
+            shared: self.shared.clone(),
+            rows: batch.into(),
+            rows_before,
+            bytes,
+        })))
     }
 }

@@ -1,0 +1,181 @@
+//! Arrow's typed values, as a record's [`Value`](super::value::Value)s.
+//!
+//! A string is its own bytes and a number its digits. A list or a struct, which has no other
+//! spelling in a key of text, is its JSON.
+
+mod scalars;
+
+use std::ops::Range;
+
+use arrow_array::cast::AsArray;
+use arrow_array::{Array, ListLikeArray, downcast_run_array};
+use arrow_schema::DataType;
+
+pub use self::scalars::Speller;
+use super::column_type::PlainType;
+use super::value::Form;
+use crate::report::words::Flaw;
+
+/// One step into a struct or a list. -1 is a list's last item.
+#[derive(Clone)]
+pub enum Step {
+    Key(String),
+    Item(i64),
+}
+
+impl Step {
+    pub fn key(&self) -> Option<&str> {
+        if let Self::Key(key) = self { Some(key) } else { None }
+    }
+}
+
+pub fn plain_type(data_type: &DataType) -> PlainType {
+    match data_type {
+        DataType::Dictionary(_, values) => plain_type(values),
+        DataType::Null => PlainType::Unknown,
+        DataType::Boolean => PlainType::Boolean,
+        _ if data_type.is_integer() => PlainType::Integer,
+        _ if data_type.is_floating() => PlainType::Float,
+        _ => PlainType::Text,
+    }
+}
+
+/// Spells what `path` leads to. That is absent in a row where a null or a short list is in the way.
+pub fn speller_at<'a>(array: &'a dyn Array, path: &[Step]) -> Result<Speller<'a>, Flaw> {
+    let inside: Speller<'a> = match path {
+        [] => return speller(array),
+        [Step::Key(key), rest @ ..] => {
+            let field = array.as_struct_opt().and_then(|fields| fields.column_by_name(key));
+            speller_at(field.ok_or("it was not decoded")?, rest)?
+        }
+        &[Step::Item(index), ref rest @ ..] => {
+            let list = as_list(array).ok_or("it is no list")?;
+            let spell = speller_at(list.values(), rest)?;
+            Box::new(move |row, out| {
+                item_at(list.element_range(row), index)
+                    .map_or(Form::Absent, |item| spell(item, out))
+            })
+        }
+    };
+    let Some(nulls) = array.nulls() else { return Ok(inside) };
+    Ok(Box::new(move |row, out| if nulls.is_null(row) { Form::Absent } else { inside(row, out) }))
+}
+
+fn item_at(mut items: Range<usize>, index: i64) -> Option<usize> {
+    match usize::try_from(index) {
+        Ok(index) => items.nth(index),
+        Err(_) => items.nth_back(index.unsigned_abs() as usize - 1),
+    }
+}
+
+fn as_list(array: &dyn Array) -> Option<&dyn ListLikeArray> {
+    Some(match array.data_type() {
+        DataType::List(_) => array.as_list::<i32>(),
+        DataType::LargeList(_) => array.as_list::<i64>(),
+        DataType::ListView(_) => array.as_list_view::<i32>(),
+        DataType::LargeListView(_) => array.as_list_view::<i64>(),
+        DataType::FixedSizeList(..) => array.as_fixed_size_list(),
+        _ => return None,
+    })
+}
+
+fn speller(array: &dyn Array) -> Result<Speller<'_>, Flaw> {
+    let spell = speller_of_present(array)?;
+    let Some(nulls) = array.logical_nulls().filter(|nulls| nulls.null_count() > 0) else {
+        return Ok(spell);
+    };
+    Ok(Box::new(
+        move |row, out| if nulls.is_null(row) { scalars::null(out) } else { spell(row, out) },
+    ))
+}
+
+/// For the rows that are not null.
+fn speller_of_present(array: &dyn Array) -> Result<Speller<'_>, Flaw> {
+    if let Some(list) = as_list(array) {
+        let spell = speller(list.values())?;
+        return Ok(Box::new(move |row, out| {
+            enclose(*b"[]", list.element_range(row), out, |item, out| json(&spell, item, out))
+        }));
+    }
+    if let Some(dictionary) = array.as_any_dictionary_opt() {
+        let spell = speller(dictionary.values())?;
+        let is_all_null = dictionary.values().is_empty();
+        let keys = if is_all_null { Vec::new() } else { dictionary.normalized_keys() };
+        return Ok(Box::new(move |row, out| spell(keys[row], out)));
+    }
+    downcast_run_array! {
+        array => {
+            let spell = speller(array.values())?;
+            Ok(Box::new(move |row, out| spell(array.get_physical_index(row), out)))
+        }
+        DataType::Struct(_) => speller_of_struct(array),
+        DataType::Map(..) => speller_of_map(array),
+        _ => scalars::speller(array),
+    }
+}
+
+fn speller_of_struct(array: &dyn Array) -> Result<Speller<'_>, Flaw> {
+    let array = array.as_struct();
+    let mut members = Vec::new();
+    for (name, column) in array.column_names().into_iter().zip(array.columns()) {
+        members.push((format!("{}:", serde_json::Value::from(name)), speller(column)?));
+    }
+    Ok(Box::new(move |row, out| {
+        enclose(*b"{}", members.iter(), out, |(key, spell), out| {
+            out.extend_from_slice(key.as_bytes());
+            json(spell, row, out);
+        })
+    }))
+}
+
+fn speller_of_map(array: &dyn Array) -> Result<Speller<'_>, Flaw> {
+    let map = array.as_map();
+    let spell_key = speller(map.keys())?;
+    let spell_value = speller(map.values())?;
+    Ok(Box::new(move |row, out| {
+        let offsets = map.value_offsets();
+        enclose(*b"{}", offsets[row] as usize..offsets[row + 1] as usize, out, |entry, out| {
+            let start = out.len();
+            spell_key(entry, out);
+            quote_from(start, out);
+            out.push(b':');
+            json(&spell_value, entry, out);
+        })
+    }))
+}
+
+fn enclose<T>(
+    [opener, closer]: [u8; 2],
+    parts: impl Iterator<Item = T>,
+    out: &mut Vec<u8>,
+    spell: impl Fn(T, &mut Vec<u8>),
+) -> Form {
+    out.push(opener);
+    for (index, part) in parts.enumerate() {
+        if index > 0 {
+            out.push(b',');
+        }
+        spell(part, out);
+    }
+    out.push(closer);
+    Form::Json
+}
+
+/// Appends a value that stands inside another.
+fn json(spell: &Speller<'_>, row: usize, out: &mut Vec<u8>) {
+    let start = out.len();
+    if spell(row, out) == Form::Text {
+        quote_from(start, out);
+    }
+}
+
+/// Makes a JSON string of the text from `start` on.
+fn quote_from(start: usize, out: &mut Vec<u8>) {
+    if out[start..].iter().all(|byte| !matches!(byte, ..b' ' | b'"' | b'\\')) {
+        out.insert(start, b'"');
+        return out.push(b'"');
+    }
+    let text = out.split_off(start);
+    // Writing a string to memory cannot fail.
+    let _ = serde_json::to_writer(out, &String::from_utf8_lossy(&text));
+}

@@ -1,0 +1,88 @@
+//! Where each field lies: in a column, inside a struct, or in some item of a list.
+
+use arrow_array::cast::AsArray;
+use arrow_array::{Array, ArrayRef, StructArray, make_array};
+use arrow_buffer::NullBuffer;
+use arrow_schema::{DataType, Fields};
+
+use crate::notation::arrow::{Speller, Step, plain_type, speller_at};
+use crate::notation::column_type::{ColumnType, PlainType};
+use crate::read::dialect::Field;
+use crate::read::paths::Paths;
+use crate::report::words::Flaw;
+
+#[derive(Clone)]
+pub struct Place {
+    pub field: Field,
+    path: Vec<Step>,
+}
+
+/// Every column and every field of a struct, and the items of lists as far as `reach` goes.
+pub fn places_of(columns: &Fields, reach: &Paths) -> Vec<Place> {
+    let mut places = Vec::new();
+    for column in columns {
+        let path = vec![Step::Key(column.name().clone())];
+        add(column.name().clone(), path, column.data_type(), reach, &mut places);
+    }
+    places
+}
+
+fn add(
+    name: String,
+    path: Vec<Step>,
+    data_type: &DataType,
+    reach: &Paths,
+    places: &mut Vec<Place>,
+) {
+    let plain = plain_type(data_type);
+    let is_in_list = path.iter().any(|step| matches!(step, Step::Item(_)));
+    let has_strings = plain == PlainType::Text && !data_type.is_nested();
+    let field = Field {
+        name: name.clone(),
+        is_top_level: path.len() == 1,
+        is_repeated: false,
+        has_strings,
+        has_others: !has_strings,
+        column_type: ColumnType { plain, stored: (!is_in_list).then(|| data_type.clone()) },
+    };
+    places.push(Place { field, path: path.clone() });
+    let mut add_inside = |part: &str, step, data_type| {
+        add(format!("{name}.{part}"), [&path[..], &[step]].concat(), data_type, reach, places);
+    };
+    match data_type {
+        DataType::Struct(fields) => {
+            for field in fields {
+                add_inside(field.name(), Step::Key(field.name().clone()), field.data_type());
+            }
+        }
+        DataType::List(item) | DataType::LargeList(item) | DataType::FixedSizeList(item, _) => {
+            for &index in reach.indexes_of(&name) {
+                add_inside(&index.to_string(), Step::Item(index), item.data_type());
+            }
+        }
+        _ => {}
+    }
+}
+
+impl Place {
+    /// The names that lead to it, or to the list that it is in.
+    pub fn keys(&self) -> Vec<String> {
+        self.path.iter().map_while(Step::key).map(String::from).collect()
+    }
+
+    pub fn speller<'a>(&self, rows: &'a StructArray) -> Result<Speller<'a>, Flaw> {
+        speller_at(rows, &self.path)
+            .map_err(|cause| format!("the column {} cannot be read ({cause})", self.field.name))
+    }
+
+    /// Its values as they are stored, which are null wherever a struct around them is.
+    pub fn column(&self, rows: &StructArray) -> Option<ArrayRef> {
+        let mut column = rows.column_by_name(self.path[0].key()?)?.clone();
+        for step in &self.path[1..] {
+            let field = column.as_struct_opt()?.column_by_name(step.key()?)?;
+            let nulls = NullBuffer::union(column.nulls(), field.nulls());
+            column = make_array(field.to_data().into_builder().nulls(nulls).build().ok()?);
+        }
+        Some(column)
+    }
+}

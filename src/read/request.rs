@@ -1,0 +1,83 @@
+//! What a job asks of each of its inputs.
+
+use super::cut::span::Framing;
+use super::dialect::{Dialect, Syntax};
+use super::names::BOARD_NAMES;
+use super::options::{Origin, ReadOptions};
+use super::paths::Paths;
+use crate::io::sink::Sink;
+use crate::report::words::Flaw;
+
+#[derive(Clone, Default)]
+pub struct Request {
+    pub options: ReadOptions,
+    /// If there are any, the input must hold one of these fields, and needs no board.
+    pub in_place_of_board: Vec<String>,
+    /// The fields that become columns. They are a record's first extras.
+    pub kept: Vec<String>,
+    /// Whether those are meant to be all the top-level fields.
+    pub keeps_all: bool,
+    /// The extras after those.
+    pub read: Vec<String>,
+    /// The id's field, where that is only known once the inputs are open.
+    pub id: Option<String>,
+    /// Whether the meter's digest will be stored.
+    pub needs_digest: bool,
+    pub origin: Option<Origin>,
+    /// For a piece: the dialect of its own file, and then that of every input of the whole job.
+    pub dialects: Vec<Dialect>,
+    /// Whether to hand on what has come when a pipe pauses.
+    pub(super) is_awaited: bool,
+}
+
+impl Request {
+    pub fn new(options: &ReadOptions) -> Self {
+        Self { options: options.clone(), ..Self::default() }
+    }
+
+    /// For records whose rows go to `sink`, where someone may be waiting for each.
+    pub fn answered_on(self, sink: &Sink) -> Self {
+        Self { is_awaited: sink.is_stream(), ..self }
+    }
+
+    pub fn of_piece(self, origin: Option<Origin>) -> Result<Self, Flaw> {
+        let lines = origin.iter().flat_map(|origin| origin.dialects.lines());
+        let dialects = lines.map(Dialect::from_json).collect::<Result<_, _>>()?;
+        Ok(Self { origin, dialects, ..self })
+    }
+
+    /// The input must hold one of these, unless its boards may be inferred.
+    pub fn names(&self) -> Vec<String> {
+        match &self.options.board_field {
+            _ if !self.in_place_of_board.is_empty() => self.in_place_of_board.clone(),
+            Some(name) => vec![name.clone()],
+            None => BOARD_NAMES.map(String::from).into(),
+        }
+    }
+
+    pub fn is_met_by(&self, dialect: &Dialect) -> bool {
+        self.names().iter().any(|name| dialect.field(name).is_some())
+    }
+
+    /// Whether a field may be taken for the board by its content alone.
+    pub fn may_infer(&self) -> bool {
+        self.in_place_of_board.is_empty() && self.options.board_field.is_none()
+    }
+
+    /// What to open in a sample: every object, and the items of lists that some flag names.
+    pub fn paths(&self) -> Paths {
+        let mut paths = Paths::default();
+        paths.opens_every_object = true;
+        let flags = self.options.id_field.iter().chain(&self.options.states_field);
+        for name in self.names().iter().chain(&self.kept).chain(flags) {
+            paths.add(name);
+        }
+        paths
+    }
+
+    /// A dialect with no fields yet.
+    pub fn dialect(&self, framing: Framing, syntax: Syntax) -> Dialect {
+        let board_names = if self.in_place_of_board.is_empty() { self.names() } else { Vec::new() };
+        Dialect::new(framing, syntax, board_names, self.options.id_name())
+    }
+}

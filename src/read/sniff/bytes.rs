@@ -1,0 +1,80 @@
+//! What a source's first bytes say: its compression, a format that is not text, or its encoding.
+
+use std::path::Path;
+
+use encoding_rs::{Encoding, UTF_16BE, UTF_16LE};
+
+use super::charset::encoding_named;
+use super::head::{Head, Layer};
+use super::layout::{Layout, Wrapper};
+use crate::io::compression::Compression;
+use crate::io::source::is_named_parquet;
+use crate::read::options::ReadOptions;
+use crate::report::words::Flaw;
+
+const FOREIGN: [(&[u8], &str); 6] = [
+    (
+        b"PK\x03\x04",
+        "an xlsx workbook or a zip archive; in Excel, use Save As > CSV UTF-8, or unzip it",
+    ),
+    (b"\xD0\xCF\x11\xE0", "an xls workbook; in Excel, use Save As > CSV UTF-8"),
+    (
+        b"ARROW1",
+        "an Arrow file; convert it with Polars: pl.read_ipc('in.arrow').write_ndjson('out.jsonl')",
+    ),
+    (b"\x93NUMPY", "a numpy file; write each board with json.dumps({'board': board.tolist()})"),
+    (b"\xFD7zXZ\0", "compressed with xz; pipe it in with: xz -dc FILE | puzzlekey ..."),
+    (b"BZh91AY&SY", "compressed with bzip2; pipe it in with: bzip2 -dc FILE | puzzlekey ..."),
+];
+
+pub fn sniff(head: &Head, start: &[u8], options: &ReadOptions) -> Result<Layout, Flaw> {
+    if let Some(compression) = compression_of(start).filter(|_| head.layer == Layer::Source) {
+        return Ok(Layout::Wrapped(Wrapper::Compressed(compression)));
+    }
+    if let Some((_, what)) = FOREIGN.iter().find(|(magic, _)| start.starts_with(magic)) {
+        return Err(format!("this is {what}"));
+    }
+    if start.starts_with(b"PAR1") {
+        return Ok(Layout::Parquet);
+    }
+    if is_named_parquet(Path::new(&head.name)) {
+        let cause =
+            "the file is named as Parquet, but does not start as one; it is empty or damaged";
+        return Err(cause.into());
+    }
+    encoding_of(start, options).map(Layout::Wrapped)
+}
+
+fn compression_of(start: &[u8]) -> Option<Compression> {
+    match start {
+        [0x1F, 0x8B, ..] => Some(Compression::Gzip),
+        // The second form is a skippable frame, with which pzstd starts.
+        [0x28, 0xB5, 0x2F, 0xFD, ..] | [0x50..=0x5F, 0x2A, 0x4D, 0x18, ..] => {
+            Some(Compression::Zstd)
+        }
+        _ => None,
+    }
+}
+
+/// A byte order mark wins over the flag.
+fn encoding_of(start: &[u8], options: &ReadOptions) -> Result<Wrapper, Flaw> {
+    if start.starts_with(b"\xFF\xFE\0\0") || start.starts_with(b"\0\0\xFE\xFF") {
+        return Err("this is UTF-32; convert it with: iconv -f utf-32 -t utf-8".into());
+    }
+    let (marked, mark_length) = Encoding::for_bom(start).unzip();
+    let known = marked.or(options.encoding.as_deref().map(encoding_named).transpose()?);
+    let encoding = known.or_else(|| unmarked_utf16(start));
+    let mark_length = mark_length.unwrap_or(0);
+    Ok(Wrapper::Encoded { encoding, is_guessed: encoding != known, mark_length })
+}
+
+/// UTF-16 with no byte order mark shows as a zero in every other byte.
+fn unmarked_utf16(start: &[u8]) -> Option<&'static Encoding> {
+    let zeros = |first| start.iter().skip(first).step_by(2).filter(|&&byte| byte == 0).count();
+    let stands_out = |many: usize, few: usize| many > start.len() / 8 && many > 8 * few;
+    match (zeros(0), zeros(1)) {
+        (even, odd) if stands_out(odd, even) => Some(UTF_16LE),
+        (even, odd) if stands_out(even, odd) => Some(UTF_16BE),
+        _ => None,
+    }
+}

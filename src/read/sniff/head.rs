@@ -1,0 +1,109 @@
+//! The first bytes of a source, and whether more may come.
+
+use std::io;
+
+use super::layout::Refusal;
+use crate::io::stream::{Filled, Stream};
+use crate::read::cut::cutter::Cutter;
+use crate::read::cut::span::{Framing, Lost, PADDING, Span};
+use crate::read::request::Request;
+
+/// A head is looked at whenever its pipe pauses, until the looks have cost this much. Then the
+/// pipe is waited for.
+const EARLY_BYTES: usize = 300 * LEAST_COST;
+const LEAST_COST: usize = 256 << 10;
+
+/// How far the source has been unwrapped.
+#[derive(Clone, Copy, Default, PartialEq)]
+pub enum Layer {
+    #[default]
+    Source,
+    Decompressed,
+    /// UTF-8.
+    Text,
+    /// That, without the middle of its first line.
+    Shortened,
+    /// JSON that a format has made of the text.
+    Rewritten(Framing),
+}
+
+#[derive(Default)]
+pub struct Head {
+    pub name: String,
+    pub layer: Layer,
+    pub bytes: Vec<u8>,
+    pub end: Filled,
+    /// The lines of the file that come before these bytes.
+    pub lines_before: u64,
+    pub early_bytes: usize,
+}
+
+/// Some of a head, and what is looked for in it.
+#[derive(Clone, Copy)]
+pub struct Sample<'a> {
+    pub text: &'a [u8],
+    /// Nothing follows the text.
+    pub is_whole: bool,
+    /// A longer sample can be had.
+    pub can_grow: bool,
+    /// That may take long, so an answer is welcome if no more text could change it.
+    pub is_early: bool,
+    pub request: &'a Request,
+}
+
+impl Head {
+    /// Reads on until there are `goal` bytes, or there is reason to look at fewer.
+    pub fn read(&mut self, stream: &mut Stream, goal: usize) -> io::Result<()> {
+        loop {
+            self.end = stream.gather(&mut self.bytes, goal)?;
+            if self.end != Filled::Paused {
+                return Ok(());
+            }
+            self.early_bytes += self.bytes.len().max(LEAST_COST);
+            if self.early_bytes <= EARLY_BYTES {
+                return Ok(());
+            }
+        }
+    }
+
+    /// Shows `look` a sample of each size in turn, until it has an answer. The sizes are fixed,
+    /// so the answer does not depend on how much happens to have been read.
+    pub fn look<T>(
+        &self,
+        sizes: &[usize],
+        request: &Request,
+        look: impl Fn(Sample<'_>) -> Result<Option<T>, Refusal>,
+    ) -> Result<T, Refusal> {
+        for &size in sizes {
+            let end = if self.bytes.len() < size { Some(self.end) } else { None };
+            let is_whole = end == Some(Filled::Ended);
+            let sample = Sample {
+                text: &self.bytes[..size.min(self.bytes.len())],
+                is_whole,
+                can_grow: !is_whole && (end.is_some() || sizes.last() != Some(&size)),
+                is_early: end == Some(Filled::Paused),
+                request,
+            };
+            let answer = if end == Some(Filled::Enough) { None } else { look(sample)? };
+            if answer.is_some() || end.is_some() {
+                return answer.ok_or(Refusal::NeedsMore(size));
+            }
+        }
+        Err(Refusal::Because("the first records are too long to tell how it is read".into()))
+    }
+}
+
+impl Sample<'_> {
+    /// The records that can be told apart, and what stopped the cut, if anything did.
+    pub fn cut(self, framing: Framing) -> (Vec<Span>, Option<Lost>) {
+        let padded = [self.text, &[0; PADDING]].concat();
+        let mut spans = Vec::new();
+        let cut = Cutter::new(framing, 1).cut(&padded, self.text.len(), self.is_whole, &mut spans);
+        (spans, cut.err())
+    }
+
+    /// Whether too few whole records are in sight.
+    pub fn is_too_short(self, spans: &[Span]) -> bool {
+        spans.len() < 4 && self.can_grow
+    }
+}
