@@ -3,11 +3,6 @@
 use std::ops::ControlFlow;
 use std::sync::Arc;
 
-#[cfg(not(feature = "parquet"))]
-use crate::write::no_parquet::ParquetFile;
-#[cfg(feature = "parquet")]
-use crate::write::parquet::file::ParquetFile;
-
 use super::context::Context;
 use super::pipeline::Event;
 use super::tally::Tally;
@@ -18,9 +13,9 @@ use crate::report::failure::Failure;
 use crate::report::log::BAD_RECORDS_TOLD;
 use crate::work::recycle::Recycler;
 use crate::work::tuning::UNIT_OUTPUT;
-use crate::write::format::Format;
 use crate::write::options::Output;
-use crate::write::table::{Rows, Table};
+use crate::write::rows::Rows;
+use crate::write::table::Table;
 
 /// A buffer that one long row has made larger than this is let go.
 const LARGEST_KEPT: usize = 2 * UNIT_OUTPUT + (1 << 20);
@@ -29,8 +24,6 @@ const LARGEST_KEPT: usize = 2 * UNIT_OUTPUT + (1 << 20);
 #[derive(Default)]
 pub struct UnitOutput {
     pub rows: Rows,
-    /// The same by column, once they are packed for Parquet.
-    columns: Vec<StoredColumn>,
     pub tally: Tally,
     /// The first few bad records.
     problems: Vec<String>,
@@ -60,55 +53,34 @@ impl UnitOutput {
 pub struct Delivery {
     pub table: Arc<Table>,
     compression: Option<Compression>,
-    parquet: Option<Arc<ParquetFile>>,
     fail_fast: bool,
     buffers: Recycler<Rows>,
 }
 
 impl Delivery {
-    pub fn new(table: Table, output: &Output, fail_fast: bool) -> Result<Self, Failure> {
-        let parquet =
-            (table.format == Format::Parquet).then(|| ParquetFile::new(&table)).transpose()?;
-        Ok(Self {
-            table: Arc::new(table),
-            compression: output.compression(),
-            parquet: parquet.map(Arc::new),
-            fail_fast,
-            buffers: Recycler::default(),
-        })
+    pub fn new(table: Table, output: &Output, fail_fast: bool) -> Self {
+        let compression = output.compression();
+        Self { table: Arc::new(table), compression, fail_fast, buffers: Recycler::default() }
     }
 
     pub fn begin(&self) -> UnitOutput {
-        UnitOutput { rows: self.buffers.take().unwrap_or_default(), ..UnitOutput::default() }
+        let rows = self.buffers.take().unwrap_or_else(|| self.table.rows());
+        UnitOutput { rows, ..UnitOutput::default() }
     }
 
     /// Breaks when `unit` should take no more rows.
     #[inline(always)]
     pub fn has_room(&self, unit: &UnitOutput) -> ControlFlow<()> {
-        let is_full = unit.rows.bytes().len() >= UNIT_OUTPUT;
+        let is_full = unit.rows.len() >= UNIT_OUTPUT;
         let must_end = unit.failure.is_some() || self.fail_fast && !unit.problems.is_empty();
         if is_full || must_end { ControlFlow::Break(()) } else { ControlFlow::Continue(()) }
     }
 
     /// The last step on a worker.
     pub fn pack(&self, unit: &mut UnitOutput, stored: &[Option<StoredColumn>]) {
-        if unit.failure.is_some() {
-            return;
+        if unit.failure.is_none() {
+            unit.failure = unit.rows.pack(self.compression, stored).err();
         }
-        if let Some(parquet) = &self.parquet {
-            match parquet.columns(&self.table, &unit.rows, stored) {
-                Ok(columns) => unit.columns = columns,
-                Err(error) => unit.failure = Some(error),
-            }
-        } else if let Some(compression) = self.compression
-            && let Err(cause) = unit.rows.compress(compression)
-        {
-            unit.failure = Some(Failure::output("the compressed output", cause));
-        }
-    }
-
-    pub fn write_footer(&self, sink: &mut Sink) -> Result<(), Failure> {
-        self.parquet.as_ref().map_or(Ok(()), |parquet| parquet.write_footer(sink))
     }
 
     /// Even an empty header is packed, so that a compressed file of no rows is a valid one.
@@ -124,14 +96,11 @@ impl Delivery {
         unit: UnitOutput,
         sink: &mut Sink,
     ) -> Result<(), Failure> {
-        let UnitOutput { mut rows, columns, tally, problems, notes, failure } = unit;
+        let UnitOutput { mut rows, tally, problems, notes, failure } = unit;
         if let Some(failure) = failure {
             return Err(failure);
         }
-        match &self.parquet {
-            Some(parquet) => parquet.write(columns, sink)?,
-            None => sink.write(rows.bytes())?,
-        }
+        rows.write_to(sink)?;
         context.update(|summary| summary.add(tally));
         for (topic, message) in notes {
             context.log.warn_once(&topic, message);
@@ -142,7 +111,7 @@ impl Delivery {
             }
             context.log.bad_record(&problem);
         }
-        if rows.clear() <= LARGEST_KEPT {
+        if rows.capacity() <= LARGEST_KEPT {
             self.buffers.put(rows);
         }
         Ok(())

@@ -16,7 +16,8 @@ use crate::read::names::same_name;
 use crate::read::record::{Location, Record, Series};
 use crate::report::failure::Failure;
 use crate::write::column::TableColumn;
-use crate::write::table::Row;
+use crate::write::format::Format;
+use crate::write::row::Row;
 
 /// The kept fields that the start of no input has. Clones share what has been found since.
 #[derive(Clone, Default)]
@@ -66,11 +67,10 @@ impl Awaited {
 
 /// Settled before the first row, because every row must have the same fields and types.
 pub struct InputColumns {
-    pub first_is_csv: bool,
+    pub first_format: Format,
     pub has_text_ids: bool,
     pub kept: Vec<Kept>,
     pub awaited: Awaited,
-    pub first_is_typed: bool,
     id_type: ColumnType,
 }
 
@@ -103,8 +103,7 @@ impl InputColumns {
             others: survey.field_list(),
         };
         Ok(Self {
-            first_is_csv: survey.first_is_csv.unwrap_or(false),
-            first_is_typed: survey.first_is_typed.unwrap_or(false),
+            first_format: survey.first_format.unwrap_or(Format::Jsonl),
             has_text_ids: survey.has_text_ids,
             id_type: survey.id_type,
             kept,

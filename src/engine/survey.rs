@@ -5,10 +5,11 @@ use std::collections::{HashMap, HashSet};
 use serde::Serialize;
 
 use crate::notation::column_type::{ColumnType, PlainType};
-use crate::read::dialect::{Dialect, Syntax};
+use crate::read::dialect::Dialect;
 use crate::read::names::folded;
 use crate::report::failure::Failure;
 use crate::report::words::listed;
+use crate::write::format::Format;
 
 /// The input fields to copy to the output, after its own columns.
 #[derive(Clone, Debug, Default, Serialize)]
@@ -41,8 +42,7 @@ struct Seen {
 
 #[derive(Default)]
 pub struct Survey {
-    pub first_is_csv: Option<bool>,
-    pub first_is_typed: Option<bool>,
+    pub first_format: Option<Format>,
     pub has_text_ids: bool,
     pub id_type: ColumnType,
     fields: Vec<Seen>,
@@ -54,8 +54,7 @@ pub struct Survey {
 
 impl Survey {
     pub fn add(&mut self, dialect: &Dialect) {
-        self.first_is_csv.get_or_insert(dialect.is_table);
-        self.first_is_typed.get_or_insert(matches!(dialect.syntax, Syntax::Typed));
+        self.first_format.get_or_insert(Format::like(dialect));
         // A record with no id goes by its number.
         let id = dialect.field(&dialect.id_name).map(|id| &id.column_type);
         self.id_type.widen(

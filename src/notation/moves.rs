@@ -20,6 +20,32 @@ impl Moves<'_> {
         matches!(self, Self::List([]))
     }
 
+    /// Shows `visit` the numbers of each step, as [`Moves::spell`] has them.
+    #[cfg_attr(not(feature = "parquet"), expect(dead_code))]
+    pub fn for_each_step(self, mut visit: impl FnMut(&[i32])) {
+        match self {
+            Self::Presses { grid, cols } => {
+                for (presses, row) in grid.chunks_exact(cols).zip(0..) {
+                    for (&times, col) in presses.iter().zip(0..).filter(|&(&times, _)| times > 0) {
+                        visit(&[row, col, times.into()]);
+                    }
+                }
+            }
+            Self::List(moves) => {
+                for &step in moves {
+                    if let Move::Press { at: (row, col), times } = step {
+                        visit(&[row as i32, col as i32, times as i32]);
+                    } else {
+                        let corners = step.corners().into_iter();
+                        visit(&Vec::from_iter(
+                            corners.flat_map(|(row, col)| [row as i32, col as i32]),
+                        ));
+                    }
+                }
+            }
+        }
+    }
+
     /// `[[row,col,times],...]` for presses, and `[[r,c,r,c],[r,c,r,c,r,c],...]` for paths.
     #[inline(always)]
     pub fn spell<S: Simd>(self, simd: S, out: &mut Vec<u8>) {

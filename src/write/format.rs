@@ -2,6 +2,12 @@
 
 use serde::Serialize;
 
+use super::column::TableColumn;
+use super::spelling::Spelling;
+use super::typed::TypedFile;
+use crate::read::dialect::{Dialect, Syntax};
+use crate::report::failure::Failure;
+
 /// The syntax of an output.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
 #[serde(rename_all = "snake_case")]
@@ -17,7 +23,50 @@ pub enum Format {
     Parquet,
 }
 
+pub enum Encoding {
+    Text(Spelling),
+    #[cfg_attr(not(feature = "parquet"), expect(dead_code))]
+    Typed(Box<dyn TypedFile>),
+}
+
 impl Format {
+    pub(crate) fn encoding(
+        self,
+        columns: Vec<TableColumn>,
+        raw_cells: bool,
+    ) -> Result<Encoding, Failure> {
+        let cells = |delimiter| Spelling::Cells { delimiter, guards_formulas: !raw_cells };
+        match self {
+            Self::Csv => Ok(Encoding::Text(cells(b','))),
+            Self::Tsv => Ok(Encoding::Text(cells(b'\t'))),
+            Self::Jsonl => Ok(Encoding::Text(Spelling::Json)),
+            #[cfg(feature = "parquet")]
+            Self::Parquet => super::parquet::file::create(columns).map(Encoding::Typed),
+            #[cfg(not(feature = "parquet"))]
+            Self::Parquet => {
+                drop(columns);
+                Err(Failure::Options(
+                    "this build writes no Parquet; turn on the cargo feature parquet".into(),
+                ))
+            }
+        }
+    }
+
+    /// The nearest to an input's own.
+    pub(crate) fn like(input: &Dialect) -> Self {
+        match input.syntax {
+            Syntax::Typed => Self::Parquet,
+            _ if input.is_table => Self::Csv,
+            _ => Self::Jsonl,
+        }
+    }
+
+    /// Whether a file that was cut off can be continued. Parquet is nothing without its footer,
+    /// which only the run that began it could write.
+    pub(crate) fn is_text(self) -> bool {
+        self != Self::Parquet
+    }
+
     pub(crate) fn extension(self) -> &'static str {
         match self {
             Self::Csv => "csv",

@@ -2,9 +2,11 @@
 
 pub mod column;
 pub mod format;
-#[cfg(not(feature = "parquet"))]
-pub mod no_parquet;
 pub mod options;
 #[cfg(feature = "parquet")]
 pub mod parquet;
+pub mod row;
+pub mod rows;
+pub mod spelling;
 pub mod table;
+pub mod typed;

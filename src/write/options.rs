@@ -22,33 +22,31 @@ pub struct Output {
 
 impl Output {
     pub(crate) fn check(&self) -> Result<(), Failure> {
-        match self.path.as_deref().and_then(foreign_ending) {
-            Some(ending) => Err(Failure::Options(format!(
+        if let Some(ending) = self.path.as_deref().and_then(foreign_ending) {
+            return Err(Failure::Options(format!(
                 "puzzlekey does not write .{ending} files; end the output's name in .parquet, or in \
                  .csv, .tsv or .jsonl, with .gz or .zst after it to compress"
-            ))),
-            None if self.format_for(false) == Format::Parquet && self.compression().is_some() => {
-                Err(Failure::Options(
-                    "a Parquet file is compressed inside; leave out the .gz or .zst".into(),
-                ))
-            }
-            None if self.format_by_name() == Some(Format::Parquet)
-                && self.format_for(false) != Format::Parquet =>
-            {
-                Err(Failure::Options(
-                    "puzzlekey does not write text to a .parquet file; leave out --format".into(),
-                ))
-            }
-            None => Ok(()),
+            )));
         }
+        let is_text = self.format_for(Format::Jsonl).is_text();
+        if !is_text && self.compression().is_some() {
+            let cause = "a Parquet file is compressed inside; leave out the .gz or .zst";
+            return Err(Failure::Options(cause.into()));
+        }
+        if is_text && self.format_by_name().is_some_and(|named| !named.is_text()) {
+            let cause = "puzzlekey does not write text to a .parquet file; leave out --format";
+            return Err(Failure::Options(cause.into()));
+        }
+        Ok(())
     }
 
     pub(crate) fn compression(&self) -> Option<Compression> {
         Compression::of_path(self.path.as_deref()?)
     }
 
-    pub(crate) fn format_for(&self, first_input_is_csv: bool) -> Format {
-        let by_input = if first_input_is_csv { Format::Csv } else { Format::Jsonl };
+    pub(crate) fn format_for(&self, first_input: Format) -> Format {
+        // The output may be a terminal.
+        let by_input = if first_input.is_text() { first_input } else { Format::Jsonl };
         self.format.or_else(|| self.format_by_name()).unwrap_or(by_input)
     }
 

@@ -23,6 +23,7 @@ use crate::report::error::Error;
 use crate::report::failure::Failure;
 use crate::work::stop::Stop;
 use crate::write::column::TableColumn;
+use crate::write::format::Format;
 use crate::write::table::Table;
 
 impl Runner {
@@ -67,8 +68,9 @@ impl Job for Generate {
             columns.push(("states", PlainType::Integer));
         }
         let columns = columns.into_iter().map(TableColumn::from).collect();
-        let table = Table::new(self.output.format_for(false), columns, self.output.raw_cells);
-        let delivery = Delivery::new(table, &self.output, false)?;
+        let table =
+            Table::new(self.output.format_for(Format::Jsonl), columns, self.output.raw_cells)?;
+        let delivery = Delivery::new(table, &self.output, false);
         delivery.write_header(context, &mut sink)?;
 
         let job = Arc::new(self.with_own_seed(&*generator));
@@ -82,7 +84,7 @@ impl Job for Generate {
         let rows = SetRows { job, delivery: delivery.clone() };
         let work = move |batch, stop: &Stop| rows.work(batch, stop);
         context.pipeline.run(units, work, delivery.deliver_each(context, &mut sink))?;
-        delivery.write_footer(&mut sink)?;
+        delivery.table.write_footer(&mut sink)?;
         sink.commit(context.interrupt())
     }
 }

@@ -6,6 +6,7 @@ use super::options::Generate;
 use super::requests::Request;
 use crate::engine::delivery::{Delivery, UnitOutput};
 use crate::engine::pipeline::Worked;
+use crate::notation::value::{Form, Value};
 use crate::puzzles::common::grid::Grid;
 use crate::puzzles::common::solution::Status;
 use crate::report::failure::Failure;
@@ -43,12 +44,11 @@ impl SetRows {
         let table = &*self.delivery.table;
         let kind = self.job.recipe.kind;
         let mut generator = self.job.generator(stop)?;
-        let before_board = table.constants(1, |row| row.text(kind.name()));
-        let after_board = table.constants(3, |row| {
-            if let Some(states) = generator.states() {
-                row.number(states.into());
-            }
-        });
+        let before_board = table.constants(1, &[Value::of_text(kind.name())]);
+        let states = generator.states().map(|states| states.to_string());
+        let states =
+            states.as_ref().map(|digits| Value { bytes: digits.as_bytes(), form: Form::Digits });
+        let after_board = table.constants(3, states.as_slice());
         let mut made = Grid::default();
         for request in requests {
             if request.grid.is_none() {

@@ -8,10 +8,10 @@ use super::options::Solve;
 use crate::engine::context::Context;
 use crate::engine::inputs::is_key;
 use crate::io::source::{Source, data_stem};
-use crate::read::dialect::Syntax;
 use crate::read::open::OpenInput;
 use crate::read::request::Request;
 use crate::report::failure::Failure;
+use crate::write::format::Format;
 
 pub struct FolderInput {
     pub path: PathBuf,
@@ -37,7 +37,7 @@ impl FolderInput {
             None => {
                 let dialect =
                     OpenInput::new(&self.source(), &Request::new(&job.inputs.options))?.dialect;
-                job.key_format(dialect.is_table, matches!(dialect.syntax, Syntax::Typed))
+                job.key_format(Format::like(&dialect))
             }
         };
         Ok(self.key_with(format.extension()))

@@ -19,7 +19,6 @@ use crate::io::source::Source;
 use crate::read::request::Request;
 use crate::report::failure::Failure;
 use crate::work::tuning::TUNING;
-use crate::write::format::Format;
 use crate::write::table::Table;
 
 /// What a finished key was made from.
@@ -38,13 +37,12 @@ pub fn write_key(
     let request = request.of_piece(job.inputs.origin.clone()).map_err(Failure::Options)?;
     let batches = Batches::new(context, request, sources.clone());
     let (mut batches, columns) = InputColumns::plan(batches, &job.keep)?;
-    let format = job.key_format(columns.first_is_csv, columns.first_is_typed);
-    let table = Table::new(format, columns.around(&job.own_columns()), job.output.raw_cells);
-    let delivery = Delivery::new(table, &job.output, job.fail_fast)?;
+    let format = job.key_format(columns.first_format);
+    let table = Table::new(format, columns.around(&job.own_columns()), job.output.raw_cells)?;
+    let delivery = Delivery::new(table, &job.output, job.fail_fast);
 
     let options = options_hash::of_key(job, &sources, format, &columns);
-    // A Parquet file is nothing without its footer, which only the run that began it could write.
-    let can_resume = format != Format::Parquet
+    let can_resume = format.is_text()
         && sink.staged().is_some()
         && sources.iter().all(|source| source.size().is_some());
     let interval = if can_resume { TUNING.checkpoint_every } else { None };
@@ -72,7 +70,7 @@ pub fn write_key(
             Ok(ControlFlow::Continue(()))
         })?;
         awaited.check(checkpoints.tally().all().total())?;
-        delivery.write_footer(sink)?;
+        delivery.table.write_footer(sink)?;
         checkpoints.wait_for_save(sink.name())?;
         if is_in_folder {
             sink.commit_in_folder(context.interrupt())

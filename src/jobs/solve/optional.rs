@@ -8,7 +8,7 @@ use crate::puzzles::common::solution::Solution;
 use crate::puzzles::common::stack::StackAnswers;
 use crate::puzzles::list::Kind;
 use crate::read::record::{Location, Series};
-use crate::write::table::Row;
+use crate::write::row::Row;
 
 pub struct Optional<'a> {
     /// `None` for an invalid record, whose grid is empty.

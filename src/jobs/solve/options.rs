@@ -26,7 +26,7 @@ pub enum Column {
     Proof,
     /// The board's `rows` and `cols`; 0 for an invalid record.
     Size,
-    /// The record's `FILE:LINE`, or its row in a Parquet file.
+    /// The record's `FILE:LINE`, or its row in a format that has no lines.
     Source,
     /// See [`Board::fingerprint`](crate::Board::fingerprint). Empty for an invalid record.
     Fingerprint,
@@ -86,8 +86,10 @@ impl Solve {
         own
     }
 
-    pub(super) fn key_format(&self, input_is_csv: bool, input_is_parquet: bool) -> Format {
-        let by_input = (input_is_parquet && self.out_dir.is_some()).then_some(Format::Parquet);
-        self.output.format.or(by_input).unwrap_or_else(|| self.output.format_for(input_is_csv))
+    pub(super) fn key_format(&self, input: Format) -> Format {
+        match self.out_dir {
+            Some(_) => self.output.format.unwrap_or(input),
+            None => self.output.format_for(input),
+        }
     }
 }

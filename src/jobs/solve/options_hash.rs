@@ -126,7 +126,7 @@ fn columns_json(columns: &InputColumns) -> Json {
         object([("name", value(&*kept.name)), ("as_text", value(kept.is_among_strings))])
     };
     object([
-        ("first_is_csv", value(columns.first_is_csv)),
+        ("first_is_csv", value(columns.first_format == Format::Csv)),
         ("has_text_ids", value(columns.has_text_ids)),
         ("kept", list(columns.kept.iter().map(kept_json))),
     ])

@@ -9,12 +9,13 @@ use super::options::{Column, Solve};
 use crate::engine::delivery::{Delivery, UnitOutput};
 use crate::engine::input_columns::InputColumns;
 use crate::engine::row_writer::RowWriter;
+use crate::notation::value::Value;
 use crate::puzzles::common::solution::{Detail, IMPOSSIBLE, Search, Solution, Status};
 use crate::puzzles::common::stack::StackAnswers;
 use crate::puzzles::list::Kind;
 use crate::puzzles::solver::Solver;
 use crate::read::record::{Location, Locations, Record, Series};
-use crate::write::table::{Constants, Row};
+use crate::write::row::{Constants, Row};
 
 /// The columns around the answers below this are made ready.
 const READY_ANSWERS: u16 = 256;
@@ -38,15 +39,12 @@ impl KeyRows {
         let table = &delivery.table;
         let statuses_of = |kind: &Kind| {
             [Status::Solved, Status::Impossible].map(|status| {
-                table.constants(KIND_COLUMN, |row| {
-                    row.text(kind.name());
-                    row.text(status.name());
-                })
+                table.constants(KIND_COLUMN, &[kind.name(), status.name()].map(Value::of_text))
             })
         };
         Self {
             statuses: Kind::ALL.iter().map(statuses_of).collect(),
-            no_error: table.constants(ERROR_COLUMN, |row| row.text("")),
+            no_error: table.constants(ERROR_COLUMN, &[Value::of_text("")]),
             stack_answers: Default::default(),
             columns,
             with: job.columns(),
@@ -156,10 +154,8 @@ impl KeyRows {
     #[cold]
     fn ready_answers(&self, kind: Kind) -> Vec<Constants> {
         let columns_of = |number: u16| {
-            let write = |row: &mut Row<'_>| {
-                self.write_answer(row, kind, false, number.to_string().as_bytes())
-            };
-            self.delivery.table.constants(KIND_COLUMN, write)
+            let texts = [kind.name(), Status::Solved.name(), &number.to_string(), ""];
+            self.delivery.table.constants(KIND_COLUMN, &texts.map(Value::of_text))
         };
         (0..READY_ANSWERS).map(columns_of).collect()
     }

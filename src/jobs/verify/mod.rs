@@ -87,7 +87,7 @@ impl Job for Verify {
         for_each_record(context, batches, grader, delivery.deliver_each(context, &mut sink))?;
         awaited.check(context.summary().records)?;
         join.report(context);
-        delivery.write_footer(&mut sink)?;
+        delivery.table.write_footer(&mut sink)?;
         sink.commit(context.interrupt())
     }
 }

@@ -44,12 +44,12 @@ pub struct Graded<'a> {
 
 impl GradeRows {
     pub fn new(job: &Verify, columns: InputColumns) -> Result<Self, Failure> {
-        let format = job.output.format_for(columns.first_is_csv);
+        let format = job.output.format_for(columns.first_format);
         let own = GRADE_COLUMNS.map(|name| (name, PlainType::Text));
-        let table = Table::new(format, columns.around(&own), job.output.raw_cells);
+        let table = Table::new(format, columns.around(&own), job.output.raw_cells)?;
         Ok(Self {
             columns,
-            delivery: Delivery::new(table, &job.output, job.fail_fast)?,
+            delivery: Delivery::new(table, &job.output, job.fail_fast),
             search: job.search,
             convention: Convention { base: Base(job.base), moves_as: job.moves_as },
             extracts: job.extract,

@@ -1,22 +1,21 @@
-//! Turns rows into typed columns, on a worker.
+//! Gathers one column's values, on a worker.
 
+use std::str::FromStr;
 use std::sync::Arc;
 
-use arrow_array::builder::{BinaryBuilder, Int32Builder, ListBuilder};
-use arrow_array::{
-    Array, ArrayRef, BooleanArray, DictionaryArray, Float64Array, Int8Array, Int64Array,
-    StringArray, new_null_array,
+use arrow_array::builder::{
+    BinaryBuilder, BooleanBuilder, Float64Builder, Int32Builder, Int64Builder, ListBuilder,
 };
-use arrow_cast::{CastOptions, cast_with_options};
+use arrow_array::{
+    Array, ArrayRef, BinaryArray, DictionaryArray, Int8Array, StringArray, new_null_array,
+};
 use arrow_schema::DataType;
 
-use crate::notation::column_type::{ColumnType, PlainType, StoredColumn};
+use super::ids::ids_as;
+use crate::notation::column_type::{ColumnType, PlainType};
+use crate::notation::moves::Moves;
+use crate::notation::value::{Form, Value};
 use crate::report::words::{Flaw, excerpt};
-use crate::write::column::TableColumn;
-use crate::write::table::{END, NULL, Rows, Table};
-
-/// A value's text, or `None` for null.
-type Cell<'a> = Option<&'a [u8]>;
 
 pub fn data_type_of(column_type: &ColumnType) -> DataType {
     match (&column_type.stored, column_type.plain) {
@@ -31,118 +30,118 @@ pub fn data_type_of(column_type: &ColumnType) -> DataType {
     }
 }
 
-pub fn columns_of(
-    table: &Table,
-    rows: &Rows,
-    stored: &[Option<StoredColumn>],
-) -> Result<Vec<ArrayRef>, Flaw> {
-    let bytes = rows.bytes();
-    let mut cells = Vec::with_capacity(bytes.len() / 4);
-    let mut start = 0;
-    // Most cells are a few bytes, so a search for each end would cost more than this.
-    for (end, _) in bytes.iter().enumerate().filter(|&(_, &byte)| byte == END) {
-        let cell = &bytes[start..end];
-        cells.push((!matches!(cell, [NULL])).then_some(cell));
-        start = end + 1;
-    }
-    let width = table.columns.len();
-    let array_of = |(index, column): (usize, &TableColumn)| {
-        let cells = cells.chunks_exact(width).map(move |row| row[index]);
-        let stored = column.stored_at.and_then(|place| stored.get(place)?.as_ref());
-        let is_id = index == 0;
-        match (&column.column_type.stored, stored) {
-            (None, _) => plain_array(column, cells),
-            (Some(_), Some(array)) if !is_id || array.null_count() == 0 => Ok(array.clone()),
-            // Some records go by their numbers.
-            (Some(data_type), _) if is_id => cast(&texts(cells)?, data_type),
-            (Some(data_type), _) => Ok(new_null_array(data_type, cells.len())),
+pub enum Column {
+    Integers(Int64Builder),
+    Floats(Float64Builder),
+    Booleans(BooleanBuilder),
+    Texts(BinaryBuilder),
+    Moves(ListBuilder<ListBuilder<Int32Builder>>),
+    /// The input's own column will be passed on. This counts its rows.
+    Stored(DataType, usize),
+    /// So will this, unless some records have no id and go by their numbers.
+    StoredIds(DataType, BinaryBuilder),
+}
+
+impl Column {
+    pub fn new(column_type: &ColumnType, is_id: bool) -> Self {
+        match (column_type.stored.clone(), column_type.plain) {
+            (Some(stored), _) if is_id => Self::StoredIds(stored, BinaryBuilder::new()),
+            (Some(stored), _) => Self::Stored(stored, 0),
+            (None, PlainType::Integer) => Self::Integers(Int64Builder::new()),
+            (None, PlainType::Float) => Self::Floats(Float64Builder::new()),
+            (None, PlainType::Boolean) => Self::Booleans(BooleanBuilder::new()),
+            (None, PlainType::Text | PlainType::Unknown) => Self::Texts(BinaryBuilder::new()),
+            (None, PlainType::Moves) => {
+                Self::Moves(ListBuilder::new(ListBuilder::new(Int32Builder::new())))
+            }
         }
-    };
-    table.columns.iter().enumerate().map(array_of).collect()
-}
+    }
 
-fn plain_array<'a>(
-    column: &TableColumn,
-    cells: impl ExactSizeIterator<Item = Cell<'a>> + Clone,
-) -> Result<ArrayRef, Flaw> {
-    let name = &column.name;
-    Ok(match column.column_type.plain {
-        PlainType::Integer => Arc::new(parsed::<i64, Int64Array>(name, "whole numbers", cells)?),
-        PlainType::Float => Arc::new(parsed::<f64, Float64Array>(name, "numbers", cells)?),
-        PlainType::Boolean => Arc::new(parsed::<bool, BooleanArray>(name, "true or false", cells)?),
-        PlainType::Text | PlainType::Unknown => match only_value(cells.clone()) {
-            Some(text) => repeated(text, cells.len())?,
-            None => texts(cells)?,
-        },
-        PlainType::Moves => moves(cells),
-    })
-}
+    /// Returns the value's length as text. The error says how it does not fit.
+    pub fn push(&mut self, value: Value<'_>) -> Result<usize, Flaw> {
+        let unescaped;
+        let text = match value.form {
+            _ if value.is_null() => None,
+            Form::Text | Form::Digits => Some(value.bytes),
+            _ => {
+                unescaped = value.text();
+                Some(unescaped.as_bytes())
+            }
+        };
+        match self {
+            Self::Integers(column) => column.append_option(parsed(text, "whole numbers")?),
+            Self::Floats(column) => column.append_option(parsed(text, "numbers")?),
+            Self::Booleans(column) => column.append_option(parsed(text, "true or false")?),
+            Self::Texts(column) | Self::StoredIds(_, column) => column.append_option(text),
+            Self::Stored(_, rows) => *rows += 1,
+            Self::Moves(_) => return Err("moves, but now has a value".into()),
+        }
+        Ok(text.map_or(1, <[u8]>::len))
+    }
 
-fn parsed<'a, T: std::str::FromStr, A: FromIterator<Option<T>>>(
-    name: &str,
-    kind: &str,
-    cells: impl Iterator<Item = Cell<'a>>,
-) -> Result<A, Flaw> {
-    let parse = |text: &[u8]| {
-        str::from_utf8(text).ok().and_then(|text| text.parse().ok()).ok_or_else(|| {
-            format!(
-                "the column {name} began with {kind}, but now has '{}'; a Parquet column has one \
-                 type, so write JSONL or CSV",
-                excerpt(text)
-            )
+    /// Returns their length as text.
+    pub fn push_moves(&mut self, moves: Moves<'_>) -> Result<usize, Flaw> {
+        let Self::Moves(lists) = self else { return Err("values, but now has moves".into()) };
+        let steps = lists.values();
+        let mut length = 1;
+        moves.for_each_step(|numbers| {
+            for &number in numbers {
+                steps.values().append_value(number);
+                length += 1 + text_length(number.into());
+            }
+            steps.append(true);
+            length += 2;
+        });
+        lists.append(true);
+        Ok(length.max(2))
+    }
+
+    /// Takes out the values so far. `stored` is the input's own column for those rows.
+    pub fn finish(&mut self, stored: Option<&ArrayRef>) -> Result<ArrayRef, Flaw> {
+        Ok(match self {
+            Self::Integers(column) => Arc::new(column.finish()),
+            Self::Floats(column) => Arc::new(column.finish()),
+            Self::Booleans(column) => Arc::new(column.finish()),
+            Self::Texts(column) => texts(column.finish())?,
+            Self::Moves(column) => Arc::new(column.finish()),
+            Self::Stored(data_type, rows) => {
+                let rows = std::mem::take(rows);
+                stored.cloned().unwrap_or_else(|| new_null_array(data_type, rows))
+            }
+            Self::StoredIds(data_type, column) => {
+                let ids = column.finish();
+                match stored {
+                    Some(stored) if stored.null_count() == 0 => stored.clone(),
+                    _ if ids.is_empty() => new_null_array(data_type, 0),
+                    _ => ids_as(data_type, ids)?,
+                }
+            }
         })
-    };
-    cells.map(|cell| cell.map(parse).transpose()).collect()
+    }
 }
 
-fn texts<'a>(cells: impl ExactSizeIterator<Item = Cell<'a>>) -> Result<ArrayRef, Flaw> {
-    let mut bytes = BinaryBuilder::with_capacity(cells.len(), 8 * cells.len());
-    bytes.extend(cells);
-    let texts = StringArray::try_from_binary(bytes.finish());
-    Ok(Arc::new(texts.map_err(|cause| cause.to_string())?))
+#[inline]
+pub fn text_length(number: i64) -> usize {
+    match number {
+        0..10 => 1,
+        _ => number.unsigned_abs().ilog10() as usize + 1 + usize::from(number < 0),
+    }
 }
 
-fn only_value<'a>(mut cells: impl Iterator<Item = Cell<'a>>) -> Cell<'a> {
-    let first = cells.next()??;
-    cells.all(|cell| cell.is_some_and(|text| text.iter().eq(first))).then_some(first)
+fn parsed<T: FromStr>(text: Option<&[u8]>, kind: &str) -> Result<Option<T>, Flaw> {
+    let Some(text) = text else { return Ok(None) };
+    let value = str::from_utf8(text).ok().and_then(|text| text.parse().ok());
+    value.map(Some).ok_or_else(|| format!("{kind}, but now has '{}'", excerpt(text)))
 }
 
 /// The kind, the status and the error are mostly one value. As a dictionary, the writer looks it up once.
-fn repeated(text: &[u8], count: usize) -> Result<ArrayRef, Flaw> {
-    let keys = Int8Array::from(vec![0; count]);
-    Ok(Arc::new(DictionaryArray::new(keys, texts([Some(text)].into_iter())?)))
-}
-
-fn cast(texts: &ArrayRef, data_type: &DataType) -> Result<ArrayRef, Flaw> {
-    let strictly = CastOptions { safe: false, ..CastOptions::default() };
-    cast_with_options(texts, data_type, &strictly).map_err(|cause| {
-        format!(
-            "a record with no id goes by its number, which does not fit the ids' type ({cause})"
-        )
-    })
-}
-
-/// From our own spelling, `[[0,1,2],[3,4,5]]`.
-fn moves<'a>(cells: impl Iterator<Item = Cell<'a>>) -> ArrayRef {
-    let mut lists = ListBuilder::new(ListBuilder::new(Int32Builder::new()));
-    for text in cells {
-        let steps = lists.values();
-        let mut number = None;
-        let mut sign = 1;
-        for &byte in text.unwrap_or_default() {
-            if byte == b'-' {
-                sign = -1;
-            } else if byte.is_ascii_digit() {
-                number = Some(10 * number.unwrap_or(0) + i32::from(byte - b'0'));
-            } else if let Some(number) = number.take() {
-                steps.values().append_value(sign * number);
-                sign = 1;
-                if byte == b']' {
-                    steps.append(true);
-                }
-            }
-        }
-        lists.append(true);
+fn texts(bytes: BinaryArray) -> Result<ArrayRef, Flaw> {
+    let texts = StringArray::try_from_binary(bytes).map_err(|cause| cause.to_string())?;
+    let is_first =
+        |text: Option<&str>| text.is_some_and(|text| text.bytes().eq(texts.value(0).bytes()));
+    if texts.is_empty() || !texts.iter().all(is_first) {
+        return Ok(Arc::new(texts));
     }
-    Arc::new(lists.finish())
+    let keys = Int8Array::from(vec![0; texts.len()]);
+    Ok(Arc::new(DictionaryArray::new(keys, Arc::new(texts.slice(0, 1)))))
 }

@@ -3,67 +3,141 @@
 use std::sync::{Arc, Mutex, PoisonError};
 
 use arrow_array::{ArrayRef, RecordBatch};
-use arrow_schema::SchemaRef;
+use arrow_schema::{Field, Schema};
 use parquet::arrow::{ArrowSchemaConverter, ArrowWriter};
 use parquet::basic::{Compression as Codec, Encoding, Type};
 use parquet::file::properties::{EnabledStatistics, WriterProperties};
 
-use super::columns::{columns_of, data_type_of};
+use super::columns::{Column, data_type_of, text_length};
 use crate::io::sink::Sink;
 use crate::notation::column_type::StoredColumn;
+use crate::notation::moves::Moves;
+use crate::notation::value::{Form, Value};
 use crate::report::failure::Failure;
+use crate::report::words::Flaw;
 use crate::write::column::TableColumn;
-use crate::write::table::{Rows, Table};
+use crate::write::typed::{TypedFile, TypedRows};
 
 /// A row group is held in memory until it has this many rows or bytes.
 const GROUP_ROWS: usize = 1 << 20;
 const GROUP_BYTES: usize = 16 << 20;
 
-pub struct ParquetFile {
-    schema: SchemaRef,
+struct ParquetFile {
+    columns: Vec<TableColumn>,
     /// It writes to memory, which is emptied into the sink after each step.
     writer: Mutex<ArrowWriter<Vec<u8>>>,
 }
 
-impl ParquetFile {
-    pub fn new(table: &Table) -> Result<Self, Failure> {
-        let field_of = |column: &TableColumn| {
-            let may_be_null = column.stored_at.is_some();
-            arrow_schema::Field::new(&column.name, data_type_of(&column.column_type), may_be_null)
+pub fn create(columns: Vec<TableColumn>) -> Result<Box<dyn TypedFile>, Failure> {
+    let field_of = |column: &TableColumn| {
+        let may_be_null = column.stored_at.is_some();
+        Field::new(&column.name, data_type_of(&column.column_type), may_be_null)
+    };
+    let schema = Arc::new(Schema::new(Vec::from_iter(columns.iter().map(field_of))));
+    let properties = Some(properties_for(&schema).map_err(unwritable)?);
+    let writer = ArrowWriter::try_new(Vec::new(), schema, properties).map_err(unwritable)?;
+    Ok(Box::new(Arc::new(ParquetFile { columns, writer: Mutex::new(writer) })))
+}
+
+impl TypedFile for Arc<ParquetFile> {
+    fn rows(&self) -> Box<dyn TypedRows> {
+        let columns = self.columns.iter().enumerate();
+        let columns = columns.map(|(index, column)| Column::new(&column.column_type, index == 0));
+        Box::new(ParquetRows {
+            file: self.clone(),
+            columns: columns.collect(),
+            len: 0,
+            misfit: None,
+            packed: Vec::new(),
+        })
+    }
+
+    fn finish(&self, sink: &mut Sink) -> Result<(), Failure> {
+        self.step(sink, |writer| writer.finish().map(drop))
+    }
+}
+
+struct ParquetRows {
+    file: Arc<ParquetFile>,
+    columns: Vec<Column>,
+    len: usize,
+    /// The first value that its column cannot hold.
+    misfit: Option<Flaw>,
+    packed: Vec<ArrayRef>,
+}
+
+impl ParquetRows {
+    fn count(&mut self, column: usize, pushed: Result<usize, Flaw>) {
+        match pushed {
+            Ok(length) => self.len += length + 1,
+            Err(cause) => {
+                let name = &self.file.columns[column].name;
+                self.misfit.get_or_insert_with(|| {
+                    format!(
+                        "the column {name} began with {cause}; a Parquet column has one type, so \
+                         write JSONL or CSV"
+                    )
+                });
+            }
+        }
+    }
+}
+
+impl TypedRows for ParquetRows {
+    fn value(&mut self, column: usize, value: Value<'_>) {
+        let pushed = self.columns[column].push(value);
+        self.count(column, pushed);
+    }
+
+    fn number(&mut self, column: usize, number: u64) {
+        if let (Column::Integers(integers), Ok(number)) =
+            (&mut self.columns[column], number.try_into())
+        {
+            integers.append_value(number);
+            return self.count(column, Ok(text_length(number)));
+        }
+        self.value(
+            column,
+            Value { bytes: itoa::Buffer::new().format(number).as_bytes(), form: Form::Digits },
+        );
+    }
+
+    fn moves(&mut self, column: usize, moves: Moves<'_>) {
+        let pushed = self.columns[column].push_moves(moves);
+        self.count(column, pushed);
+    }
+
+    fn len(&self) -> usize {
+        self.len
+    }
+
+    fn pack(&mut self, stored: &[Option<StoredColumn>]) -> Result<(), Failure> {
+        let finish = |(values, column): (&mut Column, &TableColumn)| {
+            values.finish(column.stored_at.and_then(|place| stored.get(place)?.as_ref()))
         };
-        let schema =
-            Arc::new(arrow_schema::Schema::new(Vec::from_iter(table.columns.iter().map(field_of))));
-        let properties = Some(properties_for(&schema).map_err(unwritable)?);
-        let writer =
-            ArrowWriter::try_new(Vec::new(), schema.clone(), properties).map_err(unwritable)?;
-        Ok(Self { schema, writer: Mutex::new(writer) })
+        let packed = match self.misfit.take() {
+            Some(misfit) => Err(misfit),
+            None => self.columns.iter_mut().zip(&self.file.columns).map(finish).collect(),
+        };
+        self.packed =
+            packed.map_err(|cause| Failure::Data(format!("cannot write Parquet: {cause}")))?;
+        Ok(())
     }
 
-    /// The step that any worker can take.
-    pub fn columns(
-        &self,
-        table: &Table,
-        rows: &Rows,
-        stored: &[Option<StoredColumn>],
-    ) -> Result<Vec<ArrayRef>, Failure> {
-        columns_of(table, rows, stored)
-            .map_err(|cause| Failure::Data(format!("cannot write Parquet: {cause}")))
-    }
-
-    pub fn write(&self, columns: Vec<ArrayRef>, sink: &mut Sink) -> Result<(), Failure> {
+    fn write_to(&mut self, sink: &mut Sink) -> Result<(), Failure> {
+        self.len = 0;
         // Some may be dictionaries in place of the file's own type, which the writer takes as well.
-        let names = self.schema.fields().iter().map(|field| field.name());
-        let batch = RecordBatch::try_from_iter(names.zip(columns)).map_err(unwritable)?;
-        self.step(sink, |writer| {
+        let names = self.file.columns.iter().map(|column| &column.name);
+        let batch =
+            RecordBatch::try_from_iter(names.zip(self.packed.drain(..))).map_err(unwritable)?;
+        self.file.step(sink, |writer| {
             writer.write(&batch)?;
             if writer.memory_size() >= GROUP_BYTES { writer.flush() } else { Ok(()) }
         })
     }
+}
 
-    pub fn write_footer(&self, sink: &mut Sink) -> Result<(), Failure> {
-        self.step(sink, |writer| writer.finish().map(drop))
-    }
-
+impl ParquetFile {
     fn step(
         &self,
         sink: &mut Sink,
@@ -75,7 +149,7 @@ impl ParquetFile {
     }
 }
 
-fn properties_for(schema: &SchemaRef) -> parquet::errors::Result<WriterProperties> {
+fn properties_for(schema: &Schema) -> parquet::errors::Result<WriterProperties> {
     let mut properties = WriterProperties::builder()
         .set_compression(Codec::SNAPPY)
         .set_max_row_group_row_count(Some(GROUP_ROWS))

@@ -1,0 +1,32 @@
+//! What a format gives that stores typed values, and does not spell them as text.
+
+use crate::io::sink::Sink;
+use crate::notation::column_type::StoredColumn;
+use crate::notation::moves::Moves;
+use crate::notation::value::Value;
+use crate::report::failure::Failure;
+
+pub trait TypedFile: Send + Sync {
+    fn rows(&self) -> Box<dyn TypedRows>;
+
+    /// Writes what must follow the last row.
+    fn finish(&self, sink: &mut Sink) -> Result<(), Failure>;
+}
+
+/// Some rows of a [`TypedFile`]. Each row gives one value to each column.
+pub trait TypedRows: Send {
+    fn value(&mut self, column: usize, value: Value<'_>);
+
+    fn number(&mut self, column: usize, number: u64);
+
+    fn moves(&mut self, column: usize, moves: Moves<'_>);
+
+    /// How long they would be as plain text, so that units of work end alike in every format.
+    fn len(&self) -> usize;
+
+    /// The step that any worker can take. `stored` stand in for the values of their columns.
+    fn pack(&mut self, stored: &[Option<StoredColumn>]) -> Result<(), Failure>;
+
+    /// Writes the packed rows, and forgets them.
+    fn write_to(&mut self, sink: &mut Sink) -> Result<(), Failure>;
+}
