@@ -10,17 +10,15 @@ use super::tally::Tally;
 use crate::io::change::Stamp;
 use crate::io::source::Source;
 use crate::read::dialect::Dialect;
-use crate::read::open::OpenInput;
-use crate::read::record::{RecordGroup, RecordGroups};
+use crate::read::group::Group;
+use crate::read::open::{Groups, OpenInput};
 use crate::read::request::Request;
 use crate::report::failure::Failure;
 
 /// Some of a group's records: a unit of work.
 #[derive(Clone)]
 pub struct Batch {
-    /// The input's name. The batches of one input share one allocation.
-    pub input: Arc<str>,
-    pub group: Arc<dyn RecordGroup>,
+    pub group: Arc<Group>,
     /// Indices into the group.
     pub records: Range<usize>,
     /// The number in the run of the first of them.
@@ -55,8 +53,8 @@ pub struct Batches {
     context: Context,
     pub request: Request,
     waiting: VecDeque<Waiting>,
-    /// The input that is being read, and its name.
-    current: Option<(RecordGroups, Arc<str>)>,
+    /// The input that is being read.
+    current: Option<Groups>,
     next_number: u64,
     /// How many records to pass over, because an earlier run did them.
     pub skip: u64,
@@ -112,19 +110,16 @@ impl Batches {
 
     fn begin(&mut self, Waiting { source, stamp, opened }: Waiting) -> Result<(), Failure> {
         let opened = opened.map_or_else(|| OpenInput::new(&source, &self.request), Ok)?;
-        // An input that is not metered looks for changes by itself.
-        let stamp = if opened.is_metered || self.request.needs_digest { stamp } else { None };
-        self.ledger.entries().push(Begun { source, stamp, meter: opened.meter.clone() });
-        let name = opened.name.as_str().into();
-        let groups =
-            opened.records(&self.request, &self.context.pipeline.host.pool, &self.context.log)?;
-        self.current = Some((groups, name));
+        let stamp = if opened.is_text() || self.request.needs_digest { stamp } else { None };
+        self.ledger.entries().push(Begun { source, stamp, meter: opened.input.meter.clone() });
+        let pool = self.context.pipeline.host.pool.clone();
+        self.current = Some(opened.records(&self.request, pool, self.context.log.clone())?);
         Ok(())
     }
 
     fn next_batch(&mut self) -> Result<Option<Batch>, Failure> {
         while !self.context.interrupt().is_set() {
-            let Some((groups, name)) = &mut self.current else {
+            let Some(groups) = &mut self.current else {
                 let Some(next) = self.waiting.pop_front() else { return Ok(None) };
                 self.begin(next)?;
                 continue;
@@ -134,10 +129,9 @@ impl Batches {
                 continue;
             };
             let mut batch = Batch {
-                input: name.clone(),
-                records: 0..group.len(),
+                records: 0..group.chunk.spans.len(),
                 first_number: self.next_number,
-                bytes: group.bytes(),
+                bytes: group.chunk.bytes,
                 group: group.into(),
             };
             self.next_number += batch.records.len() as u64;

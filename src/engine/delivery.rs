@@ -8,7 +8,7 @@ use super::pipeline::Event;
 use super::tally::Tally;
 use crate::io::compression::Compression;
 use crate::io::sink::Sink;
-use crate::notation::column_type::StoredColumn;
+use crate::notation::column_type::StoredColumns;
 use crate::report::failure::Failure;
 use crate::report::log::BAD_RECORDS_TOLD;
 use crate::work::recycle::Recycler;
@@ -77,7 +77,7 @@ impl Delivery {
     }
 
     /// The last step on a worker.
-    pub fn pack(&self, unit: &mut UnitOutput, stored: &[Option<StoredColumn>]) {
+    pub fn pack(&self, unit: &mut UnitOutput, stored: StoredColumns<'_>) {
         if unit.failure.is_none() {
             unit.failure = unit.rows.pack(self.compression, stored).err();
         }
@@ -86,7 +86,7 @@ impl Delivery {
     /// Even an empty header is packed, so that a compressed file of no rows is a valid one.
     pub fn write_header(&self, context: &Context, sink: &mut Sink) -> Result<(), Failure> {
         let mut unit = UnitOutput { rows: self.table.header(), ..UnitOutput::default() };
-        self.pack(&mut unit, &[]);
+        self.pack(&mut unit, Default::default());
         self.deliver(context, unit, sink)
     }
 

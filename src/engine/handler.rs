@@ -108,16 +108,17 @@ fn work<H: Handler>(
     let (search, detail) = handler.solving();
     let mut effort = Effort::new(search, detail, stop.clone());
     effort.host = Some(host.clone());
-    effort.input = batch.input.clone();
+    effort.input = batch.group.name.clone();
     let solver = Solver::with_effort(effort);
     let mut worker = Worker { handler, solver, part: handler.begin(), signs: Signs::default() };
     let taken = batch.group.visit(batch.records.clone(), batch.first_number, &mut worker);
     let Worker { mut part, signs, .. } = worker;
     let first = batch.records.start;
-    handler.finish(&mut part, batch.group.stored(first..first + taken), signs);
+    let stored = StoredColumns { columns: &batch.group.chunk.stored, rows: first..first + taken };
+    handler.finish(&mut part, stored, signs);
 
     let bytes = batch.split_front(taken).bytes;
-    let done = Done { part, signs, input: batch.input.clone(), bytes };
+    let done = Done { part, signs, input: batch.group.name.clone(), bytes };
     // Small pieces, because other workers may sit idle while the group's last one is finished.
     let piece = taken.div_ceil(4);
     let mut rest = Vec::new();

@@ -80,6 +80,6 @@ impl<W: RowWriter> Handler for W {
 
     fn finish(&self, unit: &mut UnitOutput, stored: StoredColumns, signs: Signs) {
         signs.store_in(&mut unit.tally);
-        self.delivery().pack(unit, &stored);
+        self.delivery().pack(unit, stored);
     }
 }

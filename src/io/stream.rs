@@ -14,7 +14,8 @@ use super::platform::{enlarge_pipe, is_readable};
 const GAP: Duration = Duration::from_millis(1);
 /// A steady trickle counts as paused this often.
 const LONGEST_DELAY: Duration = Duration::from_millis(100);
-const STEP: usize = 64 << 10;
+/// Memory is taken in such steps, as the bytes come.
+const STEP: usize = 128 << 10;
 
 /// Appends the next piece of a text, and returns whether more may follow.
 pub trait Pieces: FnMut(&mut Vec<u8>) -> io::Result<bool> + Send + 'static {}
@@ -69,48 +70,28 @@ impl Stream {
         Self { ahead: Cursor::new(bytes), ..self }
     }
 
-    /// Fills `room` unless the stream pauses or ends. Returns how much of it was filled.
-    pub fn fill(&mut self, room: &mut [u8]) -> io::Result<(usize, Filled)> {
-        let mut length = 0;
-        let mut busy_since = None;
-        while length < room.len() {
-            if busy_since.is_some_and(|since| self.is_overdue(since) || self.is_paused()) {
-                return Ok((length, Filled::Paused));
-            }
-            match self.read(&mut room[length..]) {
-                Ok(0) => return Ok((length, Filled::Ended)),
-                Ok(read) => length += read,
-                Err(error) if error.kind() == ErrorKind::Interrupted => {}
-                Err(error) => return Err(error),
-            }
-            busy_since.get_or_insert_with(Instant::now);
-        }
-        Ok((length, Filled::Enough))
-    }
-
-    /// [`Stream::fill`] for `bytes` to have `goal` in all. Memory is taken only as they come.
+    /// Adds to `bytes` until there are `goal` of them, or the stream pauses or ends.
     pub fn gather(&mut self, bytes: &mut Vec<u8>, goal: usize) -> io::Result<Filled> {
-        let mut filled = Filled::Enough;
-        while filled == Filled::Enough && bytes.len() < goal {
+        let mut busy_since = None;
+        while bytes.len() < goal {
             let known = bytes.len();
             bytes.resize(goal.min(known + STEP), 0);
-            let length;
-            (length, filled) = self.fill(&mut bytes[known..])?;
-            bytes.truncate(known + length);
-            if filled == Filled::Enough && self.is_paused() {
-                filled = Filled::Paused;
+            let read = self.read(&mut bytes[known..])?;
+            bytes.truncate(known + read);
+            if read == 0 {
+                return Ok(Filled::Ended);
+            }
+            let is_overdue = busy_since.get_or_insert_with(Instant::now).elapsed() >= LONGEST_DELAY;
+            if is_overdue && self.pipe.is_some() || self.is_paused() {
+                return Ok(Filled::Paused);
             }
         }
-        Ok(filled)
+        Ok(Filled::Enough)
     }
 
     /// Whether a read would have to wait.
     pub fn is_paused(&self) -> bool {
         self.pipe.as_ref().is_some_and(|pipe| !is_readable(pipe, GAP))
-    }
-
-    fn is_overdue(&self, busy_since: Instant) -> bool {
-        self.pipe.is_some() && busy_since.elapsed() >= LONGEST_DELAY
     }
 }
 
@@ -125,6 +106,7 @@ impl Read for Stream {
         while self.ahead.position() == self.ahead.get_ref().len() as u64 {
             match &mut self.rest {
                 Rest::Reader(reader) => match (reader.read(buffer), &self.pipe) {
+                    (Err(error), _) if error.kind() == ErrorKind::Interrupted => {}
                     // Whoever gave us the pipe may have left it non-blocking.
                     (Err(error), Some(pipe)) if error.kind() == ErrorKind::WouldBlock => {
                         is_readable(pipe, Duration::MAX);

@@ -15,8 +15,14 @@ mod stored {
     pub enum StoredColumn {}
 }
 
-/// Some records' ids, and then each kept field, as their input stores them.
-pub type StoredColumns = Vec<Option<StoredColumn>>;
+/// The ids, and then each kept field, as an input stores them.
+#[derive(Default)]
+#[cfg_attr(not(feature = "parquet"), expect(dead_code))]
+pub struct StoredColumns<'a> {
+    pub columns: &'a [Option<StoredColumn>],
+    /// The rows of them that are meant.
+    pub rows: std::ops::Range<usize>,
+}
 
 /// What a value can be in any format.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]

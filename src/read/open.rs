@@ -1,228 +1,179 @@
 //! Opens a source: asks `sniff` what its head is, and unwraps it until records are in sight.
 
-use std::io;
 use std::sync::Arc;
-use std::sync::mpsc::channel;
+use std::sync::mpsc::{Receiver, channel};
 
 use rayon::ThreadPool;
 
-use super::cut::span::{Framing, MAX_RECORD, Position};
-use super::dialect::Dialect;
-use super::formats::document::{columns, under_key};
-use super::formats::text::decode::Charset;
-use super::formats::{self, grids, text};
-use super::input::{Begin, Input};
+use super::cut::chunk::Chunk;
+use super::cut::input::InputChunks;
+use super::cut::span::{Framing, Lost, Position};
+use super::dialect::{Dialect, Syntax};
+use super::formats::encoding::Charset;
+use super::formats::{parquet, unwrap};
+use super::group::Group;
+use super::input::{Input, RecordChunks};
 use super::options::ReadOptions;
-use super::record::RecordGroups;
 use super::request::Request;
 use super::schema::Schema;
-use super::sniff::head::{Head, Layer};
-use super::sniff::layout::{Layout, Refusal, Wrapper};
+use super::sniff::head::Head;
+use super::sniff::layout::{Layout, Refusal};
 use super::sniff::sniff;
 use crate::io::change::Stamp;
 use crate::io::digest::Meter;
 use crate::io::shared_file::SharedFile;
 use crate::io::source::Source;
-use crate::io::stream::{Filled, Stream};
+use crate::io::stream::Stream;
 use crate::report::failure::Failure;
 use crate::report::log::Log;
-use crate::report::words::listed;
+use crate::work::recycle::Recycler;
 use crate::work::tuning::TUNING;
+
+/// All the records of one input, in order.
+pub type Groups = Box<dyn Iterator<Item = Result<Group, Failure>> + Send>;
 
 /// An input whose fields are known, and whose records are still to be read.
 pub struct OpenInput {
     pub name: String,
     pub dialect: Dialect,
-    /// Watches the source's own bytes.
-    pub meter: Meter,
-    /// Whether the meter sees all that is read, even if no digest is needed.
-    pub is_metered: bool,
-    /// Whether it could be cut into pieces at its line ends, as it lies on disk.
-    pub is_plain_lines: bool,
+    pub input: Input,
     /// Those of the job, with what the input says of all its records.
     options: ReadOptions,
-    begin: Begin,
+    /// What the input's layers infer or pass over as they go.
+    notes: Receiver<String>,
 }
 
 impl OpenInput {
     pub fn new(source: &Source, request: &Request) -> Result<Self, Failure> {
-        let origin = request.origin.as_ref();
-        let name = origin.map_or_else(|| source.name(), |origin| origin.name.clone());
-        let lines_before = origin.map_or(0, |origin| origin.lines_before);
-        let unreadable = |cause| Failure::input(&name, cause);
-        let mut opening = Opening {
-            input: input_of(source, request).map_err(unreadable)?,
-            head: Head { name: name.clone(), lines_before, ..Head::default() },
-            request: request.clone(),
-            options: request.options.clone(),
+        let name =
+            request.origin.as_ref().map_or_else(|| source.name(), |origin| origin.name.clone());
+        Self::open(source, name.clone(), request).map_err(|lost| lost.of_input(&name))
+    }
+
+    fn open(source: &Source, name: String, given: &Request) -> Result<Self, Lost> {
+        // Only a regular file can be read again, to be compared with a hash.
+        let meter = Meter::new(Stamp::of(source).is_some());
+        let file = SharedFile::open(source)?;
+        let stream = match &file {
+            Some(file) => Stream::new(file.at(0)),
+            None if given.is_awaited => source.open()?,
+            None => Stream::new(source.open()?),
         };
-        if let Source::Board(_) = source {
-            // It is in a record of our own making, of which the flags say nothing.
-            opening.request = Request::default();
-        }
-        loop {
-            let Opening { input, head, request, .. } = &mut opening;
-            match sniff(head, request) {
-                Ok(Layout::Wrapped(wrapper)) => opening.unwrap(wrapper).map_err(unreadable)?,
-                Ok(Layout::Parquet) => return opening.finish(None),
-                Ok(Layout::Records(dialect)) => return opening.finish(Some(dialect)),
-                Err(Refusal::NeedsMore(goal)) => {
-                    head.read(&mut input.stream, goal).map_err(unreadable)?
+        let (sender, notes) = channel();
+        let charset = Charset { encoding: Arc::default(), notes: sender };
+        let lines_before = given.origin.as_ref().map_or(0, |origin| origin.lines_before);
+        let stream = meter.over(stream, 0);
+        let mut input = Input {
+            stream,
+            start: Position { offset: 0, line: lines_before + 1 },
+            file,
+            meter,
+            charset,
+        };
+
+        // A typed board is in a record of our own making, of which the flags say nothing.
+        let is_ours = matches!(source, Source::Board(_));
+        let mut request = if is_ours { Request::default() } else { given.clone() };
+        let mut head = Head { name, lines_before, ..Head::default() };
+        let dialect = loop {
+            match sniff(&head, &request) {
+                Err(Refusal::NeedsMore(goal)) => head.read(&mut input.stream, goal)?,
+                Err(Refusal::Because(lost)) => return Err(lost),
+                Ok(Layout::Wrapped(wrapper)) => {
+                    unwrap(wrapper, &mut input, &mut head, &mut request)?
                 }
-                Err(Refusal::Because(cause)) => return Err(Failure::input(name, cause)),
-                Err(Refusal::Lost(lost)) => {
-                    return Err(Failure::input_at(
-                        &name,
-                        head.lines_before + lost.line,
-                        lost.cause,
-                    ));
+                Ok(layout) => {
+                    input.stream = input.stream.after(head.bytes);
+                    let Layout::Records(dialect) = layout else {
+                        break parquet::dialect(&mut input, &request)?;
+                    };
+                    break dialect;
                 }
             }
-        }
+        };
+        let options = if is_ours { given.options.clone() } else { request.options };
+        Ok(Self { name: head.name, dialect, input, options, notes })
+    }
+
+    /// Whether it could be cut into pieces at its line ends, as it lies on disk.
+    pub fn is_plain_lines(&self) -> bool {
+        let has_lines =
+            matches!(self.dialect.framing, Framing::Lines | Framing::Rows { escape: None, .. });
+        has_lines
+            && self.is_text()
+            && self.input.file.is_some()
+            && !self.input.charset.is_transcoded()
+    }
+
+    /// The meter sees all of a text. Any other input is read in parts, and looks for changes itself.
+    pub fn is_text(&self) -> bool {
+        !matches!(self.dialect.syntax, Syntax::Typed)
     }
 
     /// Begins to read, and says what was inferred.
     pub fn records(
         self,
         request: &Request,
-        pool: &Arc<ThreadPool>,
-        log: &Log,
-    ) -> Result<RecordGroups, Failure> {
-        let Self { name, mut dialect, options, begin, .. } = self;
+        pool: Arc<ThreadPool>,
+        log: Log,
+    ) -> Result<Groups, Failure> {
+        let is_text = self.is_text();
+        let Self { name, mut dialect, input, options, notes } = self;
         if let Some(id_name) = &request.id {
             dialect.rename_id(id_name);
         }
         for note in &dialect.notes {
             log.warn(format!("{name}: {note}"));
         }
-        let unreadable = |cause| Failure::input(&name, cause);
-        let schema = Schema::new(&dialect, &options, request).map_err(unreadable)?;
-        begin(name.clone(), schema, request, pool, log).map_err(unreadable)
+        let mut schema = Schema::new(&dialect, &options, request)
+            .map_err(|cause| Failure::input(&name, cause))?;
+        let mut chunks: RecordChunks = if is_text {
+            Box::new(InputChunks::new(
+                input,
+                dialect.framing,
+                pool,
+                (TUNING.chunk_bytes, request.needs_digest),
+            ))
+        } else {
+            parquet::chunks(input, &mut schema, request, pool)
+                .map_err(|lost| lost.of_input(&name))?
+        };
+
+        let name = Arc::<str>::from(name);
+        let schema = Arc::new(schema);
+        let readers = Recycler::default();
+        Ok(Box::new(std::iter::from_fn(move || {
+            let chunk = chunks.next();
+            for note in notes.try_iter() {
+                log.warn(format!("{name}: {note}"));
+            }
+            Some(chunk?.map_err(|lost| lost.of_input(&name)).map(|mut chunk| {
+                keep_records(&mut chunk, &dialect, &name, &log);
+                Group {
+                    chunk,
+                    name: name.clone(),
+                    schema: schema.clone(),
+                    readers: readers.clone(),
+                }
+            }))
+        })))
     }
 }
 
-fn input_of(source: &Source, request: &Request) -> io::Result<Input> {
-    // Only a regular file can be read again, to be compared with a hash.
-    let meter = Meter::new(Stamp::of(source).is_some());
-    let file = SharedFile::open(source)?;
-    let stream = match &file {
-        Some(file) => Stream::new(file.at(0)),
-        None if request.is_awaited => source.open()?,
-        None => Stream::new(source.open()?),
-    };
-    let (sender, notes) = channel();
-    Ok(Input {
-        stream: meter.over(stream, 0),
-        start: Position { offset: 0, line: 1 },
-        chunk_bytes: TUNING.chunk_bytes,
-        file,
-        meter,
-        charset: Charset { encoding: Arc::default(), notes: sender },
-        notes,
-    })
-}
-
-struct Opening {
-    input: Input,
-    head: Head,
-    request: Request,
-    options: ReadOptions,
-}
-
-impl Opening {
-    fn unwrap(&mut self, wrapper: Wrapper) -> io::Result<()> {
-        let Self { input, head, request, options } = self;
-        let notes = input.charset.notes.clone();
-        let mut bytes = std::mem::take(&mut head.bytes);
-        let mut stream = std::mem::take(&mut input.stream);
-        (input.stream, head.layer) = match wrapper {
-            Wrapper::Compressed(compression) => {
-                (compression.decompress(stream.after(bytes))?, Layer::Decompressed)
-            }
-            Wrapper::Encoded { encoding, is_guessed, mark_length } => {
-                if let Some(encoding) = encoding {
-                    input.charset.set(encoding, is_guessed.then(|| encoding.name()));
-                }
-                input.start.offset = mark_length as u64;
-                (input.charset.decoded(stream.after(bytes.split_off(mark_length))), Layer::Text)
-            }
-            Wrapper::LongFirstLine => {
-                shorten_first_line(&mut bytes, &mut stream)?;
-                (stream.after(bytes), Layer::Shortened)
-            }
-            Wrapper::Grids => (
-                grids::boards::open(stream.after(bytes), options, notes),
-                Layer::Rewritten(Framing::Lines),
-            ),
-            Wrapper::Columns => {
-                (columns::open(bytes).map_err(io::Error::other)?, Layer::Rewritten(Framing::Lines))
-            }
-            Wrapper::UnderKey(key, shared) => {
-                if options.records.is_none() {
-                    let _ = notes.send(format!("reading the records under {}", listed([&key])));
-                }
-                if let Some(states) = shared.states {
-                    let _ = notes.send(format!("taking {states} states from the document"));
-                }
-                let (lists, lines_before) =
-                    under_key::open(stream.after(bytes), key, shared, request)?;
-                head.lines_before += lines_before;
-                options.states = options.states.or(shared.states);
-                options.puzzle = options.puzzle.or(shared.puzzle);
-                request.options.clone_from(options);
-                (lists, Layer::Rewritten(Framing::Elements))
-            }
-        };
-        head.end = Filled::Enough;
-        if head.layer != Layer::Text {
-            input.file = None;
-        }
-        Ok(())
-    }
-
-    /// Hands the input to its format. Only Parquet finds its own dialect.
-    fn finish(self, dialect: Option<Dialect>) -> Result<OpenInput, Failure> {
-        let Self { mut input, head, request, options } = self;
-        if head.end == Filled::Ended {
-            input.chunk_bytes = input.chunk_bytes.min(head.bytes.len() + 1);
-        }
-        input.start.line += head.lines_before;
-        input.stream = input.stream.after(head.bytes);
-        let meter = input.meter.clone();
-        let is_in_place = input.file.is_some() && !input.charset.is_transcoded();
-        let has_lines = |dialect: &Dialect| {
-            matches!(dialect.framing, Framing::Lines | Framing::Rows { escape: None, .. })
-        };
-        let is_plain_lines = is_in_place && dialect.as_ref().is_some_and(has_lines);
-        let is_metered = !is_in_place || dialect.is_some();
-        let (dialect, begin) = match dialect {
-            Some(dialect) => (dialect.clone(), text::records::open(input, dialect)),
-            None => formats::open_parquet(input, &request)
-                .map_err(|cause| Failure::input(&head.name, cause))?,
-        };
-        Ok(OpenInput {
-            name: head.name,
-            dialect,
-            meter,
-            is_metered,
-            is_plain_lines,
-            options,
-            begin,
-        })
-    }
-}
-
-/// The line is invalid whatever its middle holds, so that is let go until its end is in sight.
-fn shorten_first_line(bytes: &mut Vec<u8>, stream: &mut Stream) -> io::Result<()> {
-    const TOO_LONG: usize = MAX_RECORD + 1;
-    let mut filled = Filled::Enough;
-    loop {
-        let end = memchr::memchr2(b'\n', b'\r', &bytes[TOO_LONG..]);
-        let middle = end.unwrap_or(bytes.len() - TOO_LONG).saturating_sub(64);
-        bytes.drain(TOO_LONG..TOO_LONG + middle);
-        if end.is_some() || filled == Filled::Ended {
-            return Ok(());
-        }
-        filled = stream.gather(bytes, TOO_LONG + (256 << 10))?;
+/// Drops the titles and the header, and warns of a last row that seems cut short.
+fn keep_records(chunk: &mut Chunk, dialect: &Dialect, name: &str, log: &Log) {
+    let Chunk { buffer, spans, lines_before, is_unended, .. } = chunk;
+    let headings =
+        spans.partition_point(|span| *lines_before + span.line <= dialect.last_heading_line);
+    spans.drain(..headings);
+    if let Some(last) = spans.last()
+        && *is_unended
+        && dialect.lacks_cells(&buffer[last.range()])
+    {
+        log.warn(format!(
+            "{name}:{}: the last line has no line end and fewer cells than the header; \
+             the file may be cut short",
+            last.line
+        ));
     }
 }

@@ -2,37 +2,14 @@
 //! How the records were stored, cut and parsed is not seen from the other side.
 
 use std::fmt;
-use std::ops::{ControlFlow, Range};
+use std::ops::ControlFlow;
 
 use super::cut::span::Span;
 use super::fields::Fields;
-use crate::notation::column_type::StoredColumns;
 use crate::notation::error::BoardError;
 use crate::puzzles::board::Board;
 use crate::puzzles::common::stack::Stack;
 use crate::puzzles::list::Kind;
-use crate::report::failure::Failure;
-
-/// All the records of one input, in order.
-pub type RecordGroups = Box<dyn Iterator<Item = Result<Box<dyn RecordGroup>, Failure>> + Send>;
-
-/// Records in a row that have been counted, but not yet parsed. Counting first gives each its
-/// number, so that any worker can then take any of them.
-pub trait RecordGroup: Send + Sync {
-    fn len(&self) -> usize;
-
-    /// Their share of the input as it lies on disk, for progress.
-    fn bytes(&self) -> u64;
-
-    /// Parses `records` for `visitor` until that breaks, and returns how many it took.
-    /// `first_number` is the number in the run of the first of them.
-    fn visit(&self, records: Range<usize>, first_number: u64, visitor: &mut dyn Visitor) -> usize;
-
-    /// The ids and the kept fields of `records`, if the input stores them by column.
-    fn stored(&self, _records: Range<usize>) -> StoredColumns {
-        StoredColumns::new()
-    }
-}
 
 pub trait Visitor {
     /// Takes the record, and breaks if it wants no more.

@@ -31,10 +31,6 @@ impl Failure {
         Self::Unreadable { name: name.to_string(), line: None, cause: cause.to_string() }
     }
 
-    pub fn input_at(name: &str, line: u64, cause: String) -> Self {
-        Self::Unreadable { name: name.into(), line: Some(line), cause }
-    }
-
     pub fn output(name: impl Display, cause: io::Error) -> Self {
         match cause.kind() {
             io::ErrorKind::BrokenPipe => Self::ClosedPipe,

@@ -3,7 +3,7 @@
 use super::typed::TypedRows;
 use crate::io::compression::Compression;
 use crate::io::sink::Sink;
-use crate::notation::column_type::StoredColumn;
+use crate::notation::column_type::StoredColumns;
 use crate::report::failure::Failure;
 
 #[derive(Default)]
@@ -24,7 +24,7 @@ impl Rows {
     pub fn pack(
         &mut self,
         compression: Option<Compression>,
-        stored: &[Option<StoredColumn>],
+        stored: StoredColumns<'_>,
     ) -> Result<(), Failure> {
         if let Some(typed) = &mut self.typed {
             return typed.pack(stored);

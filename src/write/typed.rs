@@ -1,7 +1,7 @@
 //! What a format gives that stores typed values, and does not spell them as text.
 
 use crate::io::sink::Sink;
-use crate::notation::column_type::StoredColumn;
+use crate::notation::column_type::StoredColumns;
 use crate::notation::moves::Moves;
 use crate::notation::value::Value;
 use crate::report::failure::Failure;
@@ -25,7 +25,7 @@ pub trait TypedRows: Send {
     fn len(&self) -> usize;
 
     /// The step that any worker can take. `stored` stand in for the values of their columns.
-    fn pack(&mut self, stored: &[Option<StoredColumn>]) -> Result<(), Failure>;
+    fn pack(&mut self, stored: StoredColumns<'_>) -> Result<(), Failure>;
 
     /// Writes the packed rows, and forgets them.
     fn write_to(&mut self, sink: &mut Sink) -> Result<(), Failure>;

@@ -25,7 +25,7 @@ impl SetRows {
         let mut requests = requests.into_iter();
         let mut unit = self.delivery.begin();
         unit.failure = self.write(&mut requests, stop, &mut unit).err();
-        self.delivery.pack(&mut unit, &[]);
+        self.delivery.pack(&mut unit, Default::default());
 
         let piece = count - requests.len();
         let mut rest = Vec::new();

@@ -21,7 +21,7 @@ pub fn describe_inputs(
         }
         let line = serde_json::json!({
             "name": opened.name,
-            "is_plain_lines": opened.is_plain_lines,
+            "is_plain_lines": opened.is_plain_lines(),
             "dialect": opened.dialect,
         });
         sink.write(format!("{line}\n").as_bytes())?;

@@ -61,9 +61,7 @@ impl BlockReader {
         });
         let start = start?;
         let len = end?.checked_sub(start)? as usize;
-        let mut chunk = Chunk::default();
-        (chunk.buffer, chunk.spans) = self.buffers.take().unwrap_or_default();
-        chunk.home = Some(self.buffers.clone());
+        let mut chunk = Chunk::recycled(&self.buffers);
         let Chunk { buffer, spans, .. } = &mut chunk;
         if buffer.len() < len + PADDING {
             // A little more, so that the next block need not move it again.
@@ -73,7 +71,6 @@ impl BlockReader {
         self.file.at(start).read_exact(&mut buffer[..len]).ok()?;
         // An LF left here by an earlier block would join a closing CR.
         buffer[len] = 0;
-        spans.clear();
         let mut cutter = Cutter::new(self.framing, 0);
         cutter.cut(buffer, len, true, spans).ok()?;
         let text = &buffer[..len];

@@ -3,6 +3,7 @@
 use std::sync::mpsc::Sender;
 
 use super::span::Span;
+use crate::notation::column_type::StoredColumn;
 use crate::work::recycle::Recycler;
 
 pub type Buffers = (Vec<u8>, Vec<Span>);
@@ -14,6 +15,10 @@ pub struct Chunk {
     pub spans: Vec<Span>,
     /// What to add to the line of each span.
     pub lines_before: u64,
+    /// Its share of the input as that lies on disk, for progress.
+    pub bytes: u64,
+    /// The ids and the kept fields of its records, if the input stores them by column.
+    pub stored: Vec<Option<StoredColumn>>,
     /// The stream ends with its last record, and no line end follows that.
     pub is_unended: bool,
     /// Its values are known to be UTF-8, so that no worker need check.
@@ -22,6 +27,17 @@ pub struct Chunk {
     pub home: Option<Recycler<Buffers>>,
     /// Held by a huge chunk; dropping it lets the reader go on.
     pub turn: Option<Sender<()>>,
+}
+
+impl Chunk {
+    /// It has no records yet, but its buffer may hold an earlier chunk's text.
+    pub fn recycled(home: &Recycler<Buffers>) -> Self {
+        let mut chunk = Self::default();
+        (chunk.buffer, chunk.spans) = home.take().unwrap_or_default();
+        chunk.spans.clear();
+        chunk.home = Some(home.clone());
+        chunk
+    }
 }
 
 impl Drop for Chunk {

@@ -9,10 +9,9 @@ use super::blocks::{Block, BlockReader, Blocks};
 use super::chunk::Chunk;
 use super::chunks::Chunks;
 use super::guess::Guesser;
-use super::span::Framing;
+use super::span::{Framing, Lost};
 use crate::io::stream::Stream;
 use crate::read::input::Input;
-use crate::report::failure::Failure;
 use crate::work::recycle::Recycler;
 
 /// So many sound blocks in a row show that going back to the workers has paid.
@@ -21,7 +20,7 @@ const LONGEST_PAUSE: u32 = 256;
 
 /// Where the cuts fall depends on the text alone, and never on the number of workers.
 pub struct InputChunks {
-    pub input: Input,
+    input: Input,
     serial: Chunks,
     pool: Arc<ThreadPool>,
     /// `None` if this input cannot be read in blocks.
@@ -31,20 +30,20 @@ pub struct InputChunks {
     stretch: u32,
     /// How many this thread cuts before it tries the workers again. It doubles while they fail.
     pause: u32,
+    /// The input's bytes that chunks have accounted for.
+    counted: u64,
 }
 
 impl InputChunks {
     /// With `needs_digest`, the meter gets every byte, and so gives the digest that state files hold.
     pub fn new(
-        name: String,
         mut input: Input,
         framing: Framing,
         pool: Arc<ThreadPool>,
-        needs_digest: bool,
+        (chunk_bytes, needs_digest): (usize, bool),
     ) -> Self {
         let has_lines = matches!(framing, Framing::Lines | Framing::Rows { .. });
-        let guesser =
-            Guesser { quotes: framing.quotes(), reach: input.chunk_bytes, seeks_quotes: false };
+        let guesser = Guesser { quotes: framing.quotes(), reach: chunk_bytes, seeks_quotes: false };
         let reader = input.file.take().filter(|_| has_lines).map(|file| BlockReader {
             file,
             framing,
@@ -53,8 +52,8 @@ impl InputChunks {
             buffers: Recycler::default(),
         });
         let stream = std::mem::take(&mut input.stream);
-        let serial = Chunks::new(name, stream, framing, input.start, input.chunk_bytes);
-        Self { input, serial, pool, reader, blocks: None, stretch: 0, pause: 1 }
+        let serial = Chunks::new(stream, framing, input.start, chunk_bytes);
+        Self { input, serial, pool, reader, blocks: None, stretch: 0, pause: 1, counted: 0 }
     }
 
     fn next_of_workers(&mut self) -> Option<Chunk> {
@@ -72,12 +71,11 @@ impl InputChunks {
 
     fn take_back_from_workers(&mut self) {
         let Some((blocks, reader)) = self.blocks.take().zip(self.reader.as_mut()) else { return };
-        let Input { meter, charset, chunk_bytes, .. } = &self.input;
+        let Input { meter, charset, .. } = &self.input;
         let start = blocks.position;
         let stream =
             charset.decoded(meter.over(Stream::new(reader.file.at(start.offset)), start.offset));
-        let name = std::mem::take(&mut self.serial.name);
-        self.serial = Chunks::new(name, stream, reader.framing, start, *chunk_bytes);
+        self.serial = Chunks::new(stream, reader.framing, start, reader.guesser.reach);
 
         let has_paid = self.stretch >= GOOD_STRETCH;
         reader.guesser.seeks_quotes |= !has_paid && self.pause > 1;
@@ -86,7 +84,8 @@ impl InputChunks {
     }
 
     fn offer_to_workers(&mut self) {
-        if self.stretch >= self.pause
+        if self.blocks.is_none()
+            && self.stretch >= self.pause
             && !self.input.charset.is_transcoded()
             && let Some(reader) = &self.reader
             && let Some(position) = self.serial.position()
@@ -98,18 +97,20 @@ impl InputChunks {
 }
 
 impl Iterator for InputChunks {
-    type Item = Result<Chunk, Failure>;
+    type Item = Result<Chunk, Lost>;
 
     fn next(&mut self) -> Option<Self::Item> {
-        if let Some(chunk) = self.next_of_workers() {
-            self.stretch = self.stretch.saturating_add(1);
-            return Some(Ok(chunk));
-        }
-        self.take_back_from_workers();
-        let chunk = self.serial.next();
+        let chunk = self.next_of_workers().map(Ok).or_else(|| {
+            self.take_back_from_workers();
+            self.serial.next()
+        });
         self.stretch = self.stretch.saturating_add(1);
         self.offer_to_workers();
-        chunk
+        Some(chunk?.map(|mut chunk| {
+            chunk.bytes = self.input.meter.bytes() - self.counted;
+            self.counted += chunk.bytes;
+            chunk
+        }))
     }
 }
 
@@ -126,7 +127,7 @@ mod tests {
     use crate::io::shared_file::SharedFile;
     use crate::io::source::Source;
     use crate::read::cut::span::Position;
-    use crate::read::formats::text::decode::Charset;
+    use crate::read::formats::encoding::Charset;
     use crate::testing::seeded;
     use crate::work::stop::Stop;
 
@@ -154,24 +155,23 @@ mod tests {
         std::fs::write(&stored, text).unwrap();
         let file = SharedFile::open(&Source::File(stored.path().into())).unwrap().unwrap();
         let meter = Meter::new(true);
-        let (sender, notes) = std::sync::mpsc::channel();
-        let charset = Charset { encoding: Arc::default(), notes: sender };
+        let charset = Charset { encoding: Arc::default(), notes: std::sync::mpsc::channel().0 };
         let input = Input {
             stream: charset.decoded(meter.over(Stream::new(file.at(0)), 0)),
             start: Position { offset: 0, line: 1 },
-            chunk_bytes,
             file: threads.map(|_| file),
             meter: meter.clone(),
             charset,
-            notes,
         };
         let pool =
             rayon::ThreadPoolBuilder::new().num_threads(threads.unwrap_or(1)).build().unwrap();
 
         let mut records = Vec::new();
         let mut by_workers = 0;
-        for chunk in InputChunks::new("x".into(), input, framing, Arc::new(pool), false) {
-            let Ok(chunk) = chunk.map_err(|error| records.push(error.to_string())) else { break };
+        for chunk in InputChunks::new(input, framing, Arc::new(pool), (chunk_bytes, false)) {
+            let Ok(chunk) = chunk.map_err(|error| records.push(format!("{error:?}"))) else {
+                break;
+            };
             for span in &chunk.spans {
                 let bytes = chunk.buffer[span.range()].escape_ascii();
                 records.push(format!("{}: {bytes}", chunk.lines_before + span.line));

@@ -158,7 +158,7 @@ impl LineScanner {
         if !has_escape && memchr::memmem::find(record, b"\\\"").is_some() {
             cause = format!("{cause}; {ESCAPE_ADVICE}");
         }
-        Lost { line: opened, cause }
+        Lost::at(opened, cause)
     }
 }
 

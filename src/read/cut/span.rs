@@ -1,6 +1,10 @@
 //! A record's place in a buffer, and the state that every scanner shares.
 
+use std::fmt::Display;
+
 use crate::read::formats::csv::quotes::Quotes;
+use crate::report::failure::Failure;
+use crate::report::words::Flaw;
 
 pub const MAX_RECORD: usize = 16 << 20;
 /// Bytes of no meaning that must follow the data, so that vector loads can run past its end.
@@ -61,11 +65,27 @@ pub struct Position {
     pub line: u64,
 }
 
-/// The next record's start can no longer be told.
+/// Why an input cannot be read on, and from which line, if one is to blame.
 #[derive(Debug, PartialEq, Eq)]
 pub struct Lost {
-    pub line: u64,
-    pub cause: String,
+    pub line: Option<u64>,
+    pub cause: Flaw,
+}
+
+impl Lost {
+    pub fn at(line: u64, cause: impl Into<Flaw>) -> Self {
+        Self { line: Some(line), cause: cause.into() }
+    }
+
+    pub fn of_input(self, name: &str) -> Failure {
+        Failure::Unreadable { name: name.into(), line: self.line, cause: self.cause }
+    }
+}
+
+impl<Cause: Display> From<Cause> for Lost {
+    fn from(cause: Cause) -> Self {
+        Self { line: None, cause: cause.to_string() }
+    }
 }
 
 /// Where a scan stands. Offsets are into the caller's current buffer.

@@ -132,5 +132,5 @@ fn long_records_are_cut_like_short_ones() {
 #[test]
 fn a_quote_that_swallows_rows_stops_the_cut() {
     let lost = cut("id,board\n1,\"AB/AB\n2,\"AB/BA\"\n", CSV, 3).unwrap_err();
-    assert_eq!(lost.line, 2);
+    assert_eq!(lost.line, Some(2));
 }

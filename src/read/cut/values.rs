@@ -62,7 +62,7 @@ impl ValueScanner {
         let byte = bytes[cursor.at];
         if matches!(byte, b'\n' | b'\r') {
             if self.nesting.in_string {
-                return Err(Lost { line: cursor.line, cause: "a JSON string never closes".into() });
+                return Err(Lost::at(cursor.line, "a JSON string never closes"));
             }
             cursor.line += u64::from(byte == b'\n' || bytes.get(at + 1) != Some(&b'\n'));
         }
@@ -81,8 +81,7 @@ impl ValueScanner {
                 (b'[', None) if self.elements => self.open_array = Some(cursor.line),
                 (b']', Some(_)) => self.open_array = None,
                 (_, None) if self.elements => {
-                    let cause = "text stands outside the JSON array".into();
-                    return Err(Lost { line: cursor.line, cause });
+                    return Err(Lost::at(cursor.line, "text stands outside the JSON array"));
                 }
                 _ => {
                     self.in_record = true;
@@ -108,12 +107,13 @@ impl ValueScanner {
         spans: &mut Vec<Span>,
     ) -> Result<(), Lost> {
         if self.nesting.is_open() {
-            let cause = "the JSON record that starts here never closes".into();
-            return Err(Lost { line: cursor.start_line, cause });
+            return Err(Lost::at(
+                cursor.start_line,
+                "the JSON record that starts here never closes",
+            ));
         }
         if let Some(line) = self.open_array {
-            let cause = "the JSON array that starts here never closes".into();
-            return Err(Lost { line, cause });
+            return Err(Lost::at(line, "the JSON array that starts here never closes"));
         }
         if self.in_record {
             cursor.end_record(bytes.len(), spans);

@@ -9,19 +9,38 @@ use std::ops::Range;
 use fearless_simd::Simd;
 
 use crate::notation::value::{Extent, Form};
+use crate::read::cut::chunk::Chunk;
+use crate::read::cut::span::{Lost, PADDING, Span};
 use crate::read::fast::stencil::BoardReader;
 
 const FORMS: [Form; 5] = [Form::Absent, Form::Text, Form::Doubled, Form::Digits, Form::Json];
 const HEADER: usize = 5;
 
-/// Adds the value that `spell` appends.
-#[inline(always)]
-pub fn push_value(record: &mut Vec<u8>, spell: impl FnOnce(&mut Vec<u8>) -> Form) {
-    let start = record.len();
-    record.extend_from_slice(&[0; HEADER]);
-    record[start] = spell(record) as u8;
-    let length = (record.len() - start - HEADER) as u32;
-    record[start + 1..start + HEADER].copy_from_slice(&length.to_le_bytes());
+/// A record for each of so many rows. Each speller appends a row's value for one field.
+#[cfg_attr(not(feature = "parquet"), expect(dead_code))]
+pub fn chunk(
+    rows: usize,
+    spellers: &[impl Fn(usize, &mut Vec<u8>) -> Form],
+) -> Result<Chunk, Lost> {
+    let mut chunk = Chunk::default();
+    let Chunk { buffer, spans, .. } = &mut chunk;
+    for row in 0..rows {
+        let start = buffer.len() as u32;
+        for spell in spellers {
+            let header = buffer.len();
+            buffer.extend_from_slice(&[0; HEADER]);
+            buffer[header] = spell(row, buffer) as u8;
+            let length = (buffer.len() - header - HEADER) as u32;
+            buffer[header + 1..header + HEADER].copy_from_slice(&length.to_le_bytes());
+        }
+        // An empty span would stand for a record that is too long.
+        buffer.push(b'\n');
+        let end = u32::try_from(buffer.len()).map_err(|_| "some rows together are over 4 GiB")?;
+        spans.push(Span { start, end, line: row as u64 + 1 });
+    }
+    buffer.extend_from_slice(&[0; PADDING]);
+    chunk.is_checked = true;
+    Ok(chunk)
 }
 
 #[inline(always)]

@@ -33,7 +33,7 @@ pub struct Head {
     pub layer: Layer,
     pub bytes: Vec<u8>,
     pub end: Filled,
-    /// The lines of the file that come before these bytes.
+    /// The lines of the file that come before it, if the source is a piece of one.
     pub lines_before: u64,
     pub early_bytes: usize,
 }

@@ -48,12 +48,11 @@ pub enum Refusal {
     /// Not before the head has so many bytes.
     NeedsMore(usize),
     /// It names the flag that would settle the matter, if one would.
-    Because(Flaw),
-    Lost(Lost),
+    Because(Lost),
 }
 
 impl From<Flaw> for Refusal {
     fn from(cause: Flaw) -> Self {
-        Self::Because(cause)
+        Self::Because(cause.into())
     }
 }

@@ -97,11 +97,10 @@ fn dialect(head: &Head, sample: Sample<'_>) -> Result<Option<Dialect>, Refusal> 
     };
     let sniffed = match json_framing {
         Some(framing) => objects::sniff(sample, framing)?,
-        None => table::sniff(sample, &head.name)?,
+        None => table::sniff(sample, head)?,
     };
     let Some(mut dialect) = sniffed else { return Ok(None) };
     dialect.check_named_fields(&sample.request.options)?;
     dialect.is_rewritten = matches!(head.layer, Layer::Rewritten(_));
-    dialect.last_heading_line += head.lines_before;
     Ok(Some(dialect))
 }

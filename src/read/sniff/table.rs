@@ -3,7 +3,7 @@
 use std::collections::HashSet;
 
 use super::grids::{GRID_ADVICE, looks_like_grids};
-use super::head::Sample;
+use super::head::{Head, Sample};
 use super::header;
 use super::header::SampleRow;
 use super::layout::Refusal;
@@ -38,7 +38,7 @@ struct TableSample<'a> {
 }
 
 /// `None` if the sample holds too few records to tell.
-pub fn sniff(sample: Sample<'_>, name: &str) -> Result<Option<Dialect>, Refusal> {
+pub fn sniff(sample: Sample<'_>, head: &Head) -> Result<Option<Dialect>, Refusal> {
     let options = &sample.request.options;
     let announced = announced_delimiter(sample.text);
     let given = options.delimiter.or(match options.format {
@@ -56,10 +56,15 @@ pub fn sniff(sample: Sample<'_>, name: &str) -> Result<Option<Dialect>, Refusal>
             }
         }
     }
-    let mut dialect =
-        best.dialect().map_err(|cause| best.lost.map_or(cause.into(), Refusal::Lost))?;
+    let mut dialect = best.dialect().map_err(|cause| match best.lost {
+        Some(lost) => {
+            Refusal::Because(Lost { line: lost.line.map(|line| head.lines_before + line), ..lost })
+        }
+        None => cause.into(),
+    })?;
     // A single column with no header is a table only if its name says so.
-    dialect.is_table |= is_named_csv(name);
+    dialect.is_table |= is_named_csv(&head.name);
+    dialect.last_heading_line += head.lines_before;
     Ok(Some(dialect))
 }
 

@@ -53,7 +53,7 @@ fn heads_have_their_layouts() {
         (Text, b"a,b\nAA/BB,AB/AB\n", Ended, "--board-field"),
         (Text, b"AA/BB\nid,board\n1,AB/AB\n", Ended, "--header"),
         (Text, b"0330\n3223\n0320\n0333\n", Ended, "--input-format blocks"),
-        (Text, b"x,y\n1,\"AA/BB\n", Ended, "Lost { line: 2"),
+        (Text, b"x,y\n1,\"AA/BB\n", Ended, "line: Some(2)"),
         (Text, b"{\"puzzle\":\"AA/BB\"}\n{}\n", Ended, "Lines after line 0 in puzzle"),
         (Text, b"[{\"board\":\"AA\"}]", Ended, "Elements after line 0 in board"),
         (Text, b"{\n\"board\":\"AA\"\n}", Ended, "Values after line 0 in board"),

@@ -97,7 +97,7 @@ impl Column {
     }
 
     /// Takes out the values so far. `stored` is the input's own column for those rows.
-    pub fn finish(&mut self, stored: Option<&ArrayRef>) -> Result<ArrayRef, Flaw> {
+    pub fn finish(&mut self, stored: Option<ArrayRef>) -> Result<ArrayRef, Flaw> {
         Ok(match self {
             Self::Integers(column) => Arc::new(column.finish()),
             Self::Floats(column) => Arc::new(column.finish()),
@@ -106,12 +106,12 @@ impl Column {
             Self::Moves(column) => Arc::new(column.finish()),
             Self::Stored(data_type, rows) => {
                 let rows = std::mem::take(rows);
-                stored.cloned().unwrap_or_else(|| new_null_array(data_type, rows))
+                stored.unwrap_or_else(|| new_null_array(data_type, rows))
             }
             Self::StoredIds(data_type, column) => {
                 let ids = column.finish();
                 match stored {
-                    Some(stored) if stored.null_count() == 0 => stored.clone(),
+                    Some(stored) if stored.null_count() == 0 => stored,
                     _ if ids.is_empty() => new_null_array(data_type, 0),
                     _ => ids_as(data_type, ids)?,
                 }

@@ -10,7 +10,7 @@ use parquet::file::properties::{EnabledStatistics, WriterProperties};
 
 use super::columns::{Column, data_type_of, text_length};
 use crate::io::sink::Sink;
-use crate::notation::column_type::StoredColumn;
+use crate::notation::column_type::StoredColumns;
 use crate::notation::moves::Moves;
 use crate::notation::value::{Form, Value};
 use crate::report::failure::Failure;
@@ -111,9 +111,10 @@ impl TypedRows for ParquetRows {
         self.len
     }
 
-    fn pack(&mut self, stored: &[Option<StoredColumn>]) -> Result<(), Failure> {
+    fn pack(&mut self, stored: StoredColumns<'_>) -> Result<(), Failure> {
         let finish = |(values, column): (&mut Column, &TableColumn)| {
-            values.finish(column.stored_at.and_then(|place| stored.get(place)?.as_ref()))
+            let whole = column.stored_at.and_then(|place| stored.columns.get(place)?.as_ref());
+            values.finish(whole.map(|whole| whole.slice(stored.rows.start, stored.rows.len())))
         };
         let packed = match self.misfit.take() {
             Some(misfit) => Err(misfit),

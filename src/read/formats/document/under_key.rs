@@ -1,6 +1,7 @@
 //! Streams the list that a JSON document holds under one key, and passes over the rest.
 
 use std::io::{self, BufRead, BufReader};
+use std::sync::mpsc::Sender;
 
 use crate::io::stream::Stream;
 use crate::read::formats::json::outline::{Part, ValueEnd, json_value};
@@ -37,13 +38,20 @@ struct Container {
     parts: usize,
 }
 
-/// The lists under `key`, and how many lines come before the first.
+/// The lists under `key`, each on its own lines. `request` is given what they share.
 pub fn open(
     stream: Stream,
     key: String,
     shared: Shared,
-    request: &Request,
-) -> io::Result<(Stream, u64)> {
+    request: &mut Request,
+    notes: &Sender<String>,
+) -> Stream {
+    if request.options.records.is_none() {
+        let _ = notes.send(format!("reading the records under {}", listed([&key])));
+    }
+    if let Some(states) = shared.states {
+        let _ = notes.send(format!("taking {states} states from the document"));
+    }
     let mut document = Document {
         reader: BufReader::with_capacity(64 << 10, stream),
         key,
@@ -56,10 +64,9 @@ pub fn open(
         line: 1,
         written_line: 1,
     };
-    while document.records.is_none() && document.step()? {}
-    document.written_line = document.line;
-    let lines_before = document.line - 1;
-    Ok((Stream::of_pieces(move |out| document.write_next(out)), lines_before))
+    request.options.states = request.options.states.or(shared.states);
+    request.options.puzzle = request.options.puzzle.or(shared.puzzle);
+    Stream::of_pieces(move |out| document.write_next(out))
 }
 
 impl Document {

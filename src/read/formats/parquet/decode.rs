@@ -1,5 +1,6 @@
 //! Decodes some columns of a Parquet file, a row group at a time.
 
+use std::collections::BTreeSet;
 use std::io::{BufReader, Read};
 use std::panic::{AssertUnwindSafe, catch_unwind};
 
@@ -14,7 +15,7 @@ use parquet::errors::ParquetError;
 use parquet::file::reader::{ChunkReader, Length};
 
 use crate::io::shared_file::SharedFile;
-use crate::report::words::Flaw;
+use crate::read::cut::span::Lost;
 
 impl Length for SharedFile {
     fn len(&self) -> u64 {
@@ -40,32 +41,35 @@ impl ChunkReader for SharedFile {
 }
 
 /// Runs a step of the library, whose errors and panics both mean that the file is damaged.
-pub fn guarded<T, E: std::fmt::Display>(step: impl FnOnce() -> Result<T, E>) -> Result<T, Flaw> {
+pub fn guarded<T, E: std::fmt::Display>(step: impl FnOnce() -> Result<T, E>) -> Result<T, Lost> {
     match catch_unwind(AssertUnwindSafe(step)) {
-        Ok(result) => {
-            result.map_err(|cause| format!("the Parquet file is damaged or cut short ({cause})"))
-        }
+        Ok(result) => result
+            .map_err(|cause| format!("the Parquet file is damaged or cut short ({cause})").into()),
         Err(_) => Err("the Parquet file is damaged".into()),
     }
 }
 
-#[derive(Clone)]
-pub struct ColumnDecoder {
+pub struct Decoder {
     pub file: SharedFile,
     pub metadata: ArrowReaderMetadata,
-    pub columns: ProjectionMask,
+    columns: ProjectionMask,
 }
 
-impl ColumnDecoder {
+impl Decoder {
     /// Reads the footer. All columns are wanted at first.
-    pub fn new(file: SharedFile) -> Result<Self, Flaw> {
+    pub fn new(file: SharedFile) -> Result<Self, Lost> {
         let metadata = guarded(|| ArrowReaderMetadata::load(&file, ArrowReaderOptions::new()))?;
         Ok(Self { file, metadata, columns: ProjectionMask::all() })
     }
 
-    /// The rows of each row group, as the footer has them.
-    pub fn group_sizes(&self) -> impl Iterator<Item = u64> {
-        self.metadata.metadata().row_groups().iter().map(|group| group.num_rows() as u64)
+    /// Decodes only what lies at or under these names.
+    pub fn keep_columns(&mut self, wanted: &BTreeSet<Vec<String>>) {
+        let leaves = self.metadata.parquet_schema();
+        let is_wanted = |&leaf: &usize| {
+            let keys = leaves.columns()[leaf].path().parts();
+            (1..=keys.len()).any(|length| wanted.contains(&keys[..length]))
+        };
+        self.columns = ProjectionMask::leaves(leaves, (0..leaves.num_columns()).filter(is_wanted));
     }
 
     /// Batches of so many `rows`, from one row group or from all.
@@ -73,7 +77,7 @@ impl ColumnDecoder {
         &self,
         group: Option<usize>,
         rows: usize,
-    ) -> Result<ParquetRecordBatchReader, Flaw> {
+    ) -> Result<ParquetRecordBatchReader, Lost> {
         let builder = ParquetRecordBatchReaderBuilder::new_with_metadata(
             self.file.clone(),
             self.metadata.clone(),
@@ -86,7 +90,7 @@ impl ColumnDecoder {
     }
 
     /// Up to so many of the file's first rows.
-    pub fn first_rows(&self, rows: usize) -> Result<Option<StructArray>, Flaw> {
+    pub fn first_rows(&self, rows: usize) -> Result<Option<StructArray>, Lost> {
         let mut batches = self.batches(None, rows)?;
         Ok(guarded(|| batches.next().transpose())?.map(StructArray::from))
     }

@@ -1,4 +1,5 @@
-//! Parses the records of one input for a visitor, on any thread.
+//! Records in a row that have been counted, but not yet parsed. Counting first gives each its
+//! number, so that any worker can then take any of them.
 
 use std::ops::{ControlFlow, Range};
 use std::sync::Arc;
@@ -13,46 +14,43 @@ use super::schema::Schema;
 use crate::puzzles::common::stack::Stack;
 use crate::work::recycle::Recycler;
 
-pub struct Parser {
-    pub name: String,
-    schema: Arc<Schema>,
+pub struct Group {
+    pub chunk: Chunk,
+    /// The input's name. The groups of one input share one allocation.
+    pub name: Arc<str>,
+    pub(super) schema: Arc<Schema>,
     /// Readers keep what they have learned of the input.
-    readers: Recycler<Box<Reader>>,
+    pub(super) readers: Recycler<Box<Reader>>,
 }
 
-impl Parser {
-    pub fn new(name: String, schema: Schema) -> Self {
-        Self { name, schema: Arc::new(schema), readers: Recycler::default() }
-    }
-
-    /// Returns how many records `visitor` took, and whether it wants more.
+impl Group {
+    /// Parses `records` for `visitor` until that breaks, and returns how many it took.
+    /// `first_number` is the number in the run of the first of them.
     pub fn visit(
         &self,
-        chunk: &Chunk,
         records: Range<usize>,
         first_number: u64,
         visitor: &mut dyn Visitor,
-    ) -> (usize, ControlFlow<()>) {
+    ) -> usize {
         let mut reader =
             self.readers.take().unwrap_or_else(|| Box::new(Reader::new(self.schema.clone())));
-        let visited = dispatch!(Level::new(), simd => self.visit_each(simd, chunk, records, first_number, &mut reader, visitor));
+        let spans = &self.chunk.spans[records];
+        let taken = dispatch!(Level::new(), simd => self.visit_each(simd, spans, first_number, &mut reader, visitor));
         self.readers.put(reader);
-        visited
+        taken
     }
 
     #[inline(always)]
     fn visit_each<S: Simd>(
         &self,
         simd: S,
-        chunk: &Chunk,
-        records: Range<usize>,
+        spans: &[Span],
         first_number: u64,
         reader: &mut Reader,
         visitor: &mut dyn Visitor,
-    ) -> (usize, ControlFlow<()>) {
-        let Chunk { ref buffer, lines_before, .. } = *chunk;
-        let spans = &chunk.spans[records];
-        let is_utf8 = chunk.is_checked || is_utf8(buffer, spans);
+    ) -> usize {
+        let Chunk { ref buffer, lines_before, is_checked, .. } = self.chunk;
+        let is_utf8 = is_checked || is_utf8(buffer, spans);
         let locations_from = |first: usize| Locations {
             name: &self.name,
             spans: &spans[first..],
@@ -84,7 +82,7 @@ impl Parser {
                 expects_series = in_series == Stack::CAPACITY && taken < spans.len();
             }
         }
-        (taken, flow)
+        taken
     }
 }
 

@@ -1,0 +1,153 @@
+//! The rows of a Parquet file in order, while workers decode the row groups ahead.
+
+use std::collections::VecDeque;
+use std::ops::Range;
+use std::sync::Arc;
+use std::sync::mpsc::{Receiver, sync_channel};
+
+use arrow_array::{Array, StructArray};
+use parquet::arrow::arrow_reader::ParquetRecordBatchReader;
+use rayon::ThreadPool;
+
+use super::decode::{Decoder, guarded};
+use super::places::Place;
+use crate::read::cut::chunk::Chunk;
+use crate::read::cut::span::Lost;
+use crate::read::formats::typed;
+
+/// Rows that are decoded to see how large one is.
+const PROBED_ROWS: usize = 16;
+const BATCH_BYTES: usize = 1 << 20;
+const MOST_BATCH_ROWS: usize = 8192;
+/// A task decodes this much of its row group, and the rest waits until that has been taken.
+const TASK_BYTES: usize = 8 << 20;
+
+pub struct Wanted {
+    /// Those of a record.
+    pub fields: Vec<Place>,
+    /// The id, and each kept field.
+    pub stored: Vec<Option<Place>>,
+}
+
+impl Wanted {
+    fn chunk(&self, rows: &StructArray) -> Result<Chunk, Lost> {
+        let spellers: Result<Vec<_>, _> =
+            self.fields.iter().map(|place| place.speller(rows)).collect();
+        let mut chunk = typed::chunk(rows.len(), &spellers?)?;
+        chunk.stored = self.stored.iter().map(|place| place.as_ref()?.column(rows)).collect();
+        Ok(chunk)
+    }
+}
+
+/// A row group that has been begun, and how many rows it still has.
+type Begun = (ParquetRecordBatchReader, i64);
+/// Some chunks, and the rest of their row group.
+type Stretch = Result<(VecDeque<Chunk>, Option<Begun>), Lost>;
+
+pub struct RowGroups {
+    decoder: Decoder,
+    wanted: Arc<Wanted>,
+    pool: Arc<ThreadPool>,
+    batch_rows: usize,
+    not_begun: Range<usize>,
+    under_way: VecDeque<Receiver<Stretch>>,
+    ready: VecDeque<Chunk>,
+    rows_before: u64,
+    all_rows: u64,
+}
+
+impl RowGroups {
+    pub fn new(decoder: Decoder, wanted: Wanted, pool: Arc<ThreadPool>) -> Result<Self, Lost> {
+        let footer = decoder.metadata.metadata();
+        let all_rows = footer.file_metadata().num_rows();
+        if footer.row_groups().iter().map(|group| i128::from(group.num_rows())).sum::<i128>()
+            != all_rows.into()
+        {
+            return Err("the Parquet file is damaged: its footer's counts of rows disagree".into());
+        }
+        let batch_rows = match decoder.first_rows(PROBED_ROWS)? {
+            Some(probe) => BATCH_BYTES * probe.len() / wanted.chunk(&probe)?.buffer.len(),
+            None => 1,
+        };
+        Ok(Self {
+            not_begun: 0..footer.num_row_groups(),
+            decoder,
+            wanted: Arc::new(wanted),
+            pool,
+            batch_rows: batch_rows.clamp(1, MOST_BATCH_ROWS),
+            under_way: VecDeque::new(),
+            ready: VecDeque::new(),
+            rows_before: 0,
+            all_rows: all_rows as u64,
+        })
+    }
+
+    fn spawn(&self, group: Begun) -> Receiver<Stretch> {
+        let (sender, receiver) = sync_channel(1);
+        let wanted = self.wanted.clone();
+        self.pool.spawn_fifo(move || drop(sender.send(decode_some(group, &wanted))));
+        receiver
+    }
+
+    fn next_chunk(&mut self) -> Result<Option<Chunk>, Lost> {
+        while self.ready.is_empty() {
+            while self.under_way.len() <= self.pool.current_num_threads()
+                && let Some(index) = self.not_begun.next()
+            {
+                let batches = self.decoder.batches(Some(index), self.batch_rows)?;
+                let rows = self.decoder.metadata.metadata().row_group(index).num_rows();
+                self.under_way.push_back(self.spawn((batches, rows)));
+            }
+            let Some(first) = self.under_way.pop_front() else { break };
+            let rest;
+            (self.ready, rest) = first.recv()??;
+            if let Some(rest) = rest {
+                self.under_way.push_front(self.spawn(rest));
+            }
+        }
+        if self.ready.is_empty() && self.decoder.file.was_written_to()? {
+            return Err("the file was rewritten during the run; run again once it is whole".into());
+        }
+        Ok(self.ready.pop_front())
+    }
+
+    /// The share of the file that so many rows stand for.
+    fn bytes_of(&self, rows: u64) -> u64 {
+        (u128::from(self.decoder.file.len) * u128::from(rows) / u128::from(self.all_rows.max(1)))
+            as u64
+    }
+}
+
+fn decode_some((mut batches, mut rows_left): Begun, wanted: &Wanted) -> Stretch {
+    let mut chunks = VecDeque::new();
+    let mut bytes = 0;
+    while bytes < TASK_BYTES {
+        let batch = guarded(|| batches.next().transpose())?;
+        rows_left -= batch.as_ref().map_or(0, |batch| batch.num_rows() as i64);
+        if rows_left < 0 || batch.is_none() && rows_left > 0 {
+            return Err(
+                "the Parquet file is damaged: a row group does not have the rows that it claims"
+                    .into(),
+            );
+        }
+        let Some(batch) = batch else { return Ok((chunks, None)) };
+        bytes += batch.get_array_memory_size() + 1024;
+        let chunk = wanted.chunk(&batch.into())?;
+        bytes += chunk.buffer.len();
+        chunks.push_back(chunk);
+    }
+    Ok((chunks, Some((batches, rows_left))))
+}
+
+impl Iterator for RowGroups {
+    type Item = Result<Chunk, Lost>;
+
+    fn next(&mut self) -> Option<Self::Item> {
+        Some(self.next_chunk().transpose()?.map(|mut chunk| {
+            chunk.lines_before = self.rows_before;
+            self.rows_before += chunk.spans.len() as u64;
+            chunk.bytes = self.bytes_of(self.rows_before) - self.bytes_of(chunk.lines_before);
+            chunk
+        }))
+    }
+}
