@@ -25,8 +25,9 @@ impl Digest {
     pub fn verify(&self, stream: impl Read, interrupt: &Stop) -> Option<Meter> {
         let meter = Meter::new(true);
         // One byte more shows whether a stream that had ended has grown.
-        meter.take_in(stream, self.bytes.saturating_add(self.ended.into()), interrupt)?;
-        (Self { ended: self.ended, ..meter.digest() } == *self).then_some(meter)
+        let is_read =
+            meter.take_in(stream, self.bytes.saturating_add(self.ended.into()), interrupt);
+        (is_read && Self { ended: self.ended, ..meter.digest() } == *self).then_some(meter)
     }
 }
 
@@ -39,18 +40,8 @@ struct Passed {
     bytes: u64,
     hasher: Option<XxHash3_128>,
     ended: bool,
-    /// The stretches that the hasher was given as a [`BlockHash`], and not byte by byte.
-    blocks: Vec<Range<u64>>,
-}
-
-/// The hash of one block, which any thread can make.
-#[derive(Clone, Copy)]
-pub struct BlockHash(u128);
-
-impl BlockHash {
-    pub fn of(bytes: &[u8]) -> Self {
-        Self(XxHash3_128::oneshot(bytes))
-    }
+    /// The stretches that have a hash of their own. The hasher has seen only what lies between them.
+    blocks: Vec<(Range<u64>, u128)>,
 }
 
 /// Counts, and may hash, the bytes that pass. Clones watch the same stream.
@@ -86,53 +77,48 @@ impl Meter {
         self.add(&bytes[known as usize..]);
     }
 
-    /// [`Meter::add_at`] in constant time. Afterwards the digest is good only for [`Meter::fits`].
-    pub fn add_block(&self, position: u64, bytes: &[u8], hash: BlockHash) {
-        if position != self.bytes() {
+    /// [`Meter::add_at`] in constant time, for bytes whose XXH3-128 some worker has made.
+    /// Afterwards the meter has no digest, and is good only for [`Meter::fits`].
+    pub fn add_block(&self, position: u64, bytes: &[u8], hash: u128) {
+        let is_partly_known = position != self.bytes();
+        if is_partly_known {
             return self.add_at(position, bytes);
         }
         let mut passed = self.passed();
-        let end = position + bytes.len() as u64;
-        passed.bytes = end;
-        passed.blocks.push(position..end);
-        if let Some(hasher) = &mut passed.hasher {
-            hasher.write(&hash.0.to_le_bytes());
-        }
+        passed.bytes += bytes.len() as u64;
+        passed.blocks.push((position..position + bytes.len() as u64, hash));
     }
 
     /// Whether `stream` starts with what has passed.
-    pub fn fits(&self, stream: impl Read, interrupt: &Stop) -> bool {
-        self.replay(stream, interrupt)
-            .is_some_and(|again| again.digest().hash == self.digest().hash)
-    }
-
-    fn replay(&self, mut stream: impl Read, interrupt: &Stop) -> Option<Self> {
-        let again = Self::new(true);
-        let mut bytes = Vec::new();
+    pub fn fits(&self, mut stream: impl Read, interrupt: &Stop) -> bool {
+        let between = Self::new(true);
+        let mut position = 0;
         let blocks = self.passed().blocks.clone();
-        for block in blocks {
-            again.take_in(&mut stream, block.start - again.bytes(), interrupt)?;
-            bytes.resize((block.end - block.start) as usize, 0);
-            stream.read_exact(&mut bytes).ok()?;
-            again.add_block(again.bytes(), &bytes, BlockHash::of(&bytes));
+        for (Range { start, end }, hash) in blocks {
+            let block = Self::new(true);
+            let is_read = between.take_in(&mut stream, start - position, interrupt)
+                && block.take_in(&mut stream, end - start, interrupt);
+            if !is_read || block.hash() != Some(hash) {
+                return false;
+            }
+            position = end;
         }
-        again.take_in(stream, self.bytes() - again.bytes(), interrupt)?;
-        Some(again)
+        between.take_in(stream, self.bytes() - position, interrupt) && between.hash() == self.hash()
     }
 
-    /// Adds up to `most` bytes of `stream`. Fails on an error or an interrupt.
-    fn take_in(&self, stream: impl Read, most: u64, interrupt: &Stop) -> Option<()> {
+    /// Adds up to `most` bytes of `stream`. Returns `false` on an error or an interrupt.
+    fn take_in(&self, stream: impl Read, most: u64, interrupt: &Stop) -> bool {
         let mut stream = stream.take(most);
         let mut buffer = vec![0; most.clamp(1, 1 << 18) as usize];
         while !interrupt.is_set() {
             match stream.read(&mut buffer) {
-                Ok(0) => return Some(()),
+                Ok(0) => return true,
                 Ok(read) => self.add(&buffer[..read]),
                 Err(error) if error.kind() == io::ErrorKind::Interrupted => {}
                 Err(_) => break,
             }
         }
-        None
+        false
     }
 
     pub fn bytes(&self) -> u64 {
@@ -143,6 +129,10 @@ impl Meter {
         let passed = self.passed();
         let hash = passed.hasher.as_ref().map(|hasher| format!("{:032x}", hasher.finish_128()));
         Digest { bytes: passed.bytes, hash: hash.unwrap_or_default(), ended: passed.ended }
+    }
+
+    fn hash(&self) -> Option<u128> {
+        self.passed().hasher.as_ref().map(XxHash3_128::finish_128)
     }
 
     fn passed(&self) -> MutexGuard<'_, Passed> {

@@ -5,7 +5,8 @@ use std::io;
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 
-use super::source::{Source, data_stem, is_named_parquet};
+use super::endings::{CONVERTED, data_stem, is_named_typed};
+use super::source::Source;
 use crate::report::failure::Failure;
 
 /// Something in a folder that was not read.
@@ -22,7 +23,6 @@ pub const NOT_DATA: &str = "not a data file";
 pub const SUBFOLDER: &str = "a folder, which only --recursive goes into";
 const READ_ELSEWHERE: &str = "a link to a folder that is read anyway, or that holds this one";
 const TOO_NEW: &str = "newer than --min-age";
-const CONVERTED: &str = "Parquet beside a text file of the same name";
 
 /// Which entries of a folder are taken.
 #[derive(Clone, Copy)]
@@ -72,7 +72,7 @@ impl Walk<'_> {
     fn add_folder(&mut self, folder: &Path) -> Result<(), Failure> {
         let entries =
             self.entries(folder).map_err(|cause| Failure::input(folder.display(), cause))?;
-        let is_text = |path: &&PathBuf| !is_named_parquet(path) && !path.is_dir();
+        let is_text = |path: &&PathBuf| !is_named_typed(path) && !path.is_dir();
         let text_stems: HashSet<_> = entries
             .iter()
             .filter(is_text)
@@ -84,7 +84,7 @@ impl Walk<'_> {
                 self.add_subfolder(path)?
             } else if stem.is_none() {
                 Some(NOT_DATA)
-            } else if is_named_parquet(path) && stem.is_some_and(|stem| text_stems.contains(stem)) {
+            } else if is_named_typed(path) && stem.is_some_and(|stem| text_stems.contains(stem)) {
                 Some(CONVERTED)
             } else if self.is_too_new(path) {
                 Some(TOO_NEW)

@@ -5,6 +5,7 @@ pub mod change;
 pub mod compression;
 pub mod digest;
 pub mod durable;
+pub mod endings;
 pub mod lent;
 pub mod listing;
 pub mod lock;

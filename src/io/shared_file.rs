@@ -44,7 +44,6 @@ impl SharedFile {
         })
     }
 
-    #[cfg_attr(not(feature = "parquet"), expect(dead_code))]
     pub fn was_written_to(&self) -> io::Result<bool> {
         let now = self.file.metadata()?;
         Ok(now.len() != self.len || now.modified().ok() != self.modified)

@@ -17,7 +17,6 @@ mod stored {
 
 /// The ids, and then each kept field, as an input stores them.
 #[derive(Default)]
-#[cfg_attr(not(feature = "parquet"), expect(dead_code))]
 pub struct StoredColumns<'a> {
     pub columns: &'a [Option<StoredColumn>],
     /// The rows of them that are meant.

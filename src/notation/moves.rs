@@ -21,7 +21,6 @@ impl Moves<'_> {
     }
 
     /// Shows `visit` the numbers of each step, as [`Moves::spell`] has them.
-    #[cfg_attr(not(feature = "parquet"), expect(dead_code))]
     pub fn for_each_step(self, mut visit: impl FnMut(&[i32])) {
         match self {
             Self::Presses { grid, cols } => {

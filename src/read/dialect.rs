@@ -15,18 +15,22 @@ use crate::report::words::{Flaw, listed};
 
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
 pub enum Syntax {
-    Csv {
-        delimiter: u8,
-        escape: Option<u8>,
-        names: Vec<String>,
-        /// The header has spaces beside its delimiters, so those around an id are not part of it.
-        is_spaced: bool,
-    },
+    Csv(Table),
     /// With `bare`, a record that is no object is a board itself.
-    Json { bare: bool },
+    Json {
+        bare: bool,
+    },
     /// The input stores typed values, which need no parsing.
     #[default]
     Typed,
+}
+
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct Table {
+    pub quotes: Quotes,
+    pub names: Vec<String>,
+    /// The header has spaces beside its delimiters, so those around an id are not part of it.
+    pub is_spaced: bool,
 }
 
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
@@ -156,16 +160,12 @@ impl Dialect {
 
     /// Whether `record` is a CSV row with fewer cells than there are columns.
     pub fn lacks_cells(&self, record: &[u8]) -> bool {
-        match &self.syntax {
-            Syntax::Csv { delimiter, escape, names, .. } => {
-                Quotes::new(*delimiter, *escape).raw_cells(record).count() < names.len()
-            }
-            _ => false,
-        }
+        let Syntax::Csv(table) = &self.syntax else { return false };
+        table.quotes.raw_cells(record).count() < table.names.len()
     }
 
     pub fn is_csv(&self) -> bool {
-        matches!(self.syntax, Syntax::Csv { .. })
+        matches!(self.syntax, Syntax::Csv(_))
     }
 
     pub fn field_names(&self) -> impl Iterator<Item = &str> {

@@ -122,12 +122,3 @@ impl<'a> Fields<'a> {
             .map_err(|text| format!("{name} is '{text}', which is not a whole number"))
     }
 }
-
-/// Makes `extents` hold exactly `count` entries, which are then overwritten.
-#[inline(always)]
-pub fn fit(extents: &mut Vec<Extent>, count: usize) -> &mut [Extent] {
-    if extents.len() != count {
-        extents.resize(count, Extent::default());
-    }
-    extents
-}

@@ -5,7 +5,7 @@ use std::sync::Arc;
 use fearless_simd::{Level, Simd, dispatch};
 
 use super::cut::span::{MAX_RECORD, PADDING, Span};
-use super::dialect::Syntax;
+use super::dialect::{Syntax, Table};
 use super::fast::path::FastPath;
 use super::fields::Fields;
 use super::formats::csv::quotes::needs_escape;
@@ -41,8 +41,8 @@ pub struct Reader {
 
 impl Reader {
     pub fn new(schema: Arc<Schema>) -> Self {
-        let splitter = match schema.syntax {
-            Syntax::Csv { delimiter, escape, .. } => Some(csv::Splitter::new(delimiter, escape)),
+        let splitter = match &schema.syntax {
+            Syntax::Csv(table) => Some(csv::Splitter::new(table.quotes)),
             _ => None,
         };
         Self {
@@ -159,7 +159,9 @@ impl Reader {
         }
         let board = self.error.as_ref().map_or(Ok(&self.board), Err);
         let lacks_escape = match self.schema.syntax {
-            Syntax::Csv { delimiter, escape: None, .. } => needs_escape(record, delimiter),
+            Syntax::Csv(Table { quotes, .. }) => {
+                quotes.escape.is_none() && needs_escape(record, quotes.delimiter)
+            }
             _ => false,
         };
         Record { fields, board, new_field, is_sound, is_header, lacks_escape }
@@ -168,7 +170,7 @@ impl Reader {
     /// Fills `extents` and `slots`, as far as the record can be read.
     fn split(&mut self, record: &[u8]) -> Result<(), Flaw> {
         match (&self.schema.syntax, &mut self.splitter) {
-            (Syntax::Csv { names, is_spaced, .. }, Some(splitter)) => {
+            (Syntax::Csv(Table { names, is_spaced, .. }), Some(splitter)) => {
                 let row = splitter.split(record)?;
                 self.cells.clear();
                 for cell in row {

@@ -2,7 +2,7 @@
 
 use std::collections::{HashMap, HashSet};
 
-use super::dialect::{Dialect, Syntax};
+use super::dialect::{Dialect, Syntax, Table};
 use super::names::{folded, same_name};
 use super::options::ReadOptions;
 use super::paths::Paths;
@@ -174,7 +174,7 @@ impl Schema {
 
     /// Whether a row of these cells names the board's column.
     pub(crate) fn is_header<'a>(&self, cells: impl Iterator<Item = Value<'a>>) -> bool {
-        let Syntax::Csv { names, .. } = &self.syntax else { return false };
+        let Syntax::Csv(Table { names, .. }) = &self.syntax else { return false };
         let is_among =
             |names: &[String], text: &str| names.iter().any(|name| same_name(name, text));
         let mut texts = cells.map(Value::text);

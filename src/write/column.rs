@@ -2,7 +2,6 @@
 
 use crate::notation::column_type::{ColumnType, PlainType};
 
-#[cfg_attr(not(feature = "parquet"), expect(dead_code))]
 pub struct TableColumn {
     pub name: String,
     pub column_type: ColumnType,

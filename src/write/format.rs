@@ -25,7 +25,6 @@ pub enum Format {
 
 pub enum Encoding {
     Text(Spelling),
-    #[cfg_attr(not(feature = "parquet"), expect(dead_code))]
     Typed(Box<dyn TypedFile>),
 }
 

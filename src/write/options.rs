@@ -4,7 +4,7 @@ use std::path::{Path, PathBuf};
 
 use super::format::Format;
 use crate::io::compression::Compression;
-use crate::io::source::foreign_ending;
+use crate::io::endings::foreign_ending;
 use crate::report::failure::Failure;
 
 /// Where rows are written, and how.

@@ -10,8 +10,9 @@ use crate::engine::context::Context;
 use crate::engine::handler::{Handler, for_each_record};
 use crate::engine::inputs::{Inputs, is_key};
 use crate::engine::pipeline::Event;
+use crate::io::endings::{READABLE, foreign_ending};
 use crate::io::listing::{Listing, Selection, list_sources};
-use crate::io::source::{Source, foreign_ending};
+use crate::io::source::Source;
 use crate::puzzles::recipe::Recipe;
 use crate::puzzles::solver::Solver;
 use crate::read::options::ReadOptions;
@@ -116,8 +117,7 @@ fn check_nothing_is_missed(path: &Path) -> Result<(), Failure> {
         return Ok(());
     }
     let names = listed_files(&passed_over);
-    let cause = format!(
-        "--exclude would not read {names}; give it the files themselves, as CSV, JSON or Parquet"
-    );
+    let cause =
+        format!("--exclude would not read {names}; give it the files themselves, as {READABLE}");
     Err(Failure::input(path.display(), cause))
 }

@@ -20,10 +20,11 @@ use crate::engine::summary::{FileOutcome, FileSummary};
 use crate::engine::tally::Tally;
 use crate::engine::task::no_thread;
 use crate::io::digest::Digest;
+use crate::io::endings::is_named_typed;
 use crate::io::lock::LockedFile;
 use crate::io::platform::FileId;
 use crate::io::sink::Sink;
-use crate::io::source::{Source, file_ids, is_named_parquet};
+use crate::io::source::{Source, file_ids};
 use crate::report::failure::Failure;
 use crate::report::words::printable;
 use crate::work::stop::Stop;
@@ -220,7 +221,7 @@ impl Folder<'_> {
         for (other, entry) in self.state.keys_of(input) {
             let made_from = Path::new(&entry.source);
             let is_superseded =
-                input.is_alone && (!made_from.is_file() || is_named_parquet(made_from));
+                input.is_alone && (!made_from.is_file() || is_named_typed(made_from));
             let is_ours = is_superseded || FileId::of_path(made_from) == input.source().id();
             if other != key && is_ours {
                 let path = self.path.join(&other);

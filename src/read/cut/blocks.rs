@@ -17,12 +17,12 @@ use std::sync::Arc;
 use std::sync::mpsc::{Receiver, sync_channel};
 
 use rayon::ThreadPool;
+use twox_hash::XxHash3_128;
 
 use super::chunk::{Buffers, Chunk};
 use super::cutter::Cutter;
 use super::guess::Guesser;
 use super::span::{Framing, PADDING, Position};
-use crate::io::digest::BlockHash;
 use crate::io::shared_file::SharedFile;
 use crate::work::recycle::Recycler;
 
@@ -49,7 +49,7 @@ pub struct Block {
     pub start: u64,
     pub len: usize,
     lines: u64,
-    pub hash: Option<BlockHash>,
+    pub hash: Option<u128>,
 }
 
 impl BlockReader {
@@ -74,7 +74,7 @@ impl BlockReader {
         let mut cutter = Cutter::new(self.framing, 0);
         cutter.cut(buffer, len, true, spans).ok()?;
         let text = &buffer[..len];
-        let hash = self.hashes.then(|| BlockHash::of(text));
+        let hash = self.hashes.then(|| XxHash3_128::oneshot(text));
         chunk.is_checked = text.is_ascii();
         Some(Block { chunk, start, len, lines: cutter.start_line()?, hash })
     }

@@ -4,18 +4,17 @@ use std::ops::Range;
 
 use fearless_simd::Simd;
 
-use super::stencil::{AnyStencil, Stencils};
+use super::stencil::{AnyStencil, BoardReader, Stencils};
 use crate::notation::cells::Notation;
 use crate::notation::spelling::Spelled;
 use crate::notation::value::{Extent, Form};
 use crate::puzzles::common::grid::Grid;
 use crate::read::dialect::Syntax;
-use crate::read::fields::fit;
 use crate::read::formats::csv::fast::{Columns, whole_cell};
 use crate::read::formats::json::fast::{ObjectLayouts, whole_value};
 use crate::read::formats::json::split::Member;
 use crate::read::formats::typed;
-use crate::read::schema::{Schema, Slots, slot};
+use crate::read::schema::{ABSENT, Schema, Slots, slot};
 
 /// A lesson costs several general parses, so after the first few only one record in this many
 /// is learned from. That bounds the loss on a file with nothing to learn.
@@ -33,21 +32,56 @@ pub struct FastPath {
 pub enum Layout {
     Csv(Columns),
     Json(ObjectLayouts),
-    Typed(Slots),
+    /// With the number of values.
+    Typed(Slots, usize),
+}
+
+impl Layout {
+    /// How many ways of laying out a record are known.
+    #[inline(always)]
+    fn count(&self) -> usize {
+        if let Self::Json(layouts) = self { layouts.len() } else { 1 }
+    }
+
+    /// The fields of a record that is laid out in the latest way.
+    #[inline(always)]
+    fn width(&self) -> usize {
+        match self {
+            Self::Csv(columns) => columns.count,
+            Self::Json(layouts) => layouts.latest().width(),
+            Self::Typed(_, width) => *width,
+        }
+    }
+
+    /// Reads such a record.
+    #[inline(always)]
+    pub fn read<S: Simd>(
+        &self,
+        simd: S,
+        buffer: &[u8],
+        record: Range<usize>,
+        extents: &mut [Extent],
+        board: &mut impl BoardReader,
+    ) -> Option<()> {
+        match self {
+            Self::Csv(columns) => columns.read(simd, buffer, record, extents, board),
+            Self::Json(layouts) => layouts.latest().read(simd, buffer, record, extents, board),
+            Self::Typed(slots, _) => {
+                typed::read(simd, buffer, record, extents, (slots.fields[slot::BOARD], board))
+            }
+        }
+    }
 }
 
 impl FastPath {
     pub fn new(schema: &Schema) -> Self {
         let layout = match &schema.syntax {
-            Syntax::Csv { delimiter, escape, names, is_spaced } => Layout::Csv(Columns::new(
-                *delimiter,
-                *escape,
-                names.len(),
-                *is_spaced,
-                &schema.slots,
-            )),
+            Syntax::Csv(table) => Layout::Csv(Columns::new(table, &schema.slots)),
             Syntax::Json { .. } => Layout::Json(ObjectLayouts::default()),
-            Syntax::Typed => Layout::Typed(schema.slots.clone()),
+            Syntax::Typed => {
+                let used = schema.slots.fields.iter().filter(|&&field| field != ABSENT);
+                Layout::Typed(schema.slots.clone(), used.max().map_or(0, |last| last + 1))
+            }
         };
         Self { layout, stencils: Stencils::default(), credit: FREE_LESSONS * LESSON_COST, pause: 0 }
     }
@@ -65,17 +99,16 @@ impl FastPath {
     ) -> Option<Spelled> {
         self.pause = self.pause.saturating_sub(1);
         let mut board = AnyStencil { stencils: &mut self.stencils, grid };
-        match &mut self.layout {
-            Layout::Csv(columns) => {
-                columns.read(simd, buffer, record, fit(extents, columns.count), &mut board)?
+        for _ in 0..self.layout.count() {
+            extents.resize(self.layout.width(), Extent::default());
+            if self.layout.read(simd, buffer, record.clone(), extents, &mut board).is_some() {
+                return Some(self.stencils.latest().spelled);
             }
-            Layout::Json(layouts) => layouts.read(simd, buffer, record, extents, &mut board)?,
-            Layout::Typed(slots) => {
-                let extents = fit(extents, typed::values(buffer, record.clone()).count());
-                typed::read(simd, buffer, record, extents, (slots.fields[slot::BOARD], &mut board))?
+            if let Layout::Json(layouts) = &mut self.layout {
+                layouts.turn_to_next();
             }
         }
-        Some(self.stencils.latest().spelled)
+        None
     }
 
     /// The slots of the record that was just read.
@@ -84,7 +117,7 @@ impl FastPath {
         match &self.layout {
             Layout::Csv(columns) => &columns.slots,
             Layout::Json(layouts) => &layouts.latest().slots,
-            Layout::Typed(slots) => slots,
+            Layout::Typed(slots, _) => slots,
         }
     }
 
@@ -108,7 +141,7 @@ impl FastPath {
                     self.stencils.learn(&record[member.range.clone()], notation, whole_value);
                 }
             }
-            Layout::Typed(_) => {
+            Layout::Typed(..) => {
                 if let Some(extent) = typed::values(record, 0..record.len()).nth(board) {
                     let whole_text = |raw: &[u8]| Some(Extent::new(0..raw.len(), Form::Text));
                     let as_value = if extent.form == Form::Text { whole_text } else { whole_value };

@@ -2,12 +2,11 @@
 
 use fearless_simd::Simd;
 
-use super::path::{FastPath, Layout};
-use super::stencil::{BoardReader, MixedStencil, SameStencil, Streaks};
+use super::path::FastPath;
+use super::stencil::{Stacked, Streaks};
 use crate::notation::value::Extent;
 use crate::puzzles::common::stack::Stack;
 use crate::read::cut::span::Span;
-use crate::read::formats::typed;
 use crate::read::schema::slot;
 
 /// After this many boards in a row that could have shared a series, more are expected.
@@ -42,16 +41,16 @@ impl FastPath {
         stack: &mut Stack,
     ) {
         let records = spans.iter().zip(extents.chunks_exact_mut(model.len()));
-        let read = if self.should_mix() {
-            let stencils = &self.stencils;
-            let boards =
-                stack.refill(None).map(|(cells, size)| MixedStencil { stencils, cells, size });
-            self.layout.read_each(simd, buffer, records.zip(boards))
-        } else {
-            let stencil = self.stencils.latest();
-            let boards = stack.refill(Some(size)).map(|(cells, _)| SameStencil { stencil, cells });
-            self.layout.read_each(simd, buffer, records.zip(boards))
-        };
+        let stencils = &self.stencils;
+        let only = (!self.should_mix()).then(|| stencils.latest());
+        let mut read = 0;
+        for ((span, extents), (cells, size)) in records.zip(stack.refill(only.and(Some(size)))) {
+            let mut board = Stacked { stencils, only, cells, size };
+            if self.layout.read(simd, buffer, span.range(), extents, &mut board).is_none() {
+                break;
+            }
+            read += 1;
+        }
         // The model's kind, shape and states hold only while the fields that gave them stay the same.
         stack.len = read;
         for &field in &self.slots().fields[slot::KIND..slot::EXTRA] {
@@ -74,39 +73,5 @@ impl FastPath {
         if stack.len < STREAK as usize {
             self.stencils.streaks = Streaks::default();
         }
-    }
-}
-
-impl Layout {
-    /// Reads records until one does not fit, and returns how many did.
-    #[inline(always)]
-    fn read_each<'a, S: Simd>(
-        &self,
-        simd: S,
-        buffer: &[u8],
-        records: impl Iterator<Item = ((&'a Span, &'a mut [Extent]), impl BoardReader)>,
-    ) -> usize {
-        let mut count = 0;
-        for ((span, extents), mut board) in records {
-            let record = span.range();
-            let read = match self {
-                Self::Csv(columns) => columns.read(simd, buffer, record, extents, &mut board),
-                Self::Json(layouts) => {
-                    layouts.latest().read(simd, buffer, record, extents, &mut board)
-                }
-                Self::Typed(slots) => typed::read(
-                    simd,
-                    buffer,
-                    record,
-                    extents,
-                    (slots.fields[slot::BOARD], &mut board),
-                ),
-            };
-            if read.is_none() {
-                break;
-            }
-            count += 1;
-        }
-        count
     }
 }

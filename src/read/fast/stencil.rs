@@ -82,17 +82,17 @@ impl Default for Stencils {
     }
 }
 
+/// Where a board is expected: at the start of `rest`, which must end with it or go on with `follower`.
+pub struct Spot<'a> {
+    pub buffer: &'a [u8],
+    pub rest: Range<usize>,
+    pub follower: u8,
+}
+
 /// The step of a layout that reads the board.
 pub trait BoardReader {
-    /// Reads the board at the start of `rest`, which must end there or go on with `follower`.
     /// Returns the offset after the board, and the board as a value.
-    fn read<S: Simd>(
-        &mut self,
-        simd: S,
-        buffer: &[u8],
-        rest: Range<usize>,
-        follower: u8,
-    ) -> Option<(usize, Extent)>;
+    fn read<S: Simd>(&mut self, simd: S, spot: Spot<'_>) -> Option<(usize, Extent)>;
 }
 
 /// Tries every known stencil, the likeliest first.
@@ -103,24 +103,16 @@ pub struct AnyStencil<'a> {
 
 impl BoardReader for AnyStencil<'_> {
     #[inline(always)]
-    fn read<S: Simd>(
-        &mut self,
-        simd: S,
-        buffer: &[u8],
-        rest: Range<usize>,
-        follower: u8,
-    ) -> Option<(usize, Extent)> {
+    fn read<S: Simd>(&mut self, simd: S, spot: Spot<'_>) -> Option<(usize, Extent)> {
         let stencils = &mut *self.stencils;
-        for index in stencils.likeliest_first(&rest) {
+        for index in stencils.likeliest_first(&spot.rest) {
             let stencil = &stencils.stencils[index];
             let cells = self.grid.reshape(stencil.rows, stencil.cols);
-            if let Some(read) =
-                (SameStencil { stencil, cells }).read(simd, buffer, rest.clone(), follower)
-            {
+            if let Some(read) = stencil.read(simd, &spot, cells) {
                 let Streaks { same, mixed } = &mut stencils.streaks;
                 *same = if index == stencils.latest { same.saturating_add(1) } else { 0 };
                 *mixed = if stencil.mixes { mixed.saturating_add(1) } else { 0 };
-                stencils.guesses[rest.len() % 256] = index as u8;
+                stencils.guesses[spot.rest.len() % 256] = index as u8;
                 stencils.latest = index;
                 return Some(read);
             }
@@ -129,57 +121,30 @@ impl BoardReader for AnyStencil<'_> {
     }
 }
 
-/// Tries the stencils that mix, for one board of a [`Stack`].
-pub struct MixedStencil<'a> {
+/// Reads one board of a [`Stack`]: by the `only` stencil, or else by any that mixes.
+pub struct Stacked<'a> {
     pub stencils: &'a Stencils,
+    pub only: Option<&'a Stencil>,
     pub cells: &'a mut [u8],
     pub size: &'a mut (usize, usize),
 }
 
-impl BoardReader for MixedStencil<'_> {
+impl BoardReader for Stacked<'_> {
     #[inline(always)]
-    fn read<S: Simd>(
-        &mut self,
-        simd: S,
-        buffer: &[u8],
-        rest: Range<usize>,
-        follower: u8,
-    ) -> Option<(usize, Extent)> {
-        for index in self.stencils.likeliest_first(&rest) {
+    fn read<S: Simd>(&mut self, simd: S, spot: Spot<'_>) -> Option<(usize, Extent)> {
+        if let Some(stencil) = self.only {
+            return stencil.read(simd, &spot, self.cells);
+        }
+        for index in self.stencils.likeliest_first(&spot.rest) {
             let stencil = &self.stencils.stencils[index];
-            let cells = &mut *self.cells;
             if stencil.mixes
-                && let Some(read) =
-                    (SameStencil { stencil, cells }).read(simd, buffer, rest.clone(), follower)
+                && let Some(read) = stencil.read(simd, &spot, self.cells)
             {
                 *self.size = (stencil.rows, stencil.cols);
                 return Some(read);
             }
         }
         None
-    }
-}
-
-/// Tries one stencil. `cells` has room for its cells and a grid's slack.
-pub struct SameStencil<'a> {
-    pub stencil: &'a Stencil,
-    pub cells: &'a mut [u8],
-}
-
-impl BoardReader for SameStencil<'_> {
-    #[inline(always)]
-    fn read<S: Simd>(
-        &mut self,
-        simd: S,
-        buffer: &[u8],
-        rest: Range<usize>,
-        follower: u8,
-    ) -> Option<(usize, Extent)> {
-        let Stencil { length, quotes, form, .. } = *self.stencil;
-        let stop = rest.start + length;
-        let ends_here = stop == rest.end || stop < rest.end && buffer[stop] == follower;
-        let fits = ends_here && self.stencil.gather(simd, &buffer[rest.start..], self.cells);
-        fits.then(|| (stop, Extent::new(rest.start + quotes..stop - quotes, form)))
     }
 }
 
@@ -288,6 +253,16 @@ impl Stencil {
                 && !spelled.flat
                 && grid.rows().max(grid.cols()) <= Stack::MIXED_SIDE,
         })
+    }
+
+    /// `cells` has room for its cells and a grid's slack.
+    #[inline(always)]
+    fn read<S: Simd>(&self, simd: S, spot: &Spot<'_>, cells: &mut [u8]) -> Option<(usize, Extent)> {
+        let Range { start, end } = spot.rest;
+        let stop = start + self.length;
+        let ends_here = stop == end || stop < end && spot.buffer[stop] == spot.follower;
+        let fits = ends_here && self.gather(simd, &spot.buffer[start..], cells);
+        fits.then(|| (stop, Extent::new(start + self.quotes..stop - self.quotes, self.form)))
     }
 
     /// Copies the cells out of `text` if it fits. `text` must run on for a window past the board.

@@ -11,13 +11,12 @@ use fearless_simd::Simd;
 use crate::notation::value::{Extent, Form};
 use crate::read::cut::chunk::Chunk;
 use crate::read::cut::span::{Lost, PADDING, Span};
-use crate::read::fast::stencil::BoardReader;
+use crate::read::fast::stencil::{BoardReader, Spot};
 
 const FORMS: [Form; 5] = [Form::Absent, Form::Text, Form::Doubled, Form::Digits, Form::Json];
 const HEADER: usize = 5;
 
 /// A record for each of so many rows. Each speller appends a row's value for one field.
-#[cfg_attr(not(feature = "parquet"), expect(dead_code))]
 pub fn chunk(
     rows: usize,
     spellers: &[impl Fn(usize, &mut Vec<u8>) -> Form],
@@ -66,6 +65,7 @@ pub fn read<S: Simd>(
         *extent = value;
     }
     let Extent { start, end, form } = *extents.get(board_at)?;
-    let (stop, read) = board.read(simd, buffer, start as usize..end as usize, 0)?;
+    let (stop, read) =
+        board.read(simd, Spot { buffer, rest: start as usize..end as usize, follower: 0 })?;
     (stop == end as usize && read.form == form).then_some(())
 }

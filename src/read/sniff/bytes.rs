@@ -8,7 +8,7 @@ use super::charset::encoding_named;
 use super::head::{Head, Layer};
 use super::layout::{Layout, Wrapper};
 use crate::io::compression::Compression;
-use crate::io::source::is_named_parquet;
+use crate::io::endings::is_named_typed;
 use crate::read::options::ReadOptions;
 use crate::report::words::Flaw;
 
@@ -37,7 +37,7 @@ pub fn sniff(head: &Head, start: &[u8], options: &ReadOptions) -> Result<Layout,
     if start.starts_with(b"PAR1") {
         return Ok(Layout::Parquet);
     }
-    if is_named_parquet(Path::new(&head.name)) {
+    if is_named_typed(Path::new(&head.name)) {
         let cause =
             "the file is named as Parquet, but does not start as one; it is empty or damaged";
         return Err(cause.into());

@@ -10,8 +10,8 @@ use super::layout::Refusal;
 use super::look::{Look, Looks, board_field};
 use crate::notation::value::Value;
 use crate::read::cut::span::{Framing, Lost};
-use crate::read::dialect::{Dialect, Syntax};
-use crate::read::formats::csv::quotes::needs_escape;
+use crate::read::dialect::{Dialect, Syntax, Table};
+use crate::read::formats::csv::quotes::{Quotes, needs_escape};
 use crate::read::formats::csv::split::Splitter;
 use crate::read::names::same_name;
 use crate::read::options::{Header, InputFormat};
@@ -101,7 +101,7 @@ impl<'a> TableSample<'a> {
         if lost.is_none() && sample.is_too_short(&spans) {
             return None;
         }
-        let mut splitter = Splitter::new(delimiter, escape);
+        let mut splitter = Splitter::new(Quotes::new(delimiter, escape));
         let mut rows = Vec::new();
         for span in spans.iter().take(SAMPLED_ROWS) {
             let text = (!span.is_too_long()).then(|| &text[span.range()]);
@@ -263,7 +263,11 @@ impl<'a> TableSample<'a> {
         let cells = header.map_or(&[][..], |row| &row.cells);
         let framing = Framing::Rows { delimiter, is_one_column: names.len() == 1, escape };
         let is_spaced = cells.iter().any(|cell| cell.trim() != cell);
-        let syntax = Syntax::Csv { delimiter, escape, names: names.clone(), is_spaced };
+        let syntax = Syntax::Csv(Table {
+            quotes: Quotes::new(delimiter, escape),
+            names: names.clone(),
+            is_spaced,
+        });
         let mut dialect = self.request.dialect(framing, syntax);
         dialect.last_heading_line = self.last_skipped_line;
         dialect.is_table = delimiter != NO_DELIMITER && (header.is_some() || names.len() > 1);

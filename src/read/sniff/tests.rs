@@ -4,7 +4,7 @@ use super::head::{Head, Layer};
 use super::layout::{Layout, Refusal};
 use super::sniff;
 use crate::io::stream::Filled;
-use crate::read::dialect::Syntax;
+use crate::read::dialect::{Syntax, Table};
 use crate::read::options::{Header, InputFormat, ReadOptions};
 use crate::read::request::Request;
 
@@ -18,7 +18,9 @@ pub fn sniff_text(text: &str, request: &Request) -> Result<Layout, Refusal> {
 fn describe(sniffed: Result<Layout, Refusal>) -> String {
     let Ok(Layout::Records(dialect)) = sniffed else { return format!("{sniffed:?}") };
     let syntax = match dialect.syntax {
-        Syntax::Csv { delimiter, escape, .. } => format!("{:?} {escape:?}", char::from(delimiter)),
+        Syntax::Csv(Table { quotes, .. }) => {
+            format!("{:?} {:?}", quotes.delimiter as char, quotes.escape)
+        }
         _ => format!("{:?}", dialect.framing),
     };
     let board = dialect.board_names.iter().find(|name| dialect.field(name).is_some());

@@ -7,7 +7,8 @@ use fearless_simd::{Level, dispatch, prelude::*, u8x32};
 use super::quotes::{Quote, Quotes};
 use crate::notation::value::{Extent, Form};
 use crate::read::cut::span::PADDING;
-use crate::read::fast::stencil::BoardReader;
+use crate::read::dialect::Table;
+use crate::read::fast::stencil::{BoardReader, Spot};
 use crate::read::schema::{Slots, slot};
 
 pub struct Columns {
@@ -20,20 +21,13 @@ pub struct Columns {
 }
 
 impl Columns {
-    pub fn new(
-        delimiter: u8,
-        escape: Option<u8>,
-        count: usize,
-        is_spaced: bool,
-        slots: &Slots,
-    ) -> Self {
-        let trimmed = if is_spaced { slots.fields[slot::ID] } else { usize::MAX };
+    pub fn new(table: &Table, slots: &Slots) -> Self {
         Self {
-            quotes: Quotes::new(delimiter, escape),
+            quotes: table.quotes,
             slots: slots.clone(),
-            count,
+            count: table.names.len(),
             board: slots.fields[slot::BOARD],
-            trimmed,
+            trimmed: if table.is_spaced { slots.fields[slot::ID] } else { usize::MAX },
         }
     }
 
@@ -58,7 +52,8 @@ impl Columns {
             }
             let stop;
             if column == self.board {
-                (stop, *extent) = board.read(simd, buffer, at..end, self.quotes.delimiter)?;
+                (stop, *extent) = board
+                    .read(simd, Spot { buffer, rest: at..end, follower: self.quotes.delimiter })?;
             } else if at < end && buffer[at] == b'"' {
                 (stop, *extent) = quoted_cell(simd, self.quotes, buffer, at..end)?;
                 if stop < end && buffer[stop] != self.quotes.delimiter

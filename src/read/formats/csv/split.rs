@@ -17,12 +17,12 @@ pub struct Splitter {
 }
 
 impl Splitter {
-    pub fn new(delimiter: u8, escape: Option<u8>) -> Self {
+    pub fn new(quotes: Quotes) -> Self {
         let mut builder = ReaderBuilder::new();
-        builder.has_headers(false).flexible(true).delimiter(delimiter).escape(escape);
+        builder.has_headers(false).flexible(true).delimiter(quotes.delimiter).escape(quotes.escape);
         // The reader would strip a byte order mark from its first bytes, so those are a blank line.
         let reader = builder.from_reader(VecDeque::from(*b"\n"));
-        Self { quotes: Quotes::new(delimiter, escape), reader, cells: ByteRecord::new() }
+        Self { quotes, reader, cells: ByteRecord::new() }
     }
 
     pub fn split(&mut self, row: &[u8]) -> Result<&ByteRecord, Flaw> {

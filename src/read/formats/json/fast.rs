@@ -8,8 +8,7 @@ use super::skip;
 use super::split as json;
 use super::split::Member;
 use crate::notation::value::{Extent, Form};
-use crate::read::fast::stencil::BoardReader;
-use crate::read::fields::fit;
+use crate::read::fast::stencil::{BoardReader, Spot};
 use crate::read::schema::{Slots, slot};
 use crate::vector::bits::live_lanes;
 
@@ -59,26 +58,12 @@ pub struct ObjectLayouts {
 }
 
 impl ObjectLayouts {
-    #[inline(always)]
-    pub fn read<S: Simd>(
-        &mut self,
-        simd: S,
-        buffer: &[u8],
-        record: Range<usize>,
-        extents: &mut Vec<Extent>,
-        board: &mut impl BoardReader,
-    ) -> Option<()> {
-        for _ in 0..self.layouts.len() {
-            let layout = self.latest();
-            if layout
-                .read(simd, buffer, record.clone(), fit(extents, layout.steps.len()), board)
-                .is_some()
-            {
-                return Some(());
-            }
-            self.latest = (self.latest + 1) % self.layouts.len();
-        }
-        None
+    pub fn len(&self) -> usize {
+        self.layouts.len()
+    }
+
+    pub fn turn_to_next(&mut self) {
+        self.latest = (self.latest + 1) % self.layouts.len();
     }
 
     /// The layout of the record that was just read.
@@ -138,6 +123,10 @@ impl ObjectLayout {
         (layout.literal_bytes() <= MAX_LITERAL_BYTES).then_some(layout)
     }
 
+    pub fn width(&self) -> usize {
+        self.steps.len()
+    }
+
     fn literal_bytes(&self) -> usize {
         self.literals().map(|literal| literal.text.len()).sum()
     }
@@ -158,7 +147,8 @@ impl ObjectLayout {
         for (index, (step, extent)) in self.steps.iter().zip(extents).enumerate() {
             if index == self.board {
                 at = step.literal.pass(simd, buffer, at, end)?;
-                (at, *extent) = board.read(simd, buffer, at..end, self.follower)?;
+                (at, *extent) =
+                    board.read(simd, Spot { buffer, rest: at..end, follower: self.follower })?;
             } else if let Some(after) = step.usual.pass(simd, buffer, at, end) {
                 let Extent { start, end, form } = step.usual_extent;
                 *extent = Extent { start: start + at as u32, end: end + at as u32, form };
