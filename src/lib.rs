@@ -29,8 +29,12 @@
 //! For files, describe a job ([`Solve`], [`Generate`], [`Verify`] or [`Show`]) and give it to a
 //! [`Runner`]. Jobs do what the commands of the same names do. Each also runs on any reader and
 //! writer, as [`Runner::solve_stream`] does, and a [`Solver`] solves and grades boards in memory.
+//! [`Boards`] is a plain iterator over the boards of a file or a reader.
 //!
 //! Without the default feature `cli`, the crate is this library alone.
+
+// What serves only typed formats is unused without them. The default build checks for dead code.
+#![cfg_attr(not(feature = "parquet"), allow(dead_code))]
 
 mod engine;
 mod io;
@@ -52,6 +56,7 @@ pub use engine::summary::{FileOutcome, FileSummary, Summary};
 pub use engine::survey::Keep;
 pub use engine::tally::Counts;
 pub use io::listing::PassedOver;
+pub use jobs::boards::{BoardRecord, Boards};
 pub use jobs::generate::options::Generate;
 pub use jobs::show::options::Show;
 pub use jobs::solve::options::{Column, Solve};

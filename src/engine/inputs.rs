@@ -5,11 +5,11 @@ use std::path::{Path, PathBuf};
 use std::time::Duration;
 
 use super::context::Context;
+use crate::io::endings::data_stem;
 use crate::io::listing::{PassedOver, Selection, list_sources};
 use crate::io::platform::FileId;
-use crate::io::source::{Source, data_stem};
+use crate::io::source::Source;
 use crate::read::options::{Origin, ReadOptions};
-use crate::read::sniff::charset::encoding_named;
 use crate::report::failure::Failure;
 use crate::report::words::listed_files;
 
@@ -53,13 +53,7 @@ impl Inputs {
         context: &Context,
         wanted: &dyn Fn(&Path) -> bool,
     ) -> Result<Vec<Source>, Failure> {
-        self.options.check()?;
-        self.options
-            .encoding
-            .as_deref()
-            .map(encoding_named)
-            .transpose()
-            .map_err(Failure::Options)?;
+        self.options.check_for_files()?;
         let sources = match (&self.board, &self.paths[..]) {
             (Some(board), []) => vec![Source::Board(board.clone())],
             (Some(_), _) => {

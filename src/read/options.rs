@@ -2,6 +2,7 @@
 
 use serde::Serialize;
 
+use super::sniff::charset::encoding_named;
 use crate::notation::board::{Hints, parse_board};
 use crate::notation::cells::Notation;
 use crate::notation::error::BoardError;
@@ -111,6 +112,11 @@ impl ReadOptions {
             )));
         }
         Ok(())
+    }
+
+    pub(crate) fn check_for_files(&self) -> Result<(), Failure> {
+        self.check()?;
+        self.encoding.as_deref().map(encoding_named).transpose().map(drop).map_err(Failure::Options)
     }
 
     pub(crate) fn notation(&self) -> Notation {

@@ -17,10 +17,14 @@ pub trait Visitor {
 
     /// Whether [`Visitor::series`] may take records whose boards are like `model`, and if
     /// `is_mixed`, of other small shapes.
-    fn takes_series(&mut self, model: &Board, is_mixed: bool) -> bool;
+    fn takes_series(&mut self, _model: &Board, _is_mixed: bool) -> bool {
+        false
+    }
 
     /// Takes the first records of a series at once, and returns how many. Breaks if it wants no more.
-    fn series(&mut self, series: &Series<'_>, at: Locations<'_>) -> (usize, ControlFlow<()>);
+    fn series(&mut self, _: &Series<'_>, _: Locations<'_>) -> (usize, ControlFlow<()>) {
+        (0, ControlFlow::Continue(()))
+    }
 }
 
 /// Where a record is. It prints as `FILE:LINE`. In a format with no lines, that is its row.

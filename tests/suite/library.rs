@@ -3,7 +3,9 @@
 use std::collections::HashSet;
 use std::io::{self, Read, Write};
 
-use puzzlekey::{Board, Error, Kind, Runner, Search, Solve, Solver, Verdict};
+use puzzlekey::{Board, Boards, Error, Kind, ReadOptions, Runner, Search, Solve, Solver, Verdict};
+
+use crate::common::Sandbox;
 
 #[test]
 fn boards_are_equal_by_puzzle_shape_cells_and_states() {
@@ -78,4 +80,49 @@ fn a_stream_that_fails_fails_the_job() {
     let unwritten = runner.solve_stream(&job, boards.as_bytes(), Broken);
     assert!(matches!(unwritten, Err(Error::Output(_))));
     assert!(!runner.summary().complete);
+}
+
+#[test]
+fn a_reader_that_the_job_does_not_need_is_left_alone() {
+    struct Untouchable;
+    impl Read for Untouchable {
+        fn read(&mut self, _: &mut [u8]) -> io::Result<usize> {
+            panic!("it was read");
+        }
+    }
+    let mut job = Solve::default();
+    job.inputs.board = Some("AA/BB".into());
+    let summary = Runner::new(1).unwrap().solve_stream(&job, Untouchable, io::sink()).unwrap();
+    assert_eq!(summary.counts().solved, 1);
+}
+
+#[test]
+fn the_iterator_yields_the_boards_that_a_key_has() {
+    let sandbox = Sandbox::new();
+    let typed = cfg!(feature = "parquet").then_some("set.parquet");
+    for name in ["set.csv", "set.jsonl.zst"].into_iter().chain(typed) {
+        sandbox.run(&format!("generate clock --count 20000 --seed 1 --id-prefix p -o {name}")).exits(0);
+        let key = sandbox.run(&format!("solve {name} --with board,source --format jsonl"));
+        let expected = key.rows().into_iter().map(|row| ["id", "board", "source"].map(|field| row[field].as_str().unwrap().to_owned()));
+        let records = Boards::open(sandbox.path(name), &ReadOptions::default()).unwrap();
+        let found = records.map(Result::unwrap).map(|record| {
+            [record.id, record.board.unwrap().to_string(), format!("{name}:{}", record.line)]
+        });
+        assert!(found.eq(expected), "{name}");
+    }
+}
+
+#[test]
+fn the_iterator_tells_bad_records_from_an_input_that_fails() {
+    let options = ReadOptions::default();
+    let mut records = Boards::from_reader(&b"x;puzzle\n1;AA/BB\n2;AB/CC\n3;\"AA\n"[..], &options).unwrap();
+    assert_eq!(records.next().unwrap().unwrap().id, "1");
+    assert!(records.next().unwrap().unwrap().board.is_err());
+    let failure = records.next().unwrap();
+    assert!(matches!(failure, Err(Error::Input(cause)) if cause.starts_with("<stream>:4: the quote")));
+    assert!(records.next().is_none());
+    assert!(records.warnings()[0].contains("reading boards from the column puzzle"));
+
+    let missing = Boards::open("no such file.csv", &options);
+    assert!(matches!(missing, Err(Error::Input(cause)) if cause.starts_with("no such file.csv")));
 }
