@@ -50,92 +50,142 @@ pub fn pitch(panel: &Panel) -> usize {
 
 /// The panel with cells `cell_mm` high, or smaller so that it fits a square of `most_mm`.
 pub fn panel(panel: &Panel, cell_mm: f64, most_mm: f64) -> Markup {
-    let pitch = pitch(panel);
-    let centre = |(row, col): Point| (col * pitch + pitch / 2, row * CELL + CELL / 2);
-    let width = panel.cols * pitch;
-    let height = panel.rows * CELL;
-    let side = panel.rows.max(panel.cols);
+    let scene = Scene::new(panel);
+    let (width, height) = scene.size();
     let unit_mm = (cell_mm / CELL as f64).min(most_mm / width.max(height) as f64);
-    // The board itself, without the margin in which paths go around it.
-    let (left, top) = (panel.margin() * pitch, panel.margin() * CELL);
-    let zoom = (side as f64 / READABLE_SIDE).max(1.0);
-    let marks = || {
-        panel
-            .marks
-            .iter()
-            .enumerate()
-            .map(|(cell, &mark)| ((cell / panel.cols, cell % panel.cols), mark))
-    };
-    let tiles: Vec<Point> = marks()
-        .filter(|(_, mark)| matches!(mark, Mark::Tile(_) | Mark::Chosen(_)))
-        .map(|(at, _)| at)
-        .collect();
-    let place = |at: Point| {
-        let (x, y) = centre(at);
-        if zoom == 1.0 {
+    let margin = scene.margin();
+    let (full_width, full_height) = (width + 2 * margin, height + 2 * margin);
+    html! {
+        svg role="img" aria-label=(panel.caption)
+            viewBox={ "-" (margin) " -" (margin) " " (full_width) " " (full_height) }
+            style={ "width:" (format!("{:.1}", unit_mm * full_width as f64)) "mm" } {
+            (scene.board())
+            @for (at, mark) in marks(panel) { (scene.under_routes(at, mark)) }
+            @for route in &panel.routes { (scene.route(route)) }
+            @for (at, mark) in marks(panel) {
+                @if let Mark::Chosen(name) = mark { (scene.tile(at, name, "tile chosen")) }
+            }
+            @for route in &panel.routes { (scene.step_numbers(route)) }
+        }
+    }
+}
+
+fn marks(panel: &Panel) -> impl Iterator<Item = (Point, Mark)> {
+    let marks = panel.marks.iter().enumerate();
+    marks.map(|(cell, &mark)| ((cell / panel.cols, cell % panel.cols), mark))
+}
+
+/// A panel, and the measures that all its shapes share.
+struct Scene<'a> {
+    panel: &'a Panel,
+    pitch: usize,
+    /// How much larger than their cells tiles may be.
+    zoom: f64,
+    tiles: Vec<Point>,
+    has_long_names: bool,
+    /// Routes that meet are thinner, run in lanes of their own, and have their numbers at both ends.
+    has_lanes: bool,
+}
+
+impl<'a> Scene<'a> {
+    fn new(panel: &'a Panel) -> Self {
+        let tiles =
+            marks(panel).filter(|(_, mark)| matches!(mark, Mark::Tile(_) | Mark::Chosen(_)));
+        Self {
+            panel,
+            pitch: pitch(panel),
+            zoom: (panel.rows.max(panel.cols) as f64 / READABLE_SIDE).max(1.0),
+            tiles: tiles.map(|(at, _)| at).collect(),
+            has_long_names: panel.names.iter().any(|name| name.width() > 1),
+            has_lanes: panel.has_meeting_routes(),
+        }
+    }
+
+    fn size(&self) -> (usize, usize) {
+        (self.panel.cols * self.pitch, self.panel.rows * CELL)
+    }
+
+    /// Room for a tile and its number at the very edge.
+    fn margin(&self) -> usize {
+        let for_numbers = if self.panel.routes.is_empty() { 0.0 } else { 3.0 };
+        (1.0 + 13.0 * (self.zoom - 1.0) + for_numbers).ceil() as usize
+    }
+
+    fn centre(&self, (row, col): Point) -> (usize, usize) {
+        (col * self.pitch + self.pitch / 2, row * CELL + CELL / 2)
+    }
+
+    /// The transform that puts a tile on its cell.
+    fn place(&self, at: Point) -> String {
+        let (x, y) = self.centre(at);
+        if self.zoom == 1.0 {
             return format!("translate({x} {y})");
         }
         // A tile grows only until it would touch its nearest neighbour.
-        let distances =
-            tiles.iter().map(|other| other.0.abs_diff(at.0).max(other.1.abs_diff(at.1)));
-        let room =
-            distances.filter(|&cells| cells > 0).min().map_or(zoom, |cells| 1.3 * cells as f64);
-        format!("translate({x} {y})scale({:.2})", zoom.min(room))
-    };
-    // Room for a tile and its number at the very edge.
-    let margin = (1.0 + 13.0 * (zoom - 1.0) + if panel.routes.is_empty() { 0.0 } else { 3.0 })
-        .ceil() as usize;
-    let badge_x = format!("-{}.2", pitch / 2 - 2);
-    // Routes that meet are thinner, run in lanes of their own, and have their numbers at both ends.
-    let has_lanes = panel.has_meeting_routes();
-    let lane = |route: &Route| {
-        has_lanes.then(|| format!("translate({0} {0})", LANES[route.number % LANES.len()]))
-    };
-    let stroke = if has_lanes { 1.4 } else { 2.6 } * zoom.powf(0.7);
-    let ends = |route: &Route| {
-        [route.corners[0], route.corners[route.corners.len() - 1]]
-            .into_iter()
-            .take(1 + usize::from(has_lanes))
-    };
-    let has_long_names = panel.names.iter().any(|name| name.width() > 1);
-    let tile = |at: Point, name: u16, class: &str| {
+        let distance = |other: &Point| other.0.abs_diff(at.0).max(other.1.abs_diff(at.1));
+        let nearest = self.tiles.iter().map(distance).filter(|&cells| cells > 0).min();
+        let room = nearest.map_or(self.zoom, |cells| 1.3 * cells as f64);
+        format!("translate({x} {y})scale({:.2})", self.zoom.min(room))
+    }
+
+    /// The lines, the walls and the frame, which leaves out the margin where paths go around.
+    fn board(&self) -> Markup {
+        let panel = self.panel;
+        let (width, height) = self.size();
+        let (left, top) = (panel.margin() * self.pitch, panel.margin() * CELL);
         html! {
-            g.(class).long[has_long_names] transform=(place(at)) {
-                @if has_long_names {
+            @if panel.rows.max(panel.cols) <= MOST_RULED_LINES { path.rule d=(ruling(panel)) {} }
+            @if panel.marks.contains(&Mark::Wall) { path.wall d=(walls(panel)) {} }
+            rect.frame x=(left) y=(top) width=(width - 2 * left) height=(height - 2 * top)
+                stroke-width=(format!("{:.1}", 0.8 * self.zoom)) {}
+        }
+    }
+
+    fn under_routes(&self, at: Point, mark: Mark) -> Markup {
+        let (x, y) = self.centre(at);
+        match mark {
+            Mark::Tile(name) if self.panel.routes.is_empty() => self.tile(at, name, "tile"),
+            Mark::Tile(name) => self.tile(at, name, "tile later"),
+            Mark::Hand { value, states } => {
+                html! { use href={ "#hand" (states) "-" (value) } x=(x) y=(y) {} }
+            }
+            Mark::Number(number) => html! { text.number x=(x) y=(y) { (number) } },
+            Mark::Empty | Mark::Outside | Mark::Wall | Mark::Chosen(_) => Markup::default(),
+        }
+    }
+
+    fn tile(&self, at: Point, name: u16, class: &str) -> Markup {
+        let pitch = self.pitch;
+        html! {
+            g.(class).long[self.has_long_names] transform=(self.place(at)) {
+                @if self.has_long_names {
                     rect x={ "-" (pitch / 2 - 2) } y="-7.5" width=(pitch - 4) height="15" rx="2.2" {}
                 } @else {
                     use href="#tile" {}
                 }
-                text { (panel.name(name)) }
+                text { (self.panel.name(name)) }
             }
         }
-    };
-    html! {
-        svg role="img" aria-label=(panel.caption)
-            viewBox={ "-" (margin) " -" (margin) " " (width + 2 * margin) " " (height + 2 * margin) }
-            style={ "width:" (format!("{:.1}", unit_mm * (width + 2 * margin) as f64)) "mm" } {
-            @if side <= MOST_RULED_LINES { path.rule d=(ruling(panel)) {} }
-            @if panel.marks.contains(&Mark::Wall) { path.wall d=(walls(panel)) {} }
-            rect.frame x=(left) y=(top) width=(width - 2 * left) height=(height - 2 * top) stroke-width=(format!("{:.1}", 0.8 * zoom)) {}
-            @for (at, mark) in marks() {
-                @let (x, y) = centre(at);
-                @match mark {
-                    Mark::Tile(name) => (tile(at, name, if panel.routes.is_empty() { "tile" } else { "tile later" })),
-                    Mark::Hand { value, states } => use href={ "#hand" (states) "-" (value) } x=(x) y=(y) {},
-                    Mark::Number(number) => text.number x=(x) y=(y) { (number) },
-                    Mark::Empty | Mark::Outside | Mark::Wall | Mark::Chosen(_) => {}
-                }
-            }
-            @for route in &panel.routes {
-                @let points = route.corners.iter().map(|&at| centre(at)).map(|(x, y)| format!("{x},{y} ")).collect::<String>();
-                polyline.route points=(points) transform=[lane(route)] stroke-width=(format!("{stroke:.1}")) {}
-            }
-            @for (at, mark) in marks() {
-                @if let Mark::Chosen(name) = mark { (tile(at, name, "tile chosen")) }
-            }
-            @for route in &panel.routes {
-                @for end in ends(route) {
-                    g.step transform=(place(end)) { circle cx=(badge_x) cy="-8.2" r="5.4" {} text x=(badge_x) y="-8.2" { (route.number) } }
+    }
+
+    fn route(&self, route: &Route) -> Markup {
+        let centres = route.corners.iter().map(|&at| self.centre(at));
+        let points: String = centres.map(|(x, y)| format!("{x},{y} ")).collect();
+        let lane = LANES[route.number % LANES.len()];
+        let shift = self.has_lanes.then(|| format!("translate({lane} {lane})"));
+        let stroke = if self.has_lanes { 1.4 } else { 2.6 } * self.zoom.powf(0.7);
+        html! { polyline.route points=(points) transform=[shift] stroke-width=(format!("{stroke:.1}")) {} }
+    }
+
+    fn step_numbers(&self, route: &Route) -> Markup {
+        let ends = [route.corners[0], route.corners[route.corners.len() - 1]];
+        let numbered = if self.has_lanes { &ends[..] } else { &ends[..1] };
+        let x = format!("-{}.2", self.pitch / 2 - 2);
+        html! {
+            @for &end in numbered {
+                g.step transform=(self.place(end)) {
+                    circle cx=(x) cy="-8.2" r="5.4" {}
+                    text x=(x) y="-8.2" { (route.number) }
                 }
             }
         }

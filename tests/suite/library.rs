@@ -101,9 +101,13 @@ fn the_iterator_yields_the_boards_that_a_key_has() {
     let sandbox = Sandbox::new();
     let typed = cfg!(feature = "parquet").then_some("set.parquet");
     for name in ["set.csv", "set.jsonl.zst"].into_iter().chain(typed) {
-        sandbox.run(&format!("generate clock --count 20000 --seed 1 --id-prefix p -o {name}")).exits(0);
+        sandbox
+            .run(&format!("generate clock --count 20000 --seed 1 --id-prefix p -o {name}"))
+            .exits(0);
         let key = sandbox.run(&format!("solve {name} --with board,source --format jsonl"));
-        let expected = key.rows().into_iter().map(|row| ["id", "board", "source"].map(|field| row[field].as_str().unwrap().to_owned()));
+        let expected = key.rows().into_iter().map(|row| {
+            ["id", "board", "source"].map(|field| row[field].as_str().unwrap().to_owned())
+        });
         let records = Boards::open(sandbox.path(name), &ReadOptions::default()).unwrap();
         let found = records.map(Result::unwrap).map(|record| {
             [record.id, record.board.unwrap().to_string(), format!("{name}:{}", record.line)]
@@ -115,11 +119,14 @@ fn the_iterator_yields_the_boards_that_a_key_has() {
 #[test]
 fn the_iterator_tells_bad_records_from_an_input_that_fails() {
     let options = ReadOptions::default();
-    let mut records = Boards::from_reader(&b"x;puzzle\n1;AA/BB\n2;AB/CC\n3;\"AA\n"[..], &options).unwrap();
+    let mut records =
+        Boards::from_reader(&b"x;puzzle\n1;AA/BB\n2;AB/CC\n3;\"AA\n"[..], &options).unwrap();
     assert_eq!(records.next().unwrap().unwrap().id, "1");
     assert!(records.next().unwrap().unwrap().board.is_err());
     let failure = records.next().unwrap();
-    assert!(matches!(failure, Err(Error::Input(cause)) if cause.starts_with("<stream>:4: the quote")));
+    assert!(
+        matches!(failure, Err(Error::Input(cause)) if cause.starts_with("<stream>:4: the quote"))
+    );
     assert!(records.next().is_none());
     assert!(records.warnings()[0].contains("reading boards from the column puzzle"));
 

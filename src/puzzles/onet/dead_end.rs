@@ -3,6 +3,13 @@
 //! If some tiles are stuck even in the relaxed game, then the first of them to go must take a choice
 //! that is now ruled out. Each such choice is released in turn, the latest first. If tiles are still
 //! stuck, it was not to blame and stays released. Those that are left are the explanation.
+//!
+//! ```text
+//! released   opens a pair?   then the board clears?   so
+//! x          no                                       x stays released
+//! y          yes             no                       y too, and fewer tiles are stuck
+//! z          yes             yes                      z is to blame, and is ruled out again
+//! ```
 
 use super::budget::{Budget, OutOfSteps};
 use super::deal::{Choice, Deal, Pair, Tile};
@@ -12,9 +19,9 @@ use super::relaxed::Relaxed;
 
 pub struct DeadEnds<'a> {
     deal: &'a Deal,
-    /// By choice.
+    /// By choice: it counts as allowed for now, though the logic has ruled it out.
     is_released: Vec<bool>,
-    /// By tile: another, such that the board clears once both have gone.
+    /// By tile: another, such that the board clears once both have gone. It ends later trials early.
     decisive: Vec<Option<Tile>>,
 }
 
@@ -37,41 +44,39 @@ impl<'a> DeadEnds<'a> {
         let mut stuck = Relaxed::new(self.deal, field.clone());
         let mut trial = stuck.clone();
         let mut blamed = Vec::new();
-        let ruled_out = || {
-            logic
-                .assumed()
-                .iter()
-                .rev()
-                .filter(|literal| !literal.is_made())
-                .map(|literal| literal.choice())
-        };
         self.decisive.fill(None);
-        for choice in ruled_out() {
+        for choice in ruled_out(logic) {
             budget.steps += 1;
             self.is_released[choice as usize] = true;
-            let pair = logic.pairs[choice as usize];
-            let mut pairs = [pair].into_iter().chain(self.deal.name(pair[0]).other_pair(pair));
-            let Some(open) = pairs.find(|&pair| stuck.is_open(pair)) else { continue };
+            let Some(open) = self.open_pair(logic.pairs[choice as usize], &stuck) else { continue };
 
             budget.check()?;
             trial.copy_from(&stuck);
             trial.remove(open);
-            if self.clears(&mut trial, open, logic, budget) {
+            if self.clears_after(&mut trial, open, logic, budget) {
                 self.is_released[choice as usize] = false;
                 self.note_decisive(open, &stuck);
                 blamed.push(Literal::made(choice));
             } else {
+                // The trial has played on as far as it can, so the next one starts from there.
                 std::mem::swap(&mut stuck, &mut trial);
             }
         }
-        for choice in ruled_out() {
+        for choice in ruled_out(logic) {
             self.is_released[choice as usize] = false;
         }
         Ok(blamed)
     }
 
+    /// `pair`, or the other pair that the same choice makes of four tiles, if it can be removed.
+    fn open_pair(&self, pair: Pair, stuck: &Relaxed<'_>) -> Option<Pair> {
+        let other = self.deal.name(pair[0]).other_pair(pair);
+        [pair].into_iter().chain(other).find(|&pair| stuck.is_open(pair))
+    }
+
+    /// Plays `game` on, from which `removed` has just gone, and returns whether it clears.
     /// A wrong "yes" would only make the explanation longer.
-    fn clears(
+    fn clears_after(
         &self,
         game: &mut Relaxed<'_>,
         removed: Pair,
@@ -84,10 +89,11 @@ impl<'a> DeadEnds<'a> {
             self.decisive[usize::from(tile)].is_some_and(|other| !game.has(other))
         };
         budget.steps += 2;
-        removed.iter().any(|&tile| is_decisive(game, tile))
-            || game.clears(is_allowed, is_decisive, &mut budget.steps)
+        let is_known_to_clear = removed.iter().any(|&tile| is_decisive(game, tile));
+        is_known_to_clear || game.clears(is_allowed, is_decisive, &mut budget.steps)
     }
 
+    /// Remembers that removing this pair from `stuck` has cleared the board.
     fn note_decisive(&mut self, [a, b]: Pair, stuck: &Relaxed<'_>) {
         for [tile, other] in [[a, b], [b, a]] {
             let known = &mut self.decisive[usize::from(tile)];
@@ -97,4 +103,10 @@ impl<'a> DeadEnds<'a> {
             }
         }
     }
+}
+
+/// The choices that `logic` has ruled out so far, the latest first.
+fn ruled_out(logic: &Logic<'_>) -> impl Iterator<Item = Choice> {
+    let latest_first = logic.assumed().iter().rev();
+    latest_first.filter(|literal| !literal.is_made()).map(|literal| literal.choice())
 }

@@ -237,46 +237,57 @@ impl ShisenGenerator {
         grid: &mut Grid,
     ) -> Result<(), Flaw> {
         let limit = self.work() + PATIENCE;
-        // With no band, a third to a half of the pairs in a row make a board worth solving.
-        let depths = match &self.band {
+        let depths = self.depths(impossible);
+        let mut tries = 0;
+        // Good patches that gave no good board.
+        let mut misfits = 0;
+        while self.work() < limit && !self.stop.is_set() {
+            tries += 1;
+            let depth = random.between(*depths.start(), *depths.end());
+            let may_be_roomy = misfits < MISFITS;
+            self.use_patch(may_be_roomy && tries <= ROOMY_TRIES);
+            if !self.make_good_patch(random, depth, impossible) {
+                continue;
+            }
+            if self.spread(random, may_be_roomy, grid) && (impossible || self.is_in_band(grid)) {
+                return Ok(());
+            }
+            misfits += 1;
+        }
+        Err(match &self.band {
+            _ if impossible => found_none("impossible", &self.boards, tries),
+            Some(band) => out_of_patience(band, &self.boards, tries),
+            None => found_none("solvable", &self.boards, tries),
+        })
+    }
+
+    /// The numbers of rounds to aim a patch at.
+    fn depths(&self, impossible: bool) -> RangeInclusive<usize> {
+        match &self.band {
             // One round would put every pair side by side, and such a board has no twin.
             Some(band) if self.makes_twins && self.is_full() && band.contains(&2) => {
                 2..=*band.end()
             }
             Some(band) if !impossible => band.clone(),
+            // A third to a half of the pairs in a row make a board worth solving.
             _ => self.pairs.div_ceil(3)..=self.pairs.div_ceil(2),
-        };
-        let mut tries = 0;
-        let mut misfits = 0;
-        while self.work() < limit && !self.stop.is_set() {
-            tries += 1;
-            let depth = random.between(*depths.start(), *depths.end());
-            self.use_patch(tries <= ROOMY_TRIES && misfits < MISFITS);
-            if !self.patch.make(random, depth, self.edition) {
-                continue;
-            }
-            let mut patch = std::mem::take(&mut self.patch.grid);
-            let is_good =
-                if impossible { self.jam(random, &mut patch) } else { self.is_in_band(&patch) };
-            self.patch.grid = patch;
-            if impossible {
-                // No wall can free a pair, so no path needs to be kept open.
-                self.patch.paths.clear();
-            }
-            if is_good
-                && self.spread(random, misfits < MISFITS, grid)
-                && (impossible || self.is_in_band(grid))
-            {
-                return Ok(());
-            }
-            misfits += u32::from(is_good);
         }
-        Err(match &self.band {
-            Some(band) if !impossible => out_of_patience(band, &self.boards, tries),
-            _ => {
-                found_none(if impossible { "impossible" } else { "solvable" }, &self.boards, tries)
-            }
-        })
+    }
+
+    /// Returns whether the patch came out jammed if `impossible`, and else in the band.
+    fn make_good_patch(&mut self, random: &mut Random, depth: usize, impossible: bool) -> bool {
+        if !self.patch.make(random, depth, self.edition) {
+            return false;
+        }
+        let mut patch = std::mem::take(&mut self.patch.grid);
+        let is_good =
+            if impossible { self.jam(random, &mut patch) } else { self.is_in_band(&patch) };
+        self.patch.grid = patch;
+        if impossible {
+            // No wall can free a pair, so no path needs to be kept open.
+            self.patch.paths.clear();
+        }
+        is_good
     }
 }
 

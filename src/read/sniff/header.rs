@@ -124,43 +124,60 @@ pub fn inferred<'a>(
 
 /// What a row is that stands above `record`, the first with a board in `column`.
 fn role(row: &SampleRow, record: &SampleRow, column: usize, options: &ReadOptions) -> Role {
-    let is_words = |cell: &str| {
-        let has_word = cell.split(|c: char| !c.is_alphabetic()).any(|word| word.len() > 1);
-        (has_word || cell.starts_with(char::is_alphabetic))
-            && look(Value::of_text(cell), options) == Look::Other
-            && !NO_VALUE.iter().any(|word| cell.eq_ignore_ascii_case(word))
-    };
-    let is_number = |cell: &str| cell.parse::<f64>().is_ok();
-    let heads_numbers = (0..row.cells.len())
-        .any(|other| other != column && is_words(row.cell(other)) && is_number(record.cell(other)));
-    // pandas calls unnamed columns 0, 1, 2 and so on. A board of digits can shrink to `0` too.
-    let counts_columns = row.filled().zip(0..).all(|(cell, number)| cell == number.to_string());
     let cell = row.cell(column);
     let board = record.cell(column);
-    let has_lower_case = |cell: &str| cell.contains(|c: char| c.is_ascii_lowercase());
-    let could_be_tiles =
-        cell.bytes().all(|byte| byte.is_ascii_alphabetic() || b".*".contains(&byte))
-            && (!has_lower_case(cell) || has_lower_case(board) && !board.contains(['[', '(']));
-    let is_title = |text: &str| {
-        is_words(text)
-            && (text.contains(' ') || row.cells.len() < record.cells.len() || heads_numbers)
-    };
-
     if row.cells.is_empty() {
-        Role::Record
-    } else if counts_columns && !cell.is_empty() {
-        if is_number(board) && !row.cell(0).is_empty() { Role::Unclear } else { Role::Header }
-    } else if column < row.cells.len() && row.is_numbered_like(record, column) {
-        Role::Record
-    } else if row.filled().count() == 1 && row.filled().all(is_title) {
-        Role::Title
-    } else if cell.is_empty() || could_be_tiles && is_words(cell) && !heads_numbers {
-        Role::Unclear
-    } else if is_words(cell) {
-        Role::Header
-    } else if heads_numbers || row.cells.len() > 1 && row.look(column, options) == Look::Date {
+        return Role::Record;
+    }
+    if counts_columns(row) && !cell.is_empty() {
+        // A board of digits can shrink to `0` too.
+        let could_be_board = is_number(board) && !row.cell(0).is_empty();
+        return if could_be_board { Role::Unclear } else { Role::Header };
+    }
+    if column < row.cells.len() && row.is_numbered_like(record, column) {
+        return Role::Record;
+    }
+
+    let heads_number = |other| is_words(row.cell(other), options) && is_number(record.cell(other));
+    let heads_numbers = (0..row.cells.len()).filter(|&other| other != column).any(heads_number);
+    if let [only] = Vec::from_iter(row.filled())[..]
+        && is_words(only, options)
+        && (only.contains(' ') || row.cells.len() < record.cells.len() || heads_numbers)
+    {
+        return Role::Title;
+    }
+    if is_words(cell, options) {
+        let is_surely_name = heads_numbers || !could_be_tiles(cell, board);
+        return if is_surely_name { Role::Header } else { Role::Unclear };
+    }
+    let could_be_dated_title = row.cells.len() > 1 && row.look(column, options) == Look::Date;
+    if cell.is_empty() || heads_numbers || could_be_dated_title {
         Role::Unclear
     } else {
         Role::Record
     }
+}
+
+/// pandas calls unnamed columns 0, 1, 2 and so on.
+fn counts_columns(row: &SampleRow) -> bool {
+    row.filled().zip(0..).all(|(cell, number)| cell == number.to_string())
+}
+
+fn is_number(cell: &str) -> bool {
+    cell.parse::<f64>().is_ok()
+}
+
+fn is_words(cell: &str, options: &ReadOptions) -> bool {
+    let has_word = cell.split(|c: char| !c.is_alphabetic()).any(|word| word.len() > 1);
+    (has_word || cell.starts_with(char::is_alphabetic))
+        && look(Value::of_text(cell), options) == Look::Other
+        && !NO_VALUE.iter().any(|word| cell.eq_ignore_ascii_case(word))
+}
+
+/// Whether `cell` could be a damaged board of letters, in a file that also has `board`.
+fn could_be_tiles(cell: &str, board: &str) -> bool {
+    let has_lower_case = |text: &str| text.contains(|c: char| c.is_ascii_lowercase());
+    let has_lower_case_tiles = has_lower_case(board) && !board.contains(['[', '(']);
+    cell.bytes().all(|byte| byte.is_ascii_alphabetic() || b".*".contains(&byte))
+        && (has_lower_case_tiles || !has_lower_case(cell))
 }
