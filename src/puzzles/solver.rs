@@ -2,7 +2,7 @@
 
 use std::fmt;
 
-use fearless_simd::{Level, Simd, dispatch};
+use fearless_simd::{Level, Simd};
 
 use super::board::Board;
 use super::common::descriptor::Puzzle;
@@ -11,6 +11,7 @@ use super::common::grade::{Claim, Grade};
 use super::common::solution::{Detail, Move, Search, Solution};
 use super::common::stack::{Stack, StackAnswers};
 use super::list::{Solvers, with_puzzle};
+use crate::vector::dispatch::dispatch;
 use crate::work::stop::Stop;
 
 /// Solves and grades board after board, reusing its memory. A long search is spread over the

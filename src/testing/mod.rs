@@ -1,5 +1,6 @@
 //! What the unit tests share.
 
+pub mod plain_onet;
 mod seeded;
 
 use fearless_simd::Level;
@@ -8,9 +9,17 @@ pub use seeded::seeded;
 /// Every instruction set that this machine can run, the portable one first.
 pub fn levels() -> Vec<Level> {
     let best = Level::new();
-    let mut levels = vec![Level::fallback(), Level::baseline(), best];
+    let mut levels = vec![
+        #[cfg(feature = "test-every-level")]
+        Level::fallback(),
+        Level::baseline(),
+    ];
     #[cfg(target_arch = "x86_64")]
-    levels.extend(best.as_avx2().map(Level::Avx2));
+    {
+        levels.extend(best.as_sse4_2().map(Level::Sse4_2));
+        levels.extend(best.as_avx2().map(Level::Avx2));
+    }
+    levels.push(best);
     levels.dedup_by_key(|level| std::mem::discriminant(level));
     levels
 }

@@ -113,21 +113,17 @@ proptest! {
     }
 }
 
-/// These kernels are too large for one walk, so the search is split, and ties cross its parts.
+/// This shape has 2^22 solutions, which is too many for one walk, and yet only 2^23 first rows. The
+/// symmetric board has ties that cross the parts. A unit test sees to it that there are several.
 #[test]
 fn a_split_search_agrees_with_the_exhaustive_method() {
-    for (size, states) in [("19", 2), ("5", 10), ("4", 10)] {
-        let boards =
-            run(&format!("generate clock --count 4 --seed 1 --size {size} --states {states}")).out;
-        let symmetric = format!("{{\"board\":\"{}\",\"states\":2}}", filled('1', 19, 19));
-        let key = |flags| {
-            pipe(&format!("solve --with moves {flags}"), format!("{boards}{symmetric}"))
-                .exits(0)
-                .out
-        };
-        let expected = key("--method exhaustive -j 2");
-        assert_eq!([key("-j 1"), key("-j 8")], [expected.clone(), expected]);
-    }
+    let boards = run("generate clock --count 6 --seed 1 --size 47x23 --states 2").exits(0).out;
+    let symmetric = format!("{{\"board\":\"{}\",\"states\":2}}", filled('1', 47, 23));
+    let key = |flags| {
+        pipe(&format!("solve --with moves {flags}"), format!("{boards}{symmetric}")).exits(0).out
+    };
+    let expected = key("--method exhaustive -j 2");
+    assert_eq!([key("-j 1"), key("-j 8")], [expected.clone(), expected]);
 }
 
 /// How many first rows work, found as the least limit under which a cleared board is solved.
@@ -168,7 +164,7 @@ fn all_ones_boards_match_the_published_presses() {
 }
 
 #[test]
-#[ignore = "solves 2^25 boards; CI runs it in release mode"]
+#[ignore = "solves 2^25 boards; CI runs it"]
 fn every_5x5_board_matches_the_published_distribution() {
     // OEIS A079873: 5×5 Lights Out boards by their fewest presses.
     let published = [

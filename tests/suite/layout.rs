@@ -17,7 +17,7 @@ fn modules() -> BTreeMap<String, String> {
     let mut modules = BTreeMap::new();
     let mut paths = vec![source.clone()];
     while let Some(path) = paths.pop() {
-        if path.is_dir() && !path.ends_with("cli") {
+        if path.is_dir() && !path.ends_with("cli") && !path.ends_with("testing") {
             paths.extend(path.read_dir().unwrap().map(|entry| entry.unwrap().path()));
         } else if path.extension().is_some_and(|ending| ending == "rs")
             && !path.ends_with("tests.rs")

@@ -20,8 +20,11 @@ mod live;
 mod onet;
 #[cfg(feature = "parquet")]
 mod parquet;
+#[path = "../../src/testing/plain_onet.rs"]
+mod plain_onet;
 mod reference;
 mod release_1;
+mod release_2;
 mod replies;
 mod resume;
 #[path = "../../src/testing/seeded.rs"]

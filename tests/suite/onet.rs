@@ -11,7 +11,7 @@ use serde_json::{Value, json};
 use crate::common::{Sandbox, pipe, run, seeded};
 use crate::edition_2::best_guess;
 use crate::generate::key_of;
-use crate::reference::PlainOnet;
+use crate::plain_onet::PlainOnet;
 
 /// A 32×30 shuffle of ten tiles a name, which the default `--max-search` does not decide.
 pub const HOPELESS_DEAL: &str = include_str!("../fixtures/hopeless-onet.txt");
@@ -111,6 +111,31 @@ fn thousands_of_small_boards_agree_with_a_plain_search() {
         assert!(hard_cases.iter().all(|&count| count >= 50), "{hard_cases:?}");
         pipe(&format!("verify {flag}"), key.out).exits(0);
     }
+}
+
+/// The solver gives such a name no clauses, and leaves it to the game to find a tile with no partner.
+#[test]
+fn names_of_more_than_twelve_tiles_agree_with_a_plain_search() {
+    let mut runner = TestRunner::new(seeded(1));
+    let mut hard_cases = [0, 0];
+    for round in 0..300 {
+        let many = vec![1; 14 + 2 * (round % 2)];
+        let mut cells = [many, vec![2, 2, 3, 3, 4, 4]].concat();
+        cells.resize(25, -1);
+        let cells = Just(cells).prop_shuffle().new_tree(&mut runner).unwrap().current();
+        let cells: Vec<_> = cells.chunks(5).map(Vec::from).collect();
+        let text = json!(cells).to_string().replace("-1", "'*'");
+        let solution = parse(&text, true).unwrap().solve();
+        let (expected, has_trap) = plain_key(&cells, true);
+        assert_eq!(
+            json!([solution.answer(), solution.difficulty()]),
+            json!([expected[0], expected[2]]),
+            "{text}"
+        );
+        hard_cases[0] += usize::from(has_trap);
+        hard_cases[1] += usize::from(solution.status() == Status::Impossible);
+    }
+    assert!(hard_cases.iter().all(|&count| count >= 20), "{hard_cases:?}");
 }
 
 #[test]
@@ -382,7 +407,9 @@ fn paths_are_drawn_outside_the_board() {
 
     let sandbox = Sandbox::new();
     let deal = run("generate onet --count 1 --seed 1").out;
-    assert!(pipe("show", &*deal).out.lines().skip(1).all(|line| line.chars().count() <= 80));
+    let shown = pipe("show", &*deal).exits(0).out;
+    assert!(shown.contains("\n67–72: ") && shown.contains('┌'), "{shown}");
+    assert!(shown.lines().skip(1).all(|line| line.chars().count() <= 80));
     sandbox.pipe("show -o key.html", deal).exits(0);
     let page = sandbox.read("key.html");
     let (puzzles, answers) = page.split_once("<section class=\"answers\">").unwrap();

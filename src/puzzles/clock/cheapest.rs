@@ -4,7 +4,7 @@
 use std::collections::HashMap;
 use std::sync::Arc;
 
-use fearless_simd::{Level, dispatch, prelude::*, u16x32};
+use fearless_simd::{Level, prelude::*, u16x32};
 
 use super::algebra::add_multiple;
 use super::board::{Best, Head, MAX_SIDE, Shape, add_hands, head_of};
@@ -13,6 +13,7 @@ use super::transform::{Costs, shift_transform, walsh_hadamard};
 use crate::puzzles::common::effort::Effort;
 use crate::puzzles::common::spread::least;
 use crate::vector::bits::bits;
+use crate::vector::dispatch::dispatch;
 
 /// One step of a spread search is about this many vector operations.
 const STEP_WORK: u64 = 1 << 20;
@@ -110,6 +111,10 @@ impl Pricing {
             + grids * self.cells.len()
     }
 
+    fn tables_a_step(&self) -> u64 {
+        STEP_WORK.div_ceil(self.work_of_table)
+    }
+
     /// The best of the solutions of which `presses` is one. Ties are broken only if moves are wanted.
     pub fn cheapest(
         self: &Arc<Self>,
@@ -120,7 +125,7 @@ impl Pricing {
     ) -> Best {
         effort.charge(self.tables.saturating_mul(self.work_of_table / 4));
         let breaks_ties = effort.detail.moves;
-        let tables_a_step = STEP_WORK.div_ceil(self.work_of_table);
+        let tables_a_step = self.tables_a_step();
         if self.tables <= tables_a_step {
             let mut best = Best::NONE;
             dispatch!(level, simd => self.walk(simd, presses, 0..self.tables, breaks_ties, scratch, &mut best));
@@ -304,4 +309,18 @@ fn walk_steps(shape: Shape, walk: &[Digit]) -> Vec<Vec<u8>> {
         add_multiple(&mut reset, &digit.grid, shape.states - (digit.radix - 1), shape.states);
     }
     steps
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::puzzles::clock::plan::Plan;
+
+    /// The suite holds this shape to the exhaustive method.
+    #[test]
+    fn the_search_of_47_by_23_is_split() {
+        let shape = Shape { rows: 47, cols: 23, states: 2 };
+        let pricing = Pricing::new(shape, &Plan::new(shape, false).quiet);
+        assert!(pricing.tables > 2 * pricing.tables_a_step());
+    }
 }

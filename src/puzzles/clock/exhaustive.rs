@@ -11,13 +11,14 @@
 //! lane 3        0          1          0
 //! ```
 
-use fearless_simd::{Level, dispatch, prelude::*, u8x64, u16x32};
+use fearless_simd::{Level, prelude::*, u8x64, u16x32};
 
 use super::board::{Best, Head, MAX_SIDE, reduce_lanes};
 use super::chase::Chase;
 use crate::puzzles::common::effort::Effort;
 use crate::puzzles::common::spread::least;
 use crate::vector::bits::bits;
+use crate::vector::dispatch::dispatch;
 
 const LANES: usize = 64;
 /// One step of a spread search chases about this many vectors of cells.

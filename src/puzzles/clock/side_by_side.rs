@@ -1,7 +1,7 @@
 //! The batch kernel for any one shape and any states: the general method, with a board in each
 //! byte lane and a vector for each cell.
 
-use fearless_simd::{Level, dispatch, prelude::*, u8x32, u16x16};
+use fearless_simd::{Level, prelude::*, u8x32, u16x16};
 
 use super::algebra::Diagonal;
 use super::board::{MAX_SIDE, Shape, reduce_lanes};
@@ -11,6 +11,7 @@ use crate::puzzles::common::effort::Effort;
 use crate::puzzles::common::stack::{Stack, StackAnswers};
 use crate::puzzles::common::states::{DEFAULT_STATES, StatesEvidence};
 use crate::vector::bits::{bits, live_lanes};
+use crate::vector::dispatch::dispatch;
 
 /// One cell of every board.
 type Lanes = [u8; Stack::CAPACITY];

@@ -83,6 +83,7 @@ pub struct Logic<'a> {
     holds: Vec<bool>,
     watches: Vec<Vec<Watch>>,
     clauses: Vec<Clause>,
+    most_clauses: usize,
     literal_count: usize,
     /// What holds, in order; where each assumption stands in that; and how far its effects are followed.
     trail: Vec<Literal>,
@@ -110,6 +111,7 @@ impl<'a> Logic<'a> {
             holds: vec![false; 2 * deal.choices],
             watches: vec![Vec::new(); 2 * deal.choices],
             clauses: Vec::new(),
+            most_clauses: MOST_CLAUSES + deal.spots.len(),
             literal_count: 0,
             trail: Vec::new(),
             assumptions: Vec::new(),
@@ -366,8 +368,7 @@ impl<'a> Logic<'a> {
     }
 
     pub fn is_crowded(&self) -> bool {
-        self.clauses.len() > MOST_CLAUSES + self.partners.len()
-            || self.literal_count > MOST_LITERALS
+        self.clauses.len() > self.most_clauses || self.literal_count > MOST_LITERALS
     }
 
     /// Keeps the better half of the clauses. No assumption may stand.
@@ -383,5 +384,17 @@ impl<'a> Logic<'a> {
         for clause in clauses.into_iter().rev() {
             self.add_clause(clause);
         }
+    }
+}
+
+#[cfg(test)]
+impl Logic<'_> {
+    /// Makes it forget as soon as it has learned more than so many clauses.
+    pub fn forget_after(&mut self, learned: usize) {
+        self.most_clauses = self.clauses.len() + learned;
+    }
+
+    pub fn clause_count(&self) -> usize {
+        self.clauses.len()
     }
 }

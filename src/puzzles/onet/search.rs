@@ -16,7 +16,7 @@ const MOST_COMPARED: u64 = 2000;
 
 pub struct PairingSearch<'a> {
     deal: &'a Deal,
-    logic: Logic<'a>,
+    pub(super) logic: Logic<'a>,
     dead_ends: DeadEnds<'a>,
     pub budget: Budget<'a>,
     field: Field,

@@ -133,3 +133,55 @@ pub fn stuck_grid(grid: &Grid, stuck: &Relaxed<'_>) -> Grid {
     };
     Grid::of_words(grid.cols(), (0..grid.len()).map(word))
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::puzzles::common::random::Random;
+    use crate::puzzles::common::solution::{Detail, Search};
+    use crate::testing::plain_onet::PlainOnet;
+    use crate::work::stop::Stop;
+
+    /// No board that a plain search can decide fills the real store of clauses, so this shrinks it.
+    #[test]
+    fn a_search_that_keeps_forgetting_agrees_with_a_plain_one() {
+        const LEARNED: usize = 3;
+        let search = Search { max_search: 1 << 20, ..Search::default() };
+        let effort = Effort::new(search, Detail::ALL, Stop::default());
+        let mut having_forgotten = 0;
+        for seed in 0..1500 {
+            let mut cells: Vec<i32> = (0..26).map(|tile| 1 + tile / 6).chain([-1; 4]).collect();
+            Random::new(seed, 0, 0).shuffle(&mut cells);
+            let words =
+                Vec::from_iter(cells.iter().map(|cell| cell.to_string().replace("-1", "*")));
+            let grid = Grid::of_words(6, words.iter().map(String::as_str));
+            let deal = Deal::new(&Coded::of(grid.view()).cells, true);
+
+            let mut roomy = PairingSearch::new(&deal, &effort);
+            let given = roomy.logic.clause_count();
+            let _ = first_sequence(&deal, &mut roomy);
+            if roomy.logic.clause_count() <= given + LEARNED {
+                continue;
+            }
+            let mut forgetful = PairingSearch::new(&deal, &effort);
+            forgetful.logic.forget_after(LEARNED);
+            let Ok(found) = first_sequence(&deal, &mut forgetful) else { continue };
+            having_forgotten += 1;
+
+            let cells = cells.chunks(6).map(Vec::from).collect();
+            let expected =
+                PlainOnet { cells, is_inside: true, hopeless: Default::default() }.solve();
+            let plain_corners = |(_, path): (i32, Vec<(i32, i32)>)| {
+                Vec::from_iter(path.into_iter().map(|(row, col)| (row.into(), col.into())))
+            };
+            assert_eq!(
+                found.map(|pairs| Vec::from_iter(
+                    moves_of(&deal, &pairs).into_iter().map(Move::corners)
+                )),
+                expected.map(|moves| Vec::from_iter(moves.into_iter().map(plain_corners))),
+                "{grid}"
+            );
+        }
+        assert!(having_forgotten >= 50, "{having_forgotten}");
+    }
+}

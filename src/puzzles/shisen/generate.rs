@@ -6,7 +6,7 @@
 
 use std::ops::RangeInclusive;
 
-use fearless_simd::{Level, dispatch};
+use fearless_simd::Level;
 
 use super::board::LETTERS;
 use super::pairs::{Pairs, Shisen};
@@ -21,6 +21,7 @@ use crate::puzzles::common::names::{EMPTY, WALL};
 use crate::puzzles::common::random::Random;
 use crate::puzzles::common::solution::{Detail, Solution, Status};
 use crate::report::words::{Flaw, counted};
+use crate::vector::dispatch::dispatch;
 use crate::work::stop::Stop;
 
 /// Marks a cell that some pair's path needs, while walls are placed.
