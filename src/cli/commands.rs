@@ -30,6 +30,12 @@ const COLUMNS: &[(&str, Column)] = &[
     version,
     max_term_width = 100,
     after_help = "\
+A board is its rows joined by /, as in 0330/3223/0320/0333 or NRYN/ARYA.
+
+Examples:
+  puzzlekey show --board NRYN/ARYA
+  puzzlekey solve boards.csv -o key.csv",
+    after_long_help = "\
 A board is its rows joined by /, and its cells tell clock from shisen:
   clock   0330/3223/0320/0333   Digits. The answer is the fewest presses that bring all to 0.
   shisen  DBA/C*A/CDB           Pairs of letters, . for empty and * for a wall. The answer is
@@ -73,7 +79,8 @@ pub enum Command {
 }
 
 #[derive(Args)]
-#[command(after_help = "\
+#[command(after_help = "Example: puzzlekey solve boards.csv --with moves -o key.csv")]
+#[command(after_long_help = "\
 Reads CSV, JSONL, Parquet, a JSON array or a board a line, plain or compressed, and writes a row for
 each record, in order: id, kind, status, answer, error. A bad record's row says what is wrong.
 
@@ -88,14 +95,18 @@ pub struct SolveArgs {
     board: Option<String>,
     #[command(flatten)]
     output: OutputFlags,
-    /// Write a key for each input (week1.csv to DIR/week1.key.csv), unless it is up to date
+    /// Write a key for each input, unless it is up to date
+    ///
+    /// week1.csv gives DIR/week1.key.csv
     #[arg(long, value_name = "DIR", conflicts_with = "output")]
     out_dir: Option<PathBuf>,
     /// With --out-dir, redo keys that are up to date
     #[arg(long, hide_short_help = true)]
     force: bool,
-    /// More columns
-    #[arg(long, value_name = "LIST", value_delimiter = ',', value_parser = one_of(COLUMNS))]
+    /// More columns, such as board,moves,proof
+    ///
+    /// Any of board, moves, difficulty, proof, size, source and fingerprint
+    #[arg(long, value_name = "LIST", value_delimiter = ',', value_parser = one_of(COLUMNS), hide_possible_values = true)]
     with: Vec<Column>,
     #[command(flatten)]
     rows: RowFlags,
@@ -140,7 +151,10 @@ impl SolveArgs {
 }
 
 #[derive(Args)]
-#[command(after_help = "\
+#[command(
+    after_help = "Example: puzzlekey generate clock --count 1e6 --seed 1 --edition 2 -o set.csv"
+)]
+#[command(after_long_help = "\
 The same seed and options give the same set, on any machine and in every release. An order that
 cannot be filled ends with exit code 2 and writes nothing.
 
@@ -149,8 +163,8 @@ Examples:
   puzzlekey generate clock --count 500 --size 5 --states 2 --difficulty 8..10 --unique
   puzzlekey generate shisen --count 200 --impossible 0.25 --exclude train.csv -o test.csv")]
 pub struct GenerateArgs {
-    /// The puzzle
-    #[arg(value_name = "PUZZLE", value_parser = values::kind())]
+    /// clock, shisen or onet
+    #[arg(value_name = "PUZZLE", value_parser = values::KindParser, hide_possible_values = true)]
     kind: Kind,
     /// How many boards
     #[arg(long, value_name = "N", value_parser = values::count)]
@@ -158,41 +172,51 @@ pub struct GenerateArgs {
     /// The seed [default: one is drawn and printed]
     #[arg(long, value_name = "S")]
     seed: Option<u64>,
-    /// The generator. Use 2; 1 is kept for its seeds [default: 1 with --seed, else 2]
+    /// The generator; use 2
+    ///
+    /// 1 is kept for its seeds [default: 1 with --seed, else 2]
     #[arg(long, value_name = "1|2", value_parser = one_of(EDITIONS), hide_possible_values = true)]
     edition: Option<Edition>,
-    /// The shape, such as 4x6 or 8 [default: 8, and 8x18 for onet]
+    /// The shape, such as 4x6 or 8
+    ///
+    /// [default: 8, and 8x18 for onet]
     #[arg(long, value_name = "RxC", value_parser = values::size)]
     size: Option<(usize, usize)>,
-    /// Fewest presses (clock) or rounds (tiles), as the solver measures them; both ends count
+    /// Fewest presses (clock) or rounds (tiles)
+    ///
+    /// As the solver measures them; both ends count
     #[arg(long, value_name = "MIN..MAX", value_parser = values::range)]
     difficulty: Option<RangeInclusive<u32>>,
-    /// The exact share of impossible boards, mixed through the set
+    /// The share of impossible boards
+    ///
+    /// It is exact, and they are mixed through the set
     #[arg(long, value_name = "FRACTION", default_value_t = 0.0)]
     impossible: f64,
-    /// No two boards alike, even if turned, mirrored or renamed
+    /// No two alike, even if turned or renamed
+    ///
+    /// Nor if mirrored
     #[arg(long)]
     unique: bool,
     /// No board like one in this file or folder; may be repeated
-    #[arg(long, value_name = "INPUT")]
+    #[arg(long, value_name = "INPUT", hide_short_help = true)]
     exclude: Vec<PathBuf>,
     /// Ids are TEXT1, TEXT2 and so on, so that sets can be joined
-    #[arg(long, value_name = "TEXT")]
+    #[arg(long, value_name = "TEXT", hide_short_help = true)]
     id_prefix: Option<String>,
     /// The states of a hand, 2 to 10 [default: 4]
     #[arg(long, value_name = "K", help_heading = "Clock")]
     states: Option<u8>,
     /// Shisen: the pairs on each board [default: as many as fit, up to 26]
-    #[arg(long, value_name = "P", help_heading = "Tiles")]
+    #[arg(long, value_name = "P", help_heading = "Tiles", hide_short_help = true)]
     pairs: Option<usize>,
     /// The share of the cells that are walls [default: 0]
-    #[arg(long, value_name = "FRACTION", help_heading = "Tiles")]
+    #[arg(long, value_name = "FRACTION", help_heading = "Tiles", hide_short_help = true)]
     walls: Option<f64>,
     /// Onet: the tiles of each name [default: 4]
-    #[arg(long, value_name = "N", help_heading = "Tiles")]
+    #[arg(long, value_name = "N", help_heading = "Tiles", hide_short_help = true)]
     copies: Option<usize>,
     /// Onet: paths must stay on the board
-    #[arg(long, help_heading = "Tiles")]
+    #[arg(long, help_heading = "Tiles", hide_short_help = true)]
     inside: bool,
     #[command(flatten)]
     output: OutputFlags,
@@ -231,7 +255,8 @@ impl GenerateArgs {
 }
 
 #[derive(Args)]
-#[command(after_help = "\
+#[command(after_help = "Example: puzzlekey verify boards.csv --answers replies.csv")]
+#[command(after_long_help = "\
 Replays each record's answer and moves (either or both), checks its proof if it has one, and writes
 id, kind, verdict, expected, reason. The verdict is correct, not_optimal, wrong, missing, invalid
 or undecided. The exit code is 0 only if every one is correct.
@@ -242,19 +267,23 @@ Examples:
   puzzlekey verify boards.csv --answers samples.jsonl --each-answer --extract --keep model
   puzzlekey solve boards.csv --with board,moves,proof | puzzlekey verify")]
 pub struct VerifyArgs {
-    /// Take the answers from FILE, matched to the boards by id
+    /// Take the answers from FILE, matched by id
     #[arg(long, value_name = "FILE")]
     answers: Option<PathBuf>,
-    /// The column or key of the answer [default: answer]
+    /// The answer's column or key [default: answer]
     #[arg(long, value_name = "FIELD")]
     answer_field: Option<String>,
     /// The column or key of the moves [default: moves]
-    #[arg(long, value_name = "FIELD")]
+    #[arg(long, value_name = "FIELD", hide_short_help = true)]
     moves_field: Option<String>,
-    /// The answer is free text: grade its last <answer>…</answer>, \boxed{…} or Answer: …
+    /// Find the answer in free text
+    ///
+    /// Its last <answer>…</answer>, \boxed{…} or Answer: … is graded
     #[arg(long)]
     extract: bool,
-    /// Write a row for each record of --answers, so that a board may have many
+    /// Write a row for each record of --answers
+    ///
+    /// A board may then have many
     #[arg(long, requires = "answers")]
     each_answer: bool,
     /// The column or key of the id in --answers
@@ -298,7 +327,8 @@ impl VerifyArgs {
 }
 
 #[derive(Args)]
-#[command(after_help = "\
+#[command(after_help = "Example: puzzlekey show --board NRYN/ARYA")]
+#[command(after_long_help = "\
 Examples:
   puzzlekey show --board NRYN/ARYA
   puzzlekey show boards.csv --id 7 --id 12
@@ -313,7 +343,9 @@ pub struct ShowArgs {
     /// The most records to show; 0 for all
     #[arg(long, value_name = "N", default_value_t = Show::default().limit)]
     limit: usize,
-    /// Write a page to print to FILE.html (or the screen's text to FILE.txt)
+    /// Write a page to print to FILE.html
+    ///
+    /// FILE.txt gets the screen's text
     #[arg(short, long, value_name = "FILE")]
     output: Option<PathBuf>,
     /// The page's title [default: Puzzles]

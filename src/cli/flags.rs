@@ -33,7 +33,9 @@ pub enum When {
 #[derive(Args)]
 #[command(next_help_heading = "Running", next_display_order = 900)]
 pub struct RunFlags {
-    /// Worker threads [default: the cores that the process may use]
+    /// Worker threads [default: all cores]
+    ///
+    /// The default is the cores that the process may use
     #[arg(
         short,
         long,
@@ -54,7 +56,7 @@ pub struct RunFlags {
     )]
     pub progress: When,
     /// No progress and no summary; warnings and errors still show
-    #[arg(short, long, global = true)]
+    #[arg(short, long, global = true, hide_short_help = true)]
     pub quiet: bool,
 }
 
@@ -79,16 +81,20 @@ pub struct ReadFlags {
     /// The key of a JSON document that holds its records, when several could
     #[arg(long, value_name = "FIELD", hide_short_help = true)]
     records: Option<String>,
-    /// The column or key of the board; dots reach into JSON (metadata.board)
+    /// The column or key of the board
+    ///
+    /// Dots reach into JSON, as in metadata.board
     #[arg(long, value_name = "FIELD")]
     board_field: Option<String>,
     /// The column or key of the id [default: id, else the record's number]
-    #[arg(long, value_name = "FIELD")]
+    #[arg(long, value_name = "FIELD", hide_short_help = true)]
     id_field: Option<String>,
     /// The shape of boards written with no row breaks or as blocks, such as 4x6 or 8
-    #[arg(long, value_name = "RxC", value_parser = values::size)]
+    #[arg(long, value_name = "RxC", value_parser = values::size, hide_short_help = true)]
     size: Option<(usize, usize)>,
-    /// The states of a clock, 2 to 10; a record's own states field wins [default: 4]
+    /// A clock's states, 2 to 10 [default: 4]
+    ///
+    /// A record's own states field wins
     #[arg(long, value_name = "K")]
     states: Option<u8>,
     /// The column or key of a record's states [default: states]
@@ -97,8 +103,10 @@ pub struct ReadFlags {
     /// The symbols of a clock's hands from 0 up, such as .O; 10 makes "all on" the goal
     #[arg(long, value_name = "SYMBOLS", allow_hyphen_values = true, hide_short_help = true)]
     cells: Option<String>,
-    /// The puzzle of the records whose kind names none
-    #[arg(long, value_name = "NAME", value_parser = values::kind())]
+    /// clock, shisen or onet
+    ///
+    /// It holds for the records whose kind names none
+    #[arg(long, value_name = "NAME", value_parser = values::KindParser, hide_possible_values = true)]
     puzzle: Option<Kind>,
     /// Onet: paths must stay on the board
     #[arg(long, hide_short_help = true)]
@@ -107,11 +115,11 @@ pub struct ReadFlags {
 
 #[derive(Args)]
 pub struct InputFlags {
-    /// Files, folders of data files, or - for standard input [default: -]
+    /// Files, folders, or - for standard input [default: -]
     #[arg(value_name = "INPUT", help_heading = "Arguments")]
     paths: Vec<PathBuf>,
     /// Go into the subfolders of folders
-    #[arg(short, long, help_heading = "Folders")]
+    #[arg(short, long, help_heading = "Folders", hide_short_help = true)]
     recursive: bool,
     /// Pass over a folder's files that changed more recently: they may still be arriving
     #[arg(long, value_name = "SECONDS", help_heading = "Folders", hide_short_help = true)]
@@ -150,11 +158,13 @@ impl InputFlags {
 #[derive(Args)]
 #[command(next_help_heading = "Writing")]
 pub struct OutputFlags {
-    /// Write to FILE, whole or not at all; .gz and .zst compress [default: standard output]
+    /// Write to FILE [default: standard output]
+    ///
+    /// It is written whole or not at all. Its extension gives the format; .gz and .zst compress
     #[arg(short, long, value_name = "FILE")]
     output: Option<PathBuf>,
     /// [default: FILE's extension, else csv if the first input is CSV, else jsonl]
-    #[arg(long, value_name = "FORMAT", value_parser = one_of(FORMATS))]
+    #[arg(long, value_name = "FORMAT", value_parser = one_of(FORMATS), hide_short_help = true)]
     format: Option<Format>,
 }
 
@@ -176,16 +186,16 @@ pub struct RowFlags {
     #[arg(long, value_name = "LIST", value_delimiter = ',')]
     keep: Vec<String>,
     /// Copy every input field
-    #[arg(long)]
+    #[arg(long, hide_short_help = true)]
     keep_all: bool,
     /// Put no ' before CSV cells that a spreadsheet would run as formulas
     #[arg(long, hide_short_help = true)]
     pub raw_cells: bool,
     /// Write the run's summary to FILE as JSON, even if the run fails
-    #[arg(long, value_name = "FILE")]
+    #[arg(long, value_name = "FILE", hide_short_help = true)]
     pub summary: Option<PathBuf>,
     /// Stop at the first bad record, with exit code 2
-    #[arg(long, help_heading = "Running")]
+    #[arg(long, help_heading = "Running", hide_short_help = true)]
     pub fail_fast: bool,
 }
 
@@ -202,7 +212,7 @@ impl RowFlags {
 #[command(next_help_heading = "Solving")]
 pub struct SearchFlags {
     /// The most first rows (clock) or steps (onet) for one board; past it, the board is undecided
-    #[arg(long, value_name = "N", default_value = "2^32", value_parser = values::count)]
+    #[arg(long, value_name = "N", default_value = "2^32", value_parser = values::count, hide_short_help = true)]
     max_search: u64,
 }
 

@@ -12,7 +12,7 @@ use std::io::{self, IsTerminal, Write};
 use std::process::ExitCode;
 
 use clap::{CommandFactory, Parser};
-use puzzlekey::{Error, Inputs, Runner, Summary};
+use puzzlekey::{Board, Error, Inputs, Runner, Summary};
 
 use commands::{Cli, Command};
 use flags::RunFlags;
@@ -28,8 +28,10 @@ pub fn run() -> ExitCode {
     ExitCode::from(match command {
         Command::Solve(args) => {
             let job = args.into_job();
-            help_instead(&job.inputs, "solve")
-                .unwrap_or_else(|| run_job(&flags, Verb::Solve, move |runner| runner.solve(&job)))
+            help_instead(&job.inputs, "solve").unwrap_or_else(|| {
+                let code = run_job(&flags, Verb::Solve, |runner| runner.solve(&job));
+                point_to_board(&job.inputs, code)
+            })
         }
         Command::Generate(args) => {
             let job = args.into_job(|seed, edition| {
@@ -50,9 +52,8 @@ pub fn run() -> ExitCode {
         Command::Show(args) => {
             let job = args.into_job();
             help_instead(&job.inputs, "show").unwrap_or_else(|| {
-                run_job(&flags, Verb::Show { to_file: job.path.is_some() }, move |runner| {
-                    runner.show(&job)
-                })
+                let verb = Verb::Show { to_file: job.path.is_some() };
+                point_to_board(&job.inputs, run_job(&flags, verb, |runner| runner.show(&job)))
             })
         }
         Command::Completions { shell } => {
@@ -78,6 +79,23 @@ fn help_instead(inputs: &Inputs, name: &str) -> Option<u8> {
     command.build();
     let _ = command.find_subcommand_mut(name)?.print_help();
     Some(COULD_NOT_FINISH)
+}
+
+/// If a run has failed on a file that is not there and whose name is a board, says what was meant.
+fn point_to_board(inputs: &Inputs, code: u8) -> u8 {
+    let is_board = |text: &&str| {
+        Board::parse_with(text, &inputs.options).is_ok() || Board::parse(text, 10).is_ok()
+    };
+    let missing = inputs.paths.iter().filter(|path| !path.exists());
+    if code == COULD_NOT_FINISH
+        && let Some(board) = missing.filter_map(|path| path.to_str()).find(is_board)
+    {
+        let is_one_word =
+            board.bytes().all(|byte| byte.is_ascii_alphanumeric() || b"./".contains(&byte));
+        let board = if is_one_word { board.into() } else { format!("{board:?}") };
+        say(format_args!("puzzlekey: if that is a board and not a file, give --board {board}"));
+    }
+    code
 }
 
 fn run_job(

@@ -1,8 +1,11 @@
 //! Parsers for the values of flags.
 
+use std::ffi::OsStr;
 use std::ops::RangeInclusive;
 
-use clap::builder::{PossibleValuesParser, TypedValueParser};
+use clap::builder::{PossibleValue, PossibleValuesParser, TypedValueParser};
+use clap::error::{ContextKind, ContextValue};
+use clap::{Arg, Command};
 use puzzlekey::{Header, Kind, Origin};
 
 /// One of a few names, which help and completions list.
@@ -16,8 +19,43 @@ pub fn one_of<T: Copy + Send + Sync + 'static>(
     })
 }
 
-pub fn kind() -> impl TypedValueParser<Value = Kind> {
-    one_of(&Vec::from_iter(Kind::ALL.iter().map(|&kind| (kind.name(), kind))))
+/// The names by which people know the puzzles, in small letters alone.
+const OTHER_NAMES: [(&[&str], &str); 2] = [
+    (&["lightsout", "lights", "flip"], "Lights Out is called 'clock' here"),
+    (
+        &["shisensho", "sichuan", "mahjongconnect", "pikachu"],
+        "with the classic two bends it is called 'onet' here, and with one bend 'shisen'",
+    ),
+];
+
+/// A puzzle's name. One of its other names gets a tip.
+#[derive(Clone)]
+pub struct KindParser;
+
+impl TypedValueParser for KindParser {
+    type Value = Kind;
+
+    fn parse_ref(
+        &self,
+        command: &Command,
+        arg: Option<&Arg>,
+        value: &OsStr,
+    ) -> Result<Kind, clap::Error> {
+        let choices = Vec::from_iter(Kind::ALL.iter().map(|&kind| (kind.name(), kind)));
+        one_of(&choices).parse_ref(command, arg, value).map_err(|mut error| {
+            let letters = value.to_string_lossy().to_lowercase().replace(['-', '_', ' '], "");
+            if let Some((_, tip)) = OTHER_NAMES.iter().find(|(names, _)| names.contains(&&*letters))
+            {
+                error.remove(ContextKind::SuggestedValue);
+                error.insert(ContextKind::Suggested, ContextValue::StyledStrs(vec![tip.into()]));
+            }
+            error
+        })
+    }
+
+    fn possible_values(&self) -> Option<Box<dyn Iterator<Item = PossibleValue> + '_>> {
+        Some(Box::new(Kind::ALL.iter().map(|kind| PossibleValue::new(kind.name()))))
+    }
 }
 
 pub fn size(text: &str) -> Result<(usize, usize), &'static str> {
