@@ -72,21 +72,25 @@ impl Stream {
 
     /// Adds to `bytes` until there are `goal` of them, or the stream pauses or ends.
     pub fn gather(&mut self, bytes: &mut Vec<u8>, goal: usize) -> io::Result<Filled> {
+        let mut length = bytes.len();
+        let mut filled = Filled::Enough;
         let mut busy_since = None;
-        while bytes.len() < goal {
-            let known = bytes.len();
-            bytes.resize(goal.min(known + STEP), 0);
-            let read = self.read(&mut bytes[known..])?;
-            bytes.truncate(known + read);
-            if read == 0 {
-                return Ok(Filled::Ended);
+        while filled == Filled::Enough && length < goal {
+            if length == bytes.len() {
+                bytes.resize(goal.min(length + STEP), 0);
             }
-            let is_overdue = busy_since.get_or_insert_with(Instant::now).elapsed() >= LONGEST_DELAY;
-            if is_overdue && self.pipe.is_some() || self.is_paused() {
-                return Ok(Filled::Paused);
+            let read = self.read(&mut bytes[length..])?;
+            length += read;
+            let mut is_overdue =
+                || busy_since.get_or_insert_with(Instant::now).elapsed() >= LONGEST_DELAY;
+            if read == 0 {
+                filled = Filled::Ended;
+            } else if self.pipe.is_some() && is_overdue() || self.is_paused() {
+                filled = Filled::Paused;
             }
         }
-        Ok(Filled::Enough)
+        bytes.truncate(length);
+        Ok(filled)
     }
 
     /// Whether a read would have to wait.

@@ -4,7 +4,7 @@
 use std::ops::{ControlFlow, Range};
 use std::sync::Arc;
 
-use fearless_simd::{Level, Simd, dispatch};
+use fearless_simd::{Level, Simd};
 
 use super::cut::chunk::Chunk;
 use super::cut::span::Span;
@@ -12,6 +12,7 @@ use super::reader::Reader;
 use super::record::{Locations, Visitor};
 use super::schema::Schema;
 use crate::puzzles::common::stack::Stack;
+use crate::vector::dispatch::dispatch;
 use crate::work::recycle::Recycler;
 
 pub struct Group {

@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use fearless_simd::{Level, Simd, dispatch};
+use fearless_simd::{Level, Simd};
 
 use super::cut::span::{MAX_RECORD, PADDING, Span};
 use super::dialect::{Syntax, Table};
@@ -21,6 +21,7 @@ use crate::notation::{board, spelling};
 use crate::puzzles::board::Board;
 use crate::puzzles::common::stack::Stack;
 use crate::report::words::Flaw;
+use crate::vector::dispatch::dispatch;
 
 /// Holds what has been learned of a file, and the memory that records are read into.
 pub struct Reader {

@@ -1,10 +1,11 @@
 //! Cuts a stream that arrives in pieces.
 
-use fearless_simd::{Level, dispatch};
+use fearless_simd::Level;
 
 use super::lines::LineScanner;
 use super::span::{Framing, LOOKAHEAD, Lost, MAX_RECORD, PADDING, ScanPosition, Span};
 use super::values::ValueScanner;
+use crate::vector::dispatch::dispatch;
 
 enum Scanner {
     Lines(LineScanner),

@@ -24,6 +24,10 @@ pub fn chunk(
     let mut chunk = Chunk::default();
     let Chunk { buffer, spans, .. } = &mut chunk;
     for row in 0..rows {
+        // The first rows tell how much room the rest will need.
+        if row == 16 {
+            buffer.reserve(buffer.len() * (rows / 14));
+        }
         let start = buffer.len() as u32;
         for spell in spellers {
             let header = buffer.len();

@@ -55,7 +55,11 @@ pub fn starts_object(text: &[u8]) -> bool {
 pub fn is_one_array(head: &[u8], options: &ReadOptions) -> bool {
     let head = head.trim_ascii();
     let Some(inside) = head.strip_prefix(b"[").map(<[u8]>::trim_ascii_start) else { return false };
-    let is_followed = || ValueEnd::default().find(head).is_some_and(|end| end < head.len());
+    let is_followed = || {
+        ValueEnd::default()
+            .find(head)
+            .is_some_and(|end| end < head.len() && json::check(&head[..end]).is_ok())
+    };
     let is_record = |&value: &Value<'_>| {
         let mut grid = Grid::default();
         let Ok(spelled) = spelling::parse(value, options.notation(), &mut grid) else {

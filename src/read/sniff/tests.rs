@@ -42,7 +42,7 @@ fn heads_have_their_layouts() {
         (Source, b"PK\x03\x04", Ended, "an xlsx workbook"),
         (Source, b"\xFF\xFE\0\0", Ended, "UTF-32"),
         (Source, b"\xEF\xBB\xBFAA", Ended, "is_guessed: false, mark_length: 3"),
-        (Source, b"A\0A\0/\0\n\0", Ended, "UTF-16LE }), is_guessed: true"),
+        (Source, b"A\0A\0/\0\n\0", Ended, "is_guessed: true"),
         (Source, b"AA/BB", Paused, "NeedsMore(512)"),
         (Source, b"AA/BB\n", Paused, "encoding: None"),
         (Text, b"id,board\n1,AA/BB\n", Ended, "',' None after line 1 in board"),

@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use fearless_simd::{Level, dispatch, prelude::*, u8x32};
+use fearless_simd::{Level, prelude::*, u8x32};
 
 use super::quotes::{Quote, Quotes};
 use crate::notation::value::{Extent, Form};
@@ -10,6 +10,7 @@ use crate::read::cut::span::PADDING;
 use crate::read::dialect::Table;
 use crate::read::fast::stencil::{BoardReader, Spot};
 use crate::read::schema::{Slots, slot};
+use crate::vector::dispatch::dispatch;
 
 pub struct Columns {
     pub quotes: Quotes,
