@@ -50,6 +50,9 @@ pub fn counted(count: impl TryInto<u64>, one: &str, many: &str) -> String {
 
 /// A whole number as people and tools write it: `3`, ` 3 `, `3.0` or `3.000e+00`.
 pub fn whole_number(text: &str) -> Option<i64> {
+    if let &[digit @ b'0'..=b'9'] = text.as_bytes() {
+        return Some((digit - b'0').into());
+    }
     let text = text.trim();
     let is_exact = |number: &f64| number.fract() == 0.0 && number.abs() < 1e15;
     text.parse().ok().or_else(|| text.parse().ok().filter(is_exact).map(|number| number as i64))

@@ -6,12 +6,11 @@ use std::sync::Arc;
 use arrow_array::builder::{
     BinaryBuilder, BooleanBuilder, Float64Builder, Int32Builder, Int64Builder, ListBuilder,
 };
-use arrow_array::{
-    Array, ArrayRef, BinaryArray, DictionaryArray, Int8Array, StringArray, new_null_array,
-};
+use arrow_array::{Array, ArrayRef, new_null_array};
 use arrow_schema::DataType;
 
 use super::ids::ids_as;
+use super::texts::Texts;
 use crate::notation::column_type::{ColumnType, PlainType};
 use crate::notation::moves::Moves;
 use crate::notation::value::{Form, Value};
@@ -34,7 +33,7 @@ pub enum Column {
     Integers(Int64Builder),
     Floats(Float64Builder),
     Booleans(BooleanBuilder),
-    Texts(BinaryBuilder),
+    Texts(Texts),
     Moves(ListBuilder<ListBuilder<Int32Builder>>),
     /// The input's own column will be passed on. This counts its rows.
     Stored(DataType, usize),
@@ -50,7 +49,7 @@ impl Column {
             (None, PlainType::Integer) => Self::Integers(Int64Builder::new()),
             (None, PlainType::Float) => Self::Floats(Float64Builder::new()),
             (None, PlainType::Boolean) => Self::Booleans(BooleanBuilder::new()),
-            (None, PlainType::Text | PlainType::Unknown) => Self::Texts(BinaryBuilder::new()),
+            (None, PlainType::Text | PlainType::Unknown) => Self::Texts(Texts::default()),
             (None, PlainType::Moves) => {
                 Self::Moves(ListBuilder::new(ListBuilder::new(Int32Builder::new())))
             }
@@ -58,6 +57,7 @@ impl Column {
     }
 
     /// Returns the value's length as text. The error says how it does not fit.
+    #[inline(always)]
     pub fn push(&mut self, value: Value<'_>) -> Result<usize, Flaw> {
         let unescaped;
         let text = match value.form {
@@ -72,7 +72,8 @@ impl Column {
             Self::Integers(column) => column.append_option(parsed(text, "whole numbers")?),
             Self::Floats(column) => column.append_option(parsed(text, "numbers")?),
             Self::Booleans(column) => column.append_option(parsed(text, "true or false")?),
-            Self::Texts(column) | Self::StoredIds(_, column) => column.append_option(text),
+            Self::Texts(column) => column.push(text),
+            Self::StoredIds(_, column) => column.append_option(text),
             Self::Stored(_, rows) => *rows += 1,
             Self::Moves(_) => return Err("moves, but now has a value".into()),
         }
@@ -102,7 +103,7 @@ impl Column {
             Self::Integers(column) => Arc::new(column.finish()),
             Self::Floats(column) => Arc::new(column.finish()),
             Self::Booleans(column) => Arc::new(column.finish()),
-            Self::Texts(column) => texts(column.finish())?,
+            Self::Texts(column) => column.finish()?,
             Self::Moves(column) => Arc::new(column.finish()),
             Self::Stored(data_type, rows) => {
                 let rows = std::mem::take(rows);
@@ -132,16 +133,4 @@ fn parsed<T: FromStr>(text: Option<&[u8]>, kind: &str) -> Result<Option<T>, Flaw
     let Some(text) = text else { return Ok(None) };
     let value = str::from_utf8(text).ok().and_then(|text| text.parse().ok());
     value.map(Some).ok_or_else(|| format!("{kind}, but now has '{}'", excerpt(text)))
-}
-
-/// The kind, the status and the error are mostly one value. As a dictionary, the writer looks it up once.
-fn texts(bytes: BinaryArray) -> Result<ArrayRef, Flaw> {
-    let texts = StringArray::try_from_binary(bytes).map_err(|cause| cause.to_string())?;
-    let is_first =
-        |text: Option<&str>| text.is_some_and(|text| text.bytes().eq(texts.value(0).bytes()));
-    if texts.is_empty() || !texts.iter().all(is_first) {
-        return Ok(Arc::new(texts));
-    }
-    let keys = Int8Array::from(vec![0; texts.len()]);
-    Ok(Arc::new(DictionaryArray::new(keys, Arc::new(texts.slice(0, 1)))))
 }

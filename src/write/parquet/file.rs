@@ -67,6 +67,7 @@ struct ParquetRows {
 }
 
 impl ParquetRows {
+    #[inline(always)]
     fn count(&mut self, column: usize, pushed: Result<usize, Flaw>) {
         match pushed {
             Ok(length) => self.len += length + 1,

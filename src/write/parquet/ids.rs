@@ -18,6 +18,7 @@ pub fn ids_as(data_type: &DataType, ids: BinaryArray) -> Result<ArrayRef, Flaw> 
     }
     downcast_integer! {
         data_type => (numbers),
+        DataType::Float16 => numbers!(Float16Type),
         DataType::Float32 => numbers!(Float32Type),
         DataType::Float64 => numbers!(Float64Type),
         DataType::Decimal32(..) => decimals::<Decimal32Type>(&texts, data_type),

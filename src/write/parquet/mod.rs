@@ -3,3 +3,4 @@
 pub mod columns;
 pub mod file;
 pub mod ids;
+pub mod texts;
