@@ -138,14 +138,13 @@ class Benchmark:
         sample = boards[: 100 if workload.name.startswith("clock") else 20_000]
         text = "\n".join(sample)
         check(output("plain", text).split() == answers[: len(sample)], "the plain method agrees")
-        plain = seconds(lambda: output("plain", text)) / len(sample) * count
 
         ours = quiet(f"puzzlekey solve -q {name} {workload.flags}")
         reader = duckdb_read(workload, name)
         check(reader() == [(count,)], "DuckDB reads every record")
         took, to_wc, to_duckdb = self.race(ours, quiet(f"wc -l {name}"), reader)
         rate = f"{rounded(count / took / 1e6)} M boards/s"
-        row(workload.name, rate, ratio(to_wc), ratio(to_duckdb), f"{ratio(plain / took)} faster")
+        row(workload.name, rate, ratio(to_wc), ratio(to_duckdb), "")
 
     def versus(self, name: str, ours: str, other: str, says: str, faster: bool = False) -> None:
         took, relative = self.race(quiet(ours), quiet(other))
@@ -291,7 +290,7 @@ def main() -> None:
         "puzzlekey",
         "time over `wc -l`",
         "over DuckDB's read",
-        "against the plain method, or as stated",
+        "other figures",
     )
     row("---", "---:", "---:", "---:", "---")
     with tempfile.TemporaryDirectory(dir=RELEASE.parent) as scratch:

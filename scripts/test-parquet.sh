@@ -4,5 +4,5 @@ set -eu
 cd "$(dirname "$0")/.."
 . scripts/venv.sh
 use_venv duckdb polars pyarrow
-cargo build --release --locked
-PUZZLEKEY=$PWD/target/release/puzzlekey python scripts/test_parquet.py -v
+cargo build --profile test --locked
+PUZZLEKEY=$PWD/target/debug/puzzlekey python scripts/test_parquet.py -v

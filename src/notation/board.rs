@@ -2,7 +2,7 @@
 
 use std::str::FromStr;
 
-use fearless_simd::{Level, Simd, dispatch};
+use fearless_simd::{Level, Simd};
 
 use super::cells::{Cells, Notation};
 use super::error::BoardError;
@@ -16,6 +16,7 @@ use crate::puzzles::common::grid::Grid;
 use crate::puzzles::common::states::{DEFAULT_STATES, check_states};
 use crate::puzzles::list::Kind;
 use crate::report::words::{Flaw, counted};
+use crate::vector::dispatch::dispatch;
 
 /// What is known of a board from outside its spelling.
 #[derive(Clone, Copy, Default)]

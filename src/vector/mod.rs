@@ -2,3 +2,4 @@
 
 pub mod append;
 pub mod bits;
+pub mod dispatch;

@@ -1,10 +1,13 @@
 //! Runs the binary in a scratch folder.
 
 use std::fs;
+use std::io::Write;
 use std::path::PathBuf;
 use std::process::{Command, Stdio};
+use std::sync::mpsc::{RecvTimeoutError, channel};
 use std::time::{Duration, Instant};
 
+use rustix::process::{Pid, Signal, kill_process};
 use serde_json::Value;
 
 pub use crate::seeded::seeded;
@@ -119,12 +122,21 @@ impl Sandbox {
     }
 }
 
-fn finish(command: Command, input: Vec<u8>) -> Run {
-    let output = assert_cmd::Command::from_std(command)
-        .write_stdin(input)
-        .timeout(Duration::from_secs(300))
-        .output()
-        .unwrap();
+fn finish(mut command: Command, input: Vec<u8>) -> Run {
+    command.stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::piped());
+    let mut child = command.spawn().unwrap();
+    let mut stdin = child.stdin.take().unwrap();
+    // The program may well end without reading it all.
+    std::thread::spawn(move || stdin.write_all(&input));
+    let process = Pid::from_child(&child);
+    let (_running, ended) = channel::<()>();
+    // The limit only keeps a failure from hanging.
+    std::thread::spawn(move || {
+        if ended.recv_timeout(Duration::from_secs(300)) == Err(RecvTimeoutError::Timeout) {
+            let _ = kill_process(process, Signal::KILL);
+        }
+    });
+    let output = child.wait_with_output().unwrap();
     let (out, err) =
         (String::from_utf8(output.stdout).unwrap(), String::from_utf8(output.stderr).unwrap());
     assert!(!err.contains("panicked"), "{err}");

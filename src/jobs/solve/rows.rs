@@ -2,7 +2,7 @@
 
 use std::sync::OnceLock;
 
-use fearless_simd::{Level, Simd, dispatch};
+use fearless_simd::{Level, Simd};
 
 use super::optional::{Optional, stacked_moves};
 use super::options::{Column, Solve};
@@ -15,6 +15,7 @@ use crate::puzzles::common::stack::StackAnswers;
 use crate::puzzles::list::Kind;
 use crate::puzzles::solver::Solver;
 use crate::read::record::{Location, Locations, Record, Series};
+use crate::vector::dispatch::dispatch;
 use crate::write::row::{Constants, Row};
 
 /// The columns around the answers below this are made ready.
