@@ -115,10 +115,16 @@ impl<'a> Value<'a> {
     }
 
     /// A string's characters, nothing for null, and the JSON of anything else.
+    #[inline(always)]
     pub fn text(self) -> Cow<'a, str> {
-        // The strict check is the quicker one.
-        let raw = str::from_utf8(self.bytes)
-            .map_or_else(|_| String::from_utf8_lossy(self.bytes), Cow::from);
+        match (self.form, str::from_utf8(self.bytes)) {
+            (Form::Text | Form::Digits, Ok(text)) => text.into(),
+            _ => self.decoded(),
+        }
+    }
+
+    fn decoded(self) -> Cow<'a, str> {
+        let raw = String::from_utf8_lossy(self.bytes);
         match (self.form, self.bytes) {
             (Form::Doubled, _) => raw.replace("\"\"", "\"").into(),
             (Form::Json, b"null") => "".into(),

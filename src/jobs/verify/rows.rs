@@ -119,9 +119,13 @@ impl Graded<'_> {
 }
 
 /// The reply of a record whose answer, moves and proof are its extras from `first_field` on.
+#[inline(always)]
 pub fn reply_of<'a>(record: &Record<'a>, first_field: usize) -> Reply<'a> {
-    let values = [0, 1, 2].map(|field| record.fields.extra(first_field + field));
-    Reply(values.map(|value| (!value.is_null()).then(|| value.text())))
+    let text = |field| {
+        let value = record.fields.extra(first_field + field);
+        (!value.is_null()).then(|| value.text())
+    };
+    Reply([text(0), text(1), text(2)])
 }
 
 /// Decides what the rows follow: the boards, or the answers.
