@@ -74,7 +74,8 @@ fn heads_have_their_layouts() {
 
 #[test]
 fn the_flag_that_a_refusal_names_settles_it() {
-    let cases: [(&str, fn(&mut ReadOptions), &str); _] = [
+    type GiveFlag = fn(&mut ReadOptions);
+    let cases: [(&str, GiveFlag, &str); _] = [
         ("a,b\nAA/BB,AB/AB\n", |options| options.board_field = Some("b".into()), "line 1 in b"),
         ("AA/BB\nid,board\n1,AB/AB\n", |options| options.header = Some(Header::Line(2)), "line 2"),
         ("0330\n3223\n", |options| options.format = Some(InputFormat::Blocks), "Grids"),
