@@ -8,7 +8,7 @@ use std::path::PathBuf;
 use clap::{Args, Parser, Subcommand};
 use puzzlekey::{Column, Edition, Generate, Kind, Method, MovesAs, Origin, Show, Solve, Verify};
 
-use super::flags::{InputFlags, OutputFlags, RowFlags, RunFlags, SearchFlags};
+use super::flags::{AnswersFlags, InputFlags, OutputFlags, RowFlags, RunFlags, SearchFlags};
 use super::values::{self, one_of};
 
 const METHODS: &[(&str, Method)] = &[("auto", Method::Auto), ("exhaustive", Method::Exhaustive)];
@@ -302,6 +302,8 @@ pub struct VerifyArgs {
     #[command(flatten)]
     inputs: InputFlags,
     #[command(flatten)]
+    answers_read: AnswersFlags,
+    #[command(flatten)]
     search: SearchFlags,
 }
 
@@ -316,6 +318,7 @@ impl VerifyArgs {
         job.extract = self.extract;
         job.each_answer = self.each_answer;
         job.answers_id_field = self.answers_id_field;
+        job.answers_options = self.answers_read.into_options();
         job.base = self.base;
         job.moves_as = self.moves_as;
         job.keep = self.rows.keep();

@@ -4,7 +4,7 @@ use std::path::PathBuf;
 use std::time::Duration;
 
 use clap::{Args, ValueEnum};
-use puzzlekey::{Format, Header, InputFormat, Inputs, Keep, Kind, Output, Search};
+use puzzlekey::{Format, Header, InputFormat, Inputs, Keep, Kind, Output, ReadOptions, Search};
 
 use super::values::{self, one_of};
 
@@ -111,6 +111,43 @@ pub struct ReadFlags {
     /// Onet: paths must stay on the board
     #[arg(long, hide_short_help = true)]
     inside: bool,
+}
+
+#[derive(Args)]
+#[command(next_help_heading = "Reading --answers (as the flags for the boards)")]
+#[group(requires = "answers")]
+pub struct AnswersFlags {
+    /// The syntax of the answers
+    #[arg(long, value_name = "FORMAT", value_parser = one_of(INPUT_FORMATS), hide_short_help = true)]
+    answers_input_format: Option<InputFormat>,
+    /// The character between their cells
+    #[arg(long, value_name = "CHAR", value_parser = values::delimiter, hide_short_help = true)]
+    answers_delimiter: Option<u8>,
+    /// The character before a quote inside a quoted cell
+    #[arg(long, value_name = "CHAR", value_parser = values::character, hide_short_help = true)]
+    answers_escape: Option<u8>,
+    /// The line of their header, or none
+    #[arg(long, value_name = "LINE|none", value_parser = values::header, hide_short_help = true)]
+    answers_header: Option<Header>,
+    /// Their encoding
+    #[arg(long, value_name = "NAME", hide_short_help = true)]
+    answers_encoding: Option<String>,
+    /// The key of a JSON document that holds them
+    #[arg(long, value_name = "FIELD", hide_short_help = true)]
+    answers_records: Option<String>,
+}
+
+impl AnswersFlags {
+    pub fn into_options(self) -> ReadOptions {
+        let mut options = ReadOptions::default();
+        options.format = self.answers_input_format;
+        options.delimiter = self.answers_delimiter;
+        options.escape = self.answers_escape;
+        options.header = self.answers_header;
+        options.encoding = self.answers_encoding;
+        options.records = self.answers_records;
+        options
+    }
 }
 
 #[derive(Args)]

@@ -14,6 +14,7 @@ use crate::read::fields::Fields;
 use crate::read::formats::csv::quotes::ESCAPE_ADVICE;
 use crate::read::names::same_name;
 use crate::read::record::{Location, Record, Series};
+use crate::read::request::Flags;
 use crate::report::failure::Failure;
 use crate::write::column::TableColumn;
 use crate::write::format::Format;
@@ -23,7 +24,8 @@ use crate::write::row::Row;
 #[derive(Clone, Default)]
 pub struct Awaited {
     fields: Arc<[AwaitedField]>,
-    others: String,
+    /// The fields that the inputs do have, for a message.
+    pub others: String,
 }
 
 struct AwaitedField {
@@ -72,6 +74,7 @@ pub struct InputColumns {
     pub kept: Vec<Kept>,
     pub awaited: Awaited,
     id_type: ColumnType,
+    flags: Flags,
 }
 
 impl InputColumns {
@@ -105,6 +108,7 @@ impl InputColumns {
         Ok(Self {
             first_format: survey.first_format.unwrap_or(Format::Jsonl),
             has_text_ids: survey.has_text_ids,
+            flags: batches.request.flags,
             id_type: survey.id_type,
             kept,
             awaited,
@@ -205,7 +209,10 @@ impl InputColumns {
         }
         if record.lacks_escape {
             unit.note("escape", || {
-                format!("{at}: a cell goes on after its quote; {ESCAPE_ADVICE}")
+                format!(
+                    "{at}: a cell goes on after its quote; {}",
+                    self.flags.advise(ESCAPE_ADVICE.into())
+                )
             });
         }
         if let Some(name) = record.new_field {

@@ -3,9 +3,10 @@
 use std::borrow::Cow;
 
 use super::extract::extract;
-use super::steps::{Convention, read_moves};
+use super::items::{marked_items, without_fillers};
+use super::steps::{Convention, read_items, read_moves};
 use crate::puzzles::board::Board;
-use crate::puzzles::common::grade::{Answer, Claim, Grade};
+use crate::puzzles::common::grade::{Answer, Claim, Grade, Step};
 use crate::puzzles::solver::Solver;
 use crate::report::words::excerpt;
 
@@ -38,22 +39,80 @@ impl Reply<'_> {
 
         let extracted = extracts.then(|| extract(written)).transpose().map_err(Grade::missing)?;
         let text = extracted.as_deref().unwrap_or(written);
-        let answer = board.read_answer(text);
-        if !matches!(answer, Answer::Unreadable(_)) {
-            return Ok(Claim { answer: Some(answer), ..claim });
-        }
-        match read_moves(text, board, convention) {
-            Ok(steps) if claim.moves.as_ref().is_some_and(|other| other.as_ref() != Ok(&steps)) => {
-                Err(Grade::wrong("the answer has other moves than the moves; they must agree"))
+        let (answer, steps) = match read(text, board, convention) {
+            Ok(said) => said,
+            Err(_) if !extracts && is_free_text(written) => {
+                return Err(Grade::missing(format!(
+                    "'{}' cannot be read as an answer; if it is free text, give --extract",
+                    excerpt(written.as_bytes())
+                )));
             }
-            Ok(steps) => Ok(Claim { answer: None, moves: Some(Ok(steps)), ..claim }),
-            Err(_) if !extracts && is_free_text(written) => Err(Grade::missing(format!(
-                "'{}' cannot be read as an answer; if it is free text, give --extract",
-                excerpt(written.as_bytes())
-            ))),
-            Err(_) => Ok(Claim { answer: Some(answer), ..claim }),
+            Err(unreadable) => (Some(unreadable), None),
+        };
+        let Some(steps) = steps else { return Ok(Claim { answer, ..claim }) };
+        if claim.moves.as_ref().is_some_and(|other| other.as_ref() != Ok(&steps)) {
+            return Err(Grade::wrong("the answer has other moves than the moves; they must agree"));
+        }
+        Ok(Claim { answer, moves: Some(Ok(steps)), ..claim })
+    }
+
+    /// Forgets all but the `named` fields, unless those hold something to grade. So a set's own
+    /// answer or moves can contradict a reply, but never stand in for it.
+    pub fn let_named_speak(&mut self, named: [bool; 3]) {
+        let holds = |text: &Option<Cow<'_, str>>| {
+            text.as_ref().is_some_and(|text| !matches!(text.trim(), "" | "[]"))
+        };
+        let is_silent = !self.0.iter().zip(named).any(|(text, is_named)| is_named && holds(text));
+        if named.contains(&true) && is_silent {
+            self.keep_only(named);
         }
     }
+
+    pub fn keep_only(&mut self, kept: [bool; 3]) {
+        for (text, is_kept) in self.0.iter_mut().zip(kept) {
+            text.take_if(|_| !is_kept);
+        }
+    }
+}
+
+/// An answer, moves, or both.
+type Said = (Option<Answer>, Option<Vec<Step>>);
+
+/// The error is the answer that cannot be read.
+fn read(text: &str, board: &Board, convention: Convention) -> Result<Said, Answer> {
+    let is_read = |answer: &Answer| !matches!(answer, Answer::Unreadable(_));
+    // The numbers of a list could pass for the names of tiles.
+    let is_list = text.contains('\n') && marked_items(text).is_some();
+    let answer = board.read_answer(text);
+    if is_read(&answer) && !is_list {
+        return Ok((Some(answer), None));
+    }
+    if !is_list && let Ok(steps) = read_moves(text, board, convention) {
+        return Ok((None, Some(steps)));
+    }
+
+    let plain = without_fillers(text);
+    let joined =
+        marked_items(&plain).map_or_else(|| plain.replace('\n', ", "), |items| items.join(", "));
+    if let answer @ Answer::Read(_) = board.read_answer(&joined) {
+        return Ok((Some(answer), None));
+    }
+    let steps_of = |text: &str| {
+        let lines = || text.lines().filter(|line| !line.trim().is_empty()).collect();
+        read_items(&marked_items(text).unwrap_or_else(lines), board, convention.base)
+            .filter(|steps| !steps.is_empty())
+    };
+    if let Some(steps) = steps_of(&plain) {
+        return Ok((None, Some(steps)));
+    }
+    // `3 presses: (1,1), (1,2), (3,2)`
+    if let Some((first, rest)) = text.split_once([':', '\n'])
+        && let answer @ Answer::Read(_) = board.read_answer(first)
+        && let Some(steps) = steps_of(&without_fillers(rest))
+    {
+        return Ok((Some(answer), Some(steps)));
+    }
+    Err(if is_read(&answer) { Answer::unreadable(text) } else { answer })
 }
 
 fn is_free_text(text: &str) -> bool {

@@ -5,12 +5,30 @@
 
 use std::ops::Range;
 
+use super::items::item_of;
+use super::turn::spoken;
 use crate::report::words::Flaw;
 
 const OPEN_TAG: &str = "<answer>";
 const CLOSE_TAG: &str = "</answer>";
 const BOXED: &str = "\\boxed{";
 const LABEL: &str = "answer";
+
+/// Words that may open the sentence of a label, as in "So my final answer:".
+const LEADING_WORDS: [&str; 12] = [
+    "so",
+    "thus",
+    "actually",
+    "the",
+    "my",
+    "our",
+    "final",
+    "correct",
+    "corrected",
+    "revised",
+    "updated",
+    "new",
+];
 
 /// LaTeX that changes only how an answer looks.
 const DECORATIONS: [&str; 15] = [
@@ -40,6 +58,7 @@ struct Marked {
 
 /// The last marked answer without its markup, or the whole text if none is marked.
 pub fn extract(text: &str) -> Result<String, Flaw> {
+    let text = &*spoken(text)?;
     let lower = text.to_ascii_lowercase();
     let Some(last) = last_marked(&lower)? else { return Ok(without_markup(text)) };
     let found = without_markup(&text[last.content.clone()]);
@@ -78,7 +97,10 @@ fn words(text: &str) -> impl DoubleEndedIterator<Item = &str> {
 fn last_marked(text: &str) -> Result<Option<Marked>, Flaw> {
     let tag = text.rfind(OPEN_TAG);
     let boxed = text.rfind(BOXED);
-    let label = text.rmatch_indices(LABEL).find_map(|(at, _)| Some(at..after_label(text, at)?));
+    let counts =
+        |&(at, _): &(usize, &str)| tag.is_none() && boxed.is_none() || starts_sentence(&text[..at]);
+    let mut labels = text.rmatch_indices(LABEL).filter(counts);
+    let label = labels.find_map(|(at, _)| Some(at..after_label(text, at)?));
     let Some(start) = tag.max(boxed).max(label.as_ref().map(|label| label.start)) else {
         return Ok(None);
     };
@@ -97,6 +119,13 @@ fn last_marked(text: &str) -> Result<Option<Marked>, Flaw> {
     Ok(Some(Marked { whole: start..content.end + closing, content }))
 }
 
+/// Whether a label after `before` announces an answer, and does not merely speak of one.
+fn starts_sentence(before: &str) -> bool {
+    let near = &before[before.floor_char_boundary(before.len().saturating_sub(80))..];
+    let sentence = near.rsplit(['\n', '.', '!', '?', ',', ':', '>']).next().unwrap_or_default();
+    words(sentence).all(|word| LEADING_WORDS.contains(&word))
+}
+
 /// The offset after the colon, if the word at `at` is a label such as `**Answer**:`.
 fn after_label(text: &str, at: usize) -> Option<usize> {
     let rest = text[at + LABEL.len()..].trim_start_matches(['*', '_', '"', '}', ' ']);
@@ -105,20 +134,29 @@ fn after_label(text: &str, at: usize) -> Option<usize> {
 }
 
 /// A label's answer is the first line with something on it, and any lines of numbers below that.
+/// If that line starts a list, so are the list's other items.
 fn labelled_length(text: &str) -> usize {
     let text = text.split(CLOSE_TAG).next().unwrap_or(text);
     let mut length = 0;
     let mut has_begun = false;
+    let mut is_list = false;
     for line in text.split_inclusive('\n') {
         let is_numbers = !line.contains(char::is_alphabetic)
             && line.contains(|c: char| c.is_ascii_digit() || matches!(c, '·' | ']'));
-        if has_begun && !is_numbers {
+        let is_item =
+            item_of(line).is_some() || line.trim_start().starts_with("* ") || is_one_letter(line);
+        if has_begun && !is_numbers && !(is_list && is_item) {
             break;
         }
+        is_list |= !has_begun && is_item || line.trim_end().ends_with(':');
         has_begun |= !without_markup(line).is_empty();
         length += line.len();
     }
     length
+}
+
+fn is_one_letter(line: &str) -> bool {
+    matches!(line.trim().as_bytes(), [b'a'..=b'z'])
 }
 
 /// The length of `text` up to the brace that closes one before it.

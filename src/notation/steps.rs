@@ -39,12 +39,7 @@ pub fn read_moves(text: &str, board: &Board, convention: Convention) -> Result<V
     let (steps, form) = if is_grid {
         (read_press_grid(bare, board), "a grid of presses")
     } else {
-        let read = |numbers: &Vec<i64>| (descriptor.read_move)(numbers, convention.base);
-        (
-            read_lists(bare, !descriptor.has_press_grid)
-                .map(|lists| lists.iter().map(read).collect()),
-            "lists of whole numbers",
-        )
+        (read_list(bare, board, convention.base), "lists of whole numbers")
     };
     steps
         .ok_or_else(|| format!("the moves '{}' cannot be read as {form}", excerpt(text.as_bytes())))
@@ -85,6 +80,33 @@ fn read_press_grid(text: &str, board: &Board) -> Option<Vec<Step>> {
     Some(pressed.map(press).map(Ok).collect())
 }
 
+/// The steps of each item in turn, if all are lists of them.
+pub fn read_items(items: &[&str], board: &Board, base: Base) -> Option<Vec<Step>> {
+    let mut steps = Vec::new();
+    for item in items {
+        let mut item = item.trim().trim_end_matches('.');
+        // `show` names the tile before its path.
+        if let Some((name, _)) = item.split_once([' ', ':'])
+            && !board.kind().descriptor().has_press_grid
+            && name.len() <= 2
+            && !name.contains(|c: char| !c.is_ascii_uppercase() && !c.is_ascii_digit())
+            && name != "OR"
+        {
+            item = &item[name.len() + 1..];
+        }
+        let more = read_list(item, board, base)?;
+        if !has_failed(&steps) {
+            steps.extend(more);
+        }
+    }
+    Some(steps)
+}
+
+/// A replay ends at the first bad step, so none after it is kept.
+fn has_failed(steps: &[Step]) -> bool {
+    steps.last().is_some_and(Result::is_err)
+}
+
 #[derive(Clone, Copy, PartialEq)]
 enum Token {
     Open,
@@ -92,89 +114,107 @@ enum Token {
     /// Joins two places of one path.
     Arrow,
     Number(i64),
+    Other,
 }
 
-/// The numbers of each step.
-///
 /// ```text
-/// [[0,1], [2,3]]     (0,1), (2,3)        two steps
-/// [[[0,1], [2,3]]]   (0,1)→(2,3)         one
+/// [[0,1], [2,3]]     (0,1), (2,3)        two presses, or the two tiles of one move
+/// [[[0,1], [2,3]]]   (0,1)→(2,3)         one path
 /// ```
-fn read_lists(text: &str, has_paths: bool) -> Option<Vec<Vec<i64>>> {
-    // Between presses, a dash could as well mean all the cells in between.
-    let mut tokens = if has_paths { tokens_of(&with_arrows(text))? } else { tokens_of(text)? };
+fn read_list(text: &str, board: &Board, base: Base) -> Option<Vec<Step>> {
+    use Token::{Arrow, Close, Number, Open};
+    let descriptor = board.kind().descriptor();
+    let has_paths = !descriptor.has_press_grid;
+    let read = |numbers: &[i64]| (descriptor.read_move)(numbers, base);
     // Between presses, an arrow only says what comes next.
-    tokens.retain(|&token| has_paths || token != Token::Arrow);
-    let mut depth = 0i64;
-    let first_end = tokens.iter().position(|&token| {
-        depth += i64::from(token == Token::Open) - i64::from(token == Token::Close);
-        depth == 0
-    })?;
-    match tokens[..] {
+    let tokens = tokens_of(without_outer_list(text.trim())?, has_paths)
+        .filter(|&token| has_paths || token != Arrow);
+    match Vec::from_iter(tokens.clone().take(9))[..] {
         // A lone number in brackets is no step.
-        [Token::Open, Token::Number(_), Token::Close] => None,
-        [Token::Open, Token::Open | Token::Close, ..] if first_end + 1 == tokens.len() => {
-            read_steps(&tokens[1..first_end])
+        [Open, Number(_), Close]
+            if !text.trim_start()[1..].trim_start().starts_with(['[', '(']) =>
+        {
+            return None;
         }
-        _ => read_steps(&tokens),
+        [Open, Number(a), Number(b), Close, Open, Number(c), Number(d), Close] if has_paths => {
+            return Some(vec![read(&[a, b, c, d])]);
+        }
+        _ => {}
     }
-}
 
-/// Turns `(0,1)-(2,3)` into `(0,1)→(2,3)`.
-fn with_arrows(text: &str) -> String {
-    let mut text = text.replace(['–', '—'], "-").replace('↔', "→");
-    for dash in [")-(", ") - ("] {
-        text = text.replace(dash, ")→(");
-    }
-    text
-}
-
-fn read_steps(tokens: &[Token]) -> Option<Vec<Vec<i64>>> {
-    let mut steps: Vec<Vec<i64>> = Vec::new();
+    let mut steps = Vec::new();
+    let mut numbers = Vec::new();
     // 1 inside a step, and 2 inside one of its places.
     let mut depth = 0;
-    let mut goes_on = false;
-    for &token in tokens {
+    let mut tokens = tokens.peekable();
+    while let Some(token) = tokens.next() {
         match (token, depth) {
-            (Token::Open, 0 | 1) => {
-                if depth == 0 && !std::mem::take(&mut goes_on) {
-                    steps.push(Vec::new());
-                }
-                depth += 1;
-            }
-            (Token::Close, 1..) => depth -= 1,
-            (Token::Arrow, 0) if !steps.is_empty() => goes_on = true,
-            (Token::Number(number), 1..) => steps.last_mut()?.push(number),
+            (Open, 0 | 1) => depth += 1,
+            (Close, 1..) => depth -= 1,
+            (Number(number), 1..) => numbers.push(number),
+            (Arrow, 1) => {}
             _ => return None,
         }
+        if depth > 0 {
+            continue;
+        }
+        if tokens.next_if_eq(&Arrow).is_some() {
+            tokens.peek()?;
+            continue;
+        }
+        if !has_failed(&steps) {
+            steps.push(read(&numbers));
+        }
+        numbers.clear();
     }
-    (depth == 0 && !goes_on).then_some(steps)
+    (depth == 0).then_some(steps)
 }
 
-fn tokens_of(mut text: &str) -> Option<Vec<Token>> {
-    let mut tokens = Vec::new();
-    while let Some(first) = text.chars().next() {
-        let mut length = first.len_utf8();
-        match first {
-            '[' | '(' => tokens.push(Token::Open),
-            ']' | ')' => tokens.push(Token::Close),
-            '→' => tokens.push(Token::Arrow),
-            '-' if text.starts_with("->") => {
-                length = 2;
-                tokens.push(Token::Arrow);
+/// What a list of lists holds, or else all of `text`. `None` if that is empty.
+fn without_outer_list(text: &str) -> Option<&str> {
+    let mut depth = 0i64;
+    let first_end = text.bytes().position(|byte| {
+        depth += i64::from(b"[(".contains(&byte)) - i64::from(b"])".contains(&byte));
+        depth == 0
+    })?;
+    let is_one_list = first_end > 0 && tokens_of(&text[first_end + 1..], false).next().is_none();
+    let inside = is_one_list.then(|| &text[1..first_end]);
+    let holds_lists =
+        |inside: &&str| tokens_of(inside, false).next().is_none_or(|token| token == Token::Open);
+    Some(inside.filter(holds_lists).unwrap_or(text))
+}
+
+/// Between presses a dash could as well mean all the cells in between, so only paths have it as
+/// an arrow.
+fn tokens_of(mut text: &str, has_paths: bool) -> impl Iterator<Item = Token> + Clone {
+    std::iter::from_fn(move || {
+        text = text.trim_start_matches(|c: char| matches!(c, ',' | ';') || c.is_whitespace());
+        let first = text.chars().next()?;
+        let is_before_place = |length: usize| text[length..].trim_start().starts_with(['(', '[']);
+        let (token, length) = match first {
+            '[' | '(' => (Token::Open, 1),
+            ']' | ')' => (Token::Close, 1),
+            '→' => (Token::Arrow, first.len_utf8()),
+            '-' if text.starts_with("->") => (Token::Arrow, 2),
+            '-' | '–' | '—' | '↔' if has_paths && is_before_place(first.len_utf8()) => {
+                (Token::Arrow, first.len_utf8())
             }
-            '0'..='9' | '-' => {
-                length = text
+            't' if has_paths && text.starts_with("to") && is_before_place(2) => (Token::Arrow, 2),
+            '0'..='9' | '-' | '–' => {
+                let sign = first.len_utf8();
+                let rest = text[sign..]
                     .bytes()
-                    .take_while(|byte| matches!(byte, b'0'..=b'9' | b'-' | b'.'))
-                    .count();
-                tokens.push(Token::Number(whole_number(&text[..length])?));
+                    .take_while(|byte| matches!(byte, b'0'..=b'9' | b'-' | b'.'));
+                let length = sign + rest.count();
+                let number = match first {
+                    '–' => whole_number(&text[sign..length]).and_then(i64::checked_neg),
+                    _ => whole_number(&text[..length]),
+                };
+                (number.map_or(Token::Other, Token::Number), length)
             }
-            ',' | ';' => {}
-            _ if first.is_whitespace() => {}
-            _ => return None,
-        }
+            _ => (Token::Other, first.len_utf8()),
+        };
         text = &text[length..];
-    }
-    Some(tokens)
+        Some(token)
+    })
 }

@@ -123,6 +123,15 @@ impl<'a> Value<'a> {
         }
     }
 
+    /// [`Value::text`] for prose, where half a surrogate pair must not hide the rest.
+    #[inline(always)]
+    pub fn prose(self) -> Cow<'a, str> {
+        if self.form == Form::Json && self.is_string() {
+            return with_lone_surrogates(self.bytes).map_or_else(|| self.text(), Cow::from);
+        }
+        self.text()
+    }
+
     fn decoded(self) -> Cow<'a, str> {
         let raw = String::from_utf8_lossy(self.bytes);
         match (self.form, self.bytes) {
@@ -179,6 +188,26 @@ impl<'a> Value<'a> {
         let count = whole_number(&text).and_then(|n| usize::try_from(n).ok());
         count.map(Some).ok_or_else(|| excerpt(text.as_bytes()))
     }
+}
+
+/// A JSON string's characters, with U+FFFD for what is none.
+fn with_lone_surrogates(json: &[u8]) -> Option<String> {
+    struct Lossy;
+
+    impl serde::de::Visitor<'_> for Lossy {
+        type Value = String;
+
+        fn expecting(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+            f.write_str("a string")
+        }
+
+        fn visit_bytes<E>(self, bytes: &[u8]) -> Result<String, E> {
+            Ok(String::from_utf8_lossy(bytes).into())
+        }
+    }
+
+    serde::Deserializer::deserialize_bytes(&mut serde_json::Deserializer::from_slice(json), Lossy)
+        .ok()
 }
 
 #[cfg(test)]

@@ -14,7 +14,7 @@ use super::formats::{parquet, unwrap};
 use super::group::Group;
 use super::input::{Input, RecordChunks};
 use super::options::ReadOptions;
-use super::request::Request;
+use super::request::{Flags, Request};
 use super::schema::Schema;
 use super::sniff::head::Head;
 use super::sniff::layout::{Layout, Refusal};
@@ -47,7 +47,8 @@ impl OpenInput {
     pub fn new(source: &Source, request: &Request) -> Result<Self, Failure> {
         let name =
             request.origin.as_ref().map_or_else(|| source.name(), |origin| origin.name.clone());
-        Self::open(source, name.clone(), request).map_err(|lost| lost.of_input(&name))
+        let flags = request.flags;
+        Self::open(source, name.clone(), request).map_err(|lost| failure(lost, &name, flags))
     }
 
     fn open(source: &Source, name: String, given: &Request) -> Result<Self, Lost> {
@@ -117,13 +118,14 @@ impl OpenInput {
         pool: Arc<ThreadPool>,
         log: Log,
     ) -> Result<Groups, Failure> {
+        let flags = request.flags;
         let is_text = self.is_text();
         let Self { name, mut dialect, input, options, notes } = self;
         if let Some(id_name) = &request.id {
             dialect.rename_id(id_name);
         }
         for note in &dialect.notes {
-            log.warn(format!("{name}: {note}"));
+            log.warn(format!("{name}: {}", flags.advise(note.clone())));
         }
         let mut schema = Schema::new(&dialect, &options, request)
             .map_err(|cause| Failure::input(&name, cause))?;
@@ -136,7 +138,7 @@ impl OpenInput {
             ))
         } else {
             parquet::chunks(input, &mut schema, request, pool)
-                .map_err(|lost| lost.of_input(&name))?
+                .map_err(|lost| failure(lost, &name, flags))?
         };
 
         let name = Arc::<str>::from(name);
@@ -145,9 +147,9 @@ impl OpenInput {
         Ok(Box::new(std::iter::from_fn(move || {
             let chunk = chunks.next();
             for note in notes.try_iter() {
-                log.warn(format!("{name}: {note}"));
+                log.warn(format!("{name}: {}", flags.advise(note)));
             }
-            Some(chunk?.map_err(|lost| lost.of_input(&name)).map(|mut chunk| {
+            Some(chunk?.map_err(|lost| failure(lost, &name, flags)).map(|mut chunk| {
                 keep_records(&mut chunk, &dialect, &name, &log);
                 Group {
                     chunk,
@@ -158,6 +160,10 @@ impl OpenInput {
             }))
         })))
     }
+}
+
+fn failure(Lost { line, cause }: Lost, name: &str, flags: Flags) -> Failure {
+    Failure::Unreadable { name: name.into(), line, cause: flags.advise(cause) }
 }
 
 /// Drops the titles and the header, and warns of a last row that seems cut short.

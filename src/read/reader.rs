@@ -127,15 +127,17 @@ impl Reader {
             slots: &self.slots,
         };
         let notation = self.schema.notation.of_record(fields.stated_kind());
-        let parsed = split.map_err(|cause| BoardError::new(None, cause)).and_then(|()| {
-            let spelled =
-                spelling::parse(fields.get(slot::BOARD), notation, self.board.grid_mut())?;
-            let mut hints = self.schema.hints;
-            fields
-                .add_hints(&mut hints, spelled)
-                .map_err(|cause| BoardError::new(Some(spelled.kind), cause))?;
-            board::finish_anywhere(&mut self.board, spelled, &hints)
-        });
+        let parsed = split
+            .map_err(|cause| BoardError::new(None, self.schema.flags.advise(cause)))
+            .and_then(|()| {
+                let spelled =
+                    spelling::parse(fields.get(slot::BOARD), notation, self.board.grid_mut())?;
+                let mut hints = self.schema.hints;
+                fields
+                    .add_hints(&mut hints, spelled)
+                    .map_err(|cause| BoardError::new(Some(spelled.kind), cause))?;
+                board::finish_anywhere(&mut self.board, spelled, &hints)
+            });
         let new_field = self.schema.known.as_ref().and_then(|known| {
             let mut keys =
                 self.members.iter().filter(|member| !member.is_nested).map(|member| &*member.name);

@@ -21,6 +21,8 @@ pub struct Request {
     pub read: Vec<String>,
     /// The id's field, where that is only known once the inputs are open.
     pub id: Option<String>,
+    /// Those that a message is to name.
+    pub flags: Flags,
     /// Whether the meter's digest will be stored.
     pub needs_digest: bool,
     pub origin: Option<Origin>,
@@ -28,6 +30,29 @@ pub struct Request {
     pub dialects: Vec<Dialect>,
     /// Whether to hand on what has come when a pipe pauses.
     pub(super) is_awaited: bool,
+}
+
+/// Whose flags say how an input is read.
+#[derive(Clone, Copy, Default)]
+pub enum Flags {
+    #[default]
+    Boards,
+    Answers,
+}
+
+impl Flags {
+    /// `advice`, with the names that the flags in it have for this input.
+    pub fn advise(self, advice: String) -> String {
+        const OF_FILES: [&str; 7] =
+            ["input-format", "delimiter", "escape", "header", "encoding", "records", "id-field"];
+        let rename = |advice: String, flag| {
+            advice.replace(&format!("--{flag}"), &format!("--answers-{flag}"))
+        };
+        match self {
+            Self::Boards => advice,
+            Self::Answers => OF_FILES.into_iter().fold(advice, rename),
+        }
+    }
 }
 
 impl Request {

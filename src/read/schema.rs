@@ -6,7 +6,7 @@ use super::dialect::{Dialect, Syntax, Table};
 use super::names::{folded, same_name};
 use super::options::ReadOptions;
 use super::paths::Paths;
-use super::request::Request;
+use super::request::{Flags, Request};
 use crate::notation::board::Hints;
 use crate::notation::cells::Notation;
 use crate::notation::value::Value;
@@ -50,6 +50,7 @@ struct Distance {
 
 pub struct Schema {
     pub(crate) syntax: Syntax,
+    pub(crate) flags: Flags,
     pub(crate) hints: Hints,
     pub(crate) notation: Notation,
     board_names: Vec<String>,
@@ -76,6 +77,7 @@ impl Schema {
     pub fn new(dialect: &Dialect, options: &ReadOptions, request: &Request) -> Result<Self, Flaw> {
         let mut schema = Self {
             syntax: dialect.syntax.clone(),
+            flags: request.flags,
             hints: options.hints(),
             notation: options.notation(),
             board_names: dialect.board_names.clone(),

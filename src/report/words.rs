@@ -54,8 +54,14 @@ pub fn whole_number(text: &str) -> Option<i64> {
         return Some((digit - b'0').into());
     }
     let text = text.trim();
-    let is_exact = |number: &f64| number.fract() == 0.0 && number.abs() < 1e15;
-    text.parse().ok().or_else(|| text.parse().ok().filter(is_exact).map(|number| number as i64))
+    text.parse().ok().or_else(|| {
+        let number: f64 = text.parse().ok()?;
+        // A double would round away a sixteenth digit, or a power that is too small.
+        let digits =
+            text.split(['e', 'E']).next()?.trim_matches(['+', '-', '0', '.']).replace('.', "");
+        let is_exact = digits.len() <= 15 && digits.is_empty() == (number == 0.0);
+        (is_exact && number.fract() == 0.0 && number.abs() < 1e15).then_some(number as i64)
+    })
 }
 
 /// `text` with everything that could steer a terminal spelled out as an escape.

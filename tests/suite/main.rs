@@ -27,6 +27,7 @@ mod release_1;
 mod release_2;
 mod replies;
 mod resume;
+mod rewards;
 #[path = "../../src/testing/seeded.rs"]
 mod seeded;
 mod shisen;

@@ -17,9 +17,8 @@ use crate::notation::claim::Reply;
 use crate::puzzles::common::grade::Grade;
 use crate::puzzles::solver::Solver;
 use crate::read::dialect::Dialect;
-use crate::read::options::ReadOptions;
 use crate::read::record::{Location, Record};
-use crate::read::request::Request;
+use crate::read::request::{Flags, Request};
 use crate::report::failure::Failure;
 use crate::report::words::listed;
 
@@ -31,7 +30,7 @@ pub struct Answers {
     has_ids: bool,
     has_positions: bool,
     /// The fields of the file, for a message.
-    fields: String,
+    pub fields: String,
 }
 
 struct Collector;
@@ -63,8 +62,9 @@ pub fn open_answers(
     sources: Vec<Source>,
     mut request: Request,
 ) -> Result<(Batches, Vec<Dialect>), Failure> {
-    request.options =
-        ReadOptions { id_field: job.answers_id_field.clone(), ..ReadOptions::default() };
+    request.flags = Flags::Answers;
+    request.options = job.answers_options.clone();
+    request.options.id_field = job.answers_id_field.clone().or(request.options.id_field);
     request.in_place_of_board = job.fields()[..2].to_vec();
     if job.each_answer {
         request.kept.clone_from(&job.keep.fields);
@@ -77,7 +77,7 @@ pub fn open_answers(
     batches.request.read = job.fields();
     // A key calls its ids `id` whatever the boards call theirs, so --id-field may not apply.
     let is_there = |name: &String| dialects.iter().any(|dialect| dialect.field(name).is_some());
-    if job.answers_id_field.is_none() {
+    if batches.request.options.id_field.is_none() {
         batches.request.id = job.inputs.options.id_field.clone().filter(is_there);
     }
     Ok((batches, dialects))

@@ -2,9 +2,10 @@
 
 use std::collections::{BTreeSet, HashMap};
 use std::ops::ControlFlow;
-use std::sync::atomic::{AtomicBool, Ordering};
-use std::sync::{Mutex, OnceLock, PoisonError};
+use std::sync::atomic::Ordering;
+use std::sync::{Arc, Mutex, PoisonError};
 
+use super::held::{BoardList, HeldBoards};
 use super::ids::{join_id, tell_of_ids};
 use super::rows::{GradeRows, Graded, Join, reply_of};
 use crate::engine::batches::Batches;
@@ -13,33 +14,28 @@ use crate::engine::delivery::UnitOutput;
 use crate::engine::handler::{Handler, for_each_record};
 use crate::engine::input_columns::Awaited;
 use crate::engine::pipeline::Event;
-use crate::notation::packed::PackedBoard;
+use crate::notation::error::BoardError;
 use crate::notation::value::{Form, Value};
 use crate::puzzles::board::Board;
 use crate::puzzles::common::grade::Grade;
 use crate::puzzles::common::solution::Solution;
-use crate::puzzles::list::Kind;
 use crate::puzzles::solver::Solver;
 use crate::read::record::{Location, Record};
 use crate::report::failure::Failure;
 use crate::report::words::listed;
 
+/// A solution that took this much search, in rough nanoseconds, is kept for the board's other
+/// answers. A cheaper one would cost more to keep than to find again.
+const WORTH_KEEPING: u64 = 20_000;
+
 pub struct ByAnswer {
-    /// By id.
-    boards: HashMap<Box<str>, HeldBoard>,
+    boards: HeldBoards,
+    /// By board: the number of a later one that has its id, but differs.
+    rivals: HashMap<usize, u64>,
+    costly: Mutex<HashMap<usize, Arc<Solution>>>,
     /// Where the answer stands among a record's extras.
     first_field: usize,
     unknown_ids: Mutex<BTreeSet<String>>,
-}
-
-struct HeldBoard {
-    number: u64,
-    /// The error is an invalid record's puzzle and reason.
-    board: Result<PackedBoard, (Option<Kind>, String)>,
-    kept: Vec<(Box<[u8]>, Form)>,
-    /// A board is solved once, however many answers it has.
-    best: OnceLock<Box<Solution>>,
-    is_answered: AtomicBool,
 }
 
 struct Collector {
@@ -47,59 +43,69 @@ struct Collector {
     awaited: Awaited,
 }
 
-/// Boards with their ids.
-type Collected = Vec<(Box<str>, HeldBoard)>;
-
 impl Handler for Collector {
-    type Part = Collected;
+    type Part = BoardList;
 
-    fn begin(&self) -> Collected {
-        Collected::default()
+    fn begin(&self) -> BoardList {
+        BoardList::default()
     }
 
-    fn handle(&self, record: &Record<'_>, at: Location<'_>, _: &mut Solver, part: &mut Collected) {
+    fn handle(&self, record: &Record<'_>, at: Location<'_>, _: &mut Solver, list: &mut BoardList) {
         self.awaited.look_in(record.fields);
+        let board =
+            record.board.map_err(|error| BoardError::new(error.kind, format!("{at}: {error}")));
         let kept = (0..self.kept).map(|index| record.fields.extra(index));
-        let held = HeldBoard {
-            number: at.number,
-            board: record
-                .board
-                .map(PackedBoard::new)
-                .map_err(|error| (error.kind, format!("{at}: {error}"))),
-            kept: kept.map(|value| (value.bytes.into(), value.form)).collect(),
-            best: OnceLock::new(),
-            is_answered: false.into(),
-        };
-        part.push((join_id(record, at).into(), held));
+        list.push(&join_id(record, at), at.number, board, kept);
     }
 }
 
 impl ByAnswer {
     pub fn load(context: &Context, batches: Batches, awaited: Awaited) -> Result<Self, Failure> {
         let kept = batches.request.kept.len();
-        let mut boards = HashMap::<_, HeldBoard>::new();
+        let mut boards = HeldBoards::default();
+        let mut rivals = HashMap::new();
         for_each_record(context, batches, Collector { kept, awaited }, |event| {
-            let Event::Done(part) = event else { return Ok(ControlFlow::Continue(())) };
-            for (id, held) in part {
-                match boards.get_mut(&id) {
-                    None => _ = boards.insert(id, held),
-                    Some(first) if first.board == held.board => {}
-                    Some(first) => {
-                        let reason = format!(
-                            "boards {} and {} differ, but have one id",
-                            first.number, held.number
-                        );
-                        first.board = Err((None, reason));
-                    }
+            let Event::Done(list) = event else { return Ok(ControlFlow::Continue(())) };
+            for (index, entry) in list.entries.iter().enumerate() {
+                match boards.find(list.id(index)) {
+                    None => boards.insert(&list, index),
+                    Some(first) if boards.list.has_board_of(first, &list, index) => {}
+                    Some(first) => _ = rivals.insert(first, entry.number),
                 }
             }
             Ok(ControlFlow::Continue(()))
         })?;
-        Ok(Self { boards, first_field: kept, unknown_ids: Mutex::default() })
+        Ok(Self {
+            boards,
+            rivals,
+            costly: Mutex::default(),
+            first_field: kept,
+            unknown_ids: Mutex::default(),
+        })
+    }
+
+    fn board(&self, index: usize) -> Result<Board, BoardError> {
+        let Some(rival) = self.rivals.get(&index) else { return self.boards.list.board(index) };
+        let first = self.boards.list.entries[index].number;
+        Err(BoardError::new(None, format!("boards {first} and {rival} differ, but have one id")))
+    }
+
+    fn best(&self, index: usize, board: &Board, solver: &mut Solver) -> Arc<Solution> {
+        // A search may use the pool, and so must not run under the lock.
+        let costly = || self.costly.lock().unwrap_or_else(PoisonError::into_inner);
+        if let Some(known) = costly().get(&index) {
+            return known.clone();
+        }
+        let before = solver.effort().work();
+        let best = Arc::new(solver.solve(board).clone());
+        if solver.effort().work() - before >= WORTH_KEEPING {
+            costly().insert(index, best.clone());
+        }
+        best
     }
 
     /// The error is the reason of a row that has no board.
-    fn find(&self, record: &Record<'_>, at: Location<'_>) -> Result<&HeldBoard, String> {
+    fn find(&self, record: &Record<'_>, at: Location<'_>) -> Result<usize, String> {
         if record.fields.id().is_null() {
             return Err(match record.board {
                 Err(error) if !record.is_sound => format!("{at}: {error}"),
@@ -107,23 +113,13 @@ impl ByAnswer {
             });
         }
         let id = join_id(record, at);
-        let Some(held) = self.boards.get(id.as_str()) else {
+        let Some(index) = self.boards.find(&id) else {
             let reason = format!("{at}: no board has the id {}", listed([&id]));
             self.unknown_ids.lock().unwrap_or_else(PoisonError::into_inner).insert(id);
             return Err(reason);
         };
-        held.is_answered.store(true, Ordering::Relaxed);
-        Ok(held)
-    }
-}
-
-impl HeldBoard {
-    fn best(&self, board: &Board, solver: &mut Solver) -> &Solution {
-        // A search may use the pool, and so must not run inside the lock's initialiser.
-        self.best.get().unwrap_or_else(|| {
-            let best = Box::new(solver.solve(board).clone());
-            self.best.get_or_init(|| best)
-        })
+        self.boards.list.entries[index].is_answered.store(true, Ordering::Relaxed);
+        Ok(index)
     }
 }
 
@@ -141,21 +137,19 @@ impl Join for ByAnswer {
             Err(error) if !record.is_sound => Err(Grade::missing(format!("{at}: {error}"))),
             _ => Ok(reply_of(record, self.first_field)),
         };
-        let graded = match &held {
-            Ok(held @ HeldBoard { board: Ok(packed), .. }) => match packed.unpack() {
-                Ok(board) => rows.grade(reply, &board, held.best(&board, solver), at, unit),
-                Err(error) => Graded::invalid(error.kind, format!("{at}: {error}"), unit),
-            },
-            Ok(HeldBoard { board: Err((kind, reason)), .. }) => {
-                Graded::invalid(*kind, reason.clone(), unit)
+        let no_board = |reason: &String| BoardError::new(None, reason);
+        let board =
+            held.as_ref().map_err(no_board).and_then(|&index| Ok((index, self.board(index)?)));
+        let best;
+        let graded = match board {
+            Ok((index, board)) => {
+                best = self.best(index, &board, solver);
+                rows.grade(reply, &board, &best, at, unit)
             }
-            Err(reason) => Graded::invalid(None, reason.clone(), unit),
+            Err(error) => Graded::invalid(error.kind, error.cause, unit),
         };
-        let kept = |index: usize| match (record.fields.extra(index), &held) {
-            (Value { form: Form::Absent, .. }, Ok(held)) => {
-                let (bytes, form) = &held.kept[index];
-                Value { bytes, form: *form }
-            }
+        let kept = |field: usize| match (record.fields.extra(field), &held) {
+            (Value { form: Form::Absent, .. }, &Ok(index)) => self.boards.list.kept(index, field),
             (value, _) => value,
         };
         rows.write(record.fields.id(), at, &graded, kept, unit);
@@ -164,13 +158,10 @@ impl Join for ByAnswer {
     fn report(&self, context: &Context) {
         let unknown = self.unknown_ids.lock().unwrap_or_else(PoisonError::into_inner);
         let unknown = tell_of_ids(context, "the answers have", "unknown", unknown.iter());
-        let mut unanswered: Vec<_> = self
-            .boards
-            .iter()
-            .filter(|(_, held)| !held.is_answered.load(Ordering::Relaxed))
-            .collect();
-        unanswered.sort_unstable_by_key(|(_, held)| held.number);
-        let ids = unanswered.iter().map(|(id, _)| id);
+        let list = &self.boards.list;
+        let is_unanswered =
+            |&index: &usize| !list.entries[index].is_answered.load(Ordering::Relaxed);
+        let ids = (0..list.entries.len()).filter(is_unanswered).map(|index| list.id(index));
         let unanswered = tell_of_ids(context, "the boards have", "unanswered", ids);
         context.update(|summary| {
             summary.unknown_ids = unknown;

@@ -3,6 +3,7 @@
 pub mod answers;
 pub mod by_answer;
 pub mod by_board;
+pub mod held;
 pub mod ids;
 pub mod options;
 pub mod rows;
@@ -73,27 +74,29 @@ impl Job for Verify {
         expect_bytes(context, &all);
         let mut sink = context.open_sink(self.output.path.as_deref(), stdout, &all)?;
         let streamed = Request::new(&self.inputs.options).answered_on(&sink);
-        let (batches, columns, join) = if self.each_answer {
+        let (batches, columns, join, fields) = if self.each_answer {
             self.by_answer(context, boards, answers, streamed)?
         } else {
             self.by_board(context, boards, answers, streamed)?
         };
         let awaited = columns.awaited.clone();
-        let rows = GradeRows::new(self, columns)?;
+        let rows = Arc::new(GradeRows::new(self, columns)?);
         let delivery = rows.delivery.clone();
         delivery.write_header(context, &mut sink)?;
 
-        let grader = Grader { rows, join: join.clone() };
+        let grader = Grader { rows: rows.clone(), join: join.clone() };
         for_each_record(context, batches, grader, delivery.deliver_each(context, &mut sink))?;
         awaited.check(context.summary().records)?;
+        rows.tell_of_unseen_fields(context, &fields);
         join.report(context);
         delivery.table.write_footer(&mut sink)?;
         sink.commit(context.interrupt())
     }
 }
 
-/// The records that get a row each, their columns, and what finds the rest of each row.
-type Joined = (Batches, InputColumns, Arc<dyn Join>);
+/// The records that get a row each, their columns, what finds the rest of each row, and the
+/// replies' fields for a message.
+type Joined = (Batches, InputColumns, Arc<dyn Join>, String);
 
 impl Verify {
     fn by_board(
@@ -111,7 +114,9 @@ impl Verify {
             batches.request.read = self.fields();
         }
         let first_field = batches.request.kept.len();
-        Ok((batches, columns, Arc::new(ByBoard { answers, first_field })))
+        let fields =
+            answers.as_ref().map_or(&columns.awaited.others, |answers| &answers.fields).clone();
+        Ok((batches, columns, Arc::new(ByBoard { answers, first_field }), fields))
     }
 
     fn by_answer(
@@ -129,6 +134,7 @@ impl Verify {
             }
             survey.add(&dialect);
         }
+        let fields = survey.field_list();
         let mut request = Request::new(&self.inputs.options);
         request.kept.clone_from(&self.keep.fields);
         let (mut boards, survey) =
@@ -136,7 +142,7 @@ impl Verify {
         let columns = InputColumns::of(survey, &self.keep, &mut answers)?;
         boards.request.kept.clone_from(&answers.request.kept);
         let join = ByAnswer::load(context, boards, columns.awaited.clone())?;
-        Ok((answers, columns, Arc::new(join)))
+        Ok((answers, columns, Arc::new(join), fields))
     }
 
     /// The sources of the boards, and those of separate answers.
@@ -147,6 +153,7 @@ impl Verify {
         };
         let answers = Inputs {
             paths: vec![path.clone()],
+            options: self.answers_options.clone(),
             recursive: self.inputs.recursive,
             ..Inputs::default()
         };

@@ -6,6 +6,7 @@ use crate::engine::inputs::Inputs;
 use crate::engine::survey::Keep;
 use crate::notation::steps::MovesAs;
 use crate::puzzles::common::solution::Search;
+use crate::read::options::ReadOptions;
 use crate::report::failure::Failure;
 use crate::write::options::Output;
 
@@ -39,6 +40,8 @@ pub struct Verify {
     pub moves_field: Option<String>,
     /// The field of the id in `answers`.
     pub answers_id_field: Option<String>,
+    /// How `answers` is to be read. The options of `inputs` hold for the boards alone.
+    pub answers_options: ReadOptions,
     /// Writes a row for each record of `answers`, in its order. The boards are held in memory instead.
     pub each_answer: bool,
     /// The answer is free text, whose last marked answer is graded.

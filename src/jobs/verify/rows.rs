@@ -1,6 +1,7 @@
 //! One row of grades.
 
 use std::sync::Arc;
+use std::sync::atomic::{AtomicBool, Ordering};
 
 use super::options::Verify;
 use crate::engine::context::Context;
@@ -13,7 +14,7 @@ use crate::notation::steps::Convention;
 use crate::notation::value::Value;
 use crate::puzzles::board::Board;
 use crate::puzzles::common::base::Base;
-use crate::puzzles::common::grade::{Grade, Verdict};
+use crate::puzzles::common::grade::{Claim, Grade, Verdict};
 use crate::puzzles::common::solution::{Detail, Search, Solution};
 use crate::puzzles::list::Kind;
 use crate::puzzles::solver::Solver;
@@ -32,6 +33,9 @@ pub struct GradeRows {
     convention: Convention,
     extracts: bool,
     fields: Vec<String>,
+    /// Which of those must hold the reply, and which of them have been seen to hold anything.
+    named: [bool; 3],
+    seen: [AtomicBool; 3],
 }
 
 /// What a row says, beside the input's own fields.
@@ -54,6 +58,8 @@ impl GradeRows {
             convention: Convention { base: Base(job.base), moves_as: job.moves_as },
             extracts: job.extract,
             fields: job.fields(),
+            named: [job.extract || job.answer_field.is_some(), job.moves_field.is_some(), false],
+            seen: Default::default(),
         })
     }
 
@@ -66,15 +72,7 @@ impl GradeRows {
         at: Location<'_>,
         unit: &mut UnitOutput,
     ) -> Graded<'a> {
-        let claim = reply.and_then(|reply| {
-            if reply.is_absent() {
-                let [answer, moves] = [&self.fields[0], &self.fields[1]];
-                return Err(Grade::missing(format!(
-                    "the record has nothing in {answer} or {moves}"
-                )));
-            }
-            reply.claim(board, self.convention, self.extracts)
-        });
+        let claim = reply.and_then(|reply| self.claim(reply, board));
         let Grade { verdict, mut reason } = board.grade(best, claim);
         let kind = Some(board.kind());
         unit.tally.of(kind).count_verdict(verdict);
@@ -87,6 +85,43 @@ impl GradeRows {
             _ => unit.problem(|| format!("{at}: {}: {reason}", verdict.name())),
         }
         Graded { kind, verdict: verdict.name(), expected: best.answer(), reason }
+    }
+
+    #[inline(always)]
+    fn claim(&self, mut reply: Reply<'_>, board: &Board) -> Result<Claim, Grade> {
+        let has_names = self.named.contains(&true);
+        if has_names {
+            for (text, seen) in reply.0.iter().zip(&self.seen) {
+                if text.is_some() && !seen.load(Ordering::Relaxed) {
+                    seen.store(true, Ordering::Relaxed);
+                }
+            }
+            if self.extracts {
+                reply.keep_only(self.named);
+            }
+            reply.let_named_speak(self.named);
+        }
+        if reply.is_absent() {
+            let counted = (0..2).filter(|&field| self.named[field] || !has_names);
+            let names = Vec::from_iter(counted.map(|field| &*self.fields[field])).join(" or ");
+            return Err(Grade::missing(format!("the record has nothing in {names}")));
+        }
+        reply.claim(board, self.convention, self.extracts)
+    }
+
+    /// Warns of each named field that no reply had. `others` are the fields that they do have.
+    pub fn tell_of_unseen_fields(&self, context: &Context, others: &str) {
+        let counts = context.summary().counts();
+        for (field, name) in self.fields.iter().enumerate() {
+            if self.named[field]
+                && !self.seen[field].load(Ordering::Relaxed)
+                && counts.total() > counts.invalid
+            {
+                context
+                    .log
+                    .warn(format!("no record has anything in {name} (their fields are: {others})"));
+            }
+        }
     }
 
     /// `kept` gives the value of each kept field.
@@ -123,7 +158,7 @@ impl Graded<'_> {
 pub fn reply_of<'a>(record: &Record<'a>, first_field: usize) -> Reply<'a> {
     let text = |field| {
         let value = record.fields.extra(first_field + field);
-        (!value.is_null()).then(|| value.text())
+        (!value.is_null()).then(|| value.prose())
     };
     Reply([text(0), text(1), text(2)])
 }
@@ -145,7 +180,7 @@ pub trait Join: Send + Sync + 'static {
 }
 
 pub struct Grader {
-    pub rows: GradeRows,
+    pub rows: Arc<GradeRows>,
     pub join: Arc<dyn Join>,
 }
 

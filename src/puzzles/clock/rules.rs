@@ -44,8 +44,8 @@ pub fn weights_of(proof: &str) -> Vec<u8> {
 impl Rules for Clock<'_> {
     fn read_answer(&self, text: &str) -> Option<String> {
         let lower = text.to_ascii_lowercase();
-        let number =
-            lower.strip_suffix("presses").or(lower.strip_suffix("press")).unwrap_or(&lower);
+        let units = ["presses", "press", "moves", "move", "clicks", "click"];
+        let number = units.iter().find_map(|unit| lower.strip_suffix(unit)).unwrap_or(&lower);
         match whole_number(number)? {
             // Judges ask for this.
             -1 => Some(IMPOSSIBLE.into()),

@@ -63,11 +63,12 @@ impl Answer {
         }
         match rules.read_answer(text.strip_suffix('.').map_or(text, unquoted)) {
             Some(answer) => Self::Read(answer),
-            None => Self::Unreadable(format!(
-                "'{}' cannot be read as an answer",
-                excerpt(text.as_bytes())
-            )),
+            None => Self::unreadable(text),
         }
+    }
+
+    pub fn unreadable(text: &str) -> Self {
+        Self::Unreadable(format!("'{}' cannot be read as an answer", excerpt(text.as_bytes())))
     }
 }
 

@@ -138,9 +138,14 @@ impl<'a> Table<'a> {
 }
 
 /// The words of `text`, which may be set apart as in `1, 2`, `1 -> 2` or `["1", "2"]`.
-fn words_of(text: &str) -> Option<Vec<String>> {
+/// An arrow that is in some name sets nothing apart.
+fn words_of(text: &str, board: Onet<'_>) -> Option<Vec<String>> {
     let text = text.replace("->", " ").replace('\u{FE0F}', "");
-    let words = text.split(|c: char| c.is_whitespace() || ",/→[]'\"".contains(c));
+    let is_arrow_a_name =
+        (0..board.grid.len()).any(|cell| board.grid.view().word(cell).contains('→'));
+    let is_gap =
+        |c: char| c.is_whitespace() || ",/[]'\"".contains(c) || c == '→' && !is_arrow_a_name;
+    let words = text.split(is_gap);
     words
         .filter(|word| !word.is_empty())
         .map(|word| read_word(word).ok().map(String::from))
@@ -158,7 +163,7 @@ impl Rules for Onet<'_> {
             .into_iter()
             .filter(|cell| is_tile(cell))
             .collect();
-        let mut words = words_of(text).filter(|words| !words.is_empty() || text == "[]")?;
+        let mut words = words_of(text, *self).filter(|words| !words.is_empty() || text == "[]")?;
         if let [run] = &words[..]
             && names.iter().all(|name| name.graphemes(true).count() == 1)
         {
@@ -202,7 +207,7 @@ impl Rules for Onet<'_> {
     fn check_proof(&self, proof: &str, base: Base) -> Result<(), Flaw> {
         let whole = Table::new(*self, base);
         let mut stuck = Table::new(*self, base);
-        let words = words_of(proof).filter(|words| words.len() == whole.cells.len());
+        let words = words_of(proof, *self).filter(|words| words.len() == whole.cells.len());
         for (cell, word) in
             stuck.cells.iter_mut().zip(words.ok_or("it is not a board of the same size")?)
         {

@@ -92,7 +92,7 @@ impl Game {
         let Move::Remove { from, bend, to } = step.clone()? else {
             return Err("a path is [r,c, r,c], or [r,c, r,c, r,c] with a bend".into());
         };
-        let path = [from, bend.unwrap_or(from), to];
+        let mut path = [from, bend.unwrap_or(from), to];
         let (rows, cols) = (self.grid.rows(), self.grid.cols());
         if let Some(at) = path.iter().find(|at| at.0 >= rows || at.1 >= cols) {
             return Err(self.base.outside(*at, (rows, cols)));
@@ -104,6 +104,12 @@ impl Game {
         let letter = self.grid.at(from);
         if from == to || self.grid.at(to) != letter {
             return Err(format!("{} and {} are not a pair", self.name_of(from), self.name_of(to)));
+        }
+        if bend.is_none() && from.0 != to.0 && from.1 != to.1 {
+            // A move that is given by its two tiles takes whichever corner is free.
+            let paths = [(from.0, to.1), (to.0, from.1)].map(|corner| [from, corner, to]);
+            path =
+                paths.into_iter().find(|&path| self.obstacle(path).is_none()).unwrap_or(paths[0]);
         }
         if let Some([a, b]) = path.array_windows().find(|[a, b]| a.0 != b.0 && a.1 != b.1) {
             let [a, b] = [a, b].map(|&at| self.base.place(at));

@@ -3,7 +3,6 @@
 use std::fmt::Display;
 
 use crate::read::formats::csv::quotes::Quotes;
-use crate::report::failure::Failure;
 use crate::report::words::Flaw;
 
 pub const MAX_RECORD: usize = 16 << 20;
@@ -75,10 +74,6 @@ pub struct Lost {
 impl Lost {
     pub fn at(line: u64, cause: impl Into<Flaw>) -> Self {
         Self { line: Some(line), cause: cause.into() }
-    }
-
-    pub fn of_input(self, name: &str) -> Failure {
-        Failure::Unreadable { name: name.into(), line: self.line, cause: self.cause }
     }
 }
 

@@ -16,6 +16,16 @@ use crate::read::fast::stencil::{BoardReader, Spot};
 const FORMS: [Form; 5] = [Form::Absent, Form::Text, Form::Doubled, Form::Digits, Form::Json];
 const HEADER: usize = 5;
 
+/// Adds the value that `spell` appends.
+#[inline(always)]
+pub fn push_value(record: &mut Vec<u8>, spell: impl FnOnce(&mut Vec<u8>) -> Form) {
+    let header = record.len();
+    record.extend_from_slice(&[0; HEADER]);
+    record[header] = spell(record) as u8;
+    let length = (record.len() - header - HEADER) as u32;
+    record[header + 1..header + HEADER].copy_from_slice(&length.to_le_bytes());
+}
+
 /// A record for each of so many rows. Each speller appends a row's value for one field.
 pub fn chunk(
     rows: usize,
@@ -30,11 +40,7 @@ pub fn chunk(
         }
         let start = buffer.len() as u32;
         for spell in spellers {
-            let header = buffer.len();
-            buffer.extend_from_slice(&[0; HEADER]);
-            buffer[header] = spell(row, buffer) as u8;
-            let length = (buffer.len() - header - HEADER) as u32;
-            buffer[header + 1..header + HEADER].copy_from_slice(&length.to_le_bytes());
+            push_value(buffer, |out| spell(row, out));
         }
         // An empty span would stand for a record that is too long.
         buffer.push(b'\n');

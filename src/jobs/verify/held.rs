@@ -1,0 +1,129 @@
+//! Many boards in little memory, by id: their texts end to end, and a hash table of their places.
+
+use std::hash::{BuildHasher, RandomState};
+use std::sync::atomic::AtomicBool;
+
+use hashbrown::HashTable;
+
+use crate::notation::board::{Hints, parse_board};
+use crate::notation::cells::Notation;
+use crate::notation::error::BoardError;
+use crate::notation::value::{Extent, Form, Value};
+use crate::puzzles::board::Board;
+use crate::puzzles::common::descriptor::Parameters;
+use crate::puzzles::list::Kind;
+use crate::read::formats::typed;
+
+/// The places of a board's values. Its kept fields follow.
+const ID: usize = 0;
+const BOARD: usize = 1;
+
+pub struct Entry {
+    /// Where its values start, as a typed record.
+    start: usize,
+    pub number: u64,
+    kind: Option<Kind>,
+    /// `None` if its text is not a board, but why there is none.
+    parameters: Option<Parameters>,
+    pub is_answered: AtomicBool,
+}
+
+/// Boards in the order of their files.
+#[derive(Default)]
+pub struct BoardList {
+    values: Vec<u8>,
+    pub entries: Vec<Entry>,
+}
+
+impl BoardList {
+    pub fn push<'a>(
+        &mut self,
+        id: &str,
+        number: u64,
+        board: Result<&Board, BoardError>,
+        kept: impl Iterator<Item = Value<'a>>,
+    ) {
+        let (kind, parameters, text) = match board {
+            Ok(board) => (Some(board.kind()), Some(board.parameters()), board.to_string()),
+            Err(error) => (error.kind, None, error.cause),
+        };
+        self.entries.push(Entry {
+            start: self.values.len(),
+            number,
+            kind,
+            parameters,
+            is_answered: false.into(),
+        });
+        for text in [id, &text] {
+            self.push_value(Value::of_text(text));
+        }
+        for value in kept {
+            self.push_value(value);
+        }
+    }
+
+    fn push_value(&mut self, value: Value<'_>) {
+        typed::push_value(&mut self.values, |out| {
+            out.extend_from_slice(value.bytes);
+            value.form
+        });
+    }
+
+    fn record(&self, index: usize) -> &[u8] {
+        let end = self.entries.get(index + 1).map_or(self.values.len(), |next| next.start);
+        &self.values[self.entries[index].start..end]
+    }
+
+    fn value(&self, index: usize, place: usize) -> Value<'_> {
+        let record = self.record(index);
+        let absent = Extent::new(0..0, Form::Absent);
+        typed::values(record, 0..record.len()).nth(place).unwrap_or(absent).value(record)
+    }
+
+    pub fn id(&self, index: usize) -> &str {
+        str::from_utf8(self.value(index, ID).bytes).unwrap_or_default()
+    }
+
+    pub fn kept(&self, index: usize, field: usize) -> Value<'_> {
+        self.value(index, BOARD + 1 + field)
+    }
+
+    pub fn board(&self, index: usize) -> Result<Board, BoardError> {
+        let Entry { kind, parameters, .. } = self.entries[index];
+        let text = self.value(index, BOARD);
+        let parameters = parameters.ok_or_else(|| BoardError::new(kind, text.text()))?;
+        parse_board(text, Notation::new(kind, None), &Hints { parameters, ..Hints::default() })
+    }
+
+    /// Whether its board at `index` is that of `other` at `other_index`.
+    pub fn has_board_of(&self, index: usize, other: &Self, other_index: usize) -> bool {
+        let (ours, theirs) = (&self.entries[index], &other.entries[other_index]);
+        (ours.kind, ours.parameters) == (theirs.kind, theirs.parameters)
+            && self.value(index, BOARD).bytes == other.value(other_index, BOARD).bytes
+    }
+}
+
+/// One board for each id.
+#[derive(Default)]
+pub struct HeldBoards {
+    pub list: BoardList,
+    indices: HashTable<usize>,
+    hasher: RandomState,
+}
+
+impl HeldBoards {
+    pub fn find(&self, id: &str) -> Option<usize> {
+        self.indices.find(self.hasher.hash_one(id), |&index| self.list.id(index) == id).copied()
+    }
+
+    /// Copies a board whose id is new.
+    pub fn insert(&mut self, from: &BoardList, index: usize) {
+        let Self { list, indices, hasher } = self;
+        let start = list.values.len();
+        list.entries.push(Entry { start, is_answered: false.into(), ..from.entries[index] });
+        list.values.extend_from_slice(from.record(index));
+        let hash_of = |&index: &usize| hasher.hash_one(list.id(index));
+        let index = list.entries.len() - 1;
+        indices.insert_unique(hash_of(&index), index, hash_of);
+    }
+}
