@@ -62,8 +62,8 @@ fn heads_have_their_layouts() {
         (Text, b"[\"AABB\",\"ABAB\"]", Ended, "--input-format json"),
         (Text, b"{\"id\":[1],\"board\":[\"AA\"]}", Ended, "Wrapped(Columns)"),
         (Text, b"{\"id\":[1],\"board\":[\"AA\"]}", Paused, "NeedsMore"),
-        (Text, b"{\"states\":2,\"a\":[\"01/10\"]}", Ended, "\"a\", Shared { states: Some(2)"),
-        (Text, b"{\"a\":[\"01/10\"],\"b\":[\"11/10\"]}", Ended, "--records"),
+        (Text, b"{\"states\":2,\"a\":[\"011/110\"]}", Ended, "\"a\", Shared { states: Some(2)"),
+        (Text, b"{\"a\":[\"011/110\"],\"b\":[\"111/110\"]}", Ended, "--records"),
     ];
     for (layer, bytes, end, expected) in cases {
         let head = Head { layer, bytes: bytes.into(), end, ..Head::default() };
@@ -81,7 +81,7 @@ fn the_flag_that_a_refusal_names_settles_it() {
         ("0330\n3223\n", |options| options.format = Some(InputFormat::Blocks), "Grids"),
         ("[\"AABB\",\"ABAB\"]", |options| options.format = Some(InputFormat::Json), "Elements"),
         (
-            "{\"a\":[\"01/10\"],\"b\":[\"11/10\"]}",
+            "{\"a\":[\"011/110\"],\"b\":[\"111/110\"]}",
             |options| options.records = Some("b".into()),
             "\"b\"",
         ),
