@@ -111,6 +111,24 @@ pub struct ReadFlags {
     /// Onet: paths must stay on the board
     #[arg(long, hide_short_help = true)]
     inside: bool,
+    /// The cells of tile boards that mean empty, such as --empty=-1,null; 0 is then a tile unless listed
+    #[arg(
+        long,
+        value_name = "LIST",
+        value_delimiter = ',',
+        allow_hyphen_values = true,
+        hide_short_help = true
+    )]
+    empty: Vec<String>,
+    /// The cells of tile boards that mean a wall, such as X
+    #[arg(
+        long,
+        value_name = "LIST",
+        value_delimiter = ',',
+        allow_hyphen_values = true,
+        hide_short_help = true
+    )]
+    wall: Vec<String>,
 }
 
 #[derive(Args)]
@@ -188,6 +206,8 @@ impl InputFlags {
         options.cells = flags.cells;
         options.puzzle = flags.puzzle;
         options.inside = flags.inside;
+        options.empty = flags.empty;
+        options.wall = flags.wall;
         inputs
     }
 }

@@ -64,7 +64,7 @@ pub trait Handler: Send + Sync + 'static {
     }
 
     /// Work on a whole part that need not be done in order.
-    fn finish(&self, _part: &mut Self::Part, _stored: StoredColumns, _signs: Signs) {}
+    fn finish(&self, _part: &mut Self::Part, _stored: StoredColumns, _signs: &Signs) {}
 }
 
 /// Gives `consume` each part in order.
@@ -115,7 +115,7 @@ fn work<H: Handler>(
     let Worker { mut part, signs, .. } = worker;
     let first = batch.records.start;
     let stored = StoredColumns { columns: &batch.group.chunk.stored, rows: first..first + taken };
-    handler.finish(&mut part, stored, signs);
+    handler.finish(&mut part, stored, &signs);
 
     let bytes = batch.split_front(taken).bytes;
     let done = Done { part, signs, input: batch.group.name.clone(), bytes };
@@ -152,7 +152,7 @@ impl<H: Handler> Visitor for Worker<'_, H> {
         if let Ok(board) = record.board
             && self.handler.uses_board(record, at)
         {
-            self.signs.add_board(board);
+            self.signs.add_record(record, board, at);
         }
         self.handler.handle(record, at, &mut self.solver, &mut self.part);
         self.has_room()
@@ -165,7 +165,7 @@ impl<H: Handler> Visitor for Worker<'_, H> {
     fn series(&mut self, series: &Series<'_>, at: Locations<'_>) -> (usize, ControlFlow<()>) {
         let taken = self.handler.handle_series(series, at, &mut self.solver, &mut self.part);
         if taken > 0 {
-            self.signs.add_stack(series.model, &self.solver);
+            self.signs.add_stack(series, at, &self.solver);
         }
         (taken, self.has_room())
     }

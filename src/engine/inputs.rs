@@ -54,6 +54,14 @@ impl Inputs {
         wanted: &dyn Fn(&Path) -> bool,
     ) -> Result<Vec<Source>, Failure> {
         self.options.check_for_files()?;
+        if let Some(kind) = self.options.puzzle.filter(|kind| !kind.descriptor().has_states)
+            && self.options.cells.is_some()
+        {
+            let warning = format!(
+                "--cells does not apply to {kind} boards; name their cells with --empty and --wall"
+            );
+            context.log.warn_once("--cells", warning);
+        }
         let sources = match (&self.board, &self.paths[..]) {
             (Some(board), []) => vec![Source::Board(board.clone())],
             (Some(_), _) => {

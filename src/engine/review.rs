@@ -1,40 +1,59 @@
-//! Warns of what only an input's boards together can show: that they have fewer states than they
-//! were read with.
+//! Warns of what may have been misread: the readers' doubts, and boards that seem to have fewer
+//! states than they were read with.
 
 use std::sync::Arc;
 
 use super::context::Context;
 use super::tally::Tally;
 use crate::puzzles::board::Board;
-use crate::puzzles::common::states::StatesEvidence;
+use crate::puzzles::common::states::{StatesEvidence, looks_like_lights};
 use crate::puzzles::solver::Solver;
+use crate::read::doubts::Doubt;
+use crate::read::record::{Location, Locations, Record, Series};
 
-/// What some boards of one input have shown.
-#[derive(Clone, Copy, Default)]
-pub struct Signs(StatesEvidence);
+/// What some records of one input have shown.
+#[derive(Default)]
+pub struct Signs {
+    evidence: StatesEvidence,
+    /// The place of the first board that alone looks like lights.
+    lights: Option<String>,
+    doubts: Vec<Doubt>,
+}
 
 impl Signs {
     #[inline(always)]
-    pub fn add_board(&mut self, board: &Board) {
-        if let Some(evidence) = board.states_evidence() {
-            self.0 += evidence;
+    pub fn add_record(&mut self, record: &Record<'_>, board: &Board, at: Location<'_>) {
+        for (topic, doubt) in record.doubts {
+            self.doubts.push((topic, format!("{at}: {doubt}")));
+        }
+        let Some(evidence) = board.states_evidence() else { return };
+        self.evidence += evidence;
+        if evidence.has_binary() && self.lights.is_none() && looks_like_lights(board.cells()) {
+            self.lights = Some(at.to_string());
         }
     }
 
-    /// Adds the stack of boards like `model` that `solver` has just solved.
-    pub fn add_stack(&mut self, model: &Board, solver: &Solver) {
-        if model.states_evidence().is_some() {
-            self.0 += solver.stack_answers().evidence;
+    /// Adds the first boards of a series, which `solver` has just solved.
+    pub fn add_stack(&mut self, series: &Series<'_>, at: Locations<'_>, solver: &Solver) {
+        if series.model.states_evidence().is_none() {
+            return;
+        }
+        let answers = solver.stack_answers();
+        self.evidence += answers.evidence;
+        if answers.evidence.has_binary() && self.lights.is_none() {
+            let first =
+                (0..answers.len).find(|&board| looks_like_lights(series.stack.cells(board)));
+            self.lights = first.map(|board| at.of(board).to_string());
         }
     }
 
-    /// State files keep them, because a later run does not look at those boards again.
-    pub fn store_in(self, tally: &mut Tally) {
-        tally.evidence += self.0;
+    /// State files keep the counts, because a later run does not look at those boards again.
+    pub fn store_in(&self, tally: &mut Tally) {
+        tally.evidence += self.evidence;
     }
 
     fn stored_in(tally: &Tally) -> Self {
-        Self(tally.stored_evidence())
+        Self { evidence: tally.stored_evidence(), ..Self::default() }
     }
 }
 
@@ -57,7 +76,11 @@ impl<'a> Review<'a> {
             self.end_input();
         }
         self.input = Some(input);
-        self.signs.0 += signs.0;
+        self.signs.evidence += signs.evidence;
+        self.signs.lights = self.signs.lights.take().or(signs.lights);
+        for (topic, doubt) in signs.doubts {
+            self.context.log.warn_once(topic, doubt);
+        }
     }
 
     pub fn end_input(&mut self) {
@@ -72,8 +95,17 @@ pub fn review_skipped(context: &Context, name: &str, tally: &Tally) {
     warn(context, name, Signs::stored_in(tally));
 }
 
-fn warn(context: &Context, name: &str, Signs(evidence): Signs) {
-    let Some(states) = evidence.likely_states() else { return };
+fn warn(context: &Context, name: &str, signs: Signs) {
+    let Some(states) = signs.evidence.likely_states() else {
+        if let Some(place) = signs.lights {
+            let doubt = format!(
+                "{place}: read with the default of 4 states, but no hand is above 1; if the board has 2 \
+                 states its answer is wrong, so give --states 2 (or --states 4)"
+            );
+            context.log.warn_once("lights", doubt);
+        }
+        return;
+    };
     context.log.warn(format!(
         "{name}: read with the default of 4 states, but no hand is above {}; if the boards have \
          {states} states the answers are wrong, so give --states {states} (or --states 4)",

@@ -78,7 +78,7 @@ impl<W: RowWriter> Handler for W {
         self.write_series(series, at, solver, unit)
     }
 
-    fn finish(&self, unit: &mut UnitOutput, stored: StoredColumns, signs: Signs) {
+    fn finish(&self, unit: &mut UnitOutput, stored: StoredColumns, signs: &Signs) {
         signs.store_in(&mut unit.tally);
         self.delivery().pack(unit, stored);
     }

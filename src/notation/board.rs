@@ -13,7 +13,7 @@ use super::value::Value;
 use crate::puzzles::board::Board;
 use crate::puzzles::common::descriptor::Parameters;
 use crate::puzzles::common::grid::Grid;
-use crate::puzzles::common::states::{DEFAULT_STATES, check_states};
+use crate::puzzles::common::states::check_states;
 use crate::puzzles::list::Kind;
 use crate::report::words::{Flaw, counted};
 use crate::vector::dispatch::dispatch;
@@ -24,6 +24,8 @@ pub struct Hints {
     /// The record's own size fields, or the size of grids, which must agree with the board.
     pub rows: Option<usize>,
     pub cols: Option<usize>,
+    /// The record's fields of those names. They may be pixels, so they only cut a board that they fit.
+    pub height_and_width: Option<(usize, usize)>,
     /// `--size`, which only cuts flat boards.
     pub size: Option<(usize, usize)>,
     pub parameters: Parameters,
@@ -42,7 +44,11 @@ pub fn finish<S: Simd>(
     hints: &Hints,
 ) -> Result<(), Flaw> {
     if spelled.flat {
-        cut_rows(board.grid_mut(), spelled.kind, hints.rows.zip(hints.cols).or(hints.size))?;
+        let fits =
+            |&(rows, cols): &(usize, usize)| rows.checked_mul(cols) == Some(board.grid().len());
+        let size =
+            hints.rows.zip(hints.cols).or(hints.height_and_width.filter(fits)).or(hints.size);
+        cut_rows(board.grid_mut(), spelled.kind, size)?;
     }
     let (rows, cols) = (board.rows(), board.cols());
     if hints.rows.unwrap_or(rows) != rows || hints.cols.unwrap_or(cols) != cols {
@@ -52,7 +58,8 @@ pub fn finish<S: Simd>(
         let source = if is_flag { "the size is given as" } else { "the size fields say" };
         return Err(format!("{source} {said_rows}x{said_cols}, but the board is {rows}x{cols}"));
     }
-    board.check(simd, spelled.kind, hints.parameters)
+    let states = hints.parameters.states.or(spelled.is_boolean.then_some(2));
+    board.check(simd, spelled.kind, Parameters { states, ..hints.parameters })
 }
 
 fn cut_rows(grid: &mut Grid, kind: Kind, size: Option<(usize, usize)>) -> Result<(), Flaw> {
@@ -127,7 +134,7 @@ pub fn finish_anywhere(
 
 impl Board {
     /// Reads a board in any spelling that the command line takes. `states` applies to a clock
-    /// board; [`str::parse`] uses 4.
+    /// board; [`str::parse`] uses 4, or 2 for `true` and `false`.
     ///
     /// ```
     /// let lights_out = puzzlekey::Board::parse("[[1, 1, 1], [1, 1, 1], [1, 1, 1]]", 2)?;
@@ -175,7 +182,7 @@ impl Board {
         let mut board = Self::blank();
         reader.store(true, board.grid_mut());
         board.grid_mut().recut(rows, cols);
-        board.completed(Spelled { kind, flat: false }, states)
+        board.completed(Spelled { kind, flat: false, is_boolean: false, zeros: 0 }, states)
     }
 
     fn completed(mut self, spelled: Spelled, states: u8) -> Result<Self, BoardError> {
@@ -196,6 +203,6 @@ impl FromStr for Board {
     type Err = BoardError;
 
     fn from_str(text: &str) -> Result<Self, BoardError> {
-        Self::parse(text, DEFAULT_STATES)
+        parse_board(Value::of_text(text), Notation::default(), &Hints::default())
     }
 }

@@ -2,6 +2,7 @@
 
 use unicode_segmentation::UnicodeSegmentation;
 
+use super::marks::Marks;
 use super::symbols::{EMOJI_SELECTOR, Symbols};
 use crate::puzzles::common::grid::Grid;
 use crate::puzzles::common::names::{Words, read_word};
@@ -19,13 +20,14 @@ pub struct Notation {
     /// Without one, the cells tell the puzzle.
     pub kind: Option<Kind>,
     pub symbols: Option<Symbols>,
+    pub marks: Option<Marks>,
 }
 
 impl Notation {
     /// Symbols stand for hands, so they imply a puzzle that has those.
     pub fn new(kind: Option<Kind>, symbols: Option<Symbols>) -> Self {
         let implied = symbols.and(Kind::of_cell(b'0'));
-        Self { kind: kind.or(implied), symbols }
+        Self { kind: kind.or(implied), symbols, marks: None }
     }
 
     pub fn has_words(self) -> bool {
@@ -36,7 +38,11 @@ impl Notation {
     pub fn of_record(self, stated: Option<Kind>) -> Self {
         let kind = stated.or(self.kind);
         let has_hands = kind.is_some_and(|kind| kind.descriptor().has_states);
-        Self { kind, symbols: if has_hands { self.symbols } else { None } }
+        Self {
+            kind,
+            symbols: self.symbols.filter(|_| has_hands),
+            marks: self.marks.filter(|_| !has_hands),
+        }
     }
 }
 
@@ -45,6 +51,10 @@ pub struct Cells {
     /// Only for a puzzle whose cells are words.
     words: Option<Words>,
     symbols: Option<Symbols>,
+    marks: Option<Marks>,
+    /// How many cells were `true` or `false`, and how many a `0` that was taken for empty.
+    pub booleans: usize,
+    pub zeros: usize,
     /// The puzzle that the cells so far belong to.
     pub kind: Option<Kind>,
     cells: Vec<u8>,
@@ -54,10 +64,16 @@ pub struct Cells {
 
 impl Cells {
     pub fn new(notation: Notation) -> Self {
+        let Notation { symbols, marks, .. } = notation.of_record(None);
         if notation.has_words() {
-            return Self { words: Some(Words::default()), kind: notation.kind, ..Self::default() };
+            return Self {
+                words: Some(Words::default()),
+                kind: notation.kind,
+                marks,
+                ..Self::default()
+            };
         }
-        Self { symbols: notation.of_record(None).symbols, ..Self::default() }
+        Self { symbols, marks, ..Self::default() }
     }
 
     /// Adds a run of cells (`0330`), or cells set apart by spaces or commas (`0 3 3 0`).
@@ -69,7 +85,9 @@ impl Cells {
             return self.push_run(text);
         }
         for between_commas in text.split(|&byte| byte == b',').map(<[u8]>::trim_ascii) {
-            if between_commas.is_empty() {
+            if between_commas.is_empty() && self.mark(b"").is_some() {
+                self.push_word(b"")?;
+            } else if between_commas.is_empty() {
                 return Err("a cell is missing beside a comma".into());
             }
             let mut words = between_commas.split(is_gap).filter(|word| !word.is_empty());
@@ -80,6 +98,17 @@ impl Cells {
 
     /// Adds a word that stands for one cell: a character, or a whole number such as `3.0`.
     pub fn push_word(&mut self, word: &[u8]) -> Result<(), Flaw> {
+        if let Some(cell) = self.mark(word) {
+            return if self.has_words() {
+                self.push_name(&char::from(cell).to_string())
+            } else {
+                self.push(&[cell])
+            };
+        }
+        if let Some(hand) = self.boolean(word) {
+            self.booleans += 1;
+            return self.push(&[hand]);
+        }
         match word {
             b"..." => Err(ELIDED.into()),
             _ if self.has_words() => {
@@ -103,10 +132,13 @@ impl Cells {
 
     /// Adds a cell for each character.
     fn push_run(&mut self, text: &[u8]) -> Result<(), Flaw> {
-        if self.has_words() {
+        if self.has_words() || self.marks.is_some() && text.len() > 1 {
             // A flag or a toned hand is one character, of several code points.
             let text = String::from_utf8_lossy(text).replace(EMOJI_SELECTOR, "");
-            return text.graphemes(true).try_for_each(|name| self.push_name(name));
+            return text.graphemes(true).try_for_each(|name| match name.as_bytes() {
+                cell if self.has_words() || self.mark(cell).is_some() => self.push_word(cell),
+                cell => self.push(cell),
+            });
         }
         let Some(symbols) = self.symbols else {
             return (0..text.len()).try_for_each(|at| self.push(&text[at..]));
@@ -128,8 +160,30 @@ impl Cells {
         if self.cells.len() == MOST_CELLS {
             return Err(kind.descriptor().too_large("has millions of cells"));
         }
-        self.cells.push(words.push(&read_word(word)?));
+        let cell = read_word(word, self.marks.is_some_and(|marks| marks.has_zero_as_name))?;
+        self.zeros += usize::from(cell == "." && word != ".");
+        self.cells.push(words.push(&cell));
         Ok(())
+    }
+
+    /// The cell that `--empty` or `--wall` makes of `word`.
+    fn mark(&self, word: &[u8]) -> Option<u8> {
+        self.marks.as_ref()?.cell_of(str::from_utf8(word).ok()?, !self.has_words())
+    }
+
+    /// The hand that a truth value stands for.
+    fn boolean(&self, word: &[u8]) -> Option<u8> {
+        match word {
+            _ if self.has_words() || self.symbols.is_some() => None,
+            b"false" | b"False" => Some(b'0'),
+            b"true" | b"True" => Some(b'1'),
+            _ => None,
+        }
+    }
+
+    /// Whether `word` is one cell, though it may look like a row or like no value.
+    pub fn is_spelled_cell(&self, word: &[u8]) -> bool {
+        word.len() > 1 && self.mark(word).is_some() || self.boolean(word).is_some()
     }
 
     pub fn has_words(&self) -> bool {

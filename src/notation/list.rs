@@ -53,6 +53,7 @@ pub fn read(text: &[u8], is_bare_json: bool, cells: &mut Cells) -> Result<bool, 
             Some(Token::Bare(b"...")) if items == Some(Items::Lists) || cells.are_digits() => {
                 return Err(ELIDED.into());
             }
+            Some(Token::Bare(word)) if is_no_value(word, cells) => return Err(no_value(word)),
             Some(Token::Bare(word)) if is_one_cell(word, cells) => {
                 cells.push_word(word).map(|()| Items::Cells)?
             }
@@ -87,6 +88,7 @@ fn read_row(tokens: &mut Tokens<'_>, cells: &mut Cells) -> Result<(), Flaw> {
         match tokens.next()? {
             None | Some(Token::Close) => return Ok(()),
             Some(Token::Open) => return Err(too_deep()),
+            Some(Token::Bare(word)) if is_no_value(word, cells) => return Err(no_value(word)),
             Some(Token::Bare(word)) => cells.push_word(word)?,
             Some(Token::Quoted(word)) => cells.push_word(&word)?,
         }
@@ -97,7 +99,18 @@ fn too_deep() -> Flaw {
     "the lists are nested too deeply; the limit for a board is 2 levels".into()
 }
 
+fn is_no_value(word: &[u8], cells: &Cells) -> bool {
+    NOT_CELLS.iter().any(|other| other.as_bytes() == word) && !cells.is_spelled_cell(word)
+}
+
+fn no_value(word: &[u8]) -> Flaw {
+    format!("the board holds {} in place of a cell or a row", excerpt(word))
+}
+
 fn is_one_cell(word: &[u8], cells: &Cells) -> bool {
+    if cells.is_spelled_cell(word) {
+        return true;
+    }
     if cells.has_words() {
         return str::from_utf8(word).ok().and_then(whole_number).is_some();
     }
@@ -203,12 +216,6 @@ impl<'a> Tokens<'a> {
             }
             Some(b'"' | b'\'') if matches!(word, b"b" | b"u") => {}
             Some(b'=') => return Err("'=' is not a cell".into()),
-            _ if word.len() > 1 && NOT_CELLS.iter().any(|other| other.as_bytes() == word) => {
-                return Err(format!(
-                    "the board holds {} in place of a cell or a row",
-                    excerpt(word)
-                ));
-            }
             _ => return Ok(Some(word)),
         }
         Ok(None)

@@ -12,6 +12,7 @@ pub mod formula;
 pub mod items;
 pub mod json_text;
 pub mod list;
+pub mod marks;
 pub mod moves;
 pub mod spelling;
 pub mod steps;

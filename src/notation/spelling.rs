@@ -16,6 +16,10 @@ pub struct Spelled {
     pub kind: Kind,
     /// It has no row breaks, so the grid is one row that is still to be cut.
     pub flat: bool,
+    /// Its hands are `true` and `false`.
+    pub is_boolean: bool,
+    /// How many of its empty cells are written `0`.
+    pub zeros: u32,
 }
 
 pub fn parse(value: Value<'_>, notation: Notation, grid: &mut Grid) -> Result<Spelled, BoardError> {
@@ -33,8 +37,10 @@ pub fn parse(value: Value<'_>, notation: Notation, grid: &mut Grid) -> Result<Sp
     };
     match (flat, cells.kind) {
         (Ok(flat), Some(kind)) if !cells.is_empty() => {
+            let spelled =
+                Spelled { kind, flat, is_boolean: cells.booleans > 0, zeros: cells.zeros as u32 };
             cells.store(flat, grid);
-            Ok(Spelled { kind, flat })
+            Ok(spelled)
         }
         (Ok(_), kind) => Err(BoardError::new(kind, "the board is empty")),
         (Err(cause), kind) => Err(BoardError::new(kind, cause)),

@@ -77,6 +77,9 @@ impl<'a> Fields<'a> {
         }
         if self.slots.has_sizes {
             (hints.rows, hints.cols) = self.sizes(spelled)?;
+            let side = |slot| self.get(slot).count().ok().flatten();
+            hints.height_and_width =
+                if spelled.flat { side(slot::HEIGHT).zip(side(slot::WIDTH)) } else { None };
         }
         Ok(())
     }

@@ -8,6 +8,7 @@ use fearless_simd::{Level, Simd};
 
 use super::cut::chunk::Chunk;
 use super::cut::span::Span;
+use super::doubts::Doubts;
 use super::reader::Reader;
 use super::record::{Locations, Visitor};
 use super::schema::Schema;
@@ -35,6 +36,7 @@ impl Group {
     ) -> usize {
         let mut reader =
             self.readers.take().unwrap_or_else(|| Box::new(Reader::new(self.schema.clone())));
+        reader.doubts = Doubts::new(self.schema.may_lack_ids);
         let spans = &self.chunk.spans[records];
         let taken = dispatch!(Level::new(), simd => self.visit_each(simd, spans, first_number, &mut reader, visitor));
         self.readers.put(reader);

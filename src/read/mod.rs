@@ -7,6 +7,7 @@
 
 pub mod cut;
 pub mod dialect;
+pub mod doubts;
 pub mod fast;
 pub mod fields;
 pub mod formats;

@@ -6,6 +6,7 @@ use super::sniff::charset::encoding_named;
 use crate::notation::board::{Hints, parse_board};
 use crate::notation::cells::Notation;
 use crate::notation::error::BoardError;
+use crate::notation::marks::Marks;
 use crate::notation::symbols::Symbols;
 use crate::notation::value::Value;
 use crate::puzzles::board::Board;
@@ -83,6 +84,12 @@ pub struct ReadOptions {
     /// Onet's paths must stay on the board.
     #[serde(skip_serializing_if = "std::ops::Not::not")]
     pub inside: bool,
+    /// The cells of tile boards that mean empty, beside `.`. With any, `0` is a tile unless it is listed.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub empty: Vec<String>,
+    /// The cells of tile boards that mean a wall, beside `*`.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub wall: Vec<String>,
 }
 
 impl ReadOptions {
@@ -101,6 +108,7 @@ impl ReadOptions {
             let cause = "--escape must be an ASCII character that is no delimiter, line break or part of a board";
             return Err(Failure::Options(cause.into()));
         }
+        Marks::new(&self.empty, &self.wall).map_err(Failure::Options)?;
         let symbols =
             self.cells.as_deref().map(Symbols::new).transpose().map_err(Failure::Options)?;
         if let Some((symbols, states)) = symbols.zip(self.states)
@@ -120,18 +128,21 @@ impl ReadOptions {
     }
 
     pub(crate) fn notation(&self) -> Notation {
-        Notation::new(self.puzzle, self.cells.as_deref().and_then(|cells| Symbols::new(cells).ok()))
+        let symbols = self.cells.as_deref().and_then(|cells| Symbols::new(cells).ok());
+        let marks = Marks::new(&self.empty, &self.wall).ok().flatten();
+        Notation { marks, ..Notation::new(self.puzzle, symbols) }
     }
 
     /// What the options say of every board.
     pub(crate) fn hints(&self) -> Hints {
-        let Notation { kind, symbols } = self.notation();
+        let Notation { kind, symbols, .. } = self.notation();
         let states = symbols.map(|symbols| symbols.states()).or(self.states);
         let grid_size = if self.format == Some(InputFormat::Blocks) { self.size } else { None };
         let (rows, cols) = grid_size.unzip();
         Hints {
             rows,
             cols,
+            height_and_width: None,
             size: self.size,
             parameters: Parameters { states, is_inside: self.inside },
             kind,

@@ -6,6 +6,7 @@ use fearless_simd::{Level, Simd};
 
 use super::cut::span::{MAX_RECORD, PADDING, Span};
 use super::dialect::{Syntax, Table};
+use super::doubts::{Doubt, Doubts};
 use super::fast::path::FastPath;
 use super::fields::Fields;
 use super::formats::csv::quotes::needs_escape;
@@ -28,6 +29,8 @@ pub struct Reader {
     pub(crate) level: Level,
     schema: Arc<Schema>,
     fast: FastPath,
+    pub doubts: Doubts,
+    raised: Vec<Doubt>,
     board: Board,
     extents: Vec<Extent>,
     stack: Stack,
@@ -51,6 +54,8 @@ impl Reader {
             fast: FastPath::new(&schema),
             slots: schema.slots.clone(),
             schema,
+            doubts: Doubts::default(),
+            raised: Vec::new(),
             board: Board::blank(),
             extents: Vec::new(),
             stack: Stack::default(),
@@ -78,6 +83,9 @@ impl Reader {
         let spelled =
             self.fast.read(simd, buffer, span.range(), &mut self.extents, self.board.grid_mut())?;
         let fields = Fields { buffer, extents: &self.extents, slots: self.fast.slots() };
+        if self.doubts.are_due(fields, spelled.kind) {
+            return None;
+        }
         let mut hints = self.schema.hints;
         fields.add_hints(&mut hints, spelled).ok()?;
         board::finish(simd, &mut self.board, spelled, &hints).ok()?;
@@ -88,6 +96,7 @@ impl Reader {
             is_sound: true,
             is_header: false,
             lacks_escape: false,
+            doubts: &[],
         })
     }
 
@@ -105,6 +114,13 @@ impl Reader {
         let width = self.extents.len();
         self.series_extents.resize(width * Stack::CAPACITY, Extent::default());
         dispatch!(self.level, simd => self.fast.read_series(simd, buffer, spans, (&self.extents, self.board.grid().size()), &mut self.series_extents, &mut self.stack));
+        if self.doubts.watches_ids() {
+            let slots = self.fast.slots();
+            let mut records = self.series_extents.chunks_exact(width).take(self.stack.len);
+            let doubtful = records
+                .position(|extents| self.doubts.is_id_due(Fields { buffer, extents, slots }));
+            self.stack.len = doubtful.unwrap_or(self.stack.len);
+        }
         let extents = &self.series_extents[..width * self.stack.len];
         let fields = Fields { buffer, extents, slots: self.fast.slots() };
         Series { model: &self.board, stack: &self.stack, fields, width }
@@ -115,6 +131,7 @@ impl Reader {
         let record = &buffer[span.range()];
         self.extents.clear();
         self.members.clear();
+        self.raised.clear();
         let split = if span.is_too_long() {
             Err(format!("the record is longer than the limit of {} MiB", MAX_RECORD >> 20))
         } else {
@@ -136,7 +153,9 @@ impl Reader {
                 fields
                     .add_hints(&mut hints, spelled)
                     .map_err(|cause| BoardError::new(Some(spelled.kind), cause))?;
-                board::finish_anywhere(&mut self.board, spelled, &hints)
+                board::finish_anywhere(&mut self.board, spelled, &hints)?;
+                self.doubts.raise(fields, &self.board, spelled, &mut self.raised);
+                Ok(())
             });
         let new_field = self.schema.known.as_ref().and_then(|known| {
             let mut keys =
@@ -167,7 +186,7 @@ impl Reader {
             }
             _ => false,
         };
-        Record { fields, board, new_field, is_sound, is_header, lacks_escape }
+        Record { fields, board, new_field, is_sound, is_header, lacks_escape, doubts: &self.raised }
     }
 
     /// Fills `extents` and `slots`, as far as the record can be read.

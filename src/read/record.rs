@@ -5,6 +5,7 @@ use std::fmt;
 use std::ops::ControlFlow;
 
 use super::cut::span::Span;
+use super::doubts::Doubt;
 use super::fields::Fields;
 use crate::notation::error::BoardError;
 use crate::puzzles::board::Board;
@@ -82,6 +83,7 @@ pub struct Record<'a> {
     pub is_header: bool,
     /// Its quotes make sense only with `--escape`.
     pub lacks_escape: bool,
+    pub doubts: &'a [Doubt],
 }
 
 impl Record<'_> {

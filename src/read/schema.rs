@@ -25,7 +25,9 @@ pub mod slot {
     pub const N: usize = 5;
     pub const ROWS: usize = 6;
     pub const COLS: usize = 7;
-    pub const EXTRA: usize = 8;
+    pub const HEIGHT: usize = 8;
+    pub const WIDTH: usize = 9;
+    pub const EXTRA: usize = 10;
 }
 
 /// A name that can fill a slot.
@@ -51,6 +53,8 @@ struct Distance {
 pub struct Schema {
     pub(crate) syntax: Syntax,
     pub(crate) flags: Flags,
+    /// The input has ids, and a way for a record to have none. A cell of CSV is never null.
+    pub(crate) may_lack_ids: bool,
     pub(crate) hints: Hints,
     pub(crate) notation: Notation,
     board_names: Vec<String>,
@@ -78,6 +82,7 @@ impl Schema {
         let mut schema = Self {
             syntax: dialect.syntax.clone(),
             flags: request.flags,
+            may_lack_ids: !dialect.is_csv() && dialect.field(&dialect.id_name).is_some(),
             hints: options.hints(),
             notation: options.notation(),
             board_names: dialect.board_names.clone(),
@@ -92,7 +97,16 @@ impl Schema {
         // What describes a nested board is looked for beside it first.
         let parent = dialect.board_names.last().and_then(|name| name.rsplit_once('.'));
         let states = options.states_name();
-        for names in [&["kind"][..], &[states], &["m"], &["n"], &["rows"], &["cols", "columns"]] {
+        for names in [
+            &["kind"][..],
+            &[states],
+            &["m"],
+            &["n"],
+            &["rows"],
+            &["cols", "columns"],
+            &["height"],
+            &["width"],
+        ] {
             let nested = names.iter().filter_map(|name| Some(format!("{}.{name}", parent?.0)));
             schema.add_slot(nested.chain(names.iter().map(|&name| name.into())));
         }
@@ -163,6 +177,7 @@ impl Schema {
         if slots.fields[slot::M] == ABSENT || slots.fields[slot::N] == ABSENT {
             slots.fields[slot::M..=slot::N].fill(ABSENT);
         }
+        slots.fields[slot::HEIGHT..=slot::WIDTH].fill(ABSENT);
         // Columns that are only copied have been given distinct names.
         slots.fields.drain(slot::EXTRA..slot::EXTRA + request.kept.len());
         let mut read = slots.fields.iter().filter_map(|&field| dialect.fields.get(field));
@@ -222,7 +237,9 @@ impl Schema {
                 }
             }
         }
-        slots.has_sizes = slots.fields[slot::M..=slot::COLS].iter().any(|&field| field != ABSENT);
+        slots.has_sizes = slots.fields[slot::M..=slot::WIDTH].iter().any(|&field| field != ABSENT);
+        // Those may not be ours at all.
+        twins[slot::HEIGHT..=slot::WIDTH].fill(None);
         match twins.iter().flatten().next() {
             Some(name) => Err(format!("the field {name} appears twice")),
             None => Ok(()),

@@ -93,7 +93,7 @@ fn damage_is_named() {
         ("[[0, 10], [2, 3]]", "'10'"),
         ("[[0,,1], [2,3]]", "missing"),
         ("[[0, nan], [2, 3]]", "nan"),
-        ("[true, true]", "true"),
+        ("[true, true]", "not a square"),
         ("[NULL, NU..]", "NULL"),
         ("A1/A1", "mixes"),
         ("[[0,1],[2,3]", "never closes"),

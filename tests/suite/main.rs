@@ -11,6 +11,7 @@ mod edition_2;
 mod fields;
 mod fingerprints;
 mod folders;
+mod games;
 mod generate;
 mod inputs;
 mod layout;

@@ -67,7 +67,12 @@ fn verdicts_and_their_reasons() {
         (json!({"board": tiles, "answer": "AB"}), "wrong", "left on the board: CD"),
         (json!({"board": tiles, "answer": "AA"}), "wrong", "step 2: A is not on the board"),
         (json!({"board": "A./.A", "moves": [[[1, 1], [1, 0], [0, 0]]]}), "correct", ""),
-        (json!({"board": "A./.A", "moves": [[0, 0, 1, 1]]}), "wrong", "not a straight line"),
+        (json!({"board": "A./.A", "moves": [[0, 0, 1, 1]]}), "correct", ""),
+        (
+            json!({"board": "A../..A", "moves": [[0, 0, 1, 1, 1, 2]]}),
+            "wrong",
+            "not a straight line",
+        ),
         (json!({"board": "A*/.A", "moves": [[0, 0, 0, 1, 1, 1]]}), "wrong", "the wall at (0, 1)"),
         (json!({"board": "A*A/...", "moves": [[0, 0, 1, 0, 1, 2, 0, 2]]}), "wrong", "one bend"),
         (json!({"board": "AA./", "moves": [[0, 0, 0, 2, 0, 1]]}), "wrong", "turns back"),

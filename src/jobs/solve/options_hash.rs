@@ -78,6 +78,8 @@ fn reading_json(options: &ReadOptions) -> Json {
         escape,
         records,
         inside,
+        empty,
+        wall,
     } = options.clone();
     let always = [
         ("format", value(format.map(input_format_name))),
@@ -96,6 +98,8 @@ fn reading_json(options: &ReadOptions) -> Json {
         ("escape", escape.map(value)),
         ("records", records.map(value)),
         ("inside", inside.then(|| value(true))),
+        ("empty", (!empty.is_empty()).then(|| value(empty))),
+        ("wall", (!wall.is_empty()).then(|| value(wall))),
     ];
     let set = when_set.into_iter().filter_map(|(name, json)| Some((name, json?)));
     object(always.into_iter().chain(set))
@@ -200,6 +204,7 @@ mod tests {
             escape: Some(b'\\'),
             records: Some("data".into()),
             inside: true,
+            ..ReadOptions::default()
         };
         job.inputs.origin = Some(Origin {
             name: "x".into(),

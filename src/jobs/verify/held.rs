@@ -8,6 +8,7 @@ use hashbrown::HashTable;
 use crate::notation::board::{Hints, parse_board};
 use crate::notation::cells::Notation;
 use crate::notation::error::BoardError;
+use crate::notation::marks::Marks;
 use crate::notation::value::{Extent, Form, Value};
 use crate::puzzles::board::Board;
 use crate::puzzles::common::descriptor::Parameters;
@@ -92,7 +93,11 @@ impl BoardList {
         let Entry { kind, parameters, .. } = self.entries[index];
         let text = self.value(index, BOARD);
         let parameters = parameters.ok_or_else(|| BoardError::new(kind, text.text()))?;
-        parse_board(text, Notation::new(kind, None), &Hints { parameters, ..Hints::default() })
+        parse_board(
+            text,
+            Notation { marks: Some(Marks::OURS), ..Notation::new(kind, None) },
+            &Hints { parameters, ..Hints::default() },
+        )
     }
 
     /// Whether its board at `index` is that of `other` at `other_index`.

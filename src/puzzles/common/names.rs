@@ -69,7 +69,7 @@ impl Words {
 }
 
 /// The cell that `word` spells. A name needs no quotes or guard in any output.
-pub fn read_word(word: &str) -> Result<Cow<'_, str>, Flaw> {
+pub fn read_word(word: &str, has_zero_as_name: bool) -> Result<Cow<'_, str>, Flaw> {
     // pandas writes numbers so once a column has a gap.
     let number =
         if word.contains('.') { whole_number(word).filter(|&number| number >= 0) } else { None };
@@ -80,7 +80,7 @@ pub fn read_word(word: &str) -> Result<Cow<'_, str>, Flaw> {
     let cause = match &*word {
         "." | "*" => return Ok(word),
         "" => "a cell is missing".into(),
-        zeros if zeros.bytes().all(|digit| digit == b'0') => return Ok(".".into()),
+        "0" if !has_zero_as_name => return Ok(".".into()),
         name if name.len() > LONGEST_NAME => {
             format!("a name is longer than the limit of {LONGEST_NAME} bytes")
         }

@@ -17,6 +17,12 @@ pub fn check_states(states: usize) -> Result<u8, Flaw> {
     valid.ok_or_else(|| format!("states is {states}, but a clock has 2 to 10 states"))
 }
 
+/// Whether these hands are so many that they would hardly be 0 and 1 by chance. A clear board has the
+/// same answer with any states.
+pub fn looks_like_lights(hands: &[u8]) -> bool {
+    hands.len() >= 16 && hands.iter().max() == Some(&b'1')
+}
+
 /// Counts of the boards whose states nobody gave. State files store it, so its names must stay.
 #[derive(Clone, Copy, Debug, Default, Serialize, Deserialize)]
 #[serde(default)]
@@ -45,6 +51,11 @@ impl StatesEvidence {
             ternary_clocks: count(above_one & !highest),
             full_clocks: count(highest),
         }
+    }
+
+    #[inline(always)]
+    pub fn has_binary(self) -> bool {
+        self.binary_clocks > 0
     }
 
     /// The states that would do for all the boards, if there are many and the default is too high.

@@ -143,12 +143,13 @@ fn words_of(text: &str, board: Onet<'_>) -> Option<Vec<String>> {
     let text = text.replace("->", " ").replace('\u{FE0F}', "");
     let is_arrow_a_name =
         (0..board.grid.len()).any(|cell| board.grid.view().word(cell).contains('→'));
+    let has_zero_as_name = (0..board.grid.len()).any(|cell| board.grid.view().word(cell) == "0");
     let is_gap =
         |c: char| c.is_whitespace() || ",/[]'\"".contains(c) || c == '→' && !is_arrow_a_name;
     let words = text.split(is_gap);
     words
         .filter(|word| !word.is_empty())
-        .map(|word| read_word(word).ok().map(String::from))
+        .map(|word| read_word(word, has_zero_as_name).ok().map(String::from))
         .collect()
 }
 

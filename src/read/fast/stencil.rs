@@ -179,7 +179,8 @@ impl Stencils {
 
 impl Stencil {
     fn new(raw: &[u8], notation: Notation, as_value: fn(&[u8]) -> Option<Extent>) -> Option<Self> {
-        if raw.len() > 64 * MAX_WINDOWS {
+        // A hole could not tell a mark from a tile.
+        if raw.len() > 64 * MAX_WINDOWS || notation.marks.is_some() {
             return None;
         }
         let mut grid = Grid::default();

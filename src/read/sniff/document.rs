@@ -69,7 +69,9 @@ impl<'r> Chooser<'r> {
         if sample.can_grow && matches!(text.trim_ascii_end(), b"" | b"{") {
             return Ok(None);
         }
-        if !starts_object(text) {
+        let is_path_into_list = text.starts_with(b"[")
+            && self.options.records.as_ref().is_some_and(|key| key.starts_with("*."));
+        if !starts_object(text) && !is_path_into_list {
             return Ok(Some(Shape::Plain));
         }
         let may_stream = sample.is_whole || sample.text.len() >= LEAST_STREAMED;
@@ -148,11 +150,12 @@ impl<'r> Chooser<'r> {
         if !board.is_list() || !self.is_wanted_whole(&board.name()) {
             return Ok(Shape::Plain);
         }
-        // The rows of one board have no row breaks.
+        // The rows of one board have no row breaks, though a list of letters also reads as a column.
         let has_rows = |item: Part<'_>| {
-            let spelled =
-                spelling::parse(item.value(), self.options.notation(), &mut Grid::default());
-            item.is_whole && spelled.is_ok_and(|spelled| !spelled.flat)
+            let mut grid = Grid::default();
+            let spelled = spelling::parse(item.value(), self.options.notation(), &mut grid);
+            let is_row = item.is_list() && grid.size().1 == 1;
+            item.is_whole && spelled.is_ok_and(|spelled| !spelled.flat) && !is_row
         };
         let has_board = self.request.in_place_of_board.is_empty();
         if self.has_column_of_ids(members)

@@ -9,8 +9,7 @@ use crate::read::names::same_name;
 use crate::read::options::ReadOptions;
 
 /// What tools and people write in place of a board.
-const NO_VALUE: [&str; 9] =
-    ["nan", "null", "none", "na", "<na>", "#value!", "unknown", "missing", "error"];
+const NO_VALUE: [&str; 8] = ["nan", "null", "none", "na", "<na>", "unknown", "missing", "error"];
 
 /// A row's cells, or none if it is too long to read.
 pub struct SampleRow {
@@ -172,6 +171,14 @@ fn is_words(cell: &str, options: &ReadOptions) -> bool {
     (has_word || cell.starts_with(char::is_alphabetic))
         && look(Value::of_text(cell), options) == Look::Other
         && !NO_VALUE.iter().any(|word| cell.eq_ignore_ascii_case(word))
+        && !is_spreadsheet_error(cell)
+}
+
+/// `#REF!`, `#NAME?`, `#N/A` or `Err:502`, in any language.
+fn is_spreadsheet_error(cell: &str) -> bool {
+    let is_shouted =
+        cell.starts_with('#') && !cell.contains(|c: char| c.is_lowercase() || c == ' ');
+    is_shouted || cell.strip_prefix("Err:").is_some_and(is_number)
 }
 
 /// Whether `cell` could be a damaged board of letters, in a file that also has `board`.

@@ -3,6 +3,7 @@
 use unicode_segmentation::UnicodeSegmentation;
 
 use crate::notation::cells::Notation;
+use crate::notation::marks::Marks;
 use crate::notation::symbols::EMOJI_SELECTOR;
 
 /// What most of a line's characters are.
@@ -40,6 +41,9 @@ impl RowLook {
         let mut cells = 0;
         let mut odd_marks = 0;
         for character in row.chars().filter(|&c| !is_gap(c) && c != EMOJI_SELECTOR) {
+            let is_mark =
+                |marks: Marks| marks.cell_of(character.encode_utf8(&mut [0; 4]), true).is_some();
+            let character = if notation.marks.is_some_and(is_mark) { '.' } else { character };
             let family = match (notation.symbols, character) {
                 _ if notation.has_words() => Family::Marks,
                 (Some(symbols), _) if symbols.digit_of(character).is_some() => Family::Marks,

@@ -3,8 +3,11 @@
 use std::io::{self, BufRead, BufReader};
 use std::sync::mpsc::Sender;
 
+use serde_json::Value;
+
 use crate::io::stream::Stream;
-use crate::read::formats::json::outline::{Part, ValueEnd, json_value};
+use crate::read::cut::span::MAX_RECORD;
+use crate::read::formats::json::outline::{Part, ValueEnd, json_value, parts_of};
 use crate::read::names::{folded, same_name};
 use crate::read::request::Request;
 use crate::read::sniff::document::{Chooser, several_keys};
@@ -31,9 +34,12 @@ struct Document {
     written_line: u64,
 }
 
+#[derive(Clone)]
 struct Container {
     /// Its dotted name and a dot, or nothing at the top.
     prefix: String,
+    /// What the key asks for below it, folded.
+    wanted: String,
     closer: u8,
     parts: usize,
 }
@@ -71,12 +77,18 @@ pub fn open(
 
 impl Document {
     /// Goes on by one bracket or one member. Returns `false` at the end of the text.
-    fn step(&mut self) -> io::Result<bool> {
+    fn step(&mut self, out: &mut Vec<u8>) -> io::Result<bool> {
         let next = self.peek()?;
         let Some(container) = self.open.last_mut() else {
             if next.is_some() {
-                self.expect(b'{')?;
-                self.open.push(Container { prefix: String::new(), closer: b'}', parts: 0 });
+                let [opener, closer] = if next == Some(b'[') { *b"[]" } else { *b"{}" };
+                self.expect(opener)?;
+                self.open.push(Container {
+                    prefix: String::new(),
+                    wanted: folded(&self.key),
+                    closer,
+                    parts: 0,
+                });
                 self.has_key = false;
             }
             return Ok(next.is_some());
@@ -94,38 +106,85 @@ impl Document {
         let index = container.parts;
         container.parts += 1;
         let is_object = container.closer == b'}';
-        let mut name = container.prefix.clone();
+        let Container { prefix, wanted, .. } = container.clone();
         if index > 0 {
             self.expect(b',')?;
         }
-        if is_object {
-            name += &json_value(&self.take_value()?.0).text();
-            self.expect(b':')?;
+        let part = if is_object {
+            json_value(&self.take_value(LOOKED_AT)?.0).text().into()
         } else {
-            name += &index.to_string();
+            index.to_string()
+        };
+        if is_object {
+            self.expect(b':')?;
         }
-        self.enter_or_pass(name).map(|()| true)
+        if wanted == "*" {
+            return self.write_member(is_object.then_some(part), out).map(|()| true);
+        }
+        self.enter_or_pass(prefix + &part, &part, &wanted).map(|()| true)
     }
 
-    fn enter_or_pass(&mut self, name: String) -> io::Result<()> {
-        let prefix = format!("{name}.");
-        let leads_to_key = folded(&self.key).starts_with(&folded(&prefix));
-        match self.peek()? {
-            Some(b'[') if same_name(&name, &self.key) => {
+    /// Writes the next value as a list of one record, whose id is its `key` unless it has its own.
+    fn write_member(&mut self, key: Option<String>, out: &mut Vec<u8>) -> io::Result<()> {
+        self.has_key = true;
+        self.peek()?;
+        out.resize((self.line - self.written_line) as usize, b'\n');
+        let (text, is_whole) = self.take_value(MAX_RECORD)?;
+        if !is_whole {
+            return Err(self
+                .error(format!("a record is longer than the limit of {} MiB", MAX_RECORD >> 20)));
+        }
+        self.written_line = self.line;
+        let id_name = self.request.options.id_name();
+        let has_id = text.starts_with(b"{")
+            && parts_of(&text).any(|member| same_name(&member.name(), &id_name));
+        let id = key
+            .filter(|_| !has_id)
+            .map(|key| format!("{}:{}", Value::from(id_name), Value::from(key)));
+        let pieces: &[&[u8]] = match (&id, text.strip_prefix(b"{")) {
+            (None, _) => &[&text],
+            (Some(id), Some(members)) if parts_of(&text).next().is_none() => {
+                &[b"{", id.as_bytes(), members]
+            }
+            (Some(id), Some(members)) => &[b"{", id.as_bytes(), b",", members],
+            (Some(id), None) => &[b"{", id.as_bytes(), b",\"board\":", &text, b"}"],
+        };
+        out.extend([b"[", &pieces.concat()[..], b"]"].concat());
+        Ok(())
+    }
+
+    /// `name` is the whole path of a member, and `part` its own key.
+    fn enter_or_pass(&mut self, name: String, part: &str, wanted: &str) -> io::Result<()> {
+        let own = folded(part);
+        let below =
+            wanted.strip_prefix("*.").or_else(|| wanted.strip_prefix(&own)?.strip_prefix('.'));
+        match (self.peek()?, below) {
+            (Some(b'['), _) if own == wanted => {
                 self.has_key = true;
                 self.records = Some(ValueEnd::default());
             }
-            _ if same_name(&name, &self.key) => {
-                return Err(self.error(format!("{name} is not a list")));
+            _ if own == wanted => {
+                let cause = format!(
+                    "{name} is not a list; for a record in each of its keys, give --records '{}.*'",
+                    self.key
+                );
+                return Err(self.error(cause));
             }
-            Some(opener @ (b'[' | b'{')) if leads_to_key => {
+            (Some(opener @ (b'[' | b'{')), Some(below)) => {
                 self.reader.consume(1);
                 let closer = if opener == b'[' { b']' } else { b'}' };
-                self.open.push(Container { prefix, closer, parts: 0 });
+                self.open.push(Container {
+                    prefix: format!("{name}."),
+                    wanted: below.into(),
+                    closer,
+                    parts: 0,
+                });
             }
             _ => {
-                let (text, is_whole) = self.take_value()?;
-                self.check_other(&name, Part { key: &[], text: &text, is_whole })?;
+                let (text, is_whole) = self.take_value(LOOKED_AT)?;
+                // Each of several lists could have states of its own beside it.
+                let seen_as = if self.key.contains('*') { part } else { &name };
+                self.check_other(seen_as, Part { key: &[], text: &text, is_whole })?;
                 if self.other_keys.len() < 100 {
                     self.other_keys.push(name);
                 }
@@ -183,8 +242,8 @@ impl Document {
         Ok(())
     }
 
-    /// Passes over a value. Returns its start, and whether that is all of it.
-    fn take_value(&mut self) -> io::Result<(Vec<u8>, bool)> {
+    /// Passes over a value. Returns the `most` bytes that it starts with, and whether that is all of it.
+    fn take_value(&mut self, most: usize) -> io::Result<(Vec<u8>, bool)> {
         self.peek()?;
         let mut end = ValueEnd::default();
         let mut text = Vec::new();
@@ -193,9 +252,9 @@ impl Document {
             if end.is_broken {
                 return Err(self.error("the JSON document is broken".into()));
             }
-            text.truncate(LOOKED_AT);
+            text.truncate(most);
             if has_ended {
-                let is_whole = text.len() < LOOKED_AT;
+                let is_whole = text.len() < most;
                 return Ok((text, is_whole));
             }
         }
@@ -228,7 +287,7 @@ impl Document {
     }
 
     fn write_next(&mut self, out: &mut Vec<u8>) -> io::Result<bool> {
-        let Some(mut end) = self.records.take() else { return self.step() };
+        let Some(mut end) = self.records.take() else { return self.step(out) };
         if self.written_line < self.line {
             self.written_line += 1;
             out.push(b'\n');

@@ -1,0 +1,99 @@
+//! What a valid record gives reason to warn of. Each doubt is raised once in a unit of work, so that
+//! the fast path can take the records after it.
+
+use std::collections::HashMap;
+
+use super::fields::Fields;
+use super::schema::slot;
+use crate::notation::spelling::Spelled;
+use crate::puzzles::board::Board;
+use crate::puzzles::list::Kind;
+use crate::report::words::{excerpt, joined};
+
+/// A warning, and the topic under which it is given once.
+pub type Doubt = (&'static str, String);
+
+#[derive(Default)]
+pub struct Doubts {
+    /// Whether the input has a field of ids.
+    expects_ids: bool,
+    has_raised_kind: bool,
+    has_raised_id: bool,
+    has_raised_zeros: bool,
+}
+
+impl Doubts {
+    pub fn new(expects_ids: bool) -> Self {
+        Self { expects_ids, ..Self::default() }
+    }
+
+    /// Whether the general path must read the record, to raise a doubt.
+    #[inline(always)]
+    pub fn are_due(&self, fields: Fields<'_>, kind: Kind) -> bool {
+        self.is_id_due(fields) || self.is_kind_due(fields, kind)
+    }
+
+    #[inline(always)]
+    pub fn watches_ids(&self) -> bool {
+        self.expects_ids && !self.has_raised_id
+    }
+
+    #[inline(always)]
+    pub fn is_id_due(&self, fields: Fields<'_>) -> bool {
+        self.watches_ids() && fields.id().is_null()
+    }
+
+    #[inline(always)]
+    fn is_kind_due(&self, fields: Fields<'_>, kind: Kind) -> bool {
+        let stated = fields.get(slot::KIND);
+        let is_plain = stated.bytes.is_empty() || stated.bytes == kind.name().as_bytes();
+        !is_plain
+            && !self.has_raised_kind
+            && !stated.is_null()
+            && !stated.text().trim().is_empty()
+            && fields.stated_kind().is_none()
+    }
+
+    pub fn raise(
+        &mut self,
+        fields: Fields<'_>,
+        board: &Board,
+        spelled: Spelled,
+        raised: &mut Vec<Doubt>,
+    ) {
+        let kind = board.kind();
+        if self.is_kind_due(fields, kind) {
+            self.has_raised_kind = true;
+            let stated = excerpt(fields.get(slot::KIND).text().as_bytes());
+            let ours = joined(&Vec::from_iter(Kind::ALL.iter().map(|kind| kind.name())), "or");
+            let doubt = format!(
+                "the kind {stated} is not {ours}, so the board is read as {kind}; --puzzle names another"
+            );
+            raised.push(("unknown kind", doubt));
+        }
+        if self.is_id_due(fields) {
+            self.has_raised_id = true;
+            let doubt =
+                "warning: a record with no id goes by its number, which may be another record's id";
+            raised.push(("no id", doubt.into()));
+        }
+        if !self.has_raised_zeros && spelled.zeros > 0 && has_copies(board, spelled.zeros) {
+            self.has_raised_zeros = true;
+            let doubt = "0 is read as empty, but there are as many zeros as tiles of each name; if 0 is \
+                         a tile, give --empty with what is empty (such as --empty=-1), and else --empty 0";
+            raised.push(("zeros", doubt.into()));
+        }
+    }
+}
+
+/// Whether the board has names, and so many tiles of each.
+fn has_copies(board: &Board, copies: u32) -> bool {
+    let mut counts = HashMap::<_, u32>::new();
+    let grid = board.grid().view();
+    for word in
+        (0..grid.cells.len()).map(|cell| grid.word(cell)).filter(|word| !matches!(*word, "." | "*"))
+    {
+        *counts.entry(word).or_default() += 1;
+    }
+    !counts.is_empty() && counts.values().all(|&count| count == copies)
+}
