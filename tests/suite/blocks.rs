@@ -59,9 +59,73 @@ fn a_damaged_grid_is_one_invalid_row_and_shifts_nothing() {
             }
         }
     }
+    let two = read("--size 3 --states 2", "010|11|010||111|111|111");
+    assert_eq!(two.column("answer"), ["", "5"]);
     let other_size = read("--size 3 --states 2", "11|10||1111|1111|1111|1111||111|111|111");
     assert_eq!(other_size.column("answer"), ["", "", "5"]);
-    read("--size 3", "010|111|010|111|111").exits(1).says("do not make whole boards");
+}
+
+/// Grid `n` spells `n` in base 4, so that no two are alike.
+fn grid(n: usize) -> Vec<String> {
+    let digits: String =
+        (0..9).map(|place| char::from(b'0' + (n * 7919 >> (2 * place) & 3) as u8)).collect();
+    Vec::from_iter((0..3).map(|row| digits[3 * row..][..3].to_owned()))
+}
+
+#[test]
+fn damage_and_wide_labels_invent_no_boards() {
+    let labels: [fn(usize) -> String; 5] = [
+        |_| String::new(),
+        |n| format!("{}|", n + 1),
+        |n| format!("#{}|3 3|", n + 95),
+        |n| format!("Level {n}|"),
+        |n| format!("|{}|", n + 100),
+    ];
+    for (label, count) in labels.into_iter().zip([7000, 1200, 300, 300, 300]) {
+        let mut grids = Vec::from_iter((0..count).map(grid));
+        let mut expected = Vec::from_iter(grids.iter().map(|rows| rows.join("/")));
+        for (hurt, row, damage) in
+            [(0, 0, "11"), (12, 0, "1"), (20, 1, "3333"), (200, 2, "0x0"), (250, 1, "abc")]
+        {
+            grids[hurt][row] = damage.into();
+            expected[hurt].clear();
+        }
+        let text: String =
+            grids.iter().enumerate().map(|(n, rows)| label(n) + &rows.join("|") + "|").collect();
+        let boards = read("--size 3", &text).exits(1).column("board");
+        assert!(
+            boards == expected,
+            "{}: {:?}",
+            label(0),
+            boards.iter().zip(&expected).position(|(a, b)| a != b)
+        );
+    }
+}
+
+#[test]
+fn where_the_next_grid_cannot_be_told_the_line_is_named() {
+    let lines = |label: fn(usize) -> Option<String>| {
+        Vec::from_iter((0..150).flat_map(|n| label(n).into_iter().chain(grid(n))))
+    };
+    let mut plain = lines(|_| None);
+    plain.remove(100);
+    read("--size 3", &plain.join("|")).exits(2).says("line 1: the lines from here to 449");
+
+    let numbered = lines(|n| Some((n + 1).to_string()));
+    let without = |index| [&numbered[..index], &numbered[index + 1..]].concat().join("|");
+    read("--size 3", &without(40)).exits(2).says("line 41: a label should stand here");
+    // A label that is no row ends the grid that lacks one.
+    assert_eq!(read("--size 3", &without(41)).exits(1).column("board").len(), 150);
+    read("--size 3", &without(4 * 120 + 1)).exits(2).says("line 485");
+}
+
+#[test]
+fn comments_between_some_grids_are_passed_over() {
+    let key = read(
+        "--size 3 --states 2",
+        "010|111|010|111|111|111|hard ones|110|100|000|the|010|111|010",
+    );
+    assert_eq!(key.exits(0).column("answer"), ["1", "5", "1", "1"]);
 }
 
 #[test]

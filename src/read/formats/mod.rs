@@ -40,7 +40,7 @@ pub fn unwrap(
         }
         Wrapper::LongFirstLine => (with_short_first_line(bytes, stream)?, Layer::Shortened),
         Wrapper::Grids => {
-            (grids::boards::open(stream.after(bytes), &request.options, notes), lines)
+            (grids::boards::open(stream.after(bytes), &request.options, notes)?, lines)
         }
         Wrapper::Columns => (document::columns::open(bytes)?, lines),
         Wrapper::UnderKey(key, shared) => {

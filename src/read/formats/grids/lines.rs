@@ -55,20 +55,15 @@ impl TextLines {
         Ok(self.ahead.get(index))
     }
 
-    /// How many lines in a row pass `test`, from `first` on. `None` if they fill the view.
-    pub fn count_while(
-        &mut self,
-        first: usize,
-        test: impl Fn(&TextLine) -> bool,
-    ) -> io::Result<Option<usize>> {
-        for count in 0.. {
-            match self.peek(first + count)?.map(&test) {
-                Some(true) => {}
-                None if !self.has_ended => break,
-                _ => return Ok(Some(count)),
-            }
-        }
-        Ok(None)
+    /// All the lines that can be seen, and whether the text ends with them.
+    pub fn view(&mut self) -> io::Result<(&[TextLine], bool)> {
+        self.peek(MOST_AHEAD)?;
+        Ok((self.ahead.make_contiguous(), self.has_ended))
+    }
+
+    /// Whether it is known what stands at `index`, which has been asked for.
+    pub fn is_in_view(&self, index: usize) -> bool {
+        self.has_ended || index < self.ahead.len()
     }
 
     fn is_view_full(&self) -> bool {

@@ -5,4 +5,5 @@
 //! ```
 
 pub mod boards;
+pub mod frame;
 pub mod lines;
