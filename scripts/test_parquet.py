@@ -8,6 +8,7 @@ import random
 import subprocess
 import tempfile
 import unittest
+import uuid
 
 import duckdb
 import polars
@@ -105,6 +106,70 @@ class Parquet(unittest.TestCase):
         for name in table.column_names[1:]:
             self.assertEqual(key[name], pq.read_table("a.parquet")[name], name)
         self.assertEqual(rows("solve", "a.parquet", *flags, code=1)[2]["price"], -2.25)
+
+    def kept(self, *columns, code=0, **options):
+        """The key's column for shards that hold these."""
+        with tempfile.TemporaryDirectory(dir=".") as shards:
+            for index, column in enumerate(columns):
+                table = pa.table({"board": ["33/30"] * len(column), "x": column})
+                pq.write_table(table, f"{shards}/{index}.parquet", **options)
+            done = run("solve", shards, "--keep=x", "-o", "key.parquet", code=code)
+        return done.stderr if code else pq.read_table("key.parquet")["x"]
+
+    def test_shards_of_different_types_lose_no_value(self):
+        self.assertEqual(self.kept([None], [[1, 2]]).to_pylist(), [None, [1, 2]])
+        floats = self.kept(pa.array([float("inf")], pa.float32()), [float("nan"), None])
+        self.assertEqual(str(floats.to_pylist()), "[inf, nan, None]")
+        self.assertIn(b"would round", self.kept([2**53 + 1], [0.5], code=2))
+        small = pa.dictionary(pa.int8(), pa.string())
+        tags = [[f"{shard}-{n}" for n in range(100)] for shard in range(3)]
+        key = self.kept(*[pa.array(shard, small) for shard in tags])
+        self.assertEqual(key.to_pylist(), [tag for shard in tags for tag in shard])
+
+    def test_kept_values_keep_their_meaning(self):
+        last = datetime.datetime(9999, 12, 31)  # noqa: DTZ001 - INT96 has no zone.
+        for has_schema in (True, False):
+            key = self.kept([last], use_deprecated_int96_timestamps=True, store_schema=has_schema)
+            self.assertEqual((key.type.unit, key.to_pylist()), ("us", [last]))
+        ids = pa.array([uuid.UUID(int=7).bytes], pa.uuid())
+        self.assertEqual(self.kept(ids, store_schema=False).chunk(0), ids)
+        cells = pa.array([range(6)], pa.list_(pa.int8(), 6))
+        tensors = pa.ExtensionArray.from_storage(pa.fixed_shape_tensor(pa.int8(), [2, 3]), cells)
+        self.assertEqual(self.kept(tensors).type, tensors.type)
+        ordered = pa.DictionaryArray.from_arrays([1, 0], ["easy", "hard"], ordered=True)
+        self.assertIn(b"order of the categories in x", self.kept(ordered, code=2))
+
+    def test_what_only_the_metadata_says_is_read(self):
+        cells = pa.array([[1, 2, 3, 0, 0, 0]] * 3, pa.list_(pa.int8(), 6))
+        index = {"kind": "range", "name": "id", "start": 100, "stop": 95, "step": -2}
+        metadata = {"pandas": json.dumps({"index_columns": [index]})}
+        for order, board in [(None, "123/000"), ([1, 0], "10/20/30")]:
+            kind = pa.fixed_shape_tensor(pa.int8(), [2, 3], permutation=order)
+            columns = {"board": pa.ExtensionArray.from_storage(kind, cells)}
+            columns["x"] = pa.array([uuid.UUID(int=7).bytes] * 3, pa.uuid())
+            pq.write_table(pa.table(columns, metadata=metadata), "a.parquet", row_group_size=2)
+            key = rows("solve", "a.parquet", "--with=board", "--keep=x")
+            self.assertEqual([row["id"] for row in key], [100, 98, 96])
+            self.assertEqual((key[0]["board"], key[0]["x"]), (board, str(uuid.UUID(int=7))))
+
+    def test_long_rows_after_short_ones(self):
+        boards = ["AA/"] * 16 + ["BB" + "." * 498 + "/" + ("." * 500 + "/") * 499] * 40
+        pq.write_table(pa.table({"board": boards}), "a.parquet")
+        run("solve", "a.parquet", "--keep=board", "-o", "key.parquet")
+        key = pq.read_table("key.parquet").to_pydict()
+        self.assertEqual((key["answer"], key["board"]), (["A"] * 16 + ["B"] * 40, boards))
+
+    def test_a_dictionary_offset_of_zero(self):
+        pq.write_table(pa.table({"board": ["33/30"]}), "a.parquet")
+        start = pq.read_metadata("a.parquet").row_group(0).column(0).data_page_offset
+        with open("a.parquet", "rb") as file:
+            whole = file.read()
+        # Thrift's fields 9 and 11, the offsets of the data and of the dictionary, are doubled.
+        offsets = bytes([0x26, 2 * start, 0x26, 2 * 4])
+        self.assertEqual(whole.count(offsets), 1)
+        with open("a.parquet", "wb") as file:
+            file.write(whole.replace(offsets, bytes([0x26, 2 * 4, 0x26, 0])))
+        self.assertEqual(rows("solve", "a.parquet")[0]["answer"], "1")
 
     def test_ours_load_with_real_types(self):
         run("solve", "set.jsonl", "--with=board,moves", "-o", "key.parquet")

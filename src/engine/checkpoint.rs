@@ -35,6 +35,19 @@ struct Checkpoint {
     awaited: Vec<String>,
 }
 
+/// Why a checkpoint is not used.
+enum Distrust {
+    Because(String),
+    /// It could not be checked, and so it stays for the next run.
+    Failed(Failure),
+}
+
+impl<T: Into<String>> From<T> for Distrust {
+    fn from(reason: T) -> Self {
+        Self::Because(reason.into())
+    }
+}
+
 pub struct Checkpoints<'a> {
     context: &'a Context,
     options: String,
@@ -88,10 +101,15 @@ impl<'a> Checkpoints<'a> {
         if self.context.interrupt().is_set() {
             return Err(Failure::Interrupted);
         }
-        if let Err(reason) = &trusted {
-            self.context.log.warn(format!("{name}: starting again, because {reason}"));
-        }
-        let Ok(Some(tally)) = trusted else {
+        let tally = match trusted {
+            Err(Distrust::Failed(failure)) => return Err(failure),
+            Err(Distrust::Because(reason)) => {
+                self.context.log.warn(format!("{name}: starting again, because {reason}"));
+                None
+            }
+            Ok(tally) => tally,
+        };
+        let Some(tally) = tally else {
             staged.start_afresh(hashes).map_err(|cause| Failure::output(name, cause))?;
             return Ok(0);
         };
@@ -105,7 +123,7 @@ impl<'a> Checkpoints<'a> {
         Ok(records)
     }
 
-    fn trusted(&self, sources: &[Source], staged: &mut Staged) -> Result<Option<Tally>, String> {
+    fn trusted(&self, sources: &[Source], staged: &mut Staged) -> Result<Option<Tally>, Distrust> {
         let loaded = state_file::load::<Checkpoint>(&staged.checkpoint);
         let Some(checkpoint) = loaded.map_err(|cause| format!("the checkpoint {cause}"))? else {
             return Ok(None);
@@ -123,11 +141,10 @@ impl<'a> Checkpoints<'a> {
         }
         let interrupt = self.context.interrupt();
         for (source, digest) in sources.iter().zip(&checkpoint.inputs) {
-            if source.open().ok().and_then(|stream| digest.verify(stream, interrupt)).is_none() {
-                return Err(format!(
-                    "the input {} has changed since the checkpoint",
-                    source.name()
-                ));
+            let verified = source.open().and_then(|stream| digest.verify(stream, interrupt));
+            let name = source.name();
+            if verified.map_err(|cause| Distrust::Failed(Failure::input(&name, cause)))?.is_none() {
+                return Err(format!("the input {name} has changed since the checkpoint").into());
             }
         }
         match staged.resume(&checkpoint.output, interrupt) {
@@ -199,26 +216,28 @@ impl<'a> Checkpoints<'a> {
         saved.unwrap_or(Ok(())).map_err(|cause| Failure::output(name, cause))
     }
 
-    /// Ends the run. After an interrupt or a failed write, what was done is left for the next one.
+    /// Ends the run. If it has failed, what was done is left for the next one.
     pub fn close(self, outcome: Result<(), Failure>, sink: &mut Sink) -> Result<Tally, Failure> {
         let sync_failed = std::mem::replace(
             &mut *self.closed.lock().unwrap_or_else(PoisonError::into_inner),
             true,
         );
-        match (&outcome, sink.staged().filter(|staged| !staged.is_committed)) {
-            (Err(Failure::Interrupted | Failure::Unwritable { .. }), Some(staged))
-                if !sync_failed && !staged.sync_failed =>
-            {
-                if (self.has_unsaved || self.saving.is_some()) && self.interval.is_some() {
+        let unfinished = sink.staged().filter(|staged| outcome.is_err() && !staged.is_committed);
+        match unfinished {
+            // After a failed sync, the part may read back right from memory and yet be wrong on disk.
+            Some(staged) if sync_failed || staged.sync_failed => staged.abandon(),
+            Some(staged) => {
+                // A new checkpoint would hash the bad input too, and not outlive its repair.
+                let is_input_sound =
+                    matches!(outcome, Err(Failure::Interrupted | Failure::Unwritable { .. }));
+                let is_behind = self.has_unsaved || self.saving.is_some();
+                if is_input_sound && is_behind && self.interval.is_some() {
                     // On a full disk this may fail too; then the last checkpoint stands.
                     let _ = state_file::save(&staged.checkpoint, &self.current(staged), None);
                 }
                 staged.keep_for_resume();
             }
-            // The same input would fail the same way; and after a failed sync, the part may read
-            // back right from memory and yet be wrong on disk.
-            (Err(_), Some(staged)) => staged.abandon(),
-            _ => {}
+            None => {}
         }
         outcome.map(|()| self.tally)
     }

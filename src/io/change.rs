@@ -34,7 +34,7 @@ impl Stamp {
     /// `None` for a source that is no regular file.
     pub fn of(source: &Source) -> Option<Self> {
         let (metadata, start) = match source {
-            Source::File(path) => (path.metadata().ok()?, 0),
+            Source::File(path, _) => (path.metadata().ok()?, 0),
             _ => {
                 let mut file = source.reopen().ok()?;
                 (file.metadata().ok()?, file.stream_position().ok()?)
@@ -70,7 +70,7 @@ impl Stamp {
             return Ok(Change::Replaced);
         }
         file.seek(SeekFrom::Start(self.start))?;
-        if !read.fits(file, interrupt) {
+        if !read.fits(file, interrupt)? {
             return Ok(Change::Rewritten);
         }
         Ok(if now.len > self.len { Change::Grown } else { Change::None })

@@ -1,7 +1,9 @@
 //! Hashes of content, by which a rerun knows what is unchanged.
 
+use std::fs::File;
 use std::io::{self, Read};
 use std::ops::Range;
+use std::path::Path;
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
 use serde::{Deserialize, Serialize};
@@ -22,12 +24,16 @@ pub struct Digest {
 
 impl Digest {
     /// Whether `stream` holds what was digested. Returns the meter that has passed over it.
-    pub fn verify(&self, stream: impl Read, interrupt: &Stop) -> Option<Meter> {
+    pub fn verify(&self, stream: impl Read, interrupt: &Stop) -> io::Result<Option<Meter>> {
         let meter = Meter::new(true);
         // One byte more shows whether a stream that had ended has grown.
-        let is_read =
-            meter.take_in(stream, self.bytes.saturating_add(self.ended.into()), interrupt);
-        (is_read && Self { ended: self.ended, ..meter.digest() } == *self).then_some(meter)
+        meter.take_in(stream, self.bytes.saturating_add(self.ended.into()), interrupt)?;
+        Ok((Self { ended: self.ended, ..meter.digest() } == *self).then_some(meter))
+    }
+
+    /// Whether the file can be read, and holds what was digested.
+    pub fn fits(&self, path: &Path, interrupt: &Stop) -> bool {
+        matches!(File::open(path).and_then(|file| self.verify(file, interrupt)), Ok(Some(_)))
     }
 }
 
@@ -90,35 +96,36 @@ impl Meter {
     }
 
     /// Whether `stream` starts with what has passed.
-    pub fn fits(&self, mut stream: impl Read, interrupt: &Stop) -> bool {
+    pub fn fits(&self, mut stream: impl Read, interrupt: &Stop) -> io::Result<bool> {
         let between = Self::new(true);
         let mut position = 0;
         let blocks = self.passed().blocks.clone();
         for (Range { start, end }, hash) in blocks {
             let block = Self::new(true);
-            let is_read = between.take_in(&mut stream, start - position, interrupt)
-                && block.take_in(&mut stream, end - start, interrupt);
-            if !is_read || block.hash() != Some(hash) {
-                return false;
+            between.take_in(&mut stream, start - position, interrupt)?;
+            block.take_in(&mut stream, end - start, interrupt)?;
+            if block.hash() != Some(hash) {
+                return Ok(false);
             }
             position = end;
         }
-        between.take_in(stream, self.bytes() - position, interrupt) && between.hash() == self.hash()
+        between.take_in(stream, self.bytes() - position, interrupt)?;
+        Ok(between.hash() == self.hash())
     }
 
-    /// Adds up to `most` bytes of `stream`. Returns `false` on an error or an interrupt.
-    fn take_in(&self, stream: impl Read, most: u64, interrupt: &Stop) -> bool {
+    /// Adds up to `most` bytes of `stream`.
+    fn take_in(&self, stream: impl Read, most: u64, interrupt: &Stop) -> io::Result<()> {
         let mut stream = stream.take(most);
         let mut buffer = vec![0; most.clamp(1, 1 << 18) as usize];
         while !interrupt.is_set() {
             match stream.read(&mut buffer) {
-                Ok(0) => return true,
+                Ok(0) => return Ok(()),
                 Ok(read) => self.add(&buffer[..read]),
                 Err(error) if error.kind() == io::ErrorKind::Interrupted => {}
-                Err(_) => break,
+                Err(error) => return Err(error),
             }
         }
-        false
+        Err(io::ErrorKind::Interrupted.into())
     }
 
     pub fn bytes(&self) -> u64 {

@@ -22,6 +22,8 @@ pub struct PassedOver {
 pub const NOT_DATA: &str = "not a data file";
 pub const SUBFOLDER: &str = "a folder, which only --recursive goes into";
 const READ_ELSEWHERE: &str = "a link to a folder that is read anyway, or that holds this one";
+const DELTA_LOG: &str = "a Delta table's log, so the files that the table has removed are read too; \
+    vacuum it or export it first";
 const TOO_NEW: &str = "newer than --min-age";
 
 /// Which entries of a folder are taken.
@@ -53,9 +55,9 @@ pub fn list_sources(paths: &[PathBuf], selection: Selection<'_>) -> Result<Listi
         } else if path.is_dir() {
             let root =
                 path.canonicalize().map_err(|cause| Failure::input(path.display(), cause))?;
-            Walk { selection, trees: vec![root], listing: &mut listing }.add_folder(path)?;
+            Walk { selection, trees: vec![root], listing: &mut listing }.add_folder(path, 0)?;
         } else {
-            listing.sources.push(Source::File(path.clone()));
+            listing.sources.push(Source::File(path.clone(), 0));
         }
     }
     Ok(listing)
@@ -69,7 +71,7 @@ struct Walk<'a> {
 }
 
 impl Walk<'_> {
-    fn add_folder(&mut self, folder: &Path) -> Result<(), Failure> {
+    fn add_folder(&mut self, folder: &Path, depth: usize) -> Result<(), Failure> {
         let entries =
             self.entries(folder).map_err(|cause| Failure::input(folder.display(), cause))?;
         let is_text = |path: &&PathBuf| !is_named_typed(path) && !path.is_dir();
@@ -81,7 +83,7 @@ impl Walk<'_> {
         for path in &entries {
             let stem = path.file_name().and_then(data_stem);
             let reason = if path.is_dir() {
-                self.add_subfolder(path)?
+                self.add_subfolder(path, depth + 1)?
             } else if stem.is_none() {
                 Some(NOT_DATA)
             } else if is_named_typed(path) && stem.is_some_and(|stem| text_stems.contains(stem)) {
@@ -89,7 +91,7 @@ impl Walk<'_> {
             } else if self.is_too_new(path) {
                 Some(TOO_NEW)
             } else {
-                self.listing.sources.push(Source::File(path.clone()));
+                self.listing.sources.push(Source::File(path.clone(), depth));
                 None
             };
             if let Some(reason) = reason {
@@ -115,12 +117,19 @@ impl Walk<'_> {
     }
 
     /// Returns why it was not gone into, if it was not.
-    fn add_subfolder(&mut self, path: &Path) -> Result<Option<&'static str>, Failure> {
+    fn add_subfolder(
+        &mut self,
+        path: &Path,
+        depth: usize,
+    ) -> Result<Option<&'static str>, Failure> {
+        if path.ends_with("_delta_log") {
+            return Ok(Some(DELTA_LOG));
+        }
         if !self.selection.recursive {
             return Ok(Some(SUBFOLDER));
         }
-        // Hadoop's and Delta's own folders, such as `_temporary`, hold unfinished copies and logs.
-        if path.file_name().is_some_and(|name| name == "_temporary" || name == "_delta_log") {
+        // Hadoop keeps unfinished copies there.
+        if path.ends_with("_temporary") {
             return Ok(Some(NOT_DATA));
         }
         if path.is_symlink() {
@@ -131,7 +140,7 @@ impl Walk<'_> {
             }
             self.trees.push(target);
         }
-        self.add_folder(path)?;
+        self.add_folder(path, depth)?;
         Ok(None)
     }
 

@@ -7,7 +7,9 @@ use std::fs::{self, File, TryLockError};
 use std::io::{self, ErrorKind, Seek};
 use std::path::{Path, PathBuf};
 
-use super::platform::{create_new, is_ours, is_unsupported, open_to_all, still_names};
+use super::platform::{
+    create_new, is_ours, is_unsupported, needs_writing, open_to_all, still_names,
+};
 use crate::report::log::Log;
 
 /// A file that this process alone holds. It is removed on drop, unless `keep` is set.
@@ -108,7 +110,12 @@ fn open(path: &Path, is_private: bool, log: &Log) -> io::Result<Access> {
 
 /// Returns whether the file system has locks.
 fn lock(file: &File, log: &Log) -> io::Result<bool> {
-    match file.try_lock() {
+    let locked = match file.try_lock() {
+        // A shared lock still shows whether a run holds the file.
+        Err(TryLockError::Error(cause)) if needs_writing(&cause) => file.try_lock_shared(),
+        locked => locked,
+    };
+    match locked {
         Ok(()) => Ok(true),
         Err(TryLockError::WouldBlock) => {
             Err(io::Error::other("another puzzlekey run is already writing it, and holds the lock"))

@@ -55,6 +55,11 @@ pub fn is_unsupported(error: &io::Error) -> bool {
     Errno::from_io_error(error).is_some_and(|errno| refusals.contains(&errno))
 }
 
+/// Whether a lock failed only because the file is not open for writing, as it must be on NFS.
+pub fn needs_writing(error: &io::Error) -> bool {
+    Errno::from_io_error(error) == Some(Errno::BADF)
+}
+
 pub fn user() -> u32 {
     rustix::process::geteuid().as_raw()
 }
@@ -68,19 +73,34 @@ pub fn create_new(path: &Path, is_private: bool) -> io::Result<File> {
     File::options().read(true).write(true).create_new(true).mode(mode).open(path)
 }
 
-/// Lets any user open `file`, to see whether it is locked.
+/// Lets any user lock `file`. On NFS, that takes the right to write.
 pub fn open_to_all(file: &File) {
-    let _ = file.set_permissions(Permissions::from_mode(0o644));
+    let _ = file.set_permissions(Permissions::from_mode(0o666));
 }
 
-/// Gives `file` the group and permissions of `model`, and with `is_final` its owner too. Returns
+/// Gives `file` the access control list of `model`, or none if that has none.
+#[cfg(target_os = "linux")]
+fn copy_acl(file: &File, model: &Path) {
+    use rustix::fs::{XattrFlags, fremovexattr, fsetxattr, getxattr};
+    const NAME: &str = "system.posix_acl_access";
+    let mut list = vec![0; 1 << 16];
+    let _ = match getxattr(model, NAME, &mut list[..]) {
+        Ok(length) => fsetxattr(file, NAME, &list[..length], XattrFlags::empty()),
+        Err(_) => fremovexattr(file, NAME),
+    };
+}
+
+/// Gives `file` the group and permissions of the file at `path`, and with `is_final` its owner too. Returns
 /// whether the group could be kept; if not, the other group gets no more than anyone.
-pub fn copy_access(file: &File, model: &Metadata, is_final: bool) -> bool {
+pub fn copy_access(file: &File, path: &Path, is_final: bool) -> bool {
     const OWNER_WRITES: u32 = 0o600;
     const GROUP: u32 = 0o070;
+    let Ok(model) = path.metadata() else { return true };
     // A file system without owners or permissions may refuse; the content matters more.
     let _ = fchown(file, None, Some(model.gid()));
     let has_group = file.metadata().is_ok_and(|metadata| metadata.gid() == model.gid());
+    #[cfg(target_os = "linux")]
+    copy_acl(file, path);
     let mut mode = model.mode() & 0o7777;
     if !has_group {
         mode &= !GROUP | mode << 3;

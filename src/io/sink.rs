@@ -171,10 +171,10 @@ impl Staged {
         let name = path.file_name().ok_or(io::ErrorKind::InvalidFilename)?;
         let short_name = name.to_str().filter(|name| name.len() <= 200);
         let name = short_name.map_or_else(|| hash_of(name.as_encoded_bytes()), String::from);
-        let earlier = path.metadata().ok();
+        let is_replacing = path.exists();
         let claim = |suffix: &str| {
             let hidden = |what| path.with_file_name(format!(".{name}.puzzlekey-{what}{suffix}"));
-            let part = LockedFile::for_writing(&hidden("part"), earlier.is_some(), log)?;
+            let part = LockedFile::for_writing(&hidden("part"), is_replacing, log)?;
             io::Result::Ok((part, hidden("checkpoint")))
         };
         let (mut part, checkpoint) = match claim("") {
@@ -185,9 +185,7 @@ impl Staged {
             claimed => claimed?,
         };
         part.keep = checkpoint.exists();
-        if let Some(earlier) = &earlier {
-            copy_access(&part.file, earlier, false);
-        }
+        copy_access(&part.file, &path, false);
         Ok(Self {
             path,
             part,
@@ -211,7 +209,7 @@ impl Staged {
 
     /// Goes on after `earlier`, if the part still starts with it.
     pub fn resume(&mut self, earlier: &Digest, interrupt: &Stop) -> io::Result<bool> {
-        let Some(meter) = earlier.verify(&self.part.file, interrupt) else { return Ok(false) };
+        let Some(meter) = earlier.verify(&self.part.file, interrupt)? else { return Ok(false) };
         self.continue_after(meter).map(|()| true)
     }
 
@@ -263,7 +261,7 @@ impl Staged {
     /// All that a commit takes but the rename.
     fn prepare(&mut self) -> io::Result<()> {
         self.write(b"")?;
-        if self.path.metadata().is_ok_and(|earlier| !copy_access(&self.part.file, &earlier, true)) {
+        if !copy_access(&self.part.file, &self.path, true) {
             self.log.warn(format!(
                 "{}: its group cannot be kept, as this user is not in it",
                 self.path.display()

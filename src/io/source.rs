@@ -1,17 +1,21 @@
 //! The inputs of a run: files, the data files of folders, standard input, or one typed board.
 
 use std::collections::HashSet;
+use std::ffi::OsStr;
 use std::fs::File;
 use std::io::{self, Cursor};
 use std::path::PathBuf;
 use std::sync::{Arc, Mutex, PoisonError};
+
+use percent_encoding::percent_decode_str;
 
 use super::platform::{FileId, duplicate};
 use super::stream::Stream;
 
 #[derive(Clone)]
 pub enum Source {
-    File(PathBuf),
+    /// With how many folders lie between it and the one that was named.
+    File(PathBuf, usize),
     Stdin,
     /// A program's own stream, in place of standard input.
     Given(Arc<Mutex<Option<Stream>>>),
@@ -22,11 +26,17 @@ impl Source {
     /// The name that messages give it.
     pub fn name(&self) -> String {
         match self {
-            Self::File(path) => path.display().to_string(),
+            Self::File(path, _) => path.display().to_string(),
             Self::Stdin => "<stdin>".into(),
             Self::Given(_) => "<stream>".into(),
             Self::Board(_) => "<board>".into(),
         }
+    }
+
+    /// What the `name=value` folders above it say, the nearest first.
+    pub fn folder_fields(&self) -> Vec<(String, String)> {
+        let Self::File(path, depth) = self else { return Vec::new() };
+        path.iter().rev().skip(1).take(*depth).filter_map(folder_field).collect()
     }
 
     pub fn given(stream: Stream) -> Self {
@@ -35,7 +45,7 @@ impl Source {
 
     pub fn open(&self) -> io::Result<Stream> {
         match self {
-            Self::File(path) => {
+            Self::File(path, _) => {
                 let file = File::open(path)?;
                 Stream::of_file(file.try_clone()?, file)
             }
@@ -53,7 +63,7 @@ impl Source {
     /// The file behind the source, to be read again.
     pub fn reopen(&self) -> io::Result<File> {
         match self {
-            Self::File(path) => File::open(path),
+            Self::File(path, _) => File::open(path),
             Self::Stdin => duplicate(io::stdin()),
             Self::Given(_) | Self::Board(_) => Err(io::ErrorKind::Unsupported.into()),
         }
@@ -61,7 +71,7 @@ impl Source {
 
     /// The size of a regular file: the one kind of source that can be read twice.
     pub fn size(&self) -> Option<u64> {
-        let Self::File(path) = self else { return None };
+        let Self::File(path, _) = self else { return None };
         path.metadata().ok().filter(|metadata| metadata.is_file()).map(|metadata| metadata.len())
     }
 
@@ -72,11 +82,19 @@ impl Source {
 
     pub fn id(&self) -> Option<FileId> {
         match self {
-            Self::File(path) => FileId::of_path(path),
+            Self::File(path, _) => FileId::of_path(path),
             Self::Stdin => FileId::of_open(io::stdin()),
             Self::Given(_) | Self::Board(_) => None,
         }
     }
+}
+
+/// Hive writes what a name cannot hold as `%2F`, and has a word for null.
+fn folder_field(folder: &OsStr) -> Option<(String, String)> {
+    let (name, value) = folder.to_str()?.split_once('=')?;
+    let decoded = |text| percent_decode_str(text).decode_utf8_lossy().into_owned();
+    let value = if value == "__HIVE_DEFAULT_PARTITION__" { "" } else { value };
+    Some((decoded(name), decoded(value)))
 }
 
 pub fn file_ids(sources: &[Source]) -> HashSet<FileId> {

@@ -68,7 +68,7 @@ pub struct BoardRecord {
 impl Boards {
     /// Opens a file. It fails at once if the file's layout cannot be told.
     pub fn open(path: impl AsRef<Path>, options: &ReadOptions) -> Result<Self, Error> {
-        Self::of(Source::File(path.as_ref().into()), options).map_err(Error::of)
+        Self::of(Source::File(path.as_ref().into(), 0), options).map_err(Error::of)
     }
 
     /// [`Boards::open`] for any stream of bytes. It is read some hundred KiB ahead.

@@ -4,7 +4,8 @@ pub use stored::*;
 
 #[cfg(feature = "parquet")]
 mod stored {
-    pub type StoredType = arrow_schema::DataType;
+    /// A field with no name. Its metadata may hold part of its meaning.
+    pub type StoredType = arrow_schema::Field;
     pub type StoredColumn = arrow_array::ArrayRef;
 }
 
@@ -30,11 +31,23 @@ pub enum PlainType {
     #[default]
     Unknown,
     Integer,
+    /// A whole number that a float would round.
+    LongInteger,
     Float,
     Boolean,
     /// Any value can be this, if need be as its JSON.
     Text,
     Moves,
+}
+
+impl PlainType {
+    pub fn of_integer(number: i64) -> Self {
+        if number.unsigned_abs() <= 1 << f64::MANTISSA_DIGITS {
+            Self::Integer
+        } else {
+            Self::LongInteger
+        }
+    }
 }
 
 #[derive(Clone, Debug, Default, PartialEq)]
@@ -53,7 +66,7 @@ impl From<PlainType> for ColumnType {
 impl ColumnType {
     /// Makes it wide enough for values of `other` too.
     pub fn widen(&mut self, other: &Self) {
-        use PlainType::{Float, Integer, Text, Unknown};
+        use PlainType::{Float, Integer, LongInteger, Text, Unknown};
         if other.plain == Unknown {
             return;
         }
@@ -63,6 +76,7 @@ impl ColumnType {
         self.plain = match (self.plain, other.plain) {
             (ours, theirs) if ours == theirs => ours,
             (Integer, Float) | (Float, Integer) => Float,
+            (Integer, LongInteger) | (LongInteger, Integer) => LongInteger,
             _ => Text,
         };
         if self.stored != other.stored {

@@ -99,13 +99,13 @@ impl<'a> Value<'a> {
     }
 
     pub fn plain_type(self) -> PlainType {
-        let is_integer =
-            || str::from_utf8(self.bytes).is_ok_and(|text| text.parse::<i64>().is_ok());
+        let integer = str::from_utf8(self.bytes).ok().and_then(|text| text.parse().ok());
         match self.bytes {
             _ if self.is_null() => PlainType::Unknown,
             _ if self.is_string() => PlainType::Text,
             b"true" | b"false" => PlainType::Boolean,
-            _ if is_integer() => PlainType::Integer,
+            _ if let Some(integer) = integer => PlainType::of_integer(integer),
+            b"Infinity" | b"-Infinity" => PlainType::Float,
             // A float would round a longer whole number.
             _ if self.is_number() && self.bytes.iter().any(|byte| b".eE".contains(byte)) => {
                 PlainType::Float

@@ -59,6 +59,8 @@ pub struct Dialect {
     places: HashMap<String, usize>,
     /// Whether `fields` is sure to hold every field of the file.
     pub fields_are_complete: bool,
+    /// The values of the fields that a record lacks.
+    pub folder_fields: Vec<(String, String)>,
     pub board_names: Vec<String>,
     pub id_name: String,
     /// Whether the sample has ids that are not JSON numbers.
@@ -126,6 +128,18 @@ impl Dialect {
         }
     }
 
+    /// Adds what only the folders give. Those are not top-level, so `--keep-all` leaves them out.
+    pub fn add_folder_fields(&mut self) {
+        for (name, _) in self.folder_fields.clone() {
+            let is_board = self.board_names.iter().any(|board| same_name(board, &name));
+            if self.field(&name).is_none() && !is_board {
+                self.has_text_ids |= same_name(&name, &self.id_name);
+                let column_type = PlainType::Text.into();
+                self.add_field(Field { name, has_strings: true, column_type, ..Field::default() });
+            }
+        }
+    }
+
     /// Takes note of one key of a sampled JSON record.
     pub fn add_member(&mut self, member: &Member, value: Value<'_>) {
         self.add_field(Field { name: member.name.clone(), ..Field::default() });
@@ -152,7 +166,8 @@ impl Dialect {
     /// Fails if a flag names a field that the file lacks.
     pub fn check_named_fields(&self, options: &ReadOptions) -> Result<(), Flaw> {
         let mut named = options.id_field.iter().chain(&options.states_field);
-        match named.find(|name| self.field(name).is_none()) {
+        let is_given = |name| self.folder_fields.iter().any(|(given, _)| same_name(given, name));
+        match named.find(|name| self.field(name).is_none() && !is_given(name)) {
             Some(name) if !self.fields.is_empty() => Err(no_field(name, self.field_names())),
             _ => Ok(()),
         }

@@ -38,7 +38,16 @@ impl<'a> Fields<'a> {
 
     #[inline(always)]
     pub(crate) fn get(self, slot: usize) -> Value<'a> {
-        self.extent(slot).map_or_else(Value::default, |extent| extent.value(self.buffer))
+        let own = self.extent(slot).map_or_else(Value::default, |extent| extent.value(self.buffer));
+        if self.slots.defaults.is_empty() { own } else { self.or_default(slot, own) }
+    }
+
+    #[cold]
+    fn or_default(self, slot: usize, own: Value<'a>) -> Value<'a> {
+        match self.slots.defaults.get(slot) {
+            Some(Some(default)) if own.is_null() || own.bytes.is_empty() => Value::of_text(default),
+            _ => own,
+        }
     }
 
     #[inline(always)]

@@ -76,7 +76,8 @@ impl OpenInput {
         let is_ours = matches!(source, Source::Board(_));
         let mut request = if is_ours { Request::default() } else { given.clone() };
         let mut head = Head { name, lines_before, ..Head::default() };
-        let dialect = loop {
+        request.folder_fields = source.folder_fields();
+        let mut dialect = loop {
             match sniff(&head, &request) {
                 Err(Refusal::NeedsMore(goal)) => head.read(&mut input.stream, goal)?,
                 Err(Refusal::Because(lost)) => return Err(lost),
@@ -92,6 +93,7 @@ impl OpenInput {
                 }
             }
         };
+        dialect.add_folder_fields();
         let options = if is_ours { given.options.clone() } else { request.options };
         Ok(Self { name: head.name, dialect, input, options, notes })
     }

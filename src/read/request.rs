@@ -26,6 +26,8 @@ pub struct Request {
     /// Whether the meter's digest will be stored.
     pub needs_digest: bool,
     pub origin: Option<Origin>,
+    /// What the input's `name=value` folders say.
+    pub(super) folder_fields: Vec<(String, String)>,
     /// For a piece: the dialect of its own file, and then that of every input of the whole job.
     pub dialects: Vec<Dialect>,
     /// Whether to hand on what has come when a pipe pauses.
@@ -103,6 +105,8 @@ impl Request {
     /// A dialect with no fields yet.
     pub fn dialect(&self, framing: Framing, syntax: Syntax) -> Dialect {
         let board_names = if self.in_place_of_board.is_empty() { self.names() } else { Vec::new() };
-        Dialect::new(framing, syntax, board_names, self.options.id_name())
+        let mut dialect = Dialect::new(framing, syntax, board_names, self.options.id_name());
+        dialect.folder_fields.clone_from(&self.folder_fields);
+        dialect
     }
 }

@@ -74,6 +74,8 @@ pub struct Slots {
     /// An index among the record's fields, or [`ABSENT`].
     pub fields: Vec<usize>,
     pub has_sizes: bool,
+    /// For each slot, what the input's folders give a record that lacks it. Empty if they give none.
+    pub defaults: Vec<Option<String>>,
 }
 
 impl Schema {
@@ -114,12 +116,23 @@ impl Schema {
         for name in &request.read {
             schema.add_slot([name.clone()]);
         }
-        let mut slots = Slots::default();
+        let mut slots = Slots { defaults: schema.defaults(dialect), ..Slots::default() };
         // The names of columns have been made distinct.
         let _ = schema.resolve(dialect.field_names().map(|name| (name, false)), &mut slots);
         schema.slots = slots;
         schema.refuse_repeated_columns(dialect, request)?;
         Ok(schema)
+    }
+
+    fn defaults(&self, dialect: &Dialect) -> Vec<Option<String>> {
+        let mut defaults = vec![None; self.slot_count];
+        for (name, value) in dialect.folder_fields.iter().filter(|(_, value)| !value.is_empty()) {
+            let candidates = self.candidates.get(&folded(name)).into_iter().flatten();
+            for candidate in candidates.filter(|candidate| candidate.slot != slot::BOARD) {
+                defaults[candidate.slot].get_or_insert_with(|| value.clone());
+            }
+        }
+        if defaults.iter().all(Option::is_none) { Vec::new() } else { defaults }
     }
 
     fn add_slot(&mut self, preferred_first: impl IntoIterator<Item = String>) {
@@ -238,6 +251,8 @@ impl Schema {
             }
         }
         slots.has_sizes = slots.fields[slot::M..=slot::WIDTH].iter().any(|&field| field != ABSENT);
+        slots.has_sizes |=
+            slots.defaults.iter().take(slot::EXTRA).skip(slot::M).any(Option::is_some);
         // Those may not be ours at all.
         twins[slot::HEIGHT..=slot::WIDTH].fill(None);
         match twins.iter().flatten().next() {

@@ -180,6 +180,35 @@ fn a_replaced_key_keeps_its_group_and_its_part_is_no_more_open() {
     assert_eq!(access("key.csv"), before);
 }
 
+#[cfg(target_os = "linux")]
+#[test]
+fn a_replaced_key_keeps_its_access_control_list() {
+    use rustix::fs::{XattrFlags, getxattr, setxattr};
+    const NAME: &str = "system.posix_acl_access";
+    // After the version, a tag, rights and an id each: the owner, user 4242, the group, the mask, others.
+    let entries = [(1, 6, !0), (2, 4, 4242), (4, 0, !0), (16, 4, !0), (32, 0, !0)];
+    let words =
+        entries.into_iter().flat_map(|(tag, rights, id): (u32, u32, u32)| [tag | rights << 16, id]);
+    let list: Vec<u8> = [2].into_iter().chain(words).flat_map(u32::to_le_bytes).collect();
+    let sandbox = sandbox();
+    if setxattr(sandbox.path("key.csv"), NAME, &list, XattrFlags::empty()).is_err() {
+        return eprintln!("skipped: the file system has no access control lists");
+    }
+    sandbox.run("solve in.csv -o key.csv").exits(0);
+    let mut kept = [0; 100];
+    let length = getxattr(sandbox.path("key.csv"), NAME, &mut kept).unwrap();
+    assert_eq!((&kept[..length], &*sandbox.read("key.csv")), (&list[..], KEY));
+}
+
+#[test]
+fn a_lock_that_needs_the_right_to_write_is_taken_shared() {
+    let sandbox = sandbox();
+    let fault = "error=EBADF:when=1";
+    let Some(run) = with_fault(&sandbox, "flock", fault, "solve in.csv -o key.csv") else { return };
+    run.exits(0);
+    assert_eq!(sandbox.read("key.csv"), KEY);
+}
+
 #[test]
 fn what_another_users_dead_run_left_does_not_block() {
     for (folder_mode, file_mode) in [("777", "444"), ("777", "000"), ("1777", "444")] {

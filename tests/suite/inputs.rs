@@ -190,7 +190,7 @@ fn what_cannot_be_read_is_refused_once_with_the_way_out() {
         ("--id-field nope", b"id,board\n1,AA\n", "no field is named nope"),
         ("", b"board,Board\nAA,BB\n", "several columns"),
         ("", b"0330\n3223\n0320\n0333\n", "--input-format text"),
-        ("", b"PAR1....", "Parquet"),
+        ("", b"PAR1\0...", "Parquet"),
         ("", b"PK\x03\x04....", "CSV UTF-8"),
         ("", b"id,board,note\n1,AA,\"open\n2,BB,5\" tile\n", "line 2 never closes"),
         ("", b"[{\"board\":\"AA\"},\n{\"board\":\"BB\"}", "never closes"),

@@ -5,6 +5,7 @@ mod accidents;
 mod blocks;
 mod clock;
 mod common;
+mod datasets;
 mod detection;
 mod documents;
 mod edition_2;

@@ -84,6 +84,6 @@ fn a_folder_gives_parquet_a_parquet_key_unless_it_was_converted() {
     assert_eq!(sandbox.list("keys"), [".puzzlekey-state", "a.key.parquet", "b.key.csv"]);
     sandbox.run("generate clock --count 5 --seed 2 -o in/a.parquet").exits(0);
     std::fs::remove_file(sandbox.path("in/b.csv")).unwrap();
-    sandbox.run(args).exits(0).says("2 solved");
-    assert_eq!(sandbox.list("keys"), [".puzzlekey-state", "a.key.parquet", "b.key.parquet"]);
+    sandbox.run(args).exits(0).says("2 solved").says("lies beside the key of in/b.csv");
+    assert_eq!(sandbox.list("keys")[1..], ["a.key.parquet", "b.key.csv", "b.key.parquet"]);
 }

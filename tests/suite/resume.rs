@@ -145,6 +145,19 @@ fn whatever_has_changed_means_a_fresh_start_that_says_why() {
 }
 
 #[test]
+fn an_input_error_leaves_the_checkpoint() {
+    let mut sandbox = sandbox("--count 9000 -o in.csv");
+    let sound = sandbox.read("in.csv");
+    cut_off(&sandbox, SOLVE);
+    sandbox.env[0].1 = "600000".into();
+    sandbox.write("in.csv", sound.clone() + "9001,clock,\"33/30\n");
+    sandbox.run(SOLVE).exits(2).says("resuming").says("quote");
+    sandbox.write("in.csv", sound);
+    sandbox.run(SOLVE).exits(0).says("resuming");
+    assert_eq!(sandbox.read("key.csv"), sandbox.run("solve in.csv --with moves").out);
+}
+
+#[test]
 fn a_key_in_a_folder_resumes_too() {
     let sandbox = sandbox("--count 500 -o in.csv");
     cut_off(&sandbox, "solve in.csv --with moves --out-dir keys");

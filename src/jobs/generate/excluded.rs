@@ -104,7 +104,7 @@ fn check_nothing_is_missed(path: &Path) -> Result<(), Failure> {
         return Ok(());
     }
     let files = sources.into_iter().filter_map(|source| match source {
-        Source::File(file) => Some(file),
+        Source::File(file, _) => Some(file),
         _ => None,
     });
     let (keys, boards): (Vec<_>, Vec<_>) = files.partition(|file| is_key(file));

@@ -2,7 +2,7 @@
 
 use std::collections::HashSet;
 use std::fmt::Display;
-use std::fs::{self, File};
+use std::fs::{self};
 use std::io::ErrorKind;
 use std::path::{Path, PathBuf};
 use std::sync::atomic::{AtomicUsize, Ordering};
@@ -20,7 +20,6 @@ use crate::engine::summary::{FileOutcome, FileSummary};
 use crate::engine::tally::Tally;
 use crate::engine::task::no_thread;
 use crate::io::digest::Digest;
-use crate::io::endings::is_named_typed;
 use crate::io::lock::LockedFile;
 use crate::io::platform::FileId;
 use crate::io::sink::Sink;
@@ -204,11 +203,13 @@ impl Folder<'_> {
             }
             let entry = Entry {
                 source: input.source().name(),
+                real_path: input.real_path(),
                 options: self.options.clone(),
                 input: Digest { ended: true, ..read },
                 key: Digest { ended: true, ..staged.digest() },
                 tally: made.tally,
             };
+            self.warn_of_namesakes(input, &key);
             self.state.insert(&key, entry);
         }
         self.remove_other_formats(input, &key)?;
@@ -216,14 +217,29 @@ impl Folder<'_> {
         Ok(())
     }
 
+    /// Warns of the keys that other inputs of the same stem have had, in earlier runs.
+    fn warn_of_namesakes(&self, input: &FolderInput, key: &Path) {
+        for (other, entry) in self.state.keys_of(input) {
+            let made_from = entry.made_from();
+            let what = match made_from {
+                Some(id) if self.input_ids.contains(&id) => continue,
+                Some(_) if other == key => "replaces",
+                _ if other != key && self.path.join(other).exists() => "lies beside",
+                _ => continue,
+            };
+            let key = self.path.join(key);
+            self.context.log.warn(format!(
+                "{}: this {what} the key of {}",
+                key.display(),
+                entry.source
+            ));
+        }
+    }
+
     /// Removes what earlier runs wrote in place of `key`, which a loader would read beside it.
     fn remove_other_formats(&self, input: &FolderInput, key: &Path) -> Result<(), Failure> {
         for (other, entry) in self.state.keys_of(input) {
-            let made_from = Path::new(&entry.source);
-            let is_superseded =
-                input.is_alone && (!made_from.is_file() || is_named_typed(made_from));
-            let is_ours = is_superseded || FileId::of_path(made_from) == input.source().id();
-            if other != key && is_ours {
+            if other != key && entry.made_from() == input.source().id() {
                 let path = self.path.join(&other);
                 match fs::remove_file(&path) {
                     Err(cause) if cause.kind() != ErrorKind::NotFound => {
@@ -245,9 +261,8 @@ impl Folder<'_> {
                 entry.tally.all().failed() > 0 || self.job.with.contains(&Column::Source);
             entry.options == self.options
                 && (entry.source == source.name() || !names_input)
-                && source.open().is_ok_and(|input| entry.input.verify(input, interrupt).is_some())
-                && File::open(self.path.join(key))
-                    .is_ok_and(|key| entry.key.verify(key, interrupt).is_some())
+                && entry.input.fits(&input.path, interrupt)
+                && entry.key.fits(&self.path.join(key), interrupt)
         };
         self.state.keys_of(input).into_iter().find(is_current)
     }

@@ -16,15 +16,19 @@ use crate::write::format::Format;
 
 pub struct FolderInput {
     pub path: PathBuf,
+    depth: usize,
     /// Its key's path within the folder, up to the ending: `day=1/week1.key.` for `day=1/week1.csv`.
     pub key_prefix: OsString,
-    /// No other input has that prefix.
-    pub is_alone: bool,
 }
 
 impl FolderInput {
     pub fn source(&self) -> Source {
-        Source::File(self.path.clone())
+        Source::File(self.path.clone(), self.depth)
+    }
+
+    /// Its path from the root, which no working folder can change.
+    pub fn real_path(&self) -> Option<String> {
+        Some(self.path.canonicalize().ok()?.display().to_string())
     }
 
     pub fn key_with(&self, ending: &str) -> PathBuf {
@@ -63,21 +67,16 @@ pub fn list_inputs(
     let wanted = |path: &Path| !is_key(path) && !is_folder(path) && !is_logs(path);
 
     let mut inputs = Vec::new();
-    let mut sharers = HashMap::<_, usize>::new();
     for source in job.inputs.sources(context, &wanted)? {
-        let Source::File(path) = source else {
+        let Source::File(path, depth) = source else {
             let cause = "--out-dir names each key after its input, so it needs files or folders";
             return Err(Failure::Options(cause.into()));
         };
         // A shell pattern such as *.csv takes in the last run's keys.
         if !is_own_key(&path) {
             let key_prefix = key_prefix(job, &path);
-            *sharers.entry(key_prefix.clone()).or_default() += 1;
-            inputs.push(FolderInput { path, key_prefix, is_alone: false });
+            inputs.push(FolderInput { path, depth, key_prefix });
         }
-    }
-    for input in &mut inputs {
-        input.is_alone = sharers[&input.key_prefix] == 1;
     }
     refuse_shared_keys(job, &inputs)?;
     Ok(inputs)
@@ -97,8 +96,12 @@ fn key_prefix(job: &Solve, path: &Path) -> OsString {
 }
 
 fn refuse_shared_keys(job: &Solve, inputs: &[FolderInput]) -> Result<(), Failure> {
+    let mut sharers = HashMap::<_, usize>::new();
+    for input in inputs {
+        *sharers.entry(&input.key_prefix).or_default() += 1;
+    }
     let mut taken = HashMap::new();
-    for input in inputs.iter().filter(|input| !input.is_alone) {
+    for input in inputs.iter().filter(|input| sharers[&input.key_prefix] > 1) {
         // An input that cannot be read gets no key, and fails in its turn.
         let Ok(key) = input.key(job) else { continue };
         if let Some(other) = taken.insert(key.clone(), &input.path) {

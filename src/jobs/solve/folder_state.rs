@@ -11,6 +11,7 @@ use super::folder_inputs::FolderInput;
 use crate::engine::tally::Tally;
 use crate::io::digest::Digest;
 use crate::io::durable::Syncer;
+use crate::io::platform::FileId;
 use crate::io::state_file;
 use crate::report::failure::Failure;
 use crate::report::log::Log;
@@ -22,10 +23,20 @@ const STATE_FILE: &str = ".puzzlekey-state";
 pub struct Entry {
     /// The input's name as messages in the key spell it.
     pub source: String,
+    /// Its path from the root. Releases 1 and 2 did not store it.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub real_path: Option<String>,
     pub options: String,
     pub input: Digest,
     pub key: Digest,
     pub tally: Tally,
+}
+
+impl Entry {
+    /// The file that it was made from, if that is still there.
+    pub fn made_from(&self) -> Option<FileId> {
+        FileId::of_path(Path::new(self.real_path.as_ref().unwrap_or(&self.source)))
+    }
 }
 
 pub struct FolderState {

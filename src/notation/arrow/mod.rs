@@ -3,13 +3,14 @@
 //! A string is its own bytes and a number its digits. A list or a struct, which has no other
 //! spelling in a key of text, is its JSON.
 
+mod extensions;
 mod scalars;
 
 use std::ops::Range;
 
 use arrow_array::cast::AsArray;
 use arrow_array::{Array, ListLikeArray, downcast_run_array};
-use arrow_schema::DataType;
+use arrow_schema::{DataType, Field};
 
 pub use self::scalars::Speller;
 use super::column_type::PlainType;
@@ -41,16 +42,21 @@ pub fn plain_type(data_type: &DataType) -> PlainType {
 }
 
 /// Spells what `path` leads to. That is absent in a row where a null or a short list is in the way.
-pub fn speller_at<'a>(array: &'a dyn Array, path: &[Step]) -> Result<Speller<'a>, Flaw> {
+/// `field` describes the end of the path.
+pub fn speller_at<'a>(
+    array: &'a dyn Array,
+    path: &[Step],
+    field: &Field,
+) -> Result<Speller<'a>, Flaw> {
     let inside: Speller<'a> = match path {
-        [] => return speller(array),
+        [] => return speller(array, Some(field)),
         [Step::Key(key), rest @ ..] => {
-            let field = array.as_struct_opt().and_then(|fields| fields.column_by_name(key));
-            speller_at(field.ok_or("it was not decoded")?, rest)?
+            let member = array.as_struct_opt().and_then(|fields| fields.column_by_name(key));
+            speller_at(member.ok_or("it was not decoded")?, rest, field)?
         }
         &[Step::Item(index), ref rest @ ..] => {
             let list = as_list(array).ok_or("it is no list")?;
-            let spell = speller_at(list.values(), rest)?;
+            let spell = speller_at(list.values(), rest, field)?;
             Box::new(move |row, out| {
                 item_at(list.element_range(row), index)
                     .map_or(Form::Absent, |item| spell(item, out))
@@ -79,8 +85,22 @@ fn as_list(array: &dyn Array) -> Option<&dyn ListLikeArray> {
     })
 }
 
-fn speller(array: &dyn Array) -> Result<Speller<'_>, Flaw> {
-    let spell = speller_of_present(array)?;
+/// The field of a list's items.
+pub fn item_of(data_type: &DataType) -> Option<&Field> {
+    use DataType::{FixedSizeList, LargeList, LargeListView, List, ListView};
+    match data_type {
+        List(item)
+        | LargeList(item)
+        | ListView(item)
+        | LargeListView(item)
+        | FixedSizeList(item, _) => Some(item),
+        _ => None,
+    }
+}
+
+fn speller<'a>(array: &'a dyn Array, field: Option<&Field>) -> Result<Speller<'a>, Flaw> {
+    let extended = field.map(|field| extensions::speller(array, field)).transpose()?.flatten();
+    let spell = extended.map_or_else(|| speller_of_present(array), Ok)?;
     let Some(nulls) = array.logical_nulls().filter(|nulls| nulls.null_count() > 0) else {
         return Ok(spell);
     };
@@ -92,20 +112,20 @@ fn speller(array: &dyn Array) -> Result<Speller<'_>, Flaw> {
 /// For the rows that are not null.
 fn speller_of_present(array: &dyn Array) -> Result<Speller<'_>, Flaw> {
     if let Some(list) = as_list(array) {
-        let spell = speller(list.values())?;
+        let spell = speller(list.values(), item_of(array.data_type()))?;
         return Ok(Box::new(move |row, out| {
             enclose(*b"[]", list.element_range(row), out, |item, out| json(&spell, item, out))
         }));
     }
     if let Some(dictionary) = array.as_any_dictionary_opt() {
-        let spell = speller(dictionary.values())?;
+        let spell = speller(dictionary.values(), None)?;
         let is_all_null = dictionary.values().is_empty();
         let keys = if is_all_null { Vec::new() } else { dictionary.normalized_keys() };
         return Ok(Box::new(move |row, out| spell(keys[row], out)));
     }
     downcast_run_array! {
         array => {
-            let spell = speller(array.values())?;
+            let spell = speller(array.values(), None)?;
             Ok(Box::new(move |row, out| spell(array.get_physical_index(row), out)))
         }
         DataType::Struct(_) => speller_of_struct(array),
@@ -117,8 +137,9 @@ fn speller_of_present(array: &dyn Array) -> Result<Speller<'_>, Flaw> {
 fn speller_of_struct(array: &dyn Array) -> Result<Speller<'_>, Flaw> {
     let array = array.as_struct();
     let mut members = Vec::new();
-    for (name, column) in array.column_names().into_iter().zip(array.columns()) {
-        members.push((format!("{}:", serde_json::Value::from(name)), speller(column)?));
+    for (field, column) in array.fields().iter().zip(array.columns()) {
+        let key = format!("{}:", serde_json::Value::from(&**field.name()));
+        members.push((key, speller(column, Some(field))?));
     }
     Ok(Box::new(move |row, out| {
         enclose(*b"{}", members.iter(), out, |(key, spell), out| {
@@ -130,8 +151,9 @@ fn speller_of_struct(array: &dyn Array) -> Result<Speller<'_>, Flaw> {
 
 fn speller_of_map(array: &dyn Array) -> Result<Speller<'_>, Flaw> {
     let map = array.as_map();
-    let spell_key = speller(map.keys())?;
-    let spell_value = speller(map.values())?;
+    let (key, value) = map.entries_fields();
+    let spell_key = speller(map.keys(), Some(key))?;
+    let spell_value = speller(map.values(), Some(value))?;
     Ok(Box::new(move |row, out| {
         let offsets = map.value_offsets();
         enclose(*b"{}", offsets[row] as usize..offsets[row + 1] as usize, out, |entry, out| {

@@ -90,10 +90,12 @@ fn floats<T: ArrowPrimitiveType, F: Display + LowerExp + 'static>(
     Box::new(move |row, out| float(widen(array.value(row)), out))
 }
 
-/// `3.0`, `0.00001`, `1.0e-6` or `1.5e10`; and null for what JSON has no number for.
+/// `3.0`, `0.00001`, `1.0e-6` or `1.5e10`; and Python's words for what JSON has no number for.
 fn float(value: impl Display + LowerExp, out: &mut Vec<u8>) -> Form {
     let scientific = format!("{value:e}");
-    let Some((digits, power)) = scientific.split_once('e') else { return null(out) };
+    let Some((digits, power)) = scientific.split_once('e') else {
+        return append(scientific.replace("inf", "Infinity"), Form::Json, out);
+    };
     let point = |digits: &str| if digits.contains('.') { "" } else { ".0" };
     if power.parse().is_ok_and(|power: i32| (-5..=9).contains(&power)) {
         let digits = value.to_string();

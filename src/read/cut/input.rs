@@ -153,7 +153,7 @@ mod tests {
     ) -> (Vec<String>, usize) {
         let stored = tempfile::NamedTempFile::new().unwrap();
         std::fs::write(&stored, text).unwrap();
-        let file = SharedFile::open(&Source::File(stored.path().into())).unwrap().unwrap();
+        let file = SharedFile::open(&Source::File(stored.path().into(), 0)).unwrap().unwrap();
         let meter = Meter::new(true);
         let charset = Charset { encoding: Arc::default(), notes: std::sync::mpsc::channel().0 };
         let input = Input {
@@ -178,10 +178,10 @@ mod tests {
                 by_workers += usize::from(chunk.lines_before > 0);
             }
         }
-        assert!(meter.fits(text, &Stop::default()));
+        assert!(meter.fits(text, &Stop::default()).unwrap());
         let middle = meter.bytes() as usize / 2;
         let changed = text[..middle].chain(&b"~"[..]).chain(&text[middle + 1..]);
-        assert!(!meter.fits(changed, &Stop::default()));
+        assert!(!meter.fits(changed, &Stop::default()).unwrap());
         (records, by_workers)
     }
 

@@ -26,17 +26,22 @@ pub fn push_value(record: &mut Vec<u8>, spell: impl FnOnce(&mut Vec<u8>) -> Form
     record[header + 1..header + HEADER].copy_from_slice(&length.to_le_bytes());
 }
 
-/// A record for each of so many rows. Each speller appends a row's value for one field.
+/// A record for each of so many rows, until they pass `most_bytes`. Each speller appends a row's value
+/// for one field.
 pub fn chunk(
     rows: usize,
+    most_bytes: usize,
     spellers: &[impl Fn(usize, &mut Vec<u8>) -> Form],
 ) -> Result<Chunk, Lost> {
     let mut chunk = Chunk::default();
     let Chunk { buffer, spans, .. } = &mut chunk;
     for row in 0..rows {
+        if buffer.len() > most_bytes {
+            break;
+        }
         // The first rows tell how much room the rest will need.
         if row == 16 {
-            buffer.reserve(buffer.len() * (rows / 14));
+            buffer.reserve(most_bytes.min(buffer.len() * (rows / 14)));
         }
         let start = buffer.len() as u32;
         for spell in spellers {

@@ -12,7 +12,7 @@ use crate::io::endings::is_named_typed;
 use crate::read::options::ReadOptions;
 use crate::report::words::Flaw;
 
-const FOREIGN: [(&[u8], &str); 6] = [
+const FOREIGN: [(&[u8], &str); 7] = [
     (
         b"PK\x03\x04",
         "an xlsx workbook or a zip archive; in Excel, use Save As > CSV UTF-8, or unzip it",
@@ -24,17 +24,28 @@ const FOREIGN: [(&[u8], &str); 6] = [
     ),
     (b"\x93NUMPY", "a numpy file; write each board with json.dumps({'board': board.tolist()})"),
     (b"\xFD7zXZ\0", "compressed with xz; pipe it in with: xz -dc FILE | puzzlekey ..."),
-    (b"BZh91AY&SY", "compressed with bzip2; pipe it in with: bzip2 -dc FILE | puzzlekey ..."),
+    (
+        b"\xFF\xFF\xFF\xFF",
+        "an Arrow stream; convert it with Polars: pl.read_ipc_stream('in.arrow').write_ndjson('out.jsonl')",
+    ),
+    (b"PARE", "an encrypted Parquet file; decrypt it with the tool that wrote it"),
 ];
+const BZIP2: &str = "compressed with bzip2; pipe it in with: bzip2 -dc FILE | puzzlekey ...";
 
 pub fn sniff(head: &Head, start: &[u8], options: &ReadOptions) -> Result<Layout, Flaw> {
     if let Some(compression) = compression_of(start).filter(|_| head.layer == Layer::Source) {
         return Ok(Layout::Wrapped(Wrapper::Compressed(compression)));
     }
-    if let Some((_, what)) = FOREIGN.iter().find(|(magic, _)| start.starts_with(magic)) {
+    if let Some((_, what)) = FOREIGN.iter().find(|(magic, _)| has_magic(start, magic)) {
         return Err(format!("this is {what}"));
     }
-    if start.starts_with(b"PAR1") {
+    // After the level comes a first block, or the end of an empty file.
+    if let [b'B', b'Z', b'h', b'1'..=b'9', rest @ ..] = start
+        && (rest.starts_with(b"1AY&SY") || rest.starts_with(b"\x17rE8P"))
+    {
+        return Err(format!("this is {BZIP2}"));
+    }
+    if has_magic(start, b"PAR1") {
         return Ok(Layout::Parquet);
     }
     if is_named_typed(Path::new(&head.name)) {
@@ -43,6 +54,13 @@ pub fn sniff(head: &Head, start: &[u8], options: &ReadOptions) -> Result<Layout,
         return Err(cause.into());
     }
     encoding_of(start, options).map(Layout::Wrapped)
+}
+
+/// A text may start with the same letters, such as `PARENT`, but has no control characters.
+fn has_magic(start: &[u8], magic: &[u8]) -> bool {
+    let is_binary =
+        |byte: &u8| byte.is_ascii_control() && !byte.is_ascii_whitespace() && *byte != 0x1A;
+    start.starts_with(magic) && (!magic.is_ascii() || start.iter().any(is_binary))
 }
 
 fn compression_of(start: &[u8]) -> Option<Compression> {

@@ -7,25 +7,46 @@ use arrow_array::builder::{
     BinaryBuilder, BooleanBuilder, Float64Builder, Int32Builder, Int64Builder, ListBuilder,
 };
 use arrow_array::{Array, ArrayRef, new_null_array};
-use arrow_schema::DataType;
+use arrow_schema::{DataType, Field};
 
 use super::ids::ids_as;
 use super::texts::Texts;
+use crate::notation::arrow::item_of;
 use crate::notation::column_type::{ColumnType, PlainType};
 use crate::notation::moves::Moves;
 use crate::notation::value::{Form, Value};
 use crate::report::words::{Flaw, excerpt};
+use crate::write::column::TableColumn;
 
-pub fn data_type_of(column_type: &ColumnType) -> DataType {
-    match (&column_type.stored, column_type.plain) {
-        (Some(stored), _) => stored.clone(),
-        (None, PlainType::Integer) => DataType::Int64,
+/// The error is a type whose meaning would be lost.
+pub fn field_of(column: &TableColumn) -> Result<Field, Flaw> {
+    let TableColumn { name, column_type, stored_at } = column;
+    let data_type = match (&column_type.stored, column_type.plain) {
+        (Some(stored), _) if has_ordered_categories(stored) => {
+            return Err(format!(
+                "the order of the categories in {name} cannot be kept in Parquet; leave the column \
+                 out, store it as plain values, or write JSONL or CSV"
+            ));
+        }
+        (Some(stored), _) => return Ok(stored.clone().with_name(name)),
+        (None, PlainType::Integer | PlainType::LongInteger) => DataType::Int64,
         (None, PlainType::Float) => DataType::Float64,
         (None, PlainType::Boolean) => DataType::Boolean,
         (None, PlainType::Text | PlainType::Unknown) => DataType::Utf8,
         (None, PlainType::Moves) => {
             DataType::new_list(DataType::new_list(DataType::Int32, true), true)
         }
+    };
+    Ok(Field::new(name, data_type, stored_at.is_some()))
+}
+
+/// Their order is that of a file's dictionary, and the writer makes its own.
+fn has_ordered_categories(field: &Field) -> bool {
+    match field.data_type() {
+        DataType::Struct(fields) => fields.iter().any(|field| has_ordered_categories(field)),
+        DataType::Map(entry, _) => has_ordered_categories(entry),
+        other if let Some(item) = item_of(other) => has_ordered_categories(item),
+        _ => field.dict_is_ordered() == Some(true),
     }
 }
 
@@ -35,18 +56,21 @@ pub enum Column {
     Booleans(BooleanBuilder),
     Texts(Texts),
     Moves(ListBuilder<ListBuilder<Int32Builder>>),
-    /// The input's own column will be passed on. This counts its rows.
-    Stored(DataType, usize),
+    /// The input's own column will be passed on. This counts its rows, and those that are not null.
+    Stored(DataType, usize, usize),
     /// So will this, unless some records have no id and go by their numbers.
     StoredIds(DataType, BinaryBuilder),
 }
 
 impl Column {
     pub fn new(column_type: &ColumnType, is_id: bool) -> Self {
-        match (column_type.stored.clone(), column_type.plain) {
+        let stored = column_type.stored.as_ref().map(|stored| stored.data_type().clone());
+        match (stored, column_type.plain) {
             (Some(stored), _) if is_id => Self::StoredIds(stored, BinaryBuilder::new()),
-            (Some(stored), _) => Self::Stored(stored, 0),
-            (None, PlainType::Integer) => Self::Integers(Int64Builder::new()),
+            (Some(stored), _) => Self::Stored(stored, 0, 0),
+            (None, PlainType::Integer | PlainType::LongInteger) => {
+                Self::Integers(Int64Builder::new())
+            }
             (None, PlainType::Float) => Self::Floats(Float64Builder::new()),
             (None, PlainType::Boolean) => Self::Booleans(BooleanBuilder::new()),
             (None, PlainType::Text | PlainType::Unknown) => Self::Texts(Texts::default()),
@@ -69,12 +93,15 @@ impl Column {
             }
         };
         match self {
-            Self::Integers(column) => column.append_option(parsed(text, "whole numbers")?),
-            Self::Floats(column) => column.append_option(parsed(text, "numbers")?),
-            Self::Booleans(column) => column.append_option(parsed(text, "true or false")?),
+            Self::Integers(column) => column.append_option(parsed(value, text, "whole numbers")?),
+            Self::Floats(column) => column.append_option(float(value, text)?),
+            Self::Booleans(column) => column.append_option(parsed(value, text, "true or false")?),
             Self::Texts(column) => column.push(text),
             Self::StoredIds(_, column) => column.append_option(text),
-            Self::Stored(_, rows) => *rows += 1,
+            Self::Stored(_, rows, present) => {
+                *rows += 1;
+                *present += usize::from(text.is_some());
+            }
             Self::Moves(_) => return Err("moves, but now has a value".into()),
         }
         Ok(text.map_or(1, <[u8]>::len))
@@ -105,8 +132,13 @@ impl Column {
             Self::Booleans(column) => Arc::new(column.finish()),
             Self::Texts(column) => column.finish()?,
             Self::Moves(column) => Arc::new(column.finish()),
-            Self::Stored(data_type, rows) => {
+            Self::Stored(data_type, rows, present) => {
                 let rows = std::mem::take(rows);
+                if std::mem::take(present) > 0 && stored.is_none() {
+                    return Err(format!(
+                        "a column that one input stores as {data_type} has other values in another; write JSONL or CSV"
+                    ));
+                }
                 stored.unwrap_or_else(|| new_null_array(data_type, rows))
             }
             Self::StoredIds(data_type, column) => {
@@ -129,8 +161,24 @@ pub fn text_length(number: i64) -> usize {
     }
 }
 
-fn parsed<T: FromStr>(text: Option<&[u8]>, kind: &str) -> Result<Option<T>, Flaw> {
+/// A string such as `007` fits only where it is spelled as its value is.
+fn parsed<T: FromStr + ToString>(
+    value: Value<'_>,
+    text: Option<&[u8]>,
+    kind: &str,
+) -> Result<Option<T>, Flaw> {
     let Some(text) = text else { return Ok(None) };
-    let value = str::from_utf8(text).ok().and_then(|text| text.parse().ok());
-    value.map(Some).ok_or_else(|| format!("{kind}, but now has '{}'", excerpt(text)))
+    let is_kept = |parsed: &T| !value.is_string() || parsed.to_string().as_bytes() == text;
+    let parsed = str::from_utf8(text).ok().and_then(|text| text.parse().ok()).filter(is_kept);
+    parsed.map(Some).ok_or_else(|| format!("{kind}, but now has '{}'", excerpt(text)))
+}
+
+fn float(value: Value<'_>, text: Option<&[u8]>) -> Result<Option<f64>, Flaw> {
+    match value.plain_type() {
+        PlainType::Unknown if value.bytes == b"NaN" => Ok(Some(f64::NAN)),
+        PlainType::LongInteger | PlainType::Text if value.is_number() => {
+            Err(format!("floats, which would round {}", excerpt(value.bytes)))
+        }
+        _ => parsed(value, text, "numbers"),
+    }
 }

@@ -3,12 +3,12 @@
 use std::sync::{Arc, Mutex, PoisonError};
 
 use arrow_array::{ArrayRef, RecordBatch};
-use arrow_schema::{Field, Schema};
+use arrow_schema::Schema;
 use parquet::arrow::{ArrowSchemaConverter, ArrowWriter};
 use parquet::basic::{Compression as Codec, Encoding, Type};
 use parquet::file::properties::{EnabledStatistics, WriterProperties};
 
-use super::columns::{Column, data_type_of, text_length};
+use super::columns::{Column, field_of, text_length};
 use crate::io::sink::Sink;
 use crate::notation::column_type::StoredColumns;
 use crate::notation::moves::Moves;
@@ -29,11 +29,8 @@ struct ParquetFile {
 }
 
 pub fn create(columns: Vec<TableColumn>) -> Result<Box<dyn TypedFile>, Failure> {
-    let field_of = |column: &TableColumn| {
-        let may_be_null = column.stored_at.is_some();
-        Field::new(&column.name, data_type_of(&column.column_type), may_be_null)
-    };
-    let schema = Arc::new(Schema::new(Vec::from_iter(columns.iter().map(field_of))));
+    let fields: Result<Vec<_>, _> = columns.iter().map(field_of).collect();
+    let schema = Arc::new(Schema::new(fields.map_err(Failure::Data)?));
     let properties = Some(properties_for(&schema).map_err(unwritable)?);
     let writer = ArrowWriter::try_new(Vec::new(), schema, properties).map_err(unwritable)?;
     Ok(Box::new(Arc::new(ParquetFile { columns, writer: Mutex::new(writer) })))

@@ -1,7 +1,9 @@
 //! Parquet inputs. Workers decode the columns that the job needs, as typed records.
 
 mod decode;
+mod footer;
 mod places;
+mod range_index;
 mod row_groups;
 
 use std::collections::BTreeSet;
@@ -36,14 +38,14 @@ fn decoder_of(input: &mut Input) -> Result<Decoder, Lost> {
 pub fn dialect(input: &mut Input, request: &Request) -> Result<Dialect, Lost> {
     let decoder = decoder_of(input)?;
     let mut dialect = request.dialect(Framing::Lines, Syntax::Typed);
-    let places = places_of(decoder.metadata.schema().fields(), &request.paths());
+    let places = places_of(&decoder.fields, &request.paths());
     for place in &places {
         dialect.add_field(place.field.clone());
     }
     dialect.fields_are_complete = true;
-    dialect.has_text_ids = dialect
-        .field(&dialect.id_name)
-        .is_some_and(|id| !matches!(id.column_type.plain, PlainType::Integer | PlainType::Float));
+    dialect.has_text_ids = dialect.field(&dialect.id_name).is_some_and(|id| {
+        !matches!(id.column_type.plain, PlainType::Integer | PlainType::Float | PlainType::Unknown)
+    });
     dialect.check_named_fields(&request.options)?;
     if !request.is_met_by(&dialect)
         && let Some(rows) = decoder.first_rows(SAMPLED_ROWS)?
@@ -74,7 +76,7 @@ pub fn chunks(
         io::copy(&mut input.stream, &mut io::BufWriter::with_capacity(1 << 18, io::sink()))?;
     }
     let mut decoder = decoder_of(&mut input)?;
-    let places = places_of(decoder.metadata.schema().fields(), &schema.paths);
+    let places = places_of(&decoder.fields, &schema.paths);
     let names = places.iter().map(|Place { field, .. }| (&*field.name, !field.is_top_level));
     let mut slots = schema.slots.clone();
     schema.resolve(names, &mut slots)?;

@@ -3,9 +3,9 @@
 use arrow_array::cast::AsArray;
 use arrow_array::{Array, ArrayRef, StructArray, make_array};
 use arrow_buffer::NullBuffer;
-use arrow_schema::{DataType, Fields};
+use arrow_schema::{DataType, Field as ArrowField, Fields};
 
-use crate::notation::arrow::{Speller, Step, plain_type, speller_at};
+use crate::notation::arrow::{Speller, Step, item_of, plain_type, speller_at};
 use crate::notation::column_type::{ColumnType, PlainType};
 use crate::read::dialect::Field;
 use crate::read::paths::Paths;
@@ -15,6 +15,7 @@ use crate::report::words::Flaw;
 pub struct Place {
     pub field: Field,
     path: Vec<Step>,
+    stored: ArrowField,
 }
 
 /// Every column and every field of a struct, and the items of lists as far as `reach` goes.
@@ -22,18 +23,14 @@ pub fn places_of(columns: &Fields, reach: &Paths) -> Vec<Place> {
     let mut places = Vec::new();
     for column in columns {
         let path = vec![Step::Key(column.name().clone())];
-        add(column.name().clone(), path, column.data_type(), reach, &mut places);
+        add(column.name().clone(), path, column, reach, &mut places);
     }
     places
 }
 
-fn add(
-    name: String,
-    path: Vec<Step>,
-    data_type: &DataType,
-    reach: &Paths,
-    places: &mut Vec<Place>,
-) {
+fn add(name: String, path: Vec<Step>, stored: &ArrowField, reach: &Paths, places: &mut Vec<Place>) {
+    let stored = stored.clone().with_name("").with_nullable(true);
+    let data_type = stored.data_type();
     let plain = plain_type(data_type);
     let is_in_list = path.iter().any(|step| matches!(step, Step::Item(_)));
     let has_strings = plain == PlainType::Text && !data_type.is_nested();
@@ -43,21 +40,21 @@ fn add(
         is_repeated: false,
         has_strings,
         has_others: !has_strings,
-        column_type: ColumnType { plain, stored: (!is_in_list).then(|| data_type.clone()) },
+        column_type: ColumnType { plain, stored: (!is_in_list).then(|| stored.clone()) },
     };
-    places.push(Place { field, path: path.clone() });
-    let mut add_inside = |part: &str, step, data_type| {
-        add(format!("{name}.{part}"), [&path[..], &[step]].concat(), data_type, reach, places);
+    places.push(Place { field, path: path.clone(), stored: stored.clone() });
+    let mut add_inside = |part: &str, step, inside: &ArrowField| {
+        add(format!("{name}.{part}"), [&path[..], &[step]].concat(), inside, reach, places);
     };
     match data_type {
         DataType::Struct(fields) => {
             for field in fields {
-                add_inside(field.name(), Step::Key(field.name().clone()), field.data_type());
+                add_inside(field.name(), Step::Key(field.name().clone()), field);
             }
         }
-        DataType::List(item) | DataType::LargeList(item) | DataType::FixedSizeList(item, _) => {
+        _ if let Some(item) = item_of(data_type) => {
             for &index in reach.indexes_of(&name) {
-                add_inside(&index.to_string(), Step::Item(index), item.data_type());
+                add_inside(&index.to_string(), Step::Item(index), item);
             }
         }
         _ => {}
@@ -71,7 +68,7 @@ impl Place {
     }
 
     pub fn speller<'a>(&self, rows: &'a StructArray) -> Result<Speller<'a>, Flaw> {
-        speller_at(rows, &self.path)
+        speller_at(rows, &self.path, &self.stored)
             .map_err(|cause| format!("the column {} cannot be read ({cause})", self.field.name))
     }
 
@@ -83,6 +80,6 @@ impl Place {
             let nulls = NullBuffer::union(column.nulls(), field.nulls());
             column = make_array(field.to_data().into_builder().nulls(nulls).build().ok()?);
         }
-        Some(column)
+        Some(column).filter(|column| !column.data_type().is_null())
     }
 }

@@ -6,19 +6,14 @@ use std::sync::Arc;
 use std::sync::mpsc::{Receiver, sync_channel};
 
 use arrow_array::{Array, StructArray};
-use parquet::arrow::arrow_reader::ParquetRecordBatchReader;
 use rayon::ThreadPool;
 
-use super::decode::{Decoder, guarded};
+use super::decode::{BATCH_BYTES, Batches, Decoder};
 use super::places::Place;
 use crate::read::cut::chunk::Chunk;
 use crate::read::cut::span::Lost;
 use crate::read::formats::typed;
 
-/// Rows that are decoded to see how large one is.
-const PROBED_ROWS: usize = 16;
-const BATCH_BYTES: usize = 1 << 20;
-const MOST_BATCH_ROWS: usize = 8192;
 /// A task decodes this much of its row group, and the rest waits until that has been taken.
 const TASK_BYTES: usize = 8 << 20;
 
@@ -30,17 +25,18 @@ pub struct Wanted {
 }
 
 impl Wanted {
+    /// The first of `rows`.
     fn chunk(&self, rows: &StructArray) -> Result<Chunk, Lost> {
         let spellers: Result<Vec<_>, _> =
             self.fields.iter().map(|place| place.speller(rows)).collect();
-        let mut chunk = typed::chunk(rows.len(), &spellers?)?;
+        let mut chunk = typed::chunk(rows.len(), 2 * BATCH_BYTES, &spellers?)?;
         chunk.stored = self.stored.iter().map(|place| place.as_ref()?.column(rows)).collect();
         Ok(chunk)
     }
 }
 
-/// A row group that has been begun, and how many rows it still has.
-type Begun = (ParquetRecordBatchReader, i64);
+/// A row group that has been begun, and what is left of its latest batch.
+type Begun = (Batches, Option<StructArray>);
 /// Some chunks, and the rest of their row group.
 type Stretch = Result<(VecDeque<Chunk>, Option<Begun>), Lost>;
 
@@ -48,8 +44,8 @@ pub struct RowGroups {
     decoder: Decoder,
     wanted: Arc<Wanted>,
     pool: Arc<ThreadPool>,
-    batch_rows: usize,
     not_begun: Range<usize>,
+    rows_begun: i64,
     under_way: VecDeque<Receiver<Stretch>>,
     ready: VecDeque<Chunk>,
     rows_before: u64,
@@ -65,16 +61,12 @@ impl RowGroups {
         {
             return Err("the Parquet file is damaged: its footer's counts of rows disagree".into());
         }
-        let batch_rows = match decoder.first_rows(PROBED_ROWS)? {
-            Some(probe) => BATCH_BYTES * probe.len() / wanted.chunk(&probe)?.buffer.len(),
-            None => 1,
-        };
         Ok(Self {
             not_begun: 0..footer.num_row_groups(),
             decoder,
             wanted: Arc::new(wanted),
             pool,
-            batch_rows: batch_rows.clamp(1, MOST_BATCH_ROWS),
+            rows_begun: 0,
             under_way: VecDeque::new(),
             ready: VecDeque::new(),
             rows_before: 0,
@@ -94,9 +86,10 @@ impl RowGroups {
             while self.under_way.len() <= self.pool.current_num_threads()
                 && let Some(index) = self.not_begun.next()
             {
-                let batches = self.decoder.batches(Some(index), self.batch_rows)?;
+                let batches = self.decoder.batches(index, self.rows_begun)?;
                 let rows = self.decoder.metadata.metadata().row_group(index).num_rows();
-                self.under_way.push_back(self.spawn((batches, rows)));
+                self.rows_begun = self.rows_begun.saturating_add(rows);
+                self.under_way.push_back(self.spawn((batches, None)));
             }
             let Some(first) = self.under_way.pop_front() else { break };
             let rest;
@@ -118,25 +111,21 @@ impl RowGroups {
     }
 }
 
-fn decode_some((mut batches, mut rows_left): Begun, wanted: &Wanted) -> Stretch {
+fn decode_some((mut batches, mut rest): Begun, wanted: &Wanted) -> Stretch {
     let mut chunks = VecDeque::new();
     let mut bytes = 0;
     while bytes < TASK_BYTES {
-        let batch = guarded(|| batches.next().transpose())?;
-        rows_left -= batch.as_ref().map_or(0, |batch| batch.num_rows() as i64);
-        if rows_left < 0 || batch.is_none() && rows_left > 0 {
-            return Err(
-                "the Parquet file is damaged: a row group does not have the rows that it claims"
-                    .into(),
-            );
-        }
-        let Some(batch) = batch else { return Ok((chunks, None)) };
-        bytes += batch.get_array_memory_size() + 1024;
-        let chunk = wanted.chunk(&batch.into())?;
-        bytes += chunk.buffer.len();
+        let Some(rows) = rest.map_or_else(|| batches.next(), |rest| Ok(Some(rest)))? else {
+            return Ok((chunks, None));
+        };
+        let chunk = wanted.chunk(&rows)?;
+        let taken = chunk.spans.len();
+        rest = (taken < rows.len()).then(|| rows.slice(taken, rows.len() - taken));
+        // Its stored columns are about as large again.
+        bytes += 2 * chunk.buffer.len() + 1024;
         chunks.push_back(chunk);
     }
-    Ok((chunks, Some((batches, rows_left))))
+    Ok((chunks, Some((batches, rest))))
 }
 
 impl Iterator for RowGroups {
