@@ -2,13 +2,12 @@
 
     spark-submit spark_solve.py --binary PUZZLEKEY INPUT OUTPUT [flags for puzzlekey solve]
 
-OUTPUT is a folder of JSONL parts which, joined in name order, are the key of a local run.
-See docs/spark.md.
+OUTPUT is a folder of parts which, joined in name order, are the key of a local run.
+puzzlekey decides all that concerns the data; this script only schedules it. See docs/spark.md.
 """
 
 import argparse
 import ctypes
-import json
 import os
 import re
 import signal
@@ -16,94 +15,28 @@ import subprocess
 import sys
 import tempfile
 from collections.abc import Iterable, Iterator
-from dataclasses import dataclass, field
-from itertools import chain, islice
+from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
-from pyspark import RDD, Broadcast, SparkFiles
+from pyspark import Accumulator, AccumulatorParam, SparkFiles
 from pyspark.sql import SparkSession
 
-# So much of each end of a file tells how it is read.
-END_BYTES = 2 << 20
-# Spark hides files whose names start with _ or a dot, and takes every path for a pattern.
-MISREAD_PATH = re.compile(r"[][{}*?,\\]|/[_.][^/]*$")
-LONE_RETURN = re.compile(rb"\r[^\n]")
-QUOTED_REST = re.compile(rb'[^"]*(?:""[^"]*)*"(?!")')
+LARGEST_PIECE = 8 << 20
+SOME_RECORDS_FAILED = 1
+
+Reports = dict[int, bytes]
 
 
-@dataclass
-class Piece:
-    """The whole records that start in one partition."""
+class ByPiece(AccumulatorParam[Reports]):
+    """A task that runs twice still counts once."""
 
-    starts_in_quotes: bool
-    lines_before: int = 0
-    records_before: int = 0
-    records: int = 0
-    # Its first lines that end an earlier piece's record, and the later lines that end its own.
-    borrowed: int = 0
-    tail: list[bytes] = field(default_factory=list)
+    def zero(self, value: Reports) -> Reports:
+        return {}
 
-
-@dataclass(frozen=True)
-class Syntax:
-    """Where records start, by the same rules as puzzlekey's own."""
-
-    delimiter: bytes | None  # None for JSONL
-    is_one_column: bool = False  # then "" is a record
-
-    def ends_in_quotes(self, line: bytes, in_quotes: bool) -> bool:
-        if self.delimiter is None or b'"' not in line:
-            return in_quotes
-        line, at = self.delimiter + b'"' * in_quotes + line, 0
-        while (at := line.find(self.delimiter + b'"', at)) >= 0:
-            if not (closed := QUOTED_REST.match(line, at + 2)):
-                return True
-            at = closed.end()
-        return False
-
-    def is_record(self, line: bytes) -> bool:
-        filler = b" \t\r\x1a" + (self.delimiter or b"")
-        if self.delimiter and not self.is_one_column:
-            filler += b'"'
-        return bool(line.strip(filler)) or self.ends_in_quotes(line, False)
-
-    def outcomes(self, lines: Iterable[bytes]) -> list[list[bool]]:
-        """Whether a partition ends in quotes, for each way that it could start."""
-        states = [False, True]
-        for line in lines:
-            states = [self.ends_in_quotes(line, state) for state in states]
-        return [states]
-
-    def survey(self, lines: Iterable[bytes], in_quotes: bool) -> list[tuple[int, int, list[bytes]]]:
-        """A partition's lines, its records, and the lines before its first record."""
-        count, records, borrowed = 0, 0, list[bytes]()
-        for line in lines:
-            if LONE_RETURN.search(line):
-                raise RuntimeError("a line ends in CR alone, which Spark cannot count; use LF")
-            if in_quotes and records == 0:
-                borrowed.append(line)
-            count += 1
-            records += not in_quotes and self.is_record(line)
-            in_quotes = self.ends_in_quotes(line, in_quotes)
-        return [(count, records, borrowed)]
-
-
-def cut(lines: "RDD[bytes]", syntax: Syntax) -> list[Piece]:
-    pieces, in_quotes = [], False
-    for outcomes in lines.mapPartitions(syntax.outcomes).collect():
-        pieces.append(Piece(in_quotes))
-        in_quotes = outcomes[in_quotes]
-    starts = [piece.starts_in_quotes for piece in pieces]
-    surveys = lines.mapPartitionsWithIndex(lambda index, part: syntax.survey(part, starts[index]))
-    lines_before, records_before, owner = 0, 0, Piece(False)
-    for piece, (count, records, borrowed) in zip(pieces, surveys.collect(), strict=True):
-        owner.tail += borrowed
-        piece.borrowed, piece.records = len(borrowed), records
-        piece.lines_before, piece.records_before = lines_before + len(borrowed), records_before
-        lines_before, records_before = lines_before + count, records_before + records
-        owner = piece if records else owner
-    return pieces
+    def addInPlace(self, value1: Reports, value2: Reports) -> Reports:
+        value1.update(value2)
+        return value1
 
 
 def die_with_parent() -> None:
@@ -114,241 +47,172 @@ def die_with_parent() -> None:
 
 
 @dataclass(frozen=True)
-class Solver:
-    """Runs puzzlekey on an executor, for a piece of one input."""
+class Task:
+    """Solves one piece, on an executor."""
 
     binary: str
     flags: list[str]
-    name: str
-    own_dialect: str
-    all_dialects: "Broadcast[list[str]]"
+    reports: "Accumulator[Reports]"
 
-    def rows(
-        self, content: Iterable[bytes], records_before: int, lines_before: int, max_search: str
-    ) -> tuple[Iterator[str], str]:
-        """The piece's rows, and its warnings."""
-        with tempfile.TemporaryFile() as boards, tempfile.NamedTemporaryFile("w") as dialects:
-            boards.writelines(content)
-            boards.seek(0)
-            print(self.own_dialect, *self.all_dialects.value, sep="\n", file=dialects, flush=True)
-            call = [SparkFiles.get(self.binary), "solve", "-q", "-j1", "--format=jsonl"]
-            call += [*self.flags, "--max-search", max_search, "--dialects", dialects.name]
-            call += ["--origin", f"{records_before}:{lines_before}:{self.name}"]
-            key = tempfile.TemporaryFile()  # noqa: SIM115 - the rows outlive this call.
-            run = subprocess.run(
-                call,
-                stdin=boards,
-                stdout=key,
-                stderr=subprocess.PIPE,
-                preexec_fn=die_with_parent,
-                check=False,
-            )
-        warnings = run.stderr.decode(errors="replace")
-        # Exit code 1 only says that some rows are invalid.
-        if run.returncode not in (0, 1):
-            raise RuntimeError(f"puzzlekey exited with code {run.returncode}: {warnings}")
-        key.seek(0)
-        return (row.decode().removesuffix("\n") for row in key), warnings
-
-
-@dataclass(frozen=True)
-class SplitFile:
-    """What the tasks need to know of an input that is cut at its line ends."""
-
-    solver: Solver
-    max_search: str
-    pieces: list[Piece]
-    headings: int  # the titles and the header, which the pieces count as records
-    earlier_records: int  # in the files before it
-
-    def solve(self, index: int, lines: Iterable[bytes]) -> Iterator[str]:
-        piece, name = self.pieces[index], self.solver.name
-        first = max(0, piece.records_before - self.headings)
-        expected = piece.records_before + piece.records - self.headings - first
-        if expected <= 0:
-            return
-        own = chain(islice(lines, piece.borrowed, None), piece.tail)
-        content = (line + b"\n" for line in own)
-        before = self.earlier_records + first
-        rows, warnings = self.solver.rows(content, before, piece.lines_before, self.max_search)
-        if "guessed the encoding" in warnings:
-            raise RuntimeError(f"{name}: a part of it is not UTF-8; give --encoding")
-        count = 0
-        for row in rows:
-            count += 1
-            yield row
-        if count != expected:
-            raise RuntimeError(f"{name}: a partition has {count} rows for {expected} records")
+    def rows(self, index: int, pieces: Iterable[str]) -> Iterator[bytes]:
+        [piece] = pieces
+        run = subprocess.run(
+            [SparkFiles.get(self.binary), "solve", "--stage=piece", *self.flags],
+            input=piece.encode(),
+            capture_output=True,
+            preexec_fn=die_with_parent,
+            check=False,
+        )
+        if run.returncode not in (0, SOME_RECORDS_FAILED):
+            message = run.stderr.decode(errors="replace")
+            raise RuntimeError(f"puzzlekey exited with code {run.returncode}: {message}")
+        rows, _, report = run.stdout.removesuffix(b"\n").rpartition(b"\n")
+        self.reports.add({index: report})
+        if rows:
+            yield rows
 
 
 class Storage:
-    """The input's file system, through Hadoop on the driver."""
+    """Hadoop's file systems, from the driver."""
 
-    def __init__(self, spark: SparkSession, staging: str) -> None:
+    def __init__(self, spark: SparkSession) -> None:
         context: Any = spark.sparkContext
         self.hadoop = context._jvm.org.apache.hadoop
         self.settings = context._jsc.hadoopConfiguration()
-        self.staging = self.hadoop.fs.Path(staging)
-        self.staged = 0
+
+    def path(self, name: str) -> Any:
+        """The whole path. A colon starts a scheme only before a slash."""
+        if re.match(r"[\w+.-]+:/", name):
+            path = self.hadoop.fs.Path(name)
+        else:
+            path = self.hadoop.fs.Path(None, None, name)
+        return self.system(path).makeQualified(path)
 
     def system(self, path: Any) -> Any:
         return path.getFileSystem(self.settings)
 
-    def sketch(self, uri: str, local: Path, recursive: bool) -> dict[Path, Any]:
-        """Makes `local` look like `uri`, with only the ends of each file. Returns each one's path."""
-        root = self.hadoop.fs.Path(uri)
-        system = self.system(root)
-        paths, waiting = {}, [(system.getFileStatus(root), local)]
-        while waiting:
-            status, copy = waiting.pop()
-            if not status.isDirectory():
-                paths[copy] = status.getPath()
-                self.copy_ends(status, copy)
-                continue
+    def child(self, folder: Any, name: str) -> Any:
+        return self.hadoop.fs.Path(folder, name)
+
+    def local(self, file: Path) -> Any:
+        return self.hadoop.fs.Path("file", None, str(file))
+
+    def fetch(self, name: str, scratch: Path) -> tuple[str, Path]:
+        """Makes an input local. Returns a name that leads to it, and from which folder."""
+        path = self.path(name)
+        if path.toUri().getScheme() == "file":
+            return path.toUri().getPath() if name.startswith("file:/") else name, Path.cwd()
+        # A URI is also a relative path, so messages name the input by it.
+        uri = name if ":/" in name else path.toString()
+        self.copy_down(self.system(path).getFileStatus(path), scratch / uri)
+        return uri, scratch
+
+    def copy_down(self, status: Any, copy: Path) -> None:
+        path = status.getPath()
+        copy.parent.mkdir(parents=True, exist_ok=True)
+        if status.isDirectory():
             copy.mkdir()
-            if recursive or copy == local:
-                inside = system.listStatus(status.getPath())
-                waiting += [(entry, copy / entry.getPath().getName()) for entry in inside]
-        return paths
-
-    def copy_ends(self, status: Any, copy: Path) -> None:
-        size = status.getLen()
-        stream = self.system(status.getPath()).open(status.getPath())
-        with copy.open("wb") as file:
-            file.write(stream.readNBytes(END_BYTES))
-            if size > END_BYTES:
-                tail = max(END_BYTES, size - END_BYTES)
-                stream.seek(tail)
-                file.seek(tail)
-                file.write(stream.readNBytes(END_BYTES))
-        stream.close()
-        os.utime(copy, (status.getModificationTime() / 1000,) * 2)
-
-    def readable(self, path: Any) -> str:
-        """A path by which Spark reads this file and no other; if need be, that of a copy."""
-        if not MISREAD_PATH.search(path.toString()):
-            return str(path.toString())
-        self.staged += 1
-        copy = self.hadoop.fs.Path(self.staging, str(self.staged))
-        self.hadoop.fs.FileUtil.copy(
-            self.system(path), path, self.system(copy), copy, False, self.settings
-        )
-        return str(copy.toString())
-
-    def clean_up(self) -> None:
-        if self.staged:
-            self.system(self.staging).delete(self.staging, True)
-
-
-@dataclass(frozen=True)
-class Input:
-    name: str
-    uri: str
-    dialect: dict[str, Any]
-    head: bytes
-    is_plain_lines: bool
-
-    def syntax(self) -> Syntax:
-        if self.dialect["framing"] == "Lines":
-            return Syntax(None)
-        rows = self.dialect["framing"]["Rows"]
-        return Syntax(bytes([rows["delimiter"]]), rows["is_one_column"])
-
-    def headings(self) -> int:
-        text = self.head.removeprefix(b"\xef\xbb\xbf")
-        lines = text.split(b"\n")[: self.dialect["last_heading_line"]]
-        [(_, records, _)] = self.syntax().survey(lines, False)
-        return records
-
-
-def describe(storage: Storage, args: argparse.Namespace, flags: list[str]) -> list[Input]:
-    """Asks puzzlekey which files a local run would read, and how."""
-    with tempfile.TemporaryDirectory() as scratch:
-        local = Path(scratch) / (os.path.basename(args.input.rstrip("/")).strip(".") or "input")
-        paths = storage.sketch(args.input, local, args.recursive)
-        call = [os.path.abspath(args.binary), "solve", "-q", "--describe", str(local), *flags]
-        run = subprocess.run(call, capture_output=True, text=True, check=False)
-        print(run.stderr.replace(str(local), args.input), end="", file=sys.stderr)
-        if run.returncode != 0:
-            raise SystemExit(run.returncode)
-        inputs = []
-        for line in run.stdout.splitlines():
-            found = json.loads(line)
-            copy = Path(found["name"])
-            name = (
-                os.path.join(args.input, copy.relative_to(local)) if copy != local else args.input
-            )
-            with copy.open("rb") as file:
-                head = file.read(END_BYTES)
-            is_plain = found["is_plain_lines"] and not LONE_RETURN.search(head)
-            uri = storage.readable(paths[copy])
-            inputs.append(Input(name, uri, found["dialect"], head if is_plain else b"", is_plain))
-        return inputs
-
-
-def solve_whole(
-    spark: SparkSession, uri: str, solver: Solver, max_search: str, earlier_records: int
-) -> tuple["RDD[str]", int]:
-    """One task for the file. Returns its key and its records."""
-    content = spark.sparkContext.binaryFiles(uri, 1).values()
-    count = content.map(lambda whole: sum(1 for _ in solver.rows([whole], 0, 0, "0")[0])).sum()
-    key = content.flatMap(lambda whole: solver.rows([whole], earlier_records, 0, max_search)[0])
-    return key, count
-
-
-def solve_split(
-    spark: SparkSession, source: Input, solver: Solver, max_search: str, earlier_records: int
-) -> tuple["RDD[str]", int]:
-    """One task for each of the file's partitions. Returns its key and its records."""
-    # As bytes, because Spark would replace what is not UTF-8.
-    rows = spark.read.text(source.uri, lineSep="\n").selectExpr("cast(value as binary)").rdd
-    lines = rows.map(lambda row: bytes(row[0]))
-    pieces = cut(lines, source.syntax())
-    file = SplitFile(solver, max_search, pieces, source.headings(), earlier_records)
-    count = sum(piece.records for piece in pieces) - file.headings
-    return lines.mapPartitionsWithIndex(file.solve), max(0, count)
-
-
-def solve(
-    spark: SparkSession, storage: Storage, args: argparse.Namespace, flags: list[str]
-) -> "RDD[str]":
-    inputs = describe(storage, args, flags)
-    if not inputs:
-        raise SystemExit(f"{args.input} holds no data file")
-    spark.sparkContext.addFile(args.binary)
-    dialects = [json.dumps(source.dialect) for source in inputs]
-    distinct = spark.sparkContext.broadcast(list(dict.fromkeys(dialects)))
-    keys: list[RDD[str]] = []
-    records = 0
-    for source, dialect in zip(inputs, dialects, strict=True):
-        solver = Solver(os.path.basename(args.binary), flags, source.name, dialect, distinct)
-        if source.is_plain_lines:
-            key, count = solve_split(spark, source, solver, args.max_search, records)
+            for entry in self.system(path).listStatus(path):
+                self.copy_down(entry, copy / entry.getPath().getName())
         else:
-            key, count = solve_whole(spark, source.uri, solver, args.max_search, records)
-        keys.append(key)
-        records += count
-    return spark.sparkContext.union(keys)
+            self.system(path).copyToLocalFile(False, path, self.local(copy), True)
+            os.utime(copy, (status.getModificationTime() / 1000,) * 2)
+
+    def rename(self, old: Any, new: Any) -> None:
+        if not self.system(old).rename(old, new):
+            raise OSError(f"cannot rename {old.toString()} to {new.toString()}")
 
 
-def main() -> None:
+class Job:
+    def __init__(self, spark: SparkSession, args: argparse.Namespace, flags: list[str]) -> None:
+        self.spark = spark
+        self.storage = Storage(spark)
+        self.binary = os.path.abspath(args.binary)
+        self.flags = flags
+        self.jobs = args.jobs
+
+    def run(self, source: str, output_name: str) -> int:
+        """Returns the exit code. The output appears only if it is whole."""
+        output = self.storage.path(output_name)
+        system = self.storage.system(output)
+        if system.exists(output):
+            print(f"puzzlekey: error: {output_name} exists already", file=sys.stderr)
+            return 2
+        staging = self.storage.child(output.getParent(), f"puzzlekey-{os.urandom(4).hex()}")
+        pieces, parts = (self.storage.child(staging, name) for name in ("pieces", "parts"))
+        try:
+            if code := self.split(source, pieces):
+                return code
+            code, extension = self.join(self.solve(pieces, parts))
+            if code in (0, SOME_RECORDS_FAILED):
+                self.publish(parts, extension, output)
+            return code
+        finally:
+            system.delete(staging, True)
+
+    def split(self, source: str, pieces: Any) -> int:
+        session: Any = self.spark._jsparkSession
+        piece_bytes = min(LARGEST_PIECE, session.sessionState().conf().filesMaxPartitionBytes())
+        with tempfile.TemporaryDirectory() as scratch:
+            name, folder = self.storage.fetch(source, Path(scratch) / "input")
+            call = [self.binary, "solve", f"--stage=split={piece_bytes}", *self.flags, "--", name]
+            local = Path(scratch) / "pieces"
+            with local.open("wb") as file:
+                code = subprocess.run(call, cwd=folder, stdout=file, check=False).returncode
+            if code == 0:
+                self.storage.system(pieces).copyFromLocalFile(self.storage.local(local), pieces)
+        return code
+
+    def solve(self, pieces: Any, parts: Any) -> list[bytes]:
+        """Writes the parts, and returns the pieces' reports in order."""
+        context = self.spark.sparkContext
+        context.addFile(self.binary)
+        # Hadoop takes an input's path for a list of patterns.
+        pattern = re.sub(r"[][{}*?\\]", r"\\\g<0>", pieces.toString()).replace(",", "?")
+        lines: Any = context.hadoopFile(
+            pattern,
+            "org.apache.hadoop.mapred.lib.NLineInputFormat",
+            "org.apache.hadoop.io.LongWritable",
+            "org.apache.hadoop.io.Text",
+        )
+        reports = context.accumulator(Reports(), ByPiece())
+        task = Task(os.path.basename(self.binary), [f"--jobs={self.jobs}", *self.flags], reports)
+        lines.values().mapPartitionsWithIndex(task.rows).saveAsTextFile(parts.toString())
+        return [reports.value[index] for index in range(lines.getNumPartitions())]
+
+    def join(self, reports: list[bytes]) -> tuple[int, str]:
+        """Gives the warnings and the summary. Returns the exit code and the parts' extension."""
+        call = [self.binary, "solve", "--stage=join", *self.flags]
+        run = subprocess.run(call, input=b"\n".join(reports), stdout=subprocess.PIPE, check=False)
+        return run.returncode, run.stdout.decode()
+
+    def publish(self, parts: Any, extension: str, output: Any) -> None:
+        names = [entry.getPath().getName() for entry in self.storage.system(parts).listStatus(parts)]
+        numbers = [name.removeprefix("part-") for name in names if name.startswith("part-")]
+        # Hadoop's own numbers no longer sort once they have six digits.
+        width = max(map(len, numbers))
+        for number in numbers:
+            new = self.storage.child(parts, f"part-{number.zfill(width)}.{extension}")
+            self.storage.rename(self.storage.child(parts, f"part-{number}"), new)
+        self.storage.rename(parts, output)
+
+
+def main() -> int:
     parser = argparse.ArgumentParser(description=__doc__, allow_abbrev=False)
     parser.add_argument("--binary", required=True, help="a puzzlekey that every machine can run")
+    parser.add_argument("-j", "--jobs", default="1", help="the threads of each task")
+    parser.add_argument("--summary", type=os.path.abspath, help="a file on the driver")
     parser.add_argument("--delimiter", help="as for puzzlekey solve")
-    parser.add_argument("--max-search", default="2^32", help="as for puzzlekey solve")
-    parser.add_argument("-r", "--recursive", action="store_true", help="as for puzzlekey solve")
+    parser.add_argument("--max-search", help="as for puzzlekey solve")
     parser.add_argument("input", help="a file, or a folder of them")
     parser.add_argument("output", help="a folder that does not exist yet")
     args, flags = parser.parse_known_args()
-    flags += ["--recursive"] * args.recursive
-    flags += [f"--delimiter={args.delimiter}"] * (args.delimiter is not None)
+    for name in ("summary", "delimiter", "max_search"):
+        if (value := getattr(args, name)) is not None:
+            flags.append(f"--{name.replace('_', '-')}={value}")
     with SparkSession.builder.appName("puzzlekey").getOrCreate() as spark:
-        storage = Storage(spark, f"{args.output.rstrip('/')}.staging-{os.urandom(4).hex()}")
-        try:
-            solve(spark, storage, args, flags).saveAsTextFile(args.output)
-        finally:
-            storage.clean_up()
+        return Job(spark, args, flags).run(args.input, args.output)
 
 
 if __name__ == "__main__":
-    main()
+    sys.exit(main())

@@ -34,9 +34,9 @@ class SparkJob(unittest.TestCase):
         self.folder = Path(scratch.name)
         (self.folder / "in").mkdir()
 
-    def submit(self, *args):
+    def submit(self, *args, more=()):
         settings = [f"--conf={name}={value}" for name, value in SETTINGS.items()]
-        call = ["spark-submit", "--master", "local-cluster[2,1,1024]", *settings, JOB]
+        call = ["spark-submit", "--master", "local-cluster[2,1,1024]", *settings, *more, JOB]
         call += ["--binary", BINARY, *args]
         return subprocess.run(
             call, cwd=self.folder, capture_output=True, text=True, check=False, timeout=900
@@ -70,23 +70,49 @@ class SparkJob(unittest.TestCase):
         (self.folder / "in/day=1").mkdir()
         puzzlekey("generate", "clock", "--count=9", "-o", "in/day=1/g.parquet", cwd=self.folder)
 
-        ours = self.compare("in", "-r", "--with", "moves,source", "--keep", "note,late")
+        (self.folder / "in/link").symlink_to("day=1")
+        (self.folder / "in/plain.csv.gz").write_text("board\n" + "010/111/010\n" * 300)
+
+        lines = self.compare("in", "-r", "--with", "moves,source", "--keep", "note,late,day")
+        ours = [json.loads(line) for line in lines]
         self.assertGreater(len(list((self.folder / "out").glob("part-*"))), 10)
         self.assertEqual(sum(row["status"] == "invalid" for row in ours), 16)
         self.assertEqual(ours[-1]["source"], "in/week[1].csv:2")
-        self.assertEqual(sorted(os.listdir(self.folder)), ["in", "out"])
+        self.assertEqual(sorted(os.listdir(self.folder)), ["in", "out", "summary.json"])
 
-    def test_a_delimiter_is_spelled_as_it_is_locally(self):
-        (self.folder / "in/a.txt").write_text("id\tboard\n" + '1\t"AA\nBB"\n' * 300)
-        self.assertEqual(len(self.compare("in/a.txt", "--delimiter", "tab")), 300)
+    def test_flags_and_names_work_as_they_do_locally(self):
+        (self.folder / "in/a:b.txt").write_text("id\tboard\n" + 'PAR1\t"AA\nBB"\n' * 300)
+        flags = ["--delimiter", "tab", "-q", "-j2", "--format=csv"]
+        self.assertEqual(len(self.compare("in/a:b.txt", *flags, output="o[u]t,", code=0)), 301)
 
-    def compare(self, path, *flags):
-        run = self.submit(path, "out", *flags)
+    def test_an_input_on_another_file_system_is_named_by_its_uri(self):
+        (self.folder / "in/a.csv").write_text("board\nAA\n")
+        mount = f"spark.hadoop.fs.viewfs.mounttable.here.link./data=file://{self.folder}"
+        flags = ["viewfs://here/data/in", "out", "--with=source"]
+        run = self.submit(*flags, more=[f"--conf={mount}"])
         self.assertEqual(run.returncode, 0, run.stdout + run.stderr[-3000:])
-        ours = "".join(part.read_text() for part in sorted((self.folder / "out").glob("part-*")))
-        local = puzzlekey("solve", path, "--format=jsonl", *flags, cwd=self.folder)
+        row = json.loads((self.folder / "out/part-00000.jsonl").read_text())
+        self.assertEqual(row["source"], "viewfs://here/data/in/a.csv:2")
+
+    def compare(self, path, *flags, output="out", code=1):
+        """Returns the lines of the key."""
+        run = self.submit(path, output, *flags, "--summary", "summary.json")
+        self.assertEqual(run.returncode, code, run.stdout + run.stderr[-3000:])
+        summary = self.summary()
+        for warning in summary["warnings"]:
+            self.assertEqual((run.stdout + run.stderr).count(warning), 1)
+        ending = "csv" if "--format=csv" in flags else "jsonl"
+        parts = sorted((self.folder / output).glob(f"part-*.{ending}"))
+        ours = "".join(part.read_text() for part in parts)
+        flags += ("--format=jsonl",) * (ending == "jsonl")
+        local = puzzlekey("solve", path, *flags, "--summary=summary.json", cwd=self.folder)
         self.assertEqual(ours.splitlines(), local.splitlines())
-        return [json.loads(line) for line in ours.splitlines()]
+        self.assertEqual(summary, self.summary())
+        return ours.splitlines()
+
+    def summary(self):
+        summary = json.loads((self.folder / "summary.json").read_text())
+        return summary | {"seconds": 0, "warnings": sorted(summary["warnings"])}
 
     def test_puzzlekey_dies_with_its_task(self):
         board = "/".join(["0" * 39] * 39)
@@ -106,9 +132,9 @@ class SparkJob(unittest.TestCase):
     def test_a_failed_process_fails_the_job_with_its_message(self):
         (self.folder / "in/a.csv").write_text("id,board\n" + "1,AA\n" * 400 + '2,"BB\n3,CC\n')
         run = self.submit("in/a.csv", "out")
-        self.assertNotEqual(run.returncode, 0)
+        self.assertEqual(run.returncode, 2)
         self.assertIn("in/a.csv:402: the quote opened on line 402", run.stdout + run.stderr)
-        self.assertFalse((self.folder / "out/_SUCCESS").exists())
+        self.assertEqual(os.listdir(self.folder), ["in"])
 
 
 if __name__ == "__main__":

@@ -59,7 +59,7 @@ pub use io::listing::PassedOver;
 pub use jobs::boards::{BoardRecord, Boards};
 pub use jobs::generate::options::Generate;
 pub use jobs::show::options::Show;
-pub use jobs::solve::options::{Column, Solve};
+pub use jobs::solve::options::{Column, Solve, Stage};
 pub use jobs::verify::options::Verify;
 pub use notation::error::BoardError;
 pub use notation::steps::MovesAs;

@@ -6,7 +6,9 @@ use std::ops::RangeInclusive;
 use std::path::PathBuf;
 
 use clap::{Args, Parser, Subcommand};
-use puzzlekey::{Column, Edition, Generate, Kind, Method, MovesAs, Origin, Show, Solve, Verify};
+use puzzlekey::{
+    Column, Edition, Generate, Kind, Method, MovesAs, Origin, Show, Solve, Stage, Verify,
+};
 
 use super::flags::{AnswersFlags, InputFlags, OutputFlags, RowFlags, RunFlags, SearchFlags};
 use super::values::{self, one_of};
@@ -121,11 +123,8 @@ pub struct SolveArgs {
     #[arg(long, hide = true, value_name = "RECORDS:LINES:NAME", value_parser = values::origin, conflicts_with = "out_dir")]
     origin: Option<Origin>,
     /// The same
-    #[arg(long, hide = true, value_name = "FILE", value_parser = values::content, requires = "origin")]
-    dialects: Option<String>,
-    /// The same
-    #[arg(long, hide = true, conflicts_with = "out_dir")]
-    describe: bool,
+    #[arg(long, hide = true, value_name = "split=BYTES|piece|join", value_parser = values::stage, conflicts_with_all = ["out_dir", "output", "origin", "board"])]
+    stage: Option<Stage>,
 }
 
 impl SolveArgs {
@@ -133,10 +132,7 @@ impl SolveArgs {
         let mut job = Solve::default();
         job.inputs = self.inputs.into_inputs(self.board);
         job.inputs.origin = self.origin;
-        if let Some(origin) = &mut job.inputs.origin {
-            origin.dialects = self.dialects.unwrap_or_default();
-        }
-        job.describes = self.describe;
+        job.stage = self.stage;
         job.output = self.output.into_output(self.rows.raw_cells);
         job.out_dir = self.out_dir;
         job.force = self.force;

@@ -12,7 +12,7 @@ use std::io::{self, IsTerminal, Write};
 use std::process::ExitCode;
 
 use clap::{CommandFactory, Parser};
-use puzzlekey::{Board, Error, Inputs, Runner, Summary};
+use puzzlekey::{Board, Error, Inputs, Runner, Stage, Summary};
 
 use commands::{Cli, Command};
 use flags::RunFlags;
@@ -24,10 +24,11 @@ const SOME_RECORDS_FAILED: u8 = 1;
 const COULD_NOT_FINISH: u8 = 2;
 
 pub fn run() -> ExitCode {
-    let Cli { command, flags } = Cli::parse();
+    let Cli { command, mut flags } = Cli::parse();
     ExitCode::from(match command {
         Command::Solve(args) => {
             let job = args.into_job();
+            flags.quiet |= job.stage.is_some_and(|stage| stage != Stage::Join);
             help_instead(&job.inputs, "solve").unwrap_or_else(|| {
                 let code = run_job(&flags, Verb::Solve, |runner| runner.solve(&job));
                 point_to_board(&job.inputs, code)

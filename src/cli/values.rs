@@ -6,7 +6,7 @@ use std::ops::RangeInclusive;
 use clap::builder::{PossibleValue, PossibleValuesParser, TypedValueParser};
 use clap::error::{ContextKind, ContextValue};
 use clap::{Arg, Command};
-use puzzlekey::{Header, Kind, Origin};
+use puzzlekey::{Header, Kind, Origin, Stage};
 
 /// One of a few names, which help and completions list.
 pub fn one_of<T: Copy + Send + Sync + 'static>(
@@ -113,9 +113,12 @@ pub fn range(text: &str) -> Result<RangeInclusive<u32>, &'static str> {
         .ok_or("expected MIN..MAX, such as 3..5")
 }
 
-/// The text of the file of this name.
-pub fn content(path: &str) -> std::io::Result<String> {
-    std::fs::read_to_string(path)
+pub fn stage(text: &str) -> Result<Stage, &'static str> {
+    match text {
+        "piece" => Ok(Stage::Piece),
+        "join" => Ok(Stage::Join),
+        _ => count(text.strip_prefix("split=").ok_or("not a stage")?).map(Stage::Split),
+    }
 }
 
 pub fn origin(text: &str) -> Result<Origin, &'static str> {

@@ -28,6 +28,11 @@ pub struct Batch {
 }
 
 impl Batch {
+    pub fn of(group: Group, first_number: u64) -> Self {
+        let (records, bytes) = (0..group.chunk.spans.len(), group.chunk.bytes);
+        Self { group: group.into(), records, first_number, bytes }
+    }
+
     /// Removes and returns the first `count` records.
     pub fn split_front(&mut self, count: usize) -> Self {
         let count = count.min(self.records.len());
@@ -86,15 +91,9 @@ impl Batches {
         visit: fn(&mut T, &Dialect),
     ) -> Result<(Self, T), Failure> {
         self.context.pipeline.clone().wait_for(move || {
-            let given = &self.request.dialects;
-            for dialect in given.iter().skip(1) {
-                visit(&mut found, dialect);
-            }
             for (index, waiting) in self.waiting.iter_mut().enumerate() {
                 let opened = OpenInput::new(&waiting.source, &self.request)?;
-                if given.is_empty() {
-                    visit(&mut found, &opened.dialect);
-                }
+                visit(&mut found, &opened.dialect);
                 // Files are opened again in their turn: there may be more than can be open at once.
                 if index == 0 || waiting.source.size().is_none() {
                     waiting.opened = Some(opened);
@@ -102,10 +101,6 @@ impl Batches {
             }
             Ok((self, found))
         })
-    }
-
-    pub fn is_piece(&self) -> bool {
-        self.request.origin.is_some()
     }
 
     fn begin(&mut self, Waiting { source, stamp, opened }: Waiting) -> Result<(), Failure> {
@@ -128,12 +123,7 @@ impl Batches {
                 self.current = None;
                 continue;
             };
-            let mut batch = Batch {
-                records: 0..group.chunk.spans.len(),
-                first_number: self.next_number,
-                bytes: group.chunk.bytes,
-                group: group.into(),
-            };
+            let mut batch = Batch::of(group, self.next_number);
             self.next_number += batch.records.len() as u64;
             if self.skip > 0 {
                 let skipped = batch.split_front(usize::try_from(self.skip).unwrap_or(usize::MAX));

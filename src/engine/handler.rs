@@ -72,10 +72,23 @@ pub fn for_each_record<H: Handler>(
     context: &Context,
     batches: Batches,
     handler: H,
-    mut consume: impl FnMut(Event<H::Part>) -> Result<ControlFlow<()>, Failure>,
+    consume: impl FnMut(Event<H::Part>) -> Result<ControlFlow<()>, Failure>,
 ) -> Result<(), Failure> {
     let ledger = batches.ledger.clone();
     let mut review = Review::new(context, &batches.earlier);
+    let is_cut_short = for_each_in(context, batches, &mut review, handler, consume)?;
+    review.end_input();
+    if is_cut_short { Ok(()) } else { ledger.check_unchanged(context) }
+}
+
+/// The same for batches from anywhere. Returns whether `consume` broke off.
+pub fn for_each_in<H: Handler>(
+    context: &Context,
+    batches: impl Iterator<Item = Result<Batch, Failure>> + Send + 'static,
+    review: &mut Review<'_>,
+    handler: H,
+    mut consume: impl FnMut(Event<H::Part>) -> Result<ControlFlow<()>, Failure>,
+) -> Result<bool, Failure> {
     let mut is_cut_short = false;
     let host = context.pipeline.host.clone();
     let work = move |batch, stop: &Stop| work(&handler, &host, batch, stop);
@@ -87,8 +100,7 @@ pub fn for_each_record<H: Handler>(
         is_cut_short = flow.is_break();
         Ok(flow)
     })?;
-    review.end_input();
-    if is_cut_short { Ok(()) } else { ledger.check_unchanged(context) }
+    Ok(is_cut_short)
 }
 
 /// What came of the first records of a batch.

@@ -14,7 +14,7 @@ use crate::read::fields::Fields;
 use crate::read::formats::csv::quotes::ESCAPE_ADVICE;
 use crate::read::names::same_name;
 use crate::read::record::{Location, Record, Series};
-use crate::read::request::Flags;
+use crate::read::request::{Flags, Request};
 use crate::report::failure::Failure;
 use crate::write::column::TableColumn;
 use crate::write::format::Format;
@@ -79,22 +79,20 @@ pub struct InputColumns {
 
 impl InputColumns {
     /// Surveys the sources, and makes the kept fields their first extras.
-    pub fn plan(mut batches: Batches, keep: &Keep) -> Result<(Batches, Self), Failure> {
-        batches.request.kept.clone_from(&keep.fields);
-        batches.request.keeps_all = keep.all;
-        let (mut batches, survey) = batches.survey(Survey::default(), Survey::add)?;
-        let columns = Self::of(survey, keep, &mut batches)?;
+    pub fn plan(batches: Batches, keep: &Keep) -> Result<(Batches, Self), Failure> {
+        let (mut batches, survey) = Survey::of(batches, keep)?;
+        let columns = Self::of(&survey, keep, &mut batches.request)?;
         Ok((batches, columns))
     }
 
     /// The same, once the survey is made.
-    pub fn of(survey: Survey, keep: &Keep, batches: &mut Batches) -> Result<Self, Failure> {
+    pub fn of(survey: &Survey, keep: &Keep, request: &mut Request) -> Result<Self, Failure> {
         let kept = survey.kept(keep)?;
-        batches.request.kept = kept.iter().map(|kept| kept.name.clone()).collect();
-        batches.request.keeps_all = keep.all && survey.may_have_more;
+        request.kept = kept.iter().map(|kept| kept.name.clone()).collect();
+        request.keeps_all = keep.all && survey.may_have_more;
         // One piece of a larger file cannot tell what the other pieces hold.
-        let is_awaited = |name: &String| !survey.has(name) && !batches.is_piece();
-        let awaited = batches.request.kept.iter().zip(0..).filter(|(name, _)| is_awaited(name));
+        let is_awaited = |name: &String| !survey.has(name) && request.origin.is_none();
+        let awaited = request.kept.iter().zip(0..).filter(|(name, _)| is_awaited(name));
         let awaited = Awaited {
             fields: awaited
                 .map(|(name, place)| AwaitedField {
@@ -108,8 +106,8 @@ impl InputColumns {
         Ok(Self {
             first_format: survey.first_format.unwrap_or(Format::Jsonl),
             has_text_ids: survey.has_text_ids,
-            flags: batches.request.flags,
-            id_type: survey.id_type,
+            flags: request.flags,
+            id_type: survey.id_type.clone(),
             kept,
             awaited,
         })

@@ -3,6 +3,8 @@
 
 use std::sync::Arc;
 
+use serde::{Deserialize, Serialize};
+
 use super::context::Context;
 use super::tally::Tally;
 use crate::puzzles::board::Board;
@@ -12,11 +14,12 @@ use crate::read::doubts::Doubt;
 use crate::read::record::{Location, Locations, Record, Series};
 
 /// What some records of one input have shown.
-#[derive(Default)]
+#[derive(Default, Serialize, Deserialize)]
 pub struct Signs {
     evidence: StatesEvidence,
     /// The place of the first board that alone looks like lights.
     lights: Option<String>,
+    #[serde(skip)]
     doubts: Vec<Doubt>,
 }
 
@@ -81,6 +84,11 @@ impl<'a> Review<'a> {
         for (topic, doubt) in signs.doubts {
             self.context.log.warn_once(topic, doubt);
         }
+    }
+
+    /// What the latest input has shown, for a process that will see all of it.
+    pub fn into_signs(self) -> Signs {
+        self.signs
     }
 
     pub fn end_input(&mut self) {

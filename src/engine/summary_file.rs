@@ -23,6 +23,8 @@ pub struct SummaryFile<'a> {
     pub inputs: Vec<PathBuf>,
     recursive: bool,
     output: Option<&'a Path>,
+    /// Another process will go on with the run, so a success leaves the file unfinished.
+    pub is_continued: bool,
 }
 
 impl<'a> SummaryFile<'a> {
@@ -33,6 +35,7 @@ impl<'a> SummaryFile<'a> {
             inputs: inputs.paths_or_stdin(),
             recursive: inputs.recursive,
             output: output.path.as_deref(),
+            is_continued: false,
         }
     }
 
@@ -75,6 +78,9 @@ impl<'a> SummaryFile<'a> {
         error: Option<&Error>,
         log: &Log,
     ) -> Result<(), Failure> {
+        if self.is_continued && error.is_none() {
+            return Ok(());
+        }
         let error = error.map(Error::to_string).unwrap_or_default();
         self.write(&mut Sink::open(Some(self.path), &HashSet::new(), log)?, summary, &error)
     }

@@ -2,8 +2,9 @@
 
 use std::collections::{HashMap, HashSet};
 
-use serde::Serialize;
+use serde::{Deserialize, Serialize};
 
+use super::batches::Batches;
 use crate::notation::column_type::{ColumnType, PlainType};
 use crate::read::dialect::Dialect;
 use crate::read::names::folded;
@@ -30,20 +31,24 @@ pub struct Kept {
 }
 
 /// One input field, as all inputs together show it.
-#[derive(Default)]
+#[derive(Clone, Default, Serialize, Deserialize)]
 struct Seen {
     name: String,
     is_top_level: bool,
     in_csv: bool,
     has_strings: bool,
     has_others: bool,
+    #[serde(skip)]
     column_type: ColumnType,
 }
 
-#[derive(Default)]
+/// What another process is told of it serves only outputs that are text.
+#[derive(Clone, Default, Serialize, Deserialize)]
 pub struct Survey {
+    #[serde(skip)]
     pub first_format: Option<Format>,
     pub has_text_ids: bool,
+    #[serde(skip)]
     pub id_type: ColumnType,
     fields: Vec<Seen>,
     /// Indices into `fields`, by exact name, and by folded name for the first of each.
@@ -53,6 +58,12 @@ pub struct Survey {
 }
 
 impl Survey {
+    pub fn of(mut batches: Batches, keep: &Keep) -> Result<(Batches, Self), Failure> {
+        batches.request.kept.clone_from(&keep.fields);
+        batches.request.keeps_all = keep.all;
+        batches.survey(Self::default(), Self::add)
+    }
+
     pub fn add(&mut self, dialect: &Dialect) {
         self.first_format.get_or_insert(Format::like(dialect));
         // A record with no id goes by its number.

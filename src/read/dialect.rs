@@ -55,7 +55,6 @@ pub struct Dialect {
     pub syntax: Syntax,
     pub fields: Vec<Field>,
     /// Indices into `fields`, by exact name.
-    #[serde(skip)]
     places: HashMap<String, usize>,
     /// Whether `fields` is sure to hold every field of the file.
     pub fields_are_complete: bool,
@@ -67,8 +66,6 @@ pub struct Dialect {
     pub has_text_ids: bool,
     /// Whether the file is CSV, as opposed to JSON or a plain list of boards.
     pub is_table: bool,
-    /// Whether it describes the text that a rewriter makes of the file.
-    pub is_rewritten: bool,
     /// Whether the records so far settle it, whatever follows them.
     pub is_settled: bool,
     /// What was inferred that a user should know of.
@@ -84,14 +81,6 @@ impl Dialect {
         id_name: String,
     ) -> Self {
         Self { framing, syntax, board_names, id_name, ..Self::default() }
-    }
-
-    /// Reads what its `Serialize` has written.
-    pub fn from_json(text: &str) -> Result<Self, Flaw> {
-        let mut dialect: Self =
-            serde_json::from_str(text).map_err(|cause| format!("not a dialect: {cause}"))?;
-        dialect.places = dialect.field_names().map(String::from).zip(0..).collect();
-        Ok(dialect)
     }
 
     /// Makes the fields those of a table. `header` is its cells, which may repeat.

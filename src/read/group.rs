@@ -26,6 +26,12 @@ pub struct Group {
 }
 
 impl Group {
+    /// The line and the bytes of each of `records`.
+    pub fn raw_records(&self, records: Range<usize>) -> impl Iterator<Item = (u64, &[u8])> {
+        let Chunk { buffer, spans, lines_before, .. } = &self.chunk;
+        spans[records].iter().map(move |span| (lines_before + span.line, &buffer[span.range()]))
+    }
+
     /// Parses `records` for `visitor` until that breaks, and returns how many it took.
     /// `first_number` is the number in the run of the first of them.
     pub fn visit(

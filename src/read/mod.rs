@@ -16,6 +16,7 @@ pub mod input;
 pub mod names;
 pub mod open;
 pub mod options;
+pub mod parcel;
 pub mod paths;
 pub mod reader;
 pub mod record;

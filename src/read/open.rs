@@ -7,7 +7,7 @@ use rayon::ThreadPool;
 
 use super::cut::chunk::Chunk;
 use super::cut::input::InputChunks;
-use super::cut::span::{Framing, Lost, Position};
+use super::cut::span::{Lost, Position};
 use super::dialect::{Dialect, Syntax};
 use super::formats::encoding::Charset;
 use super::formats::{parquet, unwrap};
@@ -98,16 +98,6 @@ impl OpenInput {
         Ok(Self { name: head.name, dialect, input, options, notes })
     }
 
-    /// Whether it could be cut into pieces at its line ends, as it lies on disk.
-    pub fn is_plain_lines(&self) -> bool {
-        let has_lines =
-            matches!(self.dialect.framing, Framing::Lines | Framing::Rows { escape: None, .. });
-        has_lines
-            && self.is_text()
-            && self.input.file.is_some()
-            && !self.input.charset.is_transcoded()
-    }
-
     /// The meter sees all of a text. Any other input is read in parts, and looks for changes itself.
     pub fn is_text(&self) -> bool {
         !matches!(self.dialect.syntax, Syntax::Typed)
@@ -129,12 +119,12 @@ impl OpenInput {
         for note in &dialect.notes {
             log.warn(format!("{name}: {}", flags.advise(note.clone())));
         }
-        let mut schema = Schema::new(&dialect, &options, request)
-            .map_err(|cause| Failure::input(&name, cause))?;
+        let mut schema =
+            Schema::new(dialect, options, request).map_err(|cause| Failure::input(&name, cause))?;
         let mut chunks: RecordChunks = if is_text {
             Box::new(InputChunks::new(
                 input,
-                dialect.framing,
+                schema.dialect.framing,
                 pool,
                 (TUNING.chunk_bytes, request.needs_digest),
             ))
@@ -152,7 +142,7 @@ impl OpenInput {
                 log.warn(format!("{name}: {}", flags.advise(note)));
             }
             Some(chunk?.map_err(|lost| failure(lost, &name, flags)).map(|mut chunk| {
-                keep_records(&mut chunk, &dialect, &name, &log);
+                keep_records(&mut chunk, &schema.dialect, &name, &log);
                 Group {
                     chunk,
                     name: name.clone(),

@@ -175,10 +175,6 @@ pub struct Origin {
     pub records_before: u64,
     /// What to add to each line's number.
     pub lines_before: u64,
-    /// Serves the Spark script, and is no part of the interface. See docs/spark.md.
-    #[doc(hidden)]
-    #[serde(skip_serializing_if = "String::is_empty")]
-    pub dialects: String,
 }
 
 impl Board {

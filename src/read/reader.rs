@@ -45,7 +45,7 @@ pub struct Reader {
 
 impl Reader {
     pub fn new(schema: Arc<Schema>) -> Self {
-        let splitter = match &schema.syntax {
+        let splitter = match &schema.dialect.syntax {
             Syntax::Csv(table) => Some(csv::Splitter::new(table.quotes)),
             _ => None,
         };
@@ -180,7 +180,7 @@ impl Reader {
             self.fast.learn(record, &self.members, &self.slots, notation);
         }
         let board = self.error.as_ref().map_or(Ok(&self.board), Err);
-        let lacks_escape = match self.schema.syntax {
+        let lacks_escape = match self.schema.dialect.syntax {
             Syntax::Csv(Table { quotes, .. }) => {
                 quotes.escape.is_none() && needs_escape(record, quotes.delimiter)
             }
@@ -191,7 +191,7 @@ impl Reader {
 
     /// Fills `extents` and `slots`, as far as the record can be read.
     fn split(&mut self, record: &[u8]) -> Result<(), Flaw> {
-        match (&self.schema.syntax, &mut self.splitter) {
+        match (&self.schema.dialect.syntax, &mut self.splitter) {
             (Syntax::Csv(Table { names, is_spaced, .. }), Some(splitter)) => {
                 let row = splitter.split(record)?;
                 self.cells.clear();

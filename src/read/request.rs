@@ -6,7 +6,6 @@ use super::names::BOARD_NAMES;
 use super::options::{Origin, ReadOptions};
 use super::paths::Paths;
 use crate::io::sink::Sink;
-use crate::report::words::Flaw;
 
 #[derive(Clone, Default)]
 pub struct Request {
@@ -28,8 +27,6 @@ pub struct Request {
     pub origin: Option<Origin>,
     /// What the input's `name=value` folders say.
     pub(super) folder_fields: Vec<(String, String)>,
-    /// For a piece: the dialect of its own file, and then that of every input of the whole job.
-    pub dialects: Vec<Dialect>,
     /// Whether to hand on what has come when a pipe pauses.
     pub(super) is_awaited: bool,
 }
@@ -65,12 +62,6 @@ impl Request {
     /// For records whose rows go to `sink`, where someone may be waiting for each.
     pub fn answered_on(self, sink: &Sink) -> Self {
         Self { is_awaited: sink.is_stream(), ..self }
-    }
-
-    pub fn of_piece(self, origin: Option<Origin>) -> Result<Self, Flaw> {
-        let lines = origin.iter().flat_map(|origin| origin.dialects.lines());
-        let dialects = lines.map(Dialect::from_json).collect::<Result<_, _>>()?;
-        Ok(Self { origin, dialects, ..self })
     }
 
     /// The input must hold one of these, unless its boards may be inferred.

@@ -51,13 +51,14 @@ struct Distance {
 }
 
 pub struct Schema {
-    pub(crate) syntax: Syntax,
+    pub(crate) dialect: Dialect,
+    /// Those of the job, with what the input says of all its records.
+    pub(super) options: ReadOptions,
     pub(crate) flags: Flags,
     /// The input has ids, and a way for a record to have none. A cell of CSV is never null.
     pub(crate) may_lack_ids: bool,
     pub(crate) hints: Hints,
     pub(crate) notation: Notation,
-    board_names: Vec<String>,
     slot_count: usize,
     /// By folded name.
     candidates: HashMap<String, Vec<Candidate>>,
@@ -80,14 +81,14 @@ pub struct Slots {
 
 impl Schema {
     /// The error is a column that the job reads, and that the header has twice.
-    pub fn new(dialect: &Dialect, options: &ReadOptions, request: &Request) -> Result<Self, Flaw> {
+    pub fn new(dialect: Dialect, options: ReadOptions, request: &Request) -> Result<Self, Flaw> {
         let mut schema = Self {
-            syntax: dialect.syntax.clone(),
+            dialect: Dialect::default(),
+            options: options.clone(),
             flags: request.flags,
             may_lack_ids: !dialect.is_csv() && dialect.field(&dialect.id_name).is_some(),
             hints: options.hints(),
             notation: options.notation(),
-            board_names: dialect.board_names.clone(),
             slot_count: 0,
             candidates: HashMap::new(),
             paths: Paths::default(),
@@ -112,16 +113,16 @@ impl Schema {
             let nested = names.iter().filter_map(|name| Some(format!("{}.{name}", parent?.0)));
             schema.add_slot(nested.chain(names.iter().map(|&name| name.into())));
         }
-        schema.add_kept(dialect, request);
+        schema.add_kept(&dialect, request);
         for name in &request.read {
             schema.add_slot([name.clone()]);
         }
-        let mut slots = Slots { defaults: schema.defaults(dialect), ..Slots::default() };
+        let mut slots = Slots { defaults: schema.defaults(&dialect), ..Slots::default() };
         // The names of columns have been made distinct.
         let _ = schema.resolve(dialect.field_names().map(|name| (name, false)), &mut slots);
         schema.slots = slots;
-        schema.refuse_repeated_columns(dialect, request)?;
-        Ok(schema)
+        schema.refuse_repeated_columns(&dialect, request)?;
+        Ok(Self { dialect, ..schema })
     }
 
     fn defaults(&self, dialect: &Dialect) -> Vec<Option<String>> {
@@ -204,11 +205,11 @@ impl Schema {
 
     /// Whether a row of these cells names the board's column.
     pub(crate) fn is_header<'a>(&self, cells: impl Iterator<Item = Value<'a>>) -> bool {
-        let Syntax::Csv(Table { names, .. }) = &self.syntax else { return false };
+        let Syntax::Csv(Table { names, .. }) = &self.dialect.syntax else { return false };
         let is_among =
             |names: &[String], text: &str| names.iter().any(|name| same_name(name, text));
         let mut texts = cells.map(Value::text);
-        texts.any(|text| is_among(&self.board_names, &text) && is_among(names, &text))
+        texts.any(|text| is_among(&self.dialect.board_names, &text) && is_among(names, &text))
     }
 
     /// Matches the slots to a record's fields, each given as its name and whether it is nested. The

@@ -141,7 +141,7 @@ fn schema_of(first_line: &str, options: ReadOptions) -> (Framing, Arc<Schema>) {
         panic!("{first_line} was not understood");
     };
     request.read = ["note", "meta.x", "board"].map(String::from).into();
-    (dialect.framing, Arc::new(Schema::new(&dialect, &options, &request).unwrap()))
+    (dialect.framing, Arc::new(Schema::new(dialect.clone(), options.clone(), &request).unwrap()))
 }
 
 /// Reads `text` in series wherever the fast path expects one, and returns, for each record in a

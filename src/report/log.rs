@@ -3,6 +3,8 @@
 use std::collections::HashSet;
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
+use serde::{Deserialize, Serialize};
+
 use super::words::printable;
 
 /// How many bad records a job tells of. All of them are in its output.
@@ -21,9 +23,25 @@ pub struct Log {
 
 #[derive(Default)]
 struct Said {
-    warnings: Vec<String>,
+    warnings: Vec<Note>,
     topics: HashSet<String>,
     bad_records: usize,
+}
+
+/// One call of a log.
+#[derive(Clone, Serialize, Deserialize)]
+pub enum Note {
+    Warning(String),
+    /// Under a topic.
+    Once(String, String),
+    BadRecord(String),
+}
+
+impl Note {
+    fn message(&self) -> String {
+        let (Self::Warning(message) | Self::Once(_, message) | Self::BadRecord(message)) = self;
+        printable(message)
+    }
 }
 
 impl Log {
@@ -38,36 +56,51 @@ impl Log {
     }
 
     pub fn warn(&self, message: impl AsRef<str>) {
-        let message = printable(message.as_ref());
-        (self.listener)(&message);
-        let mut said = self.said();
-        if said.warnings.len() < MOST_WARNINGS {
-            said.warnings.push(message);
-        }
+        self.tell(Note::Warning(message.as_ref().into()));
     }
 
     /// Warns the first time that `topic` comes up.
     pub fn warn_once(&self, topic: &str, message: impl AsRef<str>) {
-        let mut said = self.said();
-        let is_new = said.topics.len() < MOST_WARNINGS && said.topics.insert(topic.into());
-        drop(said);
-        if is_new {
-            self.warn(message);
-        }
+        self.tell(Note::Once(topic.into(), message.as_ref().into()));
     }
 
     /// Warns of a bad record, if it is among the first few.
     pub fn bad_record(&self, message: &str) {
-        let mut said = self.said();
-        said.bad_records += 1;
-        let is_early = said.bad_records <= BAD_RECORDS_TOLD;
-        drop(said);
-        if is_early {
-            self.warn(message);
+        self.tell(Note::BadRecord(message.into()));
+    }
+
+    pub fn tell(&self, note: Note) {
+        let message = note.message();
+        if self.keep(note) {
+            (self.listener)(&message);
         }
     }
 
+    /// Takes note without a word. Returns whether the note is to be told.
+    pub fn keep(&self, note: Note) -> bool {
+        let mut said = self.said();
+        let is_new = match &note {
+            Note::Warning(_) => true,
+            Note::Once(topic, _) => {
+                said.topics.len() < MOST_WARNINGS && said.topics.insert(topic.clone())
+            }
+            Note::BadRecord(_) => {
+                said.bad_records += 1;
+                said.bad_records <= BAD_RECORDS_TOLD
+            }
+        };
+        if is_new && said.warnings.len() < MOST_WARNINGS {
+            said.warnings.push(note);
+        }
+        is_new
+    }
+
     pub fn warnings(&self) -> Vec<String> {
+        self.said().warnings.iter().map(Note::message).collect()
+    }
+
+    /// The warnings, for another process to tell.
+    pub fn notes(&self) -> Vec<Note> {
         self.said().warnings.clone()
     }
 

@@ -36,6 +36,7 @@ mod shisen;
 mod show;
 mod sink;
 mod solve;
+mod stages;
 mod symbols;
 mod trees;
 mod verify;

@@ -33,8 +33,8 @@ pub fn write_key(
     sources: Vec<Source>,
     sink: &mut Sink,
 ) -> Result<MadeKey, Failure> {
-    let request = Request::new(&job.inputs.options).answered_on(sink);
-    let request = request.of_piece(job.inputs.origin.clone()).map_err(Failure::Options)?;
+    let mut request = Request::new(&job.inputs.options).answered_on(sink);
+    request.origin.clone_from(&job.inputs.origin);
     let batches = Batches::new(context, request, sources.clone());
     let (mut batches, columns) = InputColumns::plan(batches, &job.keep)?;
     let format = job.key_format(columns.first_format);

@@ -1,6 +1,5 @@
 //! Boards in, answer key out.
 
-pub mod describe;
 pub mod folder;
 pub mod folder_inputs;
 pub mod folder_state;
@@ -9,13 +8,13 @@ pub mod optional;
 pub mod options;
 pub mod options_hash;
 pub mod rows;
+pub mod stages;
 
 use std::io::{Read, Write};
 
-use self::describe::describe_inputs;
 use self::folder::write_keys;
 use self::key::write_key;
-use self::options::Solve;
+use self::options::{Solve, Stage};
 use crate::engine::context::{Context, StandIn};
 use crate::engine::runner::{Job, Runner};
 use crate::engine::summary::Summary;
@@ -53,7 +52,7 @@ impl Runner {
 
 impl Job for Solve {
     fn summary_file(&self) -> Option<SummaryFile<'_>> {
-        let path = self.summary.as_deref()?;
+        let path = self.summary.as_deref().filter(|_| self.stage != Some(Stage::Piece))?;
         if let Some(folder) = &self.out_dir
             && path.starts_with(folder)
         {
@@ -61,19 +60,21 @@ impl Job for Solve {
             let _ = std::fs::create_dir_all(folder);
         }
         let subject = if self.out_dir.is_some() { Subject::KeyFolder } else { Subject::Key };
-        Some(SummaryFile::new(path, subject, &self.inputs, &self.output))
+        let mut file = SummaryFile::new(path, subject, &self.inputs, &self.output);
+        file.is_continued = matches!(self.stage, Some(Stage::Split(_)));
+        Some(file)
     }
 
     fn run(&self, context: &Context, stdout: StandIn<'_>) -> Result<(), Failure> {
+        if let Some(stage) = self.stage {
+            return stages::run(stage, context, self, &mut context.open_sink(None, stdout, &[])?);
+        }
         if let Some(folder) = &self.out_dir {
             return write_keys(context, self, folder);
         }
         self.output.check()?;
         let sources = self.inputs.board_sources(context)?;
         let mut sink = context.open_sink(self.output.path.as_deref(), stdout, &sources)?;
-        if self.describes {
-            return describe_inputs(context, self, &sources, &mut sink);
-        }
         write_key(context, self, sources, &mut sink)?;
         Ok(())
     }

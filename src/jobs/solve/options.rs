@@ -57,7 +57,19 @@ pub struct Solve {
     pub summary: Option<PathBuf>,
     /// Serves the Spark script, and is no part of the interface. See docs/spark.md.
     #[doc(hidden)]
-    pub describes: bool,
+    pub stage: Option<Stage>,
+}
+
+/// One step of a job that is spread over many machines. It is no part of the interface.
+#[doc(hidden)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Stage {
+    /// Inputs in; out a line for each piece of about so many bytes.
+    Split(u64),
+    /// One such line in; out its rows, and then a line that reports on them.
+    Piece,
+    /// The reports in, in order; out the warnings, the summary and the parts' extension.
+    Join,
 }
 
 impl Solve {

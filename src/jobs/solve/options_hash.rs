@@ -113,16 +113,12 @@ fn header_json(header: Header) -> Json {
 }
 
 fn origin_json(origin: &Origin) -> Json {
-    let Origin { name, records_before, lines_before, dialects } = origin.clone();
-    let mut members = vec![
+    let Origin { name, records_before, lines_before } = origin.clone();
+    object([
         ("name", value(name)),
         ("records_before", value(records_before)),
         ("lines_before", value(lines_before)),
-    ];
-    if !dialects.is_empty() {
-        members.push(("dialects", value(dialects)));
-    }
-    object(members)
+    ])
 }
 
 fn columns_json(columns: &InputColumns) -> Json {
@@ -206,12 +202,7 @@ mod tests {
             inside: true,
             ..ReadOptions::default()
         };
-        job.inputs.origin = Some(Origin {
-            name: "x".into(),
-            records_before: 1,
-            lines_before: 2,
-            dialects: "d".into(),
-        });
+        job.inputs.origin = Some(Origin { name: "x".into(), records_before: 1, lines_before: 2 });
         job.output.format = Some(Format::Tsv);
         job.output.raw_cells = true;
         job.with = vec![Column::Fingerprint, Column::Board];
@@ -221,7 +212,7 @@ mod tests {
             r#"[{"format":"blocks","delimiter":59,"encoding":"cp949","board_field":"판","#,
             r#""id_field":"a\"b","size":[4,6],"states":2,"header":{"line":3},"puzzle":"onet","#,
             r#""cells":".O","states_field":"k","escape":92,"records":"data","inside":true},"#,
-            r#"{"name":"x","records_before":1,"lines_before":2,"dialects":"d"},"tsv",true,"#,
+            r#"{"name":"x","records_before":1,"lines_before":2},"tsv",true,"#,
             r#"["board","fingerprint"],{"fields":["a"],"all":true},"#,
             r#"{"method":"exhaustive","max_search":7},true]"#,
         );

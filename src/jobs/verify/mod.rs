@@ -139,7 +139,7 @@ impl Verify {
         request.kept.clone_from(&self.keep.fields);
         let (mut boards, survey) =
             Batches::new(context, request, boards).survey(survey, Survey::add_joined)?;
-        let columns = InputColumns::of(survey, &self.keep, &mut answers)?;
+        let columns = InputColumns::of(&survey, &self.keep, &mut answers.request)?;
         boards.request.kept.clone_from(&answers.request.kept);
         let join = ByAnswer::load(context, boards, columns.awaited.clone())?;
         Ok((answers, columns, Arc::new(join), fields))

@@ -75,7 +75,7 @@ impl Layout {
 
 impl FastPath {
     pub fn new(schema: &Schema) -> Self {
-        let layout = match &schema.syntax {
+        let layout = match &schema.dialect.syntax {
             Syntax::Csv(table) => Layout::Csv(Columns::new(table, &schema.slots)),
             Syntax::Json { .. } => Layout::Json(ObjectLayouts::default()),
             Syntax::Typed => {

@@ -37,19 +37,12 @@ pub fn sniff(head: &Head, request: &Request) -> Result<Layout, Refusal> {
             Ok(is_enough.then(|| bytes::sniff(head, text, &request.options)).transpose()?)
         });
     }
-    // A piece of JSONL could look like a document.
-    let given = request.dialects.first();
-    let is_plain_piece = given.is_some_and(|dialect| !dialect.is_rewritten);
     if head.layer == Layer::Text
-        && !is_plain_piece
         && let Some(wrapper) = wrapper_of_text(head, request)?
     {
         return Ok(Layout::Wrapped(wrapper));
     }
-    match given {
-        Some(dialect) => Ok(Layout::Records(dialect.clone())),
-        None => head.look(&SAMPLES, request, |sample| records(head, sample)),
-    }
+    head.look(&SAMPLES, request, |sample| records(head, sample))
 }
 
 fn wrapper_of_text(head: &Head, request: &Request) -> Result<Option<Wrapper>, Refusal> {
@@ -99,8 +92,7 @@ fn dialect(head: &Head, sample: Sample<'_>) -> Result<Option<Dialect>, Refusal> 
         Some(framing) => objects::sniff(sample, framing)?,
         None => table::sniff(sample, head)?,
     };
-    let Some(mut dialect) = sniffed else { return Ok(None) };
+    let Some(dialect) = sniffed else { return Ok(None) };
     dialect.check_named_fields(&sample.request.options)?;
-    dialect.is_rewritten = matches!(head.layer, Layer::Rewritten(_));
     Ok(Some(dialect))
 }

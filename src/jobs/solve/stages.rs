@@ -1,0 +1,207 @@
+//! One job in three steps, for a scheduler that knows nothing of boards. See docs/spark.md.
+//!
+//! ```text
+//! inputs ── split ─┬─ piece ── rows, report ─┬─ join ── warnings, summary, exit code
+//!                  └─ piece ── rows, report ─┘
+//! ```
+
+use std::io::BufReader;
+use std::sync::Arc;
+
+use serde::de::DeserializeOwned;
+use serde::{Deserialize, Serialize};
+
+use super::options::{Solve, Stage};
+use super::rows::KeyRows;
+use crate::engine::batches::{Batch, Batches};
+use crate::engine::context::Context;
+use crate::engine::delivery::Delivery;
+use crate::engine::handler::for_each_in;
+use crate::engine::input_columns::InputColumns;
+use crate::engine::review::{Review, Signs};
+use crate::engine::survey::{Survey, no_such_field};
+use crate::engine::tally::Tally;
+use crate::io::listing::PassedOver;
+use crate::io::sink::Sink;
+use crate::read::parcel::Parcel;
+use crate::read::request::Request;
+use crate::report::failure::Failure;
+use crate::report::log::{Log, Note};
+use crate::write::format::Format;
+use crate::write::table::Table;
+
+/// Records in a row of one input. The last piece has none.
+#[derive(Serialize, Deserialize)]
+struct Piece {
+    survey: Survey,
+    parcel: Option<Parcel>,
+    first_number: u64,
+    report: Report,
+}
+
+#[derive(Default, Serialize, Deserialize)]
+struct Report {
+    /// The input's name, on its first piece.
+    new_input: Option<String>,
+    /// What the split has said already, and what it passed over.
+    told: Vec<Note>,
+    passed_over: Vec<(String, String)>,
+    notes: Vec<Note>,
+    signs: Signs,
+    tally: Tally,
+    /// The kept fields that no record of the piece has, and the fields that there are.
+    awaited: Vec<String>,
+    fields: String,
+    /// The message of the record at which `--fail-fast` has stopped.
+    stopped_by: Option<String>,
+}
+
+pub fn run(stage: Stage, context: &Context, job: &Solve, sink: &mut Sink) -> Result<(), Failure> {
+    let format = job.output.format.unwrap_or(Format::Jsonl);
+    if !format.is_text() {
+        let cause = "a key in parts is text; give --format jsonl, csv or tsv";
+        return Err(Failure::Options(cause.into()));
+    }
+    match stage {
+        Stage::Split(bytes) => split(context, job, bytes, sink),
+        Stage::Piece => {
+            let mut pieces = read_lines(context)?.into_iter();
+            pieces.try_for_each(|piece| solve_piece(context, job, format, piece, sink))
+        }
+        Stage::Join => {
+            join(context, read_lines(context)?)?;
+            sink.write(format.extension().as_bytes())
+        }
+    }
+}
+
+fn split(context: &Context, job: &Solve, piece_bytes: u64, sink: &mut Sink) -> Result<(), Failure> {
+    let sources = job.inputs.board_sources(context)?;
+    let batches = Batches::new(context, Request::new(&job.inputs.options), sources);
+    let (mut batches, survey) = Survey::of(batches, &job.keep)?;
+    InputColumns::of(&survey, &job.keep, &mut batches.request)?;
+    let ledger = batches.ledger.clone();
+
+    let mut piece = Piece { survey, parcel: None, first_number: 1, report: Report::default() };
+    let mut input: Option<Arc<str>> = None;
+    let mut bytes = 0;
+    let mut records = 0;
+    for batch in batches {
+        let Batch { group, records: range, .. } = batch?;
+        for index in range {
+            let is_new_input = !input.as_ref().is_some_and(|name| Arc::ptr_eq(name, &group.name));
+            if is_new_input || bytes >= piece_bytes {
+                piece.hand_on(records, sink)?;
+                piece.report.new_input = is_new_input.then(|| group.name.to_string());
+                input = Some(group.name.clone());
+                bytes = 0;
+            }
+            piece.parcel.get_or_insert_with(|| Parcel::like(&group)).add(&group, index..index + 1);
+            bytes += group.chunk.spans[index].range().len() as u64 + 1;
+            records += 1;
+        }
+    }
+    piece.hand_on(records, sink)?;
+    ledger.check_unchanged(context)?;
+
+    let spelled = |entry: &PassedOver| (entry.path.display().to_string(), entry.reason.into());
+    let passed_over = context.summary().passed_over.iter().map(spelled).collect();
+    piece.report = Report { told: context.log.notes(), passed_over, ..Report::default() };
+    write_line(&piece, sink)
+}
+
+impl Piece {
+    /// Writes it if it has records, and empties it for those after the first so many.
+    fn hand_on(&mut self, records: u64, sink: &mut Sink) -> Result<(), Failure> {
+        if self.parcel.is_some() {
+            write_line(self, sink)?;
+        }
+        self.parcel = None;
+        self.first_number = records + 1;
+        Ok(())
+    }
+}
+
+fn solve_piece(
+    context: &Context,
+    job: &Solve,
+    format: Format,
+    Piece { survey, parcel, first_number, mut report }: Piece,
+    sink: &mut Sink,
+) -> Result<(), Failure> {
+    // Only the join can tell which warnings come first.
+    let mut context = context.clone();
+    context.log = Log::new(Arc::new(|_| {}));
+    let context = &context;
+
+    let mut request = Request::new(&job.inputs.options);
+    let columns = InputColumns::of(&survey, &job.keep, &mut request)?;
+    let table = Table::new(format, columns.around(&job.own_columns()), job.output.raw_cells)?;
+    let delivery = Delivery::new(table, &job.output, job.fail_fast);
+    if first_number == 1 {
+        delivery.write_header(context, sink)?;
+    }
+    let group = parcel.map(|parcel| parcel.open(&request)).transpose().map_err(Failure::Data)?;
+    let batch = group.map(|group| Ok(Batch::of(group, first_number)));
+
+    let awaited = columns.awaited.clone();
+    let handler = KeyRows::new(job, columns, delivery.clone());
+    let mut review = Review::new(context, &Tally::default());
+    let deliver = delivery.deliver_each(context, sink);
+    match for_each_in(context, batch.into_iter(), &mut review, handler, deliver) {
+        Err(Failure::Record(message)) => report.stopped_by = Some(message),
+        outcome => _ = outcome?,
+    }
+    report.notes = context.log.notes();
+    report.signs = review.into_signs();
+    report.tally = context.summary().tally;
+    report.awaited = awaited.names();
+    report.fields = awaited.others;
+    write_line(&report, sink)
+}
+
+fn join(context: &Context, mut reports: Vec<Report>) -> Result<(), Failure> {
+    let last = reports.last_mut().ok_or_else(|| Failure::Data("no piece has reported".into()))?;
+    for note in last.told.drain(..) {
+        context.log.keep(note);
+    }
+    // The process ends with the summary, which these few words are to last for.
+    let entry =
+        |(path, reason): (String, String)| PassedOver { path: path.into(), reason: reason.leak() };
+    context.update(|summary| summary.passed_over = last.passed_over.drain(..).map(entry).collect());
+    let mut awaited = last.awaited.clone();
+    let fields = last.fields.clone();
+
+    let mut review = Review::new(context, &Tally::default());
+    let mut input = Arc::<str>::default();
+    for report in reports {
+        input = report.new_input.map_or(input, Arc::from);
+        review.add(input.clone(), report.signs);
+        for note in report.notes {
+            context.log.tell(note);
+        }
+        context.update(|summary| summary.add(report.tally));
+        awaited.retain(|name| report.awaited.contains(name));
+        if let Some(message) = report.stopped_by {
+            return Err(Failure::Record(message));
+        }
+    }
+    review.end_input();
+    match awaited.first() {
+        Some(name) if context.summary().records > 0 => Err(no_such_field(name, &fields)),
+        _ => Ok(()),
+    }
+}
+
+fn read_lines<T: DeserializeOwned>(context: &Context) -> Result<Vec<T>, Failure> {
+    let name = context.stdin.name();
+    let stream = context.stdin.open().map_err(|cause| Failure::input(&name, cause))?;
+    let values = serde_json::Deserializer::from_reader(BufReader::new(stream)).into_iter();
+    values.collect::<Result<_, _>>().map_err(|cause| Failure::input(&name, cause))
+}
+
+fn write_line(value: &impl Serialize, sink: &mut Sink) -> Result<(), Failure> {
+    let line =
+        serde_json::to_string(value).map_err(|cause| Failure::Internal(cause.to_string()))?;
+    sink.write((line + "\n").as_bytes())
+}

@@ -1,0 +1,75 @@
+//! Records that have been cut from their input, to be parsed by another process.
+
+use std::ops::Range;
+use std::sync::Arc;
+
+use serde::{Deserialize, Serialize};
+
+use super::cut::chunk::Chunk;
+use super::cut::span::{PADDING, Span};
+use super::dialect::Dialect;
+use super::group::Group;
+use super::options::ReadOptions;
+use super::request::Request;
+use super::schema::Schema;
+use crate::puzzles::list::Kind;
+use crate::report::words::Flaw;
+use crate::work::recycle::Recycler;
+
+#[derive(Serialize, Deserialize)]
+pub struct Parcel {
+    name: String,
+    dialect: Dialect,
+    /// Which field fills each slot, and what the input says of all its records.
+    slots: Vec<usize>,
+    states: Option<u8>,
+    puzzle: Option<String>,
+    /// Each record's line and its bytes. Those need not be UTF-8, so each stands as one character.
+    records: Vec<(u64, String)>,
+}
+
+impl Parcel {
+    /// An empty one for records of the same input as `group`.
+    pub fn like(group: &Group) -> Self {
+        let Schema { dialect, options, slots, .. } = &*group.schema;
+        Self {
+            name: group.name.to_string(),
+            dialect: dialect.clone(),
+            slots: slots.fields.clone(),
+            states: options.states,
+            puzzle: options.puzzle.map(|kind| kind.to_string()),
+            records: Vec::new(),
+        }
+    }
+
+    pub fn add(&mut self, group: &Group, records: Range<usize>) {
+        for (line, bytes) in group.raw_records(records) {
+            self.records.push((line, bytes.iter().copied().map(char::from).collect()));
+        }
+    }
+
+    /// `request` must be that with which the records were cut.
+    pub fn open(self, request: &Request) -> Result<Group, Flaw> {
+        let puzzle = self.puzzle.as_deref().and_then(Kind::named);
+        let options = ReadOptions { states: self.states, puzzle, ..request.options.clone() };
+        let mut schema = Schema::new(self.dialect, options, request)?;
+        schema.slots.fields = self.slots;
+
+        let mut chunk = Chunk::default();
+        let offset =
+            |buffer: &[u8]| u32::try_from(buffer.len()).map_err(|_| "a piece is over 4 GiB");
+        for (line, text) in self.records {
+            let start = offset(&chunk.buffer)?;
+            chunk.buffer.extend(text.chars().map(|character| character as u8));
+            chunk.spans.push(Span { start, end: offset(&chunk.buffer)?, line });
+            chunk.buffer.push(b'\n');
+        }
+        chunk.buffer.extend([0; PADDING]);
+        Ok(Group {
+            chunk,
+            name: self.name.into(),
+            schema: Arc::new(schema),
+            readers: Recycler::default(),
+        })
+    }
+}
