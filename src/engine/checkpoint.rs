@@ -14,12 +14,12 @@ use super::context::Context;
 use super::input_columns::Awaited;
 use super::ledger::Ledger;
 use super::tally::Tally;
-use super::task::start_thread;
 use crate::io::digest::Digest;
 use crate::io::sink::{Sink, Staged};
 use crate::io::source::Source;
 use crate::io::state_file;
 use crate::report::failure::Failure;
+use crate::work::task::start_thread;
 
 /// A process cannot exit in the middle of a sync, so each is kept short enough for a signal.
 const MOST_UNSYNCED: u64 = 32 << 20;

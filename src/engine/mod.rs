@@ -17,4 +17,3 @@ pub mod summary_file;
 pub mod summary_json;
 pub mod survey;
 pub mod tally;
-pub mod task;

@@ -9,7 +9,6 @@ use std::sync::Arc;
 use crate::engine::batches::{Batch, Batches};
 use crate::engine::context::Context;
 use crate::engine::pipeline::Pipeline;
-use crate::engine::task::no_thread;
 use crate::io::source::Source;
 use crate::io::stream::Stream;
 use crate::notation::error::BoardError;
@@ -20,6 +19,7 @@ use crate::read::request::Request;
 use crate::report::error::Error;
 use crate::report::failure::Failure;
 use crate::report::log::Log;
+use crate::work::task::no_thread;
 
 /// So many records are parsed ahead. A board in memory dwarfs its text.
 const AHEAD: usize = 64;

@@ -3,4 +3,5 @@
 pub mod recycle;
 pub mod searches;
 pub mod stop;
+pub mod task;
 pub mod tuning;

@@ -18,7 +18,6 @@ use crate::engine::context::Context;
 use crate::engine::review::review_skipped;
 use crate::engine::summary::{FileOutcome, FileSummary};
 use crate::engine::tally::Tally;
-use crate::engine::task::no_thread;
 use crate::io::digest::Digest;
 use crate::io::lock::LockedFile;
 use crate::io::platform::FileId;
@@ -27,6 +26,7 @@ use crate::io::source::{Source, file_ids};
 use crate::report::failure::Failure;
 use crate::report::words::printable;
 use crate::work::stop::Stop;
+use crate::work::task::no_thread;
 
 const LOCK_FILE: &str = ".puzzlekey-lock";
 const SAVE_EVERY: Duration = Duration::from_secs(1);
