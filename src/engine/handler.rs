@@ -131,13 +131,21 @@ fn work<H: Handler>(
 
     let bytes = batch.split_front(taken).bytes;
     let done = Done { part, signs, input: batch.group.name.clone(), bytes };
-    // Small pieces, because other workers may sit idle while the group's last one is finished.
-    let piece = taken.div_ceil(4);
-    let mut rest = Vec::new();
-    while !batch.records.is_empty() {
-        rest.push(batch.split_front(piece));
+    (done, pieces_of(batch, taken, host.pool.current_num_threads()))
+}
+
+/// Cuts up what a unit has left after it has `taken` so many records.
+///
+/// The first pieces are small, because the next records may be as costly, and other workers may sit
+/// idle. Later ones grow, because it may have been one slow board among many quick ones.
+fn pieces_of(mut rest: Batch, taken: usize, threads: usize) -> Vec<Batch> {
+    let all = rest.records.len();
+    let mut pieces = Vec::new();
+    while !rest.records.is_empty() {
+        let before = all - rest.records.len();
+        pieces.push(rest.split_front(taken.div_ceil(4).max(before / (4 * threads))));
     }
-    (done, rest)
+    pieces
 }
 
 /// Takes records until its part is full or has been costly.

@@ -1,11 +1,16 @@
 //! One piece of work on another thread.
 
-use std::sync::mpsc::{Receiver, sync_channel};
+use std::sync::mpsc::{Receiver, RecvTimeoutError, sync_channel};
 use std::sync::{Arc, Mutex, PoisonError};
+
+use std::time::Duration;
 
 use rayon::ThreadPool;
 
 use crate::report::failure::Failure;
+
+/// A pool that has not begun a task by then is held by a long search.
+const PATIENCE: Duration = Duration::from_millis(25);
 
 /// Whichever thread comes first takes the work.
 #[derive(Clone)]
@@ -45,6 +50,19 @@ impl<T: Send + 'static> Task<T> {
 }
 
 impl<T> Task<T> {
+    /// The result. This thread does the work itself if the pool is slow to come to it.
+    pub fn wait(self) -> Option<T> {
+        match self.result.recv_timeout(PATIENCE) {
+            Err(RecvTimeoutError::Timeout) => {
+                if let Some(work) = self.work.take() {
+                    work();
+                }
+                self.result.recv().ok()
+            }
+            received => received.ok(),
+        }
+    }
+
     /// Gives the work a thread of its own, if the pool has not come to it.
     pub fn start_aside(&self) -> Result<(), Failure> {
         self.work.take().map_or(Ok(()), |work| start_thread(work).map(drop))

@@ -14,7 +14,6 @@
 use std::collections::VecDeque;
 use std::io::Read;
 use std::sync::Arc;
-use std::sync::mpsc::{Receiver, sync_channel};
 
 use rayon::ThreadPool;
 use twox_hash::XxHash3_128;
@@ -25,6 +24,7 @@ use super::guess::Guesser;
 use super::span::{Framing, PADDING, Position};
 use crate::io::shared_file::SharedFile;
 use crate::work::recycle::Recycler;
+use crate::work::task::Task;
 
 /// How the blocks of one file are read.
 #[derive(Clone)]
@@ -84,7 +84,7 @@ impl BlockReader {
 pub struct Blocks {
     reader: Arc<BlockReader>,
     pool: Arc<ThreadPool>,
-    under_way: VecDeque<Receiver<Option<Block>>>,
+    under_way: VecDeque<Task<Block>>,
     /// Where the next block to be begun starts.
     mark: Mark,
     /// Where the next block to be yielded must start.
@@ -107,17 +107,15 @@ impl Blocks {
             }
             let marks = [self.mark, Mark::After(offset + step)];
             self.mark = marks[1];
-            let (sender, receiver) = sync_channel(1);
             let reader = self.reader.clone();
-            self.pool.spawn_fifo(move || drop(sender.send(reader.read(marks))));
-            self.under_way.push_back(receiver);
+            self.under_way.push_back(Task::spawn(&self.pool, move || reader.read(marks)));
         }
     }
 
     /// The next block, if it is sound and `accepts` it.
     pub fn next(&mut self, accepts: impl FnOnce(&Block) -> bool) -> Option<Block> {
         self.read_ahead();
-        let mut block = self.under_way.pop_front()?.recv().ok()??;
+        let mut block = self.under_way.pop_front()?.wait()?;
         if block.start != self.position.offset || !accepts(&block) {
             return None;
         }

@@ -3,7 +3,6 @@
 use std::collections::VecDeque;
 use std::ops::Range;
 use std::sync::Arc;
-use std::sync::mpsc::{Receiver, sync_channel};
 
 use arrow_array::{Array, StructArray};
 use rayon::ThreadPool;
@@ -13,6 +12,7 @@ use super::places::Place;
 use crate::read::cut::chunk::Chunk;
 use crate::read::cut::span::Lost;
 use crate::read::formats::typed;
+use crate::work::task::Task;
 
 /// A task decodes this much of its row group, and the rest waits until that has been taken.
 const TASK_BYTES: usize = 8 << 20;
@@ -46,7 +46,7 @@ pub struct RowGroups {
     pool: Arc<ThreadPool>,
     not_begun: Range<usize>,
     rows_begun: i64,
-    under_way: VecDeque<Receiver<Stretch>>,
+    under_way: VecDeque<Task<Stretch>>,
     ready: VecDeque<Chunk>,
     rows_before: u64,
     all_rows: u64,
@@ -74,11 +74,9 @@ impl RowGroups {
         })
     }
 
-    fn spawn(&self, group: Begun) -> Receiver<Stretch> {
-        let (sender, receiver) = sync_channel(1);
+    fn spawn(&self, group: Begun) -> Task<Stretch> {
         let wanted = self.wanted.clone();
-        self.pool.spawn_fifo(move || drop(sender.send(decode_some(group, &wanted))));
-        receiver
+        Task::spawn(&self.pool, move || Some(decode_some(group, &wanted)))
     }
 
     fn next_chunk(&mut self) -> Result<Option<Chunk>, Lost> {
@@ -93,7 +91,7 @@ impl RowGroups {
             }
             let Some(first) = self.under_way.pop_front() else { break };
             let rest;
-            (self.ready, rest) = first.recv()??;
+            (self.ready, rest) = first.wait().ok_or("the Parquet file is damaged")??;
             if let Some(rest) = rest {
                 self.under_way.push_front(self.spawn(rest));
             }
