@@ -187,7 +187,9 @@ class Job:
         return run.returncode, run.stdout.decode()
 
     def publish(self, parts: Any, extension: str, output: Any) -> None:
-        names = [entry.getPath().getName() for entry in self.storage.system(parts).listStatus(parts)]
+        names = [
+            entry.getPath().getName() for entry in self.storage.system(parts).listStatus(parts)
+        ]
         numbers = [name.removeprefix("part-") for name in names if name.startswith("part-")]
         # Hadoop's own numbers no longer sort once they have six digits.
         width = max(map(len, numbers))

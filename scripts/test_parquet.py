@@ -5,16 +5,19 @@ import decimal
 import json
 import os
 import random
+import re
 import subprocess
 import tempfile
 import unittest
 import uuid
+from pathlib import Path
 
 import duckdb
 import polars
 import pyarrow as pa
 import pyarrow.parquet as pq
 
+MANUAL = Path(__file__).resolve().parent.parent / "docs/unattended.md"
 BINARY = os.environ["PUZZLEKEY"]
 
 
@@ -127,7 +130,7 @@ class Parquet(unittest.TestCase):
         self.assertEqual(key.to_pylist(), [tag for shard in tags for tag in shard])
 
     def test_kept_values_keep_their_meaning(self):
-        last = datetime.datetime(9999, 12, 31)  # noqa: DTZ001 - INT96 has no zone.
+        last = datetime.datetime(9999, 12, 31)
         for has_schema in (True, False):
             key = self.kept([last], use_deprecated_int96_timestamps=True, store_schema=has_schema)
             self.assertEqual((key.type.unit, key.to_pylist()), ("us", [last]))
@@ -180,6 +183,21 @@ class Parquet(unittest.TestCase):
             list(map(str, loaded.types)), ["BIGINT", "VARCHAR", "BIGINT", "INTEGER[][]"]
         )
         self.assertEqual(loaded.fetchall()[-1][3], self.key[-1]["moves"])
+
+    def test_a_key_folder_loads_as_the_manual_says(self):
+        os.makedirs("in/day=1")
+        Path("in/a.csv").write_text("id,board\n007,NNAA/\n8,AANN/\n")
+        Path("in/day=1/b.csv").write_text('id,board\n9,AB/BA\n"x,",A\n')
+        names = {}
+        blocks = re.findall(r"```python\n(.*?)```", MANUAL.read_text(), re.DOTALL)
+        for ending, block in zip(["parquet", "csv"], blocks, strict=True):
+            os.makedirs("keys/logs", exist_ok=True)
+            flags = ["--out-dir=keys", "--summary=keys/logs/summary.json", f"--format={ending}"]
+            run("solve", "in", "-r", *flags, code=1)
+            exec(block, names)  # noqa: S102 - the manual's own lines are what is tested.
+            by_duckdb = [row[0] for row in names["in_duckdb"].fetchall()]
+            for ids in by_duckdb, names["in_polars"]["id"], names["in_pandas"]["id"]:
+                self.assertEqual(list(ids), ["007", "8", "9", "x,"])
 
     def test_a_damaged_page_never_changes_an_answer(self):
         pq.write_table(pa.table({"board": self.boards}), "a.parquet", write_page_checksum=True)

@@ -4,6 +4,7 @@ use std::hash::{BuildHasher, RandomState};
 use std::io::IsTerminal;
 use std::ops::RangeInclusive;
 use std::path::PathBuf;
+use std::time::Duration;
 
 use clap::{Args, Parser, Subcommand};
 use puzzlekey::{
@@ -51,7 +52,7 @@ Examples:
   puzzlekey generate clock --count 1000 --seed 1 --edition 2 | puzzlekey solve --with board
 
 Exit codes: 0 every record was answered (or correct); 1 the output is whole, but some were not;
-2 the run could not finish; 129, 130 and 143 interrupted."
+2 the run could not finish; 75 stopped by --time-limit; 129, 130 and 143 interrupted."
 )]
 pub struct Cli {
     #[command(subcommand)]
@@ -105,6 +106,9 @@ pub struct SolveArgs {
     /// With --out-dir, redo keys that are up to date
     #[arg(long, hide_short_help = true)]
     force: bool,
+    /// Stop then, with exit code 75; what is finished stays, and the same command goes on
+    #[arg(long, value_name = "SECONDS", value_parser = values::seconds, hide_short_help = true, conflicts_with = "stage")]
+    time_limit: Option<Duration>,
     /// More columns, such as board,moves,proof
     ///
     /// Any of board, moves, difficulty, proof, size, source and fingerprint
@@ -135,6 +139,7 @@ impl SolveArgs {
         job.stage = self.stage;
         job.output = self.output.into_output(self.rows.raw_cells);
         job.out_dir = self.out_dir;
+        job.time_limit = self.time_limit;
         job.force = self.force;
         job.with = self.with;
         job.keep = self.rows.keep();

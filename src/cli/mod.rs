@@ -18,7 +18,7 @@ use commands::{Cli, Command};
 use flags::RunFlags;
 use progress::Progress;
 use signals::Signals;
-use summary::Verb;
+use summary::{OUT_OF_TIME, Verb, say_stopped};
 
 const SOME_RECORDS_FAILED: u8 = 1;
 const COULD_NOT_FINISH: u8 = 2;
@@ -30,7 +30,9 @@ pub fn run() -> ExitCode {
             let job = args.into_job();
             flags.quiet |= job.stage.is_some_and(|stage| stage != Stage::Join);
             help_instead(&job.inputs, "solve").unwrap_or_else(|| {
-                let code = run_job(&flags, Verb::Solve, |runner| runner.solve(&job));
+                let code = run_job(&flags, Verb::Solve { time_limit: job.time_limit }, |runner| {
+                    runner.solve(&job)
+                });
                 point_to_board(&job.inputs, code)
             })
         }
@@ -112,21 +114,24 @@ fn run_job(
         }
         Err(error) => return fail(error),
     };
-    let outcome = watch::until_done(&runner, &signals, progress, job);
+    let outcome = watch::until_done(&runner, &signals, verb, progress, job);
     let summary = runner.summary();
     // Pictures on the screen speak for themselves.
     let is_wanted = !flags.quiet && !matches!(verb, Verb::Show { to_file: false });
-    if is_wanted && (summary.complete || !summary.file_errors.is_empty()) {
+    if is_wanted && (summary.complete || !summary.files.is_empty()) {
         say(summary::describe(&summary, verb));
     }
     let has_unknown_ids = summary.unknown_ids > 0 && matches!(verb, Verb::Show { .. });
     match (outcome, signals.exit_code()) {
         (Ok(_), _) if summary.counts().failed() > 0 || has_unknown_ids => SOME_RECORDS_FAILED,
         (Ok(_), _) | (Err(Error::ClosedPipe), None) => 0,
-        (Err(_), Some(code)) => {
-            summary::say_interrupted(&summary);
-            code
+        (Err(_), Some(code)) => say_stopped(&summary, code),
+        // A file that has failed needs someone to look at it, which a time limit does not.
+        (Err(Error::OutOfTime), None) if !summary.file_errors.is_empty() => {
+            say_stopped(&summary, OUT_OF_TIME);
+            COULD_NOT_FINISH
         }
+        (Err(Error::OutOfTime), None) => say_stopped(&summary, OUT_OF_TIME),
         (Err(error), None) => fail(error),
     }
 }

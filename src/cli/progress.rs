@@ -83,9 +83,13 @@ fn style(template: &str) -> ProgressStyle {
     ProgressStyle::with_template(template).unwrap_or_else(|_| ProgressStyle::default_bar())
 }
 
-/// Bytes, boards a second, time left and the slow board, as far as each is known.
+/// The file, bytes, boards a second, time left and the slow board, as far as each is known.
 fn describe(summary: &Summary, done: u64, total: Option<u64>) -> String {
     let mut parts = Vec::new();
+    if summary.files_total > 0 {
+        let place = summary.files_total.min(summary.files.len() as u64 + 1);
+        parts.push(format!("file {} of {}", HumanCount(place), HumanCount(summary.files_total)));
+    }
     match summary.bytes_total {
         Some(total) => {
             parts.push(format!("{} of {}", HumanBytes(summary.bytes_done), HumanBytes(total)))
@@ -100,15 +104,28 @@ fn describe(summary: &Summary, done: u64, total: Option<u64>) -> String {
     } else {
         format!("{} boards/s", HumanCount(rate as u64))
     });
-    if let Some(total) = total {
-        let records_left = summary.records as f64 * total.saturating_sub(done) as f64 / done as f64;
-        parts.extend(
-            Duration::try_from_secs_f64(records_left / rate)
-                .map(|left| format!("{:#} left", HumanDuration(left))),
-        );
-    }
-    if let Some(SlowBoard { place, done, .. }) = &summary.slow_board {
-        parts.push(format!("searching {place} ({:.1}% done)", 100.0 * done));
+    match (&summary.slow_board, total) {
+        // The pace so far says nothing of a slow board.
+        (Some(board), _) => parts.push(describe_search(board)),
+        (None, Some(total)) => {
+            let records_left =
+                summary.records as f64 * total.saturating_sub(done) as f64 / done as f64;
+            parts.extend(time_left(records_left / rate));
+        }
+        (None, None) => {}
     }
     parts.join(", ")
+}
+
+fn describe_search(SlowBoard { place, done, seconds_left, .. }: &SlowBoard) -> String {
+    let percent = 100.0 * done;
+    match seconds_left.and_then(time_left) {
+        Some(left) => format!("searching {place} ({percent:.1}% done, {left})"),
+        None if seconds_left.is_some() || *done == 0.0 => format!("searching {place}"),
+        None => format!("searching {place} ({percent:.1}% of the --max-search limit used)"),
+    }
+}
+
+fn time_left(seconds: f64) -> Option<String> {
+    Some(format!("{:#} left", HumanDuration(Duration::try_from_secs_f64(seconds).ok()?)))
 }

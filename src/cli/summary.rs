@@ -1,11 +1,16 @@
 //! The lines that end a run.
 
+use std::time::Duration;
+
 use indicatif::HumanCount;
-use puzzlekey::{Counts, Kind, Summary};
+use puzzlekey::{Counts, FileOutcome, Kind, Summary};
+
+/// The exit code that sysexits calls a temporary failure.
+pub const OUT_OF_TIME: u8 = 75;
 
 #[derive(Clone, Copy)]
 pub enum Verb {
-    Solve,
+    Solve { time_limit: Option<Duration> },
     Generate { count: u64 },
     Verify,
     Show { to_file: bool },
@@ -24,15 +29,21 @@ pub fn describe(summary: &Summary, verb: Verb) -> String {
         text += &format!(": {}", breakdown(summary.counts(), verb));
     }
     if summary.resumed_records > 0 {
-        text += &format!(" ({} from a checkpoint)", HumanCount(summary.resumed_records));
+        text += &format!(" ({} from an earlier run)", HumanCount(summary.resumed_records));
     }
     let solved = summary.files_solved;
     let skipped = summary.files_skipped;
     let failed = summary.file_errors.len() as u64;
-    if solved + skipped + failed > 0 {
+    let pending = summary.files.iter().filter(|file| file.outcome == FileOutcome::Pending).count();
+    if !summary.files.is_empty() {
         text += &format!(
             "\nfiles: {}",
-            nonzero(&[(solved, "solved"), (skipped, "up to date"), (failed, "failed")])
+            nonzero(&[
+                (solved, "solved"),
+                (skipped, "up to date"),
+                (failed, "failed"),
+                (pending as u64, "pending")
+            ])
         );
     }
     let graded = if matches!(verb, Verb::Verify) { Kind::ALL } else { &[] };
@@ -83,6 +94,16 @@ fn nonzero(counts: &[(u64, &str)]) -> String {
     parts.collect::<Vec<_>>().join(", ")
 }
 
-pub fn say_interrupted(summary: &Summary) {
-    super::say(format_args!("puzzlekey: interrupted after {}", amount(summary.records, "record")));
+/// Says why and where a run has stopped, and returns its exit `code`.
+pub fn say_stopped(summary: &Summary, code: u8) -> u8 {
+    let how = if code == OUT_OF_TIME { "stopped at the time limit" } else { "interrupted" };
+    let mut line = format!("puzzlekey: {how} after {}", amount(summary.records, "record"));
+    if let Some(place) = &summary.stopped_at {
+        line += &format!(", while searching {place}");
+    }
+    if summary.can_resume {
+        line += "; the same command resumes";
+    }
+    super::say(line);
+    code
 }

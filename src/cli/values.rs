@@ -2,6 +2,7 @@
 
 use std::ffi::OsStr;
 use std::ops::RangeInclusive;
+use std::time::Duration;
 
 use clap::builder::{PossibleValue, PossibleValuesParser, TypedValueParser};
 use clap::error::{ContextKind, ContextValue};
@@ -111,6 +112,11 @@ pub fn range(text: &str) -> Result<RangeInclusive<u32>, &'static str> {
         .zip(end(high, u32::MAX))
         .map(|(low, high)| low..=high)
         .ok_or("expected MIN..MAX, such as 3..5")
+}
+
+pub fn seconds(text: &str) -> Result<Duration, &'static str> {
+    let seconds = text.parse().ok().and_then(|seconds| Duration::try_from_secs_f64(seconds).ok());
+    seconds.ok_or("expected a number of seconds, such as 3600 or 0.5")
 }
 
 pub fn stage(text: &str) -> Result<Stage, &'static str> {

@@ -7,7 +7,7 @@ use puzzlekey::{Error, Runner, Summary};
 
 use super::progress::Progress;
 use super::signals::Signals;
-use super::summary::say_interrupted;
+use super::summary::{OUT_OF_TIME, Verb, say_stopped};
 
 const TICK: Duration = Duration::from_millis(50);
 /// How long an interrupted job has to save its checkpoint. One that is stuck writing to a pipe
@@ -19,6 +19,7 @@ const GRACE: Duration = Duration::from_millis(700);
 pub fn until_done(
     runner: &Runner,
     signals: &Signals,
+    verb: Verb,
     mut progress: Progress,
     job: impl FnOnce(&Runner) -> Result<Summary, Error>,
 ) -> Result<Summary, Error> {
@@ -26,12 +27,14 @@ pub fn until_done(
     let watch = move || {
         let mut interrupted: Option<Instant> = None;
         while ended.recv_timeout(TICK) == Err(RecvTimeoutError::Timeout) {
-            match signals.exit_code() {
-                None => progress.show(&runner.summary()),
+            let summary = runner.summary();
+            let is_overdue = matches!(verb, Verb::Solve { time_limit: Some(limit) }
+                if summary.seconds > (limit.saturating_add(GRACE)).as_secs_f64());
+            match signals.exit_code().or(is_overdue.then_some(OUT_OF_TIME)) {
+                None => progress.show(&summary),
                 Some(code) if interrupted.get_or_insert_with(Instant::now).elapsed() > GRACE => {
                     drop(progress);
-                    say_interrupted(&runner.summary());
-                    std::process::exit(code.into());
+                    std::process::exit(say_stopped(&summary, code).into());
                 }
                 Some(_) => {}
             }

@@ -6,6 +6,7 @@ use std::sync::Arc;
 
 use super::context::Context;
 use super::ledger::{Begun, Ledger};
+use super::stretches::Stretches;
 use super::tally::Tally;
 use crate::io::change::Stamp;
 use crate::io::source::Source;
@@ -61,9 +62,12 @@ pub struct Batches {
     /// The input that is being read.
     current: Option<Groups>,
     next_number: u64,
-    /// How many records to pass over, because an earlier run did them.
-    pub skip: u64,
-    /// What came of those.
+    /// What is left of its latest group, and how many records have come before that.
+    rest: Option<Batch>,
+    position: u64,
+    /// The records that no earlier run has done, counted from 0.
+    pub wanted: Stretches,
+    /// What came of the others.
     pub earlier: Tally,
     pub ledger: Ledger,
 }
@@ -77,7 +81,9 @@ impl Batches {
             request,
             waiting: sources.into_iter().map(waiting).collect(),
             current: None,
-            skip: 0,
+            rest: None,
+            position: 0,
+            wanted: Stretches::from(0),
             earlier: Tally::default(),
             ledger: Ledger::default(),
         }
@@ -112,8 +118,23 @@ impl Batches {
         Ok(())
     }
 
+    fn wanted_of_rest(&mut self) -> Option<Batch> {
+        let mut rest = self.rest.take()?;
+        let Range { start, end } = self.wanted.first_from(self.position);
+        let count = |records: u64| usize::try_from(records).unwrap_or(usize::MAX);
+        let skipped = rest.split_front(count(start - self.position));
+        self.context.update(|summary| summary.bytes_done += skipped.bytes);
+        let wanted = rest.split_front(count(end - start));
+        self.position += (skipped.records.len() + wanted.records.len()) as u64;
+        self.rest = Some(rest).filter(|rest| !rest.records.is_empty());
+        Some(wanted).filter(|wanted| !wanted.records.is_empty())
+    }
+
     fn next_batch(&mut self) -> Result<Option<Batch>, Failure> {
         while !self.context.interrupt().is_set() {
+            if let Some(batch) = self.wanted_of_rest() {
+                return Ok(Some(batch));
+            }
             let Some(groups) = &mut self.current else {
                 let Some(next) = self.waiting.pop_front() else { return Ok(None) };
                 self.begin(next)?;
@@ -123,16 +144,9 @@ impl Batches {
                 self.current = None;
                 continue;
             };
-            let mut batch = Batch::of(group, self.next_number);
+            let batch = Batch::of(group, self.next_number);
             self.next_number += batch.records.len() as u64;
-            if self.skip > 0 {
-                let skipped = batch.split_front(usize::try_from(self.skip).unwrap_or(usize::MAX));
-                self.skip -= skipped.records.len() as u64;
-                self.context.update(|summary| summary.bytes_done += skipped.bytes);
-            }
-            if !batch.records.is_empty() {
-                return Ok(Some(batch));
-            }
+            self.rest = Some(batch);
         }
         Err(Failure::Interrupted)
     }

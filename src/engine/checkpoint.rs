@@ -11,13 +11,17 @@ use std::time::{Duration, Instant};
 use serde::{Deserialize, Serialize};
 
 use super::context::Context;
+use super::growth::records_in_common;
 use super::input_columns::Awaited;
 use super::ledger::Ledger;
+use super::limit::stored_limit;
+use super::survey::Keep;
 use super::tally::Tally;
 use crate::io::digest::Digest;
 use crate::io::sink::{Sink, Staged};
 use crate::io::source::Source;
 use crate::io::state_file;
+use crate::read::request::Request;
 use crate::report::failure::Failure;
 use crate::work::task::start_thread;
 
@@ -27,6 +31,9 @@ const MOST_UNSYNCED: u64 = 32 << 20;
 #[derive(Serialize, Deserialize)]
 struct Checkpoint {
     options: String,
+    /// The limit in that hash.
+    #[serde(default)]
+    max_search: Option<u64>,
     inputs: Vec<Digest>,
     output: Digest,
     tally: Tally,
@@ -48,9 +55,22 @@ impl<T: Into<String>> From<T> for Distrust {
     }
 }
 
+/// What a checkpoint must have been made with.
+pub struct Terms<'a> {
+    /// The hash of the options, under some `--max-search`.
+    pub options: Box<dyn Fn(u64) -> String + 'a>,
+    pub max_search: u64,
+    /// Whether the rows of a run with another limit will do.
+    pub takes_any_limit: bool,
+    pub request: Request,
+    pub keep: &'a Keep,
+}
+
 pub struct Checkpoints<'a> {
     context: &'a Context,
-    options: String,
+    terms: Terms<'a>,
+    /// The lowest limit under which a row so far was left undecided.
+    undecided_under: Option<u64>,
     ledger: Ledger,
     awaited: Awaited,
     /// `None` for a run that cannot be resumed.
@@ -68,14 +88,15 @@ pub struct Checkpoints<'a> {
 impl<'a> Checkpoints<'a> {
     pub fn new(
         context: &'a Context,
-        options: String,
+        terms: Terms<'a>,
         ledger: Ledger,
         awaited: Awaited,
         interval: Option<Duration>,
     ) -> Self {
         Self {
             context,
-            options,
+            terms,
+            undecided_under: None,
             ledger,
             awaited,
             interval,
@@ -109,12 +130,12 @@ impl<'a> Checkpoints<'a> {
             }
             Ok(tally) => tally,
         };
-        let Some(tally) = tally else {
+        let Some((tally, limit)) = tally else {
             staged.start_afresh(hashes).map_err(|cause| Failure::output(name, cause))?;
             return Ok(0);
         };
         let records = tally.all().total();
-        self.tally = tally;
+        self.count(tally, limit);
         self.context.log.inform(format!("{name}: resuming after record {records}"));
         self.context.update(|summary| {
             summary.add(tally);
@@ -123,7 +144,11 @@ impl<'a> Checkpoints<'a> {
         Ok(records)
     }
 
-    fn trusted(&self, sources: &[Source], staged: &mut Staged) -> Result<Option<Tally>, Distrust> {
+    fn trusted(
+        &self,
+        sources: &[Source],
+        staged: &mut Staged,
+    ) -> Result<Option<(Tally, u64)>, Distrust> {
         let loaded = state_file::load::<Checkpoint>(&staged.checkpoint);
         let Some(checkpoint) = loaded.map_err(|cause| format!("the checkpoint {cause}"))? else {
             return Ok(None);
@@ -133,26 +158,52 @@ impl<'a> Checkpoints<'a> {
                 "only a key that is text, of inputs that are regular files, can be resumed".into(),
             );
         }
-        if checkpoint.options != self.options {
-            return Err(
-                "the options, the inputs' names or their fields have changed since the checkpoint"
-                    .into(),
-            );
-        }
-        let interrupt = self.context.interrupt();
-        for (source, digest) in sources.iter().zip(&checkpoint.inputs) {
-            let verified = source.open().and_then(|stream| digest.verify(stream, interrupt));
-            let name = source.name();
-            if verified.map_err(|cause| Distrust::Failed(Failure::input(&name, cause)))?.is_none() {
-                return Err(format!("the input {name} has changed since the checkpoint").into());
-            }
-        }
-        match staged.resume(&checkpoint.output, interrupt) {
+        let Terms { options, max_search, takes_any_limit, .. } = &self.terms;
+        let limit =
+            stored_limit((&checkpoint.options, checkpoint.max_search), *max_search, options);
+        let limit = limit.filter(|limit| *takes_any_limit || limit == max_search).ok_or(
+            "the options, the inputs' names or their fields have changed since the checkpoint",
+        )?;
+        self.check_inputs(sources, &checkpoint)?;
+        match staged.resume(&checkpoint.output, self.context.interrupt()) {
             Ok(true) => {
                 self.awaited.resume(&checkpoint.awaited);
-                Ok(Some(checkpoint.tally))
+                Ok(Some((checkpoint.tally, limit)))
             }
             _ => Err("the unfinished key is damaged, and does not match its checkpoint".into()),
+        }
+    }
+
+    /// Those that had ended may have grown, if they still start with the checkpoint's records.
+    fn check_inputs(&self, sources: &[Source], checkpoint: &Checkpoint) -> Result<(), Distrust> {
+        let changed = |source: &Source| {
+            format!("the input {} has changed since the checkpoint", source.name())
+        };
+        let mut before = sources.to_vec();
+        let mut grown = None;
+        for ((source, digest), before) in sources.iter().zip(&checkpoint.inputs).zip(&mut before) {
+            let start = digest.as_start();
+            let verified =
+                source.open().and_then(|stream| start.verify(stream, self.context.interrupt()));
+            if verified
+                .map_err(|cause| Distrust::Failed(Failure::input(source.name(), cause)))?
+                .is_none()
+            {
+                return Err(changed(source).into());
+            }
+            if digest.ended && source.size() != Some(digest.bytes) {
+                *before = Source::Start(source.clone().into(), digest.bytes);
+                grown = grown.or(Some(source));
+            }
+        }
+        let Some(grown) = grown else { return Ok(()) };
+        let reading = (&self.terms.request, self.terms.keep);
+        let records = checkpoint.tally.all().total();
+        let common = records_in_common(self.context, reading, (before, sources.into()), records);
+        if common.map_err(Distrust::Failed)? < records {
+            Err(changed(grown).into())
+        } else {
+            Ok(())
         }
     }
 
@@ -161,15 +212,32 @@ impl<'a> Checkpoints<'a> {
         self.tally
     }
 
-    /// Counts rows that have been written.
-    pub fn advance(&mut self, tally: Tally) {
-        self.tally += tally;
+    /// The `--max-search` that those rows stand for.
+    pub fn limit(&self) -> u64 {
+        self.undecided_under.unwrap_or(self.terms.max_search)
+    }
+
+    /// Counts rows that have been written, and that were searched under `limit`.
+    pub fn advance(&mut self, tally: Tally, limit: u64) {
+        self.count(tally, limit);
         self.has_unsaved = true;
+    }
+
+    pub fn add_evidence(&mut self, stored: &Tally) {
+        self.tally.evidence += stored.stored_evidence();
+    }
+
+    fn count(&mut self, tally: Tally, limit: u64) {
+        self.tally += tally;
+        if tally.all().undecided > 0 {
+            self.undecided_under = Some(limit.min(self.undecided_under.unwrap_or(limit)));
+        }
     }
 
     fn current(&self, staged: &Staged) -> Checkpoint {
         Checkpoint {
-            options: self.options.clone(),
+            options: (self.terms.options)(self.limit()),
+            max_search: Some(self.limit()),
             inputs: self.ledger.digests(),
             output: staged.digest(),
             tally: self.tally,

@@ -42,6 +42,11 @@ impl Context {
         }
     }
 
+    /// One whose warnings and progress nobody sees.
+    pub fn aside(&self) -> Self {
+        Self::new(self.pipeline.clone(), Log::new(Arc::new(|_| {})), self.stdin.clone(), None)
+    }
+
     pub fn interrupt(&self) -> &Stop {
         &self.pipeline.interrupt
     }
@@ -70,6 +75,7 @@ impl Context {
             seconds: self.started.elapsed().as_secs_f64(),
             warnings: self.log.warnings(),
             slow_board: self.pipeline.host.searches.slowest(),
+            stopped_at: self.pipeline.host.searches.stopped_at(),
             ..progress
         }
     }

@@ -31,9 +31,15 @@ pub struct UnitOutput {
     notes: Vec<(String, String)>,
     /// What ends the run at these rows.
     pub failure: Option<Failure>,
+    /// Its rows are from the delivery's stock, and go back there.
+    is_lent: bool,
 }
 
 impl UnitOutput {
+    pub fn of(rows: Rows, tally: Tally) -> Self {
+        Self { rows, tally, ..Self::default() }
+    }
+
     pub fn problem(&mut self, message: impl FnOnce() -> String) {
         if self.problems.len() < BAD_RECORDS_TOLD {
             self.problems.push(message());
@@ -65,7 +71,7 @@ impl Delivery {
 
     pub fn begin(&self) -> UnitOutput {
         let rows = self.buffers.take().unwrap_or_else(|| self.table.rows());
-        UnitOutput { rows, ..UnitOutput::default() }
+        UnitOutput { rows, is_lent: true, ..UnitOutput::default() }
     }
 
     /// Breaks when `unit` should take no more rows.
@@ -96,7 +102,7 @@ impl Delivery {
         unit: UnitOutput,
         sink: &mut Sink,
     ) -> Result<(), Failure> {
-        let UnitOutput { mut rows, tally, problems, notes, failure } = unit;
+        let UnitOutput { mut rows, tally, problems, notes, failure, is_lent } = unit;
         if let Some(failure) = failure {
             return Err(failure);
         }
@@ -111,7 +117,7 @@ impl Delivery {
             }
             context.log.bad_record(&problem);
         }
-        if rows.capacity() <= LARGEST_KEPT {
+        if rows.capacity() <= LARGEST_KEPT && is_lent {
             self.buffers.put(rows);
         }
         Ok(())

@@ -113,6 +113,15 @@ impl InputColumns {
         })
     }
 
+    /// Whether they spell a row alike.
+    pub fn are_like(&self, other: &Self) -> bool {
+        let [ours, theirs] = [self, other].map(|columns| {
+            let kept = columns.kept.iter().map(|kept| (&kept.name, kept.is_among_strings));
+            (columns.first_format, columns.has_text_ids, Vec::from_iter(kept))
+        });
+        ours == theirs
+    }
+
     /// The id, then `own`, and then the kept fields, which get the prefix `input_` where a name is taken.
     pub fn around(&self, own: &[(&str, PlainType)]) -> Vec<TableColumn> {
         let id = TableColumn {

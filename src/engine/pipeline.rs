@@ -85,6 +85,12 @@ impl Pipeline {
         Self { host, interrupt: Stop::default(), passes_slow_boards: false }
     }
 
+    /// The same threads, with no memory of earlier jobs' searches.
+    pub fn for_job(&self, time_limit: Option<Duration>) -> Self {
+        let host = Host { pool: self.host.pool.clone(), searches: Searches::default() };
+        Self { host, interrupt: self.interrupt.within(time_limit), passes_slow_boards: false }
+    }
+
     /// Gives `consume` each result in the order of `units`. The [`Stop`] given to `work` is set
     /// once no further result will be used.
     pub fn run<U: Send + 'static, T: Send + 'static>(
@@ -114,6 +120,9 @@ impl Pipeline {
             }
         })?;
         let drained = self.drain(&queue, spawn, consume);
+        if self.interrupt.is_set() {
+            self.host.searches.note_stop();
+        }
         stop.set();
         match drained? {
             ControlFlow::Break(()) => Ok(()),

@@ -3,6 +3,7 @@
 use std::io::{Read, Write};
 use std::sync::atomic::AtomicBool;
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
+use std::time::Duration;
 
 use super::context::{Context, StandIn};
 use super::pipeline::Pipeline;
@@ -17,6 +18,10 @@ use crate::work::task::no_thread;
 
 pub trait Job {
     fn summary_file(&self) -> Option<SummaryFile<'_>> {
+        None
+    }
+
+    fn time_limit(&self) -> Option<Duration> {
         None
     }
 
@@ -127,10 +132,13 @@ impl Runner {
             Some(file) => file.begin(&log).map_err(Error::of)?,
             None => None,
         };
-        let context = Context::new(self.pipeline.clone(), log, stdin, summary_id);
+        let context = Context::new(self.pipeline.for_job(job.time_limit()), log, stdin, summary_id);
         *self.latest() = Latest::Running(context.clone());
 
-        let outcome = job.run(&context, stdout).map_err(Error::of);
+        let outcome = job.run(&context, stdout).map_err(|failure| match failure {
+            Failure::Interrupted if !self.pipeline.interrupt.is_set() => Error::OutOfTime,
+            failure => Error::of(failure),
+        });
 
         let summary = Summary { complete: outcome.is_ok(), slow_board: None, ..context.summary() };
         *self.latest() = Latest::Ended(Box::new(summary.clone()));

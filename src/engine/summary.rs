@@ -15,7 +15,7 @@ pub struct Summary {
     pub complete: bool,
     /// The records done, including those that earlier runs did.
     pub records: u64,
-    /// Those of them that were taken over from a checkpoint.
+    /// Those of them that were taken over from a checkpoint or from a finished key.
     pub resumed_records: u64,
     /// The time taken.
     pub seconds: f64,
@@ -23,6 +23,8 @@ pub struct Summary {
     pub bytes_done: u64,
     /// The bytes of input in all, unless some input is a pipe.
     pub bytes_total: Option<u64>,
+    /// With a key folder: how many inputs there are.
+    pub files_total: u64,
     /// With a key folder: the inputs whose keys were written.
     pub files_solved: u64,
     /// With a key folder: the inputs whose keys were up to date.
@@ -43,6 +45,10 @@ pub struct Summary {
     pub warnings: Vec<String>,
     /// While the job runs: a board that is taking long.
     pub slow_board: Option<SlowBoard>,
+    /// The `FILE:LINE` of the slow board that a job was searching when it was stopped.
+    pub stopped_at: Option<String>,
+    /// If the job is stopped, the same job goes on from there.
+    pub can_resume: bool,
     /// The states that some input's clocks seem to have, though they were read with the default.
     pub(crate) likely_states: Option<u8>,
     pub(crate) tally: Tally,
@@ -54,7 +60,7 @@ pub struct Summary {
 pub struct FileSummary {
     /// Its path.
     pub input: PathBuf,
-    /// Its key's path, unless it failed.
+    /// Its key's path, unless it failed or is pending.
     pub key: Option<PathBuf>,
     /// What became of it.
     pub outcome: FileOutcome,
@@ -72,6 +78,8 @@ pub enum FileOutcome {
     Skipped,
     /// It could not be keyed, for this reason.
     Failed(String),
+    /// The run ended before it was finished.
+    Pending,
 }
 
 impl Summary {
@@ -99,5 +107,11 @@ impl Summary {
     pub(crate) fn add(&mut self, tally: Tally) {
         self.tally += tally;
         self.records += tally.all().total();
+    }
+
+    /// Takes back rows that will be counted again.
+    pub(crate) fn remove(&mut self, tally: Tally) {
+        self.tally.remove(tally);
+        self.records -= tally.all().total();
     }
 }

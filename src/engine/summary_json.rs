@@ -26,6 +26,8 @@ struct SummaryFields<'a> {
     #[serde(flatten)]
     counts: CountFields,
     resumed_records: u64,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    stopped_at: Option<&'a str>,
     seconds: f64,
     #[serde(flatten)]
     by_puzzle: ByPuzzle,
@@ -99,6 +101,8 @@ pub fn summary_json(summary: &Summary, subject: Subject, error: &str) -> Vec<u8>
         error,
         counts: CountFields::new(summary.counts(), subject),
         resumed_records: summary.resumed_records,
+        stopped_at: (subject != Subject::Grades)
+            .then(|| summary.stopped_at.as_deref().unwrap_or_default()),
         seconds: (summary.seconds * 1e6).round() / 1e6,
         by_puzzle: ByPuzzle(Kind::ALL.iter().map(of_kind).collect()),
         of_grades: (subject == Subject::Grades).then_some(GradeFields {
@@ -128,6 +132,7 @@ impl<'a> FileFields<'a> {
         let (status, error) = match &file.outcome {
             FileOutcome::Solved => ("solved", ""),
             FileOutcome::Skipped => ("skipped", ""),
+            FileOutcome::Pending => ("pending", ""),
             FileOutcome::Failed(error) => ("failed", &error[..]),
         };
         Self {

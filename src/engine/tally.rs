@@ -107,6 +107,18 @@ impl Tally {
         self.evidence.completed(counts.map(|counts| counts.total() - counts.invalid).sum())
     }
 
+    /// For the rows of a key, which have statuses alone.
+    pub fn remove(&mut self, other: Self) {
+        let kinds = Kind::ALL.iter().map(|&kind| (Some(kind), other.counts_of(kind)));
+        for (kind, fewer) in kinds.chain([(None, other.unknown)]) {
+            let counts = self.of(kind);
+            counts.solved -= fewer.solved;
+            counts.impossible -= fewer.impossible;
+            counts.invalid -= fewer.invalid;
+            counts.undecided -= fewer.undecided;
+        }
+    }
+
     pub fn all(&self) -> Counts {
         let mut all = self.unknown;
         for counts in self.by_kind {

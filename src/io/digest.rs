@@ -31,6 +31,11 @@ impl Digest {
         Ok((Self { ended: self.ended, ..meter.digest() } == *self).then_some(meter))
     }
 
+    /// The same, for a stream that may go on.
+    pub fn as_start(&self) -> Self {
+        Self { ended: false, ..self.clone() }
+    }
+
     /// Whether the file can be read, and holds what was digested.
     pub fn fits(&self, path: &Path, interrupt: &Stop) -> bool {
         matches!(File::open(path).and_then(|file| self.verify(file, interrupt)), Ok(Some(_)))

@@ -3,7 +3,7 @@
 use std::collections::HashSet;
 use std::ffi::OsStr;
 use std::fs::File;
-use std::io::{self, Cursor};
+use std::io::{self, Cursor, Read};
 use std::path::PathBuf;
 use std::sync::{Arc, Mutex, PoisonError};
 
@@ -20,6 +20,8 @@ pub enum Source {
     /// A program's own stream, in place of standard input.
     Given(Arc<Mutex<Option<Stream>>>),
     Board(String),
+    /// The first so many bytes of a file that has grown since.
+    Start(Box<Source>, u64),
 }
 
 impl Source {
@@ -30,13 +32,19 @@ impl Source {
             Self::Stdin => "<stdin>".into(),
             Self::Given(_) => "<stream>".into(),
             Self::Board(_) => "<board>".into(),
+            Self::Start(whole, _) => whole.name(),
         }
     }
 
     /// What the `name=value` folders above it say, the nearest first.
     pub fn folder_fields(&self) -> Vec<(String, String)> {
-        let Self::File(path, depth) = self else { return Vec::new() };
-        path.iter().rev().skip(1).take(*depth).filter_map(folder_field).collect()
+        match self {
+            Self::File(path, depth) => {
+                path.iter().rev().skip(1).take(*depth).filter_map(folder_field).collect()
+            }
+            Self::Start(whole, _) => whole.folder_fields(),
+            _ => Vec::new(),
+        }
     }
 
     pub fn given(stream: Stream) -> Self {
@@ -54,6 +62,7 @@ impl Source {
                 let stream = stream.lock().unwrap_or_else(PoisonError::into_inner).take();
                 stream.ok_or_else(|| io::Error::other("the stream can be read only once"))
             }
+            Self::Start(whole, length) => Ok(Stream::new(whole.open()?.take(*length))),
             Self::Board(text) => {
                 Ok(Stream::new(Cursor::new(serde_json::json!({ "board": text }).to_string())))
             }
@@ -65,7 +74,9 @@ impl Source {
         match self {
             Self::File(path, _) => File::open(path),
             Self::Stdin => duplicate(io::stdin()),
-            Self::Given(_) | Self::Board(_) => Err(io::ErrorKind::Unsupported.into()),
+            Self::Given(_) | Self::Board(_) | Self::Start(..) => {
+                Err(io::ErrorKind::Unsupported.into())
+            }
         }
     }
 
@@ -84,7 +95,7 @@ impl Source {
         match self {
             Self::File(path, _) => FileId::of_path(path),
             Self::Stdin => FileId::of_open(io::stdin()),
-            Self::Given(_) | Self::Board(_) => None,
+            Self::Given(_) | Self::Board(_) | Self::Start(..) => None,
         }
     }
 }

@@ -13,7 +13,7 @@ use crate::notation::column_type::{ColumnType, PlainType};
 use crate::notation::value::Value;
 use crate::report::words::{Flaw, listed};
 
-#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub enum Syntax {
     Csv(Table),
     /// With `bare`, a record that is no object is a board itself.
@@ -25,7 +25,7 @@ pub enum Syntax {
     Typed,
 }
 
-#[derive(Clone, Debug, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Table {
     pub quotes: Quotes,
     pub names: Vec<String>,

@@ -21,6 +21,8 @@ pub enum Error {
     Interrupted,
     /// Whatever was reading the output has gone.
     ClosedPipe,
+    /// [`Solve::time_limit`](crate::Solve::time_limit) has passed. What was finished stays.
+    OutOfTime,
 }
 
 impl Error {
@@ -49,6 +51,7 @@ impl fmt::Display for Error {
             | Self::Internal(message) => f.write_str(message),
             Self::Interrupted => Failure::Interrupted.fmt(f),
             Self::ClosedPipe => Failure::ClosedPipe.fmt(f),
+            Self::OutOfTime => f.write_str("stopped at the time limit"),
         }
     }
 }

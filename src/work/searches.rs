@@ -1,7 +1,7 @@
 //! The long searches that are under way, so that a slow board does not look like a hang.
 
 use std::sync::atomic::{AtomicU64, Ordering};
-use std::sync::{Arc, Mutex, MutexGuard, PoisonError, Weak};
+use std::sync::{Arc, Mutex, MutexGuard, OnceLock, PoisonError, Weak};
 use std::time::{Duration, Instant};
 
 use rayon::ThreadPool;
@@ -19,6 +19,9 @@ pub struct SlowBoard {
     pub place: String,
     /// The share of its search that is done, from 0 to 1.
     pub done: f64,
+    /// `None` if the search may end at any step. `done` is then only the share of
+    /// [`Search::max_search`](crate::Search::max_search) that it has used.
+    pub seconds_left: Option<f64>,
 }
 
 /// What a job lends to long searches.
@@ -30,18 +33,28 @@ pub struct Host {
 
 /// Clones share one list, in which the oldest search is first.
 #[derive(Clone, Default)]
-pub struct Searches(Arc<Mutex<Vec<Weak<Gauge>>>>);
+pub struct Searches {
+    list: Arc<Mutex<Vec<Weak<Gauge>>>>,
+    stopped_at: Arc<OnceLock<String>>,
+}
+
+/// How many steps a search takes.
+#[derive(Clone, Copy)]
+pub enum Steps {
+    Exactly(u64),
+    AtMost(u64),
+}
 
 /// How far one search is. It leaves the list when it is dropped.
 pub struct Gauge {
     place: String,
     started: Instant,
-    steps: u64,
+    steps: Steps,
     done: AtomicU64,
 }
 
 impl Searches {
-    pub fn begin(&self, place: String, steps: u64) -> Arc<Gauge> {
+    pub fn begin(&self, place: String, steps: Steps) -> Arc<Gauge> {
         let gauge = Arc::new(Gauge { place, started: Instant::now(), steps, done: 0.into() });
         let mut list = self.list();
         list.retain(|other| other.strong_count() > 0);
@@ -51,13 +64,28 @@ impl Searches {
 
     pub fn slowest(&self) -> Option<SlowBoard> {
         let oldest = self.list().iter().find_map(Weak::upgrade)?;
-        let done = oldest.done.load(Ordering::Relaxed) as f64 / oldest.steps as f64;
-        (oldest.started.elapsed() >= SLOW)
-            .then(|| SlowBoard { place: printable(&oldest.place), done })
+        let elapsed = Some(oldest.started.elapsed()).filter(|&elapsed| elapsed >= SLOW)?;
+        let (Steps::Exactly(steps) | Steps::AtMost(steps)) = oldest.steps;
+        let done = oldest.done.load(Ordering::Relaxed) as f64 / steps as f64;
+        let is_known = matches!(oldest.steps, Steps::Exactly(_)) && done > 0.0;
+        let seconds_left = is_known.then(|| elapsed.as_secs_f64() * (1.0 - done) / done);
+        Some(SlowBoard { place: printable(&oldest.place), done, seconds_left })
+    }
+
+    /// To be called before the searches are told to end.
+    pub fn note_stop(&self) {
+        if let Some(board) = self.slowest() {
+            self.stopped_at.get_or_init(|| board.place);
+        }
+    }
+
+    /// The place of the board that was slow when the job was stopped.
+    pub fn stopped_at(&self) -> Option<String> {
+        self.stopped_at.get().cloned()
     }
 
     fn list(&self) -> MutexGuard<'_, Vec<Weak<Gauge>>> {
-        self.0.lock().unwrap_or_else(PoisonError::into_inner)
+        self.list.lock().unwrap_or_else(PoisonError::into_inner)
     }
 }
 

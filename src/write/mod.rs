@@ -8,5 +8,6 @@ pub mod parquet;
 pub mod row;
 pub mod rows;
 pub mod spelling;
+pub mod stored;
 pub mod table;
 pub mod typed;

@@ -19,6 +19,7 @@ mod layout;
 mod layouts;
 mod library;
 mod live;
+mod nights;
 mod onet;
 #[cfg(feature = "parquet")]
 mod parquet;

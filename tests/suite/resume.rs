@@ -6,7 +6,7 @@ use std::process::{Child, Stdio};
 
 use serde_json::Value;
 
-use crate::common::{ROOT, Sandbox, filled, wait_until};
+use crate::common::{ROOT, Sandbox, filled, hopeless_clock, wait_until};
 use crate::onet::HOPELESS_DEAL;
 
 const CHECKPOINT: &str = ".key.csv.puzzlekey-checkpoint";
@@ -78,7 +78,7 @@ fn a_run_that_is_killed_again_and_again_ends_with_the_same_key() {
 #[test]
 fn a_signal_ends_a_board_that_would_take_days_and_a_silent_pipe() {
     let sandbox = Sandbox::new();
-    let clock = format!("--board {} --max-search 2^48", filled('0', 39, 39));
+    let clock = format!("--board {} --max-search 2^48", hopeless_clock());
     let onet = format!(
         "--puzzle onet --board {} --max-search 2^48",
         HOPELESS_DEAL.trim().replace(' ', ",")
@@ -117,13 +117,8 @@ fn whatever_has_changed_means_a_fresh_start_that_says_why() {
         move |sandbox: &Sandbox| sandbox.write(name, sandbox.read(name).replacen(from, to, 1))
     };
     type Change = Box<dyn Fn(&Sandbox)>;
-    let cases: [(Change, &str, &str); 7] = [
+    let cases: [(Change, &str, &str); _] = [
         (Box::new(swap("in.csv", "\n1,", "\n9,")), "", "input in.csv has changed"),
-        (
-            Box::new(|sandbox| sandbox.write("in.csv", sandbox.read("in.csv") + "0,,AA,\n")),
-            "",
-            "input in.csv has changed",
-        ),
         (Box::new(|_| {}), "--raw-cells", "options"),
         (Box::new(swap(CHECKPOINT, "\"solved\":", "\"solved\":1")), "", "checkpoint is damaged"),
         (Box::new(swap(CHECKPOINT, "\"version\":1", "\"version\":99")), "", "unknown version 99"),
@@ -142,6 +137,15 @@ fn whatever_has_changed_means_a_fresh_start_that_says_why() {
         assert_eq!(sandbox.json("run.json")["resumed_records"], 0);
         assert_eq!(sandbox.read("key.csv"), sandbox.run("solve in.csv --with moves").out);
     }
+}
+
+#[test]
+fn a_checkpoint_serves_an_input_that_has_grown() {
+    let sandbox = sandbox("--count 500 --size 5 -o in.csv");
+    cut_off(&sandbox, SOLVE);
+    sandbox.write("in.csv", sandbox.read("in.csv") + "0,,AA,\n");
+    sandbox.run(SOLVE).exits(0).says("resuming");
+    assert_eq!(sandbox.read("key.csv"), sandbox.run("solve in.csv --with moves").out);
 }
 
 #[test]
@@ -179,19 +183,28 @@ fn state_of_version_1_still_opens() {
 fn a_slow_board_is_named_and_holds_up_no_small_file() {
     for jobs in [1, 2] {
         let sandbox = Sandbox::new().with_env("PUZZLEKEY_LOG_SECONDS", 0.05);
-        sandbox.write("in/a.txt", format!("AA/\n{}\n", filled('0', 39, 39)));
+        sandbox.write("in/a.txt", format!("AA/\n{}\n", hopeless_clock()));
         // Large files wait their turn behind this one, and must not use up the threads that wait.
-        let large = format!("{}\n{}", filled('0', 39, 39), "AA/BB\n".repeat(50_000));
+        let large = format!("{}\n{}", hopeless_clock(), "AA/BB\n".repeat(50_000));
         for name in 0..6 {
             sandbox.write(&format!("in/b{name}.txt"), &large);
             sandbox.write(&format!("in/c{name}.txt"), "AA/\n");
+        }
+        let mut files = 6;
+        if cfg!(feature = "parquet") {
+            sandbox.run("generate clock --count 5 --seed 1 -o in/d.parquet").exits(0);
+            files += 1;
         }
         let log = fs::File::create(sandbox.path("log")).unwrap();
         let args = format!("solve in --out-dir keys --max-search 2^48 -j {jobs}");
         let mut child = sandbox.command(&args).stderr(log).spawn().unwrap();
         wait_until(|| (0..6).all(|name| sandbox.path(&format!("keys/c{name}.key.jsonl")).exists()));
-        let places = ["searching in/a.txt:2 (0.0% done)", "searching in/b0.txt:1 (0.0% done)"];
+        let places = ["searching in/a.txt:2 (0.0% done, ", "searching in/b0.txt:1 (0.0% done, "];
         wait_until(|| places.iter().any(|place| sandbox.read("log").contains(place)));
+        wait_until(|| {
+            sandbox.read("log").contains(&format!("file {} of {}", files + 1, files + 7))
+        });
         assert_eq!(signal(&sandbox, &mut child, "INT"), Some(130));
+        assert!(sandbox.read("log").contains("the same command resumes"));
     }
 }

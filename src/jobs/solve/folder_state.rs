@@ -17,6 +17,7 @@ use crate::report::failure::Failure;
 use crate::report::log::Log;
 
 const STATE_FILE: &str = ".puzzlekey-state";
+const CUT_OFF_FILE: &str = ".puzzlekey-cut-off";
 
 /// What one key was made from.
 #[derive(Clone, Serialize, Deserialize)]
@@ -27,6 +28,9 @@ pub struct Entry {
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub real_path: Option<String>,
     pub options: String,
+    /// The limit in that hash.
+    #[serde(default)]
+    pub max_search: Option<u64>,
     pub input: Digest,
     pub key: Digest,
     pub tally: Tally,
@@ -48,6 +52,9 @@ pub struct FolderState {
 struct Entries {
     by_key_name: BTreeMap<String, Entry>,
     has_unsaved: bool,
+    /// The inputs that have been begun and not finished, the latest last; and the same as last saved.
+    cut_off: Vec<String>,
+    saved_cut_off: Vec<String>,
 }
 
 impl FolderState {
@@ -60,7 +67,15 @@ impl FolderState {
             ));
             None
         });
-        let entries = Entries { by_key_name: loaded.unwrap_or_default(), has_unsaved: false };
+        // Without it, only the order is worse.
+        let cut_off: Vec<_> =
+            state_file::load(&folder.join(CUT_OFF_FILE)).ok().flatten().unwrap_or_default();
+        let entries = Entries {
+            by_key_name: loaded.unwrap_or_default(),
+            has_unsaved: false,
+            saved_cut_off: cut_off.clone(),
+            cut_off,
+        };
         Self { folder: folder.into(), log: log.clone(), entries: Mutex::new(entries) }
     }
 
@@ -74,6 +89,19 @@ impl FolderState {
         let mut entries = self.entries();
         entries.by_key_name.remove(&entry_name(key.as_os_str()));
         entries.has_unsaved = true;
+    }
+
+    /// Its place among the inputs that earlier runs were cut off in.
+    pub fn cut_off_place(&self, input: &FolderInput) -> Option<usize> {
+        let name = entry_name(&input.key_prefix);
+        self.entries().cut_off.iter().position(|other| *other == name)
+    }
+
+    pub fn set_under_way(&self, input: &FolderInput, is_under_way: bool) {
+        let name = entry_name(&input.key_prefix);
+        let cut_off = &mut self.entries().cut_off;
+        cut_off.retain(|other| *other != name);
+        cut_off.extend(is_under_way.then_some(name));
     }
 
     /// The name and the entry of each key that `input` could have, in any format.
@@ -92,6 +120,15 @@ impl FolderState {
     /// Saves the state if it has changed. The folder's sync serves the new keys too.
     pub fn save(&self) -> Result<(), Failure> {
         let mut entries = self.entries();
+        if entries.cut_off != entries.saved_cut_off {
+            let path = self.folder.join(CUT_OFF_FILE);
+            match &entries.cut_off[..] {
+                [] => state_file::remove(&path),
+                names => state_file::save(&path, &names, None)
+                    .map_err(|cause| Failure::output(path.display(), cause))?,
+            }
+            entries.saved_cut_off = entries.cut_off.clone();
+        }
         if entries.has_unsaved {
             let path = self.folder.join(STATE_FILE);
             let unwritable = |cause| Failure::output(path.display(), cause);

@@ -1,7 +1,9 @@
 //! Boards in, answer key out.
 
+pub mod earlier_key;
 pub mod folder;
 pub mod folder_inputs;
+pub mod folder_key;
 pub mod folder_state;
 pub mod key;
 pub mod optional;
@@ -11,6 +13,7 @@ pub mod rows;
 pub mod stages;
 
 use std::io::{Read, Write};
+use std::time::Duration;
 
 use self::folder::write_keys;
 use self::key::write_key;
@@ -65,6 +68,10 @@ impl Job for Solve {
         Some(file)
     }
 
+    fn time_limit(&self) -> Option<Duration> {
+        self.time_limit
+    }
+
     fn run(&self, context: &Context, stdout: StandIn<'_>) -> Result<(), Failure> {
         if let Some(stage) = self.stage {
             return stages::run(stage, context, self, &mut context.open_sink(None, stdout, &[])?);
@@ -75,7 +82,7 @@ impl Job for Solve {
         self.output.check()?;
         let sources = self.inputs.board_sources(context)?;
         let mut sink = context.open_sink(self.output.path.as_deref(), stdout, &sources)?;
-        write_key(context, self, sources, &mut sink)?;
+        write_key(context, self, sources, None, &mut sink)?;
         Ok(())
     }
 }

@@ -1,6 +1,7 @@
 //! What a user can ask of `solve`.
 
 use std::path::PathBuf;
+use std::time::Duration;
 
 use serde::Serialize;
 
@@ -55,6 +56,8 @@ pub struct Solve {
     pub fail_fast: bool,
     /// A file for the run's summary as JSON. It is written for a failed run too.
     pub summary: Option<PathBuf>,
+    /// Ends the job after so long with [`Error::OutOfTime`](crate::Error::OutOfTime), as an interrupt would.
+    pub time_limit: Option<Duration>,
     /// Serves the Spark script, and is no part of the interface. See docs/spark.md.
     #[doc(hidden)]
     pub stage: Option<Stage>,

@@ -21,30 +21,38 @@ use crate::write::format::Format;
 /// JSON whose keys stay in the order given.
 type Json = String;
 
-/// Every option that can change a key.
-pub fn of_job(job: &Solve) -> String {
-    hash_of(job_json(job).as_bytes())
+/// Every option that can change a key, with `max_search` in place of the job's own.
+pub fn of_job(job: &Solve, max_search: u64) -> String {
+    hash_of(job_json(job, max_search).as_bytes())
 }
 
 /// Those, and what the inputs have decided of one key.
-pub fn of_key(job: &Solve, sources: &[Source], format: Format, columns: &InputColumns) -> String {
+/// It is made from the `max_search`.
+pub fn of_key<'a>(
+    job: &'a Solve,
+    sources: &[Source],
+    format: Format,
+    columns: &InputColumns,
+) -> impl Fn(u64) -> String + use<'a> {
     let compression = job.output.compression().map(|compression| match compression {
         Compression::Gzip => "gzip",
         Compression::Zstd => "zstd",
     });
-    let json = list([
-        value(of_job(job)),
+    let of_inputs = [
         list(sources.iter().map(Source::name).map(value)),
         value(format.extension()),
         value(compression),
         columns_json(columns),
-    ]);
-    hash_of(json.as_bytes())
+    ];
+    move |max_search| {
+        let parts = [value(of_job(job, max_search))].into_iter().chain(of_inputs.clone());
+        hash_of(list(parts).as_bytes())
+    }
 }
 
-fn job_json(job: &Solve) -> Json {
+fn job_json(job: &Solve, max_search: u64) -> Json {
     let Keep { fields, all } = &job.keep;
-    let Search { method, max_search } = job.search;
+    let Search { method, max_search: _ } = job.search;
     let method = match method {
         Method::Auto => "auto",
         Method::Exhaustive => "exhaustive",
@@ -179,7 +187,7 @@ mod tests {
             r#""id_field":null,"size":null,"states":null},null,null,false,[],"#,
             r#"{"fields":[],"all":false},{"method":"auto","max_search":4294967296},false]"#,
         );
-        assert_eq!(job_json(&Solve::default()), expected);
+        assert_eq!(job_json(&Solve::default(), Search::default().max_search), expected);
     }
 
     #[test]
@@ -216,6 +224,6 @@ mod tests {
             r#"["board","fingerprint"],{"fields":["a"],"all":true},"#,
             r#"{"method":"exhaustive","max_search":7},true]"#,
         );
-        assert_eq!(job_json(&job), expected);
+        assert_eq!(job_json(&job, 7), expected);
     }
 }

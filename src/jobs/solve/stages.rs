@@ -26,7 +26,7 @@ use crate::io::sink::Sink;
 use crate::read::parcel::Parcel;
 use crate::read::request::Request;
 use crate::report::failure::Failure;
-use crate::report::log::{Log, Note};
+use crate::report::log::Note;
 use crate::write::format::Format;
 use crate::write::table::Table;
 
@@ -130,9 +130,7 @@ fn solve_piece(
     sink: &mut Sink,
 ) -> Result<(), Failure> {
     // Only the join can tell which warnings come first.
-    let mut context = context.clone();
-    context.log = Log::new(Arc::new(|_| {}));
-    let context = &context;
+    let context = &context.aside();
 
     let mut request = Request::new(&job.inputs.options);
     let columns = InputColumns::of(&survey, &job.keep, &mut request)?;

@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use super::solution::{Detail, Search};
-use crate::work::searches::{Gauge, Host};
+use crate::work::searches::{Gauge, Host, Steps};
 use crate::work::stop::Stop;
 
 pub struct Effort {
@@ -24,7 +24,7 @@ impl Effort {
     }
 
     /// Lists a search of so many `steps`, for as long as the gauge is held.
-    pub fn announce(&self, steps: u64) -> Option<Arc<Gauge>> {
+    pub fn announce(&self, steps: Steps) -> Option<Arc<Gauge>> {
         let place = || match self.line {
             0 => self.input.to_string(),
             line => format!("{}:{line}", self.input),

@@ -7,6 +7,7 @@ use std::sync::atomic::{AtomicU64, Ordering};
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError, RwLock};
 
 use super::effort::Effort;
+use crate::work::searches::Steps;
 use crate::work::stop::Stop;
 
 struct Shared<T, F> {
@@ -49,7 +50,7 @@ where
             None => rayon::spawn(help),
         }
     }
-    let gauge = effort.announce(steps);
+    let gauge = effort.announce(Steps::Exactly(steps));
     while shared.take_step() {
         if let Some(gauge) = &gauge {
             gauge.set(shared.done.load(Ordering::Relaxed));

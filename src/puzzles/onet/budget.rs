@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use crate::puzzles::common::effort::Effort;
-use crate::work::searches::Gauge;
+use crate::work::searches::{Gauge, Steps};
 
 /// What one test of a path counts for against `--max-search`. The default then lasts under a minute.
 const UNITS_A_STEP: u64 = 3;
@@ -32,7 +32,9 @@ impl<'a> Budget<'a> {
         }
         match &self.gauge {
             Some(gauge) => gauge.set(self.steps),
-            None if self.steps > LONG_SEARCH => self.gauge = self.effort.announce(limit),
+            None if self.steps > LONG_SEARCH => {
+                self.gauge = self.effort.announce(Steps::AtMost(limit))
+            }
             None => {}
         }
         Ok(())

@@ -1,14 +1,17 @@
 //! Encodes typed columns as a Parquet file, in order.
 
+use std::fs::File;
+use std::io;
 use std::sync::{Arc, Mutex, PoisonError};
 
 use arrow_array::{ArrayRef, RecordBatch};
-use arrow_schema::Schema;
+use arrow_schema::{Schema, SchemaRef};
 use parquet::arrow::{ArrowSchemaConverter, ArrowWriter};
 use parquet::basic::{Compression as Codec, Encoding, Type};
 use parquet::file::properties::{EnabledStatistics, WriterProperties};
 
 use super::columns::{Column, field_of, text_length};
+use super::stored;
 use crate::io::sink::Sink;
 use crate::notation::column_type::StoredColumns;
 use crate::notation::moves::Moves;
@@ -16,7 +19,7 @@ use crate::notation::value::{Form, Value};
 use crate::report::failure::Failure;
 use crate::report::words::Flaw;
 use crate::write::column::TableColumn;
-use crate::write::typed::{TypedFile, TypedRows};
+use crate::write::typed::{StoredTyped, TypedFile, TypedRows};
 
 /// A row group is held in memory until it has this many rows or bytes.
 const GROUP_ROWS: usize = 1 << 20;
@@ -24,6 +27,7 @@ const GROUP_BYTES: usize = 16 << 20;
 
 struct ParquetFile {
     columns: Vec<TableColumn>,
+    schema: SchemaRef,
     /// It writes to memory, which is emptied into the sink after each step.
     writer: Mutex<ArrowWriter<Vec<u8>>>,
 }
@@ -32,21 +36,19 @@ pub fn create(columns: Vec<TableColumn>) -> Result<Box<dyn TypedFile>, Failure> 
     let fields: Result<Vec<_>, _> = columns.iter().map(field_of).collect();
     let schema = Arc::new(Schema::new(fields.map_err(Failure::Data)?));
     let properties = Some(properties_for(&schema).map_err(unwritable)?);
-    let writer = ArrowWriter::try_new(Vec::new(), schema, properties).map_err(unwritable)?;
-    Ok(Box::new(Arc::new(ParquetFile { columns, writer: Mutex::new(writer) })))
+    let writer =
+        ArrowWriter::try_new(Vec::new(), schema.clone(), properties).map_err(unwritable)?;
+    Ok(Box::new(Arc::new(ParquetFile { columns, schema, writer: Mutex::new(writer) })))
 }
 
 impl TypedFile for Arc<ParquetFile> {
     fn rows(&self) -> Box<dyn TypedRows> {
-        let columns = self.columns.iter().enumerate();
-        let columns = columns.map(|(index, column)| Column::new(&column.column_type, index == 0));
-        Box::new(ParquetRows {
-            file: self.clone(),
-            columns: columns.collect(),
-            len: 0,
-            misfit: None,
-            packed: Vec::new(),
-        })
+        Box::new(ParquetRows::new(self, Vec::new()))
+    }
+
+    fn reopen(&self, earlier: File) -> io::Result<Option<Box<dyn StoredTyped>>> {
+        let file = self.clone();
+        stored::open(earlier, &self.schema, move |packed| Box::new(ParquetRows::new(&file, packed)))
     }
 
     fn finish(&self, sink: &mut Sink) -> Result<(), Failure> {
@@ -64,6 +66,12 @@ struct ParquetRows {
 }
 
 impl ParquetRows {
+    fn new(file: &Arc<ParquetFile>, packed: Vec<ArrayRef>) -> Self {
+        let columns = file.columns.iter().enumerate();
+        let columns = columns.map(|(index, column)| Column::new(&column.column_type, index == 0));
+        Self { file: file.clone(), columns: columns.collect(), len: 0, misfit: None, packed }
+    }
+
     #[inline(always)]
     fn count(&mut self, column: usize, pushed: Result<usize, Flaw>) {
         match pushed {

@@ -3,4 +3,5 @@
 pub mod columns;
 pub mod file;
 pub mod ids;
+pub mod stored;
 pub mod texts;

@@ -17,7 +17,7 @@ pub enum Quote {
 }
 
 /// Follows a text from quote to quote.
-#[derive(Clone, Copy, Debug, serde::Serialize, serde::Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq, serde::Serialize, serde::Deserialize)]
 pub struct Quotes {
     pub delimiter: u8,
     /// What stands before a quote inside a quoted cell, if quotes are not just doubled.
