@@ -131,19 +131,20 @@ fn work<H: Handler>(
 
     let bytes = batch.split_front(taken).bytes;
     let done = Done { part, signs, input: batch.group.name.clone(), bytes };
-    (done, pieces_of(batch, taken, host.pool.current_num_threads()))
+    (done, pieces_of(batch, taken))
 }
 
 /// Cuts up what a unit has left after it has `taken` so many records.
 ///
 /// The first pieces are small, because the next records may be as costly, and other workers may sit
-/// idle. Later ones grow, because it may have been one slow board among many quick ones.
-fn pieces_of(mut rest: Batch, taken: usize, threads: usize) -> Vec<Batch> {
+/// idle. Later ones grow, because it may have been one slow board among many quick ones. The
+/// number of threads has no say, because the bytes of a compressed output follow the pieces.
+fn pieces_of(mut rest: Batch, taken: usize) -> Vec<Batch> {
     let all = rest.records.len();
     let mut pieces = Vec::new();
     while !rest.records.is_empty() {
         let before = all - rest.records.len();
-        pieces.push(rest.split_front(taken.div_ceil(4).max(before / (4 * threads))));
+        pieces.push(rest.split_front(taken.div_ceil(4).max(before / 64)));
     }
     pieces
 }
