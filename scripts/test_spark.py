@@ -115,7 +115,9 @@ class SparkJob(unittest.TestCase):
         return summary | {"seconds": 0, "warnings": sorted(summary["warnings"])}
 
     def test_puzzlekey_dies_with_its_task(self):
-        board = "/".join(["0" * 39] * 39)
+        # Every cell has been pressed three times, so its search takes days.
+        edges = [int(line in (0, 38)) for line in range(39)]
+        board = "/".join("".join("103"[row + col] for col in edges) for row in edges)
         call = [BINARY, "solve", "-j1", "--max-search=2^48", "--board", board]
         task = f"""if True:
             import subprocess, spark_solve

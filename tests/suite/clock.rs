@@ -3,7 +3,7 @@ use proptest::prelude::*;
 use puzzlekey::{Board, Method, Move, Search, Solution, Status};
 use rayon::prelude::*;
 
-use crate::common::{Sandbox, filled, pipe, run, seeded};
+use crate::common::{Sandbox, filled, hopeless_clock, pipe, run, seeded};
 use crate::reference::{self, Grid, digits};
 
 fn search(method: Method, max_search: u64) -> Search {
@@ -126,9 +126,9 @@ fn a_split_search_agrees_with_the_exhaustive_method() {
     assert_eq!([key("-j 1"), key("-j 8")], [expected.clone(), expected]);
 }
 
-/// How many first rows work, found as the least limit under which a cleared board is solved.
+/// How many first rows work, as a cleared board's row says under a limit that is too low.
 fn assert_solutions(side: usize, states: u8, exponent: u32) {
-    let flags = format!("--states {states} --max-search {}", (1u64 << exponent) - 1);
+    let flags = format!("--states {states} --max-search {}", (1u64 << exponent.min(10)) - 1);
     let undecided = run(&format!("solve --board {} {flags}", filled('0', side, side))).exits(1);
     assert_eq!(undecided.column("status"), ["undecided"]);
     undecided.says(&format!("trying {} ", 1u64 << exponent)).says("--max-search");
@@ -230,4 +230,19 @@ fn the_states_of_each_input_are_doubted_apart_and_also_when_its_key_is_up_to_dat
         let [warning] = &summary["warnings"].as_array().unwrap()[..] else { panic!("{summary}") };
         assert!(warning.as_str().unwrap().starts_with("in/a.txt: "));
     }
+}
+
+#[test]
+fn easy_boards_of_hard_shapes_are_made_and_solved_and_a_hard_one_is_given_up() {
+    for (shape, presses) in [("39 --states 4", 60), ("23 --states 8", 30), ("61 --states 2", 100)] {
+        let set = run(&format!(
+            "generate clock --size {shape} --difficulty {presses} --count 2 --seed 1"
+        ));
+        let key = pipe("solve --with board,moves", set.exits(0).out).exits(0);
+        assert_eq!(key.column("answer"), vec![presses.to_string(); 2]);
+        pipe("verify", key.out).exits(0);
+    }
+    let solve = |board: String| run(&format!("solve --board {board}"));
+    assert_eq!(solve(filled('0', 39, 39)).exits(0).column("answer"), ["0"]);
+    assert_eq!(solve(hopeless_clock()).exits(1).column("status"), ["undecided"]);
 }

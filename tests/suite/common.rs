@@ -162,11 +162,11 @@ pub fn wait_until(mut has_happened: impl FnMut() -> bool) {
     }
 }
 
-/// A solvable 39×39 board, far from clear: every cell has been pressed once. Its search takes days.
+/// A solvable 39×39 board, far from clear: every cell has been pressed three times. Its search takes days.
 pub fn hopeless_clock() -> String {
     let is_edge = |line: usize| usize::from(line == 0 || line == 38);
     let row =
-        |row| String::from_iter((0..39).map(|col| ["3", "0", "1"][is_edge(row) + is_edge(col)]));
+        |row| String::from_iter((0..39).map(|col| ["1", "0", "3"][is_edge(row) + is_edge(col)]));
     Vec::from_iter((0..39).map(row)).join("/")
 }
 

@@ -168,7 +168,7 @@ fn an_order_that_cannot_be_filled_delivers_nothing() {
         ("clock --count 500 --size 2 --unique", "at most 55"),
         ("clock --count 6000 --difficulty 3 --unique", "at most 5806"),
         ("clock --count 1 --size 5 --states 2 --difficulty 16..", "above 15"),
-        ("clock --count 1 --size 39 --difficulty 3", "cannot be measured"),
+        ("clock --count 1 --size 39 --difficulty 900", "cannot be measured"),
         ("clock --count 1 --size 65", "64x64"),
         ("clock --count 1 --pairs 3", "for shisen"),
         ("clock --count 1 --difficulty 5..3", "empty"),

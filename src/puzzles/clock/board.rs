@@ -7,7 +7,6 @@ use crate::puzzles::common::fingerprint::Essence;
 use crate::puzzles::common::generator::Edition;
 use crate::puzzles::common::grid::Grid;
 use crate::puzzles::common::states::{DEFAULT_STATES, StatesEvidence};
-use crate::puzzles::common::steps::press_or_path;
 use crate::report::words::Flaw;
 use crate::vector::bits::live_lanes;
 
@@ -29,7 +28,6 @@ pub const CLOCK: Descriptor = Descriptor {
     earliest_edition: Edition::First,
     recipe_flags: &["--states"],
     essence: Essence::of_cells,
-    read_move: press_or_path,
     has_press_grid: true,
 };
 

@@ -6,8 +6,8 @@ use std::sync::{Arc, LazyLock, Mutex, PoisonError};
 use super::board::Shape;
 use super::plan::Plan;
 
-const SHARED_BYTES: usize = 12 << 20;
-const LOCAL_BYTES: usize = 1 << 20;
+const SHARED_BYTES: usize = 48 << 20;
+const LOCAL_BYTES: usize = 8 << 20;
 
 static SHARED: LazyLock<Mutex<Shelf>> = LazyLock::new(Mutex::default);
 

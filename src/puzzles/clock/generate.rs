@@ -9,6 +9,7 @@ use super::board::{Clock, LANES, Shape, lanes, reduce};
 use super::bounds;
 use super::cache::Plans;
 use super::plan::Plan;
+use super::solutions::least_presses;
 use super::solve::ClockSolver;
 use super::twin::ClockTwins;
 use crate::puzzles::common::effort::Effort;
@@ -36,6 +37,8 @@ pub struct ClockGenerator {
     band: Option<RangeInclusive<usize>>,
     /// Each board has one solution, so its presses are its difficulty.
     is_one_to_one: bool,
+    /// If not, only boards of few presses can be measured.
+    measures_all: bool,
     solver: ClockSolver,
     twins: ClockTwins,
     original: Option<Grid>,
@@ -65,11 +68,15 @@ impl ClockGenerator {
         let mut plans = Plans::default();
         let plan = plans.get(shape);
         let band = order.band(0..=bounds::most_presses(shape, plan), &shape.to_string())?;
-        if band.is_some() && plan.solutions.within(Search::default().max_search).is_none() {
-            return Err(format!(
-                "the difficulty of a {shape} cannot be measured: it means trying {} first rows",
-                plan.solutions
-            ));
+        let measures_all = plan.solutions.within(Search::default().max_search).is_some();
+        if let Some(band) = band.as_ref().filter(|_| !measures_all) {
+            let reach = plan.shortcut.reach(&plan.all_solutions()).unwrap_or(0);
+            if *band.end() > reach as usize {
+                return Err(format!(
+                    "the difficulty of a {shape} cannot be measured above {reach}: it means trying {} first rows",
+                    plan.solutions
+                ));
+            }
         }
         let has_left = (0..shape.cells() + LANES + 1)
             .map(|cell| if cell % cols == 0 { 0 } else { 0xFF })
@@ -83,6 +90,7 @@ impl ClockGenerator {
             shape,
             band,
             is_one_to_one: plan.quiet.is_empty(),
+            measures_all,
             solver: ClockSolver::default(),
             measuring_work: measuring_work(shape, plan),
             measuring: Effort::new(Search::default(), with_moves, stop.clone()),
@@ -159,11 +167,7 @@ impl ClockGenerator {
     /// most five hands.
     fn surely_needs(&mut self, presses: usize, grid: &mut Grid) -> bool {
         self.scramble(grid);
-        let states = self.shape.states;
-        let turns_to_zero =
-            |&hand: &u8| if hand == b'0' { 0 } else { usize::from(b'0' + states - hand) };
-        self.is_one_to_one
-            || grid.cells().iter().map(turns_to_zero).sum::<usize>().div_ceil(5) >= presses
+        self.is_one_to_one || least_presses(grid.cells(), self.shape.states, 5) as usize >= presses
     }
 
     fn draw_presses(&mut self, random: &mut Random) {
@@ -218,7 +222,7 @@ impl ClockGenerator {
         }
         // Where a measurement is costly, the climb has had only a few.
         let mut uniform = Difficulties::default();
-        while uniform.may_reach(band) && !self.stop.is_set() {
+        while self.measures_all && uniform.may_reach(band) && !self.stop.is_set() {
             self.draw_presses(random);
             let difficulty = self.measure(grid);
             if band.contains(&difficulty) {
@@ -332,7 +336,7 @@ impl Generator for ClockGenerator {
 /// give a set. It is therefore fixed, however fast the solver becomes.
 fn measuring_work(shape: Shape, plan: &Plan) -> u64 {
     let cells = shape.cells() as u64;
-    let solutions = plan.solutions.within(Search::default().max_search).unwrap_or(0);
+    let solutions = plan.solutions.within(Search::default().max_search).unwrap_or(1 << 20);
     let is_small = shape.rows.max(shape.cols) <= 8 && matches!(shape.states, 2 | 4);
     let search = if is_small { 2 * solutions } else { 8 * cells + solutions * (3 + cells / 64) };
     200 + 4 * cells + search

@@ -1,6 +1,7 @@
 //! Lights Out with 2 to 10 states. `docs/algorithms.md` has the mathematics.
 
 pub mod algebra;
+pub mod arithmetic;
 pub mod batch;
 pub mod board;
 pub mod bounds;
@@ -10,13 +11,16 @@ pub mod cheapest;
 pub mod count;
 pub mod digits;
 pub mod draw;
+pub mod echelon;
 pub mod exhaustive;
+pub mod few_presses;
 pub mod generate;
 pub mod plan;
 pub mod puzzle;
 pub mod rules;
 pub mod side_by_side;
 pub mod small;
+pub mod solutions;
 pub mod solve;
 #[cfg(test)]
 mod tests;

@@ -12,6 +12,7 @@ use super::chase::Chase;
 use super::cheapest::Pricing;
 use super::count::BigCount;
 use super::digits::QuietGrid;
+use super::solutions::{Shortcut, Solutions};
 
 pub struct Plan {
     pub shape: Shape,
@@ -23,6 +24,7 @@ pub struct Plan {
     pub pricing: Option<Arc<Pricing>>,
     /// How many first rows solve a solvable board.
     pub solutions: BigCount,
+    pub shortcut: Shortcut,
 }
 
 /// The lane whose equation has no solution.
@@ -44,7 +46,19 @@ impl Plan {
         let solutions = BigCount::product(diagonal.divisors.iter().copied());
         let needs_search = !quiet.is_empty() && solutions.within(u64::MAX).is_some();
         let pricing = needs_search.then(|| Arc::new(Pricing::new(shape, &quiet)));
-        Self { shape, transposed, diagonal, quiet, pricing, solutions }
+        Self {
+            shape,
+            transposed,
+            diagonal,
+            quiet,
+            pricing,
+            solutions,
+            shortcut: Shortcut::default(),
+        }
+    }
+
+    pub fn all_solutions(&self) -> Solutions<'_> {
+        Solutions { quiet: &self.quiet, count: self.solutions, states: self.shape.states }
     }
 
     /// Finds a first row that cancels `spill`.
@@ -81,7 +95,8 @@ impl Plan {
     pub fn bytes(&self) -> usize {
         let width = self.diagonal.divisors.len();
         let pricing = self.pricing.as_ref().map_or(0, |pricing| pricing.bytes());
-        2 * width * (width + 40) + self.quiet.len() * self.shape.cells() + pricing + 256
+        let searches = pricing + Shortcut::bytes(&self.all_solutions());
+        2 * width * (width + 40) + self.quiet.len() * self.shape.cells() + searches + 256
     }
 }
 

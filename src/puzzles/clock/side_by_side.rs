@@ -4,6 +4,7 @@
 use fearless_simd::{Level, prelude::*, u8x32, u16x16};
 
 use super::algebra::Diagonal;
+use super::arithmetic::{ARITHMETIC, look_up};
 use super::board::{MAX_SIDE, Shape, reduce_lanes};
 use super::cheapest::Scratch;
 use super::plan::Plan;
@@ -204,37 +205,6 @@ fn first_rows<S: Simd>(simd: S, plan: &Plan, spill: &[Lanes]) -> ([Lanes; MAX_SI
         }
     }
     (first_row, remainders.simd_ne(0).to_bitmask())
-}
-
-/// For each number from 0 to 10, what multiplying or dividing by it makes of a hand. Each table is
-/// there twice, since a look-up stays within 16 lanes.
-#[derive(Clone, Copy)]
-struct Arithmetic {
-    times: [Lanes; 11],
-    over: [Lanes; 11],
-}
-
-/// By the states.
-static ARITHMETIC: [Arithmetic; 11] = {
-    let mut tables = [Arithmetic { times: [[0; _]; _], over: [[0; _]; _] }; 11];
-    let mut index = 2 * 11 * SQUARE;
-    while index < 11 * 11 * SQUARE {
-        let states = index / (11 * SQUARE);
-        let number = index / SQUARE % 11;
-        let lane = index % SQUARE;
-        tables[states].times[number][lane] = (lane % 16 * number % states) as u8;
-        if let Some(quotient) = (lane % 16).checked_div(number) {
-            tables[states].over[number][lane] = quotient as u8;
-        }
-        index += 1;
-    }
-    tables
-};
-
-#[inline(always)]
-fn look_up<S: Simd>(simd: S, table: &Lanes, hands: u8x32<S>) -> u8x32<S> {
-    // The lanes of boards that are not valid may hold anything.
-    u8x32::load_array_ref(simd, table).swizzle_dyn_within_blocks(hands & 15)
 }
 
 const SQUARE: usize = Stack::CAPACITY;

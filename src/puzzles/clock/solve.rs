@@ -10,6 +10,7 @@ use super::count::BigCount;
 use super::exhaustive::search_first_rows;
 use super::small;
 use super::small::{Presses, UNSOLVABLE, small_plan};
+use super::solutions::least_presses;
 use crate::puzzles::common::effort::Effort;
 use crate::puzzles::common::grid::Grid;
 use crate::puzzles::common::solution::{Method, Move, Solution, Status};
@@ -104,11 +105,17 @@ impl ClockSolver {
         if plan.first_row(self.chase.run(&[0; MAX_SIDE]), &mut first_row).is_err() {
             return Found::Nothing;
         }
+        self.chase.run(&first_row);
+        self.chase.read_presses(&mut self.presses);
+        let start = (&self.presses[..], || least_presses(board.grid.cells(), board.states, 5));
+        if let Some(best) = plan.shortcut.cheapest(self.level, &plan.all_solutions(), start, effort)
+        {
+            self.presses = best;
+            return Found::Best(Best::of(&self.presses));
+        }
         if plan.solutions.within(effort.search.max_search).is_none() {
             return Found::TooMany(plan.solutions);
         }
-        self.chase.run(&first_row);
-        self.chase.read_presses(&mut self.presses);
         Found::Best(match &plan.pricing {
             Some(pricing) => pricing.cheapest(self.level, &self.presses, &mut self.scratch, effort),
             None => Best::of(&self.presses),

@@ -1,15 +1,19 @@
 //! Holds each kernel to a plain twin, at every instruction set.
 
+use std::sync::Arc;
+
 use fearless_simd::dispatch;
 use proptest::collection::vec;
 use proptest::prelude::*;
 use proptest::sample::select;
+use rayon::prelude::*;
 
 use super::algebra::add_multiple;
 use super::batch::BatchSolver;
 use super::board::{Clock, MAX_SIDE, Shape};
 use super::chase::Chase;
 use super::digits::Division;
+use super::few_presses::InformationSets;
 use super::plan::Plan;
 use super::solve::ClockSolver;
 use crate::puzzles::common::effort::Effort;
@@ -166,6 +170,22 @@ fn the_singular_shapes_reach_every_part_of_the_search() {
     assert_eq!(primes_in_tables, [2, 3, 5, 7]);
 }
 
+#[test]
+#[ignore = "looks at all 18,720 shapes and states; CI runs it"]
+fn every_board_within_100_presses_is_in_reach() {
+    let sizes = (1..=MAX_SIDE).flat_map(|rows| (1..=rows).map(move |cols| (rows, cols)));
+    let shapes =
+        sizes.flat_map(|(rows, cols)| (2..=10).map(move |states| Shape { rows, cols, states }));
+    let plans = shapes.collect::<Vec<_>>().into_par_iter().map(|shape| Plan::new(shape, false));
+    let hard = plans.filter(|plan| plan.solutions.within(Search::default().max_search).is_none());
+    let reaches: Vec<_> = hard
+        .map(|plan| (plan.shortcut.reach(&plan.all_solutions()), plan.shape.to_string()))
+        .collect();
+    assert_eq!(reaches.len(), 149);
+    let short = Vec::from_iter(reaches.iter().filter(|(reach, _)| *reach < Some(100)));
+    assert!(short.is_empty(), "{short:?}");
+}
+
 proptest! {
     #![proptest_config(seeded(120))]
 
@@ -173,6 +193,25 @@ proptest! {
     fn the_transform_finds_the_solution_that_a_plain_walk_does(shape in shapes(), scramble in scrambles()) {
         prop_assume!(is_modest(shape, 1 << 18));
         assert_solves(shape, &scrambled(shape, &scramble), Method::Auto);
+    }
+
+    #[test]
+    fn information_sets_find_it_too_as_far_as_they_reach(
+        (rows, cols, states) in select(&SINGULAR[..]), (mut random, is_mirrored, _) in scrambles(),
+        sparseness in 1..30u8, limit in 12..24u32,
+    ) {
+        let shape = Shape { rows, cols, states };
+        random.iter_mut().filter(|byte| !(**byte / 8).is_multiple_of(sparseness)).for_each(|byte| *byte = 0);
+        let best = plainly_cheapest(shape, &scrambled(shape, &(random, is_mirrored, false))).unwrap();
+        let quiet = Plan::new(shape, false).quiet;
+        let mut other = best.clone();
+        quiet.iter().for_each(|grid| add_multiple(&mut other, &grid.presses, 1, states));
+        for level in levels() {
+            let sets = Arc::new(InformationSets::new(level, &quiet, states));
+            let is_in_reach = Some(total(&best)) <= sets.reach(1 << limit);
+            let found = sets.cheapest(level, &other, 1 << limit, &mut effort(Method::Auto, true));
+            prop_assert_eq!(found.as_ref(), is_in_reach.then_some(&best));
+        }
     }
 
     #[test]

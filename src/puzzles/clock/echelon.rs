@@ -1,0 +1,191 @@
+//! Rows modulo the states in echelon form, exact also where those are not prime (Howell's form).
+//!
+//! Each row starts with a *step* that divides the states. Taking each row from 0 to states / step − 1
+//! times gives every combination of the rows that were put in, and each just once.
+//!
+//! ```text
+//! 4 states     2 1 3     twice this is 0 2 2, which starts later, and so is put in too
+//!              0 2 2
+//! ```
+
+use fearless_simd::{prelude::*, u8x32};
+
+use super::algebra::gcd;
+use super::arithmetic::{ARITHMETIC, BLOCK, Block, add_times, first_set, look_up};
+
+const NO_ROW: u32 = u32::MAX;
+
+pub struct Echelon {
+    states: u8,
+    /// The blocks of one row.
+    stride: usize,
+    rows: Vec<Block>,
+    /// By column: where the row that starts there lies.
+    starts: Vec<u32>,
+}
+
+/// One of its rows.
+#[derive(Clone, Copy)]
+pub struct Row<'a> {
+    pub column: usize,
+    pub step: u8,
+    pub blocks: &'a [Block],
+}
+
+impl Echelon {
+    pub fn new(columns: usize, states: u8, most_rows: usize) -> Self {
+        let stride = columns.div_ceil(BLOCK);
+        Self {
+            states,
+            stride,
+            rows: Vec::with_capacity(most_rows * stride),
+            starts: vec![NO_ROW; columns],
+        }
+    }
+
+    /// In the order of their columns.
+    pub fn rows(&self) -> impl Iterator<Item = Row<'_>> {
+        (0..self.starts.len()).filter_map(|column| self.row_at(column))
+    }
+
+    #[inline(always)]
+    pub fn row_at(&self, column: usize) -> Option<Row<'_>> {
+        let blocks = self.rows.get(self.starts[column] as usize..)?.get(..self.stride)?;
+        Some(Row { column, step: blocks.as_flattened()[column], blocks })
+    }
+
+    /// Uses `row` up, and leaves it all zeros.
+    #[inline(always)]
+    pub fn insert<S: Simd>(&mut self, simd: S, row: &mut [Block]) {
+        let mut waiting = Vec::new();
+        loop {
+            let mut from = 0;
+            while let Some(column) = first_set(simd, row, from) {
+                from = column;
+                let Some(known) = self.row_at(column) else {
+                    self.starts[column] = self.rows.len() as u32;
+                    self.rows.resize(self.rows.len() + self.stride, Block::default());
+                    self.replace(simd, column, row, &mut waiting);
+                    break;
+                };
+                // Euclid's algorithm: a remainder is smaller than the step, and takes that row's place.
+                if self.reduce_at(simd, row, known) != 0 {
+                    self.replace(simd, column, row, &mut waiting);
+                }
+            }
+            let Some(next) = waiting.pop() else { return };
+            row.copy_from_slice(&next);
+        }
+    }
+
+    /// Makes `row` the one that starts at `column`, and gives it the former one's values.
+    #[inline(always)]
+    fn replace<S: Simd>(
+        &mut self,
+        simd: S,
+        column: usize,
+        row: &mut [Block],
+        waiting: &mut Vec<Vec<Block>>,
+    ) {
+        let states = self.states;
+        let place = &mut self.rows[self.starts[column] as usize..][..self.stride];
+        place.swap_with_slice(row);
+        // Every residue is a unit times its greatest common divisor with the states.
+        let first = place.as_flattened()[column];
+        let step = if first == 1 { 1 } else { gcd(first, states) };
+        if first != step {
+            let is_scale = |&unit: &u8| gcd(unit, states) == 1 && unit * first % states == step;
+            let unit = (1..states).find(is_scale).unwrap_or(1);
+            let table = &ARITHMETIC[usize::from(states)].times[usize::from(unit)];
+            for block in &mut *place {
+                look_up(simd, table, u8x32::load_array_ref(simd, block)).store_array(block);
+            }
+        }
+        if step > 1 {
+            let mut multiple = vec![Block::default(); self.stride];
+            add_times(simd, &mut multiple, place, states / step, states);
+            waiting.push(multiple);
+        }
+    }
+
+    /// Takes `known` from `values` as often as it goes, and returns what is left in its column.
+    #[inline(always)]
+    pub fn reduce_at<S: Simd>(&self, simd: S, values: &mut [Block], known: Row<'_>) -> u8 {
+        let value = values.as_flattened()[known.column];
+        let times =
+            ARITHMETIC[usize::from(self.states)].over[usize::from(known.step)][usize::from(value)];
+        let first = known.column / BLOCK;
+        add_times(
+            simd,
+            &mut values[first..],
+            &known.blocks[first..],
+            self.states - times,
+            self.states,
+        );
+        value - times * known.step
+    }
+
+    /// Makes the values above each row's start less than its step.
+    #[inline(always)]
+    pub fn tidy<S: Simd>(&mut self, simd: S) {
+        let columns = Vec::from_iter(self.rows().map(|row| row.column));
+        for (index, &column) in columns.iter().enumerate() {
+            let start = self.starts[column] as usize;
+            let mut row = self.rows[start..start + self.stride].to_vec();
+            for &later in &columns[index + 1..] {
+                if let Some(later) = self.row_at(later) {
+                    self.reduce_at(simd, &mut row, later);
+                }
+            }
+            self.rows[start..start + self.stride].copy_from_slice(&row);
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use std::collections::BTreeSet;
+
+    use fearless_simd::dispatch;
+    use proptest::collection::vec;
+    use proptest::prelude::*;
+
+    use super::*;
+    use crate::puzzles::clock::algebra::add_multiple;
+    use crate::puzzles::clock::arithmetic::blocks_of;
+    use crate::testing::{levels, seeded};
+
+    /// Each row, taken from 0 to so many times less one.
+    fn combinations(rows: impl Iterator<Item = (Vec<u8>, u8)>, states: u8) -> Vec<Vec<u8>> {
+        let mut sums = vec![vec![0; 40]];
+        for (row, count) in rows {
+            for earlier in 0..sums.len() * usize::from(count - 1) {
+                let mut sum = sums[earlier].clone();
+                add_multiple(&mut sum, &row, 1, states);
+                sums.push(sum);
+            }
+        }
+        sums
+    }
+
+    proptest! {
+        #![proptest_config(seeded(300))]
+
+        #[test]
+        fn its_rows_give_each_combination_once(states in 2..=10u8, rows in vec(vec(0..10u8, 4), 1..4)) {
+            // The values straddle two blocks.
+            let spread = |row: &Vec<u8>| Vec::from_iter((0..40).map(|at| row.get(usize::wrapping_sub(at, 30)).map_or(0, |value| value % states)));
+            let expected = BTreeSet::from_iter(combinations(rows.iter().map(|row| (spread(row), states)), states));
+            for level in levels() {
+                let mut echelon = Echelon::new(40, states, 0);
+                for row in &rows {
+                    dispatch!(level, simd => echelon.insert(simd, &mut blocks_of(&spread(row))));
+                }
+                dispatch!(level, simd => echelon.tidy(simd));
+                let mut found = combinations(echelon.rows().map(|row| (row.blocks.as_flattened().to_vec(), states / row.step)), states);
+                found.sort();
+                prop_assert!(found.iter().eq(&expected));
+            }
+        }
+    }
+}
