@@ -21,6 +21,7 @@ pub enum Edition {
 }
 
 /// The boards to make of one puzzle. Most fields are those of a [`Recipe`](crate::Recipe).
+#[derive(Clone)]
 pub struct Order {
     pub edition: Edition,
     /// Whether the set has impossible boards, which its solvable ones must then be like.
@@ -115,4 +116,22 @@ pub fn out_of_patience(band: &RangeInclusive<usize>, boards: &str, tries: u64) -
     format!(
         "found no {boards} of difficulty {low}..{high} in {tries} tries; there may be none, so widen --difficulty"
     )
+}
+
+#[cfg(test)]
+impl Order {
+    /// With every default.
+    pub fn of_size(size: (usize, usize)) -> Self {
+        Self {
+            edition: Edition::Second,
+            has_impossible: false,
+            size,
+            difficulty: None,
+            states: None,
+            pairs: None,
+            walls: None,
+            copies: None,
+            inside: false,
+        }
+    }
 }

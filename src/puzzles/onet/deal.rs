@@ -99,6 +99,15 @@ impl Deal {
         Self { field, spots, names, name_of, choices }
     }
 
+    /// The field once every tile has gone.
+    pub fn walls(&self) -> Field {
+        let mut walls = self.field.clone();
+        for &spot in &self.spots {
+            walls.clear([spot, spot]);
+        }
+        walls
+    }
+
     #[inline]
     pub fn ends(&self, pair: Pair) -> [Spot; 2] {
         pair.map(|tile| self.spot(tile))

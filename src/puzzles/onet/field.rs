@@ -1,6 +1,7 @@
 //! Which cells are taken, as bits, and whether a path joins two.
 
 use crate::puzzles::common::grid::Point;
+use crate::vector::bits::bits;
 
 pub const MAX_SIDE: usize = 32;
 
@@ -19,6 +20,14 @@ pub struct Lines([u64; MAX_SIDE + 2]);
 pub struct Field {
     pub by_row: Lines,
     pub by_col: Lines,
+}
+
+/// How far a path can run straight from a cell, as a bit for each column and for each row.
+#[derive(Clone, Copy, Default)]
+pub struct Sight {
+    spot: Spot,
+    along_row: u64,
+    along_col: u64,
 }
 
 impl Spot {
@@ -64,23 +73,45 @@ impl Field {
         }
     }
 
-    /// Whether its four neighbours are taken, so that it can join only one of them.
-    #[inline]
-    pub fn encloses(&self, Spot { row, col }: Spot) -> bool {
-        let beside = self.by_row.0[usize::from(row)] >> (col - 1);
-        let above_and_below = self.by_col.0[usize::from(col)] >> (row - 1);
-        beside & above_and_below & 0b101 == 0b101
-    }
-
     /// Whether a path of up to three segments joins them. Either may be taken or not.
     #[inline]
     pub fn joins(&self, a: Spot, b: Spot) -> bool {
-        self.by_row.crossings([a.row, a.col], [b.row, b.col]) != 0
-            || self.by_col.crossings([a.col, a.row], [b.col, b.row]) != 0
+        self.links(&self.sight(a), &self.sight(b))
+    }
+
+    #[inline(always)]
+    pub fn sight(&self, spot: Spot) -> Sight {
+        let along_row = reach(self.by_row.0[usize::from(spot.row)], spot.col);
+        let along_col = reach(self.by_col.0[usize::from(spot.col)], spot.row);
+        Sight { spot, along_row, along_col }
+    }
+
+    /// [`Field::joins`], for cells whose sights are known.
+    #[inline(always)]
+    pub fn links(&self, a: &Sight, b: &Sight) -> bool {
+        let cols = a.along_row & b.along_row;
+        let rows = a.along_col & b.along_col;
+        cols | rows != 0
+            && (self.by_col.has_free(cols, between(a.spot.row, b.spot.row))
+                || self.by_row.has_free(rows, between(a.spot.col, b.spot.col)))
+    }
+}
+
+impl Sight {
+    /// Whether both reach some row or column, as they must if a path joins them.
+    #[inline(always)]
+    pub fn meets(&self, other: &Self) -> bool {
+        (self.along_row & other.along_row) | (self.along_col & other.along_col) != 0
     }
 }
 
 impl Lines {
+    /// Whether one of some `lines` is free at all of some `places`.
+    #[inline(always)]
+    fn has_free(&self, lines: u64, places: u64) -> bool {
+        bits(lines).any(|line| self.0[line] & places == 0)
+    }
+
     /// The places at which a path can cross from one cell's line to the other's. Each cell is given
     /// as its line and its place on that.
     ///
@@ -103,6 +134,13 @@ impl Lines {
         }
         open
     }
+}
+
+/// The places strictly between two.
+#[inline(always)]
+fn between(a: u8, b: u8) -> u64 {
+    let below = |place: u8| (1u64 << place) - 1;
+    below(a.max(b)) & !below(a.min(b) + 1)
 }
 
 /// The run of free places around `at`, with `at` itself.

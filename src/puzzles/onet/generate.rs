@@ -133,21 +133,17 @@ impl OnetGenerator {
         cells
     }
 
-    fn too_hard(&self) -> Flaw {
-        format!("a {} took the solver too long; try another --size or --copies", self.boards)
-    }
-
-    fn is_solvable(&self, cells: &Essence) -> Result<bool, Flaw> {
+    /// `None` if the solver gives up. Such a deal is passed over, as no key could be made of it.
+    fn is_solvable(&self, cells: &Essence) -> Option<bool> {
         let deal = Deal::new(cells, self.is_inside);
         let found = PairingSearch::new(&deal, &self.effort).find(None);
-        found.map(|pairing| pairing.is_some()).map_err(|_| self.too_hard())
+        found.ok().map(|pairing| pairing.is_some())
     }
 
-    fn is_in_band(&self, cells: &Essence, band: &RangeInclusive<usize>) -> Result<bool, Flaw> {
+    fn is_in_band(&self, cells: &Essence, band: &RangeInclusive<usize>) -> bool {
         let deal = Deal::new(cells, self.is_inside);
         let found = first_sequence(&deal, &mut PairingSearch::new(&deal, &self.effort));
-        let pairs = found.map_err(|_| self.too_hard())?;
-        Ok(pairs.is_some_and(|pairs| band.contains(&(rounds_of(&deal, pairs) as usize))))
+        found.ok().flatten().is_some_and(|pairs| band.contains(&(rounds_of(&deal, pairs) as usize)))
     }
 
     fn deal_solvable(&mut self, random: &mut Random) -> Result<Essence, Flaw> {
@@ -158,7 +154,7 @@ impl OnetGenerator {
         for _ in 0..shuffles {
             let cells = self.shuffle(random);
             self.work += SOLVING_WORK * self.tiles() as u64;
-            if self.is_solvable(&cells)? {
+            if self.is_solvable(&cells) == Some(true) {
                 return Ok(cells);
             }
         }
@@ -173,12 +169,12 @@ impl OnetGenerator {
     ) -> Result<Essence, Flaw> {
         let limit = self.work + PATIENCE;
         let mut tries = 0;
-        while self.work < limit || tries < FEWEST_TRIES {
+        while (self.work < limit || tries < FEWEST_TRIES) && !self.effort.stop.is_set() {
             tries += 1;
             let cells =
                 if tries % 4 == 0 { self.play_unnamed(random) } else { self.shuffle(random) };
             self.work += 5000 + SOLVING_WORK * self.tiles() as u64;
-            if self.is_in_band(&cells, band)? {
+            if self.is_in_band(&cells, band) {
                 return Ok(cells);
             }
         }
@@ -194,9 +190,10 @@ impl OnetGenerator {
             let mut cells = self.deal_solvable(random)?;
             self.original = grid_of(&cells);
             let is_checked = self.tiles() <= MOST_CHECKED_TILES;
-            let is_impossible = |cells: &Essence| Ok(is_checked && !self.is_solvable(cells)?);
+            let is_impossible =
+                |cells: &Essence| is_checked && self.is_solvable(cells) == Some(false);
             let mut work = 5000;
-            let is_spoilt = spoil(&mut cells, self.is_inside, random, &mut work, is_impossible)?;
+            let is_spoilt = spoil(&mut cells, self.is_inside, random, &mut work, is_impossible);
             self.work += work * if is_checked { 4 } else { 1 };
             if is_spoilt {
                 return Ok(cells);
@@ -268,5 +265,22 @@ impl Generator for OnetGenerator {
 
     fn work(&self) -> u64 {
         self.work
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_shuffle_that_the_solver_gives_up_is_passed_over() {
+        let order = Order::of_size((8, 18));
+        let mut generator = OnetGenerator::new(&order, Stop::default()).unwrap();
+        let judge = OnetGenerator::new(&order, Stop::default()).unwrap();
+        generator.effort.search.max_search = 0;
+        let first_shuffle = generator.shuffle(&mut Random::new(1, 0, 0));
+        assert_eq!(generator.is_solvable(&first_shuffle), None);
+        let dealt = generator.deal_solvable(&mut Random::new(1, 0, 0)).unwrap();
+        assert_eq!(judge.is_solvable(&dealt), Some(true));
     }
 }

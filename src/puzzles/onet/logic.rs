@@ -10,7 +10,9 @@ const MOST_COPIES_FOR_CLAUSES: usize = 12;
 /// Past either, the worse half of the learned clauses is forgotten.
 const MOST_CLAUSES: usize = 6000;
 const MOST_LITERALS: usize = 2 << 20;
-const DECAY: f32 = 0.95;
+const DECAY: f32 = 0.8;
+/// A choice is contested if it has had a part in so many of the very latest dead ends.
+const CONTESTED: f32 = 1.5;
 
 /// That a choice is made, or that it is not.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -145,6 +147,22 @@ impl<'a> Logic<'a> {
     /// How much it has had to do with recent dead ends.
     pub fn activity(&self, choice: Choice) -> f32 {
         self.statuses[choice as usize].activity
+    }
+
+    pub fn has_learned(&self) -> bool {
+        self.bump != 1.0
+    }
+
+    /// Of the open choices whose tiles went together last time, the liveliest, if it is contested.
+    pub fn most_contested(&self) -> Option<Choice> {
+        let partner = |tile: Tile| self.partners[usize::from(tile)];
+        let pairs = self.deal.tiles().map(|tile| [tile, partner(tile)]);
+        let familiar = pairs.filter(|&[a, b]| a < b && partner(b) == a);
+        familiar
+            .map(|pair| self.deal.choice(pair))
+            .filter(|&choice| self.activity(choice) > CONTESTED * self.bump)
+            .filter(|&choice| !self.holds(Literal::made(choice)) && !self.is_ruled_out(choice))
+            .max_by(|&a, &b| self.activity(a).total_cmp(&self.activity(b)))
     }
 
     pub fn level(&self) -> usize {

@@ -6,10 +6,7 @@ use super::deal::{Deal, Tile};
 use super::field::Field;
 
 pub fn has_odd_group(deal: &Deal, steps: &mut u64) -> bool {
-    let mut walls = deal.field.clone();
-    for &spot in &deal.spots {
-        walls.clear([spot, spot]);
-    }
+    let walls = deal.walls();
     // The relaxed game, or a few dead ends, settle a name of up to four tiles.
     for name in deal.names.iter().filter(|name| name.tiles.len() > 4) {
         let mut ungrouped = Vec::from_iter(name.tiles.clone());

@@ -1,8 +1,8 @@
 //! The relaxed game, in which a tile may go with a partner that has already gone. What it cannot
 //! remove, no pairing can.
 
-use super::deal::{Choice, Deal, Pair, Tile};
-use super::field::Field;
+use super::deal::{Choice, Deal, Name, Pair, Tile};
+use super::field::{Field, Sight};
 
 #[derive(Clone)]
 pub struct Relaxed<'a> {
@@ -10,11 +10,14 @@ pub struct Relaxed<'a> {
     pub field: Field,
     /// The names that may still have tiles.
     names: Vec<u16>,
+    /// Of the name that is being looked at.
+    sights: Vec<Sight>,
 }
 
 impl<'a> Relaxed<'a> {
     pub fn new(deal: &'a Deal, field: Field) -> Self {
-        Self { deal, field, names: (0..deal.names.len() as u16).collect() }
+        let names = (0..deal.names.len() as u16).collect();
+        Self { deal, field, names, sights: Vec::new() }
     }
 
     /// The game after all that any choice can remove.
@@ -50,64 +53,82 @@ impl<'a> Relaxed<'a> {
         self.field.clear(self.deal.ends(pair));
     }
 
-    /// A tile, gone or not, that an allowed choice joins to `tile`.
-    #[inline]
-    pub fn partner_of(
-        &self,
-        tile: Tile,
-        is_allowed: &impl Fn(Choice) -> bool,
-        steps: &mut u64,
-    ) -> Option<Tile> {
-        let name = self.deal.name(tile);
-        let spot = self.deal.spot(tile);
-        let is_enclosed = self.field.encloses(spot);
-        *steps += 1 + name.tiles.len() as u64 / 8;
-        name.tiles.clone().find(|&other| {
-            let other_spot = self.deal.spot(other);
-            if is_enclosed && !spot.touches(other_spot)
-                || other == tile
-                || !is_allowed(name.choice([tile, other]))
-            {
-                return false;
-            }
-            *steps += 1;
-            self.field.joins(spot, other_spot)
-        })
+    /// Whether a path joins `tile` to another of its name, gone or not.
+    pub fn is_free(&self, tile: Tile) -> bool {
+        let mut others = self.deal.name(tile).tiles.clone().filter(|&other| other != tile);
+        others.any(|other| self.field.joins(self.deal.spot(tile), self.deal.spot(other)))
     }
 
     /// Removes all that the allowed choices can, and returns whether that is every tile. It stops
     /// early, and says so too, once the loss of a tile `is_decisive`.
+    #[inline(always)]
     pub fn clears(
         &mut self,
         is_allowed: impl Fn(Choice) -> bool,
         is_decisive: impl Fn(&Self, Tile) -> bool,
         steps: &mut u64,
     ) -> bool {
-        let mut has_moved = true;
-        while std::mem::take(&mut has_moved) {
-            let mut kept = 0;
-            for index in 0..self.names.len() {
-                let tiles = self.deal.names[usize::from(self.names[index])].tiles.clone();
-                let mut has_tiles = false;
-                for tile in tiles {
-                    if !self.has(tile) {
-                        continue;
-                    }
-                    let Some(partner) = self.partner_of(tile, &is_allowed, steps) else {
-                        has_tiles = true;
-                        continue;
-                    };
-                    self.remove([tile, partner]);
-                    if is_decisive(self, tile) || is_decisive(self, partner) {
-                        return true;
-                    }
-                    has_moved = true;
+        // Goes round the names until all have been looked at since the last removal.
+        let (mut index, mut unchanged) = (0, 0);
+        while unchanged < self.names.len() {
+            index = if index < self.names.len() { index } else { 0 };
+            let name = &self.deal.names[usize::from(self.names[index])];
+            self.look_from(name);
+            *steps += name.tiles.len() as u64 / 2;
+            let mut has_tiles = false;
+            unchanged += 1;
+            for (tile, place) in name.tiles.clone().zip(0..) {
+                if !self.has(tile) {
+                    continue;
                 }
-                self.names[kept] = self.names[index];
-                kept += usize::from(has_tiles);
+                let Some(partner) = self.partner_of(name, place, &is_allowed, steps) else {
+                    has_tiles = true;
+                    continue;
+                };
+                self.remove([tile, partner]);
+                if is_decisive(self, tile) || is_decisive(self, partner) {
+                    return true;
+                }
+                unchanged = 0;
             }
-            self.names.truncate(kept);
+            if has_tiles {
+                index += 1;
+            } else {
+                self.names.remove(index);
+                unchanged = unchanged.saturating_sub(1);
+            }
         }
         self.names.is_empty()
+    }
+
+    #[inline(always)]
+    fn look_from(&mut self, name: &Name) {
+        let spots = &self.deal.spots[usize::from(name.tiles.start)..usize::from(name.tiles.end)];
+        self.sights.clear();
+        self.sights.extend(spots.iter().map(|&spot| self.field.sight(spot)));
+    }
+
+    /// A tile, gone or not, that an allowed choice joins to the one at `place` among its name's.
+    #[inline(always)]
+    fn partner_of(
+        &self,
+        name: &Name,
+        place: usize,
+        is_allowed: &impl Fn(Choice) -> bool,
+        steps: &mut u64,
+    ) -> Option<Tile> {
+        let tile = name.tiles.start + place as Tile;
+        let sight = &self.sights[place];
+        *steps += name.tiles.len() as u64 / 6;
+        for (other, other_sight) in name.tiles.clone().zip(&self.sights) {
+            if sight.meets(other_sight) & (other != tile) && is_allowed(name.choice([tile, other]))
+            {
+                *steps += 1;
+                if self.field.links(sight, other_sight) {
+                    return Some(other);
+                }
+            }
+        }
+        None
     }
 }

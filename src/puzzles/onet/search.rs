@@ -4,13 +4,13 @@
 
 use super::budget::{Budget, OutOfSteps};
 use super::dead_end::DeadEnds;
-use super::deal::{Choice, Deal, Pair, Tile};
+use super::deal::{Choice, Deal, Name, Pair, Tile};
 use super::field::Field;
 use super::logic::{Literal, Logic};
 use crate::puzzles::common::effort::Effort;
 
 /// After so many dead ends, the game is begun again with what has been learned.
-const DEAD_ENDS_A_START: u32 = 100;
+const DEAD_ENDS_A_START: u32 = 30;
 /// Once some pair is free, no more than so many are looked at for a better one.
 const MOST_COMPARED: u64 = 2000;
 
@@ -24,6 +24,10 @@ pub struct PairingSearch<'a> {
     played: Vec<(Pair, usize)>,
     /// The tile that was looked at last.
     cursor: Tile,
+    /// Few deals need a second start. Those that do are worth more thought before each move.
+    is_hard: bool,
+    /// Whether the contested choices have been looked at since the last dead end.
+    has_chosen: bool,
 }
 
 impl<'a> PairingSearch<'a> {
@@ -36,6 +40,8 @@ impl<'a> PairingSearch<'a> {
             field: deal.field.clone(),
             played: Vec::new(),
             cursor: 0,
+            is_hard: false,
+            has_chosen: false,
         }
     }
 
@@ -69,7 +75,9 @@ impl<'a> PairingSearch<'a> {
                 (Err(broken), _) => broken,
                 (Ok(()), _) if dead_ends >= DEAD_ENDS_A_START || self.logic.is_crowded() => {
                     dead_ends = 0;
-                    self.start_again();
+                    if !self.start_again() {
+                        return Ok(false);
+                    }
                     continue;
                 }
                 (Ok(()), Some(wanted)) if self.logic.holds(!wanted) => return Ok(false),
@@ -77,7 +85,7 @@ impl<'a> PairingSearch<'a> {
                     self.logic.assume(wanted);
                     continue;
                 }
-                _ if self.play_on() => continue,
+                _ if self.choose_contested() || self.play_on() => continue,
                 _ if 2 * self.played.len() == self.deal.spots.len() => return Ok(true),
                 _ => self.dead_ends.explain(&self.field, &self.logic, &mut self.budget)?,
             };
@@ -89,14 +97,45 @@ impl<'a> PairingSearch<'a> {
         }
     }
 
-    fn start_again(&mut self) {
+    /// Returns `false` if that shows the board to be impossible.
+    fn start_again(&mut self) -> bool {
         self.back_to(0);
         if self.logic.is_crowded() {
             self.logic.forget();
         }
+        std::mem::replace(&mut self.is_hard, true) || self.rule_out_walled_off()
+    }
+
+    /// Tells the logic of the pairs that walls keep apart. Returns `false` if it needs one of them.
+    fn rule_out_walled_off(&mut self) -> bool {
+        let walls = self.deal.walls();
+        for pair in self.deal.names.iter().flat_map(Name::pairs) {
+            let [a, b] = self.deal.ends(pair);
+            let made = Literal::made(self.deal.choice(pair));
+            self.budget.steps += 1;
+            match walls.joins(a, b) {
+                true => {}
+                false if self.logic.holds(made) => return false,
+                false => self.logic.settle(!made),
+            }
+        }
+        true
+    }
+
+    /// Assumes a choice that recent dead ends turn on, long before its pair is free. The same dead
+    /// ends then come up again in few steps, and what is learned is about them alone.
+    fn choose_contested(&mut self) -> bool {
+        if !self.is_hard || self.has_chosen {
+            return false;
+        }
+        self.budget.steps += self.deal.spots.len() as u64 / 4;
+        let contested = self.logic.most_contested();
+        self.has_chosen = contested.is_none();
+        contested.map(|choice| self.logic.assume(Literal::made(choice))).is_some()
     }
 
     fn back_to(&mut self, level: usize) {
+        self.has_chosen = false;
         self.logic.back_to(level);
         while let Some((pair, _)) = self.played.pop_if(|(_, assumptions)| *assumptions > level) {
             for spot in self.deal.ends(pair) {
@@ -152,7 +191,7 @@ impl<'a> PairingSearch<'a> {
                 }
                 compared += 1;
             }
-            if best.is_some() && compared > MOST_COMPARED {
+            if best.is_some() && (compared > MOST_COMPARED || !self.logic.has_learned()) {
                 break;
             }
         }

@@ -3,12 +3,11 @@
 //! Played in rounds, the relaxed game has a neck: an early round that frees few tiles. Those are swapped
 //! with others, always keeping as many equal neighbours, until the round frees none.
 
-use super::deal::{Deal, Tile};
+use super::deal::Deal;
 use super::relaxed::Relaxed;
 use crate::puzzles::common::fingerprint::{Essence, FIRST_NAME};
 use crate::puzzles::common::neighbours::swap_counting;
 use crate::puzzles::common::random::Random;
-use crate::report::words::Flaw;
 
 /// So many swaps are tried, for each tile.
 const SWAPS_A_TILE: usize = 24;
@@ -19,8 +18,8 @@ pub fn spoil(
     is_inside: bool,
     random: &mut Random,
     work: &mut u64,
-    mut is_impossible: impl FnMut(&Essence) -> Result<bool, Flaw>,
-) -> Result<bool, Flaw> {
+    mut is_impossible: impl FnMut(&Essence) -> bool,
+) -> bool {
     let tiles: Vec<_> =
         (0..cells.codes.len()).filter(|&cell| cells.codes[cell] >= FIRST_NAME).collect();
     let rounds = relaxed_rounds(cells, is_inside, usize::MAX);
@@ -41,19 +40,19 @@ pub fn spoil(
         *work += (40 * (neck + 2) * tiles.len()) as u64;
         let rounds = relaxed_rounds(cells, is_inside, neck + 1);
         if rounds.last().is_some_and(Vec::is_empty) {
-            return Ok(true);
+            return true;
         }
         let width = |freed: Option<&Vec<usize>>| freed.map_or(usize::MAX, Vec::len);
         if width(rounds.get(neck)) > width(freed.as_ref()) {
             cells.codes.swap(a, b);
             continue;
         }
-        if is_impossible(cells)? {
-            return Ok(true);
+        if is_impossible(cells) {
+            return true;
         }
         freed = rounds.get(neck).cloned();
     }
-    Ok(false)
+    false
 }
 
 /// The cells that each of the first rounds frees. The last has none if the game is stuck.
@@ -65,8 +64,7 @@ fn relaxed_rounds(cells: &Essence, is_inside: bool, most: usize) -> Vec<Vec<usiz
         && game.tiles().next().is_some()
         && !rounds.last().is_some_and(Vec::is_empty)
     {
-        let is_free = |&tile: &Tile| game.partner_of(tile, &|_| true, &mut 0).is_some();
-        let freed: Vec<_> = game.tiles().filter(is_free).collect();
+        let freed: Vec<_> = game.tiles().filter(|&tile| game.is_free(tile)).collect();
         for &tile in &freed {
             game.remove([tile, tile]);
         }
