@@ -1,131 +1,180 @@
 //! What stands in the way of each pair.
 //!
-//! A pair has two candidate paths, one through each free corner of its rectangle. Each is blocked
-//! by a fixed set of pieces, so once those sets are known the grid is not needed again. A set is a
-//! `u64`: a bit per cell on a board of up to 64 cells, and a bit per tile on a larger one.
+//! A pair has two candidate paths, one through each free corner of its rectangle. Each path is one
+//! lane of a vector, so a few comparisons find all the paths that a piece lies on. A lane counts the
+//! letters on its path, and is open when only its own is left.
+//!
+//! ```text
+//! a ────── top        lanes  0 to 31: each letter's path that turns at `top`
+//! │         │         lanes 32 to 63: the one that turns at `bottom`
+//! bottom ── b
+//! ```
 
-use fearless_simd::{prelude::*, u8x64, u64x8};
+use fearless_simd::{mask8x64, prelude::*, u8x64};
 
+use super::board::LETTERS;
 use super::pairs::Shisen;
 use crate::puzzles::common::grid::{Grid, Point};
 use crate::puzzles::common::names::WALL;
 use crate::vector::bits::{bits, live_lanes};
 
-/// On a large board, letter `l` has bits `l` and `l + 32`, and this bit stands for any wall.
-const ANY_WALL: u64 = 1 << 31;
+/// More than all letters together, so that a path with a wall never opens.
+const WALLED: u8 = 64;
+/// Up to so many cells, walls are few, and every place fits a byte.
+const SMALL: usize = 255;
 
-#[derive(Default)]
 pub struct Blockers {
-    /// By letter: what blocks the path that starts along the first tile's row, and the other one.
-    pub paths: [[u64; 32]; 2],
-    /// By letter: its own two pieces.
-    pub tiles: [u64; 32],
-    /// Entry `n` holds the tiles in the rows, or the columns, before `n`.
-    before: [Vec<u64>; 2],
+    /// By letter: 1 for each path that it lies on.
+    on_paths: [[u8; 64]; 32],
+    /// The row and the column of each letter's first tile, and then of its second.
+    rows: [u16; 64],
+    cols: [u16; 64],
+}
+
+impl Default for Blockers {
+    fn default() -> Self {
+        Self { on_paths: [[0; _]; _], rows: [0; _], cols: [0; _] }
+    }
+}
+
+/// Each path is a stretch of its corner's row, and one of its corner's column.
+struct Paths<S: Simd> {
+    corner_row: u8x64<S>,
+    corner_col: u8x64<S>,
+    top: u8x64<S>,
+    height: u8x64<S>,
+    left: u8x64<S>,
+    width: u8x64<S>,
+}
+
+impl<S: Simd> Paths<S> {
+    #[inline(always)]
+    fn new(simd: S, rows: &[u8; 64], cols: &[u8; 64]) -> Self {
+        let rows = u8x64::load_array_ref(simd, rows);
+        let cols = u8x64::load_array_ref(simd, cols);
+        let other_rows = rows.rotate_elements_left::<32>();
+        let other_cols = cols.rotate_elements_left::<32>();
+        let (top, left) = (rows.min(other_rows), cols.min(other_cols));
+        let (height, width) = (rows.max(other_rows) - top, cols.max(other_cols) - left);
+        Self { corner_row: rows, corner_col: other_cols, top, height, left, width }
+    }
+
+    /// A place before a stretch wraps around, and so lies past it too.
+    #[inline(always)]
+    fn through(&self, simd: S, row: u8, col: u8) -> mask8x64<S> {
+        let (row, col) = (u8x64::splat(simd, row), u8x64::splat(simd, col));
+        let on_row = self.corner_row.simd_eq(row) & (col - self.left).simd_le(self.width);
+        let on_col = self.corner_col.simd_eq(col) & (row - self.top).simd_le(self.height);
+        on_row | on_col
+    }
 }
 
 impl Blockers {
-    /// Returns every piece on the board.
+    /// Returns each path's count on the whole board.
     #[inline(always)]
-    pub fn find<S: Simd>(&mut self, simd: S, board: Shisen<'_>) -> u64 {
-        if board.grid.len() <= 64 {
-            self.find_by_cell(board);
-            board.pairs.occupied
-        } else {
-            self.find_by_tile(simd, board);
-            u64::MAX
+    pub fn find<S: Simd>(&mut self, simd: S, Shisen { grid, pairs }: Shisen<'_>) -> u8x64<S> {
+        let places = Places::of(grid);
+        for lane in 0..64 {
+            (self.rows[lane], self.cols[lane]) = places.of_cell(pairs.cells[lane / 32][lane % 32]);
         }
+        let is_small = grid.rows().max(grid.cols()) <= SMALL;
+        let (rows, cols) = match is_small {
+            true => (self.rows.map(|row| row as u8), self.cols.map(|col| col as u8)),
+            false => (ranks(&self.rows), ranks(&self.cols)),
+        };
+        let paths = Paths::new(simd, &rows, &cols);
+        let [zero, one] = [u8x64::splat(simd, 0), u8x64::splat(simd, 1)];
+        let mut counts = zero;
+        for letter in bits(pairs.letters.into()).map(|letter| letter % 32) {
+            let first = paths.through(simd, rows[letter], cols[letter]);
+            let second = paths.through(simd, rows[letter + 32], cols[letter + 32]);
+            let on_paths = (first | second).select(one, zero);
+            on_paths.store_array(&mut self.on_paths[letter]);
+            counts += on_paths;
+        }
+        if !pairs.has_walls {
+            return counts;
+        }
+        let walled = match grid.len() {
+            ..=SMALL => paths_of_walls(simd, grid, &paths),
+            _ => mask8x64::from_bitmask(simd, self.walled_paths(simd, grid, pairs.letters, counts)),
+        };
+        walled.select(counts + WALLED, counts)
     }
 
-    /// The letters whose pairs can be joined while `pieces` are on the board. The bits of letters
-    /// that are not there mean nothing.
+    /// On a large board, each path is searched for a wall.
     #[inline(always)]
-    pub fn open<S: Simd>(&self, simd: S, pieces: u64) -> u32 {
-        let none = u64x8::splat(simd, 0);
-        let mut open = u64x8::splat(simd, 0);
-        for first in [0, 8, 16, 24] {
-            let along = u64x8::from_slice(simd, &self.paths[0][first..first + 8]) & pieces;
-            let down = u64x8::from_slice(simd, &self.paths[1][first..first + 8]) & pieces;
-            let letters = u64x8::from_fn(simd, |lane| 1 << (first + lane));
-            open |= (along.simd_eq(0) | down.simd_eq(0)).select(letters, none);
-        }
-        open.reduce_sum() as u32
-    }
-
-    /// All letters at once and without a branch, absent ones too, so that it becomes vector code.
-    ///
-    /// ```text
-    /// a ────── top        Path 0 turns at `top`, and path 1 at `bottom`.
-    /// │         │         A leg along a row is a span of bits. A leg down a column is
-    /// bottom ── b         a span too, less all that lies in other columns.
-    /// ```
-    #[inline(always)]
-    fn find_by_cell(&mut self, Shisen { grid, pairs }: Shisen<'_>) {
-        debug_assert!(grid.len() <= 64);
-        let cols = grid.cols() as u32;
-        let first_column =
-            (0..grid.rows()).fold(0, |column, row| column | 1u64 << (row * grid.cols()));
-        // Multiplying by this and shifting divides exactly, for numbers as small as these.
-        let reciprocal = (1u32 << 16).div_ceil(cols);
-        let column_of = |cell: u32| cell - ((cell * reciprocal) >> 16) * cols;
-        let bit = |cell: u32| 1u64 << (cell % 64);
-        // The cells from one to the other in reading order, without the later one.
-        let span = |a: u32, b: u32| bit(a).wrapping_sub(1) ^ bit(b).wrapping_sub(1);
-        for letter in 0..32 {
-            let [a, b] = pairs.cells[letter].map(|cell| cell % 64);
-            let [col_a, col_b] = [a, b].map(column_of);
-            let top = a - col_a + col_b;
-            let bottom = b - col_b + col_a;
-            let down_to_b = span(top, b) & first_column << (col_b % 64);
-            let down_from_a = span(a, bottom) & first_column << (col_a % 64);
-            let tiles = bit(a) | bit(b);
-            self.tiles[letter] = tiles;
-            self.paths[0][letter] = (span(a, top) | bit(top) | down_to_b) & !tiles;
-            self.paths[1][letter] = (down_from_a | bit(bottom) | span(bottom, b)) & !tiles;
-        }
-    }
-
-    /// The tiles on a path are those in the pair's rectangle that share the corner's row or column.
-    #[inline(always)]
-    fn find_by_tile<S: Simd>(&mut self, simd: S, Shisen { grid, pairs }: Shisen<'_>) {
-        for (before, lines) in self.before.iter_mut().zip([grid.rows(), grid.cols()]) {
-            before.clear();
-            before.resize(lines + 1, 0);
-        }
-        let [above, left] = &mut self.before;
-        let mut ends = [[(0, 0); 2]; 32];
-        for letter in bits(pairs.letters.into()) {
-            ends[letter] = pairs.ends(grid, letter);
-            for (end, (row, col)) in ends[letter].into_iter().enumerate() {
-                above[row + 1] |= 1 << (letter + 32 * end);
-                left[col + 1] |= 1 << (letter + 32 * end);
-            }
-        }
-        for before in [&mut *above, &mut *left] {
-            let mut so_far = 0;
-            for tiles in before {
-                so_far |= *tiles;
-                *tiles = so_far;
-            }
-        }
-        let between = |before: &[u64], first: usize, last: usize| before[last + 1] ^ before[first];
-        for letter in bits(pairs.letters.into()) {
-            let [(top, from), (bottom, to)] = ends[letter];
-            let (low, high) = (from.min(to), from.max(to));
-            self.tiles[letter] = (1 | 1 << 32) << letter;
-            let rectangle =
-                between(above, top, bottom) & between(left, low, high) & !self.tiles[letter];
-            for (path, (row, col)) in [(top, to), (bottom, from)].into_iter().enumerate() {
+    fn walled_paths<S: Simd>(&self, simd: S, grid: &Grid, letters: u32, counts: u8x64<S>) -> u64 {
+        let mut walled = 0;
+        for letter in bits(letters.into()) {
+            let [(top, from), (bottom, to)] = self.ends(letter);
+            for (lane, (row, col)) in [(letter, (top, to)), (letter + 32, (bottom, from))] {
+                let has_wall = row_has_wall(simd, grid, (row, from.min(to)), from.max(to))
+                    || column_has_wall(grid, (top, col), bottom);
+                walled |= u64::from(has_wall) << lane;
                 // The second path does not matter when the first is always open.
-                let matters = pairs.has_walls && (path == 0 || self.paths[0][letter] != 0);
-                let walled = matters
-                    && (row_has_wall(simd, grid, (row, low), high)
-                        || column_has_wall(grid, (top, col), bottom));
-                let tiles = rectangle & (between(above, row, row) | between(left, col, col));
-                self.paths[path][letter] = tiles | if walled { ANY_WALL } else { 0 };
+                if !has_wall && counts[lane] == 1 {
+                    break;
+                }
             }
         }
+        walled
     }
+
+    /// The places of a letter's tiles, in reading order.
+    #[inline(always)]
+    pub fn ends(&self, letter: usize) -> [Point; 2] {
+        debug_assert!(letter < LETTERS);
+        [letter % 32, letter % 32 + 32].map(|lane| (self.rows[lane].into(), self.cols[lane].into()))
+    }
+
+    /// What the counts lose when `letter` goes.
+    #[inline(always)]
+    pub fn of_letter<S: Simd>(&self, simd: S, letter: usize) -> u8x64<S> {
+        u8x64::load_array_ref(simd, &self.on_paths[letter % 32])
+    }
+}
+
+/// Finds a cell's row by a multiplication, which vectors have.
+#[derive(Clone, Copy)]
+struct Places {
+    cols: u32,
+    reciprocal: u32,
+}
+
+impl Places {
+    /// Rounding up errs by less than a row for each of a million cells, in up to 1,000 columns.
+    #[inline(always)]
+    fn of(grid: &Grid) -> Self {
+        let cols = grid.cols() as u32;
+        Self { cols, reciprocal: (1u32 << 31).div_ceil(cols) }
+    }
+
+    #[inline(always)]
+    fn of_cell(self, cell: u32) -> (u16, u16) {
+        let row = ((u64::from(cell) * u64::from(self.reciprocal)) >> 31) as u32;
+        (row as u16, cell.wrapping_sub(row.wrapping_mul(self.cols)) as u16)
+    }
+}
+
+/// Smaller numbers in the same order, which is all that tells whether a tile lies on a path.
+#[inline(always)]
+fn ranks(lines: &[u16; 64]) -> [u8; 64] {
+    lines.map(|line| lines.iter().map(|&other| u8::from(other < line)).sum())
+}
+
+#[inline(always)]
+fn paths_of_walls<S: Simd>(simd: S, grid: &Grid, paths: &Paths<S>) -> mask8x64<S> {
+    let places = Places::of(grid);
+    let mut walled = mask8x64::from_bitmask(simd, 0);
+    for first in (0..grid.len()).step_by(64) {
+        let cells = u8x64::from_slice(simd, &grid.padded()[first..first + 64]);
+        for lane in bits(cells.simd_eq(WALL).to_bitmask() & live_lanes(grid.len() - first)) {
+            let (row, col) = places.of_cell((first + lane) as u32);
+            walled |= paths.through(simd, row as u8, col as u8);
+        }
+    }
+    walled
 }
 
 #[inline(always)]

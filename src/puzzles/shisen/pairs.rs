@@ -3,7 +3,7 @@
 use fearless_simd::{prelude::*, u8x64};
 
 use super::board::{LETTERS, MAX_SIDE, SHISEN};
-use crate::puzzles::common::grid::{Grid, Point};
+use crate::puzzles::common::grid::Grid;
 use crate::puzzles::common::names::{EMPTY, WALL};
 use crate::report::words::{Flaw, counted};
 use crate::vector::bits::{bits, live_lanes};
@@ -19,22 +19,12 @@ pub struct Shisen<'a> {
 pub struct Pairs {
     /// Bit `n` is set if letter `n` is on the board.
     pub(crate) letters: u32,
-    /// For each such letter, its two cells in reading order.
-    pub(crate) cells: [[u32; 2]; 32],
-    /// On a board of up to 64 cells, a bit for each that is not empty.
-    pub(crate) occupied: u64,
+    /// For each such letter, its first cell in reading order; and then its second.
+    pub(crate) cells: [[u32; 32]; 2],
     pub(crate) has_walls: bool,
 }
 
 impl Pairs {
-    /// The places of a letter's tiles, in reading order.
-    #[inline(always)]
-    pub(crate) fn ends(&self, grid: &Grid, letter: usize) -> [Point; 2] {
-        // Dividing 32 bits is several times faster than dividing 64.
-        let cols = grid.cols() as u32;
-        self.cells[letter].map(|cell| ((cell / cols) as usize, (cell % cols) as usize))
-    }
-
     #[inline(always)]
     pub fn find<S: Simd>(&mut self, simd: S, grid: &Grid) -> Result<(), Flaw> {
         // A bit for each letter that has come once or more, and twice or more.
@@ -52,12 +42,11 @@ impl Pairs {
             let wall = cells.simd_eq(WALL).to_bitmask() & live;
             strange |= live & !(letter | wall | cells.simd_eq(EMPTY).to_bitmask());
             walls |= wall;
-            self.occupied = letter | wall;
             tiles += letter.count_ones();
             for lane in bits(letter) {
                 let letter = usize::from(block[lane % 64].wrapping_sub(b'A')) % 32;
                 let which_tile = (seen >> letter & 1) as usize;
-                self.cells[letter][which_tile] = (64 * index + lane) as u32;
+                self.cells[which_tile][letter] = (64 * index + lane) as u32;
                 twice |= seen & 1 << letter;
                 seen |= 1 << letter;
             }
