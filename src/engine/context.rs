@@ -5,6 +5,8 @@ use std::path::Path;
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 use std::time::Instant;
 
+use rayon::ThreadPool;
+
 use super::pipeline::Pipeline;
 use super::summary::Summary;
 use crate::io::platform::FileId;
@@ -45,6 +47,10 @@ impl Context {
     /// One whose warnings and progress nobody sees.
     pub fn aside(&self) -> Self {
         Self::new(self.pipeline.clone(), Log::new(Arc::new(|_| {})), self.stdin.clone(), None)
+    }
+
+    pub fn pool(&self) -> &Arc<ThreadPool> {
+        &self.pipeline.host.pool
     }
 
     pub fn interrupt(&self) -> &Stop {

@@ -78,8 +78,17 @@ impl Delivery {
     #[inline(always)]
     pub fn has_room(&self, unit: &UnitOutput) -> ControlFlow<()> {
         let is_full = unit.rows.len() >= UNIT_OUTPUT;
-        let must_end = unit.failure.is_some() || self.fail_fast && !unit.problems.is_empty();
-        if is_full || must_end { ControlFlow::Break(()) } else { ControlFlow::Continue(()) }
+        if is_full || self.must_end(unit) {
+            ControlFlow::Break(())
+        } else {
+            ControlFlow::Continue(())
+        }
+    }
+
+    /// Whether the run ends with the latest row of `unit`.
+    #[inline(always)]
+    pub fn must_end(&self, unit: &UnitOutput) -> bool {
+        unit.failure.is_some() || self.fail_fast && !unit.problems.is_empty()
     }
 
     /// The last step on a worker.

@@ -113,7 +113,7 @@ impl Boards {
 impl Visitor for Vec<BoardRecord> {
     fn record(&mut self, record: &Record<'_>, at: Location<'_>) -> ControlFlow<()> {
         let board = record.board.cloned().map_err(Clone::clone);
-        self.push(BoardRecord { id: at.id_of(record), line: at.line, board });
+        self.push(BoardRecord { id: at.id_of(record.fields).into_owned(), line: at.line, board });
         ControlFlow::Continue(())
     }
 }

@@ -6,6 +6,7 @@ pub mod board;
 pub mod cells;
 pub mod claim;
 pub mod column_type;
+pub mod compact;
 pub mod error;
 pub mod extract;
 pub mod formula;

@@ -175,6 +175,20 @@ fn spell_list(moves: &[Move], out: &mut Vec<u8>) {
                 }
                 out.extend_from_slice(b"],");
             }
+            Move::Remove { from, bend, to } if from.0.max(from.1).max(to.0).max(to.1) < 10 => {
+                // A bend shares its row and its column with the ends. Without one, `to` overwrites it.
+                let place =
+                    |(row, col): (usize, usize)| [b'0' + row as u8, b',', b'0' + col as u8, b','];
+                let last = 5 + 4 * usize::from(bend.is_some());
+                let start = out.len();
+                out.extend_from_slice(&[b'['; 16]);
+                let text = &mut out[start..start + 16];
+                text[1..5].copy_from_slice(&place(from));
+                text[5..9].copy_from_slice(&place(bend.unwrap_or(to)));
+                text[last..last + 4].copy_from_slice(&place(to));
+                text[last + 3..last + 5].copy_from_slice(b"],");
+                out.truncate(start + last + 5);
+            }
             Move::Remove { from, bend: None, to } => {
                 spell_numbers(&[from.0, from.1, to.0, to.1], out)
             }

@@ -1,6 +1,7 @@
 //! Reads moves as people write them.
 
 use super::cells::Notation;
+use super::compact::read_lists;
 use super::spelling;
 use super::value::Value;
 use crate::puzzles::board::Board;
@@ -30,6 +31,30 @@ pub struct Convention {
 
 /// The error says that they cannot be read. Moves that are read but do not fit have a failing step.
 pub fn read_moves(text: &str, board: &Board, convention: Convention) -> Result<Vec<Step>, Flaw> {
+    let compact =
+        (convention.moves_as == MovesAs::List).then(|| read_compact(text, board, convention.base));
+    compact.flatten().map_or_else(|| read_any_moves(text, board, convention), Ok)
+}
+
+/// The short cut for steps as keys spell them. It declines places, and a step that fails.
+fn read_compact(text: &str, board: &Board, base: Base) -> Option<Vec<Step>> {
+    let mut steps = Vec::with_capacity((text.len() / 8).min(1024));
+    let mut is_plain = true;
+    let length = read_lists(
+        text.as_bytes(),
+        #[inline(always)]
+        |numbers| match (is_plain && numbers.len() > 2).then(
+            #[inline(always)]
+            || board.read_move(numbers, base),
+        ) {
+            Some(Ok(step)) => steps.push(Ok(step)),
+            _ => is_plain = false,
+        },
+    )?;
+    (is_plain && length == text.len()).then_some(steps)
+}
+
+fn read_any_moves(text: &str, board: &Board, convention: Convention) -> Result<Vec<Step>, Flaw> {
     let text = text.trim();
     let bare = text.strip_suffix('.').unwrap_or(text).trim_end();
     let descriptor = board.kind().descriptor();
@@ -125,7 +150,7 @@ fn read_list(text: &str, board: &Board, base: Base) -> Option<Vec<Step>> {
     use Token::{Arrow, Close, Number, Open};
     let descriptor = board.kind().descriptor();
     let has_paths = !descriptor.has_press_grid;
-    let read = |numbers: &[i64]| (descriptor.read_move)(numbers, base);
+    let read = |numbers: &[i64]| board.read_move(numbers, base);
     // Between presses, an arrow only says what comes next.
     let tokens = tokens_of(without_outer_list(text.trim())?, has_paths)
         .filter(|&token| has_paths || token != Arrow);
@@ -217,4 +242,29 @@ fn tokens_of(mut text: &str, has_paths: bool) -> impl Iterator<Item = Token> + C
         text = &text[length..];
         Some(token)
     })
+}
+
+#[cfg(test)]
+mod tests {
+    use proptest::prelude::*;
+
+    use super::*;
+    use crate::notation::board::{Hints, parse_board};
+    use crate::puzzles::list::Kind;
+    use crate::testing::seeded;
+
+    proptest! {
+        #![proptest_config(seeded(1000))]
+
+        #[test]
+        fn the_short_cut_reads_the_steps_that_the_general_path_does(
+            text in r"\[(\[((-1|[1-9]?[0-9]), ?){0,7}[0-9]\], ?){0,2}\[([0-9],){1,3}[0-9]\]\]",
+            (kind, cells) in prop::sample::select(vec![(Kind::Clock, "33/30"), (Kind::Shisen, "AA/"), (Kind::Onet, "1 1/")]),
+            base in 0..2u8,
+        ) {
+            let board = parse_board(Value::of_text(cells), Notation::new(Some(kind), None), &Hints::default()).unwrap();
+            let convention = Convention { base: Base(base), ..Convention::default() };
+            prop_assert_eq!(read_moves(&text, &board, convention), read_any_moves(&text, &board, convention));
+        }
+    }
 }

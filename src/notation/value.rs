@@ -117,8 +117,9 @@ impl<'a> Value<'a> {
     /// A string's characters, nothing for null, and the JSON of anything else.
     #[inline(always)]
     pub fn text(self) -> Cow<'a, str> {
-        match (self.form, str::from_utf8(self.bytes)) {
-            (Form::Text | Form::Digits, Ok(text)) => text.into(),
+        match self.form {
+            Form::Absent => "".into(),
+            Form::Text | Form::Digits if let Ok(text) = str::from_utf8(self.bytes) => text.into(),
             _ => self.decoded(),
         }
     }
@@ -133,7 +134,8 @@ impl<'a> Value<'a> {
     }
 
     fn decoded(self) -> Cow<'a, str> {
-        let raw = String::from_utf8_lossy(self.bytes);
+        let raw = str::from_utf8(self.bytes)
+            .map_or_else(|_| String::from_utf8_lossy(self.bytes), Cow::from);
         match (self.form, self.bytes) {
             (Form::Doubled, _) => raw.replace("\"\"", "\"").into(),
             (Form::Json, b"null") => "".into(),

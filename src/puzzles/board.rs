@@ -8,9 +8,10 @@ use fearless_simd::Simd;
 use super::common::base::Base;
 use super::common::descriptor::{Parameters, Puzzle};
 use super::common::drawing::Drawing;
-use super::common::grade::{Answer, Claim, Grade, ReplayError, Rules, grade};
+use super::common::grade::{Answer, Claim, Grade, ReplayError, Rules, Step, grade};
 use super::common::grid::{Grid, GridView};
 use super::common::solution::{Move, Solution, Status};
+use super::common::stack::Stack;
 use super::common::states::{DEFAULT_STATES, StatesEvidence};
 use super::list::{Facts, Kind, with_puzzle};
 use crate::report::words::Flaw;
@@ -75,6 +76,16 @@ impl Board {
             self.is_checked = true;
         }
         Ok(())
+    }
+
+    /// Takes the cells of a board that a batch kernel has solved, in a stack of which it is the model.
+    #[inline(always)]
+    pub(crate) fn become_stacked<S: Simd>(&mut self, simd: S, stack: &Stack, index: usize) {
+        let parameters = self.parameters();
+        let (rows, cols) = stack.sizes[index];
+        self.grid_mut().set(rows, cols, stack.cells(index));
+        let checked = self.check(simd, self.kind, parameters);
+        debug_assert!(checked.is_ok(), "a kernel solves only valid boards");
     }
 
     #[inline(always)]
@@ -163,6 +174,12 @@ impl Board {
     /// `best` must be this board's solution.
     pub(crate) fn grade(&self, best: &Solution, claim: Result<Claim, Grade>) -> Grade {
         self.with_rules(|rules| grade(rules, best, claim))
+    }
+
+    /// One move of its puzzle, from its numbers.
+    #[inline(always)]
+    pub(crate) fn read_move(&self, numbers: &[i64], base: Base) -> Step {
+        with_puzzle!(self.kind, self.facts(), |puzzle| puzzle.read_move(numbers, base))
     }
 
     pub(crate) fn read_answer(&self, text: &str) -> Answer {

@@ -32,6 +32,7 @@ impl<'a> Fields<'a> {
     }
 
     /// One of the fields that the job keeps or reads beside the board.
+    #[inline(always)]
     pub fn extra(self, index: usize) -> Value<'a> {
         self.get(slot::EXTRA + index)
     }
@@ -39,11 +40,6 @@ impl<'a> Fields<'a> {
     #[inline(always)]
     pub(crate) fn get(self, slot: usize) -> Value<'a> {
         let own = self.extent(slot).map_or_else(Value::default, |extent| extent.value(self.buffer));
-        if self.slots.defaults.is_empty() { own } else { self.or_default(slot, own) }
-    }
-
-    #[cold]
-    fn or_default(self, slot: usize, own: Value<'a>) -> Value<'a> {
         match self.slots.defaults.get(slot) {
             Some(Some(default)) if own.is_null() || own.bytes.is_empty() => Value::of_text(default),
             _ => own,

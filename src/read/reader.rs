@@ -143,6 +143,9 @@ impl Reader {
             extents: &self.extents,
             slots: &self.slots,
         };
+        if is_sound && self.schema.dialect.board_names.is_empty() {
+            return self.without_board(record);
+        }
         let notation = self.schema.notation.of_record(fields.stated_kind());
         let parsed = split
             .map_err(|cause| BoardError::new(None, self.schema.flags.advise(cause)))
@@ -157,11 +160,6 @@ impl Reader {
                 self.doubts.raise(fields, &self.board, spelled, &mut self.raised);
                 Ok(())
             });
-        let new_field = self.schema.known.as_ref().and_then(|known| {
-            let mut keys =
-                self.members.iter().filter(|member| !member.is_nested).map(|member| &*member.name);
-            keys.find(|key| !known.contains(*key))
-        });
         self.error = parsed.err();
         let mut is_header = false;
         if let Some(error) = &mut self.error {
@@ -179,14 +177,38 @@ impl Reader {
         if self.error.is_none() {
             self.fast.learn(record, &self.members, &self.slots, notation);
         }
-        let board = self.error.as_ref().map_or(Ok(&self.board), Err);
+        Record { is_sound, is_header, ..self.record(record) }
+    }
+
+    /// For a file of answers.
+    fn without_board<'a>(&'a mut self, record: &'a [u8]) -> Record<'a> {
+        self.error = Some(BoardError::new(None, String::new()));
+        self.record(record)
+    }
+
+    /// What the general path has made of `record`.
+    fn record<'a>(&'a self, record: &'a [u8]) -> Record<'a> {
+        let new_field = self.schema.known.as_ref().and_then(|known| {
+            let mut keys =
+                self.members.iter().filter(|member| !member.is_nested).map(|member| &*member.name);
+            keys.find(|key| !known.contains(*key))
+        });
         let lacks_escape = match self.schema.dialect.syntax {
             Syntax::Csv(Table { quotes, .. }) => {
                 quotes.escape.is_none() && needs_escape(record, quotes.delimiter)
             }
             _ => false,
         };
-        Record { fields, board, new_field, is_sound, is_header, lacks_escape, doubts: &self.raised }
+        let buffer = if self.splitter.is_some() { &self.cells } else { record };
+        Record {
+            fields: Fields { buffer, extents: &self.extents, slots: &self.slots },
+            board: self.error.as_ref().map_or(Ok(&self.board), Err),
+            new_field,
+            is_sound: true,
+            is_header: false,
+            lacks_escape,
+            doubts: &self.raised,
+        }
     }
 
     /// Fills `extents` and `slots`, as far as the record can be read.
@@ -195,9 +217,11 @@ impl Reader {
             (Syntax::Csv(Table { names, is_spaced, .. }), Some(splitter)) => {
                 let row = splitter.split(record)?;
                 self.cells.clear();
+                let is_text = str::from_utf8(record).is_ok();
                 for cell in row {
                     let start = self.cells.len();
-                    self.cells.extend_from_slice(String::from_utf8_lossy(cell).as_bytes());
+                    let mended = (!is_text).then(|| String::from_utf8_lossy(cell));
+                    self.cells.extend_from_slice(mended.as_deref().map_or(cell, str::as_bytes));
                     self.extents.push(Extent::new(start..self.cells.len(), Form::Text));
                 }
                 if *is_spaced && let Some(id) = self.extents.get_mut(self.slots.fields[slot::ID]) {
@@ -211,7 +235,7 @@ impl Reader {
                         names.len()
                     ));
                 }
-                str::from_utf8(record).map(drop).map_err(|_| NOT_TEXT.into())
+                if is_text { Ok(()) } else { Err(NOT_TEXT.into()) }
             }
             (Syntax::Typed, _) => {
                 self.extents.extend(typed::values(record, 0..record.len()));

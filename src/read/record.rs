@@ -1,6 +1,7 @@
 //! The seam between readers and jobs. A reader yields groups of records, and a job visits them.
 //! How the records were stored, cut and parsed is not seen from the other side.
 
+use std::borrow::Cow;
 use std::fmt;
 use std::ops::ControlFlow;
 
@@ -62,12 +63,9 @@ impl fmt::Display for Location<'_> {
 
 impl Location<'_> {
     /// The record's id as text: its own, or its number.
-    pub fn id_of(self, record: &Record<'_>) -> String {
-        if record.fields.id().is_null() {
-            self.number.to_string()
-        } else {
-            record.fields.id().text().into_owned()
-        }
+    #[inline(always)]
+    pub fn id_of(self, fields: Fields<'_>) -> Cow<'_, str> {
+        if fields.id().is_null() { self.number.to_string().into() } else { fields.id().text() }
     }
 }
 

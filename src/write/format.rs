@@ -1,5 +1,8 @@
 //! The formats that can be written.
 
+use std::sync::Arc;
+
+use rayon::ThreadPool;
 use serde::Serialize;
 
 use super::column::TableColumn;
@@ -33,6 +36,7 @@ impl Format {
         self,
         columns: Vec<TableColumn>,
         raw_cells: bool,
+        pool: &Arc<ThreadPool>,
     ) -> Result<Encoding, Failure> {
         let cells = |delimiter| Spelling::Cells { delimiter, guards_formulas: !raw_cells };
         match self {
@@ -40,10 +44,10 @@ impl Format {
             Self::Tsv => Ok(Encoding::Text(cells(b'\t'))),
             Self::Jsonl => Ok(Encoding::Text(Spelling::Json)),
             #[cfg(feature = "parquet")]
-            Self::Parquet => super::parquet::file::create(columns).map(Encoding::Typed),
+            Self::Parquet => super::parquet::file::create(columns, pool).map(Encoding::Typed),
             #[cfg(not(feature = "parquet"))]
             Self::Parquet => {
-                drop(columns);
+                drop((columns, pool));
                 Err(Failure::Options(
                     "this build writes no Parquet; turn on the cargo feature parquet".into(),
                 ))

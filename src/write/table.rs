@@ -2,6 +2,9 @@
 
 use std::fs::File;
 use std::io;
+use std::sync::Arc;
+
+use rayon::ThreadPool;
 
 use super::column::TableColumn;
 use super::format::{Encoding, Format};
@@ -25,9 +28,10 @@ impl Table {
         format: Format,
         columns: Vec<TableColumn>,
         raw_cells: bool,
+        pool: &Arc<ThreadPool>,
     ) -> Result<Self, Failure> {
         let names: Vec<_> = columns.iter().map(|column| column.name.clone()).collect();
-        let (spelling, typed) = match format.encoding(columns, raw_cells)? {
+        let (spelling, typed) = match format.encoding(columns, raw_cells, pool)? {
             Encoding::Text(spelling) => (spelling, None),
             Encoding::Typed(file) => (Spelling::default(), Some(file)),
         };

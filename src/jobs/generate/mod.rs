@@ -68,8 +68,12 @@ impl Job for Generate {
             columns.push(("states", PlainType::Integer));
         }
         let columns = columns.into_iter().map(TableColumn::from).collect();
-        let table =
-            Table::new(self.output.format_for(Format::Jsonl), columns, self.output.raw_cells)?;
+        let table = Table::new(
+            self.output.format_for(Format::Jsonl),
+            columns,
+            self.output.raw_cells,
+            context.pool(),
+        )?;
         let delivery = Delivery::new(table, &self.output, false);
         delivery.write_header(context, &mut sink)?;
 

@@ -29,7 +29,7 @@ impl Handler for Picker {
     fn handle(&self, record: &Record<'_>, at: Location<'_>, _: &mut Solver, part: &mut Self::Part) {
         if self.uses_board(record, at) {
             let board = record.board.cloned().map_err(|error| format!("{at}: {error}"));
-            part.push((at.id_of(record), board));
+            part.push((at.id_of(record.fields).into_owned(), board));
         }
     }
 
@@ -38,6 +38,6 @@ impl Handler for Picker {
     }
 
     fn uses_board(&self, record: &Record<'_>, at: Location<'_>) -> bool {
-        self.ids.is_empty() || self.ids.contains(&at.id_of(record))
+        self.ids.is_empty() || self.ids.contains(&at.id_of(record.fields).into_owned())
     }
 }

@@ -56,7 +56,12 @@ pub fn write_key(
     let batches = Batches::new(context, request.clone(), sources.clone());
     let (mut batches, columns) = InputColumns::plan(batches, &job.keep)?;
     let format = job.key_format(columns.first_format);
-    let table = Table::new(format, columns.around(&job.own_columns()), job.output.raw_cells)?;
+    let table = Table::new(
+        format,
+        columns.around(&job.own_columns()),
+        job.output.raw_cells,
+        context.pool(),
+    )?;
     let delivery = Delivery::new(table, &job.output, job.fail_fast);
 
     let can_resume = format.is_text()

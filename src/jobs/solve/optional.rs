@@ -78,11 +78,21 @@ impl<'a> Optional<'a> {
             Column::Fingerprint => {
                 let fingerprint =
                     self.kind.map(|kind| kind.descriptor().fingerprint(self.grid, self.states));
-                row.text(&fingerprint.map(|value| format!("{value:032x}")).unwrap_or_default());
+                row.plain_text(
+                    fingerprint
+                        .map(hexadecimal)
+                        .as_ref()
+                        .map_or(&[], |digits| digits.as_flattened()),
+                );
             }
             Column::Moves => debug_assert!(false, "the caller writes the moves"),
         }
     }
+}
+
+fn hexadecimal(value: u128) -> [[u8; 2]; 16] {
+    let digit = |half: u8| if half < 10 { b'0' + half } else { b'a' - 10 + half };
+    value.to_be_bytes().map(|byte| [digit(byte >> 4), digit(byte & 15)])
 }
 
 #[inline(always)]

@@ -134,7 +134,12 @@ fn solve_piece(
 
     let mut request = Request::new(&job.inputs.options);
     let columns = InputColumns::of(&survey, &job.keep, &mut request)?;
-    let table = Table::new(format, columns.around(&job.own_columns()), job.output.raw_cells)?;
+    let table = Table::new(
+        format,
+        columns.around(&job.own_columns()),
+        job.output.raw_cells,
+        context.pool(),
+    )?;
     let delivery = Delivery::new(table, &job.output, job.fail_fast);
     if first_number == 1 {
         delivery.write_header(context, sink)?;

@@ -4,10 +4,10 @@ use std::collections::HashMap;
 use std::ops::ControlFlow;
 use std::sync::atomic::Ordering;
 
-use super::ids::{join_id, join_key, tell_of_ids};
+use super::ids::{IdIndex, join_key, tell_of_ids};
 use super::options::Verify;
 use super::rows::reply_of;
-use super::store::{Replies, Store, StoredReply};
+use super::store::{Replies, StoredReply};
 use crate::engine::batches::Batches;
 use crate::engine::context::Context;
 use crate::engine::handler::{Handler, for_each_record};
@@ -22,9 +22,9 @@ use crate::read::request::{Flags, Request};
 use crate::report::failure::Failure;
 use crate::report::words::listed;
 
-#[derive(Default)]
 pub struct Answers {
-    store: Store,
+    list: Replies,
+    index: IdIndex,
     /// By entry: the line of a repeat that says something else.
     conflicts: HashMap<usize, u64>,
     has_ids: bool,
@@ -47,10 +47,17 @@ impl Handler for Collector {
         match record.board {
             Err(error) if !record.is_sound => {
                 // A damaged record's number is not its id, and would claim some other record's board.
-                let id = if lacks_id { format!("(none, at {at})") } else { at.id_of(record) };
+                let id = if lacks_id {
+                    format!("(none, at {at})").into()
+                } else {
+                    at.id_of(record.fields)
+                };
                 list.push(join_key(&id), Err(&format!("{at}: {error}")), at.line, lacks_id);
             }
-            _ => list.push(&join_id(record, at), Ok(&reply_of(record, 0)), at.line, lacks_id),
+            _ => {
+                let reply = reply_of(record.fields, 0);
+                list.push(join_key(&at.id_of(record.fields)), Ok(&reply), at.line, lacks_id);
+            }
         }
     }
 }
@@ -87,15 +94,14 @@ impl Answers {
     pub fn load(context: &Context, job: &Verify, sources: Vec<Source>) -> Result<Self, Failure> {
         let (batches, dialects) = open_answers(context, job, sources, Request::default())?;
         let fields = listed(dialects.iter().flat_map(Dialect::field_names));
-        let mut answers = Self { fields, ..Self::default() };
+        let mut list = Replies::default();
         for_each_record(context, batches, Collector, |event| {
-            if let Event::Done(list) = event {
-                for entry in &list.entries {
-                    answers.add(&list, entry);
-                }
+            if let Event::Done(later) = event {
+                list.append(later);
             }
             Ok(ControlFlow::Continue(()))
         })?;
+        let answers = Self::new(list, fields);
         if answers.has_positions {
             let which = if answers.has_ids { "some answers have" } else { "the answers have" };
             context.log.warn(format!("{which} no id, and so are joined to the boards by position"));
@@ -103,17 +109,38 @@ impl Answers {
         Ok(answers)
     }
 
-    fn add(&mut self, list: &Replies, entry: &StoredReply) {
-        self.has_ids |= !entry.is_by_position;
-        self.has_positions |= entry.is_by_position && list.reply(entry).is_ok();
-        let Some(index) = self.store.find(list.id(entry)) else {
-            return self.store.insert(list, entry);
-        };
-        let known = &mut self.store.list;
-        known.entries[index].is_repeated = true;
-        if known.reply(&known.entries[index]) != list.reply(entry) {
-            self.conflicts.entry(index).or_insert(entry.line);
+    fn new(mut list: Replies, fields: String) -> Self {
+        let count = list.entries.len();
+        let mut repeats = Vec::new();
+        let index = IdIndex::new(
+            count,
+            |entry| list.id(entry),
+            |first, later| repeats.push((first, later)),
+        );
+        let mut conflicts = HashMap::new();
+        for (first, later) in repeats {
+            list.entries[first].is_repeated = true;
+            list.entries[later].is_repeat = true;
+            if list.reply(first) != list.reply(later) {
+                conflicts.entry(first).or_insert(list.entries[later].line);
+            }
         }
+        let has_ids = list.entries.iter().any(|entry| !entry.is_by_position);
+        let has_positions =
+            (0..count).any(|entry| list.entries[entry].is_by_position && list.reply(entry).is_ok());
+        Self { list, index, conflicts, has_ids, has_positions, fields }
+    }
+
+    /// Answers mostly come in the boards' order, and the entry at a board's `number` is then near in memory.
+    #[inline(always)]
+    fn entry_of(&self, id: &str, number: u64) -> Option<usize> {
+        let id = join_key(id);
+        let likely = (number as usize).wrapping_sub(1);
+        let is_first = self.list.entries.get(likely).is_some_and(|entry| !entry.is_repeat);
+        if is_first && self.list.id(likely) == id.as_bytes() {
+            return Some(likely);
+        }
+        self.index.find(id, |entry| self.list.id(entry))
     }
 
     /// Fails if the board called `id` could get an answer that was meant for its position.
@@ -121,8 +148,8 @@ impl Answers {
         if !self.has_positions || join_key(id) == itoa::Buffer::new().format(at.number) {
             return Ok(());
         }
-        let is_by_position = |index: usize| self.store.list.entries[index].is_by_position;
-        if self.has_ids && !self.store.find(join_key(id)).is_some_and(is_by_position) {
+        let is_by_position = |index: usize| self.list.entries[index].is_by_position;
+        if self.has_ids && !self.entry_of(id, at.number).is_some_and(is_by_position) {
             return Ok(());
         }
         Err(Failure::Record(format!(
@@ -135,30 +162,39 @@ impl Answers {
     }
 
     /// The error is the verdict, when there is no one answer to grade.
-    pub fn find(&self, id: &str) -> Result<Reply<'_>, Grade> {
-        let Some(index) = self.store.find(join_key(id)) else {
+    #[inline(always)]
+    pub fn find(&self, id: &str, at: Location<'_>) -> Result<Reply<'_>, Grade> {
+        let Some(index) = self.entry_of(id, at.number) else {
             return Err(Grade::missing("no answer has this id"));
         };
-        let entry = &self.store.list.entries[index];
+        let entry = &self.list.entries[index];
         entry.is_used.store(true, Ordering::Relaxed);
-        if let Some(other) = self.conflicts.get(&index) {
+        if entry.is_repeated
+            && let Some(other) = self.conflicts.get(&index)
+        {
             let reason = format!(
                 "the id is repeated, with different answers on lines {} and {other}",
                 entry.line
             );
             return Err(Grade::wrong(reason));
         }
-        self.store.list.reply(entry).map_err(Grade::missing)
+        self.list.reply(index).map_err(Grade::missing)
     }
 
     /// Tells of the ids that were repeated or that no board had.
     pub fn report(&self, context: &Context) {
-        let list = &self.store.list;
-        let tell = |what: &str, is_such: fn(&&StoredReply) -> bool| {
-            let ids = list.entries.iter().filter(is_such).map(|entry| list.id(entry));
-            tell_of_ids(context, "the answers have", what, ids)
+        let list = &self.list;
+        let tell = |what: &str, is_such: fn(&StoredReply) -> bool| {
+            let such = (0..list.entries.len()).filter(move |&entry| is_such(&list.entries[entry]));
+            tell_of_ids(
+                context,
+                "the answers have",
+                what,
+                such.map(|entry| String::from_utf8_lossy(list.id(entry))),
+            )
         };
-        let unknown = tell("unknown", |entry| !entry.is_used.load(Ordering::Relaxed));
+        let unknown =
+            tell("unknown", |entry| !entry.is_repeat && !entry.is_used.load(Ordering::Relaxed));
         let repeated = tell("repeated", |entry| entry.is_repeated);
         context.update(|summary| (summary.unknown_ids, summary.repeated_ids) = (unknown, repeated));
     }

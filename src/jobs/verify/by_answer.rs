@@ -5,8 +5,8 @@ use std::ops::ControlFlow;
 use std::sync::atomic::Ordering;
 use std::sync::{Arc, Mutex, PoisonError};
 
-use super::held::{BoardList, HeldBoards};
-use super::ids::{join_id, tell_of_ids};
+use super::held::BoardList;
+use super::ids::{IdIndex, join_key, tell_of_ids};
 use super::rows::{GradeRows, Graded, Join, reply_of};
 use crate::engine::batches::Batches;
 use crate::engine::context::Context;
@@ -29,7 +29,8 @@ use crate::report::words::listed;
 const WORTH_KEEPING: u64 = 20_000;
 
 pub struct ByAnswer {
-    boards: HeldBoards,
+    boards: BoardList,
+    index: IdIndex,
     /// By board: the number of a later one that has its id, but differs.
     rivals: HashMap<usize, u64>,
     costly: Mutex<HashMap<usize, Arc<Solution>>>,
@@ -55,28 +56,35 @@ impl Handler for Collector {
         let board =
             record.board.map_err(|error| BoardError::new(error.kind, format!("{at}: {error}")));
         let kept = (0..self.kept).map(|index| record.fields.extra(index));
-        list.push(&join_id(record, at), at.number, board, kept);
+        list.push(join_key(&at.id_of(record.fields)), at.number, board, kept);
     }
 }
 
 impl ByAnswer {
     pub fn load(context: &Context, batches: Batches, awaited: Awaited) -> Result<Self, Failure> {
         let kept = batches.request.kept.len();
-        let mut boards = HeldBoards::default();
-        let mut rivals = HashMap::new();
+        let mut boards = BoardList::default();
         for_each_record(context, batches, Collector { kept, awaited }, |event| {
-            let Event::Done(list) = event else { return Ok(ControlFlow::Continue(())) };
-            for (index, entry) in list.entries.iter().enumerate() {
-                match boards.find(list.id(index)) {
-                    None => boards.insert(&list, index),
-                    Some(first) if boards.list.has_board_of(first, &list, index) => {}
-                    Some(first) => _ = rivals.insert(first, entry.number),
-                }
+            if let Event::Done(later) = event {
+                boards.append(later);
             }
             Ok(ControlFlow::Continue(()))
         })?;
+        let mut rivals = HashMap::new();
+        let index = IdIndex::new(
+            boards.entries.len(),
+            |board| boards.id(board),
+            |first, later| {
+                // Only the first is told of as unanswered.
+                boards.entries[later].is_answered.store(true, Ordering::Relaxed);
+                if !boards.are_one_board(first, later) {
+                    rivals.insert(first, boards.entries[later].number);
+                }
+            },
+        );
         Ok(Self {
             boards,
+            index,
             rivals,
             costly: Mutex::default(),
             first_field: kept,
@@ -85,8 +93,8 @@ impl ByAnswer {
     }
 
     fn board(&self, index: usize) -> Result<Board, BoardError> {
-        let Some(rival) = self.rivals.get(&index) else { return self.boards.list.board(index) };
-        let first = self.boards.list.entries[index].number;
+        let Some(rival) = self.rivals.get(&index) else { return self.boards.board(index) };
+        let first = self.boards.entries[index].number;
         Err(BoardError::new(None, format!("boards {first} and {rival} differ, but have one id")))
     }
 
@@ -112,13 +120,14 @@ impl ByAnswer {
                 _ => format!("{at}: the answer has no id; name its field with --answers-id-field"),
             });
         }
-        let id = join_id(record, at);
-        let Some(index) = self.boards.find(&id) else {
+        let id = at.id_of(record.fields);
+        let id = join_key(&id);
+        let Some(index) = self.index.find(id, |board| self.boards.id(board)) else {
             let reason = format!("{at}: no board has the id {}", listed([&id]));
-            self.unknown_ids.lock().unwrap_or_else(PoisonError::into_inner).insert(id);
+            self.unknown_ids.lock().unwrap_or_else(PoisonError::into_inner).insert(id.into());
             return Err(reason);
         };
-        self.boards.list.entries[index].is_answered.store(true, Ordering::Relaxed);
+        self.boards.entries[index].is_answered.store(true, Ordering::Relaxed);
         Ok(index)
     }
 }
@@ -135,7 +144,7 @@ impl Join for ByAnswer {
         let held = self.find(record, at);
         let reply = match record.board {
             Err(error) if !record.is_sound => Err(Grade::missing(format!("{at}: {error}"))),
-            _ => Ok(reply_of(record, self.first_field)),
+            _ => Ok(reply_of(record.fields, self.first_field)),
         };
         let no_board = |reason: &String| BoardError::new(None, reason);
         let board =
@@ -149,7 +158,7 @@ impl Join for ByAnswer {
             Err(error) => Graded::invalid(error.kind, error.cause, unit),
         };
         let kept = |field: usize| match (record.fields.extra(field), &held) {
-            (Value { form: Form::Absent, .. }, &Ok(index)) => self.boards.list.kept(index, field),
+            (Value { form: Form::Absent, .. }, &Ok(index)) => self.boards.kept(index, field),
             (value, _) => value,
         };
         rows.write(record.fields.id(), at, &graded, kept, unit);
@@ -158,10 +167,12 @@ impl Join for ByAnswer {
     fn report(&self, context: &Context) {
         let unknown = self.unknown_ids.lock().unwrap_or_else(PoisonError::into_inner);
         let unknown = tell_of_ids(context, "the answers have", "unknown", unknown.iter());
-        let list = &self.boards.list;
+        let list = &self.boards;
         let is_unanswered =
             |&index: &usize| !list.entries[index].is_answered.load(Ordering::Relaxed);
-        let ids = (0..list.entries.len()).filter(is_unanswered).map(|index| list.id(index));
+        let ids = (0..list.entries.len())
+            .filter(is_unanswered)
+            .map(|index| String::from_utf8_lossy(list.id(index)));
         let unanswered = tell_of_ids(context, "the boards have", "unanswered", ids);
         context.update(|summary| {
             summary.unknown_ids = unknown;

@@ -1,9 +1,6 @@
-//! Many boards in little memory, by id: their texts end to end, and a hash table of their places.
+//! Many boards in little memory: their texts end to end.
 
-use std::hash::{BuildHasher, RandomState};
 use std::sync::atomic::AtomicBool;
-
-use hashbrown::HashTable;
 
 use crate::notation::board::{Hints, parse_board};
 use crate::notation::cells::Notation;
@@ -63,6 +60,12 @@ impl BoardList {
         }
     }
 
+    pub fn append(&mut self, later: Self) {
+        let moved = |entry: Entry| Entry { start: entry.start + self.values.len(), ..entry };
+        self.entries.extend(later.entries.into_iter().map(moved));
+        self.values.extend(later.values);
+    }
+
     fn push_value(&mut self, value: Value<'_>) {
         typed::push_value(&mut self.values, |out| {
             out.extend_from_slice(value.bytes);
@@ -81,8 +84,8 @@ impl BoardList {
         typed::values(record, 0..record.len()).nth(place).unwrap_or(absent).value(record)
     }
 
-    pub fn id(&self, index: usize) -> &str {
-        str::from_utf8(self.value(index, ID).bytes).unwrap_or_default()
+    pub fn id(&self, index: usize) -> &[u8] {
+        self.value(index, ID).bytes
     }
 
     pub fn kept(&self, index: usize, field: usize) -> Value<'_> {
@@ -100,35 +103,11 @@ impl BoardList {
         )
     }
 
-    /// Whether its board at `index` is that of `other` at `other_index`.
-    pub fn has_board_of(&self, index: usize, other: &Self, other_index: usize) -> bool {
-        let (ours, theirs) = (&self.entries[index], &other.entries[other_index]);
-        (ours.kind, ours.parameters) == (theirs.kind, theirs.parameters)
-            && self.value(index, BOARD).bytes == other.value(other_index, BOARD).bytes
-    }
-}
-
-/// One board for each id.
-#[derive(Default)]
-pub struct HeldBoards {
-    pub list: BoardList,
-    indices: HashTable<usize>,
-    hasher: RandomState,
-}
-
-impl HeldBoards {
-    pub fn find(&self, id: &str) -> Option<usize> {
-        self.indices.find(self.hasher.hash_one(id), |&index| self.list.id(index) == id).copied()
-    }
-
-    /// Copies a board whose id is new.
-    pub fn insert(&mut self, from: &BoardList, index: usize) {
-        let Self { list, indices, hasher } = self;
-        let start = list.values.len();
-        list.entries.push(Entry { start, is_answered: false.into(), ..from.entries[index] });
-        list.values.extend_from_slice(from.record(index));
-        let hash_of = |&index: &usize| hasher.hash_one(list.id(index));
-        let index = list.entries.len() - 1;
-        indices.insert_unique(hash_of(&index), index, hash_of);
+    pub fn are_one_board(&self, first: usize, second: usize) -> bool {
+        let [first, second] = [first, second].map(|index| {
+            let Entry { kind, parameters, .. } = self.entries[index];
+            (kind, parameters, self.value(index, BOARD).bytes)
+        });
+        first == second
     }
 }

@@ -80,7 +80,7 @@ impl Job for Verify {
             self.by_board(context, boards, answers, streamed)?
         };
         let awaited = columns.awaited.clone();
-        let rows = Arc::new(GradeRows::new(self, columns)?);
+        let rows = Arc::new(GradeRows::new(context, self, columns)?);
         let delivery = rows.delivery.clone();
         delivery.write_header(context, &mut sink)?;
 

@@ -3,6 +3,8 @@
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
 
+use fearless_simd::Simd;
+
 use super::options::Verify;
 use crate::engine::context::Context;
 use crate::engine::delivery::{Delivery, UnitOutput};
@@ -18,8 +20,10 @@ use crate::puzzles::common::grade::{Claim, Grade, Verdict};
 use crate::puzzles::common::solution::{Detail, Search, Solution};
 use crate::puzzles::list::Kind;
 use crate::puzzles::solver::Solver;
-use crate::read::record::{Location, Record};
+use crate::read::fields::Fields;
+use crate::read::record::{Location, Locations, Record, Series};
 use crate::report::failure::Failure;
+use crate::write::row::Constants;
 use crate::write::table::Table;
 
 /// Those after the id.
@@ -36,6 +40,9 @@ pub struct GradeRows {
     /// Which of those must hold the reply, and which of them have been seen to hold anything.
     named: [bool; 3],
     seen: [AtomicBool; 3],
+    /// By kind: the kind and the verdict of a correct reply.
+    correct: Vec<Constants>,
+    no_reason: Constants,
 }
 
 /// What a row says, beside the input's own fields.
@@ -47,11 +54,16 @@ pub struct Graded<'a> {
 }
 
 impl GradeRows {
-    pub fn new(job: &Verify, columns: InputColumns) -> Result<Self, Failure> {
+    pub fn new(context: &Context, job: &Verify, columns: InputColumns) -> Result<Self, Failure> {
         let format = job.output.format_for(columns.first_format);
         let own = GRADE_COLUMNS.map(|name| (name, PlainType::Text));
-        let table = Table::new(format, columns.around(&own), job.output.raw_cells)?;
+        let table = Table::new(format, columns.around(&own), job.output.raw_cells, context.pool())?;
+        let correct = |kind: &Kind| {
+            table.constants(1, &[kind.name(), Verdict::Correct.name()].map(Value::of_text))
+        };
         Ok(Self {
+            correct: Kind::ALL.iter().map(correct).collect(),
+            no_reason: table.constants(GRADE_COLUMNS.len(), &[Value::of_text("")]),
             columns,
             delivery: Delivery::new(table, &job.output, job.fail_fast),
             search: job.search,
@@ -87,14 +99,49 @@ impl GradeRows {
         Graded { kind, verdict: verdict.name(), expected: best.answer(), reason }
     }
 
+    /// The short cut for a reply that is an `answer` alone. If that is the key's `count`, no rule can
+    /// fault it. Returns whether it is, and has been given its row.
+    #[inline(always)]
+    pub fn try_right_count<S: Simd>(
+        &self,
+        simd: S,
+        answer: &[u8],
+        (kind, count): (Kind, u16),
+        (fields, at): (Fields<'_>, Location<'_>),
+        unit: &mut UnitOutput,
+    ) -> bool {
+        let digit = |byte: u8| byte.checked_sub(b'0').filter(|&digit| digit < 10).map(u16::from);
+        let is_short = matches!(answer, [_] | [b'1'..=b'9', _] | [b'1'..=b'9', _, _]);
+        let number = || answer.iter().try_fold(0, |number, &byte| Some(10 * number + digit(byte)?));
+        if !is_short || number() != Some(count) || self.named[1] {
+            return false;
+        }
+        self.see(0);
+        unit.tally.of(Some(kind)).correct += 1;
+        let mut row = self.delivery.table.row(&mut unit.rows);
+        self.columns.write_id_inline(simd, &mut row, fields, at.number);
+        row.constants(&self.correct[kind as usize]);
+        row.plain_text(answer);
+        row.constants(&self.no_reason);
+        self.columns.write_kept(&mut row, fields);
+        row.end();
+        true
+    }
+
+    /// All threads share the flag, so it is written only once.
+    #[inline(always)]
+    fn see(&self, field: usize) {
+        if !self.seen[field].load(Ordering::Relaxed) {
+            self.seen[field].store(true, Ordering::Relaxed);
+        }
+    }
+
     #[inline(always)]
     fn claim(&self, mut reply: Reply<'_>, board: &Board) -> Result<Claim, Grade> {
         let has_names = self.named.contains(&true);
         if has_names {
-            for (text, seen) in reply.0.iter().zip(&self.seen) {
-                if text.is_some() && !seen.load(Ordering::Relaxed) {
-                    seen.store(true, Ordering::Relaxed);
-                }
+            for field in (0..3).filter(|&field| reply.0[field].is_some()) {
+                self.see(field);
             }
             if self.extracts {
                 reply.keep_only(self.named);
@@ -155,12 +202,15 @@ impl Graded<'_> {
 
 /// The reply of a record whose answer, moves and proof are its extras from `first_field` on.
 #[inline(always)]
-pub fn reply_of<'a>(record: &Record<'a>, first_field: usize) -> Reply<'a> {
-    let text = |field| {
-        let value = record.fields.extra(first_field + field);
-        (!value.is_null()).then(|| value.prose())
-    };
-    Reply([text(0), text(1), text(2)])
+pub fn reply_of<'a>(fields: Fields<'a>, first_field: usize) -> Reply<'a> {
+    let mut reply = Reply([None, None, None]);
+    for (text, field) in reply.0.iter_mut().zip(first_field..) {
+        let value = fields.extra(field);
+        if !value.is_null() {
+            *text = Some(value.prose());
+        }
+    }
+    reply
 }
 
 /// Decides what the rows follow: the boards, or the answers.
@@ -175,6 +225,17 @@ pub trait Join: Send + Sync + 'static {
         unit: &mut UnitOutput,
     );
 
+    /// Does the same for the first records of a series, and returns how many.
+    fn grade_series(
+        &self,
+        _: &GradeRows,
+        _: (&Series<'_>, Locations<'_>),
+        _: &mut Solver,
+        _: &mut UnitOutput,
+    ) -> usize {
+        0
+    }
+
     /// Tells of what found no partner.
     fn report(&self, context: &Context);
 }
@@ -185,6 +246,21 @@ pub struct Grader {
 }
 
 impl RowWriter for Grader {
+    const TAKES_SERIES: bool = true;
+
+    fn write_series(
+        &self,
+        series: &Series<'_>,
+        at: Locations<'_>,
+        solver: &mut Solver,
+        unit: &mut UnitOutput,
+    ) -> usize {
+        if self.rows.columns.has_surprising_ids(series) {
+            return 0;
+        }
+        self.join.grade_series(&self.rows, (series, at), solver, unit)
+    }
+
     #[inline(always)]
     fn delivery(&self) -> &Delivery {
         &self.rows.delivery

@@ -1,9 +1,6 @@
-//! Many answers in little memory: their texts end to end, and a hash table of their places.
+//! Many answers in little memory: their texts end to end.
 
-use std::hash::{BuildHasher, RandomState};
 use std::sync::atomic::AtomicBool;
-
-use hashbrown::HashTable;
 
 use crate::notation::claim::Reply;
 
@@ -19,7 +16,9 @@ pub struct StoredReply {
     /// Its record had no id, and goes by its number.
     pub is_by_position: bool,
     is_damaged: bool,
+    /// A later entry has its id, or an earlier one.
     pub is_repeated: bool,
+    pub is_repeat: bool,
     pub is_used: AtomicBool,
 }
 
@@ -47,6 +46,7 @@ impl Replies {
             is_by_position,
             is_damaged,
             is_repeated: false,
+            is_repeat: false,
             is_used: false.into(),
         });
         self.push_text(Some(id));
@@ -60,54 +60,37 @@ impl Replies {
         }
     }
 
+    pub fn append(&mut self, later: Self) {
+        let moved =
+            |entry: StoredReply| StoredReply { start: entry.start + self.texts.len(), ..entry };
+        self.entries.extend(later.entries.into_iter().map(moved));
+        self.texts.extend(later.texts);
+    }
+
     fn push_text(&mut self, text: Option<&str>) {
         self.texts.extend_from_slice(text.map_or(&[ABSENT], str::as_bytes));
         self.texts.push(END);
     }
 
-    fn texts_of(&self, entry: &StoredReply) -> impl Iterator<Item = Option<&str>> {
-        self.texts[entry.start..].split(|&byte| byte == END).map(|text| str::from_utf8(text).ok())
+    #[inline(always)]
+    fn texts_of(&self, index: usize) -> impl Iterator<Item = &[u8]> {
+        self.texts[self.entries[index].start..].split(|&byte| byte == END)
     }
 
-    pub fn id(&self, entry: &StoredReply) -> &str {
-        self.texts_of(entry).next().flatten().unwrap_or_default()
+    #[inline(always)]
+    pub fn id(&self, index: usize) -> &[u8] {
+        self.texts_of(index).next().unwrap_or_default()
     }
 
-    pub fn reply(&self, entry: &StoredReply) -> Result<Reply<'_>, &str> {
-        let mut texts = self.texts_of(entry).skip(1);
-        if entry.is_damaged {
-            return Err(texts.next().flatten().unwrap_or_default());
+    #[inline(always)]
+    pub fn reply(&self, index: usize) -> Result<Reply<'_>, &str> {
+        let mut texts = self.texts_of(index).skip(1);
+        let mut next = || {
+            texts.next().filter(|text| *text != [ABSENT]).and_then(|text| str::from_utf8(text).ok())
+        };
+        if self.entries[index].is_damaged {
+            return Err(next().unwrap_or_default());
         }
-        Ok(Reply(std::array::from_fn(|_| texts.next().flatten().map(Into::into))))
-    }
-}
-
-/// One answer for each id.
-#[derive(Default)]
-pub struct Store {
-    pub list: Replies,
-    indices: HashTable<usize>,
-    hasher: RandomState,
-}
-
-impl Store {
-    /// The index of the entry that has this id.
-    pub fn find(&self, id: &str) -> Option<usize> {
-        let has_id = |&index: &usize| self.list.id(&self.list.entries[index]) == id;
-        self.indices.find(self.hasher.hash_one(id), has_id).copied()
-    }
-
-    /// Copies an entry whose id is new.
-    pub fn insert(&mut self, from: &Replies, entry: &StoredReply) {
-        let Self { list, indices, hasher } = self;
-        list.push(
-            from.id(entry),
-            from.reply(entry).as_ref().map_err(|cause| *cause),
-            entry.line,
-            entry.is_by_position,
-        );
-        let hash_of = |&index: &usize| hasher.hash_one(list.id(&list.entries[index]));
-        let index = list.entries.len() - 1;
-        indices.insert_unique(hash_of(&index), index, hash_of);
+        Ok(Reply([next(), next(), next()].map(|text| text.map(Into::into))))
     }
 }

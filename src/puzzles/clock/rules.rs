@@ -7,21 +7,37 @@ use crate::puzzles::common::grid::Point;
 use crate::puzzles::common::solution::{IMPOSSIBLE, Move, Solution};
 use crate::report::words::{Flaw, counted, whole_number};
 
+/// The cells that a press turns, as rows and columns from the pressed one.
+const CROSS: [(isize, isize); 5] = [(0, 0), (-1, 0), (1, 0), (0, -1), (0, 1)];
+
 impl Clock<'_> {
     /// The cells that a press turns, as indices in reading order.
     fn turned_by(self, (row, col): Point) -> impl Iterator<Item = usize> {
-        let (rows, cols) = (self.grid.rows(), self.grid.cols());
-        let cross = [
-            (row, col),
-            (row.wrapping_sub(1), col),
-            (row + 1, col),
-            (row, col.wrapping_sub(1)),
-            (row, col + 1),
-        ];
-        cross
-            .into_iter()
+        let (rows, cols) = self.grid.size();
+        let cells = CROSS.into_iter().map(move |(down, right)| {
+            (row.wrapping_add_signed(down), col.wrapping_add_signed(right))
+        });
+        cells
             .filter(move |&(row, col)| row < rows && col < cols)
             .map(move |(row, col)| row * cols + col)
+    }
+
+    /// The hands after each cell has been pressed so often. `presses` are those of a [`Canvas`].
+    fn hands_after(self, canvas: Canvas, presses: &[u8]) -> Vec<u8> {
+        let mut hands = vec![0; presses.len()];
+        for (row, digits) in self.grid.cells().chunks(self.grid.cols()).enumerate() {
+            for (hand, digit) in hands[canvas.place((row, 0))..].iter_mut().zip(digits) {
+                *hand = digit - b'0';
+            }
+        }
+        let first = canvas.place((0, 0));
+        for (down, right) in CROSS {
+            let turned = first.wrapping_add_signed(down * canvas.width as isize + right);
+            for (hand, times) in hands[turned..].iter_mut().zip(&presses[first..]) {
+                *hand = turn(*hand, *times, self.states);
+            }
+        }
+        hands
     }
 
     /// The hands times their weights, added up modulo the states.
@@ -36,6 +52,31 @@ impl Clock<'_> {
     }
 }
 
+/// The board inside a margin, so that one press is like any other, and all can be made at once.
+#[derive(Clone, Copy)]
+struct Canvas {
+    margin: usize,
+    width: usize,
+    height: usize,
+}
+
+impl Canvas {
+    fn around((rows, cols): (usize, usize), margin: usize) -> Self {
+        Self { margin, width: cols + 2 * margin, height: rows + 2 * margin }
+    }
+
+    fn place(self, (row, col): Point) -> usize {
+        (row + self.margin) * self.width + col + self.margin
+    }
+}
+
+/// For less than a full turn.
+#[inline(always)]
+fn turn(hand: u8, times: u8, states: u8) -> u8 {
+    let sum = hand.wrapping_add(times);
+    sum.min(sum.wrapping_sub(states))
+}
+
 /// The digits of a proof, in reading order.
 pub fn weights_of(proof: &str) -> Vec<u8> {
     proof.bytes().filter(u8::is_ascii_digit).map(|digit| digit - b'0').collect()
@@ -43,20 +84,21 @@ pub fn weights_of(proof: &str) -> Vec<u8> {
 
 impl Rules for Clock<'_> {
     fn read_answer(&self, text: &str) -> Option<String> {
-        let lower = text.to_ascii_lowercase();
-        let units = ["presses", "press", "moves", "move", "clicks", "click"];
-        let number = units.iter().find_map(|unit| lower.strip_suffix(unit)).unwrap_or(&lower);
+        let units = ["", "presses", "press", "moves", "move", "clicks", "click"];
+        let number = text.trim_end_matches(|c: char| c.is_ascii_alphabetic());
+        units.iter().find(|unit| unit.eq_ignore_ascii_case(&text[number.len()..]))?;
         match whole_number(number)? {
             // Judges ask for this.
             -1 => Some(IMPOSSIBLE.into()),
-            presses => Some(presses.to_string()),
+            presses => Some(itoa::Buffer::new().format(presses).into()),
         }
     }
 
     fn replay(&self, steps: &[Step], base: Base) -> Result<String, Flaw> {
         let (rows, cols) = (self.grid.rows(), self.grid.cols());
-        let mut hands: Vec<u64> =
-            self.grid.cells().iter().map(|hand| u64::from(hand - b'0')).collect();
+        let states = u32::from(self.states);
+        let canvas = Canvas::around((rows, cols), 1);
+        let mut presses = vec![0; canvas.width * canvas.height];
         let mut total = 0u64;
         for (step, number) in steps.iter().zip(1..) {
             match step {
@@ -68,22 +110,19 @@ impl Rules for Clock<'_> {
                     return Err(format!("step {number}: {}", base.outside(*at, (rows, cols))));
                 }
                 &Ok(Move::Press { at, times }) => {
-                    for cell in self.turned_by(at) {
-                        hands[cell] += u64::from(times);
-                    }
+                    let turns = if times < states { times } else { times % states } as u8;
+                    let pressed = &mut presses[canvas.place(at)];
+                    *pressed = turn(*pressed, turns, self.states);
                     total += u64::from(times);
                 }
             }
         }
-        let left: Vec<_> = hands
-            .iter()
-            .map(|hand| hand % u64::from(self.states))
-            .enumerate()
-            .filter(|&(_, hand)| hand != 0)
-            .collect();
-        if left.is_empty() {
-            return Ok(total.to_string());
+        let hands = self.hands_after(canvas, &presses);
+        let rows = (0..rows).map(|row| &hands[canvas.place((row, 0))..][..cols]);
+        if rows.clone().all(|row| row.iter().all(|&hand| hand == 0)) {
+            return Ok(itoa::Buffer::new().format(total).into());
         }
+        let left: Vec<_> = rows.flatten().enumerate().filter(|&(_, &hand)| hand != 0).collect();
         let shown: Vec<_> = left
             .iter()
             .take(8)

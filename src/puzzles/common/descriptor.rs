@@ -15,6 +15,7 @@ use super::grid::{Grid, GridView};
 use super::solution::Solution;
 use super::stack::{Stack, StackAnswers};
 use super::states::StatesEvidence;
+use super::steps::press_or_path;
 use crate::report::words::Flaw;
 use crate::work::stop::Stop;
 
@@ -34,8 +35,6 @@ pub struct Descriptor {
     pub recipe_flags: &'static [&'static str],
     /// What its fingerprint is made of.
     pub essence: fn(GridView<'_>) -> Essence,
-    /// Reads one move from its numbers.
-    pub read_move: fn(&[i64], Base) -> Step,
     /// Whether its moves can be a grid, with a count for each cell.
     pub has_press_grid: bool,
 }
@@ -90,6 +89,12 @@ pub trait Puzzle: Clone + Debug + Default {
     /// The error says why no board fits the order.
     fn generator(order: &Order, stop: Stop) -> Result<Box<dyn Generator + Send>, Flaw>;
 
+    /// Reads one move from its numbers.
+    #[inline(always)]
+    fn read_move(&self, numbers: &[i64], base: Base) -> Step {
+        press_or_path(numbers, base)
+    }
+
     /// 0 for a puzzle without states.
     fn states(&self) -> u8 {
         0
@@ -142,7 +147,7 @@ impl Descriptor {
 
     /// `states` is 0 for a puzzle without any.
     pub fn fingerprint(&self, grid: GridView<'_>, states: u8) -> u128 {
-        (self.essence)(grid).fingerprint(self.name, states)
+        (self.essence)(grid).fingerprint(self.name, states, u8::MAX)
     }
 
     pub fn too_large(&self, how: &str) -> Flaw {

@@ -1,6 +1,7 @@
 //! Many small boards, to be solved side by side, and their answers.
 
 use super::grid::SLACK;
+use super::solution::{Solution, Status};
 use super::states::StatesEvidence;
 
 /// The cells of boards of one puzzle, which are not yet checked.
@@ -79,6 +80,27 @@ impl StackAnswers {
         self.stride = room;
         self.bytes.resize(Stack::CAPACITY * room, 0);
         self.evidence = StatesEvidence::default();
+    }
+
+    /// A board's answer, if that is a number.
+    #[inline(always)]
+    pub fn count(&self, board: usize) -> Option<u16> {
+        Some(self.numbers[board]).filter(|&number| !self.are_texts && number != Self::IMPOSSIBLE)
+    }
+
+    /// Gives `solution` a board's status and answer.
+    pub fn copy_answer(&self, board: usize, solution: &mut Solution) {
+        let number = self.numbers[board];
+        if number == Self::IMPOSSIBLE {
+            return solution.start(Status::Impossible);
+        }
+        solution.start(Status::Solved);
+        if self.are_texts {
+            solution.answer +=
+                str::from_utf8(&self.bytes(board)[..number.into()]).unwrap_or_default();
+        } else {
+            solution.answer += itoa::Buffer::new().format(number);
+        }
     }
 
     #[inline(always)]

@@ -27,7 +27,6 @@ pub const ONET: Descriptor = Descriptor {
     earliest_edition: Edition::Second,
     recipe_flags: &["--copies", "--walls", "--inside"],
     essence: |grid| Coded::of(grid).cells,
-    read_move,
     has_press_grid: false,
 };
 
@@ -71,7 +70,7 @@ pub fn check(grid: &Grid) -> Result<(), Flaw> {
     }
 }
 
-fn read_move(numbers: &[i64], base: Base) -> Step {
+pub fn read_move(numbers: &[i64], base: Base) -> Step {
     if !matches!(numbers.len(), 4 | 6 | 8) {
         let count = counted(numbers.len(), "number", "numbers");
         return Err(format!("it has {count}; a move has two to four places, of two numbers each"));

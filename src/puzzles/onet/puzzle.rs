@@ -8,11 +8,12 @@ use super::draw::draw;
 use super::generate::OnetGenerator;
 use super::rules::Onet;
 use super::solve::solve;
+use crate::puzzles::common::base::Base;
 use crate::puzzles::common::descriptor::{Descriptor, Parameters, Puzzle};
 use crate::puzzles::common::drawing::Drawing;
 use crate::puzzles::common::effort::Effort;
 use crate::puzzles::common::generator::{Generator, Order};
-use crate::puzzles::common::grade::Rules;
+use crate::puzzles::common::grade::{Rules, Step};
 use crate::puzzles::common::grid::Grid;
 use crate::puzzles::common::solution::Solution;
 use crate::report::words::Flaw;
@@ -57,6 +58,10 @@ impl Puzzle for OnetPuzzle {
 
     fn generator(order: &Order, stop: Stop) -> Result<Box<dyn Generator + Send>, Flaw> {
         Ok(Box::new(OnetGenerator::new(order, stop)?))
+    }
+
+    fn read_move(&self, numbers: &[i64], base: Base) -> Step {
+        board::read_move(numbers, base)
     }
 
     fn is_inside(&self) -> bool {

@@ -5,7 +5,6 @@ use crate::puzzles::common::fingerprint::{Essence, FIRST_NAME};
 use crate::puzzles::common::generator::Edition;
 use crate::puzzles::common::grid::GridView;
 use crate::puzzles::common::names::{EMPTY, WALL};
-use crate::puzzles::common::steps::press_or_path;
 
 pub const MAX_SIDE: usize = 1000;
 pub const LETTERS: usize = 26;
@@ -26,7 +25,6 @@ pub const SHISEN: Descriptor = Descriptor {
     earliest_edition: Edition::First,
     recipe_flags: &["--pairs", "--walls"],
     essence,
-    read_move: press_or_path,
     has_press_grid: false,
 };
 

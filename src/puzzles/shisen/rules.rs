@@ -1,50 +1,78 @@
 //! The rules of shisen, by walking each path over the grid.
 
+use std::hint::select_unpredictable;
+
 use super::pairs::Shisen;
 use crate::puzzles::common::base::Base;
 use crate::puzzles::common::grade::{Rules, Step};
-use crate::puzzles::common::grid::{Grid, Point, cells_along};
+use crate::puzzles::common::grid::{Grid, Point};
 use crate::puzzles::common::names::{EMPTY, WALL};
 use crate::puzzles::common::solution::{Move, Solution};
 use crate::report::words::Flaw;
+use crate::vector::bits::bits;
 
 /// A board in play.
 pub struct Game {
     pub grid: Grid,
-    /// By letter, the tiles that are still on the board.
-    tiles: [Vec<Point>; 26],
+    /// By letter: its two cells, in reading order.
+    cells: [[usize; 2]; 26],
+    /// A bit for each letter that is still on the board.
+    letters: u32,
     base: Base,
 }
 
 impl Game {
     pub fn new(grid: &Grid, base: Base) -> Self {
-        let mut tiles: [Vec<Point>; 26] = Default::default();
-        for (cell, tile) in
-            grid.cells().iter().enumerate().filter(|(_, cell)| cell.is_ascii_uppercase())
-        {
-            tiles[usize::from(tile - b'A')].push(grid.point(cell));
+        // The last place takes all that is no tile.
+        let mut cells = [[usize::MAX; 2]; 27];
+        for (cell, content) in grid.cells().iter().enumerate() {
+            let pair = &mut cells[usize::from(content.wrapping_sub(b'A')).min(26)];
+            pair[0] = pair[1];
+            pair[1] = cell;
         }
-        Self { grid: grid.clone(), tiles, base }
+        let letters =
+            (0..26).map(|letter| u32::from(cells[letter][0] != usize::MAX) << letter).sum();
+        Self {
+            grid: grid.clone(),
+            cells: std::array::from_fn(|letter| cells[letter]),
+            letters,
+            base,
+        }
+    }
+
+    fn has(&self, letter: u8) -> bool {
+        self.letters >> (letter - b'A') & 1 == 1
     }
 
     pub fn letters(&self) -> String {
-        ('A'..='Z')
-            .zip(&self.tiles)
-            .filter(|(_, tiles)| !tiles.is_empty())
-            .map(|(letter, _)| letter)
-            .collect()
+        bits(self.letters.into()).map(|letter| char::from(b'A' + letter as u8)).collect()
     }
 
+    /// It must be on the board.
+    #[inline(always)]
     pub fn remove(&mut self, letter: u8) {
-        let (rows, cols) = (self.grid.rows(), self.grid.cols());
-        for (row, col) in std::mem::take(&mut self.tiles[usize::from(letter - b'A')]) {
-            self.grid.reshape(rows, cols)[row * cols + col] = EMPTY;
+        self.letters &= !(1 << (letter - b'A'));
+        for &cell in &self.cells[usize::from(letter - b'A')] {
+            self.grid.cells_mut()[cell] = EMPTY;
         }
     }
 
     /// The first thing in the way between the ends of a path.
-    fn obstacle(&self, path: [Point; 3]) -> Option<Point> {
-        cells_along(&path).find(|&at| at != path[0] && at != path[2] && self.grid.at(at) != EMPTY)
+    #[inline(always)]
+    fn obstacle(&self, [from, corner, to]: [Point; 3]) -> Option<Point> {
+        let cols = self.grid.cols() as isize;
+        let index = |(row, col): Point| row as isize * cols + col as isize;
+        let step = |a: Point, b: Point| b.0.cmp(&a.0) as isize * cols + b.1.cmp(&a.1) as isize;
+        let (turn, end, after_turn) = (index(corner), index(to), step(corner, to));
+        let (mut at, mut stride) = (index(from), step(from, corner));
+        loop {
+            stride = select_unpredictable(at == turn, after_turn, stride);
+            at += stride;
+            // A clear path stops only at the other tile.
+            if self.grid.cells()[at as usize] != EMPTY {
+                return (at != end).then(|| self.grid.point(at as usize));
+            }
+        }
     }
 
     fn name_of(&self, at: Point) -> String {
@@ -57,7 +85,8 @@ impl Game {
 
     /// What stands in the way of each of the letter's paths, or `None` if one is open.
     pub fn blockers(&self, letter: u8) -> Option<String> {
-        let &[from, to] = &self.tiles[usize::from(letter - b'A')][..] else { return None };
+        let cells = self.has(letter).then(|| self.cells[usize::from(letter - b'A')])?;
+        let [from, to] = cells.map(|cell| self.grid.point(cell));
         let first = self.obstacle([from, (from.0, to.1), to])?;
         let second = self.obstacle([from, (to.0, from.1), to])?;
         Some(if first == second {
@@ -78,7 +107,7 @@ impl Game {
 
     fn take_letter(&mut self, letter: u8) -> Result<(), Flaw> {
         let name = char::from(letter);
-        if self.tiles[usize::from(letter - b'A')].is_empty() {
+        if !self.has(letter) {
             return Err(format!("{name} is not on the board, or was already removed"));
         }
         if let Some(blockers) = self.blockers(letter) {
@@ -89,7 +118,7 @@ impl Game {
     }
 
     fn take_path(&mut self, step: &Step) -> Result<char, Flaw> {
-        let Move::Remove { from, bend, to } = step.clone()? else {
+        let &Move::Remove { from, bend, to } = step.as_ref()? else {
             return Err("a path is [r,c, r,c], or [r,c, r,c, r,c] with a bend".into());
         };
         let mut path = [from, bend.unwrap_or(from), to];
@@ -105,18 +134,19 @@ impl Game {
         if from == to || self.grid.at(to) != letter {
             return Err(format!("{} and {} are not a pair", self.name_of(from), self.name_of(to)));
         }
-        if bend.is_none() && from.0 != to.0 && from.1 != to.1 {
+        let in_line = (from.0 == to.0) | (from.1 == to.1);
+        if bend.is_none() & !in_line {
             // A move that is given by its two tiles takes whichever corner is free.
             let paths = [(from.0, to.1), (to.0, from.1)].map(|corner| [from, corner, to]);
             path =
                 paths.into_iter().find(|&path| self.obstacle(path).is_none()).unwrap_or(paths[0]);
         }
-        if let Some([a, b]) = path.array_windows().find(|[a, b]| a.0 != b.0 && a.1 != b.1) {
+        if let Some([a, b]) = path.array_windows().find(|[a, b]| (a.0 != b.0) & (a.1 != b.1)) {
             let [a, b] = [a, b].map(|&at| self.base.place(at));
             return Err(format!("{a} to {b} is not a straight line"));
         }
-        let in_line = from.0 == to.0 || from.1 == to.1;
-        if in_line && !cells_along(&[from, to]).any(|at| at == path[1]) {
+        let is_between = |line: usize, a: usize, b: usize| (a.min(b)..=a.max(b)).contains(&line);
+        if !(is_between(path[1].0, from.0, to.0) && is_between(path[1].1, from.1, to.1)) {
             return Err(format!("the path of {} turns back on itself", char::from(letter)));
         }
         if let Some(at) = self.obstacle(path) {
@@ -138,6 +168,9 @@ impl Game {
 
 /// The letters of `text`, which may be set apart as in `A, B`, `A -> B` or `['A', 'B']`.
 fn letters_of(text: &str) -> Option<String> {
+    if text.bytes().all(|byte| byte.is_ascii_uppercase()) {
+        return Some(text.into());
+    }
     let letters = text.chars().filter(|c| !c.is_whitespace() && !",->→[]'\"".contains(*c));
     letters.map(|c| c.is_ascii_alphabetic().then(|| c.to_ascii_uppercase())).collect()
 }
@@ -145,7 +178,8 @@ fn letters_of(text: &str) -> Option<String> {
 impl Rules for Shisen<'_> {
     fn read_answer(&self, text: &str) -> Option<String> {
         // Words are a remark, such as "no idea", and not an order.
-        let is_prose = text.contains(char::is_whitespace)
+        let is_prose = text.bytes().any(|byte| byte.is_ascii_lowercase())
+            && text.contains(char::is_whitespace)
             && text
                 .split_whitespace()
                 .any(|word| word.chars().filter(char::is_ascii_lowercase).count() > 1);
@@ -157,7 +191,10 @@ impl Rules for Shisen<'_> {
         let take = |(step, number): (&Step, u32)| {
             game.take_path(step).map_err(|cause| format!("step {number}: {cause}"))
         };
-        let order = steps.iter().zip(1..).map(take).collect::<Result<String, _>>()?;
+        let mut order = String::with_capacity(26);
+        for letter in steps.iter().zip(1..).map(take) {
+            order.push(letter?);
+        }
         game.check_cleared().map(|()| order)
     }
 

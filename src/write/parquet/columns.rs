@@ -3,13 +3,13 @@
 use std::str::FromStr;
 use std::sync::Arc;
 
-use arrow_array::builder::{
-    BinaryBuilder, BooleanBuilder, Float64Builder, Int32Builder, Int64Builder, ListBuilder,
-};
+use arrow_array::builder::{BinaryBuilder, BooleanBuilder, Float64Builder, Int64Builder};
 use arrow_array::{Array, ArrayRef, new_null_array};
 use arrow_schema::{DataType, Field};
 
+use super::groups::Packed;
 use super::ids::ids_as;
+use super::moves::MovesColumn;
 use super::texts::Texts;
 use crate::notation::arrow::item_of;
 use crate::notation::column_type::{ColumnType, PlainType};
@@ -55,7 +55,7 @@ pub enum Column {
     Floats(Float64Builder),
     Booleans(BooleanBuilder),
     Texts(Texts),
-    Moves(ListBuilder<ListBuilder<Int32Builder>>),
+    Moves(MovesColumn),
     /// The input's own column will be passed on. This counts its rows, and those that are not null.
     Stored(DataType, usize, usize),
     /// So will this, unless some records have no id and go by their numbers.
@@ -74,9 +74,7 @@ impl Column {
             (None, PlainType::Float) => Self::Floats(Float64Builder::new()),
             (None, PlainType::Boolean) => Self::Booleans(BooleanBuilder::new()),
             (None, PlainType::Text | PlainType::Unknown) => Self::Texts(Texts::default()),
-            (None, PlainType::Moves) => {
-                Self::Moves(ListBuilder::new(ListBuilder::new(Int32Builder::new())))
-            }
+            (None, PlainType::Moves) => Self::Moves(MovesColumn::default()),
         }
     }
 
@@ -107,31 +105,22 @@ impl Column {
         Ok(text.map_or(1, <[u8]>::len))
     }
 
-    /// Returns their length as text.
+    /// Returns about their length as text.
     pub fn push_moves(&mut self, moves: Moves<'_>) -> Result<usize, Flaw> {
         let Self::Moves(lists) = self else { return Err("values, but now has moves".into()) };
-        let steps = lists.values();
-        let mut length = 1;
-        moves.for_each_step(|numbers| {
-            for &number in numbers {
-                steps.values().append_value(number);
-                length += 1 + text_length(number.into());
-            }
-            steps.append(true);
-            length += 2;
-        });
-        lists.append(true);
-        Ok(length.max(2))
+        Ok(lists.push(moves))
     }
 
     /// Takes out the values so far. `stored` is the input's own column for those rows.
-    pub fn finish(&mut self, stored: Option<ArrayRef>) -> Result<ArrayRef, Flaw> {
-        Ok(match self {
+    pub fn finish(&mut self, stored: Option<ArrayRef>) -> Result<Packed, Flaw> {
+        Ok(Packed::Array(match self {
             Self::Integers(column) => Arc::new(column.finish()),
             Self::Floats(column) => Arc::new(column.finish()),
             Self::Booleans(column) => Arc::new(column.finish()),
             Self::Texts(column) => column.finish()?,
-            Self::Moves(column) => Arc::new(column.finish()),
+            Self::Moves(column) => {
+                return Ok(Packed::Moves(column.finish()));
+            }
             Self::Stored(data_type, rows, present) => {
                 let rows = std::mem::take(rows);
                 if std::mem::take(present) > 0 && stored.is_none() {
@@ -149,7 +138,14 @@ impl Column {
                     _ => ids_as(data_type, ids)?,
                 }
             }
-        })
+        }))
+    }
+
+    /// `array` is this column of an earlier key.
+    pub fn repack(&mut self, array: ArrayRef) -> Result<Packed, Flaw> {
+        let Self::Moves(column) = self else { return Ok(Packed::Array(array)) };
+        column.push_stored(&array);
+        self.finish(None)
     }
 }
 

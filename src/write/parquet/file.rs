@@ -2,15 +2,17 @@
 
 use std::fs::File;
 use std::io;
-use std::sync::{Arc, Mutex, PoisonError};
+use std::mem::take;
+use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
-use arrow_array::{ArrayRef, RecordBatch};
 use arrow_schema::{Schema, SchemaRef};
-use parquet::arrow::{ArrowSchemaConverter, ArrowWriter};
+use parquet::arrow::ArrowSchemaConverter;
 use parquet::basic::{Compression as Codec, Encoding, Type};
 use parquet::file::properties::{EnabledStatistics, WriterProperties};
+use rayon::ThreadPool;
 
 use super::columns::{Column, field_of, text_length};
+use super::groups::{Groups, Packed};
 use super::stored;
 use crate::io::sink::Sink;
 use crate::notation::column_type::StoredColumns;
@@ -21,38 +23,43 @@ use crate::report::words::Flaw;
 use crate::write::column::TableColumn;
 use crate::write::typed::{StoredTyped, TypedFile, TypedRows};
 
-/// A row group is held in memory until it has this many rows or bytes.
-const GROUP_ROWS: usize = 1 << 20;
-const GROUP_BYTES: usize = 16 << 20;
-
 struct ParquetFile {
     columns: Vec<TableColumn>,
     schema: SchemaRef,
-    /// It writes to memory, which is emptied into the sink after each step.
-    writer: Mutex<ArrowWriter<Vec<u8>>>,
+    groups: Mutex<Groups>,
 }
 
-pub fn create(columns: Vec<TableColumn>) -> Result<Box<dyn TypedFile>, Failure> {
+pub fn create(
+    columns: Vec<TableColumn>,
+    pool: &Arc<ThreadPool>,
+) -> Result<Box<dyn TypedFile>, Failure> {
     let fields: Result<Vec<_>, _> = columns.iter().map(field_of).collect();
     let schema = Arc::new(Schema::new(fields.map_err(Failure::Data)?));
-    let properties = Some(properties_for(&schema).map_err(unwritable)?);
-    let writer =
-        ArrowWriter::try_new(Vec::new(), schema.clone(), properties).map_err(unwritable)?;
-    Ok(Box::new(Arc::new(ParquetFile { columns, schema, writer: Mutex::new(writer) })))
+    let properties = properties_for(&schema).map_err(unwritable)?;
+    let groups = Groups::new(schema.clone(), properties, pool.clone()).map_err(unwritable)?;
+    Ok(Box::new(Arc::new(ParquetFile { columns, schema, groups: Mutex::new(groups) })))
 }
 
 impl TypedFile for Arc<ParquetFile> {
     fn rows(&self) -> Box<dyn TypedRows> {
-        Box::new(ParquetRows::new(self, Vec::new()))
+        Box::new(ParquetRows::new(self))
     }
 
     fn reopen(&self, earlier: File) -> io::Result<Option<Box<dyn StoredTyped>>> {
         let file = self.clone();
-        stored::open(earlier, &self.schema, move |packed| Box::new(ParquetRows::new(&file, packed)))
+        stored::open(earlier, &self.schema, move |arrays| {
+            let mut rows = ParquetRows::new(&file);
+            rows.count = arrays[0].len();
+            for (column, array) in rows.columns.iter_mut().zip(arrays) {
+                rows.len += array.to_data().get_slice_memory_size().unwrap_or(0).min(1 << 20);
+                rows.packed.push(column.repack(array).map_err(io::Error::other)?);
+            }
+            Ok(Box::new(rows))
+        })
     }
 
     fn finish(&self, sink: &mut Sink) -> Result<(), Failure> {
-        self.step(sink, |writer| writer.finish().map(drop))
+        sink.write(&self.groups().finish().map_err(unwritable)?)
     }
 }
 
@@ -62,20 +69,32 @@ struct ParquetRows {
     len: usize,
     /// The first value that its column cannot hold.
     misfit: Option<Flaw>,
-    packed: Vec<ArrayRef>,
+    packed: Vec<Packed>,
+    /// How many rows those are.
+    count: usize,
 }
 
 impl ParquetRows {
-    fn new(file: &Arc<ParquetFile>, packed: Vec<ArrayRef>) -> Self {
+    fn new(file: &Arc<ParquetFile>) -> Self {
         let columns = file.columns.iter().enumerate();
         let columns = columns.map(|(index, column)| Column::new(&column.column_type, index == 0));
-        Self { file: file.clone(), columns: columns.collect(), len: 0, misfit: None, packed }
+        Self {
+            file: file.clone(),
+            columns: columns.collect(),
+            len: 0,
+            misfit: None,
+            packed: Vec::new(),
+            count: 0,
+        }
     }
 
     #[inline(always)]
-    fn count(&mut self, column: usize, pushed: Result<usize, Flaw>) {
+    fn add(&mut self, column: usize, pushed: Result<usize, Flaw>) {
         match pushed {
-            Ok(length) => self.len += length + 1,
+            Ok(length) => {
+                self.len += length + 1;
+                self.count += usize::from(column == 0);
+            }
             Err(cause) => {
                 let name = &self.file.columns[column].name;
                 self.misfit.get_or_insert_with(|| {
@@ -92,7 +111,7 @@ impl ParquetRows {
 impl TypedRows for ParquetRows {
     fn value(&mut self, column: usize, value: Value<'_>) {
         let pushed = self.columns[column].push(value);
-        self.count(column, pushed);
+        self.add(column, pushed);
     }
 
     fn number(&mut self, column: usize, number: u64) {
@@ -100,7 +119,7 @@ impl TypedRows for ParquetRows {
             (&mut self.columns[column], number.try_into())
         {
             integers.append_value(number);
-            return self.count(column, Ok(text_length(number)));
+            return self.add(column, Ok(text_length(number)));
         }
         self.value(
             column,
@@ -110,7 +129,7 @@ impl TypedRows for ParquetRows {
 
     fn moves(&mut self, column: usize, moves: Moves<'_>) {
         let pushed = self.columns[column].push_moves(moves);
-        self.count(column, pushed);
+        self.add(column, pushed);
     }
 
     fn len(&self) -> usize {
@@ -132,40 +151,28 @@ impl TypedRows for ParquetRows {
     }
 
     fn write_to(&mut self, sink: &mut Sink) -> Result<(), Failure> {
-        self.len = 0;
-        // Some may be dictionaries in place of the file's own type, which the writer takes as well.
-        let names = self.file.columns.iter().map(|column| &column.name);
-        let batch =
-            RecordBatch::try_from_iter(names.zip(self.packed.drain(..))).map_err(unwritable)?;
-        self.file.step(sink, |writer| {
-            writer.write(&batch)?;
-            if writer.memory_size() >= GROUP_BYTES { writer.flush() } else { Ok(()) }
-        })
+        let (columns, rows, text) =
+            (take(&mut self.packed), take(&mut self.count), take(&mut self.len));
+        sink.write(&self.file.groups().add(columns, rows, text).map_err(unwritable)?)
     }
 }
 
 impl ParquetFile {
-    fn step(
-        &self,
-        sink: &mut Sink,
-        step: impl FnOnce(&mut ArrowWriter<Vec<u8>>) -> parquet::errors::Result<()>,
-    ) -> Result<(), Failure> {
-        let mut writer = self.writer.lock().unwrap_or_else(PoisonError::into_inner);
-        step(&mut writer).map_err(unwritable)?;
-        sink.write(&std::mem::take(writer.inner_mut()))
+    fn groups(&self) -> MutexGuard<'_, Groups> {
+        self.groups.lock().unwrap_or_else(PoisonError::into_inner)
     }
 }
 
 fn properties_for(schema: &Schema) -> parquet::errors::Result<WriterProperties> {
     let mut properties = WriterProperties::builder()
         .set_compression(Codec::SNAPPY)
-        .set_max_row_group_row_count(Some(GROUP_ROWS))
+        .set_offset_index_disabled(true)
         .set_statistics_enabled(EnabledStatistics::None)
         .set_column_statistics_enabled("id".into(), EnabledStatistics::Chunk);
-    // A dictionary of ids saves nothing, and one of the moves' numbers is slow to make.
+    // A dictionary saves nothing where nearly all values differ.
     for column in ArrowSchemaConverter::new().convert(schema)?.columns() {
         let path = column.path();
-        if matches!(&*path.parts()[0], "id" | "moves") {
+        if matches!(path.parts()[0].trim_start_matches("input_"), "id" | "board" | "fingerprint") {
             properties = properties.set_column_dictionary_enabled(path.clone(), false);
             if matches!(column.physical_type(), Type::INT32 | Type::INT64) {
                 properties =

@@ -2,6 +2,8 @@
 
 pub mod columns;
 pub mod file;
+pub mod groups;
 pub mod ids;
+pub mod moves;
 pub mod stored;
 pub mod texts;

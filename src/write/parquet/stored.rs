@@ -23,7 +23,7 @@ struct StoredBatches<F> {
 pub fn open(
     file: File,
     schema: &SchemaRef,
-    pack: impl Fn(Vec<ArrayRef>) -> Box<dyn TypedRows> + 'static,
+    pack: impl Fn(Vec<ArrayRef>) -> io::Result<Box<dyn TypedRows>> + 'static,
 ) -> io::Result<Option<Box<dyn StoredTyped>>> {
     let builder = ParquetRecordBatchReaderBuilder::try_new(file)?;
     if builder.schema().fields() != schema.fields() {
@@ -37,7 +37,7 @@ pub fn open(
     })))
 }
 
-impl<F: Fn(Vec<ArrayRef>) -> Box<dyn TypedRows>> StoredTyped for StoredBatches<F> {
+impl<F: Fn(Vec<ArrayRef>) -> io::Result<Box<dyn TypedRows>>> StoredTyped for StoredBatches<F> {
     fn take(&mut self, most: u64, on_row: OnRow<'_>) -> io::Result<Box<dyn TypedRows>> {
         if self.rest.num_rows() == 0 {
             let next = self.batches.next().ok_or(io::ErrorKind::UnexpectedEof)?;
@@ -50,6 +50,6 @@ impl<F: Fn(Vec<ArrayRef>) -> Box<dyn TypedRows>> StoredTyped for StoredBatches<F
         for row in 0..count {
             on_row(kinds.value(row).as_bytes(), statuses.value(row).as_bytes());
         }
-        Ok((self.pack)(taken.columns().into()))
+        (self.pack)(taken.columns().into())
     }
 }

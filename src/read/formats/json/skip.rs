@@ -4,6 +4,7 @@ use fearless_simd::{prelude::*, u8x32};
 use serde::de::IgnoredAny;
 
 use super::split::MAX_NESTING;
+use crate::notation::compact::read_lists;
 use crate::notation::json_text::{non_finite, outside_strings};
 use crate::notation::value::{Extent, Form};
 
@@ -58,7 +59,7 @@ fn string<S: Simd>(simd: S, buffer: &[u8], start: usize, end: usize) -> Option<(
 /// The length of the value that `text` starts with.
 #[inline(never)]
 fn any_value(text: &[u8]) -> Option<usize> {
-    if let Some(length) = non_finite(text) {
+    if let Some(length) = read_lists(text, |_| {}).or_else(|| non_finite(text)) {
         return Some(length);
     }
     let mut values = serde_json::Deserializer::from_slice(text).into_iter::<IgnoredAny>();

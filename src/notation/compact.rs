@@ -1,0 +1,92 @@
+//! The short cut for lists of lists of small whole numbers, as keys and JSON libraries spell moves.
+
+/// No move has more numbers.
+const LONGEST: usize = 8;
+
+/// Shows `visit` each inner list of `[[0,1,2],[3,4]]` or `[[0, 1, 2], [3, 4]]`, and returns the length
+/// of the whole. It declines any other start of `text`, perhaps after some visits.
+#[inline(always)]
+pub fn read_lists(text: &[u8], mut visit: impl FnMut(&[i64])) -> Option<usize> {
+    let mut rest = text.strip_prefix(b"[")?;
+    loop {
+        rest = match *rest {
+            // Nearly every step of nearly every key.
+            _ if let Some(rest) = digits::<3>(rest, &mut visit) => rest,
+            _ if let Some(rest) = digits::<4>(rest, &mut visit) => rest,
+            _ if let Some(rest) = digits::<6>(rest, &mut visit) => rest,
+            [b'[', ref rest @ ..] => {
+                let mut numbers = [0; LONGEST];
+                let (count, rest) = inner_list(rest, &mut numbers)?;
+                visit(&numbers[..count]);
+                rest
+            }
+            _ => return None,
+        };
+        rest = match rest {
+            [b',', b' ', rest @ ..] | [b',', rest @ ..] => rest,
+            [b']', rest @ ..] => return Some(text.len() - rest.len()),
+            _ => return None,
+        };
+    }
+}
+
+/// A list of `N` single digits. Returns what follows it.
+#[inline(always)]
+fn digits<'a, const N: usize>(text: &'a [u8], visit: &mut impl FnMut(&[i64])) -> Option<&'a [u8]> {
+    let (list, rest) = text.split_at_checked(2 * N + 1).filter(|(list, _)| list[2 * N] == b']')?;
+    let numbers: [u8; N] = std::array::from_fn(|at| list[2 * at + 1].wrapping_sub(b'0'));
+    let fits = |at: usize| (list[2 * at] == if at == 0 { b'[' } else { b',' }) & (numbers[at] < 10);
+    if !(0..N).fold(true, |all, at| all & fits(at)) {
+        return None;
+    }
+    visit(&numbers.map(i64::from));
+    Some(rest)
+}
+
+/// Returns how many numbers there are, and what follows their closing bracket.
+#[inline(always)]
+fn inner_list<'a>(mut rest: &'a [u8], numbers: &mut [i64; LONGEST]) -> Option<(usize, &'a [u8])> {
+    for (index, number) in numbers.iter_mut().enumerate() {
+        let digit = |digit: u8| i64::from(digit - b'0');
+        (*number, rest) = match *rest {
+            [tens @ b'1'..=b'9', ones @ b'0'..=b'9', ref rest @ ..] => {
+                (10 * digit(tens) + digit(ones), rest)
+            }
+            [ones @ b'0'..=b'9', ref rest @ ..] => (digit(ones), rest),
+            [b'-', b'1', ref rest @ ..] => (-1, rest),
+            _ => return None,
+        };
+        rest = match rest {
+            [b',', b' ', rest @ ..] | [b',', rest @ ..] => rest,
+            [b']', rest @ ..] => return Some((index + 1, rest)),
+            _ => return None,
+        };
+    }
+    None
+}
+
+#[cfg(test)]
+mod tests {
+    use proptest::prelude::*;
+
+    use super::*;
+    use crate::testing::seeded;
+
+    proptest! {
+        #![proptest_config(seeded(3000))]
+
+        #[test]
+        fn the_short_cut_reads_what_serde_reads(
+            text in r"\[(\[((-1|[1-9]?[0-9]), ?){0,7}[0-9]\], ?){0,3}\[[0-9],[0-9],[0-9]\]\]",
+            slip in "[-0-9,\\[\\] .]{0,1}", place: prop::sample::Index,
+        ) {
+            let mut text = text;
+            text.insert_str(place.index(text.len()), &slip);
+            let mut lists = Vec::new();
+            match read_lists(text.as_bytes(), |numbers| lists.push(numbers.to_vec())) {
+                Some(length) => prop_assert_eq!(serde_json::from_str::<Vec<Vec<i64>>>(&text[..length]).unwrap(), lists),
+                None => prop_assert!(!slip.is_empty(), "declined {text}"),
+            }
+        }
+    }
+}

@@ -1,0 +1,163 @@
+//! Gathers rows into row groups, which workers encode while this thread writes them in order.
+
+use std::collections::VecDeque;
+use std::sync::Arc;
+
+use arrow_array::ArrayRef;
+use arrow_schema::SchemaRef;
+use bytes::Bytes;
+use parquet::arrow::ArrowWriter;
+use parquet::arrow::arrow_writer::{
+    ArrowColumnChunk, ArrowColumnWriter, ArrowRowGroupWriterFactory, compute_leaves,
+};
+use parquet::column::writer::ColumnCloseResult;
+use parquet::errors::{ParquetError, Result};
+use parquet::file::properties::WriterProperties;
+use parquet::file::writer::SerializedFileWriter;
+use parquet::schema::types::ColumnDescPtr;
+use rayon::ThreadPool;
+
+use super::moves::{self, MovesPage};
+use crate::work::task::Task;
+
+/// A row group is closed once it has this many rows, or would be this long as text.
+const GROUP_ROWS: usize = 1 << 20;
+const GROUP_TEXT: usize = 12 << 20;
+/// This bounds the memory on a machine with many cores.
+const MOST_UNDER_WAY: usize = 12;
+
+/// One column of some rows.
+pub enum Packed {
+    Array(ArrayRef),
+    Moves(MovesPage),
+}
+
+enum Chunk {
+    Array(ArrowColumnChunk),
+    Moves(Bytes, ColumnCloseResult),
+}
+
+#[derive(Default)]
+struct Group {
+    /// By column, and then by unit of work.
+    columns: Vec<Vec<Packed>>,
+    rows: usize,
+    text: usize,
+}
+
+pub struct Groups {
+    /// It writes to memory, which is emptied after each step.
+    file: SerializedFileWriter<Vec<u8>>,
+    writers: ArrowRowGroupWriterFactory,
+    schema: SchemaRef,
+    pool: Arc<ThreadPool>,
+    open: Group,
+    under_way: VecDeque<Task<Result<Vec<Chunk>>>>,
+}
+
+impl Groups {
+    pub fn new(
+        schema: SchemaRef,
+        properties: WriterProperties,
+        pool: Arc<ThreadPool>,
+    ) -> Result<Self> {
+        let writer = ArrowWriter::try_new(Vec::new(), schema.clone(), Some(properties))?;
+        let (file, writers) = writer.into_serialized_writer()?;
+        Ok(Self { file, writers, schema, pool, open: Group::default(), under_way: VecDeque::new() })
+    }
+
+    /// Takes so many `rows`, which would be so long as `text`. Returns what is ready to be written.
+    pub fn add(&mut self, columns: Vec<Packed>, rows: usize, text: usize) -> Result<Vec<u8>> {
+        if rows > 0 {
+            self.open.columns.resize_with(columns.len(), Vec::new);
+            for (column, part) in self.open.columns.iter_mut().zip(columns) {
+                column.push(part);
+            }
+            self.open.rows += rows;
+            self.open.text += text;
+        }
+        if self.open.rows >= GROUP_ROWS || self.open.text >= GROUP_TEXT {
+            self.close_group()?;
+        }
+        self.write_all_but(self.pool.current_num_threads().min(MOST_UNDER_WAY))?;
+        Ok(std::mem::take(self.file.inner_mut()))
+    }
+
+    /// Returns the rest of the file.
+    pub fn finish(&mut self) -> Result<Vec<u8>> {
+        if self.open.rows > 0 {
+            self.close_group()?;
+        }
+        self.write_all_but(0)?;
+        self.file.finish()?;
+        Ok(std::mem::take(self.file.inner_mut()))
+    }
+
+    fn close_group(&mut self) -> Result<()> {
+        let number = self.file.flushed_row_groups().len() + self.under_way.len();
+        let writers = self.writers.create_column_writers(number)?;
+        let leaves = writers.into_iter().zip(self.file.schema_descr().columns().to_vec());
+        let leaves: Vec<_> = leaves.collect();
+        let (group, schema) = (std::mem::take(&mut self.open), self.schema.clone());
+        self.under_way
+            .push_back(Task::spawn(&self.pool, move || Some(group.encode(&schema, leaves))));
+        Ok(())
+    }
+
+    fn write_all_but(&mut self, left: usize) -> Result<()> {
+        while self.under_way.len() > left
+            && let Some(task) = self.under_way.pop_front()
+        {
+            let chunks = task
+                .wait()
+                .ok_or_else(|| ParquetError::General("the encoder crashed".into()))??;
+            let mut group = self.file.next_row_group()?;
+            for chunk in chunks {
+                match chunk {
+                    Chunk::Array(chunk) => chunk.append_to_row_group(&mut group)?,
+                    Chunk::Moves(bytes, closed) => group.append_column(&bytes, closed)?,
+                }
+            }
+            group.close()?;
+        }
+        Ok(())
+    }
+}
+
+impl Group {
+    /// A column is one or more of the file's `leaves`.
+    fn encode(
+        self,
+        schema: &SchemaRef,
+        leaves: Vec<(ArrowColumnWriter, ColumnDescPtr)>,
+    ) -> Result<Vec<Chunk>> {
+        let mut leaves = VecDeque::from(leaves);
+        let mut chunks = Vec::new();
+        for (parts, field) in self.columns.into_iter().zip(schema.fields()) {
+            let mut pages = Vec::new();
+            let mut own_leaves = 1;
+            for part in parts {
+                match part {
+                    Packed::Moves(page) => pages.push(page),
+                    Packed::Array(array) => {
+                        let values = compute_leaves(field, &array)?;
+                        own_leaves = values.len();
+                        for (values, (writer, _)) in values.iter().zip(&mut leaves) {
+                            writer.write(values)?;
+                        }
+                    }
+                }
+            }
+            for (writer, leaf) in leaves.drain(..own_leaves) {
+                chunks.push(if pages.is_empty() {
+                    Chunk::Array(writer.close()?)
+                } else {
+                    let (bytes, closed) =
+                        moves::chunk(std::mem::take(&mut pages), self.rows, leaf)?;
+                    Chunk::Moves(bytes, closed)
+                });
+            }
+        }
+        Ok(chunks)
+    }
+}
