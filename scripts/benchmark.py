@@ -6,6 +6,7 @@ Run it through benchmark.sh. Each ratio is the median over rounds that run both 
 import argparse
 import contextlib
 import csv
+import functools
 import json
 import os
 import random
@@ -19,7 +20,7 @@ from pathlib import Path
 
 import duckdb
 
-from workloads import ONET_DEALS, ONET_SIZES, SEARCHES, WORKLOADS, Workload, onet_deal
+from workloads import JOBS, ONET_DEALS, ONET_SIZES, SEARCHES, WORKLOADS, Workload, onet_deal
 
 RELEASE = Path(__file__).resolve().parent.parent / "target" / "release"
 Task = Callable[[], object]
@@ -190,6 +191,34 @@ class Benchmark:
         rate = f"{rounded(count / took / 1e6)} M boards/s"
         row("Parquet to Parquet", rate, "", "", f"{ratio(relative)} the time of DuckDB's copy")
 
+    def jobs(self) -> None:
+        count = self.bytes // 300
+        for puzzle in ("clock", "shisen"):
+            output(f"puzzlekey generate {puzzle} --count {count} --seed 1 -q -o {puzzle}.csv")
+            output(f"puzzlekey solve -q {puzzle}.csv --with board,moves -o {puzzle}-moves.csv")
+        output("puzzlekey solve -q clock.csv --with board -o answered.csv")
+        output("puzzlekey solve -q clock.csv -o answers.csv")
+        connection = duckdb.connect()
+        connection.execute("SET enable_progress_bar = false")
+        for name, command, file in JOBS:
+            read = f"SELECT count(COLUMNS(*)) FROM read_csv('{file}', all_varchar=true)"
+            took, to_wc, to_duckdb = self.race(
+                quiet(f"puzzlekey {command} -q {file}"),
+                quiet(f"wc -l {file}"),
+                functools.partial(connection.execute, read),
+            )
+            rate = f"{rounded(count / took / 1e6)} M boards/s"
+            row(name, rate, ratio(to_wc), ratio(to_duckdb), "")
+
+        output("puzzlekey solve -q clock.csv --with board -o clock.parquet")
+        solve = "puzzlekey solve -q clock.parquet --with board,moves --keep-all -o moves.parquet"
+        copy = "COPY (FROM 'moves.parquet') TO 'copy.parquet'"
+        took, relative = self.race(quiet(solve), lambda: connection.execute(copy))
+        output("puzzlekey verify -q moves.parquet -o /dev/null")
+        rate = f"{rounded(count / took / 1e6)} M boards/s"
+        against = f"{ratio(relative)} the time of DuckDB's copy of that key"
+        row("Parquet to Parquet, with moves", rate, "", "", against)
+
     def searches(self) -> None:
         for name, order, count, flags, first_rows in SEARCHES:
             output(f"puzzlekey generate clock {order} --count {count} --seed 1 -q -o set.csv")
@@ -197,8 +226,8 @@ class Benchmark:
             sample = f"head -n 1000 set.csv | puzzlekey solve -q {flags} --with board,moves"
             output(f"{sample} | puzzlekey verify -q")
             took = statistics.median(seconds(quiet(f"{solve} -j 1")) for _ in range(self.rounds))
-            each = f"{rounded(took / count / first_rows * 1e9)} ns a first row"
-            row(f"{name}, 1 job", f"{rounded(count / took)} boards/s", "", "", each)
+            each = first_rows and f"{rounded(took / count / first_rows * 1e9)} ns a first row"
+            row(f"{name}, 1 job", f"{rounded(count / took)} boards/s", "", "", each or "")
 
     def onet(self, rows: int, cols: int) -> None:
         chance = random.Random(1)
@@ -299,6 +328,7 @@ def main() -> None:
             benchmark.reading(workload)
         benchmark.features()
         benchmark.parquet()
+        benchmark.jobs()
         benchmark.searches()
         for rows, cols in ONET_SIZES:
             benchmark.onet(rows, cols)

@@ -85,7 +85,18 @@ WORKLOADS = [
     ),
 ]
 
-# A name, flags for `generate`, the boards, flags for `solve`, and the first rows of each board.
+# A name, a command, and the file that it reads.
+JOBS = [
+    ("`verify`, clocks with moves", "verify", "clock-moves.csv"),
+    ("`verify`, shisen with moves", "verify", "shisen-moves.csv"),
+    ("`verify`, answers in the records", "verify", "answered.csv"),
+    ("`verify --answers`", "verify --answers answers.csv", "clock.csv"),
+    ("clock 8×8, `--with fingerprint`", "solve --with fingerprint", "clock.csv"),
+    ("shisen 8×8, `--with moves`", "solve --with moves", "shisen.csv"),
+]
+
+# A name, flags for `generate`, the boards, flags for `solve`, and the first rows of each board,
+# if all are compared.
 SEARCHES = [
     ("8×8, exhaustive", "", 3000, "--method exhaustive", 4**8),
     ("9×9, 3 states, exhaustive", "--size 9 --states 3", 5000, "--method exhaustive", 3**9),
@@ -95,6 +106,8 @@ SEARCHES = [
     ("19×19", "--size 19", 100, "", 2**24),
     ("32×32, 2 states", "--size 32 --states 2", 1000, "", 2**20),
     ("26×26, 3 states", "--size 26 --states 3", 200, "", 3**13),
+    ("30×30, 20 to 40 presses", "--size 30 --difficulty 20..40", 500, "", 0),
+    ("39×39, 100 presses", "--size 39 --difficulty 100", 50, "", 0),
 ]
 
 ONET_SIZES = [(6, 14), (8, 18), (12, 24)]
