@@ -20,7 +20,7 @@ from pathlib import Path
 
 import duckdb
 
-from workloads import JOBS, ONET_DEALS, ONET_SIZES, SEARCHES, WORKLOADS, Workload, onet_deal
+from workloads import JOBS, ONET_DEALS, SEARCHES, WORKLOADS, Workload, onet_deal
 
 RELEASE = Path(__file__).resolve().parent.parent / "target" / "release"
 Task = Callable[[], object]
@@ -221,7 +221,7 @@ class Benchmark:
 
     def searches(self) -> None:
         for name, order, count, flags, first_rows in SEARCHES:
-            output(f"puzzlekey generate clock {order} --count {count} --seed 1 -q -o set.csv")
+            output(f"puzzlekey generate {order} --count {count} --seed 1 -q -o set.csv")
             solve = f"puzzlekey solve -q set.csv {flags}"
             sample = f"head -n 1000 set.csv | puzzlekey solve -q {flags} --with board,moves"
             output(f"{sample} | puzzlekey verify -q")
@@ -229,22 +229,23 @@ class Benchmark:
             each = first_rows and f"{rounded(took / count / first_rows * 1e9)} ns a first row"
             row(f"{name}, 1 job", f"{rounded(count / took)} boards/s", "", "", each or "")
 
-    def onet(self, rows: int, cols: int) -> None:
+    def onet(self, kind: str, rows: int, cols: int, count: int) -> None:
         chance = random.Random(1)
-        deals = [onet_deal(rows, cols, chance) for _ in range(ONET_DEALS)]
+        deals = [onet_deal(rows, cols, chance) for _ in range(count)]
         Path("deals.txt").write_text("\n".join(deals))
-        solve = "puzzlekey solve -q --puzzle onet deals.txt --format jsonl -j 1"
+        solve = f"puzzlekey solve -q --puzzle {kind} deals.txt --format jsonl -j 1"
+        solve += " --max-search 1e7" if "fall" in kind else ""
         # An undecided deal gives exit code 1, and is part of the result.
         solve += " --with board,moves,proof -o key.jsonl; [ $? -le 1 ]"
         took = statistics.median(seconds(lambda: output(solve)) for _ in range(self.rounds))
 
         key = [json.loads(line) for line in Path("key.jsonl").read_text().splitlines()]
         decided = [entry for entry in key if entry["status"] != "undecided"]
-        check(len(key) == ONET_DEALS, "every deal has a row")
+        check(len(key) == count, "every deal has a row")
         output("puzzlekey verify -q", "\n".join(map(json.dumps, decided)))
         impossible = sum(entry["status"] == "impossible" for entry in key)
         shares = f"{len(decided) / len(key):.1%} decided, {impossible / len(key):.1%} impossible"
-        row(f"onet {rows}×{cols}, 1 job", f"{rounded(len(key) / took)} boards/s", "", "", shares)
+        row(f"{kind} {rows}×{cols}, 1 job", f"{rounded(len(key) / took)} boards/s", "", "", shares)
 
     def spreading(self) -> None:
         [large] = boards_of("clock --size 30", 1)
@@ -330,8 +331,8 @@ def main() -> None:
         benchmark.parquet()
         benchmark.jobs()
         benchmark.searches()
-        for rows, cols in ONET_SIZES:
-            benchmark.onet(rows, cols)
+        for deals in ONET_DEALS:
+            benchmark.onet(*deals)
         benchmark.spreading()
         if Path("/proc/self/schedstat").exists():
             benchmark.ceilings()

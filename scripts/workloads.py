@@ -98,17 +98,28 @@ JOBS = [
 # A name, flags for `generate`, the boards, flags for `solve`, and the first rows of each board,
 # if all are compared.
 SEARCHES = [
-    ("8×8, exhaustive", "", 3000, "--method exhaustive", 4**8),
-    ("9×9, 3 states, exhaustive", "--size 9 --states 3", 5000, "--method exhaustive", 3**9),
-    ("5×5, 3 states", "--size 5 --states 3", 2_000_000, "", 27),
-    ("10×10, 2 states", "--size 10 --states 2", 2_000_000, "", 1),
-    ("9×9", "--size 9", 300_000, "", 2**12),
-    ("19×19", "--size 19", 100, "", 2**24),
-    ("32×32, 2 states", "--size 32 --states 2", 1000, "", 2**20),
-    ("26×26, 3 states", "--size 26 --states 3", 200, "", 3**13),
-    ("30×30, 20 to 40 presses", "--size 30 --difficulty 20..40", 500, "", 0),
-    ("39×39, 100 presses", "--size 39 --difficulty 100", 50, "", 0),
+    ("8×8, exhaustive", "clock", 3000, "--method exhaustive", 4**8),
+    ("9×9, 3 states, exhaustive", "clock --size 9 --states 3", 5000, "--method exhaustive", 3**9),
+    ("5×5, 3 states", "clock --size 5 --states 3", 2_000_000, "", 27),
+    ("10×10, 2 states", "clock --size 10 --states 2", 2_000_000, "", 1),
+    ("9×9", "clock --size 9", 300_000, "", 2**12),
+    ("19×19", "clock --size 19", 100, "", 2**24),
+    ("32×32, 2 states", "clock --size 32 --states 2", 1000, "", 2**20),
+    ("26×26, 3 states", "clock --size 26 --states 3", 200, "", 3**13),
+    ("30×30, 20 to 40 presses", "clock --size 30 --difficulty 20..40", 500, "", 0),
+    ("39×39, 100 presses", "clock --size 39 --difficulty 100", 50, "", 0),
+    ("5×5, 2 states", "clock --size 5 --states 2", 2_000_000, "", 4),
+    ("`clock+wrap` 5×5, 2 states", "clock+wrap --size 5 --states 2", 500_000, "", 0),
+    ("`clock+wrap` 5×5, 4 states", "clock+wrap --size 5", 50_000, "", 0),
+    ("`clock+holes` 10×10, 2 states", "clock+holes --size 10 --states 2 --walls 0.1", 30_000, "", 0),
 ]
 
-ONET_SIZES = [(6, 14), (8, 18), (12, 24)]
-ONET_DEALS = 2000
+# A kind, the rows, the columns and the deals.
+ONET_DEALS = [
+    ("onet", 6, 14, 2000),
+    ("onet", 8, 18, 2000),
+    ("onet", 12, 24, 2000),
+    ("onet+fall", 8, 18, 300),
+    ("onet+fall", 9, 16, 300),
+    ("onet+fall", 12, 24, 40),
+]

@@ -70,6 +70,7 @@ pub use puzzles::common::solution::{Method, Move, Search, Solution, Status};
 pub use puzzles::list::Kind;
 pub use puzzles::recipe::Recipe;
 pub use puzzles::solver::Solver;
+pub use puzzles::variant::Variant;
 pub use read::options::{Header, InputFormat, Origin, ReadOptions};
 pub use report::error::Error;
 pub use work::searches::SlowBoard;

@@ -8,7 +8,7 @@ use std::time::Duration;
 
 use clap::{Args, Parser, Subcommand};
 use puzzlekey::{
-    Column, Edition, Generate, Kind, Method, MovesAs, Origin, Show, Solve, Stage, Verify,
+    Column, Edition, Generate, Method, MovesAs, Origin, Show, Solve, Stage, Variant, Verify,
 };
 
 use super::flags::{AnswersFlags, InputFlags, OutputFlags, RowFlags, RunFlags, SearchFlags};
@@ -164,9 +164,9 @@ Examples:
   puzzlekey generate clock --count 500 --size 5 --states 2 --difficulty 8..10 --unique
   puzzlekey generate shisen --count 200 --impossible 0.25 --exclude train.csv -o test.csv")]
 pub struct GenerateArgs {
-    /// clock, shisen or onet
+    /// clock, shisen or onet, with any rules: clock+wrap, onet+fall
     #[arg(value_name = "PUZZLE", value_parser = values::KindParser, hide_possible_values = true)]
-    kind: Kind,
+    variant: Variant,
     /// How many boards
     #[arg(long, value_name = "N", value_parser = values::count)]
     count: u64,
@@ -210,7 +210,7 @@ pub struct GenerateArgs {
     /// Shisen: the pairs on each board [default: as many as fit, up to 26]
     #[arg(long, value_name = "P", help_heading = "Tiles", hide_short_help = true)]
     pairs: Option<usize>,
-    /// The share of the cells that are walls [default: 0]
+    /// The share of the cells that are walls, or holes [default: 0]
     #[arg(long, value_name = "FRACTION", help_heading = "Tiles", hide_short_help = true)]
     walls: Option<f64>,
     /// Onet: the tiles of each name [default: 4]
@@ -236,8 +236,9 @@ impl GenerateArgs {
             on_drawn_seed(seed, if edition == Edition::First { "1" } else { "2" });
             seed
         });
-        let mut job = Generate::new(self.kind, self.count, seed);
+        let mut job = Generate::new(self.variant.kind(), self.count, seed);
         let recipe = &mut job.recipe;
+        recipe.variant = Some(self.variant);
         recipe.edition = edition;
         recipe.size = self.size.unwrap_or(recipe.size);
         recipe.copies = self.copies;

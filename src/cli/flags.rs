@@ -4,7 +4,7 @@ use std::path::PathBuf;
 use std::time::Duration;
 
 use clap::{Args, ValueEnum};
-use puzzlekey::{Format, Header, InputFormat, Inputs, Keep, Kind, Output, ReadOptions, Search};
+use puzzlekey::{Format, Header, InputFormat, Inputs, Keep, Output, ReadOptions, Search, Variant};
 
 use super::values::{self, one_of};
 
@@ -103,11 +103,12 @@ pub struct ReadFlags {
     /// The symbols of a clock's hands from 0 up, such as .O; 10 makes "all on" the goal
     #[arg(long, value_name = "SYMBOLS", allow_hyphen_values = true, hide_short_help = true)]
     cells: Option<String>,
-    /// clock, shisen or onet
+    /// clock, shisen or onet, with any rules: clock+wrap
     ///
-    /// It holds for the records whose kind names none
+    /// It holds for the records whose kind names none. The rules are clock+holes, +wrap, +press=010/101/010
+    /// and +press=lines; and onet+inside, +fall and +fall=up, left or right
     #[arg(long, value_name = "NAME", value_parser = values::KindParser, hide_possible_values = true)]
-    puzzle: Option<Kind>,
+    puzzle: Option<Variant>,
     /// Onet: paths must stay on the board
     #[arg(long, hide_short_help = true)]
     inside: bool,
@@ -120,7 +121,7 @@ pub struct ReadFlags {
         hide_short_help = true
     )]
     empty: Vec<String>,
-    /// The cells of tile boards that mean a wall, such as X
+    /// The cells that mean a wall or a hole, such as X
     #[arg(
         long,
         value_name = "LIST",
@@ -204,7 +205,7 @@ impl InputFlags {
         options.header = flags.header;
         options.states_field = flags.states_field;
         options.cells = flags.cells;
-        options.puzzle = flags.puzzle;
+        options.variant = flags.puzzle;
         options.inside = flags.inside;
         options.empty = flags.empty;
         options.wall = flags.wall;

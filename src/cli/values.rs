@@ -2,12 +2,13 @@
 
 use std::ffi::OsStr;
 use std::ops::RangeInclusive;
+use std::str::FromStr;
 use std::time::Duration;
 
 use clap::builder::{PossibleValue, PossibleValuesParser, TypedValueParser};
 use clap::error::{ContextKind, ContextValue};
 use clap::{Arg, Command};
-use puzzlekey::{Header, Kind, Origin, Stage};
+use puzzlekey::{Header, Kind, Origin, Stage, Variant};
 
 /// One of a few names, which help and completions list.
 pub fn one_of<T: Copy + Send + Sync + 'static>(
@@ -29,20 +30,23 @@ const OTHER_NAMES: [(&[&str], &str); 2] = [
     ),
 ];
 
-/// A puzzle's name. One of its other names gets a tip.
+/// A puzzle's name and its rules. One of its other names gets a tip.
 #[derive(Clone)]
 pub struct KindParser;
 
 impl TypedValueParser for KindParser {
-    type Value = Kind;
+    type Value = Variant;
 
     fn parse_ref(
         &self,
         command: &Command,
         arg: Option<&Arg>,
         value: &OsStr,
-    ) -> Result<Kind, clap::Error> {
-        let choices = Vec::from_iter(Kind::ALL.iter().map(|&kind| (kind.name(), kind)));
+    ) -> Result<Variant, clap::Error> {
+        if value.to_string_lossy().contains('+') {
+            return Variant::from_str.parse_ref(command, arg, value);
+        }
+        let choices = Vec::from_iter(Kind::ALL.iter().map(|&kind| (kind.name(), kind.into())));
         one_of(&choices).parse_ref(command, arg, value).map_err(|mut error| {
             let letters = value.to_string_lossy().to_lowercase().replace(['-', '_', ' '], "");
             if let Some((_, tip)) = OTHER_NAMES.iter().find(|(names, _)| names.contains(&&*letters))

@@ -54,7 +54,8 @@ impl Inputs {
         wanted: &dyn Fn(&Path) -> bool,
     ) -> Result<Vec<Source>, Failure> {
         self.options.check_for_files()?;
-        if let Some(kind) = self.options.puzzle.filter(|kind| !kind.descriptor().has_states)
+        if let Some(kind) =
+            self.options.named().filter(|named| !named.kind().descriptor().has_states)
             && self.options.cells.is_some()
         {
             let warning = format!(

@@ -15,6 +15,7 @@ use crate::puzzles::common::descriptor::Parameters;
 use crate::puzzles::common::grid::Grid;
 use crate::puzzles::common::states::check_states;
 use crate::puzzles::list::Kind;
+use crate::puzzles::variant::Variant;
 use crate::report::words::{Flaw, counted};
 use crate::vector::dispatch::dispatch;
 
@@ -29,8 +30,8 @@ pub struct Hints {
     /// `--size`, which only cuts flat boards.
     pub size: Option<(usize, usize)>,
     pub parameters: Parameters,
-    /// The puzzle of records that name none.
-    pub kind: Option<Kind>,
+    /// The record's own kind, or that of records that name none. The cells have been held to it.
+    pub variant: Option<Variant>,
     /// The states are the number of `--cells`, so no record can have others.
     pub has_symbols: bool,
 }
@@ -59,7 +60,12 @@ pub fn finish<S: Simd>(
         return Err(format!("{source} {said_rows}x{said_cols}, but the board is {rows}x{cols}"));
     }
     let states = hints.parameters.states.or(spelled.is_boolean.then_some(2));
-    board.check(simd, spelled.kind, Parameters { states, ..hints.parameters })
+    let variant = hints.variant.filter(|variant| variant.kind() == spelled.kind);
+    board.check(
+        simd,
+        variant.unwrap_or(spelled.kind.into()),
+        Parameters { states, ..hints.parameters },
+    )
 }
 
 fn cut_rows(grid: &mut Grid, kind: Kind, size: Option<(usize, usize)>) -> Result<(), Flaw> {

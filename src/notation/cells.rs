@@ -5,8 +5,9 @@ use unicode_segmentation::UnicodeSegmentation;
 use super::marks::Marks;
 use super::symbols::{EMOJI_SELECTOR, Symbols};
 use crate::puzzles::common::grid::Grid;
-use crate::puzzles::common::names::{Words, read_word};
+use crate::puzzles::common::names::{WALL, Words, read_word};
 use crate::puzzles::list::Kind;
+use crate::puzzles::variant::Variant;
 use crate::report::words::{Flaw, counted, excerpt, joined, whole_number};
 
 pub const ELIDED: &str = "numpy left cells out (...); write the board with .tolist()";
@@ -21,13 +22,15 @@ pub struct Notation {
     pub kind: Option<Kind>,
     pub symbols: Option<Symbols>,
     pub marks: Option<Marks>,
+    /// Whether the rules let `*` stand among hands.
+    pub has_holes: bool,
 }
 
 impl Notation {
     /// Symbols stand for hands, so they imply a puzzle that has those.
     pub fn new(kind: Option<Kind>, symbols: Option<Symbols>) -> Self {
         let implied = symbols.and(Kind::of_cell(b'0'));
-        Self { kind: kind.or(implied), symbols, marks: None }
+        Self { kind: kind.or(implied), symbols, marks: None, has_holes: false }
     }
 
     pub fn has_words(self) -> bool {
@@ -35,13 +38,15 @@ impl Notation {
     }
 
     /// The notation of a record, whose own `kind` wins.
-    pub fn of_record(self, stated: Option<Kind>) -> Self {
-        let kind = stated.or(self.kind);
+    pub fn of_record(self, stated: Option<Variant>) -> Self {
+        let kind = stated.map(Variant::kind).or(self.kind);
+        let has_holes = stated.map_or(self.has_holes, Variant::has_holes);
         let has_hands = kind.is_some_and(|kind| kind.descriptor().has_states);
         Self {
             kind,
             symbols: self.symbols.filter(|_| has_hands),
-            marks: self.marks.filter(|_| !has_hands),
+            marks: self.marks.filter(|_| !has_hands || has_holes),
+            has_holes,
         }
     }
 }
@@ -52,6 +57,8 @@ pub struct Cells {
     words: Option<Words>,
     symbols: Option<Symbols>,
     marks: Option<Marks>,
+    /// The puzzle, if its rules give it holes.
+    holed: Option<Kind>,
     /// How many cells were `true` or `false`, and how many a `0` that was taken for empty.
     pub booleans: usize,
     pub zeros: usize,
@@ -64,7 +71,7 @@ pub struct Cells {
 
 impl Cells {
     pub fn new(notation: Notation) -> Self {
-        let Notation { symbols, marks, .. } = notation.of_record(None);
+        let Notation { kind, symbols, marks, has_holes } = notation.of_record(None);
         if notation.has_words() {
             return Self {
                 words: Some(Words::default()),
@@ -73,7 +80,7 @@ impl Cells {
                 ..Self::default()
             };
         }
-        Self { symbols, marks, ..Self::default() }
+        Self { symbols, marks, holed: kind.filter(|_| has_holes), ..Self::default() }
     }
 
     /// Adds a run of cells (`0330`), or cells set apart by spaces or commas (`0 3 3 0`).
@@ -137,16 +144,24 @@ impl Cells {
             let text = String::from_utf8_lossy(text).replace(EMOJI_SELECTOR, "");
             return text.graphemes(true).try_for_each(|name| match name.as_bytes() {
                 cell if self.has_words() || self.mark(cell).is_some() => self.push_word(cell),
+                cell if self.symbols.is_some() => self.push_symbols(cell),
                 cell => self.push(cell),
             });
         }
+        self.push_symbols(text)
+    }
+
+    fn push_symbols(&mut self, text: &[u8]) -> Result<(), Flaw> {
         let Some(symbols) = self.symbols else {
             return (0..text.len()).try_for_each(|at| self.push(&text[at..]));
         };
         for symbol in String::from_utf8_lossy(text).chars().filter(|&c| c != EMOJI_SELECTOR) {
-            let Some(digit) = symbols.digit_of(symbol) else {
+            let is_hole = symbol == char::from(WALL);
+            let hole = (is_hole && self.holed.is_some()).then_some(WALL);
+            let Some(digit) = symbols.digit_of(symbol).or(hole) else {
+                let advice = if is_hole { advice_on_holes() } else { String::new() };
                 return Err(format!(
-                    "{symbol:?} in row {} is not among --cells {symbols}",
+                    "{symbol:?} in row {} is not among --cells {symbols}{advice}",
                     self.rows
                 ));
             };
@@ -168,7 +183,8 @@ impl Cells {
 
     /// The cell that `--empty` or `--wall` makes of `word`.
     fn mark(&self, word: &[u8]) -> Option<u8> {
-        self.marks.as_ref()?.cell_of(str::from_utf8(word).ok()?, !self.has_words())
+        let cell = self.marks.as_ref()?.cell_of(str::from_utf8(word).ok()?, !self.has_words())?;
+        (self.holed.is_none() || cell == WALL).then_some(cell)
     }
 
     /// The hand that a truth value stands for.
@@ -209,10 +225,10 @@ impl Cells {
     #[inline]
     fn push(&mut self, text: &[u8]) -> Result<(), Flaw> {
         let cell = text[0].to_ascii_uppercase();
-        match Kind::of_cell(cell) {
+        match self.holed.filter(|_| cell == WALL).or_else(|| Kind::of_cell(cell)) {
             None => return Err(self.not_a_cell(text)),
             Some(kind) if *self.kind.get_or_insert(kind) != kind => {
-                return Err(self.mixed_with(kind));
+                return Err(self.mixed_with(kind, cell));
             }
             Some(kind) if self.cells.len() == MOST_CELLS => {
                 return Err(kind.descriptor().too_large("has millions of cells"));
@@ -224,12 +240,14 @@ impl Cells {
 
     /// Gives up the puzzle of the cells so far, since one of `other` has come.
     #[cold]
-    fn mixed_with(&mut self, other: Kind) -> Flaw {
+    fn mixed_with(&mut self, other: Kind, cell: u8) -> Flaw {
         let first = self.kind.take();
         let both = Kind::ALL.iter().filter(|&&kind| kind == other || Some(kind) == first);
         let describe =
             |kind: &Kind| format!("{} ({kind})", joined(kind.descriptor().cells.words, "or"));
-        format!("the board mixes {}", Vec::from_iter(both.map(describe)).join(" with "))
+        let is_about_holes = cell == WALL || self.cells.iter().all(|&earlier| earlier == WALL);
+        let advice = if is_about_holes { advice_on_holes() } else { String::new() };
+        format!("the board mixes {}{advice}", Vec::from_iter(both.map(describe)).join(" with "))
     }
 
     pub fn not_a_cell(&self, text: &[u8]) -> Flaw {
@@ -270,6 +288,11 @@ impl Cells {
             grid.set_words(words);
         }
     }
+}
+
+fn advice_on_holes() -> String {
+    let holed = Kind::ALL.iter().find_map(|kind| kind.descriptor().cells.kind_with_holes);
+    holed.map(|kind| format!("; if '*' is a missing cell, the kind is {kind}")).unwrap_or_default()
 }
 
 fn advice_on_names() -> String {

@@ -3,6 +3,7 @@
 use std::fmt;
 
 use crate::puzzles::list::Kind;
+use crate::puzzles::variant::Variant;
 
 /// Why a text is not a valid board. It prints as the cause, in a user's words.
 ///
@@ -12,13 +13,13 @@ use crate::puzzles::list::Kind;
 /// ```
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct BoardError {
-    pub(crate) kind: Option<Kind>,
+    pub(crate) variant: Option<Variant>,
     pub(crate) cause: String,
 }
 
 impl BoardError {
     pub(crate) fn new(kind: Option<Kind>, cause: impl Into<String>) -> Self {
-        Self { kind, cause: cause.into() }
+        Self { variant: kind.map(Variant::from), cause: cause.into() }
     }
 }
 
@@ -29,3 +30,11 @@ impl fmt::Display for BoardError {
 }
 
 impl std::error::Error for BoardError {}
+
+impl std::str::FromStr for Variant {
+    type Err = BoardError;
+
+    fn from_str(text: &str) -> Result<Self, BoardError> {
+        Self::parse(text).map_err(|cause| BoardError::new(None, cause))
+    }
+}

@@ -13,7 +13,8 @@ use super::common::grid::{Grid, GridView};
 use super::common::solution::{Move, Solution, Status};
 use super::common::stack::Stack;
 use super::common::states::{DEFAULT_STATES, StatesEvidence};
-use super::list::{Facts, Kind, with_puzzle};
+use super::list::{Facts, Kind, with_puzzle, with_ruleset};
+use super::variant::Variant;
 use crate::report::words::Flaw;
 
 /// A valid board of any puzzle. It prints as its rows joined by `/`. Boards are equal if their
@@ -32,7 +33,7 @@ use crate::report::words::Flaw;
 pub struct Board {
     /// Readers fill this in place. The board must then pass [`Board::check`] before any other use.
     grid: Grid,
-    kind: Kind,
+    variant: Variant,
     facts: Facts,
     is_checked: bool,
 }
@@ -42,7 +43,7 @@ impl Board {
     pub(crate) fn blank() -> Self {
         Self {
             grid: Grid::default(),
-            kind: Kind::ALL[0],
+            variant: Kind::ALL[0].into(),
             facts: Facts::default(),
             is_checked: false,
         }
@@ -62,16 +63,17 @@ impl Board {
         &mut self.grid
     }
 
-    /// Holds the grid to the rules of `kind`, and notes what the solver needs to know of it.
+    /// Holds the grid to the rules of `variant`, and notes what the solver needs to know of it.
     #[inline(always)]
     pub(crate) fn check<S: Simd>(
         &mut self,
         simd: S,
-        kind: Kind,
+        variant: Variant,
         given: Parameters,
     ) -> Result<(), Flaw> {
-        self.kind = kind;
-        with_puzzle!(kind, &mut self.facts, |puzzle| puzzle.check(simd, &self.grid, given))?;
+        self.variant = variant;
+        with_ruleset!(variant.0, &mut self.facts, |rules, puzzle| puzzle
+            .check(simd, &self.grid, rules, given))?;
         if cfg!(debug_assertions) {
             self.is_checked = true;
         }
@@ -84,7 +86,7 @@ impl Board {
         let parameters = self.parameters();
         let (rows, cols) = stack.sizes[index];
         self.grid_mut().set(rows, cols, stack.cells(index));
-        let checked = self.check(simd, self.kind, parameters);
+        let checked = self.check(simd, self.variant, parameters);
         debug_assert!(checked.is_ok(), "a kernel solves only valid boards");
     }
 
@@ -95,8 +97,15 @@ impl Board {
     }
 
     /// Which puzzle this is.
+    #[inline(always)]
     pub fn kind(&self) -> Kind {
-        self.kind
+        self.variant.kind()
+    }
+
+    /// The puzzle with its rules, as the `kind` column has it.
+    #[inline(always)]
+    pub fn variant(&self) -> Variant {
+        self.variant
     }
 
     /// The number of rows.
@@ -124,11 +133,12 @@ impl Board {
     /// The states of a clock hand; 0 for other puzzles.
     #[inline(always)]
     pub fn states(&self) -> u8 {
-        with_puzzle!(self.kind, self.facts(), |puzzle| puzzle.states())
+        with_puzzle!(self.kind(), self.facts(), |puzzle| puzzle.states())
     }
 
     /// A value that boards share if they are one puzzle: up to rotation and reflection, and for tiles
-    /// up to their names. Shisen's empty rows and columns do not count. It is the same in every
+    /// up to their names. Shisen's empty rows and columns do not count. Rules do, and allow only the
+    /// turns that keep them. It is the same in every
     /// release, and the `fingerprint` column has it as 32 hexadecimal digits.
     ///
     /// ```
@@ -137,19 +147,19 @@ impl Board {
     /// # Ok::<(), puzzlekey::BoardError>(())
     /// ```
     pub fn fingerprint(&self) -> u128 {
-        self.kind.descriptor().fingerprint(self.grid.view(), self.states())
+        self.variant.fingerprint(self.grid.view(), self.states())
     }
 
     /// What makes the same board of its cells.
     pub(crate) fn parameters(&self) -> Parameters {
-        let is_inside = with_puzzle!(self.kind, self.facts(), |puzzle| puzzle.is_inside());
+        let is_inside = with_puzzle!(self.kind(), self.facts(), |puzzle| puzzle.is_inside());
         Parameters { states: Some(self.states()), is_inside }
     }
 
     /// How high its hands go, if it was read with the default states.
     #[inline(always)]
     pub(crate) fn states_evidence(&self) -> Option<StatesEvidence> {
-        with_puzzle!(self.kind, self.facts(), |puzzle| puzzle.states_evidence())
+        with_puzzle!(self.kind(), self.facts(), |puzzle| puzzle.states_evidence())
     }
 
     /// Plays `moves` by the rules, with code that shares nothing with the solvers. If they clear
@@ -179,7 +189,7 @@ impl Board {
     /// One move of its puzzle, from its numbers.
     #[inline(always)]
     pub(crate) fn read_move(&self, numbers: &[i64], base: Base) -> Step {
-        with_puzzle!(self.kind, self.facts(), |puzzle| puzzle.read_move(numbers, base))
+        with_puzzle!(self.kind(), self.facts(), |puzzle| puzzle.read_move(numbers, base))
     }
 
     pub(crate) fn read_answer(&self, text: &str) -> Answer {
@@ -187,13 +197,13 @@ impl Board {
     }
 
     fn with_rules<T>(&self, apply: impl FnOnce(&dyn Rules) -> T) -> T {
-        with_puzzle!(self.kind, self.facts(), |puzzle| apply(&puzzle.rules(&self.grid)))
+        with_puzzle!(self.kind(), self.facts(), |puzzle| apply(&puzzle.rules(&self.grid)))
     }
 
     /// `solution` must be this board's, with every detail.
     pub(crate) fn draw(&self, solution: &Solution) -> Drawing {
         let mut drawing =
-            with_puzzle!(self.kind, self.facts(), |puzzle| puzzle.draw(&self.grid, solution));
+            with_puzzle!(self.kind(), self.facts(), |puzzle| puzzle.draw(&self.grid, solution));
         match solution.status() {
             Status::Solved => {}
             Status::Impossible => drawing.headline = solution.answer().into(),
@@ -207,7 +217,7 @@ impl Board {
 
     /// The puzzle and its shape, such as `clock 4×4, 2 states`.
     pub(crate) fn label(&self) -> String {
-        let shape = format!("{} {}×{}", self.kind, self.rows(), self.cols());
+        let shape = format!("{} {}×{}", self.variant, self.rows(), self.cols());
         match self.states() {
             _ if self.parameters().is_inside => format!("{shape}, paths inside"),
             0 | DEFAULT_STATES => shape,
@@ -216,8 +226,8 @@ impl Board {
     }
 
     /// All that makes it this board and no other.
-    fn identity(&self) -> (Kind, Parameters, GridView<'_>) {
-        (self.kind, self.parameters(), self.grid.view())
+    fn identity(&self) -> (Variant, Parameters, GridView<'_>) {
+        (self.variant, self.parameters(), self.grid.view())
     }
 }
 
@@ -244,7 +254,10 @@ impl fmt::Display for Board {
 impl fmt::Debug for Board {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let mut fields = f.debug_struct("Board");
-        fields.field("kind", &self.kind).field("grid", &self.grid).field("states", &self.states());
+        fields
+            .field("kind", &self.variant)
+            .field("grid", &self.grid)
+            .field("states", &self.states());
         fields.finish()
     }
 }

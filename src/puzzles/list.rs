@@ -24,6 +24,50 @@ macro_rules! puzzles {
 
         static DESCRIPTORS: [Descriptor; Kind::COUNT] = [$(<$puzzle>::DESCRIPTOR),+];
 
+        /// A puzzle, with its rules.
+        #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+        pub enum Ruled {
+            $($variant(<$puzzle as Puzzle>::Ruleset),)+
+        }
+
+        impl Ruled {
+            #[inline(always)]
+            pub fn plain(kind: Kind) -> Self {
+                match kind {
+                    $(Kind::$variant => Self::$variant(Default::default()),)+
+                }
+            }
+
+            #[inline(always)]
+            pub fn kind(self) -> Kind {
+                match self {
+                    $(Self::$variant(_) => Kind::$variant,)+
+                }
+            }
+
+            pub fn generator(self, order: &Order, stop: Stop) -> Result<Box<dyn Generator + Send>, Flaw> {
+                match self {
+                    $(Self::$variant(rules) => <$puzzle>::generator(order, rules, stop),)+
+                }
+            }
+        }
+
+        /// `match` on a [`Ruled`], with one arm that serves every puzzle. It binds the rules, and
+        /// that puzzle's part of some [`Facts`] if they are given.
+        macro_rules! with_ruleset {
+            ($ruled:expr, |$rules:ident| $arm:expr) => {
+                match $ruled {
+                    $($crate::puzzles::list::Ruled::$variant($rules) => $arm,)+
+                }
+            };
+            ($ruled:expr, $facts:expr, |$rules:ident, $fact:ident| $arm:expr) => {
+                match ($ruled, $facts) {
+                    $(($crate::puzzles::list::Ruled::$variant($rules), $crate::puzzles::list::Facts { $field: $fact, .. }) => $arm,)+
+                }
+            };
+        }
+        pub(super) use with_ruleset;
+
         /// What each puzzle's check has learned of its latest board.
         #[derive(Clone, Debug, Default)]
         pub struct Facts {
@@ -54,18 +98,6 @@ macro_rules! puzzles {
             };
         }
         pub(super) use with_puzzle;
-
-        impl Kind {
-            pub(super) fn generator(
-                self,
-                order: &Order,
-                stop: Stop,
-            ) -> Result<Box<dyn Generator + Send>, Flaw> {
-                match self {
-                    $(Self::$variant => <$puzzle>::generator(order, stop),)+
-                }
-            }
-        }
     };
 }
 
@@ -83,8 +115,9 @@ impl Kind {
         &DESCRIPTORS[self as usize]
     }
 
-    /// The puzzle of this name, in any letter case.
+    /// The puzzle of this name, in any letter case and whatever rules follow it.
     pub(crate) fn named(name: &str) -> Option<Self> {
+        let name = name.split('+').next()?;
         Self::ALL.iter().copied().find(|kind| kind.name().eq_ignore_ascii_case(name.trim()))
     }
 

@@ -8,3 +8,4 @@ pub mod onet;
 pub mod recipe;
 pub mod shisen;
 pub mod solver;
+pub mod variant;

@@ -6,6 +6,7 @@ use super::common::generator::{Edition, Generator, Order};
 use super::common::grid::Grid;
 use super::common::symmetry;
 use super::list::Kind;
+use super::variant::Variant;
 use crate::report::words::{Flaw, joined};
 use crate::work::stop::Stop;
 
@@ -15,6 +16,8 @@ use crate::work::stop::Stop;
 pub struct Recipe {
     /// The puzzle.
     pub kind: Kind,
+    /// The same puzzle, with rules.
+    pub variant: Option<Variant>,
     /// The first by default, because seeds are promised. New sets should use the second.
     pub edition: Edition,
     /// `(rows, columns)`; 8×8 by default, and 8×18 for onet.
@@ -25,7 +28,7 @@ pub struct Recipe {
     pub states: Option<u8>,
     /// Shisen only: the pairs on each board; by default as many as fit, up to 26.
     pub pairs: Option<usize>,
-    /// Shisen and onet: the fraction of the cells that are walls; none by default.
+    /// The fraction of the cells that are walls, or a clock's holes; none by default.
     pub walls: Option<f64>,
     /// Onet only: the tiles of each name; 4 by default.
     pub copies: Option<usize>,
@@ -37,6 +40,7 @@ impl Recipe {
     pub(crate) fn new(kind: Kind) -> Self {
         Self {
             kind,
+            variant: None,
             edition: Edition::First,
             size: kind.descriptor().usual_size,
             difficulty: None,
@@ -48,17 +52,24 @@ impl Recipe {
         }
     }
 
-    /// A puzzle that came later has one generator under the earlier editions too.
+    pub(crate) fn real_variant(&self) -> Variant {
+        self.variant.unwrap_or(self.kind.into()).under_inside_flag(self.inside)
+    }
+
+    /// Puzzles and rules that came later have one generator under the earlier editions too.
     pub(crate) fn real_edition(&self) -> Edition {
+        if !self.real_variant().is_plain() {
+            return Edition::Second;
+        }
         self.edition.max(self.kind.descriptor().earliest_edition)
     }
 
     /// A hash that boards share if a set may have only one of them.
-    pub(crate) fn class_of(&self, kind: Kind, grid: &Grid, states: u8) -> u64 {
+    pub(crate) fn class_of(&self, variant: Variant, grid: &Grid, states: u8) -> u64 {
         match self.real_edition() {
             Edition::First => symmetry::class_of(grid),
             // The low half is not biased by being that of the least hash.
-            Edition::Second => kind.descriptor().fingerprint(grid.view(), states) as u64,
+            Edition::Second => variant.fingerprint(grid.view(), states) as u64,
         }
     }
 
@@ -71,10 +82,14 @@ impl Recipe {
         let edition = self.real_edition();
         let Self { kind, size, difficulty, states, pairs, walls, copies, inside, .. } =
             self.clone();
+        let variant = self.real_variant();
+        if variant.kind() != kind {
+            return Err(format!("the recipe is for {kind}, but its variant is {variant}"));
+        }
         let flags = [
             ("--states", states.is_some()),
             ("--pairs", pairs.is_some()),
-            ("--walls", walls.is_some()),
+            ("--walls", walls.is_some() && !variant.has_holes()),
             ("--copies", copies.is_some()),
             ("--inside", inside),
         ];
@@ -84,7 +99,7 @@ impl Recipe {
             }
         }
         kind.descriptor().check_size(size)?;
-        kind.generator(
+        variant.0.generator(
             &Order {
                 edition,
                 has_impossible,
@@ -103,9 +118,10 @@ impl Recipe {
 
 /// Says which puzzle `flag` is for.
 fn foreign_flag(flag: &str) -> Flaw {
-    let owners = Kind::ALL.iter().filter(|kind| kind.descriptor().recipe_flags.contains(&flag));
-    format!(
-        "{flag} is for {} boards",
-        joined(&Vec::from_iter(owners.map(|kind| kind.name())), "and")
-    )
+    let owner = |kind: &Kind| match kind.descriptor() {
+        descriptor if descriptor.recipe_flags.contains(&flag) => Some(descriptor.name),
+        descriptor => descriptor.cells.kind_with_holes.filter(|_| flag == "--walls"),
+    };
+    let owners = Vec::from_iter(Kind::ALL.iter().filter_map(owner));
+    format!("{flag} is for {} boards", joined(&owners, "and"))
 }

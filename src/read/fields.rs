@@ -6,6 +6,7 @@ use crate::notation::spelling::Spelled;
 use crate::notation::value::{Extent, Value};
 use crate::puzzles::common::states::check_states;
 use crate::puzzles::list::Kind;
+use crate::puzzles::variant::Variant;
 use crate::report::words::Flaw;
 
 /// The rows and the columns, as far as they are given.
@@ -60,16 +61,28 @@ impl<'a> Fields<'a> {
         Kind::named(&self.get(slot::KIND).text())
     }
 
+    /// The record's puzzle and rules. A kind without rules takes those that are `given` for its puzzle.
+    pub(crate) fn variant(self, given: &Hints) -> Result<Option<Variant>, Flaw> {
+        let text = self.get(slot::KIND).text();
+        if Kind::named(&text).is_none() {
+            return Ok(given.variant);
+        }
+        let stated = Variant::parse(&text)?.under_inside_flag(given.parameters.is_inside);
+        let applies = |given: &Variant| stated.is_plain() && given.kind() == stated.kind();
+        Ok(given.variant.filter(applies).or(Some(stated)))
+    }
+
     /// Holds the cells to the record's own kind, and adds its size and states to the run's.
     #[inline(always)]
     pub(crate) fn add_hints(self, hints: &mut Hints, spelled: Spelled) -> Result<(), Flaw> {
         let kind = self.get(slot::KIND).bytes;
         let is_plainly_right = match kind {
-            [] => hints.kind.is_none_or(|given| given == spelled.kind),
+            [] => hints.variant.is_none_or(|given| given.kind() == spelled.kind),
             _ => kind == spelled.kind.name().as_bytes(),
         };
         if !is_plainly_right {
-            self.check_kind(spelled.kind, hints.kind)?;
+            hints.variant = self.variant(hints)?;
+            self.check_kind(spelled.kind, hints.variant)?;
         }
         if spelled.kind.descriptor().has_states
             && let Some(states) = self.count(slot::STATES, "states")?
@@ -90,16 +103,12 @@ impl<'a> Fields<'a> {
     }
 
     #[inline(never)]
-    fn check_kind(self, of_cells: Kind, given: Option<Kind>) -> Result<(), Flaw> {
-        let (source, kind) = match (self.stated_kind(), given) {
-            (Some(stated), _) => ("kind", stated),
-            (None, Some(given)) => ("--puzzle", given),
-            (None, None) => return Ok(()),
-        };
-        if kind == of_cells {
+    fn check_kind(self, of_cells: Kind, variant: Option<Variant>) -> Result<(), Flaw> {
+        let Some(variant) = variant.filter(|variant| variant.kind() != of_cells) else {
             return Ok(());
-        }
-        Err(format!("{source} is {kind}, but the cells are those of a {of_cells} board"))
+        };
+        let source = if self.stated_kind().is_some() { "kind" } else { "--puzzle" };
+        Err(format!("{source} is {variant}, but the cells are those of a {of_cells} board"))
     }
 
     fn sizes(self, spelled: Spelled) -> Result<Size, Flaw> {

@@ -13,6 +13,7 @@ use crate::puzzles::board::Board;
 use crate::puzzles::common::descriptor::Parameters;
 use crate::puzzles::common::states::{DEFAULT_STATES, check_states};
 use crate::puzzles::list::Kind;
+use crate::puzzles::variant::Variant;
 use crate::report::failure::Failure;
 
 /// The syntax of an input.
@@ -87,9 +88,12 @@ pub struct ReadOptions {
     /// The cells of tile boards that mean empty, beside `.`. With any, `0` is a tile unless it is listed.
     #[serde(skip_serializing_if = "Vec::is_empty")]
     pub empty: Vec<String>,
-    /// The cells of tile boards that mean a wall, beside `*`.
+    /// The cells that mean a wall or a hole, beside `*`.
     #[serde(skip_serializing_if = "Vec::is_empty")]
     pub wall: Vec<String>,
+    /// In place of `puzzle`: one with rules. They also hold for records that name it without any.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub variant: Option<Variant>,
 }
 
 impl ReadOptions {
@@ -127,16 +131,23 @@ impl ReadOptions {
         self.encoding.as_deref().map(encoding_named).transpose().map(drop).map_err(Failure::Options)
     }
 
+    /// What `--puzzle` names.
+    pub(crate) fn named(&self) -> Option<Variant> {
+        self.variant.or(self.puzzle.map(Variant::from))
+    }
+
     pub(crate) fn notation(&self) -> Notation {
         let symbols = self.cells.as_deref().and_then(|cells| Symbols::new(cells).ok());
         let marks = Marks::new(&self.empty, &self.wall).ok().flatten();
-        Notation { marks, ..Notation::new(self.puzzle, symbols) }
+        let has_holes = self.named().is_some_and(Variant::has_holes);
+        Notation { marks, has_holes, ..Notation::new(self.named().map(Variant::kind), symbols) }
     }
 
     /// What the options say of every board.
     pub(crate) fn hints(&self) -> Hints {
         let Notation { kind, symbols, .. } = self.notation();
         let states = symbols.map(|symbols| symbols.states()).or(self.states);
+        let variant = self.named().or(kind.map(Variant::from));
         let grid_size = if self.format == Some(InputFormat::Blocks) { self.size } else { None };
         let (rows, cols) = grid_size.unzip();
         Hints {
@@ -145,7 +156,7 @@ impl ReadOptions {
             height_and_width: None,
             size: self.size,
             parameters: Parameters { states, is_inside: self.inside },
-            kind,
+            variant: variant.map(|variant| variant.under_inside_flag(self.inside)),
             has_symbols: symbols.is_some(),
         }
     }

@@ -21,6 +21,7 @@ use crate::notation::value::{Extent, Form};
 use crate::notation::{board, spelling};
 use crate::puzzles::board::Board;
 use crate::puzzles::common::stack::Stack;
+use crate::puzzles::variant::Variant;
 use crate::report::words::Flaw;
 use crate::vector::dispatch::dispatch;
 
@@ -146,10 +147,14 @@ impl Reader {
         if is_sound && self.schema.dialect.board_names.is_empty() {
             return self.without_board(record);
         }
-        let notation = self.schema.notation.of_record(fields.stated_kind());
+        let named = fields.variant(&self.schema.hints);
+        let variant = named.clone().unwrap_or_else(|_| fields.stated_kind().map(Variant::from));
+        let notation = self.schema.notation.of_record(variant);
         let parsed = split
-            .map_err(|cause| BoardError::new(None, self.schema.flags.advise(cause)))
-            .and_then(|()| {
+            .map_err(|cause| self.schema.flags.advise(cause))
+            .and(named)
+            .map_err(|cause| BoardError::new(None, cause))
+            .and_then(|_| {
                 let spelled =
                     spelling::parse(fields.get(slot::BOARD), notation, self.board.grid_mut())?;
                 let mut hints = self.schema.hints;
@@ -163,7 +168,7 @@ impl Reader {
         self.error = parsed.err();
         let mut is_header = false;
         if let Some(error) = &mut self.error {
-            error.kind = notation.kind.or(error.kind);
+            error.variant = variant.or(error.variant);
             if let Some(advice) =
                 board::suggest_symbols(fields.get(slot::BOARD), notation, &self.schema.hints)
             {

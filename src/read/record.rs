@@ -11,7 +11,7 @@ use super::fields::Fields;
 use crate::notation::error::BoardError;
 use crate::puzzles::board::Board;
 use crate::puzzles::common::stack::Stack;
-use crate::puzzles::list::Kind;
+use crate::puzzles::variant::Variant;
 
 pub trait Visitor {
     /// Takes the record, and breaks if it wants no more.
@@ -86,8 +86,8 @@ pub struct Record<'a> {
 
 impl Record<'_> {
     /// Its puzzle, as far as that can be told.
-    pub fn kind(&self) -> Option<Kind> {
-        self.board.map_or_else(|error| error.kind, |board| Some(board.kind()))
+    pub fn variant(&self) -> Option<Variant> {
+        self.board.map_or_else(|error| error.variant, |board| Some(board.variant()))
     }
 }
 

@@ -10,8 +10,8 @@ pub struct Card {
 }
 
 pub struct Content {
-    /// The puzzle's name.
-    pub kind: &'static str,
+    /// The puzzle's name, with its rules.
+    pub kind: String,
     /// The puzzle and its shape.
     pub label: String,
     /// `None` unless the board was solved.

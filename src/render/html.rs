@@ -19,7 +19,7 @@ const WIDEST_IN_HALF_PAGE: usize = 360;
 #[derive(Default)]
 pub struct Frame {
     /// Each puzzle's name and rules.
-    rules: BTreeSet<(&'static str, String)>,
+    rules: BTreeSet<(String, String)>,
     /// The states of the clock faces.
     states: BTreeSet<u8>,
 }
@@ -27,8 +27,10 @@ pub struct Frame {
 impl Frame {
     pub fn make_room_for(&mut self, card: &Card) {
         let Ok(Content { kind, drawing, .. }) = &card.content else { return };
-        self.rules.insert((kind, drawing.rules.clone()));
-        if let Mark::Hand { states, .. } = drawing.puzzle.marks[0] {
+        self.rules.insert((kind.clone(), drawing.rules.clone()));
+        if let Some(&Mark::Hand { states, .. }) =
+            drawing.puzzle.marks.iter().find(|&&mark| mark != Mark::Wall)
+        {
             self.states.insert(states);
         }
     }

@@ -25,12 +25,14 @@ mod onet;
 mod parquet;
 #[path = "../../src/testing/plain_onet.rs"]
 mod plain_onet;
+mod plain_rules;
 mod reference;
 mod release_1;
 mod release_2;
 mod replies;
 mod resume;
 mod rewards;
+mod rules;
 #[path = "../../src/testing/seeded.rs"]
 mod seeded;
 mod shisen;

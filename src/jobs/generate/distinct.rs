@@ -123,8 +123,9 @@ fn attempt(
     let before = generator.work();
     request.make(generator, job.seed, number, &mut grid)?;
     let work = generator.work() - before + 300 + 12 * grid.len() as u64;
-    let class_of =
-        |grid| job.recipe.class_of(job.recipe.kind, grid, generator.states().unwrap_or(0));
+    let class_of = |grid| {
+        job.recipe.class_of(job.recipe.real_variant(), grid, generator.states().unwrap_or(0))
+    };
     let original = if request.impossible { generator.original().map(class_of) } else { None };
     Ok(Attempt { class: class_of(&grid), original, grid, work })
 }

@@ -34,8 +34,10 @@ impl Excluded {
         let options = ReadOptions {
             states: job.recipe.states,
             size: Some(job.recipe.size),
-            // Its cells would be taken for another puzzle's.
-            puzzle: job.recipe.kind.descriptor().cells.are_words.then_some(job.recipe.kind),
+            // The cells alone tell neither rules nor a puzzle of words.
+            variant: Some(job.recipe.real_variant()).filter(|variant| {
+                !variant.is_plain() || variant.kind().descriptor().cells.are_words
+            }),
             ..ReadOptions::default()
         };
         let inputs = Inputs { paths: job.exclude.clone(), options, ..Inputs::default() };
@@ -89,7 +91,7 @@ impl Handler for Classes {
     fn handle(&self, record: &Record<'_>, at: Location<'_>, _: &mut Solver, found: &mut Found) {
         match record.board {
             Ok(board) => {
-                found.classes.push(self.0.class_of(board.kind(), board.grid(), board.states()))
+                found.classes.push(self.0.class_of(board.variant(), board.grid(), board.states()))
             }
             Err(error) => found.problems.push(format!("{at}: not excluded, because {error}")),
         }

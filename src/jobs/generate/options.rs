@@ -96,7 +96,9 @@ impl Generate {
         let order = [generator.numbers(), vec![self.count, self.quota()]].concat();
         let seed = match self.recipe.real_edition() {
             Edition::First => self.seed,
-            Edition::Second => Random::seed_of_order(self.seed, self.recipe.kind.name(), &order),
+            Edition::Second => {
+                Random::seed_of_order(self.seed, &self.recipe.real_variant().name(), &order)
+            }
         };
         Self { seed, ..self.clone() }
     }

@@ -44,7 +44,8 @@ impl SetRows {
         let table = &*self.delivery.table;
         let kind = self.job.recipe.kind;
         let mut generator = self.job.generator(stop)?;
-        let before_board = table.constants(1, &[Value::of_text(kind.name())]);
+        let before_board =
+            table.constants(1, &[Value::of_text(&self.job.recipe.real_variant().name())]);
         let states = generator.states().map(|states| states.to_string());
         let states =
             states.as_ref().map(|digits| Value { bytes: digits.as_bytes(), form: Form::Digits });

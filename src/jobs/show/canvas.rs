@@ -159,7 +159,7 @@ fn card_of((id, board): Picked, solver: &mut Solver, tally: &mut Tally) -> Card 
         tally.of(Some(board.kind())).count_status(solution.status());
         let difficulty = (solution.status() == Status::Solved).then(|| solution.difficulty());
         Content {
-            kind: board.kind().name(),
+            kind: board.variant().to_string(),
             label: board.label(),
             difficulty,
             drawing: board.draw(solution),

@@ -6,13 +6,13 @@ use crate::puzzles::board::Board;
 use crate::puzzles::common::grid::GridView;
 use crate::puzzles::common::solution::Solution;
 use crate::puzzles::common::stack::StackAnswers;
-use crate::puzzles::list::Kind;
+use crate::puzzles::variant::Variant;
 use crate::read::record::{Location, Series};
 use crate::write::row::Row;
 
 pub struct Optional<'a> {
     /// `None` for an invalid record, whose grid is empty.
-    pub kind: Option<Kind>,
+    pub variant: Option<Variant>,
     pub grid: GridView<'a>,
     pub states: u8,
     pub moves: Moves<'a>,
@@ -25,7 +25,7 @@ impl<'a> Optional<'a> {
     #[inline(always)]
     pub fn of(board: Option<&'a Board>, solution: &'a Solution, at: Location<'a>) -> Self {
         Self {
-            kind: board.map(Board::kind),
+            variant: board.map(Board::variant),
             grid: board.map_or_else(GridView::default, |board| board.grid().view()),
             states: board.map_or(0, Board::states),
             moves: Moves::List(solution.moves()),
@@ -50,7 +50,7 @@ impl<'a> Optional<'a> {
         let moves = stacked_moves(series, answers, board);
         let proof = if is_impossible { &answers.proofs[board] } else { "" };
         Self {
-            kind: Some(series.model.kind()),
+            variant: Some(series.model.variant()),
             grid: GridView { cells, cols, words: None },
             states: series.model.states(),
             moves,
@@ -77,7 +77,7 @@ impl<'a> Optional<'a> {
             Column::Source => row.text(&self.at.to_string()),
             Column::Fingerprint => {
                 let fingerprint =
-                    self.kind.map(|kind| kind.descriptor().fingerprint(self.grid, self.states));
+                    self.variant.map(|variant| variant.fingerprint(self.grid, self.states));
                 row.plain_text(
                     fingerprint
                         .map(hexadecimal)

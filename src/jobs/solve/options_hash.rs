@@ -14,7 +14,6 @@ use crate::io::compression::Compression;
 use crate::io::digest::hash_of;
 use crate::io::source::Source;
 use crate::puzzles::common::solution::{Method, Search};
-use crate::puzzles::list::Kind;
 use crate::read::options::{Header, InputFormat, Origin, ReadOptions};
 use crate::write::format::Format;
 
@@ -80,7 +79,7 @@ fn reading_json(options: &ReadOptions) -> Json {
         size,
         states,
         header,
-        puzzle,
+        puzzle: _,
         cells,
         states_field,
         escape,
@@ -88,6 +87,7 @@ fn reading_json(options: &ReadOptions) -> Json {
         inside,
         empty,
         wall,
+        variant: _,
     } = options.clone();
     let always = [
         ("format", value(format.map(input_format_name))),
@@ -100,7 +100,7 @@ fn reading_json(options: &ReadOptions) -> Json {
     ];
     let when_set = [
         ("header", header.map(header_json)),
-        ("puzzle", puzzle.map(Kind::name).map(value)),
+        ("puzzle", options.named().map(|named| value(named.to_string()))),
         ("cells", cells.map(value)),
         ("states_field", states_field.map(value)),
         ("escape", escape.map(value)),
@@ -179,6 +179,7 @@ fn object(members: impl IntoIterator<Item = (impl Display, Json)>) -> Json {
 #[cfg(test)]
 mod tests {
     use super::*;
+    use crate::puzzles::list::Kind;
 
     #[test]
     fn the_defaults_are_spelled_as_in_release_1() {

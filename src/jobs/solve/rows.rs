@@ -14,6 +14,7 @@ use crate::puzzles::common::solution::{Detail, IMPOSSIBLE, Search, Solution, Sta
 use crate::puzzles::common::stack::StackAnswers;
 use crate::puzzles::list::Kind;
 use crate::puzzles::solver::Solver;
+use crate::puzzles::variant::Variant;
 use crate::read::record::{Location, Locations, Record, Series};
 use crate::vector::dispatch::dispatch;
 use crate::write::row::{Constants, Row};
@@ -33,6 +34,23 @@ pub struct KeyRows {
     no_error: Constants,
     /// By kind, and by each small number that a stack can answer: the columns from the kind to the error.
     stack_answers: [OnceLock<Vec<Constants>>; Kind::COUNT],
+}
+
+/// The cells of a kind without rules are ready-made.
+enum KindCell {
+    Plain(Kind),
+    Ruled(String),
+}
+
+impl KindCell {
+    #[inline(always)]
+    fn of(variant: Variant) -> Self {
+        if variant.is_plain() {
+            Self::Plain(variant.kind())
+        } else {
+            Self::Ruled(variant.to_string())
+        }
+    }
 }
 
 impl KeyRows {
@@ -74,7 +92,12 @@ impl KeyRows {
         let mut row = self.delivery.table.row(&mut unit.rows);
         self.columns.write_id_inline(simd, &mut row, record.fields, at.number);
         let is_impossible = solution.status() == Status::Impossible;
-        self.write_answer(&mut row, board.kind(), is_impossible, solution.answer().as_bytes());
+        self.write_answer(
+            &mut row,
+            &KindCell::of(board.variant()),
+            is_impossible,
+            solution.answer().as_bytes(),
+        );
         if !self.with.is_empty() {
             self.write_optional(simd, &mut row, &Optional::of(Some(board), solution, at));
         }
@@ -84,8 +107,16 @@ impl KeyRows {
 
     /// The columns from the kind to the error.
     #[inline(always)]
-    fn write_answer(&self, row: &mut Row<'_>, kind: Kind, is_impossible: bool, answer: &[u8]) {
-        row.constants(&self.statuses[kind as usize][usize::from(is_impossible)]);
+    fn write_answer(&self, row: &mut Row<'_>, kind: &KindCell, is_impossible: bool, answer: &[u8]) {
+        match kind {
+            KindCell::Plain(kind) => {
+                row.constants(&self.statuses[*kind as usize][usize::from(is_impossible)])
+            }
+            KindCell::Ruled(name) => {
+                row.plain_text(name.as_bytes());
+                row.text(if is_impossible { Status::Impossible } else { Status::Solved }.name());
+            }
+        }
         row.plain_text(answer);
         row.constants(&self.no_error);
     }
@@ -105,7 +136,8 @@ impl KeyRows {
         }
         let kind = series.model.kind();
         let answers = solver.solve_stack(simd, series.model, series.stack);
-        let ready = if answers.are_texts {
+        let cell = &KindCell::of(series.model.variant());
+        let ready = if answers.are_texts || matches!(cell, KindCell::Ruled(_)) {
             &[][..]
         } else {
             self.stack_answers[kind as usize].get_or_init(|| self.ready_answers(kind))
@@ -122,14 +154,14 @@ impl KeyRows {
             if let Some(columns) = ready.get(usize::from(number)) {
                 row.constants(columns);
             } else if number == StackAnswers::IMPOSSIBLE {
-                self.write_answer(&mut row, kind, true, IMPOSSIBLE.as_bytes());
+                self.write_answer(&mut row, cell, true, IMPOSSIBLE.as_bytes());
                 impossible += 1;
             } else if answers.are_texts {
-                self.write_answer(&mut row, kind, false, &answers.bytes(board)[..number.into()]);
+                self.write_answer(&mut row, cell, false, &answers.bytes(board)[..number.into()]);
             } else {
                 self.write_answer(
                     &mut row,
-                    kind,
+                    cell,
                     false,
                     itoa::Buffer::new().format(number).as_bytes(),
                 );
@@ -172,13 +204,14 @@ impl KeyRows {
         let (status, error) = match record.board {
             Ok(_) => (Status::Undecided.name(), format!("{at}: {obstacle}")),
             Err(error) => {
-                unit.tally.of(error.kind).invalid += 1;
+                unit.tally.of(error.variant.map(Variant::kind)).invalid += 1;
                 ("invalid", format!("{at}: {error}"))
             }
         };
         let mut row = self.delivery.table.row(&mut unit.rows);
         self.columns.write_id(&mut row, record.fields.id(), at.number);
-        for text in [record.kind().map_or("", Kind::name), status, "", &error] {
+        for text in [&*record.variant().map(Variant::name).unwrap_or_default(), status, "", &error]
+        {
             row.text(text);
         }
         let nothing = Solution::default();

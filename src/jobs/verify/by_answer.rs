@@ -54,7 +54,7 @@ impl Handler for Collector {
     fn handle(&self, record: &Record<'_>, at: Location<'_>, _: &mut Solver, list: &mut BoardList) {
         self.awaited.look_in(record.fields);
         let board =
-            record.board.map_err(|error| BoardError::new(error.kind, format!("{at}: {error}")));
+            record.board.map_err(|error| BoardError { cause: format!("{at}: {error}"), ..*error });
         let kept = (0..self.kept).map(|index| record.fields.extra(index));
         list.push(join_key(&at.id_of(record.fields)), at.number, board, kept);
     }
@@ -155,7 +155,7 @@ impl Join for ByAnswer {
                 best = self.best(index, &board, solver);
                 rows.grade(reply, &board, &best, at, unit)
             }
-            Err(error) => Graded::invalid(error.kind, error.cause, unit),
+            Err(error) => Graded::invalid(error.variant, error.cause, unit),
         };
         let kept = |field: usize| match (record.fields.extra(field), &held) {
             (Value { form: Form::Absent, .. }, &Ok(index)) => self.boards.kept(index, field),

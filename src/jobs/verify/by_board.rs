@@ -68,7 +68,9 @@ impl ByBoard {
         let mut best = Solution::default();
         for (index, fields) in series.fields().take(answers.len).enumerate() {
             let at = at.of(index);
-            if let Some((answer, count)) = self.lone_answer(fields, at).zip(answers.count(index))
+            if series.model.variant().is_plain()
+                && let Some((answer, count)) =
+                    self.lone_answer(fields, at).zip(answers.count(index))
                 && rows.try_right_count(
                     simd,
                     answer,
@@ -104,7 +106,7 @@ impl Join for ByBoard {
         let Some(reply) = self.reply(record.fields, at, unit) else { return };
         let graded = match record.board {
             Ok(board) => rows.grade(reply, board, solver.solve(board), at, unit),
-            Err(error) => Graded::invalid(error.kind, format!("{at}: {error}"), unit),
+            Err(error) => Graded::invalid(error.variant, format!("{at}: {error}"), unit),
         };
         rows.write(record.fields.id(), at, &graded, |kept| record.fields.extra(kept), unit);
     }

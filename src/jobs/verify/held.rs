@@ -9,7 +9,7 @@ use crate::notation::marks::Marks;
 use crate::notation::value::{Extent, Form, Value};
 use crate::puzzles::board::Board;
 use crate::puzzles::common::descriptor::Parameters;
-use crate::puzzles::list::Kind;
+use crate::puzzles::variant::Variant;
 use crate::read::formats::typed;
 
 /// The places of a board's values. Its kept fields follow.
@@ -20,7 +20,7 @@ pub struct Entry {
     /// Where its values start, as a typed record.
     start: usize,
     pub number: u64,
-    kind: Option<Kind>,
+    variant: Option<Variant>,
     /// `None` if its text is not a board, but why there is none.
     parameters: Option<Parameters>,
     pub is_answered: AtomicBool,
@@ -41,14 +41,14 @@ impl BoardList {
         board: Result<&Board, BoardError>,
         kept: impl Iterator<Item = Value<'a>>,
     ) {
-        let (kind, parameters, text) = match board {
-            Ok(board) => (Some(board.kind()), Some(board.parameters()), board.to_string()),
-            Err(error) => (error.kind, None, error.cause),
+        let (variant, parameters, text) = match board {
+            Ok(board) => (Some(board.variant()), Some(board.parameters()), board.to_string()),
+            Err(error) => (error.variant, None, error.cause),
         };
         self.entries.push(Entry {
             start: self.values.len(),
             number,
-            kind,
+            variant,
             parameters,
             is_answered: false.into(),
         });
@@ -93,20 +93,21 @@ impl BoardList {
     }
 
     pub fn board(&self, index: usize) -> Result<Board, BoardError> {
-        let Entry { kind, parameters, .. } = self.entries[index];
+        let Entry { variant, parameters, .. } = self.entries[index];
         let text = self.value(index, BOARD);
-        let parameters = parameters.ok_or_else(|| BoardError::new(kind, text.text()))?;
+        let parameters =
+            parameters.ok_or_else(|| BoardError { variant, cause: text.text().into() })?;
         parse_board(
             text,
-            Notation { marks: Some(Marks::OURS), ..Notation::new(kind, None) },
-            &Hints { parameters, ..Hints::default() },
+            Notation { marks: Some(Marks::OURS), ..Notation::default() }.of_record(variant),
+            &Hints { parameters, variant, ..Hints::default() },
         )
     }
 
     pub fn are_one_board(&self, first: usize, second: usize) -> bool {
         let [first, second] = [first, second].map(|index| {
-            let Entry { kind, parameters, .. } = self.entries[index];
-            (kind, parameters, self.value(index, BOARD).bytes)
+            let Entry { variant, parameters, .. } = self.entries[index];
+            (variant, parameters, self.value(index, BOARD).bytes)
         });
         first == second
     }

@@ -20,6 +20,7 @@ use crate::puzzles::common::grade::{Claim, Grade, Verdict};
 use crate::puzzles::common::solution::{Detail, Search, Solution};
 use crate::puzzles::list::Kind;
 use crate::puzzles::solver::Solver;
+use crate::puzzles::variant::Variant;
 use crate::read::fields::Fields;
 use crate::read::record::{Location, Locations, Record, Series};
 use crate::report::failure::Failure;
@@ -47,7 +48,7 @@ pub struct GradeRows {
 
 /// What a row says, beside the input's own fields.
 pub struct Graded<'a> {
-    kind: Option<Kind>,
+    kind: Option<Variant>,
     verdict: &'static str,
     expected: &'a str,
     reason: String,
@@ -86,8 +87,8 @@ impl GradeRows {
     ) -> Graded<'a> {
         let claim = reply.and_then(|reply| self.claim(reply, board));
         let Grade { verdict, mut reason } = board.grade(best, claim);
-        let kind = Some(board.kind());
-        unit.tally.of(kind).count_verdict(verdict);
+        let kind = Some(board.variant());
+        unit.tally.of(Some(board.kind())).count_verdict(verdict);
         match verdict {
             Verdict::Correct => {}
             Verdict::Undecided => {
@@ -183,7 +184,7 @@ impl GradeRows {
         let mut row = self.delivery.table.row(&mut unit.rows);
         self.columns.write_id(&mut row, id, at.number);
         let Graded { kind, verdict, expected, reason } = graded;
-        for text in [kind.map_or("", Kind::name), verdict, expected, reason] {
+        for text in [&*kind.map(Variant::name).unwrap_or_default(), verdict, expected, reason] {
             row.text(text);
         }
         self.columns.write_kept_with(&mut row, kept);
@@ -193,8 +194,8 @@ impl GradeRows {
 
 impl Graded<'_> {
     /// Counts a row that has no valid board.
-    pub fn invalid(kind: Option<Kind>, reason: String, unit: &mut UnitOutput) -> Self {
-        unit.tally.of(kind).invalid += 1;
+    pub fn invalid(kind: Option<Variant>, reason: String, unit: &mut UnitOutput) -> Self {
+        unit.tally.of(kind.map(Variant::kind)).invalid += 1;
         unit.problem(|| reason.clone());
         Self { kind, verdict: "invalid", expected: "", reason }
     }

@@ -2,10 +2,12 @@
 
 use fearless_simd::{prelude::*, u8x64};
 
+use super::ruleset::{ClockRules, MAX_RULED_SIDE};
 use crate::puzzles::common::descriptor::{Alphabet, Descriptor};
 use crate::puzzles::common::fingerprint::Essence;
 use crate::puzzles::common::generator::Edition;
 use crate::puzzles::common::grid::Grid;
+use crate::puzzles::common::names::WALL;
 use crate::puzzles::common::states::{DEFAULT_STATES, StatesEvidence};
 use crate::report::words::Flaw;
 use crate::vector::bits::live_lanes;
@@ -20,6 +22,7 @@ pub const CLOCK: Descriptor = Descriptor {
         words: &["digits"],
         are_words: false,
         are_digits: true,
+        kind_with_holes: Some("clock+holes"),
         risky_runs: &[b"0"],
     },
     is_square_when_flat: true,
@@ -36,9 +39,14 @@ pub const CLOCK: Descriptor = Descriptor {
 pub struct Clock<'a> {
     pub grid: &'a Grid,
     pub states: u8,
+    pub rules: ClockRules,
 }
 
-impl Clock<'_> {
+impl<'a> Clock<'a> {
+    pub fn plain(grid: &'a Grid, states: u8) -> Self {
+        Self { grid, states, rules: ClockRules::default() }
+    }
+
     pub fn shape(self) -> Shape {
         Shape { rows: self.grid.rows(), cols: self.grid.cols(), states: self.states }
     }
@@ -103,7 +111,7 @@ pub fn head_of(grid: &[u8]) -> Head {
 pub fn check<S: Simd>(simd: S, grid: &Grid, states: u8) -> Result<StatesEvidence, Flaw> {
     let (too_high, hands) = high_hands(simd, grid.padded(), grid.len(), states);
     if too_high || grid.rows().max(grid.cols()) > MAX_SIDE {
-        explain(grid, states)?;
+        explain(Clock::plain(grid, states))?;
     }
     Ok(hands)
 }
@@ -129,10 +137,29 @@ fn high_hands<S: Simd>(simd: S, padded: &[u8], cells: usize, states: u8) -> (boo
     }
 }
 
-#[cold]
-pub fn explain(grid: &Grid, states: u8) -> Result<(), Flaw> {
+/// [`check`] for a board with rules.
+#[inline(never)]
+pub fn check_ruled(board: Clock<'_>) -> Result<StatesEvidence, Flaw> {
+    let (rows, cols) = board.grid.size();
+    if rows.max(cols) > MAX_RULED_SIDE {
+        return Err(too_large_for_rules(board.shape()));
+    }
+    explain(board)?;
+    let highest = board.grid.cells().iter().fold(0, |highest, &cell| cell.max(highest));
+    Ok(StatesEvidence::of_board(highest > b'1', highest == b'0' + DEFAULT_STATES - 1))
+}
+
+pub fn too_large_for_rules(Shape { rows, cols, .. }: Shape) -> Flaw {
+    format!(
+        "the board is {rows}x{cols}; the limit for a clock with rules is {MAX_RULED_SIDE}x{MAX_RULED_SIDE}"
+    )
+}
+
+#[inline(never)]
+fn explain(Clock { grid, states, rules }: Clock<'_>) -> Result<(), Flaw> {
     CLOCK.check_size(grid.size())?;
-    let Some(index) = grid.cells().iter().position(|cell| cell.wrapping_sub(b'0') >= states) else {
+    let is_valid = |cell: u8| cell.wrapping_sub(b'0') < states || rules.has_holes && cell == WALL;
+    let Some(index) = grid.cells().iter().position(|&cell| !is_valid(cell)) else {
         return Ok(());
     };
     Err(format!(

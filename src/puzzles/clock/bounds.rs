@@ -4,19 +4,23 @@ use std::ops::RangeInclusive;
 
 use super::algebra::{diagonalise, gcd};
 use super::board::{MAX_SIDE, Shape};
+use super::digits::QuietGrid;
+use super::layout::Layout;
 use super::plan::{Plan, has_impossible_boards};
 use crate::puzzles::common::symmetry::count_classes;
 
 /// A bound on the fewest presses of any board: the best solution is no worse than the average
 /// one, and over all solutions each cell runs evenly through the multiples of some step.
-pub fn most_presses(shape: Shape, plan: &Plan) -> usize {
+pub fn most_presses(layout: &Layout, quiet: &[QuietGrid]) -> usize {
+    let shape = layout.shape;
     let mut steps = vec![shape.states; shape.cells()];
-    for quiet in &plan.quiet {
+    for quiet in quiet {
         for (step, presses) in steps.iter_mut().zip(quiet.presses.iter().copied()) {
             *step = gcd(*step, presses);
         }
     }
-    steps.iter().map(|&step| usize::from(shape.states + step - 2)).sum::<usize>() / 2
+    let cells = (0..shape.cells()).filter(|&cell| !layout.is_hole(cell));
+    cells.map(|cell| usize::from(shape.states + steps[cell] - 2)).sum::<usize>() / 2
 }
 
 /// The solvable and the impossible boards, up to symmetry; infinite where there are too many to matter.

@@ -1,51 +1,96 @@
-//! Plans by shape, within a memory bound.
+//! What has been worked out for each shape or layout, within a memory bound.
 
 use std::collections::HashMap;
+use std::hash::Hash;
 use std::sync::{Arc, LazyLock, Mutex, PoisonError};
 
+use fearless_simd::Level;
+
 use super::board::Shape;
+use super::layout::Layout;
 use super::plan::Plan;
+use super::system::System;
 
 const SHARED_BYTES: usize = 48 << 20;
 const LOCAL_BYTES: usize = 8 << 20;
+/// A smaller layout is worked out again sooner than threads could take turns at a lock.
+const SHARED_FROM_CELLS: usize = 200;
 
-static SHARED: LazyLock<Mutex<Shelf>> = LazyLock::new(Mutex::default);
+type Shared<K, V> = LazyLock<Mutex<Shelf<K, V>>>;
 
-#[derive(Default)]
-struct Shelf {
-    plans: HashMap<Shape, Arc<Plan>>,
+static PLANS: Shared<Shape, Plan> = LazyLock::new(Mutex::default);
+static SYSTEMS: Shared<Layout, System> = LazyLock::new(Mutex::default);
+
+struct Shelf<K, V> {
+    items: HashMap<K, Arc<V>>,
     bytes: usize,
 }
 
-impl Shelf {
-    /// Starts afresh when full: files with that many shapes are rare, and a plan is cheap.
-    fn insert(&mut self, shape: Shape, plan: Arc<Plan>, limit: usize) {
-        if self.bytes + plan.bytes() > limit {
-            *self = Self::default();
-        }
-        self.bytes += plan.bytes();
-        self.plans.insert(shape, plan);
+impl<K, V> Default for Shelf<K, V> {
+    fn default() -> Self {
+        Self { items: HashMap::new(), bytes: 0 }
     }
 }
 
-/// One solver's plans, in front of the process's, so that a known shape takes no lock.
+impl<K: Copy + Eq + Hash, V> Shelf<K, V> {
+    /// Starts afresh when full: a file with that many shapes seldom comes back to one.
+    fn insert(&mut self, key: K, item: Arc<V>, bytes: usize, limit: usize) {
+        if self.bytes + bytes > limit {
+            *self = Self::default();
+        }
+        self.bytes += bytes;
+        self.items.insert(key, item);
+    }
+
+    /// This shelf stands in front of the process's, so that a known key takes no lock.
+    fn get(
+        &mut self,
+        key: K,
+        shared: Option<&Shared<K, V>>,
+        make: impl FnOnce() -> V,
+        bytes_of: fn(&V) -> usize,
+    ) -> &Arc<V> {
+        if !self.items.contains_key(&key) {
+            let locked =
+                || shared.map(|shared| shared.lock().unwrap_or_else(PoisonError::into_inner));
+            let known = locked().and_then(|shelf| shelf.items.get(&key).cloned());
+            let item = known.unwrap_or_else(|| {
+                let item = Arc::new(make());
+                if let Some(mut shelf) = locked() {
+                    shelf.insert(key, item.clone(), bytes_of(&item), SHARED_BYTES);
+                }
+                item
+            });
+            self.insert(key, item.clone(), bytes_of(&item), LOCAL_BYTES);
+        }
+        &self.items[&key]
+    }
+}
+
 #[derive(Default)]
-pub struct Plans(Shelf);
+pub struct Plans(Shelf<Shape, Plan>);
 
 impl Plans {
     /// The plan whose first row is the shorter side.
     pub fn get(&mut self, shape: Shape) -> &Plan {
-        if !self.0.plans.contains_key(&shape) {
-            let shared = || SHARED.lock().unwrap_or_else(PoisonError::into_inner);
-            let known = shared().plans.get(&shape).cloned();
-            let plan = known.unwrap_or_else(|| {
-                let plan = Arc::new(Plan::new(shape, shape.is_wide()));
-                shared().insert(shape, plan.clone(), SHARED_BYTES);
-                plan
-            });
-            self.0.insert(shape, plan, LOCAL_BYTES);
-        }
-        &self.0.plans[&shape]
+        self.0.get(shape, Some(&PLANS), || Plan::new(shape, shape.is_wide()), Plan::bytes)
+    }
+}
+
+#[derive(Default)]
+pub struct Systems {
+    shelf: Shelf<Layout, System>,
+    latest: Option<Arc<System>>,
+}
+
+impl Systems {
+    pub fn get(&mut self, level: Level, layout: Layout) -> &System {
+        let latest = self.latest.take().filter(|system| system.layout == layout);
+        self.latest.insert(latest.unwrap_or_else(|| {
+            let is_shared = !layout.has_holes() || layout.shape.cells() >= SHARED_FROM_CELLS;
+            let make = || System::new(level, layout);
+            self.shelf.get(layout, is_shared.then_some(&SYSTEMS), make, System::bytes).clone()
+        }))
     }
 }
 
@@ -61,8 +106,8 @@ mod tests {
             let shape = Shape { rows, cols, states: 3 };
             let first: *const Plan = plans.get(shape);
             assert!(std::ptr::eq(first, plans.get(shape)));
-            assert!(plans.0.plans.values().map(|plan| plan.bytes()).sum::<usize>() <= LOCAL_BYTES);
+            assert!(plans.0.items.values().map(|plan| plan.bytes()).sum::<usize>() <= LOCAL_BYTES);
         }
-        assert!(plans.0.plans.len() < shapes.count());
+        assert!(plans.0.items.len() < shapes.count());
     }
 }

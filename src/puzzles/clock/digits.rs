@@ -21,7 +21,7 @@ pub const VECTOR_LANES: usize = 32;
 pub struct QuietGrid {
     /// In reading order.
     pub presses: Vec<u8>,
-    /// How many additions bring it back to zero.
+    /// Its multiples below this give each solution once, with those of the other grids.
     pub order: u8,
 }
 
@@ -126,7 +126,8 @@ fn digits_of(quiet: &QuietGrid, last_prime: u8, states: u8) -> Vec<Digit> {
         while (quiet.order / scale).is_multiple_of(radix) {
             let grid = multiple(&quiet.presses, scale, states);
             scale *= radix;
-            digits.push(Digit { grid, radix, is_cyclic: scale == quiet.order });
+            let is_cyclic = grid.iter().all(|&presses| (presses * radix).is_multiple_of(states));
+            digits.push(Digit { grid, radix, is_cyclic });
         }
     }
     digits

@@ -2,23 +2,33 @@
 
 use super::board::Clock;
 use super::rules::weights_of;
+use super::wording::{holes_in_words, reach_of_press};
 use crate::puzzles::common::drawing::{Drawing, Mark, Panel};
+use crate::puzzles::common::names::WALL;
 use crate::puzzles::common::solution::{Move, Solution, Status};
 use crate::report::words::counted;
 
 pub fn draw(board: Clock<'_>, solution: &Solution) -> Drawing {
     let cols = board.grid.cols();
     let states = board.states;
-    let hands = board.grid.cells().iter().map(|hand| Mark::Hand { value: hand - b'0', states });
-    let rules = "Pressing a clock turns its hand one mark clockwise, and also the hands above, below, left \
-        and right of it. Bring every hand to twelve o'clock in the fewest presses, or find that it is impossible.";
-    let mut drawing = Drawing::new(rules.into(), Panel::new("board", cols, hands.collect()));
+    let mark = |&cell: &u8| {
+        if cell == WALL { Mark::Wall } else { Mark::Hand { value: cell - b'0', states } }
+    };
+    let hands = board.grid.cells().iter().map(mark);
+    let rules = format!(
+        "A press turns hands one mark clockwise, on {}{} Bring every hand to twelve o'clock in the fewest \
+         presses, or find that it is impossible.",
+        reach_of_press(board.rules, "clock"),
+        holes_in_words(board.rules, "A grey square"),
+    );
+    let mut drawing = Drawing::new(rules, Panel::new("board", cols, hands.collect()));
     let numbers = |caption, numbers: &[u8]| {
-        Panel::new(
-            caption,
-            cols,
-            numbers.iter().map(|&n| if n == 0 { Mark::Empty } else { Mark::Number(n) }).collect(),
-        )
+        let mark = |(&number, &cell): (&u8, &u8)| match number {
+            _ if cell == WALL => Mark::Wall,
+            0 => Mark::Empty,
+            _ => Mark::Number(number),
+        };
+        Panel::new(caption, cols, numbers.iter().zip(board.grid.cells()).map(mark).collect())
     };
     match solution.status() {
         Status::Solved => {

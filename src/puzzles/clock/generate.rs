@@ -8,13 +8,15 @@ use std::ops::RangeInclusive;
 use super::board::{Clock, LANES, Shape, lanes, reduce};
 use super::bounds;
 use super::cache::Plans;
-use super::plan::Plan;
+use super::ground::Ground;
+use super::layout::Layout;
+use super::ruleset::ClockRules;
 use super::solutions::least_presses;
 use super::solve::ClockSolver;
 use super::twin::ClockTwins;
 use crate::puzzles::common::effort::Effort;
 use crate::puzzles::common::generator::{
-    Edition, Generator, Order, PATIENCE, numbers_of, out_of_patience,
+    Edition, Generator, Order, PATIENCE, found_none, numbers_of, out_of_patience,
 };
 use crate::puzzles::common::grid::Grid;
 use crate::puzzles::common::random::Random;
@@ -35,10 +37,9 @@ pub struct ClockGenerator {
     edition: Edition,
     shape: Shape,
     band: Option<RangeInclusive<usize>>,
-    /// Each board has one solution, so its presses are its difficulty.
-    is_one_to_one: bool,
-    /// If not, only boards of few presses can be measured.
-    measures_all: bool,
+    ground: Ground,
+    /// Whether the set has impossible boards, so that every board's holes must allow one.
+    has_impossible: bool,
     solver: ClockSolver,
     twins: ClockTwins,
     original: Option<Grid>,
@@ -58,25 +59,21 @@ pub struct ClockGenerator {
 }
 
 impl ClockGenerator {
-    pub fn new(order: &Order, stop: Stop) -> Result<Self, Flaw> {
+    pub fn new(order: &Order, rules: ClockRules, stop: Stop) -> Result<Self, Flaw> {
         let (rows, cols) = order.size;
         let shape = Shape {
             rows,
             cols,
             states: check_states(order.states.unwrap_or(DEFAULT_STATES).into())?,
         };
-        let mut plans = Plans::default();
-        let plan = plans.get(shape);
-        let band = order.band(0..=bounds::most_presses(shape, plan), &shape.to_string())?;
-        let measures_all = plan.solutions.within(Search::default().max_search).is_some();
-        if let Some(band) = band.as_ref().filter(|_| !measures_all) {
-            let reach = plan.shortcut.reach(&plan.all_solutions()).unwrap_or(0);
-            if *band.end() > reach as usize {
-                return Err(format!(
-                    "the difficulty of a {shape} cannot be measured above {reach}: it means trying {} first rows",
-                    plan.solutions
-                ));
-            }
+        let ground = Ground::new(order, shape, rules)?;
+        let band = order.band(0..=ground.most_presses, &shape.to_string())?;
+        if let Some((band, (solutions, reach))) = band.as_ref().zip(ground.reach.as_ref())
+            && *band.end() > *reach as usize
+        {
+            return Err(format!(
+                "the difficulty of a {shape} cannot be measured above {reach}: it means trying {solutions} first rows"
+            ));
         }
         let has_left = (0..shape.cells() + LANES + 1)
             .map(|cell| if cell % cols == 0 { 0 } else { 0xFF })
@@ -85,14 +82,14 @@ impl ClockGenerator {
         let no_search = Search { max_search: 0, ..Search::default() };
         Ok(Self {
             edition: order.edition,
-            twins: ClockTwins::new(plan),
+            twins: ClockTwins::new(shape, ground.weights.clone()),
             original: None,
             shape,
             band,
-            is_one_to_one: plan.quiet.is_empty(),
-            measures_all,
+            has_impossible: order.has_impossible,
             solver: ClockSolver::default(),
-            measuring_work: measuring_work(shape, plan),
+            measuring_work: measuring_work(&ground),
+            ground,
             measuring: Effort::new(Search::default(), with_moves, stop.clone()),
             proving: Effort::new(no_search, Detail::default(), stop.clone()),
             solution: Solution::default(),
@@ -110,6 +107,11 @@ impl ClockGenerator {
     /// Writes the board that [`ClockGenerator::presses`] would clear.
     fn scramble(&mut self, grid: &mut Grid) {
         let Shape { rows, cols, states } = self.shape;
+        if !self.ground.layout.rules.is_plain() {
+            let cells = &mut grid.reshape(rows, cols)[..rows * cols];
+            self.work += (100 + 4 * self.ground.layout.most_turned() * cells.len()) as u64;
+            return self.ground.layout.scramble(&self.padded[cols..], cells);
+        }
         let blocks = grid.reshape(rows, cols).as_chunks_mut::<LANES>().0;
         for (block, at) in blocks.iter_mut().zip((0..rows * cols).step_by(LANES)) {
             let [above, left, here, right, below] =
@@ -129,10 +131,11 @@ impl ClockGenerator {
         self.work += 100 + self.shape.cells() as u64;
     }
 
-    /// Scrambles, and replaces the presses with the fewest that do as well. Returns their total.
-    fn measure(&mut self, grid: &mut Grid) -> usize {
+    /// Scrambles, and replaces the presses with the fewest that do as well. Returns their total,
+    /// or `None` if the solver gives up.
+    fn measure(&mut self, grid: &mut Grid) -> Option<usize> {
         self.scramble(grid);
-        let board = Clock { grid, states: self.shape.states };
+        let board = Clock { grid, states: self.shape.states, rules: self.ground.layout.rules };
         self.solver.solve(board, &mut self.measuring, &mut self.solution);
         self.work += self.measuring_work;
         self.presses().fill(0);
@@ -141,15 +144,17 @@ impl ClockGenerator {
                 self.padded[(row + 1) * self.shape.cols + col] = times as u8;
             }
         }
-        self.solution.difficulty as usize
+        (self.solution.status == Status::Solved).then_some(self.solution.difficulty as usize)
     }
 
     fn add_presses(&mut self, random: &mut Random, mut count: usize) {
         let cells = self.shape.cells();
         let most = self.shape.states - 1;
         while count > 0 {
-            let presses = &mut self.presses()[random.index(cells)];
-            if *presses < most {
+            let cell = random.index(cells);
+            let is_hole = self.ground.layout.is_hole(cell);
+            let presses = &mut self.presses()[cell];
+            if *presses < most && !is_hole {
                 *presses += 1;
                 count -= 1;
             }
@@ -163,16 +168,40 @@ impl ClockGenerator {
         self.add_presses(random, target);
     }
 
-    /// Scrambles, and sees without a search whether the board needs so many presses. Each turns at
-    /// most five hands.
+    /// Scrambles, and sees without a search whether the board needs so many presses.
     fn surely_needs(&mut self, presses: usize, grid: &mut Grid) -> bool {
         self.scramble(grid);
-        self.is_one_to_one || least_presses(grid.cells(), self.shape.states, 5) as usize >= presses
+        self.ground.is_one_to_one
+            || least_presses(grid.cells(), self.shape.states, self.ground.layout.most_turned())
+                as usize
+                >= presses
     }
 
     fn draw_presses(&mut self, random: &mut Random) {
         let states = self.shape.states;
         random.fill(self.presses(), states);
+    }
+
+    fn draw_holes(&mut self, random: &mut Random) -> Result<(), Flaw> {
+        if self.ground.drawn_holes == 0 {
+            return Ok(());
+        }
+        let limit = self.work + PATIENCE;
+        let mut tries = 0;
+        while self.work < limit && !self.stop.is_set() {
+            self.ground.draw_holes(random);
+            if !self.has_impossible {
+                return Ok(());
+            }
+            let weights = self.solver.systems.get(self.solver.level, self.ground.layout).weights();
+            self.work += 2 * self.measuring_work;
+            if !weights.is_empty() {
+                self.twins = ClockTwins::new(self.shape, weights.to_vec());
+                return Ok(());
+            }
+            tries += 1;
+        }
+        Err(found_none("impossible", &format!("{} and such holes", self.shape), tries))
     }
 
     /// Lays down as many presses as the difficulty. If a shorter way then exists, climbs from it.
@@ -188,6 +217,7 @@ impl ClockGenerator {
         let mut tries = 0;
         while (tries < 3 || self.work() < limit) && !self.stop.is_set() {
             if tries % CLIMB == 0 {
+                self.draw_holes(random)?;
                 self.lay_presses(band, random);
                 if self.edition != Edition::First && self.surely_needs(*band.start(), grid) {
                     return Ok(());
@@ -202,14 +232,15 @@ impl ClockGenerator {
                 let added = random.between(1, band.start() - best);
                 self.add_presses(random, added);
             }
-            if self.is_one_to_one {
+            if self.ground.is_one_to_one {
                 self.scramble(grid);
                 return Ok(());
             }
             let difficulty = self.measure(grid);
-            if band.contains(&difficulty) {
+            if difficulty.is_some_and(|difficulty| band.contains(&difficulty)) {
                 return Ok(());
             }
+            let difficulty = difficulty.unwrap_or(0);
             if difficulty >= best {
                 best = difficulty;
                 self.presses().clone_into(&mut best_presses);
@@ -222,13 +253,13 @@ impl ClockGenerator {
         }
         // Where a measurement is costly, the climb has had only a few.
         let mut uniform = Difficulties::default();
-        while self.measures_all && uniform.may_reach(band) && !self.stop.is_set() {
+        while self.ground.reach.is_none() && uniform.may_reach(band) && !self.stop.is_set() {
             self.draw_presses(random);
             let difficulty = self.measure(grid);
-            if band.contains(&difficulty) {
+            if difficulty.is_some_and(|difficulty| band.contains(&difficulty)) {
                 return Ok(());
             }
-            uniform.add(difficulty);
+            uniform.add(difficulty.unwrap_or(0));
             tries += 1;
         }
         Err(out_of_patience(band, &self.shape.to_string(), tries))
@@ -238,6 +269,7 @@ impl ClockGenerator {
         if let Some(band) = self.band.clone() {
             return self.make_in_band(&band, random, grid);
         }
+        self.draw_holes(random)?;
         self.draw_presses(random);
         self.scramble(grid);
         Ok(())
@@ -246,6 +278,7 @@ impl ClockGenerator {
     fn make_twin(&mut self, random: &mut Random, grid: &mut Grid) -> Result<(), Flaw> {
         match self.band.clone() {
             Some(band) if self.shape.cells() > MOST_MEASURED_FOR_TWINS => {
+                self.draw_holes(random)?;
                 self.lay_presses(&band, random);
                 self.scramble(grid);
             }
@@ -265,7 +298,7 @@ impl ClockGenerator {
             for hand in hands {
                 *hand += b'0';
             }
-            self.solver.solve(Clock { grid, states }, &mut self.proving, &mut self.solution);
+            self.solver.solve(Clock::plain(grid, states), &mut self.proving, &mut self.solution);
             self.work += 200 + 8 * self.shape.cells() as u64;
             if self.solution.status == Status::Impossible {
                 return;
@@ -293,7 +326,9 @@ impl Generator for ClockGenerator {
 
     fn numbers(&self) -> Vec<u64> {
         let Shape { rows, cols, states } = self.shape;
-        numbers_of((rows, cols), self.band.as_ref(), &[states.into()])
+        let holes = Some(self.ground.drawn_holes).filter(|&holes| holes > 0);
+        let own = Vec::from_iter([states.into()].into_iter().chain(holes));
+        numbers_of((rows, cols), self.band.as_ref(), &own)
     }
 
     fn fault(&self, has_impossible: bool, _: bool) -> Option<&'static str> {
@@ -306,8 +341,14 @@ impl Generator for ClockGenerator {
     }
 
     fn allows_impossible(&self) -> Result<(), Flaw> {
-        if !self.is_one_to_one {
+        if !self.ground.is_one_to_one {
             return Ok(());
+        }
+        if !self.ground.layout.rules.is_plain() {
+            return Err(format!(
+                "under these rules every {} is solvable, so none can be impossible; try another --size or --states",
+                self.shape
+            ));
         }
         let sizes = bounds::sizes_with_impossible_boards(self.shape);
         Err(format!(
@@ -318,6 +359,9 @@ impl Generator for ClockGenerator {
     }
 
     fn most_distinct(&self, impossible: bool) -> f64 {
+        if !self.ground.layout.rules.is_plain() {
+            return f64::INFINITY;
+        }
         let (solvable, unsolvable) =
             bounds::distinct_boards(self.shape, Plans::default().get(self.shape));
         match &self.band {
@@ -334,9 +378,16 @@ impl Generator for ClockGenerator {
 
 /// What one measurement counts for. This decides when an order is given up, and so which seeds
 /// give a set. It is therefore fixed, however fast the solver becomes.
-fn measuring_work(shape: Shape, plan: &Plan) -> u64 {
+fn measuring_work(ground: &Ground) -> u64 {
+    let Layout { shape, rules, .. } = ground.layout;
     let cells = shape.cells() as u64;
-    let solutions = plan.solutions.within(Search::default().max_search).unwrap_or(1 << 20);
+    if ground.drawn_holes > 0 {
+        return 2000 + cells * cells * (4 + cells / 64);
+    }
+    let solutions = ground.solutions.unwrap_or(1 << 20);
+    if !rules.is_plain() {
+        return 200 + cells * (12 + cells / 32) + solutions * (3 + cells / 64);
+    }
     let is_small = shape.rows.max(shape.cols) <= 8 && matches!(shape.states, 2 | 4);
     let search = if is_small { 2 * solutions } else { 8 * cells + solutions * (3 + cells / 64) };
     200 + 4 * cells + search

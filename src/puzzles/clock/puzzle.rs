@@ -7,6 +7,7 @@ use super::board;
 use super::board::{CLOCK, Clock};
 use super::draw::draw;
 use super::generate::ClockGenerator;
+use super::ruleset::ClockRules;
 use crate::puzzles::common::descriptor::{Descriptor, Parameters, Puzzle};
 use crate::puzzles::common::drawing::Drawing;
 use crate::puzzles::common::effort::Effort;
@@ -22,6 +23,7 @@ use crate::work::stop::Stop;
 #[derive(Clone, Debug, Default)]
 pub struct ClockPuzzle {
     states: u8,
+    rules: ClockRules,
     /// Only if nobody gave the states.
     evidence: Option<StatesEvidence>,
 }
@@ -29,19 +31,31 @@ pub struct ClockPuzzle {
 impl ClockPuzzle {
     #[inline(always)]
     fn on<'a>(&self, grid: &'a Grid) -> Clock<'a> {
-        Clock { grid, states: self.states }
+        Clock { grid, states: self.states, rules: self.rules }
     }
 }
 
 impl Puzzle for ClockPuzzle {
     const DESCRIPTOR: Descriptor = CLOCK;
 
+    type Ruleset = ClockRules;
     type Solver = BatchSolver;
 
     #[inline(always)]
-    fn check<S: Simd>(&mut self, simd: S, grid: &Grid, given: Parameters) -> Result<(), Flaw> {
+    fn check<S: Simd>(
+        &mut self,
+        simd: S,
+        grid: &Grid,
+        rules: ClockRules,
+        given: Parameters,
+    ) -> Result<(), Flaw> {
         self.states = given.states.unwrap_or(DEFAULT_STATES);
-        let evidence = board::check(simd, grid, self.states)?;
+        self.rules = rules;
+        let evidence = if rules.is_plain() {
+            board::check(simd, grid, self.states)?
+        } else {
+            board::check_ruled(self.on(grid))?
+        };
         self.evidence = given.states.is_none().then_some(evidence);
         Ok(())
     }
@@ -66,8 +80,12 @@ impl Puzzle for ClockPuzzle {
         draw(self.on(grid), solution)
     }
 
-    fn generator(order: &Order, stop: Stop) -> Result<Box<dyn Generator + Send>, Flaw> {
-        Ok(Box::new(ClockGenerator::new(order, stop)?))
+    fn generator(
+        order: &Order,
+        rules: ClockRules,
+        stop: Stop,
+    ) -> Result<Box<dyn Generator + Send>, Flaw> {
+        Ok(Box::new(ClockGenerator::new(order, rules, stop)?))
     }
 
     #[inline(always)]
@@ -88,6 +106,9 @@ impl Puzzle for ClockPuzzle {
         solver: &mut BatchSolver,
         effort: &Effort,
     ) -> bool {
+        if !self.rules.is_plain() {
+            return solver.takes_ruled(self.on(grid), is_mixed, effort);
+        }
         solver.takes(self.on(grid).shape(), is_mixed, effort)
     }
 
@@ -100,6 +121,9 @@ impl Puzzle for ClockPuzzle {
         effort: &mut Effort,
         answers: &mut StackAnswers,
     ) {
+        if !self.rules.is_plain() {
+            return solver.solve_ruled(stack, (self.states, self.rules), effort, answers);
+        }
         solver.solve(simd, stack, self.states, effort, answers);
     }
 }

@@ -1,25 +1,38 @@
 //! The rules of the clock puzzle, one press at a time.
 
 use super::board::Clock;
+use super::ruleset::Press;
 use crate::puzzles::common::base::Base;
 use crate::puzzles::common::grade::{Rules, Step};
 use crate::puzzles::common::grid::Point;
+use crate::puzzles::common::names::WALL;
 use crate::puzzles::common::solution::{IMPOSSIBLE, Move, Solution};
 use crate::report::words::{Flaw, counted, whole_number};
 
-/// The cells that a press turns, as rows and columns from the pressed one.
+/// What a plain press turns, as rows and columns from the pressed cell.
 const CROSS: [(isize, isize); 5] = [(0, 0), (-1, 0), (1, 0), (0, -1), (0, 1)];
 
 impl Clock<'_> {
-    /// The cells that a press turns, as indices in reading order.
-    fn turned_by(self, (row, col): Point) -> impl Iterator<Item = usize> {
+    /// The cells that a press turns, each once.
+    fn turned_by(self, (row, col): Point) -> Vec<Point> {
         let (rows, cols) = self.grid.size();
-        let cells = CROSS.into_iter().map(move |(down, right)| {
-            (row.wrapping_add_signed(down), col.wrapping_add_signed(right))
-        });
-        cells
-            .filter(move |&(row, col)| row < rows && col < cols)
-            .map(move |(row, col)| row * cols + col)
+        let moved = |line: usize, by: isize, lines: usize| {
+            let line = line as isize + by;
+            (if self.rules.wraps { line.rem_euclid(lines as isize) } else { line }) as usize
+        };
+        let mut turned: Vec<Point> = match self.rules.press() {
+            Press::Lines => {
+                (0..rows).map(|row| (row, col)).chain((0..cols).map(|col| (row, col))).collect()
+            }
+            Press::Pattern(pattern) => pattern
+                .offsets()
+                .map(|(down, right)| (moved(row, down, rows), moved(col, right, cols)))
+                .collect(),
+        };
+        turned.retain(|&at| at.0 < rows && at.1 < cols && self.grid.at(at) != WALL);
+        turned.sort_unstable();
+        turned.dedup();
+        turned
     }
 
     /// The hands after each cell has been pressed so often. `presses` are those of a [`Canvas`].
@@ -27,8 +40,18 @@ impl Clock<'_> {
         let mut hands = vec![0; presses.len()];
         for (row, digits) in self.grid.cells().chunks(self.grid.cols()).enumerate() {
             for (hand, digit) in hands[canvas.place((row, 0))..].iter_mut().zip(digits) {
-                *hand = digit - b'0';
+                *hand = digit.saturating_sub(b'0');
             }
+        }
+        if !self.rules.is_plain() {
+            for at in (0..self.grid.len()).map(|cell| self.grid.point(cell)) {
+                let times = presses[canvas.place(at)];
+                for turned in if times > 0 { self.turned_by(at) } else { Vec::new() } {
+                    let hand = &mut hands[canvas.place(turned)];
+                    *hand = turn(*hand, times, self.states);
+                }
+            }
+            return hands;
         }
         let first = canvas.place((0, 0));
         for (down, right) in CROSS {
@@ -47,7 +70,7 @@ impl Clock<'_> {
             .cells()
             .iter()
             .zip(weights)
-            .map(|(hand, &weight)| u32::from(hand - b'0') * u32::from(weight));
+            .map(|(hand, &weight)| u32::from(hand.saturating_sub(b'0')) * u32::from(weight));
         products.sum::<u32>() % u32::from(self.states)
     }
 }
@@ -77,9 +100,10 @@ fn turn(hand: u8, times: u8, states: u8) -> u8 {
     sum.min(sum.wrapping_sub(states))
 }
 
-/// The digits of a proof, in reading order.
+/// The digits of a proof, in reading order. A hole weighs nothing.
 pub fn weights_of(proof: &str) -> Vec<u8> {
-    proof.bytes().filter(u8::is_ascii_digit).map(|digit| digit - b'0').collect()
+    let cells = proof.bytes().filter(|&cell| cell.is_ascii_digit() || cell == WALL);
+    cells.map(|cell| cell.saturating_sub(b'0')).collect()
 }
 
 impl Rules for Clock<'_> {
@@ -108,6 +132,9 @@ impl Rules for Clock<'_> {
                 }
                 Ok(Move::Press { at, .. }) if at.0 >= rows || at.1 >= cols => {
                     return Err(format!("step {number}: {}", base.outside(*at, (rows, cols))));
+                }
+                &Ok(Move::Press { at, .. }) if self.rules.has_holes && self.grid.at(at) == WALL => {
+                    return Err(format!("step {number}: {} is a hole", base.place(at)));
                 }
                 &Ok(Move::Press { at, times }) => {
                     let turns = if times < states { times } else { times % states } as u8;
@@ -155,7 +182,7 @@ impl Rules for Clock<'_> {
         let weights = weights_of(proof);
         let states = u32::from(self.states);
         let is_grid =
-            proof.bytes().all(|byte| byte.is_ascii_digit() || b"/[],'\" \r\n".contains(&byte));
+            proof.bytes().all(|byte| byte.is_ascii_digit() || b"*/[],'\" \r\n".contains(&byte));
         if !is_grid || weights.len() != self.grid.len() {
             return Err(format!(
                 "it is not a {}x{} grid of weights",
@@ -164,7 +191,9 @@ impl Rules for Clock<'_> {
             ));
         }
         for at in (0..self.grid.len()).map(|cell| self.grid.point(cell)) {
-            if self.turned_by(at).map(|cell| u32::from(weights[cell])).sum::<u32>() % states != 0 {
+            let weight = |&(row, col): &Point| u32::from(weights[row * self.grid.cols() + col]);
+            let change: u32 = self.turned_by(at).iter().map(weight).sum();
+            if self.grid.at(at) != WALL && !change.is_multiple_of(states) {
                 return Err(format!("a press at {} changes the weighted sum", base.place(at)));
             }
         }

@@ -3,14 +3,16 @@
 use fearless_simd::Level;
 
 use super::board::{Best, Clock, MAX_SIDE, head_of};
-use super::cache::Plans;
+use super::cache::{Plans, Systems};
 use super::chase::Chase;
 use super::cheapest::Scratch;
 use super::count::BigCount;
 use super::exhaustive::search_first_rows;
+use super::layout::Layout;
 use super::small;
 use super::small::{Presses, UNSOLVABLE, small_plan};
 use super::solutions::least_presses;
+use super::system::{Outcome, Workspace};
 use crate::puzzles::common::effort::Effort;
 use crate::puzzles::common::grid::Grid;
 use crate::puzzles::common::solution::{Method, Move, Solution, Status};
@@ -21,6 +23,8 @@ pub struct ClockSolver {
     chase: Chase,
     presses: Vec<u8>,
     scratch: Scratch,
+    pub systems: Systems,
+    pub space: Workspace,
 }
 
 impl Default for ClockSolver {
@@ -31,6 +35,8 @@ impl Default for ClockSolver {
             chase: Chase::default(),
             presses: Vec::new(),
             scratch: Scratch::default(),
+            systems: Systems::default(),
+            space: Workspace::default(),
         }
     }
 }
@@ -44,6 +50,9 @@ enum Found {
 impl ClockSolver {
     #[inline(always)]
     pub fn solve(&mut self, board: Clock<'_>, effort: &mut Effort, solution: &mut Solution) {
+        if !board.rules.is_plain() {
+            return self.solve_ruled(board, effort, solution);
+        }
         if let Some(plan) = small_plan(board.shape(), effort) {
             let mut rows = Presses::default();
             effort.charge(2 * plan.solutions());
@@ -88,14 +97,36 @@ impl ClockSolver {
                     solution.proof = self.proof(board);
                 }
             }
-            Found::TooMany(count) => {
-                solution.start(Status::Undecided);
-                solution.obstacle = format!(
-                    "finding the fewest presses means trying {count} first rows, \
-                     more than --max-search {}",
-                    effort.search.max_search
-                );
+            Found::TooMany(count) => give_up(&format!("{count} first rows"), effort, solution),
+        }
+    }
+
+    #[inline(never)]
+    fn solve_ruled(&mut self, board: Clock<'_>, effort: &mut Effort, solution: &mut Solution) {
+        let layout = Layout::of(board);
+        if layout.has_chase() {
+            return self.solve_any(board, effort, solution);
+        }
+        if effort.search.method == Method::Exhaustive {
+            solution.start(Status::Undecided);
+            solution.obstacle = "--method exhaustive chases first rows, and these rules have no chase; leave the flag out".into();
+            return;
+        }
+        let system = self.systems.get(self.level, layout);
+        match system.solve(self.level, board.grid.cells(), &mut self.space, effort) {
+            Outcome::Fewest(presses) => {
+                solved(presses, solution);
+                if effort.detail.moves {
+                    list_moves(&self.space.presses, board.grid.cols(), solution);
+                }
             }
+            Outcome::Impossible => {
+                solution.start(Status::Impossible);
+                if effort.detail.proof {
+                    solution.proof = system.proof(board.grid.cells());
+                }
+            }
+            Outcome::TooMany(count) => give_up(&format!("{count} solutions"), effort, solution),
         }
     }
 
@@ -150,6 +181,13 @@ impl ClockSolver {
         let digits: Vec<u8> = plan.proof(lane).iter().map(|weight| b'0' + weight).collect();
         Grid::new(board.grid.rows(), board.grid.cols(), &digits).to_string()
     }
+}
+
+fn give_up(tries: &str, effort: &Effort, solution: &mut Solution) {
+    let limit = effort.search.max_search;
+    solution.start(Status::Undecided);
+    solution.obstacle =
+        format!("finding the fewest presses means trying {tries}, more than --max-search {limit}");
 }
 
 #[inline(always)]

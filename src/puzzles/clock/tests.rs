@@ -131,7 +131,7 @@ fn assert_solves(shape: Shape, grid: &Grid, method: Method) {
             for solve in [ClockSolver::solve, ClockSolver::solve_any] {
                 solve(
                     &mut solver,
-                    Clock { grid, states: shape.states },
+                    Clock::plain(grid, shape.states),
                     &mut effort(method, moves),
                     &mut solution,
                 );

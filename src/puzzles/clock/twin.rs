@@ -1,10 +1,10 @@
 //! Turns a solvable clock board into an impossible one that looks the same.
 //!
-//! A board is solvable exactly if each quiet grid, taken as weights, sums it to 0. So what a swap
+//! A board is solvable exactly if each of its shape's grids of weights sums it to 0. So what a swap
 //! does is known from two weights, with no solving.
 
 use super::board::Shape;
-use super::plan::Plan;
+use crate::puzzles::common::names::WALL;
 use crate::puzzles::common::neighbours::swap_counting;
 use crate::puzzles::common::random::Random;
 
@@ -24,14 +24,14 @@ pub struct ClockTwins {
 }
 
 impl ClockTwins {
-    pub fn new(plan: &Plan) -> Self {
-        let weights: Vec<_> = plan.quiet.iter().map(|quiet| quiet.presses.clone()).collect();
-        Self { shape: plan.shape, sums: vec![0; weights.len()], weights, candidates: Vec::new() }
+    pub fn new(shape: Shape, weights: Vec<Vec<u8>>) -> Self {
+        Self { shape, sums: vec![0; weights.len()], weights, candidates: Vec::new() }
     }
 
     /// `hands` are those of a solvable board, of a shape that has impossible ones. Returns the work.
     pub fn spoil(&mut self, hands: &mut [u8], random: &mut Random) -> u64 {
         self.list_candidates(hands);
+        self.candidates.retain(|&cell| hands[usize::from(cell)] != WALL);
         self.sums.fill(0);
         let mut drift = 0i32;
         let mut badness = SOLVABLE;

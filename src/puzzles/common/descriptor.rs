@@ -12,6 +12,7 @@ use super::fingerprint::Essence;
 use super::generator::{Edition, Generator, Order};
 use super::grade::{Rules, Step};
 use super::grid::{Grid, GridView};
+use super::ruleset::Ruleset;
 use super::solution::Solution;
 use super::stack::{Stack, StackAnswers};
 use super::states::StatesEvidence;
@@ -48,16 +49,18 @@ pub struct Alphabet {
     pub are_words: bool,
     /// Other tools take them for numbers, and drop leading zeros.
     pub are_digits: bool,
+    /// The kind under whose rules `*` is a cell too.
+    pub kind_with_holes: Option<&'static str>,
     /// Runs of cells that mean something else in some spelling, such as numpy's `...`.
     pub risky_runs: &'static [&'static [u8]],
 }
 
-/// What a user or a record says of a board's rules.
+/// What a user or a record says of a board, beside its kind.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
 pub struct Parameters {
     /// `None` if nobody gave them.
     pub states: Option<u8>,
-    /// Paths must stay on the board.
+    /// `--inside`: paths must stay on the board, though the kind does not say so.
     pub is_inside: bool,
 }
 
@@ -65,11 +68,19 @@ pub struct Parameters {
 pub trait Puzzle: Clone + Debug + Default {
     const DESCRIPTOR: Descriptor;
 
+    type Ruleset: Ruleset;
+
     /// The memory that solving reuses from board to board.
     type Solver: Default + Send;
 
     /// Holds `grid` to the rules, and makes `self` describe it. Every other method takes that grid.
-    fn check<S: Simd>(&mut self, simd: S, grid: &Grid, given: Parameters) -> Result<(), Flaw>;
+    fn check<S: Simd>(
+        &mut self,
+        simd: S,
+        grid: &Grid,
+        rules: Self::Ruleset,
+        given: Parameters,
+    ) -> Result<(), Flaw>;
 
     /// Charges its work to `effort`. Once that is stopped, it may leave any solution.
     fn solve<S: Simd>(
@@ -87,7 +98,11 @@ pub trait Puzzle: Clone + Debug + Default {
     fn draw(&self, grid: &Grid, solution: &Solution) -> Drawing;
 
     /// The error says why no board fits the order.
-    fn generator(order: &Order, stop: Stop) -> Result<Box<dyn Generator + Send>, Flaw>;
+    fn generator(
+        order: &Order,
+        rules: Self::Ruleset,
+        stop: Stop,
+    ) -> Result<Box<dyn Generator + Send>, Flaw>;
 
     /// Reads one move from its numbers.
     #[inline(always)]
@@ -100,7 +115,7 @@ pub trait Puzzle: Clone + Debug + Default {
         0
     }
 
-    /// Whether its paths stay on the board, though its rules could let them leave it.
+    /// Whether its paths stay on the board, though its kind does not say so.
     fn is_inside(&self) -> bool {
         false
     }
@@ -143,11 +158,6 @@ impl Descriptor {
             return Err("the board has no cells".into());
         }
         Ok(())
-    }
-
-    /// `states` is 0 for a puzzle without any.
-    pub fn fingerprint(&self, grid: GridView<'_>, states: u8) -> u128 {
-        (self.essence)(grid).fingerprint(self.name, states, u8::MAX)
     }
 
     pub fn too_large(&self, how: &str) -> Flaw {

@@ -11,6 +11,7 @@ pub mod grid;
 pub mod names;
 pub mod neighbours;
 pub mod random;
+pub mod ruleset;
 pub mod sample;
 pub mod solution;
 pub mod spread;

@@ -9,16 +9,18 @@ use super::solution::Solution;
 /// A caption with more names than fit in so many characters has only the steps' numbers.
 const LONGEST_CAPTION: usize = 44;
 
-pub struct StepStyle {
+pub struct StepStyle<'a> {
     pub steps_a_panel: usize,
     /// Whether a path that meets another starts a new panel.
     pub keeps_apart: bool,
     /// What stands between the names in a caption.
     pub gap: &'static str,
+    /// What becomes of the board after each step.
+    pub rearrange: &'a dyn Fn(&mut Panel),
 }
 
 /// Adds the headline, the panels and the steps of a solution to the drawing of its board.
-pub fn draw_steps(drawing: &mut Drawing, solution: &Solution, style: &StepStyle) {
+pub fn draw_steps(drawing: &mut Drawing, solution: &Solution, style: &StepStyle<'_>) {
     let moves = solution.moves();
     drawing.headline =
         if moves.is_empty() { "nothing to remove" } else { solution.answer() }.into();
@@ -57,6 +59,7 @@ pub fn draw_steps(drawing: &mut Drawing, solution: &Solution, style: &StepStyle)
             board.marks[end] = Mark::Empty;
             panel.marks[end] = Mark::Chosen(name);
         }
+        (style.rearrange)(&mut board);
         panel.routes.push(Route { number, corners });
         names.push(board.name(name).to_owned());
         panel.caption = caption(panel.routes[0].number, number, &names.join(style.gap));

@@ -19,6 +19,7 @@ pub const ONET: Descriptor = Descriptor {
         words: &[],
         are_words: true,
         are_digits: false,
+        kind_with_holes: None,
         risky_runs: &[],
     },
     is_square_when_flat: false,

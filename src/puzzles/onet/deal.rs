@@ -23,6 +23,7 @@ pub struct Name {
 pub struct Deal {
     /// With every tile and wall.
     pub field: Field,
+    pub size: (usize, usize),
     pub spots: Vec<Spot>,
     pub names: Vec<Name>,
     /// By tile, an index into `names`.
@@ -73,7 +74,8 @@ impl Deal {
     /// Each name from the first to the last has an even number of tiles.
     pub fn new(cells: &Essence, is_inside: bool) -> Self {
         let cols = cells.cols;
-        let mut field = Field::new((cells.codes.len() / cols, cols), is_inside);
+        let size = (cells.codes.len() / cols, cols);
+        let mut field = Field::new(size, is_inside);
         let mut tiles = Vec::with_capacity(cells.codes.len());
         for (codes, row) in cells.codes.chunks(cols).zip(1..) {
             for (&code, col) in codes.iter().zip(1..).filter(|&(&code, _)| code != u16::from(EMPTY))
@@ -96,7 +98,7 @@ impl Deal {
             choices += if copies == 4 { 3 } else { copies * (copies - 1) / 2 };
         }
         let (name_of, spots) = tiles.into_iter().unzip();
-        Self { field, spots, names, name_of, choices }
+        Self { field, size, spots, names, name_of, choices }
     }
 
     /// The field once every tile has gone.

@@ -3,9 +3,10 @@
 use super::board::Coded;
 use super::deal::Deal;
 use super::relaxed::Relaxed;
-use super::rules::Onet;
+use super::rules::{Onet, settle};
 use super::solve::stuck_grid;
-use crate::puzzles::common::drawing::{Drawing, Panel};
+use super::wording::rules_in_words;
+use crate::puzzles::common::drawing::{Drawing, Mark, Panel};
 use crate::puzzles::common::grid::Grid;
 use crate::puzzles::common::solution::{Move, Solution, Status};
 use crate::puzzles::common::step_panels::{StepStyle, draw_steps};
@@ -17,18 +18,29 @@ const SMALL: usize = 30;
 const STEPS_A_PANEL: usize = 6;
 const MOST_PANELS: usize = 24;
 
-pub fn draw(Onet { grid, is_inside }: Onet<'_>, solution: &Solution) -> Drawing {
-    let bounds = if is_inside { "must stay on the board" } else { "may run around the outside" };
-    let rules = format!(
-        "Remove two equal tiles when a line with at most two bends joins them over empty squares; it \
-         {bounds}. Clear the board, or find that it is impossible."
-    );
-    let mut drawing = Drawing::new(rules, Panel::of_tiles("board", grid.view()));
+pub fn draw(Onet { grid, rules }: Onet<'_>, solution: &Solution) -> Drawing {
+    let text = format!("{} Clear the board, or find that it is impossible.", rules_in_words(rules));
+    let mut drawing = Drawing::new(text, Panel::of_tiles("board", grid.view()));
     match solution.status() {
+        Status::Solved if let Some(fall) = rules.fall => {
+            let rearrange = &|board: &mut Panel| {
+                let is_tile = |mark: &Mark| matches!(mark, Mark::Tile(_));
+                settle(&mut board.marks, board.cols, fall, is_tile, |&mark| mark == Mark::Empty);
+            };
+            draw_steps(
+                &mut drawing,
+                solution,
+                &StepStyle { steps_a_panel: 1, keeps_apart: false, gap: " ", rearrange },
+            );
+        }
         Status::Solved => {
             let steps_a_panel = STEPS_A_PANEL.max(solution.moves().len().div_ceil(MOST_PANELS));
             let keeps_apart = grid.len() <= SMALL;
-            draw_steps(&mut drawing, solution, &StepStyle { steps_a_panel, keeps_apart, gap: " " });
+            draw_steps(
+                &mut drawing,
+                solution,
+                &StepStyle { steps_a_panel, keeps_apart, gap: " ", rearrange: &|_| () },
+            );
             if !keeps_apart {
                 drawing.panels.insert(0, order_panel(grid, solution));
             }
@@ -39,7 +51,7 @@ pub fn draw(Onet { grid, is_inside }: Onet<'_>, solution: &Solution) -> Drawing 
                 .push("However the tiles are paired, some are left that no path joins.".into());
         }
         Status::Impossible => {
-            let deal = Deal::new(&Coded::of(grid.view()).cells, is_inside);
+            let deal = Deal::new(&Coded::of(grid.view()).cells, rules.is_inside);
             let stuck = stuck_grid(grid, &Relaxed::played_out(&deal, &mut 0));
             drawing.panels.push(Panel::of_tiles("stuck", stuck.view()));
             drawing.explanation.push("Even if all others go, none of these tiles can reach the place of another like it.".into());

@@ -1,12 +1,15 @@
 //! Deals onet boards: by shuffling where that is often solvable, and else by playing unnamed tiles.
 //!
 //! What is dealt depends only on facts about boards, and never on how the solver finds them. So a
-//! better solver leaves every seed as it is.
+//! better solver leaves every seed as it is. The exception is which deals of falling tiles are passed
+//! over, so the steps of that search are fixed too.
 
 use std::ops::RangeInclusive;
 
 use super::deal::Deal;
+use super::falling::FallingSearch;
 use super::field::Spot;
+use super::ruleset::OnetRules;
 use super::search::PairingSearch;
 use super::solve::{first_sequence, rounds_of};
 use super::twin::spoil;
@@ -26,6 +29,9 @@ const USUAL_COPIES: usize = 4;
 /// With more names, few shuffles are solvable. With fewer, so many are tried.
 const MOST_SHUFFLED_NAMES: usize = 50;
 const SHUFFLES: u64 = 24;
+/// Tiles that fall can only be shuffled. A deal that takes more search than this is passed over.
+const FALLING_SHUFFLES: u64 = 400;
+const FALLING_SEARCH: u64 = 1 << 18;
 /// Neighbours are always free, and would make up much of a played deal. One in so many is taken.
 const TOUCHING_ODDS: u64 = 8;
 /// Up to so many tiles, each step toward a twin is checked by the solver.
@@ -42,7 +48,7 @@ pub struct OnetGenerator {
     names: usize,
     copies: usize,
     walls: usize,
-    is_inside: bool,
+    rules: OnetRules,
     has_impossible: bool,
     band: Option<RangeInclusive<usize>>,
     /// The order in words.
@@ -53,7 +59,10 @@ pub struct OnetGenerator {
 }
 
 impl OnetGenerator {
-    pub fn new(order: &Order, stop: Stop) -> Result<Self, Flaw> {
+    pub fn new(order: &Order, rules: OnetRules, stop: Stop) -> Result<Self, Flaw> {
+        if rules.fall.is_some() && order.difficulty.is_some() {
+            return Err("tiles that fall have no difficulty; leave --difficulty out".into());
+        }
         let (rows, cols) = order.size;
         let walls = order.wall_count()?;
         let copies = order.copies.unwrap_or(USUAL_COPIES);
@@ -73,16 +82,20 @@ impl OnetGenerator {
             counted(walls, "wall", "walls")
         );
         let names = room / copies;
+        let search = match rules.fall {
+            Some(_) => Search { max_search: FALLING_SEARCH, ..Search::default() },
+            None => Search::default(),
+        };
         Ok(Self {
             size: order.size,
             names,
             copies,
             walls,
-            is_inside: order.inside,
+            rules: OnetRules { is_inside: rules.is_inside || order.inside, ..rules },
             has_impossible: order.has_impossible,
             band: order.band(1..=names * copies / 2, &boards)?,
             boards,
-            effort: Effort::new(Search::default(), Detail::default(), stop),
+            effort: Effort::new(search, Detail::default(), stop),
             original: Grid::default(),
             work: 0,
         })
@@ -107,7 +120,7 @@ impl OnetGenerator {
     /// left become the walls.
     fn play_unnamed(&mut self, random: &mut Random) -> Essence {
         let mut cells = self.shuffle(random);
-        let mut field = Deal::new(&cells, self.is_inside).field;
+        let mut field = Deal::new(&cells, self.rules.is_inside).field;
         let mut solid: Vec<_> =
             (0..cells.codes.len()).filter(|&cell| cells.codes[cell] != u16::from(EMPTY)).collect();
         let names = (FIRST_NAME..).take(self.names);
@@ -135,13 +148,17 @@ impl OnetGenerator {
 
     /// `None` if the solver gives up. Such a deal is passed over, as no key could be made of it.
     fn is_solvable(&self, cells: &Essence) -> Option<bool> {
-        let deal = Deal::new(cells, self.is_inside);
+        let deal = Deal::new(cells, self.rules.is_inside);
+        if let Some(fall) = self.rules.fall {
+            let found = FallingSearch::new(&deal, fall, &self.effort).first_sequence(None);
+            return found.ok().map(|pairs| pairs.is_some());
+        }
         let found = PairingSearch::new(&deal, &self.effort).find(None);
         found.ok().map(|pairing| pairing.is_some())
     }
 
     fn is_in_band(&self, cells: &Essence, band: &RangeInclusive<usize>) -> bool {
-        let deal = Deal::new(cells, self.is_inside);
+        let deal = Deal::new(cells, self.rules.is_inside);
         let found = first_sequence(&deal, &mut PairingSearch::new(&deal, &self.effort));
         found.ok().flatten().is_some_and(|pairs| band.contains(&(rounds_of(&deal, pairs) as usize)))
     }
@@ -150,13 +167,22 @@ impl OnetGenerator {
         if let Some(band) = self.band.clone() {
             return self.deal_in_band(&band, random);
         }
-        let shuffles = if self.names <= MOST_SHUFFLED_NAMES { SHUFFLES } else { 0 };
-        for _ in 0..shuffles {
+        let stop = self.effort.stop.clone();
+        let shuffles = match self.rules.fall {
+            Some(_) => FALLING_SHUFFLES,
+            None if self.names <= MOST_SHUFFLED_NAMES => SHUFFLES,
+            None => 0,
+        };
+        for _ in (0..shuffles).take_while(|_| !stop.is_set()) {
             let cells = self.shuffle(random);
             self.work += SOLVING_WORK * self.tiles() as u64;
             if self.is_solvable(&cells) == Some(true) {
                 return Ok(cells);
             }
+        }
+        if self.rules.fall.is_some() {
+            return Err(found_none("solvable", &self.boards, shuffles)
+                + ", so try more --copies or fewer --walls");
         }
         Ok(self.play_unnamed(random))
     }
@@ -193,9 +219,11 @@ impl OnetGenerator {
             let is_impossible =
                 |cells: &Essence| is_checked && self.is_solvable(cells) == Some(false);
             let mut work = 5000;
-            let is_spoilt = spoil(&mut cells, self.is_inside, random, &mut work, is_impossible);
+            let is_spoilt =
+                spoil(&mut cells, self.rules.is_inside, random, &mut work, is_impossible);
             self.work += work * if is_checked { 4 } else { 1 };
-            if is_spoilt {
+            // A closed neck proves nothing of tiles that fall.
+            if is_spoilt && (self.rules.fall.is_none() || self.is_solvable(&cells) == Some(false)) {
                 return Ok(cells);
             }
         }
@@ -238,7 +266,11 @@ impl Generator for OnetGenerator {
     }
 
     fn numbers(&self) -> Vec<u64> {
-        numbers_of(self.size, self.band.as_ref(), &[self.copies, self.walls, self.is_inside.into()])
+        numbers_of(
+            self.size,
+            self.band.as_ref(),
+            &[self.copies, self.walls, self.rules.is_inside.into()],
+        )
     }
 
     fn allows_impossible(&self) -> Result<(), Flaw> {
@@ -275,8 +307,9 @@ mod tests {
     #[test]
     fn a_shuffle_that_the_solver_gives_up_is_passed_over() {
         let order = Order::of_size((8, 18));
-        let mut generator = OnetGenerator::new(&order, Stop::default()).unwrap();
-        let judge = OnetGenerator::new(&order, Stop::default()).unwrap();
+        let mut generator =
+            OnetGenerator::new(&order, OnetRules::default(), Stop::default()).unwrap();
+        let judge = OnetGenerator::new(&order, OnetRules::default(), Stop::default()).unwrap();
         generator.effort.search.max_search = 0;
         let first_shuffle = generator.shuffle(&mut Random::new(1, 0, 0));
         assert_eq!(generator.is_solvable(&first_shuffle), None);

@@ -7,6 +7,7 @@ use super::board::ONET;
 use super::draw::draw;
 use super::generate::OnetGenerator;
 use super::rules::Onet;
+use super::ruleset::OnetRules;
 use super::solve::solve;
 use crate::puzzles::common::base::Base;
 use crate::puzzles::common::descriptor::{Descriptor, Parameters, Puzzle};
@@ -21,18 +22,28 @@ use crate::work::stop::Stop;
 
 #[derive(Clone, Debug, Default)]
 pub struct OnetPuzzle {
-    is_inside: bool,
+    /// Those of its kind, and `--inside`.
+    rules: OnetRules,
+    is_inside_by_flag: bool,
 }
 
 impl Puzzle for OnetPuzzle {
     const DESCRIPTOR: Descriptor = ONET;
 
+    type Ruleset = OnetRules;
     /// A search costs far more than its memory does.
     type Solver = ();
 
     #[inline(never)]
-    fn check<S: Simd>(&mut self, _: S, grid: &Grid, given: Parameters) -> Result<(), Flaw> {
-        self.is_inside = given.is_inside;
+    fn check<S: Simd>(
+        &mut self,
+        _: S,
+        grid: &Grid,
+        rules: OnetRules,
+        given: Parameters,
+    ) -> Result<(), Flaw> {
+        self.is_inside_by_flag = given.is_inside && !rules.is_inside;
+        self.rules = OnetRules { is_inside: given.is_inside || rules.is_inside, ..rules };
         board::check(grid)
     }
 
@@ -45,19 +56,23 @@ impl Puzzle for OnetPuzzle {
         effort: &mut Effort,
         solution: &mut Solution,
     ) {
-        solve(grid, self.is_inside, effort, solution);
+        solve(grid, self.rules, effort, solution);
     }
 
     fn rules<'a>(&'a self, grid: &'a Grid) -> impl Rules + 'a {
-        Onet { grid, is_inside: self.is_inside }
+        Onet { grid, rules: self.rules }
     }
 
     fn draw(&self, grid: &Grid, solution: &Solution) -> Drawing {
-        draw(Onet { grid, is_inside: self.is_inside }, solution)
+        draw(Onet { grid, rules: self.rules }, solution)
     }
 
-    fn generator(order: &Order, stop: Stop) -> Result<Box<dyn Generator + Send>, Flaw> {
-        Ok(Box::new(OnetGenerator::new(order, stop)?))
+    fn generator(
+        order: &Order,
+        rules: OnetRules,
+        stop: Stop,
+    ) -> Result<Box<dyn Generator + Send>, Flaw> {
+        Ok(Box::new(OnetGenerator::new(order, rules, stop)?))
     }
 
     fn read_move(&self, numbers: &[i64], base: Base) -> Step {
@@ -65,6 +80,6 @@ impl Puzzle for OnetPuzzle {
     }
 
     fn is_inside(&self) -> bool {
-        self.is_inside
+        self.is_inside_by_flag
     }
 }

@@ -5,6 +5,7 @@ use std::ops::Range;
 
 use unicode_segmentation::UnicodeSegmentation;
 
+use super::ruleset::{Fall, OnetRules};
 use crate::puzzles::common::base::Base;
 use crate::puzzles::common::grade::{Rules, Step};
 use crate::puzzles::common::grid::Grid;
@@ -18,7 +19,7 @@ type Place = (i64, i64);
 #[derive(Clone, Copy)]
 pub struct Onet<'a> {
     pub grid: &'a Grid,
-    pub is_inside: bool,
+    pub rules: OnetRules,
 }
 
 /// A board in play.
@@ -63,7 +64,7 @@ impl<'a> Table<'a> {
 
     /// The rows and the columns that a path may use.
     fn lines(&self) -> [Range<i64>; 2] {
-        let margin = i64::from(!self.board.is_inside);
+        let margin = i64::from(!self.board.rules.is_inside);
         let (rows, cols) = self.size();
         [-margin..rows + margin, -margin..cols + margin]
     }
@@ -96,7 +97,7 @@ impl<'a> Table<'a> {
         }
         let [rows, cols] = self.lines();
         if let Some(&at) = path.iter().find(|at| !rows.contains(&at.0) || !cols.contains(&at.1)) {
-            let how = if self.board.is_inside {
+            let how = if self.board.rules.is_inside {
                 "outside the board"
             } else {
                 "more than one cell outside the board"
@@ -133,7 +134,44 @@ impl<'a> Table<'a> {
         for cell in [from, to].map(|end| self.index(end)).into_iter().flatten() {
             self.cells[cell] = ".";
         }
+        if let Some(fall) = self.board.rules.fall {
+            settle(
+                &mut self.cells,
+                self.board.grid.cols(),
+                fall,
+                |cell| is_tile(cell),
+                |&cell| cell == ".",
+            );
+        }
         Ok(name)
+    }
+}
+
+/// Moves each tile one cell at a time, until none has an empty cell before it.
+pub fn settle<T>(
+    cells: &mut [T],
+    cols: usize,
+    fall: Fall,
+    is_tile: impl Fn(&T) -> bool,
+    is_empty: impl Fn(&T) -> bool,
+) {
+    let count = cells.len();
+    let next = |cell: usize| match fall {
+        Fall::Down => Some(cell + cols).filter(|&below| below < count),
+        Fall::Up => cell.checked_sub(cols),
+        Fall::Left => (!cell.is_multiple_of(cols)).then(|| cell - 1),
+        Fall::Right => Some(cell + 1).filter(|right| !right.is_multiple_of(cols)),
+    };
+    let mut has_moved = true;
+    while std::mem::take(&mut has_moved) {
+        for cell in 0..count {
+            if let Some(next) =
+                next(cell).filter(|&next| is_tile(&cells[cell]) && is_empty(&cells[next]))
+            {
+                cells.swap(cell, next);
+                has_moved = true;
+            }
+        }
     }
 }
 
@@ -206,6 +244,9 @@ impl Rules for Onet<'_> {
 
     /// None of the proof's tiles can be the first of them to go, even if all others have gone.
     fn check_proof(&self, proof: &str, base: Base) -> Result<(), Flaw> {
+        if self.rules.fall.is_some() {
+            return Err("tiles that fall have no short proof".into());
+        }
         let whole = Table::new(*self, base);
         let mut stuck = Table::new(*self, base);
         let words = words_of(proof, *self).filter(|words| words.len() == whole.cells.len());

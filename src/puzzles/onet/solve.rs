@@ -3,34 +3,38 @@
 use super::board::Coded;
 use super::budget::{NANOSECONDS_A_STEP, OutOfSteps};
 use super::deal::{Deal, Pair, Tile};
+use super::falling::FallingSearch;
 use super::field::{Field, Spot};
+use super::game::Game;
 use super::parity::has_odd_group;
 use super::path::best_move;
 use super::relaxed::Relaxed;
+use super::ruleset::{Fall, OnetRules};
 use super::search::PairingSearch;
 use crate::puzzles::common::effort::Effort;
 use crate::puzzles::common::grid::Grid;
 use crate::puzzles::common::solution::{Move, Solution, Status};
 
-pub fn solve(grid: &Grid, is_inside: bool, effort: &mut Effort, solution: &mut Solution) {
-    let coded = Coded::of(grid.view());
-    let deal = Deal::new(&coded.cells, is_inside);
-    let mut steps = grid.len() as u64;
-    let stuck = Relaxed::played_out(&deal, &mut steps);
-    let is_stuck = stuck.tiles().next().is_some();
-    let is_impossible = is_stuck || has_odd_group(&deal, &mut steps);
-    effort.charge(NANOSECONDS_A_STEP * steps);
-    if is_impossible {
-        solution.start(Status::Impossible);
-        if is_stuck && effort.detail.proof {
-            solution.proof = stuck_grid(grid, &stuck).to_string();
-        }
-        return;
-    }
+/// A step with falling tiles takes about so many times as long as one without.
+const FALLING_COST: u64 = 20;
 
-    let mut search = PairingSearch::new(&deal, effort);
-    let found = first_sequence(&deal, &mut search);
-    let steps = search.budget.steps;
+/// The pairs in order, or `None` if the board is impossible.
+type Found = Result<Option<Vec<Pair>>, OutOfSteps>;
+
+pub fn solve(grid: &Grid, rules: OnetRules, effort: &mut Effort, solution: &mut Solution) {
+    let coded = Coded::of(grid.view());
+    let deal = Deal::new(&coded.cells, rules.is_inside);
+    let mut steps = grid.len() as u64;
+    let mut proof = String::new();
+    let found = match rules.fall {
+        Some(fall) => {
+            let mut search = FallingSearch::new(&deal, fall, effort);
+            let found = search.first_sequence(None);
+            steps += FALLING_COST * search.budget.steps;
+            found
+        }
+        None => search_pairings(grid, &deal, effort, (&mut steps, &mut proof)),
+    };
     effort.charge(NANOSECONDS_A_STEP.saturating_mul(steps));
     match found {
         Ok(Some(pairs)) => {
@@ -40,13 +44,16 @@ pub fn solve(grid: &Grid, is_inside: bool, effort: &mut Effort, solution: &mut S
                 .map(|pair| coded.names[usize::from(deal.name_of[usize::from(pair[0])])]);
             solution.answer = Vec::from_iter(names).join(" ");
             if effort.detail.moves {
-                solution.moves = moves_of(&deal, &pairs);
+                solution.moves = moves_of(&deal, rules.fall, &pairs);
             }
-            if effort.detail.difficulty {
+            if effort.detail.difficulty && rules.fall.is_none() {
                 solution.difficulty = rounds_of(&deal, pairs);
             }
         }
-        Ok(None) => solution.start(Status::Impossible),
+        Ok(None) => {
+            solution.start(Status::Impossible);
+            solution.proof = proof;
+        }
         Err(OutOfSteps) => {
             solution.start(Status::Undecided);
             solution.obstacle = format!(
@@ -57,11 +64,28 @@ pub fn solve(grid: &Grid, is_inside: bool, effort: &mut Effort, solution: &mut S
     }
 }
 
-/// `None` if the board is impossible.
-pub fn first_sequence(
+/// For tiles that stay where they are. Most impossible boards need no search.
+fn search_pairings(
+    grid: &Grid,
     deal: &Deal,
-    search: &mut PairingSearch<'_>,
-) -> Result<Option<Vec<Pair>>, OutOfSteps> {
+    effort: &Effort,
+    (steps, proof): (&mut u64, &mut String),
+) -> Found {
+    let stuck = Relaxed::played_out(deal, steps);
+    let is_stuck = stuck.tiles().next().is_some();
+    if is_stuck && effort.detail.proof {
+        *proof = stuck_grid(grid, &stuck).to_string();
+    }
+    if is_stuck || has_odd_group(deal, steps) {
+        return Ok(None);
+    }
+    let mut search = PairingSearch::new(deal, effort);
+    let found = first_sequence(deal, &mut search);
+    *steps += search.budget.steps;
+    found
+}
+
+pub fn first_sequence(deal: &Deal, search: &mut PairingSearch<'_>) -> Found {
     let Some(mut known) = search.find(None)? else { return Ok(None) };
     let mut field = deal.field.clone();
     let mut sequence = Vec::new();
@@ -100,12 +124,13 @@ fn first_pair(
     Ok(None)
 }
 
-fn moves_of(deal: &Deal, pairs: &[Pair]) -> Vec<Move> {
-    let mut field = deal.field.clone();
+fn moves_of(deal: &Deal, fall: Option<Fall>, pairs: &[Pair]) -> Vec<Move> {
+    let mut game = Game::new(deal, fall);
     let mut moves = Vec::new();
     for &pair in pairs {
-        moves.extend(best_move(&field, deal.ends(pair)));
-        field.clear(deal.ends(pair));
+        let (field, spots) = game.view();
+        moves.extend(best_move(field, pair.map(|tile| spots[usize::from(tile)])));
+        game.remove(pair);
     }
     moves
 }
@@ -176,7 +201,7 @@ mod tests {
             };
             assert_eq!(
                 found.map(|pairs| Vec::from_iter(
-                    moves_of(&deal, &pairs).into_iter().map(Move::corners)
+                    moves_of(&deal, None, &pairs).into_iter().map(Move::corners)
                 )),
                 expected.map(|moves| Vec::from_iter(moves.into_iter().map(plain_corners))),
                 "{grid}"

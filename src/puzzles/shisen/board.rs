@@ -17,6 +17,7 @@ pub const SHISEN: Descriptor = Descriptor {
         words: &["letters", "'.'", "'*'"],
         are_words: false,
         are_digits: false,
+        kind_with_holes: None,
         risky_runs: &[b".", b"NULL"],
     },
     is_square_when_flat: false,

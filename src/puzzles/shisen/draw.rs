@@ -21,7 +21,12 @@ pub fn draw(board: Shisen<'_>, solution: &Solution) -> Drawing {
             draw_steps(
                 &mut drawing,
                 solution,
-                &StepStyle { steps_a_panel: STEPS_A_PANEL, keeps_apart, gap: "" },
+                &StepStyle {
+                    steps_a_panel: STEPS_A_PANEL,
+                    keeps_apart,
+                    gap: "",
+                    rearrange: &|_| (),
+                },
             );
         }
         Status::Impossible => {

@@ -14,6 +14,7 @@ use crate::puzzles::common::effort::Effort;
 use crate::puzzles::common::generator::{Generator, Order};
 use crate::puzzles::common::grade::Rules;
 use crate::puzzles::common::grid::Grid;
+use crate::puzzles::common::ruleset::NoRules;
 use crate::puzzles::common::solution::{Detail, Solution};
 use crate::puzzles::common::stack::{Stack, StackAnswers};
 use crate::report::words::Flaw;
@@ -32,10 +33,17 @@ impl ShisenPuzzle {
 impl Puzzle for ShisenPuzzle {
     const DESCRIPTOR: Descriptor = SHISEN;
 
+    type Ruleset = NoRules;
     type Solver = ShisenSolver;
 
     #[inline(always)]
-    fn check<S: Simd>(&mut self, simd: S, grid: &Grid, _: Parameters) -> Result<(), Flaw> {
+    fn check<S: Simd>(
+        &mut self,
+        simd: S,
+        grid: &Grid,
+        _: NoRules,
+        _: Parameters,
+    ) -> Result<(), Flaw> {
         self.0.find(simd, grid)
     }
 
@@ -61,7 +69,7 @@ impl Puzzle for ShisenPuzzle {
         draw(self.on(grid), solution)
     }
 
-    fn generator(order: &Order, stop: Stop) -> Result<Box<dyn Generator + Send>, Flaw> {
+    fn generator(order: &Order, _: NoRules, stop: Stop) -> Result<Box<dyn Generator + Send>, Flaw> {
         Ok(Box::new(ShisenGenerator::new(order, stop)?))
     }
 

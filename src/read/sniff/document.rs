@@ -9,6 +9,7 @@ use crate::notation::spelling;
 use crate::puzzles::common::grid::Grid;
 use crate::puzzles::common::states::check_states;
 use crate::puzzles::list::Kind;
+use crate::puzzles::variant::Variant;
 use crate::read::formats::document::columns::split_parts;
 use crate::read::formats::json::outline::{Part, ValueEnd, parts_of};
 use crate::read::names::{MAX_FIELDS, same_name};
@@ -38,18 +39,20 @@ enum Shape {
 pub fn sniff(head: &Head, request: &Request) -> Result<Option<Wrapper>, Refusal> {
     head.look(&SAMPLES, request, |sample| {
         let shape = Chooser::new(request).choose(sample)?;
-        Ok(shape.map(|shape| match shape {
+        let Some(shape) = shape else { return Ok(None) };
+        Ok(Some(match shape {
             Shape::Plain => None,
-            Shape::Under(key) => Some(Wrapper::UnderKey(key, shared_fields(sample))),
+            Shape::Under(key) => Some(Wrapper::UnderKey(key, shared_fields(sample)?)),
             Shape::Columns => Some(Wrapper::Columns),
         }))
     })
 }
 
-fn shared_fields(sample: Sample<'_>) -> Shared {
-    let members = parts_of(sample.text.trim_ascii_start()).filter(|member| member.is_whole);
+fn shared_fields(sample: Sample<'_>) -> Result<Shared, Flaw> {
+    let mut members = parts_of(sample.text.trim_ascii_start()).filter(|member| member.is_whole);
     let chooser = Chooser::new(sample.request);
-    members.fold(Shared::default(), |shared, member| chooser.adopt(shared, &member.name(), member))
+    members
+        .try_fold(Shared::default(), |shared, member| chooser.adopt(shared, &member.name(), member))
 }
 
 #[derive(Clone, Copy)]
@@ -110,16 +113,17 @@ impl<'r> Chooser<'r> {
     }
 
     /// `shared`, with what one more member of the document says. A flag wins over it.
-    pub fn adopt(self, mut shared: Shared, name: &str, member: Part<'_>) -> Shared {
-        let ReadOptions { puzzle, states, cells, .. } = self.options;
-        if same_name(name, "kind") && puzzle.is_none() {
-            shared.puzzle = Kind::named(&member.value().text());
+    pub fn adopt(self, mut shared: Shared, name: &str, member: Part<'_>) -> Result<Shared, Flaw> {
+        let ReadOptions { states, cells, .. } = self.options;
+        if same_name(name, "kind") && self.options.named().is_none() {
+            let text = member.value().text();
+            shared.puzzle = Kind::named(&text).map(|_| Variant::parse(&text)).transpose()?;
         }
         if same_name(name, "states") && states.is_none() && cells.is_none() {
             let count = member.value().count().ok().flatten();
             shared.states = count.and_then(|states| check_states(states).ok());
         }
-        shared
+        Ok(shared)
     }
 
     fn shape_of(self, members: &[Part<'_>]) -> Result<Shape, Flaw> {

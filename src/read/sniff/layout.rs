@@ -3,7 +3,7 @@
 use encoding_rs::Encoding;
 
 use crate::io::compression::Compression;
-use crate::puzzles::list::Kind;
+use crate::puzzles::variant::Variant;
 use crate::read::cut::span::Lost;
 use crate::read::dialect::Dialect;
 use crate::report::words::Flaw;
@@ -39,7 +39,7 @@ pub enum Wrapper {
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub struct Shared {
     pub states: Option<u8>,
-    pub puzzle: Option<Kind>,
+    pub puzzle: Option<Variant>,
 }
 
 /// Why there is no layout.

@@ -71,7 +71,7 @@ pub fn open(
         written_line: 1,
     };
     request.options.states = request.options.states.or(shared.states);
-    request.options.puzzle = request.options.puzzle.or(shared.puzzle);
+    request.options.variant = shared.puzzle.or(request.options.named());
     Stream::of_pieces(move |out| document.write_next(out))
 }
 
@@ -196,7 +196,8 @@ impl Document {
     /// Fails if a value that is passed over would have changed how the document is read.
     fn check_other(&self, name: &str, part: Part<'_>) -> io::Result<()> {
         let chooser = Chooser::new(&self.request);
-        if chooser.adopt(self.shared, name, part) != self.shared {
+        if chooser.adopt(self.shared, name, part).map_err(|cause| self.error(cause))? != self.shared
+        {
             let cause =
                 format!("the document's {name} comes too late to apply; give --states or --puzzle");
             return Err(self.error(cause));

@@ -1,0 +1,80 @@
+//! What the generator knows of the boards that an order's rules and holes allow.
+
+use fearless_simd::Level;
+
+use super::board::{Shape, too_large_for_rules};
+use super::bounds;
+use super::cache::{Plans, Systems};
+use super::layout::Layout;
+use super::ruleset::{ClockRules, MAX_RULED_SIDE};
+use super::solutions::{Shortcut, Solutions};
+use crate::puzzles::common::generator::Order;
+use crate::puzzles::common::random::Random;
+use crate::puzzles::common::solution::Search;
+use crate::report::words::Flaw;
+
+pub struct Ground {
+    /// Of the latest board.
+    pub layout: Layout,
+    /// How many holes are drawn anew for each board.
+    pub drawn_holes: usize,
+    /// A bound on the fewest presses of any board.
+    pub most_presses: usize,
+    /// Each board has one solution, so its presses are its difficulty.
+    pub is_one_to_one: bool,
+    /// How many solutions a board has, if that is known and the default limit allows them.
+    pub solutions: Option<u64>,
+    /// If it does not: their number in words, and the most presses that can still be measured.
+    pub reach: Option<(String, u32)>,
+    /// A board is solvable exactly if each of these sums its hands to 0.
+    pub weights: Vec<Vec<u8>>,
+}
+
+impl Ground {
+    pub fn new(order: &Order, shape: Shape, rules: ClockRules) -> Result<Self, Flaw> {
+        if !rules.is_plain() && shape.rows.max(shape.cols) > MAX_RULED_SIDE {
+            return Err(too_large_for_rules(shape));
+        }
+        let drawn_holes = order.wall_count()?;
+        let mut ground = Self {
+            layout: Layout::new(shape, rules, []),
+            drawn_holes,
+            most_presses: (shape.cells() - drawn_holes) * usize::from(shape.states - 1),
+            is_one_to_one: false,
+            solutions: None,
+            reach: None,
+            weights: Vec::new(),
+        };
+        if rules.is_plain() {
+            let mut plans = Plans::default();
+            let plan = plans.get(shape);
+            ground.learn(order, &plan.all_solutions(), &plan.shortcut);
+            // Without rules, a press turns a cell just if that cell's press turns it.
+            ground.weights = plan.quiet.iter().map(|quiet| quiet.presses.clone()).collect();
+        } else if drawn_holes == 0 {
+            let mut systems = Systems::default();
+            let system = systems.get(Level::new(), ground.layout);
+            ground.learn(order, &system.all_solutions(), &system.shortcut);
+            ground.weights = system.weights().to_vec();
+            // A press that turns nothing is in no quiet grid, but leaves some board out of reach.
+            ground.is_one_to_one = ground.weights.is_empty();
+        }
+        Ok(ground)
+    }
+
+    fn learn(&mut self, order: &Order, all: &Solutions<'_>, shortcut: &Shortcut) {
+        self.most_presses = bounds::most_presses(&self.layout, all.quiet);
+        self.is_one_to_one = all.quiet.is_empty();
+        self.solutions = all.count.within(Search::default().max_search);
+        if self.solutions.is_none() && order.difficulty.is_some() {
+            self.reach = Some((all.count.to_string(), shortcut.reach(all).unwrap_or(0)));
+        }
+    }
+
+    pub fn draw_holes(&mut self, random: &mut Random) {
+        let Layout { shape, rules, .. } = self.layout;
+        let mut wanted = self.drawn_holes as u64;
+        let is_hole = |cell: &usize| random.takes(&mut wanted, (shape.cells() - cell) as u64);
+        self.layout = Layout::new(shape, rules, (0..shape.cells()).filter(is_hole));
+    }
+}
