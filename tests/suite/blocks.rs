@@ -68,7 +68,7 @@ fn a_damaged_grid_is_one_invalid_row_and_shifts_nothing() {
 /// Grid `n` spells `n` in base 4, so that no two are alike.
 fn grid(n: usize) -> Vec<String> {
     let digits: String =
-        (0..9).map(|place| char::from(b'0' + (n * 7919 >> (2 * place) & 3) as u8)).collect();
+        (0..9).map(|place| char::from(b'0' + ((n * 7919) >> (2 * place) & 3) as u8)).collect();
     Vec::from_iter((0..3).map(|row| digits[3 * row..][..3].to_owned()))
 }
 

@@ -165,9 +165,10 @@ impl Names {
 }
 
 /// For each image of a small board, where each of its bytes comes from.
-fn shuffles_of(rows: usize, cols: usize) -> &'static [[[u8; 64]; 2]; 8] {
-    static SHUFFLES: [OnceLock<Box<[[[u8; 64]; 2]; 8]>>; SMALL * SMALL] =
-        [const { OnceLock::new() }; _];
+type Shuffles = [[[u8; 64]; 2]; 8];
+
+fn shuffles_of(rows: usize, cols: usize) -> &'static Shuffles {
+    static SHUFFLES: [OnceLock<Box<Shuffles>>; SMALL * SMALL] = [const { OnceLock::new() }; _];
     SHUFFLES[(rows - 1) * SMALL + cols - 1].get_or_init(|| {
         let mut shuffles = Box::new([[[0; 64]; 2]; 8]);
         for (shuffle, which) in shuffles.iter_mut().zip(0..) {

@@ -117,13 +117,11 @@ impl MovesColumn {
             repeat(DEFINED, count - next, out);
         });
         let highest_index = self.indexes.iter().fold(0, |highest, &index| index.max(highest));
-        let (width, pack): (u8, fn(&[u16], &mut Vec<u8>)) = match highest_index {
-            ..16 => (4, pack::<4>),
-            ..64 => (6, pack::<6>),
-            _ => (10, pack::<10>),
-        };
-        bytes.push(width);
-        pack(&self.indexes, &mut bytes);
+        match highest_index {
+            0..16 => pack_with_width::<4>(&self.indexes, &mut bytes),
+            16..64 => pack_with_width::<6>(&self.indexes, &mut bytes),
+            64.. => pack_with_width::<10>(&self.indexes, &mut bytes),
+        }
         self.repetition.clear();
         self.empty_rows.clear();
         self.indexes.clear();
@@ -205,6 +203,12 @@ fn repeat(value: u8, count: usize, out: &mut Vec<u8>) {
         header >>= 7;
     }
     out.extend((count > 0).then_some(value));
+}
+
+/// Dictionary indexes begin with their width.
+fn pack_with_width<const WIDTH: usize>(indexes: &[u16], out: &mut Vec<u8>) {
+    out.push(WIDTH as u8);
+    pack::<WIDTH>(indexes, out);
 }
 
 /// Runs of groups of eight values, lowest bits first. Other writers keep a run's header to one byte.
