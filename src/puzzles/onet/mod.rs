@@ -9,6 +9,7 @@ pub mod falling;
 pub mod field;
 pub mod game;
 pub mod generate;
+pub mod greedy;
 pub mod logic;
 pub mod parity;
 pub mod path;

@@ -6,6 +6,7 @@ use super::deal::{Deal, Pair, Tile};
 use super::falling::FallingSearch;
 use super::field::{Field, Spot};
 use super::game::Game;
+use super::greedy;
 use super::parity::has_odd_group;
 use super::path::best_move;
 use super::relaxed::Relaxed;
@@ -64,13 +65,16 @@ pub fn solve(grid: &Grid, rules: OnetRules, effort: &mut Effort, solution: &mut 
     }
 }
 
-/// For tiles that stay where they are. Most impossible boards need no search.
+/// For tiles that stay where they are. Many solvable boards and most impossible ones need no search.
 fn search_pairings(
     grid: &Grid,
     deal: &Deal,
     effort: &Effort,
     (steps, proof): (&mut u64, &mut String),
 ) -> Found {
+    if let Some(pairs) = greedy::play(deal, effort, steps) {
+        return Ok(Some(pairs));
+    }
     let stuck = Relaxed::played_out(deal, steps);
     let is_stuck = stuck.tiles().next().is_some();
     if is_stuck && effort.detail.proof {
