@@ -43,6 +43,17 @@ class Parquet(unittest.TestCase):
     def assert_keyed(self, name, *flags):
         self.assertEqual(rows("solve", name, "--with=board,moves", *flags), self.key)
 
+    def test_hints_win_rates_and_scores_have_their_types(self):
+        order = ["generate", "onet", "--size=4x6", "--count=50", "--seed=1"]
+        order.append("--with=board,moves,prompt,hints,win-rate")
+        run(*order, "-o", "wide.parquet")
+        table = pq.read_table("wide.parquet")
+        self.assertEqual(table.to_pylist(), rows(*order))
+        self.assertEqual(table.schema.field("win_rate").type, pa.float64())
+        Path("answers.csv").write_text('board,answer\n33/30,"(0,0)"\n33/30,1\n')
+        run("verify", "answers.csv", "--with=score", "-o", "grades.parquet")
+        self.assertEqual(pq.read_table("grades.parquet")["left"].to_pylist(), [0, -1])
+
     def test_every_type_of_board_and_every_codec(self):
         texts = pa.array(self.boards)
         by_row = [board.split("/") for board in self.boards]

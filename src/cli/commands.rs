@@ -8,7 +8,8 @@ use std::time::Duration;
 
 use clap::{Args, Parser, Subcommand};
 use puzzlekey::{
-    Column, Edition, Generate, Method, MovesAs, Origin, Show, Solve, Stage, Variant, Verify,
+    Board, BoardError, Column, Edition, Generate, Method, MovesAs, Origin, Part, ReadOptions, Show,
+    Solve, Stage, Variant, Verify,
 };
 
 use super::flags::{AnswersFlags, InputFlags, OutputFlags, RowFlags, RunFlags, SearchFlags};
@@ -25,7 +26,11 @@ const COLUMNS: &[(&str, Column)] = &[
     ("size", Column::Size),
     ("source", Column::Source),
     ("fingerprint", Column::Fingerprint),
+    ("prompt", Column::Prompt),
+    ("hints", Column::Hints),
+    ("win-rate", Column::WinRate),
 ];
+const PARTS: &[(&str, Part)] = &[("puzzles", Part::Puzzles), ("answers", Part::Answers)];
 
 /// Exact answer keys for clock (Lights Out), shisen and onet (Shisen-Sho) boards
 #[derive(Parser)]
@@ -111,7 +116,7 @@ pub struct SolveArgs {
     time_limit: Option<Duration>,
     /// More columns, such as board,moves,proof
     ///
-    /// Any of board, moves, difficulty, proof, size, source and fingerprint
+    /// Any of board, moves, difficulty, proof, size, source, fingerprint, prompt, hints and win-rate
     #[arg(long, value_name = "LIST", value_delimiter = ',', value_parser = one_of(COLUMNS), hide_possible_values = true)]
     with: Vec<Column>,
     #[command(flatten)]
@@ -204,6 +209,38 @@ pub struct GenerateArgs {
     /// Ids are TEXT1, TEXT2 and so on, so that sets can be joined
     #[arg(long, value_name = "TEXT", hide_short_help = true)]
     id_prefix: Option<String>,
+    /// More columns, as solve has them, such as prompt,moves; board gives every puzzle the same columns
+    #[arg(long, value_name = "LIST", value_delimiter = ',', value_parser = one_of(COLUMNS), hide_possible_values = true, hide_short_help = true)]
+    with: Vec<Column>,
+    /// Deal this board anew: its shape, walls, holes and empty cells, and its very tiles
+    #[arg(
+        long,
+        value_name = "BOARD",
+        allow_hyphen_values = true,
+        conflicts_with = "size",
+        hide_short_help = true
+    )]
+    like: Option<String>,
+    /// The cells of --like that mean empty, such as --empty=-1
+    #[arg(
+        long,
+        value_name = "LIST",
+        value_delimiter = ',',
+        allow_hyphen_values = true,
+        requires = "like",
+        hide_short_help = true
+    )]
+    empty: Vec<String>,
+    /// The cells of --like that mean a wall or a hole, such as X
+    #[arg(
+        long,
+        value_name = "LIST",
+        value_delimiter = ',',
+        allow_hyphen_values = true,
+        requires = "like",
+        hide_short_help = true
+    )]
+    wall: Vec<String>,
     /// The states of a hand, 2 to 10 [default: 4]
     #[arg(long, value_name = "K", help_heading = "Clock")]
     states: Option<u8>,
@@ -216,6 +253,9 @@ pub struct GenerateArgs {
     /// Onet: the tiles of each name [default: 4]
     #[arg(long, value_name = "N", help_heading = "Tiles", hide_short_help = true)]
     copies: Option<usize>,
+    /// Onet: the share of random games that clear each solvable board, such as ..0.5
+    #[arg(long, value_name = "MIN..MAX", value_parser = values::shares, help_heading = "Tiles", hide_short_help = true)]
+    win_rate: Option<RangeInclusive<f64>>,
     /// Onet: paths must stay on the board
     #[arg(long, help_heading = "Tiles", hide_short_help = true)]
     inside: bool,
@@ -224,7 +264,13 @@ pub struct GenerateArgs {
 }
 
 impl GenerateArgs {
-    pub fn into_job(self, on_drawn_seed: impl FnOnce(u64, &str)) -> Generate {
+    pub fn into_job(self, on_drawn_seed: impl FnOnce(u64, &str)) -> Result<Generate, BoardError> {
+        let mut options = ReadOptions::default();
+        options.variant = Some(self.variant);
+        options.states = self.states;
+        options.empty = self.empty;
+        options.wall = self.wall;
+        let like = self.like.map(|text| Board::parse_with(&text, &options)).transpose()?;
         let edition = self.edition.unwrap_or(if self.seed.is_some() {
             Edition::First
         } else {
@@ -247,12 +293,15 @@ impl GenerateArgs {
         recipe.states = self.states;
         recipe.pairs = self.pairs;
         recipe.walls = self.walls;
+        recipe.like = like;
+        recipe.win_rate = self.win_rate;
+        job.with = self.with;
         job.impossible = self.impossible;
         job.unique = self.unique;
         job.exclude = self.exclude;
         job.id_prefix = self.id_prefix;
         job.output = self.output.into_output(false);
-        job
+        Ok(job)
     }
 }
 
@@ -285,12 +334,27 @@ pub struct VerifyArgs {
     extract: bool,
     /// Write a row for each record of --answers
     ///
-    /// A board may then have many
+    /// A board may then have many. A * in --answer-field, as in choices.*.text, gives each item a row
     #[arg(long, requires = "answers")]
     each_answer: bool,
     /// The column or key of the id in --answers
     #[arg(long, value_name = "FIELD", requires = "answers", hide_short_help = true)]
     answers_id_field: Option<String>,
+    /// An answer's id ends before its last TEXT: with -s, q1-s0 answers q1
+    #[arg(
+        long,
+        value_name = "TEXT",
+        requires = "answers",
+        allow_hyphen_values = true,
+        hide_short_help = true
+    )]
+    sample_mark: Option<String>,
+    /// A count or an order alone is missing
+    #[arg(long, value_name = "WHAT", value_parser = ["moves"], hide_short_help = true)]
+    require: Option<String>,
+    /// Add steps, left and board_after, for partial credit
+    #[arg(long, value_name = "WHAT", value_parser = ["score"], hide_short_help = true)]
+    with: Option<String>,
     /// What the answers call the first row and column
     #[arg(long, value_name = "0|1", default_value_t = 0, value_parser = clap::value_parser!(u8).range(..=1), hide_short_help = true)]
     base: u8,
@@ -321,6 +385,9 @@ impl VerifyArgs {
         job.each_answer = self.each_answer;
         job.answers_id_field = self.answers_id_field;
         job.answers_options = self.answers_read.into_options();
+        job.sample_mark = self.sample_mark;
+        job.require_moves = self.require.is_some();
+        job.with_score = self.with.is_some();
         job.base = self.base;
         job.moves_as = self.moves_as;
         job.keep = self.rows.keep();
@@ -353,6 +420,9 @@ pub struct ShowArgs {
     /// FILE.txt gets the screen's text
     #[arg(short, long, value_name = "FILE")]
     output: Option<PathBuf>,
+    /// Only the puzzles, or only the answers
+    #[arg(long, value_parser = one_of(PARTS), hide_short_help = true)]
+    part: Option<Part>,
     /// The page's title [default: Puzzles]
     #[arg(long, value_name = "TEXT")]
     title: Option<String>,
@@ -377,6 +447,7 @@ impl ShowArgs {
         job.ids = self.id;
         job.limit = self.limit;
         job.path = self.output;
+        job.part = self.part;
         job.title = self.title;
         job
     }

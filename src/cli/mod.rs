@@ -14,7 +14,7 @@ use std::process::ExitCode;
 use clap::{CommandFactory, Parser};
 use puzzlekey::{Board, Error, Inputs, Runner, Stage, Summary};
 
-use commands::{Cli, Command};
+use commands::{Cli, Command, GenerateArgs};
 use flags::RunFlags;
 use progress::Progress;
 use signals::Signals;
@@ -36,17 +36,7 @@ pub fn run() -> ExitCode {
                 point_to_board(&job.inputs, code)
             })
         }
-        Command::Generate(args) => {
-            let job = args.into_job(|seed, edition| {
-                say(format_args!("puzzlekey: seed {seed} (--seed {seed} --edition {edition} makes this set again)"))
-            });
-            if let Some(fault) = job.fault() {
-                say(format_args!("puzzlekey: {fault}"));
-            }
-            run_job(&flags, Verb::Generate { count: job.count }, move |runner| {
-                runner.generate(&job)
-            })
-        }
+        Command::Generate(args) => generate(args, &flags),
         Command::Verify(args) => {
             let job = args.into_job();
             help_instead(&job.inputs, "verify")
@@ -71,6 +61,22 @@ pub fn run() -> ExitCode {
             }
         }
     })
+}
+
+fn generate(args: GenerateArgs, flags: &RunFlags) -> u8 {
+    let tell_seed = |seed, edition: &str| {
+        say(format_args!(
+            "puzzlekey: seed {seed} (--seed {seed} --edition {edition} makes this set again)"
+        ))
+    };
+    let job = match args.into_job(tell_seed) {
+        Ok(job) => job,
+        Err(cause) => return fail(format_args!("--like: {cause}")),
+    };
+    if let Some(fault) = job.fault() {
+        say(format_args!("puzzlekey: {fault}"));
+    }
+    run_job(flags, Verb::Generate { count: job.count }, move |runner| runner.generate(&job))
 }
 
 /// Prints help, and gives the exit code, if the job would only sit waiting on a terminal.

@@ -118,6 +118,16 @@ pub fn range(text: &str) -> Result<RangeInclusive<u32>, &'static str> {
         .ok_or("expected MIN..MAX, such as 3..5")
 }
 
+/// `0.2..0.5`, `0.5`, `0.2..` or `..0.5`, both ends included.
+pub fn shares(text: &str) -> Result<RangeInclusive<f64>, &'static str> {
+    let (low, high) = text.split_once("..").unwrap_or((text, text));
+    let end = |end: &str, open: f64| {
+        if end.is_empty() && !text.is_empty() { Some(open) } else { end.parse().ok() }
+    };
+    let ends = end(low, 0.0).zip(end(high, 1.0)).filter(|_| !text.contains("..."));
+    ends.map(|(low, high)| low..=high).ok_or("expected MIN..MAX, such as 0.2..0.5 or ..0.5")
+}
+
 pub fn seconds(text: &str) -> Result<Duration, &'static str> {
     let seconds = text.parse().ok().and_then(|seconds| Duration::try_from_secs_f64(seconds).ok());
     seconds.ok_or("expected a number of seconds, such as 3600 or 0.5")

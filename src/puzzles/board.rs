@@ -196,7 +196,7 @@ impl Board {
         self.with_rules(|rules| Answer::of(text, rules))
     }
 
-    fn with_rules<T>(&self, apply: impl FnOnce(&dyn Rules) -> T) -> T {
+    pub(super) fn with_rules<T>(&self, apply: impl FnOnce(&dyn Rules) -> T) -> T {
         with_puzzle!(self.kind(), self.facts(), |puzzle| apply(&puzzle.rules(&self.grid)))
     }
 

@@ -1,5 +1,6 @@
 //! The puzzles. Nothing here knows of files or formats.
 
+pub mod aids;
 pub mod board;
 pub mod clock;
 pub mod common;

@@ -2,8 +2,10 @@
 
 use std::ops::RangeInclusive;
 
+use super::board::Board;
 use super::common::generator::{Edition, Generator, Order};
 use super::common::grid::Grid;
+use super::common::names::{EMPTY, WALL};
 use super::common::symmetry;
 use super::list::Kind;
 use super::variant::Variant;
@@ -34,6 +36,11 @@ pub struct Recipe {
     pub copies: Option<usize>,
     /// Onet only: paths must stay on the board.
     pub inside: bool,
+    /// In place of the size, the walls and the tiles: this board's shape, walls, holes and empty cells,
+    /// and its very tiles, dealt anew.
+    pub like: Option<Board>,
+    /// Onet only: the [win rate](crate::Solver::win_rate) of each solvable board must lie in this range.
+    pub win_rate: Option<RangeInclusive<f64>>,
 }
 
 impl Recipe {
@@ -49,16 +56,43 @@ impl Recipe {
             walls: None,
             copies: None,
             inside: false,
+            like: None,
+            win_rate: None,
         }
+    }
+
+    /// Whether its solvable boards take a search, which can run out.
+    pub(crate) fn may_fail(&self) -> bool {
+        self.difficulty.is_some()
+            || self.win_rate.is_some()
+            || self.like.is_some()
+            || !self.real_variant().is_plain()
+    }
+
+    pub(crate) fn real_size(&self) -> (usize, usize) {
+        self.like.as_ref().map_or(self.size, |board| board.grid().size())
+    }
+
+    /// What the boards are like, as numbers for the seed. The places of the tiles, and hands, do not count.
+    pub(crate) fn later_numbers(&self) -> Vec<u64> {
+        let cells = self.like.iter().flat_map(Board::cells);
+        let layout = cells.map(|&cell| if matches!(cell, EMPTY | WALL) { cell.into() } else { 0 });
+        layout
+            .chain(
+                self.win_rate
+                    .iter()
+                    .flat_map(|band| [band.start().to_bits(), band.end().to_bits()]),
+            )
+            .collect()
     }
 
     pub(crate) fn real_variant(&self) -> Variant {
         self.variant.unwrap_or(self.kind.into()).under_inside_flag(self.inside)
     }
 
-    /// Puzzles and rules that came later have one generator under the earlier editions too.
+    /// Puzzles, rules and flags that came later have one generator under the earlier editions too.
     pub(crate) fn real_edition(&self) -> Edition {
-        if !self.real_variant().is_plain() {
+        if !self.real_variant().is_plain() || self.like.is_some() {
             return Edition::Second;
         }
         self.edition.max(self.kind.descriptor().earliest_edition)
@@ -80,7 +114,7 @@ impl Recipe {
         stop: Stop,
     ) -> Result<Box<dyn Generator + Send>, Flaw> {
         let edition = self.real_edition();
-        let Self { kind, size, difficulty, states, pairs, walls, copies, inside, .. } =
+        let Self { kind, difficulty, states, pairs, walls, copies, inside, like, win_rate, .. } =
             self.clone();
         let variant = self.real_variant();
         if variant.kind() != kind {
@@ -92,12 +126,28 @@ impl Recipe {
             ("--walls", walls.is_some() && !variant.has_holes()),
             ("--copies", copies.is_some()),
             ("--inside", inside),
+            ("--win-rate", win_rate.is_some()),
         ];
         for (flag, is_given) in flags {
             if is_given && !kind.descriptor().recipe_flags.contains(&flag) {
                 return Err(foreign_flag(flag));
             }
         }
+        if let Some(board) = &like {
+            if pairs.is_some() || walls.is_some() || copies.is_some() {
+                return Err(
+                    "--like gives the walls and the tiles; leave out --walls, --pairs and --copies"
+                        .into(),
+                );
+            }
+            if board.kind() != kind || board.variant().has_holes() && !variant.has_holes() {
+                return Err(format!(
+                    "--like is a {} board, but the set is of {variant}",
+                    board.variant()
+                ));
+            }
+        }
+        let size = self.real_size();
         kind.descriptor().check_size(size)?;
         variant.0.generator(
             &Order {
@@ -110,6 +160,8 @@ impl Recipe {
                 walls,
                 copies,
                 inside,
+                like: like.map(|board| board.grid().clone()),
+                win_rate,
             },
             stop,
         )

@@ -28,8 +28,8 @@ use crate::work::stop::Stop;
 /// # Ok::<(), puzzlekey::BoardError>(())
 /// ```
 pub struct Solver {
-    effort: Effort,
-    solvers: Solvers,
+    pub(super) effort: Effort,
+    pub(super) solvers: Solvers,
     solution: Solution,
     answers: Box<StackAnswers>,
 }

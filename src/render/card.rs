@@ -9,6 +9,16 @@ pub struct Card {
     pub content: Result<Content, String>,
 }
 
+/// One half of what `show` draws.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Part {
+    /// The boards alone, to be handed out.
+    Puzzles,
+    /// Their solutions.
+    Answers,
+}
+
 pub struct Content {
     /// The puzzle's name, with its rules.
     pub kind: String,

@@ -4,7 +4,7 @@ use std::collections::BTreeSet;
 
 use maud::{DOCTYPE, Markup, PreEscaped, html};
 
-use super::card::{Card, Content};
+use super::card::{Card, Content, Part};
 use super::svg;
 use crate::puzzles::common::drawing::Mark;
 use crate::report::words::printable;
@@ -22,6 +22,8 @@ pub struct Frame {
     rules: BTreeSet<(String, String)>,
     /// The states of the clock faces.
     states: BTreeSet<u8>,
+    /// Whether any board of tiles has a wall.
+    has_walls: bool,
 }
 
 impl Frame {
@@ -32,20 +34,25 @@ impl Frame {
             drawing.puzzle.marks.iter().find(|&&mark| mark != Mark::Wall)
         {
             self.states.insert(states);
+        } else {
+            self.has_walls |=
+                !drawing.puzzle.names.is_empty() && drawing.puzzle.marks.contains(&Mark::Wall);
         }
     }
 
     pub fn merge(&mut self, other: Self) {
         self.rules.extend(other.rules);
         self.states.extend(other.states);
+        self.has_walls |= other.has_walls;
     }
 
     /// The text before the puzzles, between them and the answers, and after those. `note` says
     /// what the page leaves out.
-    pub fn pieces(&self, title: &str, note: Option<&str>) -> [String; 3] {
+    pub fn pieces(&self, title: &str, note: Option<&str>, part: Option<Part>) -> [String; 3] {
         // No text of the user's has this, since control characters are spelled out.
         const CARDS: &str = "\0";
         let states = Vec::from_iter(self.states.iter().copied());
+        let note = html! { @if let Some(note) = note { p.note { "Note: " (note) "." } } };
         let page = html! {
             (DOCTYPE)
             html lang="en" {
@@ -57,15 +64,21 @@ impl Frame {
                 }
                 body {
                     (svg::definitions(&states))
-                    section.puzzles {
-                        h1 { span.name { "Name" } (printable(title)) }
-                        @for (kind, rules) in &self.rules { p.rules { b { (kind) "." } " " (rules) } }
-                        @if let Some(note) = note { p.note { "Note: " (note) "." } }
-                        div.cards { (CARDS) }
+                    @if part == Some(Part::Answers) { (CARDS) } @else {
+                        section.puzzles {
+                            h1 { span.name { "Name" } (printable(title)) }
+                            @for (kind, rules) in &self.rules { p.rules { b { (kind) "." } " " (rules) } }
+                            @if self.has_walls { p { "Among tiles, a grey square is a wall: it never moves, and no line may cross it." } }
+                            (note)
+                            div.cards { (CARDS) }
+                        }
                     }
-                    section.answers {
-                        h1 { (printable(title)) " — answers" }
-                        div.cards { (CARDS) }
+                    @if part == Some(Part::Puzzles) { (CARDS) } @else {
+                        section.answers {
+                            h1 { (printable(title)) " — answers" }
+                            @if part.is_some() { (note) }
+                            div.cards { (CARDS) }
+                        }
                     }
                 }
             }
@@ -75,27 +88,31 @@ impl Frame {
     }
 }
 
-/// A card on the puzzle sheets, and among the answers.
-pub fn articles(card: &Card, number: usize) -> [String; 2] {
-    [puzzle(card, number).into_string(), answer(card, number).into_string()]
+/// A card on the puzzle sheets, and among the answers, as far as `part` has those.
+pub fn articles(card: &Card, part: Option<Part>) -> [String; 2] {
+    let has = |wanted| part.is_none_or(|part| part == wanted);
+    [
+        html! { @if has(Part::Puzzles) { (puzzle(card)) } }.0,
+        html! { @if has(Part::Answers) { (answer(card)) } }.0,
+    ]
 }
 
-/// The card's number, and its id where that is something else.
-fn heading(card: &Card, number: usize, rest: Markup) -> Markup {
-    html! { h2 { span.count { (number) } (rest) @if card.id != number.to_string() { " " span.id { (printable(&card.id)) } } } }
+/// A card goes by its id alone, so that a sheet, its answers and a key agree.
+fn heading(card: &Card, rest: Markup) -> Markup {
+    html! { h2 { span.count { (printable(&card.id)) } (rest) } }
 }
 
-fn invalid(card: &Card, number: usize, message: &str) -> Markup {
-    html! { article.invalid { (heading(card, number, html! { "Invalid record" })) p { (printable(message)) } } }
+fn invalid(card: &Card, message: &str) -> Markup {
+    html! { article.invalid { (heading(card, html! { "Invalid record" })) p { (printable(message)) } } }
 }
 
 /// This is handed out, so nothing on it may come from the solution.
-fn puzzle(card: &Card, number: usize) -> Markup {
+fn puzzle(card: &Card) -> Markup {
     match &card.content {
-        Err(message) => invalid(card, number, message),
+        Err(message) => invalid(card, message),
         Ok(Content { label, drawing, .. }) => html! {
             article {
-                (heading(card, number, html! { (label) }))
+                (heading(card, html! { (label) }))
                 (svg::panel(&drawing.puzzle, if drawing.puzzle.cols <= 10 { 8.0 } else { 7.0 }, PAGE_MM))
                 p.blank { "Answer" }
             }
@@ -103,10 +120,10 @@ fn puzzle(card: &Card, number: usize) -> Markup {
     }
 }
 
-fn answer(card: &Card, number: usize) -> Markup {
+fn answer(card: &Card) -> Markup {
     let Content { drawing, difficulty, .. } = match &card.content {
         Ok(content) => content,
-        Err(message) => return invalid(card, number, message),
+        Err(message) => return invalid(card, message),
     };
     // A step's panel shows the board itself; presses and weights need it beside them.
     let shows_board =
@@ -128,12 +145,12 @@ fn answer(card: &Card, number: usize) -> Markup {
         side <= 40
     };
     let most_mm = if fits_half_page { HALF_PAGE_MM } else { PAGE_MM };
-    let is_wide = panels.len() * drawing.puzzle.cols > 16 || !drawing.explanation.is_empty();
+    let is_wide = panels.len() * (drawing.puzzle.cols + 1) > 16 || !drawing.explanation.is_empty();
     html! {
         article.wide[is_wide].large[is_long] {
-            (heading(card, number, html! { strong { (drawing.headline) } }))
-            // With no steps, the headline is the difficulty.
-            @if let Some(difficulty) = difficulty.filter(|_| !drawing.steps.is_empty()) { p.difficulty { "Difficulty " (difficulty) } }
+            (heading(card, html! { strong { (drawing.headline) } }))
+            // With no steps, the headline is the difficulty. Tiles that fall have none.
+            @if let Some(difficulty @ 1..) = difficulty.filter(|_| !drawing.steps.is_empty()) { p.difficulty { "Difficulty " (difficulty) } }
             div.panels {
                 @for panel in panels {
                     figure { (svg::panel(panel, 5.0, most_mm)) figcaption { (panel.caption) } }

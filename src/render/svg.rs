@@ -15,16 +15,24 @@ const CELL: usize = 20;
 const READABLE_SIDE: f64 = 40.0;
 /// How far from the middle of its cells each route runs, where they meet.
 const LANES: [f64; 6] = [-5.5, 1.1, -3.3, 3.3, -1.1, 5.5];
+const AXIS_ROOM: f64 = 10.0;
 const MOST_RULED_LINES: usize = 120;
 
-/// The shapes that panels refer to: a tile, and a clock face for each number of states.
+/// The shapes that panels refer to: a tile, the two lamps, and a clock face for each other number of states.
 pub fn definitions(states: &[u8]) -> Markup {
     let ticks =
         |states: u8| (1..states).map(|mark| ray(mark, states, 7.0, 8.6)).collect::<String>();
     html! {
         svg.defs aria-hidden="true" { defs {
             rect #tile x="-7" y="-7" width="14" height="14" rx="2.2" {}
-            @for &states in states {
+            @if states.contains(&2) {
+                circle #hand2-0 r="6" {}
+                g #hand2-1 stroke="#000" stroke-width=".8" {
+                    circle r="4.8" fill="#fff" {}
+                    path d=((0..12).map(|mark| ray(mark, 12, 6.2, 8.8)).collect::<String>()) {}
+                }
+            }
+            @for &states in states.iter().filter(|&&states| states > 2) {
                 @for value in 0..states {
                     g id={ "hand" (states) "-" (value) } {
                         circle r="8.6" fill="#fff" stroke="#000" stroke-width=".6" {}
@@ -52,14 +60,17 @@ pub fn pitch(panel: &Panel) -> usize {
 pub fn panel(panel: &Panel, cell_mm: f64, most_mm: f64) -> Markup {
     let scene = Scene::new(panel);
     let (width, height) = scene.size();
-    let unit_mm = (cell_mm / CELL as f64).min(most_mm / width.max(height) as f64);
     let margin = scene.margin();
-    let (full_width, full_height) = (width + 2 * margin, height + 2 * margin);
+    let before = margin + scene.axis_room();
+    let unit_mm =
+        (cell_mm / CELL as f64).min(most_mm / (width.max(height) + scene.axis_room()) as f64);
+    let (full_width, full_height) = (before + width + margin, before + height + margin);
     html! {
         svg role="img" aria-label=(panel.caption)
-            viewBox={ "-" (margin) " -" (margin) " " (full_width) " " (full_height) }
+            viewBox={ "-" (before) " -" (before) " " (full_width) " " (full_height) }
             style={ "width:" (format!("{:.1}", unit_mm * full_width as f64)) "mm" } {
             (scene.board())
+            (scene.axes())
             @for (at, mark) in marks(panel) { (scene.under_routes(at, mark)) }
             @for route in &panel.routes { (scene.route(route)) }
             @for (at, mark) in marks(panel) {
@@ -109,6 +120,25 @@ impl<'a> Scene<'a> {
     fn margin(&self) -> usize {
         let for_numbers = if self.panel.routes.is_empty() { 0.0 } else { 3.0 };
         (1.0 + 13.0 * (self.zoom - 1.0) + for_numbers).ceil() as usize
+    }
+
+    fn axis_room(&self) -> usize {
+        (AXIS_ROOM * self.zoom) as usize
+    }
+
+    /// The numbers of the columns and the rows, from 0 as in moves. A large board has only some.
+    fn axes(&self) -> Markup {
+        let Panel { rows, cols, .. } = *self.panel;
+        let outside = self.panel.margin();
+        let step = if self.zoom == 1.0 { 1 } else { 5 * (self.zoom / 4.0).ceil() as usize };
+        let numbered = |lines: usize| (0..lines - 2 * outside).step_by(step);
+        let before = format!("-{:.0}", (self.margin() + self.axis_room() / 2) as f64);
+        html! {
+            g.axis style=[(self.zoom > 1.0).then(|| format!("--zoom:{:.1}", self.zoom))] {
+                @for col in numbered(cols) { text x=(self.centre((0, col + outside)).0) y=(before) { (col) } }
+                @for row in numbered(rows) { text x=(before) y=(self.centre((row + outside, 0)).1) { (row) } }
+            }
+        }
     }
 
     fn centre(&self, (row, col): Point) -> (usize, usize) {

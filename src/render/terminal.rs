@@ -5,7 +5,7 @@ use std::cmp::Ordering;
 
 use unicode_width::UnicodeWidthStr;
 
-use super::card::Card;
+use super::card::{Card, Part};
 use crate::puzzles::common::drawing::{Mark, Panel};
 use crate::puzzles::common::grid::{Point, cells_along};
 use crate::report::words::printable;
@@ -43,7 +43,7 @@ struct Patch {
 }
 
 impl Terminal {
-    pub fn card(self, card: &Card, shows_id: bool) -> String {
+    pub fn card(self, card: &Card, shows_id: bool, part: Option<Part>) -> String {
         let id = if shows_id {
             format!("{}  ", self.paint(BOLD, &printable(&card.id)))
         } else {
@@ -56,6 +56,10 @@ impl Terminal {
             }
         };
         let drawing = &content.drawing;
+        if part == Some(Part::Puzzles) {
+            let board = self.side_by_side(vec![self.panel(&drawing.puzzle)]).concat();
+            return format!("{id}{}\n\n{board}", content.label);
+        }
         let headline =
             self.paint(if content.difficulty.is_some() { BOLD } else { RED }, &drawing.headline);
         let mut sections = vec![format!("{id}{}: {headline}\n", content.label)];

@@ -84,14 +84,25 @@ fn the_first_run_prints_what_the_readme_shows() {
     assert!(readme.contains(&format!("```csv\n{}```", read("data/boards.key.csv"))));
 }
 
+/// They run in order in one folder, as they would for a reader who follows the page.
 #[test]
-fn the_reward_function_runs_as_it_is_printed() {
+fn the_recipes_run_as_they_are_printed() {
     let page = std::fs::read_to_string(format!("{ROOT}/docs/recipes.md")).unwrap();
-    let code = page.split("```python").nth(1).unwrap().split("```").next().unwrap();
     let sandbox = Sandbox::new();
-    if sandbox.shell("command -v python3").code != 0 {
-        return eprintln!("skipped: there is no Python");
+    let has_python = sandbox.shell("command -v python3").code == 0;
+    for block in page.split("```").skip(1).step_by(2) {
+        let (program, code) = match block.split_once('\n').unwrap() {
+            ("sh", code) => ("sh -e", code),
+            ("python", code) if has_python => ("python3", code),
+            _ => continue,
+        };
+        sandbox.write("recipe", code);
+        sandbox
+            .shell(&format!(r#"PATH="$(dirname "$PUZZLEKEY"):$PATH" {program} recipe"#))
+            .exits(0);
     }
-    sandbox.write("reward.py", code);
-    sandbox.shell(r#"PATH="$(dirname "$PUZZLEKEY"):$PATH" python3 reward.py"#).exits(0);
+    assert_eq!(sandbox.read("questions.jsonl").matches("<answer>").count(), 200);
+    assert_eq!(sandbox.read("levels.jsonl").matches("\"hints\":[[").count(), 20);
+    assert_eq!(sandbox.read("sheet.html").matches("<article").count(), 12);
+    assert_eq!(sandbox.read("answers.html").matches("<article").count(), 12);
 }

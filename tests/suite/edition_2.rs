@@ -138,7 +138,7 @@ fn the_median_of_a_costly_size_is_filled() {
     let set =
         run("generate clock --edition 2 --size 19 --difficulty 430 --count 30 --seed 1").exits(0);
     assert_eq!(pipe("solve", set.out).column("answer"), ["430"; 30]);
-    run("generate clock --size 19 --difficulty 430 --count 100 --seed 1")
+    run("generate clock --size 19 --difficulty 450 --count 9 --seed 1")
         .exits(2)
         .says("--edition 2");
     run("generate clock --edition 2 --size 19 --difficulty 520 --count 1")

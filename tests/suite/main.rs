@@ -2,6 +2,7 @@
 
 #[cfg(target_os = "linux")]
 mod accidents;
+mod aids;
 mod blocks;
 mod clock;
 mod common;
@@ -21,6 +22,7 @@ mod library;
 mod live;
 mod nights;
 mod onet;
+mod orders;
 #[cfg(feature = "parquet")]
 mod parquet;
 #[path = "../../src/testing/plain_onet.rs"]
@@ -33,6 +35,7 @@ mod replies;
 mod resume;
 mod rewards;
 mod rules;
+mod samples;
 #[path = "../../src/testing/seeded.rs"]
 mod seeded;
 mod shisen;

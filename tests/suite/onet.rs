@@ -408,10 +408,12 @@ fn paths_are_drawn_outside_the_board() {
     let sandbox = Sandbox::new();
     let deal = run("generate onet --count 1 --seed 1").out;
     let shown = pipe("show", &*deal).exits(0).out;
-    assert!(shown.contains("\n67–72: ") && shown.contains('┌'), "{shown}");
+    assert!(shown.contains("\n72: 36\n") && shown.contains('┌'), "{shown}");
     assert!(shown.lines().skip(1).all(|line| line.chars().count() <= 80));
     sandbox.pipe("show -o key.html", deal).exits(0);
     let page = sandbox.read("key.html");
     let (puzzles, answers) = page.split_once("<section class=\"answers\">").unwrap();
-    assert_eq!((puzzles.matches("<text").count(), answers.matches("<polyline").count()), (144, 72));
+    assert_eq!(puzzles.matches("<text").count(), 144 + 8 + 18);
+    assert_eq!(answers.matches("<polyline").count(), 72);
+    assert!(answers.matches("<svg").count() > 72 / 4, "a picture is crowded");
 }

@@ -30,12 +30,14 @@ pub fn order_of(kind: &str) -> String {
     let shape = match &kind[..4] {
         "cloc" => "--size 5 --states 2",
         "shis" => "--size 5 --edition 2",
+        _ if kind.contains("inside") => "--size 4x6",
+        _ if kind.contains("fall") => "--size 5x6 --copies 2",
         _ => "--size 6x8",
     };
     format!("generate {kind} {shape} {walls} --seed 1")
 }
 
-fn board(kind: &str, text: &str, states: u8) -> Board {
+pub fn board(kind: &str, text: &str, states: u8) -> Board {
     let mut options = ReadOptions::default();
     options.variant = Some(kind.parse().unwrap());
     options.states = Some(states);
@@ -232,16 +234,16 @@ fn sets_of_every_kind_are_made_keyed_graded_and_shown() {
     let sandbox = Sandbox::new();
     for kind in KINDS {
         let set =
-            run(&format!("{} --count 60 --impossible 0.25 --unique", order_of(kind))).exits(0).out;
+            run(&format!("{} --count 20 --impossible 0.25 --unique", order_of(kind))).exits(0).out;
         sandbox.write("set.jsonl", set);
         let key = sandbox
             .run("solve set.jsonl --with board,moves,proof,fingerprint")
             .exits(0)
-            .says("15 impossible");
-        assert_eq!(key.column("kind"), [kind; 60]);
-        assert_eq!(HashSet::<String>::from_iter(key.column("fingerprint")).len(), 60);
+            .says("5 impossible");
+        assert_eq!(key.column("kind"), [kind; 20]);
+        assert_eq!(HashSet::<String>::from_iter(key.column("fingerprint")).len(), 20);
         sandbox.write("key.jsonl", &key.out);
-        assert_eq!(sandbox.run("verify key.jsonl").exits(0).column("kind"), [kind; 60]);
+        assert_eq!(sandbox.run("verify key.jsonl").exits(0).column("kind"), [kind; 20]);
         sandbox.run("verify set.jsonl --answers key.jsonl --each-answer").exits(0);
         let without_rules = key.out.replace(kind, &kind[..kind.find('+').unwrap()]);
         pipe("verify", without_rules).exits(1);

@@ -99,3 +99,34 @@ fn the_sheet_that_is_handed_out_says_nothing_of_the_solution() {
     assert_eq!(sheet("", "3000/0000/0000/0000").0, solved);
     assert_eq!(sheet("--max-search 0", "3300/3000/0000/0000").0, solved);
 }
+
+#[test]
+fn a_part_has_only_its_own_sheets() {
+    let sandbox = Sandbox::new();
+    let page = |flags: &str| {
+        sandbox.run(&format!("show --board NRYN/ARYA {flags} -o key.html")).exits(0);
+        let page = sandbox.read("key.html");
+        ["class=\"puzzles\"", "class=\"answers\"", "RYAN"].map(|text| page.contains(text))
+    };
+    assert_eq!(page("--part puzzles"), [true, false, false]);
+    assert_eq!(page("--part answers"), [false, true, true]);
+    let shown = run("show --board NRYN/ARYA --part puzzles").exits(0).out;
+    assert!(shown.contains("N R Y N") && !shown.contains("RYAN"), "{shown}");
+}
+
+#[test]
+fn a_sheet_has_lamps_numbered_lines_one_label_and_a_word_on_walls() {
+    let sandbox = Sandbox::new();
+    let page = |input: &str| {
+        sandbox.pipe("show --states 2 --part puzzles -o key.html", input).exits(0);
+        sandbox.read("key.html")
+    };
+    let lamps = page("id,board\nfirst,110/100\n");
+    assert!(lamps.contains("lamp") && !lamps.contains("o'clock") && !lamps.contains("is a wall"));
+    assert_eq!(lamps.matches("href=\"#hand2-1\"").count(), 3);
+    assert_eq!(lamps.matches("first").count(), 1);
+    let axes = lamps.split("<g class=\"axis\">").nth(1).unwrap().split("</g>").next().unwrap();
+    let numbers = axes.split_terminator("</text>").map(|text| text.rsplit('>').next().unwrap());
+    assert!(numbers.eq(["0", "1", "2", "0", "1"]), "{axes}");
+    assert!(page("A../*.A\n").contains("is a wall"));
+}

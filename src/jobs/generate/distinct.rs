@@ -86,7 +86,11 @@ impl Deduplicator {
             }
             number += 1;
             let cost = if is_taken { current.work } else { 0 };
-            self.credit = self.credit.checked_sub(cost).ok_or_else(|| {
+            let left = self
+                .credit
+                .checked_sub(cost)
+                .or_else(|| self.generator.widen().then_some(PATIENCE));
+            self.credit = left.ok_or_else(|| {
                 Failure::Options(format!(
                     "new boards ran out after {} of {}: nearly all that remain are repeats or excluded; \
                      ask for fewer, or allow more variety",
@@ -121,7 +125,7 @@ fn attempt(
 ) -> Result<Attempt, Failure> {
     let mut grid = Box::<Grid>::default();
     let before = generator.work();
-    request.make(generator, job.seed, number, &mut grid)?;
+    request.make(generator, job, number, &mut grid)?;
     let work = generator.work() - before + 300 + 12 * grid.len() as u64;
     let class_of = |grid| {
         job.recipe.class_of(job.recipe.real_variant(), grid, generator.states().unwrap_or(0))

@@ -33,7 +33,7 @@ impl Excluded {
         }
         let options = ReadOptions {
             states: job.recipe.states,
-            size: Some(job.recipe.size),
+            size: Some(job.recipe.real_size()),
             // The cells alone tell neither rules nor a puzzle of words.
             variant: Some(job.recipe.real_variant()).filter(|variant| {
                 !variant.is_plain() || variant.kind().descriptor().cells.are_words

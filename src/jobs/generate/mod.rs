@@ -1,5 +1,6 @@
 //! A seeded set of boards.
 
+pub mod columns;
 pub mod distinct;
 pub mod excluded;
 pub mod options;
@@ -18,6 +19,7 @@ use crate::engine::context::{Context, StandIn};
 use crate::engine::delivery::Delivery;
 use crate::engine::runner::{Job, Runner};
 use crate::engine::summary::Summary;
+use crate::jobs::solve::options::Column;
 use crate::notation::column_type::PlainType;
 use crate::report::error::Error;
 use crate::report::failure::Failure;
@@ -56,17 +58,17 @@ impl Job for Generate {
         let excluded = Excluded::list(context, self)?;
         let mut sink = context.open_sink(self.output.path.as_deref(), stdout, &excluded.sources)?;
         let is_deduplicated = self.unique || !excluded.sources.is_empty();
-        let may_fail = is_deduplicated || self.recipe.difficulty.is_some() || quota > 0;
-        if may_fail {
+        if is_deduplicated || quota > 0 || self.recipe.may_fail() || self.needs_solutions() {
             sink = sink.spool()?;
         }
 
         let id_type = if self.id_prefix.is_some() { PlainType::Text } else { PlainType::Integer };
         let mut columns =
             vec![("id", id_type), ("kind", PlainType::Text), ("board", PlainType::Text)];
-        if generator.states().is_some() {
+        if self.states_column(generator.states()).is_some() {
             columns.push(("states", PlainType::Integer));
         }
+        columns.extend(self.key_columns().into_iter().flat_map(Column::fields));
         let columns = columns.into_iter().map(TableColumn::from).collect();
         let table = Table::new(
             self.output.format_for(Format::Jsonl),

@@ -1,14 +1,19 @@
 //! What a user can ask of `generate`.
 
+use std::collections::HashSet;
 use std::path::PathBuf;
 
-use crate::puzzles::common::generator::{Edition, Generator};
+use crate::jobs::solve::options::Column;
+use crate::puzzles::common::generator::{Edition, Generator, PATIENCE};
+use crate::puzzles::common::grid::Grid;
 use crate::puzzles::common::random::Random;
 use crate::puzzles::list::Kind;
 use crate::puzzles::recipe::Recipe;
 use crate::report::failure::Failure;
 use crate::work::stop::Stop;
 use crate::write::options::Output;
+
+const FEW_BOARDS: u64 = 64;
 
 /// The job of making boards. The same job gives the same bytes on any number of threads, on any
 /// platform and in every release.
@@ -44,6 +49,8 @@ pub struct Generate {
     pub exclude: Vec<PathBuf>,
     /// Ids are this text and a number, so that sets can be joined.
     pub id_prefix: Option<String>,
+    /// More columns, as a key has them. The boards are the same without them.
+    pub with: Vec<Column>,
     /// The set.
     pub output: Output,
 }
@@ -59,6 +66,7 @@ impl Generate {
             unique: false,
             exclude: Vec::new(),
             id_prefix: None,
+            with: Vec::new(),
             output: Output::default(),
         }
     }
@@ -73,13 +81,42 @@ impl Generate {
     /// assert_eq!(job.fault(), None);
     /// ```
     pub fn fault(&self) -> Option<String> {
-        let generator = self.generator(&Stop::default()).ok()?;
+        let mut generator = self.generator(&Stop::default()).ok()?;
         self.check(&*generator).ok()?;
-        let fault = generator.fault(self.quota() > 0, self.unique || !self.exclude.is_empty())?;
+        let Some(fault) =
+            generator.fault(self.quota() > 0, self.unique || !self.exclude.is_empty())
+        else {
+            return self.lack_of_variety(&mut *generator);
+        };
         Some(match self.recipe.real_edition() {
             Edition::First => format!("in edition 1, {fault}; give --edition 2 for a new set"),
             Edition::Second => format!("{fault}; widen --difficulty to hide the impossible ones"),
         })
+    }
+
+    /// A warning, if the usual way of making these boards reaches only a few of them.
+    fn lack_of_variety(&self, generator: &mut dyn Generator) -> Option<String> {
+        let mut wide = self.generator(&Stop::default()).ok()?;
+        if self.unique || !wide.widen() {
+            return None;
+        }
+        let usual = self.classes_in_sample(generator, FEW_BOARDS.min(self.count / 2))?;
+        let has_many_more = self.classes_in_sample(&mut *wide, 2 * usual).is_none();
+        has_many_more.then(|| format!("this set has only about {usual} different boards; give --unique to reach the others"))
+    }
+
+    /// `None` if there are over `most`, or the sample is not quickly made.
+    fn classes_in_sample(&self, generator: &mut dyn Generator, most: u64) -> Option<u64> {
+        let mut classes = HashSet::new();
+        let mut grid = Grid::default();
+        for board in 1..=4 * FEW_BOARDS {
+            generator.make(&mut Random::new(self.seed, board, 0), false, &mut grid).ok()?;
+            classes.insert(self.recipe.class_of(self.recipe.real_variant(), &grid, 0));
+            if classes.len() as u64 > most || generator.work() > PATIENCE / 10 {
+                return None;
+            }
+        }
+        Some(classes.len() as u64)
     }
 
     pub(super) fn generator(&self, stop: &Stop) -> Result<Box<dyn Generator + Send>, Failure> {
@@ -93,7 +130,9 @@ impl Generate {
 
     /// The job with the seed that its streams start from. In edition 1, all orders share those.
     pub(super) fn with_own_seed(&self, generator: &dyn Generator) -> Self {
-        let order = [generator.numbers(), vec![self.count, self.quota()]].concat();
+        let order =
+            [generator.numbers(), vec![self.count, self.quota()], self.recipe.later_numbers()]
+                .concat();
         let seed = match self.recipe.real_edition() {
             Edition::First => self.seed,
             Edition::Second => {

@@ -18,20 +18,28 @@ impl Request {
     pub fn make(
         &self,
         generator: &mut dyn Generator,
-        seed: u64,
+        job: &Generate,
         attempt: u64,
         grid: &mut Grid,
     ) -> Result<(), Failure> {
-        generator
-            .make(&mut Random::new(seed, self.id, attempt), self.impossible, grid)
-            .map_err(Failure::Options)
+        // One search in many runs out by bad luck, so the larger the order, the more it must have.
+        let searches = 1 + u64::from(job.count >= 10) + u64::from(self.id.ilog10());
+        let mut made = Ok(());
+        for search in 0..searches {
+            let random = &mut Random::new(job.seed, self.id, attempt + (search << 48));
+            made = generator.make(random, self.impossible, grid);
+            if made.is_ok() {
+                break;
+            }
+        }
+        made.map_err(Failure::Options)
     }
 }
 
 /// The requests of the set, in batches, of which `quota` in all are for impossible boards.
 pub fn batches_of(job: &Generate, mut quota: u64) -> impl Iterator<Item = Vec<Request>> + use<> {
     let count = job.count;
-    let (rows, cols) = job.recipe.size;
+    let (rows, cols) = job.recipe.real_size();
     let largest = (TUNING.chunk_bytes / (rows * cols + 64)).max(1) as u64;
     // Boards have the streams from 1 on, so stream 0 is free to mix them.
     let mut random = Random::new(job.seed, 0, 0);

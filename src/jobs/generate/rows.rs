@@ -2,6 +2,7 @@
 
 use std::sync::Arc;
 
+use super::columns::KeyColumns;
 use super::options::Generate;
 use super::requests::Request;
 use crate::engine::delivery::{Delivery, UnitOutput};
@@ -46,14 +47,15 @@ impl SetRows {
         let mut generator = self.job.generator(stop)?;
         let before_board =
             table.constants(1, &[Value::of_text(&self.job.recipe.real_variant().name())]);
-        let states = generator.states().map(|states| states.to_string());
+        let mut key = KeyColumns::new(&self.job, generator.states(), stop);
+        let states = self.job.states_column(generator.states()).map(|states| states.to_string());
         let states =
             states.as_ref().map(|digits| Value { bytes: digits.as_bytes(), form: Form::Digits });
         let after_board = table.constants(3, states.as_slice());
         let mut made = Grid::default();
         for request in requests {
             if request.grid.is_none() {
-                request.make(&mut *generator, self.job.seed, 0, &mut made)?;
+                request.make(&mut *generator, &self.job, 0, &mut made)?;
             }
             let mut row = table.row(&mut unit.rows);
             match &self.job.id_prefix {
@@ -64,10 +66,12 @@ impl SetRows {
             let grid = request.grid.as_deref().unwrap_or(&made);
             row.board(grid.view());
             row.constants(&after_board);
+            let written = key.write(grid, &mut row);
             row.end();
+            written.map_err(|cause| Failure::Options(format!("board {}: {cause}", request.id)))?;
             let status = if request.impossible { Status::Impossible } else { Status::Solved };
             unit.tally.of(Some(kind)).count_status(status);
-            if generator.work() > UNIT_WORK {
+            if generator.work() + key.solver.effort().work() > UNIT_WORK {
                 break;
             }
         }

@@ -14,7 +14,7 @@ use crate::io::sink::Sink;
 use crate::puzzles::common::effort::Effort;
 use crate::puzzles::common::solution::{Detail, Search, Status};
 use crate::puzzles::solver::Solver;
-use crate::render::card::{Card, Content};
+use crate::render::card::{Card, Content, Part};
 use crate::render::html::{Frame, articles};
 use crate::render::terminal::Terminal;
 use crate::report::failure::Failure;
@@ -47,6 +47,7 @@ struct Painter {
     /// `None` for a page.
     terminal: Option<Terminal>,
     shows_ids: bool,
+    part: Option<Part>,
 }
 
 #[derive(Default)]
@@ -64,6 +65,7 @@ impl<'a, 'out> Canvas<'a, 'out> {
             host: context.pipeline.host.clone(),
             search: job.search,
             terminal,
+            part: job.part,
             shows_ids: job.inputs.board.is_none(),
         };
         let sections = std::array::from_fn(|_| SpooledTempFile::new(MOST_IN_MEMORY));
@@ -105,7 +107,7 @@ impl<'a, 'out> Canvas<'a, 'out> {
     /// `note` says what was left out.
     pub fn finish(mut self, title: &str, note: Option<&str>) -> Result<(), Failure> {
         if self.painter.terminal.is_none() {
-            let [opening, middle, closing] = self.frame.pieces(title, note);
+            let [opening, middle, closing] = self.frame.pieces(title, note, self.painter.part);
             let mut block = vec![0; 1 << 16];
             for (before, section) in [opening, middle].iter().zip(&mut self.sections) {
                 self.sink.write(before.as_bytes())?;
@@ -136,9 +138,9 @@ impl Painter {
             let [first, second] = &mut painted.texts;
             if let Some(terminal) = self.terminal {
                 *first += if number > 1 { "\n" } else { "" };
-                *first += &terminal.card(&card, self.shows_ids);
+                *first += &terminal.card(&card, self.shows_ids, self.part);
             } else {
-                let [puzzle, answer] = articles(&card, number);
+                let [puzzle, answer] = articles(&card, self.part);
                 *first += &puzzle;
                 *second += &answer;
                 painted.frame.make_room_for(&card);

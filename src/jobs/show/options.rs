@@ -4,6 +4,7 @@ use std::path::PathBuf;
 
 use crate::engine::inputs::Inputs;
 use crate::puzzles::common::solution::Search;
+use crate::render::card::Part;
 use crate::report::failure::Failure;
 
 /// The job of drawing boards with their solutions, as text or as a page to print.
@@ -32,6 +33,8 @@ pub struct Show {
     pub limit: usize,
     /// The file: text if its name ends in `.txt`, and else HTML. `None` is text on standard output.
     pub path: Option<PathBuf>,
+    /// Only this part; by default, both.
+    pub part: Option<Part>,
     /// The page's title.
     pub title: Option<String>,
     /// Whether text has terminal colours.
@@ -49,6 +52,7 @@ impl Default for Show {
             ids: Vec::new(),
             limit: 100,
             path: None,
+            part: None,
             title: None,
             colour: false,
             width: 80,

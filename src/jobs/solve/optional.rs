@@ -1,13 +1,18 @@
 //! The values of the columns that `--with` adds.
 
+use fearless_simd::{Level, Simd};
+
 use super::options::Column;
 use crate::notation::moves::Moves;
+use crate::notation::value::{Form, Value};
 use crate::puzzles::board::Board;
 use crate::puzzles::common::grid::GridView;
-use crate::puzzles::common::solution::Solution;
+use crate::puzzles::common::solution::{Move, Solution, Status};
 use crate::puzzles::common::stack::StackAnswers;
+use crate::puzzles::solver::Solver;
 use crate::puzzles::variant::Variant;
 use crate::read::record::{Location, Series};
+use crate::vector::dispatch::dispatch;
 use crate::write::row::Row;
 
 pub struct Optional<'a> {
@@ -18,12 +23,57 @@ pub struct Optional<'a> {
     pub moves: Moves<'a>,
     pub difficulty: u32,
     pub proof: &'a str,
-    pub at: Location<'a>,
+    /// `None` for a board that comes from no input.
+    pub at: Option<Location<'a>>,
+    pub aids: &'a Aids,
+}
+
+/// The values that need the whole board and a solver of their own, and so no stack can give.
+pub struct Aids {
+    prompt: String,
+    hints: Vec<Move>,
+    win_rate: f64,
+}
+
+pub static NO_AIDS: Aids = Aids { prompt: String::new(), hints: Vec::new(), win_rate: 0.0 };
+
+impl Aids {
+    pub fn are_among(columns: &[Column]) -> bool {
+        columns
+            .iter()
+            .any(|column| matches!(column, Column::Prompt | Column::Hints | Column::WinRate))
+    }
+
+    /// Those that `columns` ask for. `best` becomes undecided if its hints take too much search.
+    pub fn of(columns: &[Column], board: &Board, best: &mut Solution, solver: &mut Solver) -> Self {
+        let has = |column| columns.contains(&column);
+        let hints =
+            if has(Column::Hints) { solver.hints_of(board, best) } else { Some(Vec::new()) };
+        if hints.is_none() && best.status() != Status::Undecided {
+            best.start(Status::Undecided);
+            let limit = solver.effort().search.max_search;
+            best.obstacle =
+                format!("finding the hints takes more search than --max-search {limit}");
+        }
+        Self {
+            prompt: if has(Column::Prompt) { board.prompt() } else { String::new() },
+            hints: hints.unwrap_or_default(),
+            win_rate: if has(Column::WinRate) {
+                solver.win_rate_of(board, best.status())
+            } else {
+                0.0
+            },
+        }
+    }
 }
 
 impl<'a> Optional<'a> {
     #[inline(always)]
-    pub fn of(board: Option<&'a Board>, solution: &'a Solution, at: Location<'a>) -> Self {
+    pub fn of(
+        board: Option<&'a Board>,
+        (solution, aids): (&'a Solution, &'a Aids),
+        at: Option<Location<'a>>,
+    ) -> Self {
         Self {
             variant: board.map(Board::variant),
             grid: board.map_or_else(GridView::default, |board| board.grid().view()),
@@ -31,6 +81,7 @@ impl<'a> Optional<'a> {
             moves: Moves::List(solution.moves()),
             difficulty: solution.difficulty(),
             proof: solution.proof(),
+            aids,
             at,
         }
     }
@@ -56,13 +107,25 @@ impl<'a> Optional<'a> {
             moves,
             difficulty: presses.into(),
             proof,
-            at,
+            at: Some(at),
+            aids: &NO_AIDS,
+        }
+    }
+
+    #[inline(always)]
+    pub fn write<S: Simd>(&self, simd: S, columns: &[Column], row: &mut Row<'_>) {
+        for &column in columns {
+            if column == Column::Moves {
+                row.moves(simd, self.moves)
+            } else {
+                self.write_other(column, row)
+            }
         }
     }
 
     /// Any column but the moves, which alone are worth their place in the loop over a series.
     #[inline(never)]
-    pub fn write_other(&self, column: Column, row: &mut Row<'_>) {
+    fn write_other(&self, column: Column, row: &mut Row<'_>) {
         match column {
             Column::Board => {
                 row.board(self.grid);
@@ -74,7 +137,7 @@ impl<'a> Optional<'a> {
                 row.number(self.grid.rows() as u64);
                 row.number(self.grid.cols as u64);
             }
-            Column::Source => row.text(&self.at.to_string()),
+            Column::Source => row.text(&self.at.map(|at| at.to_string()).unwrap_or_default()),
             Column::Fingerprint => {
                 let fingerprint =
                     self.variant.map(|variant| variant.fingerprint(self.grid, self.states));
@@ -84,6 +147,15 @@ impl<'a> Optional<'a> {
                         .as_ref()
                         .map_or(&[], |digits| digits.as_flattened()),
                 );
+            }
+            Column::Prompt => row.text(&self.aids.prompt),
+            Column::Hints => {
+                dispatch!(Level::new(), simd => row.moves(simd, Moves::List(&self.aids.hints)))
+            }
+            Column::WinRate => {
+                // A point in every value keeps the column's type.
+                let text = format!("{:?}", self.aids.win_rate);
+                row.value(Value { bytes: text.as_bytes(), form: Form::Json }, false);
             }
             Column::Moves => debug_assert!(false, "the caller writes the moves"),
         }

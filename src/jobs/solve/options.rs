@@ -8,7 +8,7 @@ use serde::Serialize;
 use crate::engine::inputs::Inputs;
 use crate::engine::survey::Keep;
 use crate::notation::column_type::PlainType;
-use crate::puzzles::common::solution::Search;
+use crate::puzzles::common::solution::{Detail, Search};
 use crate::write::format::Format;
 use crate::write::options::Output;
 
@@ -31,6 +31,48 @@ pub enum Column {
     Source,
     /// See [`Board::fingerprint`](crate::Board::fingerprint). Empty for an invalid record.
     Fingerprint,
+    /// See [`Board::prompt`](crate::Board::prompt). Empty for an invalid record.
+    Prompt,
+    /// See [`Solver::hints`](crate::Solver::hints). A row whose hints take too much search is undecided.
+    Hints,
+    /// `win_rate`; see [`Solver::win_rate`](crate::Solver::win_rate).
+    WinRate,
+}
+
+impl Column {
+    /// Each once, in the order in which they are written.
+    pub(crate) fn in_order(columns: &[Self]) -> Vec<Self> {
+        let mut columns = columns.to_vec();
+        columns.sort();
+        columns.dedup();
+        columns
+    }
+
+    pub(crate) fn fields(self) -> &'static [(&'static str, PlainType)] {
+        use PlainType::{Float, Integer, Moves, Text};
+        match self {
+            Self::Board => &[("board", Text), ("states", Integer)],
+            Self::Moves => &[("moves", Moves)],
+            Self::Difficulty => &[("difficulty", Integer)],
+            Self::Proof => &[("proof", Text)],
+            Self::Size => &[("rows", Integer), ("cols", Integer)],
+            Self::Source => &[("source", Text)],
+            Self::Fingerprint => &[("fingerprint", Text)],
+            Self::Prompt => &[("prompt", Text)],
+            Self::Hints => &[("hints", Moves)],
+            Self::WinRate => &[("win_rate", Float)],
+        }
+    }
+
+    /// What the solver must make for these columns.
+    pub(crate) fn detail(columns: &[Self]) -> Detail {
+        let has = |column| columns.contains(&column);
+        Detail {
+            moves: has(Self::Moves) || has(Self::Hints),
+            difficulty: has(Self::Difficulty),
+            proof: has(Self::Proof),
+        }
+    }
 }
 
 /// The job of writing an answer key: a row for each record, in order.
@@ -77,27 +119,14 @@ pub enum Stage {
 
 impl Solve {
     pub(super) fn columns(&self) -> Vec<Column> {
-        let mut columns = self.with.clone();
-        columns.sort();
-        columns.dedup();
-        columns
+        Column::in_order(&self.with)
     }
 
     /// The key's own columns, after the id.
     pub(super) fn own_columns(&self) -> Vec<(&'static str, PlainType)> {
-        use PlainType::{Integer, Text};
+        use PlainType::Text;
         let mut own = vec![("kind", Text), ("status", Text), ("answer", Text), ("error", Text)];
-        for column in self.columns() {
-            own.extend(match column {
-                Column::Board => &[("board", Text), ("states", Integer)][..],
-                Column::Moves => &[("moves", PlainType::Moves)],
-                Column::Difficulty => &[("difficulty", Integer)],
-                Column::Proof => &[("proof", Text)],
-                Column::Size => &[("rows", Integer), ("cols", Integer)],
-                Column::Source => &[("source", Text)],
-                Column::Fingerprint => &[("fingerprint", Text)],
-            });
-        }
+        own.extend(self.columns().into_iter().flat_map(Column::fields));
         own
     }
 

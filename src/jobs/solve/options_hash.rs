@@ -160,6 +160,9 @@ fn column_name(column: Column) -> &'static str {
         Column::Size => "size",
         Column::Source => "source",
         Column::Fingerprint => "fingerprint",
+        Column::Prompt => "prompt",
+        Column::Hints => "hints",
+        Column::WinRate => "win_rate",
     }
 }
 

@@ -4,7 +4,7 @@ use std::sync::OnceLock;
 
 use fearless_simd::{Level, Simd};
 
-use super::optional::{Optional, stacked_moves};
+use super::optional::{Aids, NO_AIDS, Optional, stacked_moves};
 use super::options::{Column, Solve};
 use crate::engine::delivery::{Delivery, UnitOutput};
 use crate::engine::input_columns::InputColumns;
@@ -27,6 +27,7 @@ const ERROR_COLUMN: usize = 4;
 pub struct KeyRows {
     columns: InputColumns,
     with: Vec<Column>,
+    has_aids: bool,
     delivery: Delivery,
     search: Search,
     /// By kind: the kind and the status of a solved board, and of an impossible one.
@@ -67,6 +68,7 @@ impl KeyRows {
             stack_answers: Default::default(),
             columns,
             with: job.columns(),
+            has_aids: Aids::are_among(&job.with),
             delivery,
             search: job.search,
         }
@@ -82,11 +84,20 @@ impl KeyRows {
         unit: &mut UnitOutput,
     ) {
         self.columns.note_surprises(record, at, unit);
-        let Ok(board) = record.board else { return self.write_unanswered(record, at, "", unit) };
-        let solution = solver.solve_inline(simd, board);
+        let Ok(board) = record.board else {
+            return self.write_unanswered(record, at, ("", &NO_AIDS), unit);
+        };
+        let aided;
+        let (solution, aids) = if self.has_aids {
+            let mut best = solver.solve(board).clone();
+            aided = (Aids::of(&self.with, board, &mut best, solver), best);
+            (&aided.1, &aided.0)
+        } else {
+            (solver.solve_inline(simd, board), &NO_AIDS)
+        };
         unit.tally.of(Some(board.kind())).count_status(solution.status());
         if let Some(obstacle) = solution.why_undecided() {
-            return self.write_unanswered(record, at, obstacle, unit);
+            return self.write_unanswered(record, at, (obstacle, aids), unit);
         }
 
         let mut row = self.delivery.table.row(&mut unit.rows);
@@ -99,7 +110,7 @@ impl KeyRows {
             solution.answer().as_bytes(),
         );
         if !self.with.is_empty() {
-            self.write_optional(simd, &mut row, &Optional::of(Some(board), solution, at));
+            Optional::of(Some(board), (solution, aids), Some(at)).write(simd, &self.with, &mut row);
         }
         self.columns.write_kept(&mut row, record.fields);
         row.end();
@@ -131,7 +142,7 @@ impl KeyRows {
         unit: &mut UnitOutput,
     ) -> usize {
         // Such an id needs a warning, which only the path for one record gives.
-        if self.columns.has_surprising_ids(series) {
+        if self.has_aids || self.columns.has_surprising_ids(series) {
             return 0;
         }
         let kind = series.model.kind();
@@ -169,11 +180,8 @@ impl KeyRows {
             if has_only_moves {
                 row.moves(simd, stacked_moves(series, answers, board));
             } else if !self.with.is_empty() {
-                self.write_optional(
-                    simd,
-                    &mut row,
-                    &Optional::of_stacked(series, answers, board, at.of(board)),
-                );
+                Optional::of_stacked(series, answers, board, at.of(board))
+                    .write(simd, &self.with, &mut row);
             }
             self.columns.write_kept(&mut row, fields);
             row.end();
@@ -198,7 +206,7 @@ impl KeyRows {
         &self,
         record: &Record<'_>,
         at: Location<'_>,
-        obstacle: &str,
+        (obstacle, aids): (&str, &Aids),
         unit: &mut UnitOutput,
     ) {
         let (status, error) = match record.board {
@@ -215,22 +223,11 @@ impl KeyRows {
             row.text(text);
         }
         let nothing = Solution::default();
-        let values = Optional::of(record.board.ok(), &nothing, at);
-        dispatch!(Level::new(), simd => self.write_optional(simd, &mut row, &values));
+        let values = Optional::of(record.board.ok(), (&nothing, aids), Some(at));
+        dispatch!(Level::new(), simd => values.write(simd, &self.with, &mut row));
         self.columns.write_kept(&mut row, record.fields);
         row.end();
         unit.problem(|| error);
-    }
-
-    #[inline(always)]
-    fn write_optional<S: Simd>(&self, simd: S, row: &mut Row<'_>, values: &Optional<'_>) {
-        for &column in &self.with {
-            if column == Column::Moves {
-                row.moves(simd, values.moves)
-            } else {
-                values.write_other(column, row)
-            }
-        }
     }
 }
 
@@ -243,13 +240,7 @@ impl RowWriter for KeyRows {
     }
 
     fn solving(&self) -> (Search, Detail) {
-        let has = |column| self.with.contains(&column);
-        let detail = Detail {
-            moves: has(Column::Moves),
-            difficulty: has(Column::Difficulty),
-            proof: has(Column::Proof),
-        };
-        (self.search, detail)
+        (self.search, Column::detail(&self.with))
     }
 
     #[inline(always)]

@@ -7,6 +7,7 @@ use std::sync::atomic::Ordering;
 use super::ids::{IdIndex, join_key, tell_of_ids};
 use super::options::Verify;
 use super::rows::reply_of;
+use super::samples::before_mark;
 use super::store::{Replies, StoredReply};
 use crate::engine::batches::Batches;
 use crate::engine::context::Context;
@@ -33,7 +34,9 @@ pub struct Answers {
     pub fields: String,
 }
 
-struct Collector;
+struct Collector {
+    sample_mark: Option<String>,
+}
 
 impl Handler for Collector {
     type Part = Replies;
@@ -44,6 +47,7 @@ impl Handler for Collector {
 
     fn handle(&self, record: &Record<'_>, at: Location<'_>, _: &mut Solver, list: &mut Replies) {
         let lacks_id = record.fields.id().is_null();
+        let mark = self.sample_mark.as_deref();
         match record.board {
             Err(error) if !record.is_sound => {
                 // A damaged record's number is not its id, and would claim some other record's board.
@@ -52,11 +56,17 @@ impl Handler for Collector {
                 } else {
                     at.id_of(record.fields)
                 };
-                list.push(join_key(&id), Err(&format!("{at}: {error}")), at.line, lacks_id);
+                list.push(
+                    join_key(before_mark(&id, mark)),
+                    Err(&format!("{at}: {error}")),
+                    at.line,
+                    lacks_id,
+                );
             }
             _ => {
                 let reply = reply_of(record.fields, 0);
-                list.push(join_key(&at.id_of(record.fields)), Ok(&reply), at.line, lacks_id);
+                let id = at.id_of(record.fields);
+                list.push(join_key(before_mark(&id, mark)), Ok(&reply), at.line, lacks_id);
             }
         }
     }
@@ -95,12 +105,17 @@ impl Answers {
         let (batches, dialects) = open_answers(context, job, sources, Request::default())?;
         let fields = listed(dialects.iter().flat_map(Dialect::field_names));
         let mut list = Replies::default();
-        for_each_record(context, batches, Collector, |event| {
-            if let Event::Done(later) = event {
-                list.append(later);
-            }
-            Ok(ControlFlow::Continue(()))
-        })?;
+        for_each_record(
+            context,
+            batches,
+            Collector { sample_mark: job.sample_mark.clone() },
+            |event| {
+                if let Event::Done(later) = event {
+                    list.append(later);
+                }
+                Ok(ControlFlow::Continue(()))
+            },
+        )?;
         let answers = Self::new(list, fields);
         if answers.has_positions {
             let which = if answers.has_ids { "some answers have" } else { "the answers have" };

@@ -7,7 +7,9 @@ use std::sync::{Arc, Mutex, PoisonError};
 
 use super::held::BoardList;
 use super::ids::{IdIndex, join_key, tell_of_ids};
+use super::options::Verify;
 use super::rows::{GradeRows, Graded, Join, reply_of};
+use super::samples::{before_mark, values_at};
 use crate::engine::batches::Batches;
 use crate::engine::context::Context;
 use crate::engine::delivery::UnitOutput;
@@ -37,6 +39,9 @@ pub struct ByAnswer {
     /// Where the answer stands among a record's extras.
     first_field: usize,
     unknown_ids: Mutex<BTreeSet<String>>,
+    sample_mark: Option<String>,
+    /// Where the samples are, within the answer's field.
+    sample_path: Option<Vec<String>>,
 }
 
 struct Collector {
@@ -61,7 +66,12 @@ impl Handler for Collector {
 }
 
 impl ByAnswer {
-    pub fn load(context: &Context, batches: Batches, awaited: Awaited) -> Result<Self, Failure> {
+    pub fn load(
+        context: &Context,
+        job: &Verify,
+        batches: Batches,
+        awaited: Awaited,
+    ) -> Result<Self, Failure> {
         let kept = batches.request.kept.len();
         let mut boards = BoardList::default();
         for_each_record(context, batches, Collector { kept, awaited }, |event| {
@@ -89,6 +99,8 @@ impl ByAnswer {
             costly: Mutex::default(),
             first_field: kept,
             unknown_ids: Mutex::default(),
+            sample_mark: job.sample_mark.clone(),
+            sample_path: job.sample_path().map(|(_, inner)| inner),
         })
     }
 
@@ -121,7 +133,7 @@ impl ByAnswer {
             });
         }
         let id = at.id_of(record.fields);
-        let id = join_key(&id);
+        let id = join_key(before_mark(&id, self.sample_mark.as_deref()));
         let Some(index) = self.index.find(id, |board| self.boards.id(board)) else {
             let reason = format!("{at}: no board has the id {}", listed([&id]));
             self.unknown_ids.lock().unwrap_or_else(PoisonError::into_inner).insert(id.into());
@@ -142,26 +154,43 @@ impl Join for ByAnswer {
         unit: &mut UnitOutput,
     ) {
         let held = self.find(record, at);
-        let reply = match record.board {
-            Err(error) if !record.is_sound => Err(Grade::missing(format!("{at}: {error}"))),
-            _ => Ok(reply_of(record.fields, self.first_field)),
-        };
         let no_board = |reason: &String| BoardError::new(None, reason);
-        let board =
-            held.as_ref().map_err(no_board).and_then(|&index| Ok((index, self.board(index)?)));
-        let best;
-        let graded = match board {
-            Ok((index, board)) => {
-                best = self.best(index, &board, solver);
-                rows.grade(reply, &board, &best, at, unit)
-            }
-            Err(error) => Graded::invalid(error.variant, error.cause, unit),
-        };
+        let solved = held.as_ref().map_err(no_board).and_then(|&index| {
+            let board = self.board(index)?;
+            Ok((self.best(index, &board, solver), board))
+        });
         let kept = |field: usize| match (record.fields.extra(field), &held) {
             (Value { form: Form::Absent, .. }, &Ok(index)) => self.boards.kept(index, field),
             (value, _) => value,
         };
-        rows.write(record.fields.id(), at, &graded, kept, unit);
+        let whole_id =
+            self.sample_mark.as_ref().map(|_| record.fields.id().text()).unwrap_or_default();
+        let id = match before_mark(&whole_id, self.sample_mark.as_deref()) {
+            id if id.len() < whole_id.len() => Value::of_text(id),
+            _ => record.fields.id(),
+        };
+        let mut write = |answer: Value<'_>, sample: Option<u64>| {
+            let mut reply = reply_of(record.fields, self.first_field);
+            if sample.is_some() {
+                reply.0[0] = (!answer.is_null()).then(|| answer.prose().into_owned().into());
+            }
+            let reply = match record.board {
+                Err(error) if !record.is_sound => Err(Grade::missing(format!("{at}: {error}"))),
+                _ => Ok(reply),
+            };
+            let graded = match &solved {
+                Ok((best, board)) => rows.grade(reply, board, best, at, unit).scored(board, solver),
+                Err(error) => Graded::invalid(error.variant, error.cause.clone(), unit),
+            };
+            rows.write(id, at, &Graded { sample, ..graded }, kept, unit);
+        };
+        let Some(path) = &self.sample_path else { return write(Value::default(), None) };
+        let json = record.fields.extra(self.first_field).text();
+        let mut answers = Vec::new();
+        values_at(json.as_bytes(), path, &mut answers);
+        for (answer, sample) in answers.into_iter().zip(0..) {
+            write(answer, Some(sample));
+        }
     }
 
     fn report(&self, context: &Context) {

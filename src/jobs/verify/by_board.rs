@@ -104,7 +104,12 @@ impl Join for ByBoard {
         unit: &mut UnitOutput,
     ) {
         let Some(reply) = self.reply(record.fields, at, unit) else { return };
+        let best;
         let graded = match record.board {
+            Ok(board) if rows.has_score => {
+                best = solver.solve(board).clone();
+                rows.grade(reply, board, &best, at, unit).scored(board, solver)
+            }
             Ok(board) => rows.grade(reply, board, solver.solve(board), at, unit),
             Err(error) => Graded::invalid(error.variant, format!("{at}: {error}"), unit),
         };

@@ -7,6 +7,7 @@ pub mod held;
 pub mod ids;
 pub mod options;
 pub mod rows;
+pub mod samples;
 pub mod store;
 
 use std::io::{Read, Write};
@@ -141,7 +142,7 @@ impl Verify {
             Batches::new(context, request, boards).survey(survey, Survey::add_joined)?;
         let columns = InputColumns::of(&survey, &self.keep, &mut answers.request)?;
         boards.request.kept.clone_from(&answers.request.kept);
-        let join = ByAnswer::load(context, boards, columns.awaited.clone())?;
+        let join = ByAnswer::load(context, self, boards, columns.awaited.clone())?;
         Ok((answers, columns, Arc::new(join), fields))
     }
 

@@ -34,7 +34,8 @@ pub struct Verify {
     pub inputs: Inputs,
     /// A file of answers, matched to the boards by id. It is held in memory.
     pub answers: Option<PathBuf>,
-    /// The field of the answer; `answer` by default.
+    /// The field of the answer; `answer` by default. With `each_answer`, a `*` in its path gives a row
+    /// to every item there.
     pub answer_field: Option<String>,
     /// The field of the moves; `moves` by default.
     pub moves_field: Option<String>,
@@ -50,6 +51,12 @@ pub struct Verify {
     pub base: u8,
     /// How the moves are laid out.
     pub moves_as: MovesAs,
+    /// A count or an order alone is missing. A right `IMPOSSIBLE` stays correct.
+    pub require_moves: bool,
+    /// Adds the columns `steps`, `left` and `board_after`; see [`Score`](crate::Score).
+    pub with_score: bool,
+    /// The id of a record of `answers` ends before the last place where it has this text.
+    pub sample_mark: Option<String>,
     /// The grades.
     pub output: Output,
     /// Input fields to copy.
@@ -72,13 +79,28 @@ impl Verify {
                 "--each-answer and --answers-id-field need --answers".into(),
             ));
         }
+        if self.sample_mark.as_ref().is_some_and(|mark| mark.is_empty() || self.answers.is_none()) {
+            return Err(Failure::Options("--sample-mark needs some text, and --answers".into()));
+        }
+        if self.sample_path().is_some() && !self.each_answer {
+            return Err(Failure::Options("a * in --answer-field gives a board many answers; give --answers and --each-answer".into()));
+        }
         self.output.check()
+    }
+
+    /// The field that holds a record's samples, and the path to them within it, from its first `*` on.
+    pub(super) fn sample_path(&self) -> Option<(String, Vec<String>)> {
+        let mut outer = Vec::from_iter(self.answer_field.as_ref()?.split('.').map(String::from));
+        let inner = outer.split_off(1 + outer[1..].iter().position(|part| part == "*")?);
+        Some((outer.join("."), inner))
     }
 
     /// The fields of the answer, the moves and the proof.
     pub(super) fn fields(&self) -> Vec<String> {
         let or =
             |given: &Option<String>, default: &str| given.clone().unwrap_or_else(|| default.into());
-        vec![or(&self.answer_field, "answer"), or(&self.moves_field, "moves"), "proof".into()]
+        let answer =
+            self.sample_path().map_or(or(&self.answer_field, "answer"), |(outer, _)| outer);
+        vec![answer, or(&self.moves_field, "moves"), "proof".into()]
     }
 }

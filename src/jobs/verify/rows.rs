@@ -13,10 +13,11 @@ use crate::engine::row_writer::RowWriter;
 use crate::notation::claim::Reply;
 use crate::notation::column_type::PlainType;
 use crate::notation::steps::Convention;
-use crate::notation::value::Value;
+use crate::notation::value::{Form, Value};
+use crate::puzzles::aids::Score;
 use crate::puzzles::board::Board;
 use crate::puzzles::common::base::Base;
-use crate::puzzles::common::grade::{Claim, Grade, Verdict};
+use crate::puzzles::common::grade::{Claim, Grade, Step, Verdict};
 use crate::puzzles::common::solution::{Detail, Search, Solution};
 use crate::puzzles::list::Kind;
 use crate::puzzles::solver::Solver;
@@ -24,11 +25,13 @@ use crate::puzzles::variant::Variant;
 use crate::read::fields::Fields;
 use crate::read::record::{Location, Locations, Record, Series};
 use crate::report::failure::Failure;
-use crate::write::row::Constants;
+use crate::write::row::{Constants, Row};
 use crate::write::table::Table;
 
 /// Those after the id.
 const GRADE_COLUMNS: [&str; 4] = ["kind", "verdict", "expected", "reason"];
+const SCORE_COLUMNS: [(&str, PlainType); 3] =
+    [("steps", PlainType::Integer), ("left", PlainType::Integer), ("board_after", PlainType::Text)];
 
 /// Grades replies and writes their rows, whichever file the rows follow.
 pub struct GradeRows {
@@ -37,6 +40,8 @@ pub struct GradeRows {
     pub search: Search,
     convention: Convention,
     extracts: bool,
+    requires_moves: bool,
+    pub has_score: bool,
     fields: Vec<String>,
     /// Which of those must hold the reply, and which of them have been seen to hold anything.
     named: [bool; 3],
@@ -48,16 +53,22 @@ pub struct GradeRows {
 
 /// What a row says, beside the input's own fields.
 pub struct Graded<'a> {
-    kind: Option<Variant>,
-    verdict: &'static str,
-    expected: &'a str,
-    reason: String,
+    pub kind: Option<Variant>,
+    pub verdict: &'static str,
+    pub expected: &'a str,
+    pub reason: String,
+    /// The reply's moves, if they are to be scored; and then their score.
+    pub steps: Option<Vec<Step>>,
+    pub score: Option<Box<Score>>,
+    pub sample: Option<u64>,
 }
 
 impl GradeRows {
     pub fn new(context: &Context, job: &Verify, columns: InputColumns) -> Result<Self, Failure> {
         let format = job.output.format_for(columns.first_format);
-        let own = GRADE_COLUMNS.map(|name| (name, PlainType::Text));
+        let mut own = GRADE_COLUMNS.map(|name| (name, PlainType::Text)).to_vec();
+        own.extend(SCORE_COLUMNS.into_iter().filter(|_| job.with_score));
+        own.extend(job.sample_path().map(|_| ("sample", PlainType::Integer)));
         let table = Table::new(format, columns.around(&own), job.output.raw_cells, context.pool())?;
         let correct = |kind: &Kind| {
             table.constants(1, &[kind.name(), Verdict::Correct.name()].map(Value::of_text))
@@ -70,6 +81,8 @@ impl GradeRows {
             search: job.search,
             convention: Convention { base: Base(job.base), moves_as: job.moves_as },
             extracts: job.extract,
+            requires_moves: job.require_moves,
+            has_score: job.with_score,
             fields: job.fields(),
             named: [job.extract || job.answer_field.is_some(), job.moves_field.is_some(), false],
             seen: Default::default(),
@@ -86,6 +99,8 @@ impl GradeRows {
         unit: &mut UnitOutput,
     ) -> Graded<'a> {
         let claim = reply.and_then(|reply| self.claim(reply, board));
+        let steps =
+            self.has_score.then(|| claim.as_ref().map(Claim::steps).unwrap_or_default().to_vec());
         let Grade { verdict, mut reason } = board.grade(best, claim);
         let kind = Some(board.variant());
         unit.tally.of(Some(board.kind())).count_verdict(verdict);
@@ -97,7 +112,15 @@ impl GradeRows {
             }
             _ => unit.problem(|| format!("{at}: {}: {reason}", verdict.name())),
         }
-        Graded { kind, verdict: verdict.name(), expected: best.answer(), reason }
+        Graded {
+            kind,
+            verdict: verdict.name(),
+            expected: best.answer(),
+            reason,
+            steps,
+            score: None,
+            sample: None,
+        }
     }
 
     /// The short cut for a reply that is an `answer` alone. If that is the key's `count`, no rule can
@@ -114,7 +137,7 @@ impl GradeRows {
         let digit = |byte: u8| byte.checked_sub(b'0').filter(|&digit| digit < 10).map(u16::from);
         let is_short = matches!(answer, [_] | [b'1'..=b'9', _] | [b'1'..=b'9', _, _]);
         let number = || answer.iter().try_fold(0, |number, &byte| Some(10 * number + digit(byte)?));
-        if !is_short || number() != Some(count) || self.named[1] {
+        if !is_short || number() != Some(count) || self.named[1] || self.requires_moves {
             return false;
         }
         self.see(0);
@@ -144,7 +167,8 @@ impl GradeRows {
             for field in (0..3).filter(|&field| reply.0[field].is_some()) {
                 self.see(field);
             }
-            if self.extracts {
+            // A set's own moves must not stand behind a bare count.
+            if self.extracts || self.requires_moves && self.named[0] {
                 reply.keep_only(self.named);
             }
             reply.let_named_speak(self.named);
@@ -154,7 +178,11 @@ impl GradeRows {
             let names = Vec::from_iter(counted.map(|field| &*self.fields[field])).join(" or ");
             return Err(Grade::missing(format!("the record has nothing in {names}")));
         }
-        reply.claim(board, self.convention, self.extracts)
+        let claim = reply.claim(board, self.convention, self.extracts)?;
+        if self.requires_moves && claim.is_bare() {
+            return Err(Grade::missing("the answer has no moves, and --require moves is given"));
+        }
+        Ok(claim)
     }
 
     /// Warns of each named field that no reply had. `others` are the fields that they do have.
@@ -183,21 +211,49 @@ impl GradeRows {
     ) {
         let mut row = self.delivery.table.row(&mut unit.rows);
         self.columns.write_id(&mut row, id, at.number);
-        let Graded { kind, verdict, expected, reason } = graded;
+        let Graded { kind, verdict, expected, reason, score, sample, .. } = graded;
         for text in [&*kind.map(Variant::name).unwrap_or_default(), verdict, expected, reason] {
             row.text(text);
+        }
+        if self.has_score {
+            write_score(score.as_deref(), &mut row);
+        }
+        if let Some(sample) = *sample {
+            row.number(sample);
         }
         self.columns.write_kept_with(&mut row, kept);
         row.end();
     }
 }
 
+fn write_score(score: Option<&Score>, row: &mut Row<'_>) {
+    row.number(score.map_or(0, |score| score.steps));
+    match score.and_then(|score| score.left) {
+        Some(left) => row.number(left.into()),
+        None => row.value(Value { bytes: b"-1", form: Form::Json }, false),
+    }
+    row.board(score.map(|score| score.board_after.grid().view()).unwrap_or_default());
+}
+
 impl Graded<'_> {
+    pub fn scored(self, board: &Board, solver: &mut Solver) -> Self {
+        let score = self.steps.as_ref().map(|steps| Box::new(solver.score_steps(board, steps)));
+        Self { score, ..self }
+    }
+
     /// Counts a row that has no valid board.
     pub fn invalid(kind: Option<Variant>, reason: String, unit: &mut UnitOutput) -> Self {
         unit.tally.of(kind.map(Variant::kind)).invalid += 1;
         unit.problem(|| reason.clone());
-        Self { kind, verdict: "invalid", expected: "", reason }
+        Self {
+            kind,
+            verdict: "invalid",
+            expected: "",
+            reason,
+            steps: None,
+            score: None,
+            sample: None,
+        }
     }
 }
 
@@ -256,7 +312,7 @@ impl RowWriter for Grader {
         solver: &mut Solver,
         unit: &mut UnitOutput,
     ) -> usize {
-        if self.rows.columns.has_surprising_ids(series) {
+        if self.rows.has_score || self.rows.columns.has_surprising_ids(series) {
             return 0;
         }
         self.join.grade_series(&self.rows, (series, at), solver, unit)

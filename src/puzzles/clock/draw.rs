@@ -2,7 +2,7 @@
 
 use super::board::Clock;
 use super::rules::weights_of;
-use super::wording::{holes_in_words, reach_of_press};
+use super::wording::rules_in_words;
 use crate::puzzles::common::drawing::{Drawing, Mark, Panel};
 use crate::puzzles::common::names::WALL;
 use crate::puzzles::common::solution::{Move, Solution, Status};
@@ -15,13 +15,8 @@ pub fn draw(board: Clock<'_>, solution: &Solution) -> Drawing {
         if cell == WALL { Mark::Wall } else { Mark::Hand { value: cell - b'0', states } }
     };
     let hands = board.grid.cells().iter().map(mark);
-    let rules = format!(
-        "A press turns hands one mark clockwise, on {}{} Bring every hand to twelve o'clock in the fewest \
-         presses, or find that it is impossible.",
-        reach_of_press(board.rules, "clock"),
-        holes_in_words(board.rules, "A grey square"),
-    );
-    let mut drawing = Drawing::new(rules, Panel::new("board", cols, hands.collect()));
+    let mut drawing =
+        Drawing::new(rules_in_words(board), Panel::new("board", cols, hands.collect()));
     let numbers = |caption, numbers: &[u8]| {
         let mark = |(&number, &cell): (&u8, &u8)| match number {
             _ if cell == WALL => Mark::Wall,
@@ -43,9 +38,14 @@ pub fn draw(board: Clock<'_>, solution: &Solution) -> Drawing {
         }
         Status::Impossible => {
             let weights = weights_of(solution.proof());
+            let count = if states == 2 {
+                "Count each lit lamp as 1"
+            } else {
+                "Count each hand's marks past twelve"
+            };
             drawing.explanation = vec![
                 format!(
-                    "Count each hand's marks past twelve, multiply by its weight, and add: the total leaves {} when divided by {states}.",
+                    "{count}, multiply by its weight, and add: the total leaves {} when divided by {states}.",
                     board.weighted_sum(&weights)
                 ),
                 "No press changes that remainder, and a solved board leaves 0.".into(),

@@ -9,6 +9,7 @@ use super::layout::Layout;
 use super::ruleset::{ClockRules, MAX_RULED_SIDE};
 use super::solutions::{Shortcut, Solutions};
 use crate::puzzles::common::generator::Order;
+use crate::puzzles::common::names::WALL;
 use crate::puzzles::common::random::Random;
 use crate::puzzles::common::solution::Search;
 use crate::report::words::Flaw;
@@ -37,7 +38,11 @@ impl Ground {
         }
         let drawn_holes = order.wall_count()?;
         let mut ground = Self {
-            layout: Layout::new(shape, rules, []),
+            layout: Layout::new(
+                shape,
+                rules,
+                order.like.iter().flat_map(|like| memchr::memchr_iter(WALL, like.cells())),
+            ),
             drawn_holes,
             most_presses: (shape.cells() - drawn_holes) * usize::from(shape.states - 1),
             is_one_to_one: false,

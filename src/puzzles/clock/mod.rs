@@ -16,6 +16,7 @@ pub mod exhaustive;
 pub mod few_presses;
 pub mod generate;
 pub mod ground;
+pub mod hints;
 pub mod layout;
 pub mod plan;
 pub mod puzzle;

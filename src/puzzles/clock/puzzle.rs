@@ -7,14 +7,16 @@ use super::board;
 use super::board::{CLOCK, Clock};
 use super::draw::draw;
 use super::generate::ClockGenerator;
+use super::hints::hints;
 use super::ruleset::ClockRules;
+use super::wording::prompt_of;
 use crate::puzzles::common::descriptor::{Descriptor, Parameters, Puzzle};
 use crate::puzzles::common::drawing::Drawing;
 use crate::puzzles::common::effort::Effort;
 use crate::puzzles::common::generator::{Generator, Order};
 use crate::puzzles::common::grade::Rules;
 use crate::puzzles::common::grid::Grid;
-use crate::puzzles::common::solution::Solution;
+use crate::puzzles::common::solution::{Move, Solution};
 use crate::puzzles::common::stack::{Stack, StackAnswers};
 use crate::puzzles::common::states::{DEFAULT_STATES, StatesEvidence};
 use crate::report::words::Flaw;
@@ -74,6 +76,20 @@ impl Puzzle for ClockPuzzle {
 
     fn rules<'a>(&'a self, grid: &'a Grid) -> impl Rules + 'a {
         self.on(grid)
+    }
+
+    fn prompt(&self, grid: &Grid) -> String {
+        prompt_of(self.on(grid))
+    }
+
+    fn hints(
+        &self,
+        grid: &Grid,
+        best: &Solution,
+        solver: &mut BatchSolver,
+        effort: &mut Effort,
+    ) -> Option<Vec<Move>> {
+        hints(self.on(grid), best, &mut solver.single, effort)
     }
 
     fn draw(&self, grid: &Grid, solution: &Solution) -> Drawing {

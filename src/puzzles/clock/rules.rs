@@ -3,7 +3,7 @@
 use super::board::Clock;
 use super::ruleset::Press;
 use crate::puzzles::common::base::Base;
-use crate::puzzles::common::grade::{Rules, Step};
+use crate::puzzles::common::grade::{Played, Rules, Step};
 use crate::puzzles::common::grid::Point;
 use crate::puzzles::common::names::WALL;
 use crate::puzzles::common::solution::{IMPOSSIBLE, Move, Solution};
@@ -33,6 +33,31 @@ impl Clock<'_> {
         turned.sort_unstable();
         turned.dedup();
         turned
+    }
+
+    /// Adds a step to the `presses` of a canvas, and returns how many it has.
+    #[inline(always)]
+    fn press(
+        self,
+        step: &Step,
+        base: Base,
+        canvas: Canvas,
+        presses: &mut [u8],
+    ) -> Result<u64, Flaw> {
+        let &Move::Press { at, times } = step.as_ref()? else {
+            return Err("a press is [row, col, times]".into());
+        };
+        if at.0 >= self.grid.rows() || at.1 >= self.grid.cols() {
+            return Err(base.outside(at, self.grid.size()));
+        }
+        if self.rules.has_holes && self.grid.at(at) == WALL {
+            return Err(format!("{} is a hole", base.place(at)));
+        }
+        let states = u32::from(self.states);
+        let turns = if times < states { times } else { times % states } as u8;
+        let pressed = &mut presses[canvas.place(at)];
+        *pressed = turn(*pressed, turns, self.states);
+        Ok(times.into())
     }
 
     /// The hands after each cell has been pressed so often. `presses` are those of a [`Canvas`].
@@ -119,30 +144,14 @@ impl Rules for Clock<'_> {
     }
 
     fn replay(&self, steps: &[Step], base: Base) -> Result<String, Flaw> {
-        let (rows, cols) = (self.grid.rows(), self.grid.cols());
-        let states = u32::from(self.states);
+        let (rows, cols) = self.grid.size();
         let canvas = Canvas::around((rows, cols), 1);
         let mut presses = vec![0; canvas.width * canvas.height];
-        let mut total = 0u64;
+        let mut total = 0;
         for (step, number) in steps.iter().zip(1..) {
-            match step {
-                Err(cause) => return Err(format!("step {number}: {cause}")),
-                Ok(Move::Remove { .. } | Move::Join { .. }) => {
-                    return Err(format!("step {number}: a press is [row, col, times]"));
-                }
-                Ok(Move::Press { at, .. }) if at.0 >= rows || at.1 >= cols => {
-                    return Err(format!("step {number}: {}", base.outside(*at, (rows, cols))));
-                }
-                &Ok(Move::Press { at, .. }) if self.rules.has_holes && self.grid.at(at) == WALL => {
-                    return Err(format!("step {number}: {} is a hole", base.place(at)));
-                }
-                &Ok(Move::Press { at, times }) => {
-                    let turns = if times < states { times } else { times % states } as u8;
-                    let pressed = &mut presses[canvas.place(at)];
-                    *pressed = turn(*pressed, turns, self.states);
-                    total += u64::from(times);
-                }
-            }
+            total += self
+                .press(step, base, canvas, &mut presses)
+                .map_err(|cause| format!("step {number}: {cause}"))?;
         }
         let hands = self.hands_after(canvas, &presses);
         let rows = (0..rows).map(|row| &hands[canvas.place((row, 0))..][..cols]);
@@ -161,6 +170,23 @@ impl Rules for Clock<'_> {
             counted(left.len(), "hand", "hands"),
             shown.join(", ")
         ))
+    }
+
+    fn play(&self, steps: &[Step]) -> Played {
+        let canvas = Canvas::around(self.grid.size(), 1);
+        let mut presses = vec![0; canvas.width * canvas.height];
+        let legal = steps
+            .iter()
+            .map_while(|step| self.press(step, Base::default(), canvas, &mut presses).ok());
+        let steps = legal.sum();
+        let hands = self.hands_after(canvas, &presses);
+        let mut after = self.grid.clone();
+        for (cell, content) in
+            after.cells_mut().iter_mut().enumerate().filter(|(_, content)| **content != WALL)
+        {
+            *content = b'0' + hands[canvas.place(self.grid.point(cell))];
+        }
+        Played { steps, after, left: None }
     }
 
     /// A count alone shows nothing, so only the right one passes.

@@ -130,6 +130,17 @@ impl ClockSolver {
         }
     }
 
+    /// By cell: whether the board's solutions differ there.
+    pub fn cells_that_vary(&mut self, board: Clock<'_>) -> Vec<bool> {
+        let layout = Layout::of(board);
+        let quiet = if layout.has_chase() {
+            &self.plans.get(layout.shape).quiet
+        } else {
+            &self.systems.get(self.level, layout).quiet
+        };
+        (0..board.grid.len()).map(|cell| quiet.iter().any(|grid| grid.presses[cell] != 0)).collect()
+    }
+
     fn search_by_algebra(&mut self, board: Clock<'_>, effort: &mut Effort) -> Found {
         let plan = self.plans.get(board.shape());
         let mut first_row = [0; MAX_SIDE];

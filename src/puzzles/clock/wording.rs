@@ -1,10 +1,43 @@
 //! A clock's rules in plain English.
 
+use super::board::Clock;
 use super::ruleset::{CROSS, ClockRules, Press};
+use crate::puzzles::common::prompt::prompt;
 use crate::report::words::joined;
 
+pub fn prompt_of(Clock { grid, states, rules }: Clock<'_>) -> String {
+    let text = format!(
+        "Each cell of this board holds a number from 0 to {}. Pressing a cell adds 1, modulo {states}, to {}{} \
+         Bring every cell to 0 in the fewest presses. A cell may be pressed more than once, and each time counts.",
+        states - 1,
+        reach_of_press(rules, "cell"),
+        holes_in_words(rules, "A *"),
+    );
+    let moves = "List the cells that you press, each with how often you press it: [[row, column, times], ...].";
+    prompt(&text, grid.view(), moves)
+}
+
+/// For a sheet, on which two states are lamps and more are clocks.
+pub fn rules_in_words(Clock { states, rules, .. }: Clock<'_>) -> String {
+    let (cell, action, goal) = match states {
+        2 => (
+            "lamp",
+            "A lamp is lit (white, with rays) or dark (black). Pressing one switches",
+            "Make every lamp dark",
+        ),
+        _ => (
+            "clock",
+            "Pressing a clock turns hands one mark clockwise, on",
+            "Bring every hand to twelve o'clock",
+        ),
+    };
+    let reach = reach_of_press(rules, cell);
+    let holes = holes_in_words(rules, "A grey square");
+    format!("{action} {reach}{holes} {goal} in the fewest presses, or find that it is impossible.")
+}
+
 /// What one press does. `cell` is what the reader calls one, such as "clock".
-pub fn reach_of_press(rules: ClockRules, cell: &str) -> String {
+fn reach_of_press(rules: ClockRules, cell: &str) -> String {
     let mut text = match rules.press() {
         Press::Pattern(CROSS) => {
             format!("that {cell} and the ones directly above, below, left and right of it")
@@ -38,7 +71,7 @@ fn place_in_words((down, right): (isize, isize)) -> String {
 }
 
 /// `look` is how the reader sees a hole.
-pub fn holes_in_words(rules: ClockRules, look: &str) -> String {
+fn holes_in_words(rules: ClockRules, look: &str) -> String {
     if !rules.has_holes {
         return String::new();
     }

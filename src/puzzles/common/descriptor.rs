@@ -13,7 +13,7 @@ use super::generator::{Edition, Generator, Order};
 use super::grade::{Rules, Step};
 use super::grid::{Grid, GridView};
 use super::ruleset::Ruleset;
-use super::solution::Solution;
+use super::solution::{Move, Solution};
 use super::stack::{Stack, StackAnswers};
 use super::states::StatesEvidence;
 use super::steps::press_or_path;
@@ -93,6 +93,24 @@ pub trait Puzzle: Clone + Debug + Default {
     );
 
     fn rules<'a>(&'a self, grid: &'a Grid) -> impl Rules + 'a;
+
+    /// The rules, the board and how to write the moves.
+    fn prompt(&self, grid: &Grid) -> String;
+
+    /// Every first move that leaves a best solution open, or `None` if that takes too much search.
+    /// `best` is solved, and has its moves.
+    fn hints(
+        &self,
+        grid: &Grid,
+        best: &Solution,
+        solver: &mut Self::Solver,
+        effort: &mut Effort,
+    ) -> Option<Vec<Move>>;
+
+    /// The share of random games that clear a board that can be cleared.
+    fn win_rate(&self, _grid: &Grid, _effort: &mut Effort) -> f64 {
+        1.0
+    }
 
     /// `solution` has every detail.
     fn draw(&self, grid: &Grid, solution: &Solution) -> Drawing;

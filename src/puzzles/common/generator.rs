@@ -33,6 +33,9 @@ pub struct Order {
     pub walls: Option<f64>,
     pub copies: Option<usize>,
     pub inside: bool,
+    /// A valid board of that size, whose layout and tiles every board has.
+    pub like: Option<Grid>,
+    pub win_rate: Option<RangeInclusive<f64>>,
 }
 
 /// Makes boards to one order. What it makes of a given [`Random`] must never change.
@@ -51,6 +54,11 @@ pub trait Generator {
     /// What is wrong with this order's sets, if anything.
     fn fault(&self, _has_impossible: bool, _is_deduplicated: bool) -> Option<&'static str> {
         None
+    }
+
+    /// Turns to a slower way that can reach every board of the order. Returns `false` if it has none left.
+    fn widen(&mut self) -> bool {
+        false
     }
 
     /// Says why the order has no impossible boards, if that is known without searching.
@@ -132,6 +140,8 @@ impl Order {
             walls: None,
             copies: None,
             inside: false,
+            like: None,
+            win_rate: None,
         }
     }
 }

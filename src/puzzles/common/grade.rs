@@ -3,6 +3,7 @@
 use std::borrow::Cow;
 
 use super::base::Base;
+use super::grid::Grid;
 use super::solution::{IMPOSSIBLE, Move, Solution, Status};
 use crate::report::words::{Flaw, excerpt};
 
@@ -18,6 +19,9 @@ pub trait Rules {
     /// Plays the steps. Returns the answer that they amount to, if they clear the board.
     fn replay(&self, steps: &[Step], base: Base) -> Result<String, Flaw>;
 
+    /// Plays the steps up to the first illegal one.
+    fn play(&self, steps: &[Step]) -> Played;
+
     /// Checks, as far as can be done without moves, that `answer` clears the board.
     fn check_answer(&self, answer: &str, best: &Solution, base: Base) -> Result<(), Flaw>;
 
@@ -32,6 +36,14 @@ pub trait Rules {
     }
 }
 
+pub struct Played {
+    /// The presses, or the pairs.
+    pub steps: u64,
+    pub after: Grid,
+    /// The pairs that are left. `None` if it takes a solver to say what is.
+    pub left: Option<u32>,
+}
+
 /// What someone says of a board. `None` is a field that is not there.
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct Claim {
@@ -40,6 +52,22 @@ pub struct Claim {
     pub moves: Option<Result<Vec<Step>, Flaw>>,
     pub proof: Option<String>,
     pub base: Base,
+}
+
+impl Claim {
+    pub fn steps(&self) -> &[Step] {
+        self.moves.as_ref().and_then(|moves| moves.as_deref().ok()).unwrap_or_default()
+    }
+
+    /// Whether it is a count or an order with no moves behind it.
+    pub fn is_bare(&self) -> bool {
+        let has_moves = match &self.answer {
+            Some(Answer::Read(answer)) if answer == "0" => self.moves.is_some(),
+            _ => !self.steps().is_empty(),
+        };
+        !has_moves
+            && matches!(&self.answer, Some(Answer::Read(answer)) if answer != IMPOSSIBLE && !answer.is_empty())
+    }
 }
 
 #[derive(Clone, Debug, PartialEq)]

@@ -10,6 +10,7 @@ pub mod grade;
 pub mod grid;
 pub mod names;
 pub mod neighbours;
+pub mod prompt;
 pub mod random;
 pub mod ruleset;
 pub mod sample;

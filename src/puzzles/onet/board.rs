@@ -26,7 +26,7 @@ pub const ONET: Descriptor = Descriptor {
     has_states: false,
     usual_size: (8, 18),
     earliest_edition: Edition::Second,
-    recipe_flags: &["--copies", "--walls", "--inside"],
+    recipe_flags: &["--copies", "--walls", "--inside", "--win-rate"],
     essence: |grid| Coded::of(grid).cells,
     has_press_grid: false,
 };

@@ -11,16 +11,17 @@ use crate::puzzles::common::grid::Grid;
 use crate::puzzles::common::solution::{Move, Solution, Status};
 use crate::puzzles::common::step_panels::{StepStyle, draw_steps};
 
-/// Most paths run over the cells that the step before has freed. Keeping them apart on a board with
-/// more cells than this would take a panel for nearly every step.
+/// A board with more cells also gets its whole solution in one picture.
 const SMALL: usize = 30;
+/// Most paths run over the cells that the step before has freed. Keeping them apart on a board with
+/// more cells than this would take too many pages.
+const ROOMY: usize = 160;
 /// A panel has so many steps, or more if it would take too many panels.
-const STEPS_A_PANEL: usize = 6;
-const MOST_PANELS: usize = 24;
+const STEPS_A_PANEL: usize = 4;
+const MOST_PANELS: usize = 48;
 
 pub fn draw(Onet { grid, rules }: Onet<'_>, solution: &Solution) -> Drawing {
-    let text = format!("{} Clear the board, or find that it is impossible.", rules_in_words(rules));
-    let mut drawing = Drawing::new(text, Panel::of_tiles("board", grid.view()));
+    let mut drawing = Drawing::new(rules_in_words(rules), Panel::of_tiles("board", grid.view()));
     match solution.status() {
         Status::Solved if let Some(fall) = rules.fall => {
             let rearrange = &|board: &mut Panel| {
@@ -35,13 +36,13 @@ pub fn draw(Onet { grid, rules }: Onet<'_>, solution: &Solution) -> Drawing {
         }
         Status::Solved => {
             let steps_a_panel = STEPS_A_PANEL.max(solution.moves().len().div_ceil(MOST_PANELS));
-            let keeps_apart = grid.len() <= SMALL;
+            let keeps_apart = grid.len() <= ROOMY;
             draw_steps(
                 &mut drawing,
                 solution,
                 &StepStyle { steps_a_panel, keeps_apart, gap: " ", rearrange: &|_| () },
             );
-            if !keeps_apart {
+            if grid.len() > SMALL {
                 drawing.panels.insert(0, order_panel(grid, solution));
             }
         }

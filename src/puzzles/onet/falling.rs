@@ -14,6 +14,8 @@ use crate::puzzles::common::effort::Effort;
 const MOST_BYTES: usize = 64 << 20;
 /// What one position counts for.
 const STEPS_A_POSITION: u64 = 4;
+/// A step takes about so many times as long as one without falling.
+const SLOWDOWN: u64 = 20;
 
 pub struct FallingSearch<'a> {
     deal: &'a Deal,
@@ -73,10 +75,13 @@ impl<'a> FallingSearch<'a> {
             }
         }
         self.position.fill(0);
-        for _ in &played {
-            self.game.undo();
-        }
+        self.game.restart();
         Ok(Some(played))
+    }
+
+    /// Its steps so far, as steps without falling would count.
+    pub fn cost(&self) -> u64 {
+        SLOWDOWN * self.budget.steps
     }
 
     fn flip(&mut self, pair: Pair) {

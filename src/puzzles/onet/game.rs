@@ -100,6 +100,14 @@ impl<'a> Game<'a> {
         self.sights = sights;
     }
 
+    /// All of them.
+    pub fn free_pairs(&mut self, pairs: &mut Vec<Pair>) {
+        pairs.clear();
+        for name in 0..self.left.len() {
+            self.list_free(name, pairs);
+        }
+    }
+
     pub fn remove(&mut self, pair: Pair) {
         for tile in pair {
             self.left[usize::from(self.deal.name_of[usize::from(tile)])]
@@ -121,6 +129,12 @@ impl<'a> Game<'a> {
             self.field.put(shaft.cells[shaft.tiles.len()]);
             shaft.tiles.insert(height.into(), tile);
             shaft.place_from(height.into(), &mut self.spots);
+        }
+    }
+
+    pub fn restart(&mut self) {
+        while !self.gone.is_empty() {
+            self.undo();
         }
     }
 

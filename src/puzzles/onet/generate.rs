@@ -8,51 +8,54 @@ use std::ops::RangeInclusive;
 
 use super::deal::Deal;
 use super::falling::FallingSearch;
-use super::field::Spot;
+use super::greedy;
+use super::odds::RandomPlay;
+use super::relaxed::Relaxed;
 use super::ruleset::OnetRules;
 use super::search::PairingSearch;
 use super::solve::{first_sequence, rounds_of};
-use super::twin::spoil;
+use super::stock::Stock;
+use super::twin::{disguise, spoil};
 use crate::puzzles::common::effort::Effort;
-use crate::puzzles::common::fingerprint::{Essence, FIRST_NAME};
+use crate::puzzles::common::fingerprint::Essence;
 use crate::puzzles::common::generator::{
     Generator, Order, PATIENCE, found_none, numbers_of, out_of_patience,
 };
 use crate::puzzles::common::grid::Grid;
-use crate::puzzles::common::names::{EMPTY, WALL};
 use crate::puzzles::common::random::Random;
 use crate::puzzles::common::solution::{Detail, Search};
-use crate::report::words::{Flaw, counted};
+use crate::report::words::{Flaw, joined};
 use crate::work::stop::Stop;
 
-const USUAL_COPIES: usize = 4;
 /// With more names, few shuffles are solvable. With fewer, so many are tried.
 const MOST_SHUFFLED_NAMES: usize = 50;
 const SHUFFLES: u64 = 24;
 /// Tiles that fall can only be shuffled. A deal that takes more search than this is passed over.
 const FALLING_SHUFFLES: u64 = 400;
 const FALLING_SEARCH: u64 = 1 << 18;
-/// Neighbours are always free, and would make up much of a played deal. One in so many is taken.
-const TOUCHING_ODDS: u64 = 8;
 /// Up to so many tiles, each step toward a twin is checked by the solver.
 const MOST_CHECKED_TILES: usize = 160;
 /// Up to so many, some boards have no twin. They are then left out of the solvable ones too.
 const MOST_TWINLESS_TILES: usize = 64;
+/// After so many twins that could not be disguised, the next is taken as it is.
+const FUSSY_TWINS: u32 = 8;
 /// What solving counts for, by tile.
 const SOLVING_WORK: u64 = 2000;
-/// However costly they are, so many deals are tried for a band.
+/// However costly they are, so many deals are tried for a band. The exception is a band so low that
+/// every deal of a long search has had several times its rounds.
 const FEWEST_TRIES: u64 = 2000;
+const LONG_SEARCH: u64 = 1 << 26;
+const FAR_ABOVE: usize = 3;
 
 pub struct OnetGenerator {
     size: (usize, usize),
-    names: usize,
-    copies: usize,
-    walls: usize,
+    stock: Stock,
     rules: OnetRules,
     has_impossible: bool,
+    /// Whether twins are disguised. Orders that have been released must keep their boards.
+    disguises: bool,
     band: Option<RangeInclusive<usize>>,
-    /// The order in words.
-    boards: String,
+    win_rate: Option<RangeInclusive<f64>>,
     effort: Effort,
     original: Grid,
     work: u64,
@@ -61,199 +64,209 @@ pub struct OnetGenerator {
 impl OnetGenerator {
     pub fn new(order: &Order, rules: OnetRules, stop: Stop) -> Result<Self, Flaw> {
         if rules.fall.is_some() && order.difficulty.is_some() {
-            return Err("tiles that fall have no difficulty; leave --difficulty out".into());
+            return Err(
+                "tiles that fall have no difficulty; give --win-rate in place of --difficulty"
+                    .into(),
+            );
         }
-        let (rows, cols) = order.size;
-        let walls = order.wall_count()?;
-        let copies = order.copies.unwrap_or(USUAL_COPIES);
-        if copies == 0 || copies % 2 == 1 {
-            return Err(format!(
-                "--copies is {copies}, but tiles go in pairs; give 2, 4, 6 or so on"
-            ));
+        let is_share = |band: &RangeInclusive<f64>| {
+            0.0 <= *band.start() && band.start() <= band.end() && *band.end() <= 1.0
+        };
+        if !order.win_rate.as_ref().is_none_or(is_share) {
+            return Err("--win-rate is a range within 0..1, with the smaller number first".into());
         }
-        let room = rows * cols - walls;
-        if copies > room {
-            return Err(format!(
-                "{copies} copies of a tile need as many cells, but only {room} are free"
-            ));
-        }
-        let boards = format!(
-            "{rows}x{cols} onet board with {copies} copies and {}",
-            counted(walls, "wall", "walls")
-        );
-        let names = room / copies;
+        let stock = Stock::new(order)?;
         let search = match rules.fall {
             Some(_) => Search { max_search: FALLING_SEARCH, ..Search::default() },
             None => Search::default(),
         };
         Ok(Self {
             size: order.size,
-            names,
-            copies,
-            walls,
             rules: OnetRules { is_inside: rules.is_inside || order.inside, ..rules },
             has_impossible: order.has_impossible,
-            band: order.band(1..=names * copies / 2, &boards)?,
-            boards,
+            disguises: rules != OnetRules::default() || stock.is_fixed || order.win_rate.is_some(),
+            band: order.band(1..=stock.tiles() / 2, &stock.boards)?,
+            win_rate: order.win_rate.clone(),
+            stock,
             effort: Effort::new(search, Detail::default(), stop),
             original: Grid::default(),
             work: 0,
         })
     }
 
-    fn tiles(&self) -> usize {
-        self.names * self.copies
-    }
-
-    /// The cells that no whole name can fill stay empty.
-    fn shuffle(&self, random: &mut Random) -> Essence {
-        let names = (FIRST_NAME..).take(self.names);
-        let mut codes: Vec<_> =
-            names.flat_map(|name| std::iter::repeat_n(name, self.copies)).collect();
-        codes.resize(self.tiles() + self.walls, WALL.into());
-        codes.resize(self.size.0 * self.size.1, EMPTY.into());
-        random.shuffle(&mut codes);
-        Essence { codes, cols: self.size.1 }
-    }
-
-    /// Takes any two solid cells that a path joins, again and again, and names them. Those that are
-    /// left become the walls.
-    fn play_unnamed(&mut self, random: &mut Random) -> Essence {
-        let mut cells = self.shuffle(random);
-        let mut field = Deal::new(&cells, self.rules.is_inside).field;
-        let mut solid: Vec<_> =
-            (0..cells.codes.len()).filter(|&cell| cells.codes[cell] != u16::from(EMPTY)).collect();
-        let names = (FIRST_NAME..).take(self.names);
-        let mut pairs: Vec<_> =
-            names.flat_map(|name| std::iter::repeat_n(name, self.copies / 2)).collect();
-        random.shuffle(&mut pairs);
-        while let Some(&name) = pairs.last() {
-            self.work += 30;
-            let picks = [(); 2].map(|()| random.index(solid.len()));
-            let [a, b] = picks.map(|pick| Spot::of(solid[pick], cells.cols));
-            let is_wanted =
-                picks[0] < picks[1] && (!a.touches(b) || random.below(TOUCHING_ODDS) == 0);
-            if is_wanted && field.joins(a, b) {
-                field.clear([a, b]);
-                cells.codes[solid.swap_remove(picks[1])] = name;
-                cells.codes[solid.swap_remove(picks[0])] = name;
-                pairs.pop();
-            }
-        }
-        for cell in solid {
-            cells.codes[cell] = WALL.into();
-        }
-        cells
-    }
-
     /// `None` if the solver gives up. Such a deal is passed over, as no key could be made of it.
     fn is_solvable(&self, cells: &Essence) -> Option<bool> {
         let deal = Deal::new(cells, self.rules.is_inside);
-        if let Some(fall) = self.rules.fall {
-            let found = FallingSearch::new(&deal, fall, &self.effort).first_sequence(None);
-            return found.ok().map(|pairs| pairs.is_some());
+        match self.rules.fall {
+            Some(fall) => Some(
+                FallingSearch::new(&deal, fall, &self.effort).first_sequence(None).ok()?.is_some(),
+            ),
+            None => Some(PairingSearch::new(&deal, &self.effort).find(None).ok()?.is_some()),
         }
-        let found = PairingSearch::new(&deal, &self.effort).find(None);
-        found.ok().map(|pairing| pairing.is_some())
     }
 
-    fn is_in_band(&self, cells: &Essence, band: &RangeInclusive<usize>) -> bool {
+    /// `None` unless it is solved. Adds the search's real steps to `steps`.
+    fn rounds(&self, cells: &Essence, steps: &mut u64) -> Option<usize> {
         let deal = Deal::new(cells, self.rules.is_inside);
-        let found = first_sequence(&deal, &mut PairingSearch::new(&deal, &self.effort));
-        found.ok().flatten().is_some_and(|pairs| band.contains(&(rounds_of(&deal, pairs) as usize)))
+        let pairs = greedy::play(&deal, &self.effort, &mut 0).or_else(|| {
+            let mut search = PairingSearch::new(&deal, &self.effort);
+            let found = first_sequence(&deal, &mut search);
+            *steps += search.budget.steps;
+            found.ok()?
+        })?;
+        Some(rounds_of(&deal, pairs) as usize)
+    }
+
+    fn has_win_rate(&mut self, cells: &Essence) -> bool {
+        let Some(band) = &self.win_rate else { return true };
+        let deal = Deal::new(cells, self.rules.is_inside);
+        let mut play = RandomPlay::new(cells, &deal, self.rules.fall);
+        let rate = play.rate_near(band, &self.effort.stop);
+        self.work += play.work;
+        rate.is_some_and(|rate| band.contains(&rate))
+    }
+
+    fn play_unnamed(&mut self, random: &mut Random) -> Option<Essence> {
+        self.stock.play_unnamed(self.rules.is_inside, random, &mut self.work)
     }
 
     fn deal_solvable(&mut self, random: &mut Random) -> Result<Essence, Flaw> {
-        if let Some(band) = self.band.clone() {
-            return self.deal_in_band(&band, random);
+        if self.band.is_some() || self.win_rate.is_some() {
+            return self.deal_in_bands(random);
         }
-        let stop = self.effort.stop.clone();
         let shuffles = match self.rules.fall {
             Some(_) => FALLING_SHUFFLES,
-            None if self.names <= MOST_SHUFFLED_NAMES => SHUFFLES,
+            None if self.stock.names.len() <= MOST_SHUFFLED_NAMES => SHUFFLES,
             None => 0,
         };
-        for _ in (0..shuffles).take_while(|_| !stop.is_set()) {
-            let cells = self.shuffle(random);
-            self.work += SOLVING_WORK * self.tiles() as u64;
+        let mut tries = 0;
+        while tries < shuffles && !self.effort.stop.is_set() {
+            tries += 1;
+            let cells = self.stock.shuffle(random);
+            self.work += SOLVING_WORK * self.stock.tiles() as u64;
             if self.is_solvable(&cells) == Some(true) {
                 return Ok(cells);
             }
         }
-        if self.rules.fall.is_some() {
-            return Err(found_none("solvable", &self.boards, shuffles)
-                + ", so try more --copies or fewer --walls");
-        }
-        Ok(self.play_unnamed(random))
-    }
-
-    /// Shuffled and played deals have their difficulties in different ranges, so both are tried.
-    fn deal_in_band(
-        &mut self,
-        band: &RangeInclusive<usize>,
-        random: &mut Random,
-    ) -> Result<Essence, Flaw> {
         let limit = self.work + PATIENCE;
-        let mut tries = 0;
-        while (self.work < limit || tries < FEWEST_TRIES) && !self.effort.stop.is_set() {
+        while self.rules.fall.is_none() && self.work < limit && !self.effort.stop.is_set() {
             tries += 1;
-            let cells =
-                if tries % 4 == 0 { self.play_unnamed(random) } else { self.shuffle(random) };
-            self.work += 5000 + SOLVING_WORK * self.tiles() as u64;
-            if self.is_in_band(&cells, band) {
+            if let Some(cells) = self.play_unnamed(random) {
                 return Ok(cells);
             }
         }
-        Err(out_of_patience(band, &self.boards, tries))
+        Err(found_none("solvable", &self.stock.boards, tries))
+    }
+
+    /// Shuffled and played deals have their difficulties in different ranges, so both are tried.
+    fn deal_in_bands(&mut self, random: &mut Random) -> Result<Essence, Flaw> {
+        let limit = self.work + PATIENCE;
+        let fewest_tries = if self.win_rate.is_some() { 0 } else { FEWEST_TRIES };
+        let (mut tries, mut steps, mut fewest_rounds) = (0, 0, None::<usize>);
+        while (self.work < limit || tries < fewest_tries) && !self.effort.stop.is_set() {
+            tries += 1;
+            let is_played = tries % 4 == 0 && self.rules.fall.is_none();
+            let dealt = if is_played {
+                self.play_unnamed(random)
+            } else {
+                Some(self.stock.shuffle(random))
+            };
+            self.work += 5000;
+            let Some(cells) = dealt.filter(|cells| self.has_win_rate(cells)) else { continue };
+            self.work += SOLVING_WORK * self.stock.tiles() as u64;
+            let Some(band) = &self.band else {
+                if self.is_solvable(&cells) == Some(true) {
+                    return Ok(cells);
+                }
+                continue;
+            };
+            let rounds = self.rounds(&cells, &mut steps);
+            if rounds.is_some_and(|rounds| band.contains(&rounds)) {
+                return Ok(cells);
+            }
+            fewest_rounds = fewest_rounds.into_iter().chain(rounds).min();
+            if steps > LONG_SEARCH
+                && tries > SHUFFLES
+                && fewest_rounds > Some(FAR_ABOVE * band.end())
+            {
+                break;
+            }
+        }
+        Err(match &self.band {
+            Some(band) if self.win_rate.is_none() => {
+                out_of_patience(band, &self.stock.boards, tries)
+            }
+            _ => found_none("such", &self.stock.boards, tries) + ", so widen --win-rate",
+        })
     }
 
     /// Makes `original`, and returns its impossible twin.
     fn deal_twin(&mut self, random: &mut Random) -> Result<Essence, Flaw> {
         let limit = self.work + PATIENCE;
-        let mut tries = 0;
+        let (mut tries, mut undisguised) = (0, 0);
         while (self.work < limit || tries < 3) && !self.effort.stop.is_set() {
             tries += 1;
-            let mut cells = self.deal_solvable(random)?;
-            self.original = grid_of(&cells);
-            let is_checked = self.tiles() <= MOST_CHECKED_TILES;
+            let original = self.deal_solvable(random)?;
+            self.original = self.stock.grid_of(&original);
+            let mut cells = Essence { codes: original.codes.clone(), ..original };
+            let is_checked = self.stock.tiles() <= MOST_CHECKED_TILES;
             let is_impossible =
                 |cells: &Essence| is_checked && self.is_solvable(cells) == Some(false);
             let mut work = 5000;
-            let is_spoilt =
+            let mut is_good =
                 spoil(&mut cells, self.rules.is_inside, random, &mut work, is_impossible);
+            if is_good && self.disguises {
+                // A closed neck proves nothing of tiles that fall.
+                is_good = self.is_surely_impossible(&cells);
+                let is_impossible = |cells: &Essence| self.is_surely_impossible(cells);
+                if is_good && !disguise(&mut cells, &original, random, &mut work, is_impossible) {
+                    undisguised += 1;
+                    is_good = undisguised > FUSSY_TWINS || self.work + 4 * work >= limit;
+                }
+            }
             self.work += work * if is_checked { 4 } else { 1 };
-            // A closed neck proves nothing of tiles that fall.
-            if is_spoilt && (self.rules.fall.is_none() || self.is_solvable(&cells) == Some(false)) {
+            if is_good {
                 return Ok(cells);
             }
         }
-        let cause = found_none("impossible", &self.boards, tries);
-        Err(format!(
-            "{cause} that looks like a solvable one, so try --size 6x6 or more, fewer --copies, or --inside"
-        ))
+        let cause = found_none("impossible", &self.stock.boards, tries);
+        Err(format!("{cause} that looks like a solvable one, so try {}", self.advice()))
     }
-}
 
-/// Names are the numbers from 1.
-fn grid_of(cells: &Essence) -> Grid {
-    let word = |&code: &u16| match code.checked_sub(FIRST_NAME) {
-        Some(name) => (name + 1).to_string(),
-        None => char::from(code as u8).into(),
-    };
-    let words: Vec<String> = cells.codes.iter().map(word).collect();
-    Grid::of_words(cells.cols, words.iter().map(String::as_str))
+    /// A large deal is not searched, unless nothing else can tell.
+    fn is_surely_impossible(&self, cells: &Essence) -> bool {
+        if self.stock.tiles() <= MOST_CHECKED_TILES || self.rules.fall.is_some() {
+            return self.is_solvable(cells) == Some(false);
+        }
+        Relaxed::played_out(&Deal::new(cells, self.rules.is_inside), &mut 0)
+            .tiles()
+            .next()
+            .is_some()
+    }
+
+    /// What would make impossible deals likelier, of what the order leaves room for.
+    fn advice(&self) -> String {
+        let is_free = !self.stock.is_fixed;
+        let ways = [
+            ("another --seed", true),
+            ("a larger --size", is_free && self.stock.tiles() <= MOST_TWINLESS_TILES),
+            ("fewer --copies", is_free && self.stock.copies[0] > 2),
+            ("a --like with more names", !is_free),
+            ("--inside", !self.rules.is_inside),
+        ];
+        joined(&Vec::from_iter(ways.into_iter().filter(|way| way.1).map(|way| way.0)), "or")
+    }
 }
 
 impl Generator for OnetGenerator {
     fn make(&mut self, random: &mut Random, impossible: bool, grid: &mut Grid) -> Result<(), Flaw> {
-        *grid = if impossible {
-            grid_of(&self.deal_twin(random)?)
-        } else if self.has_impossible && self.tiles() <= MOST_TWINLESS_TILES {
+        if !impossible && self.has_impossible && self.stock.tiles() <= MOST_TWINLESS_TILES {
             self.deal_twin(random)?;
-            self.original.clone()
-        } else {
-            grid_of(&self.deal_solvable(random)?)
-        };
+            grid.clone_from(&self.original);
+            return Ok(());
+        }
+        let cells = if impossible { self.deal_twin(random)? } else { self.deal_solvable(random)? };
+        *grid = self.stock.grid_of(&cells);
         Ok(())
     }
 
@@ -266,33 +279,25 @@ impl Generator for OnetGenerator {
     }
 
     fn numbers(&self) -> Vec<u64> {
-        numbers_of(
-            self.size,
-            self.band.as_ref(),
-            &[self.copies, self.walls, self.rules.is_inside.into()],
-        )
+        let copies = if self.stock.is_fixed { &self.stock.copies } else { &self.stock.copies[..1] };
+        let own = [copies, &[self.stock.walls, self.rules.is_inside.into()]].concat();
+        numbers_of(self.size, self.band.as_ref(), &own)
     }
 
     fn allows_impossible(&self) -> Result<(), Flaw> {
-        if self.names > 1 {
+        if self.stock.names.len() > 1 {
             return Ok(());
         }
+        let advice =
+            if self.stock.is_fixed { "more names" } else { "a larger --size or fewer --copies" };
         Err(format!(
-            "a {} has one name, so none can be made impossible; try a larger --size or fewer --copies",
-            self.boards
+            "a {} has one name, so none can be made impossible; try {advice}",
+            self.stock.boards
         ))
     }
 
-    /// The orders of the cells, over those that only swap like cells or names.
     fn most_distinct(&self, _impossible: bool) -> f64 {
-        let cells = self.size.0 * self.size.1;
-        if cells > 100 {
-            return f64::INFINITY;
-        }
-        let orders = |things: usize| (1..=things).map(|factor| factor as f64).product::<f64>();
-        let of_copies: f64 = (0..self.names).map(|_| orders(self.copies)).product();
-        let of_others = orders(self.walls) * orders(cells - self.tiles() - self.walls);
-        (orders(cells) / of_copies / orders(self.names) / of_others).round()
+        self.stock.most_distinct()
     }
 
     fn work(&self) -> u64 {
@@ -311,7 +316,7 @@ mod tests {
             OnetGenerator::new(&order, OnetRules::default(), Stop::default()).unwrap();
         let judge = OnetGenerator::new(&order, OnetRules::default(), Stop::default()).unwrap();
         generator.effort.search.max_search = 0;
-        let first_shuffle = generator.shuffle(&mut Random::new(1, 0, 0));
+        let first_shuffle = generator.stock.shuffle(&mut Random::new(1, 0, 0));
         assert_eq!(generator.is_solvable(&first_shuffle), None);
         let dealt = generator.deal_solvable(&mut Random::new(1, 0, 0)).unwrap();
         assert_eq!(judge.is_solvable(&dealt), Some(true));

@@ -3,12 +3,16 @@
 use fearless_simd::Simd;
 
 use super::board;
-use super::board::ONET;
+use super::board::{Coded, ONET};
+use super::deal::Deal;
 use super::draw::draw;
 use super::generate::OnetGenerator;
+use super::hints::hints;
+use super::odds::RandomPlay;
 use super::rules::Onet;
 use super::ruleset::OnetRules;
 use super::solve::solve;
+use super::wording::prompt_of;
 use crate::puzzles::common::base::Base;
 use crate::puzzles::common::descriptor::{Descriptor, Parameters, Puzzle};
 use crate::puzzles::common::drawing::Drawing;
@@ -16,7 +20,7 @@ use crate::puzzles::common::effort::Effort;
 use crate::puzzles::common::generator::{Generator, Order};
 use crate::puzzles::common::grade::{Rules, Step};
 use crate::puzzles::common::grid::Grid;
-use crate::puzzles::common::solution::Solution;
+use crate::puzzles::common::solution::{Move, Solution};
 use crate::report::words::Flaw;
 use crate::work::stop::Stop;
 
@@ -61,6 +65,29 @@ impl Puzzle for OnetPuzzle {
 
     fn rules<'a>(&'a self, grid: &'a Grid) -> impl Rules + 'a {
         Onet { grid, rules: self.rules }
+    }
+
+    fn prompt(&self, grid: &Grid) -> String {
+        prompt_of(grid, self.rules)
+    }
+
+    fn hints(
+        &self,
+        grid: &Grid,
+        _: &Solution,
+        _: &mut (),
+        effort: &mut Effort,
+    ) -> Option<Vec<Move>> {
+        hints(grid, self.rules, effort)
+    }
+
+    fn win_rate(&self, grid: &Grid, effort: &mut Effort) -> f64 {
+        let cells = Coded::of(grid.view()).cells;
+        let deal = Deal::new(&cells, self.rules.is_inside);
+        let mut play = RandomPlay::new(&cells, &deal, self.rules.fall);
+        let rate = play.rate_near(&(0.0..=1.0), &effort.stop);
+        effort.charge(play.work);
+        rate.unwrap_or(0.0)
     }
 
     fn draw(&self, grid: &Grid, solution: &Solution) -> Drawing {

@@ -7,7 +7,7 @@ use unicode_segmentation::UnicodeSegmentation;
 
 use super::ruleset::{Fall, OnetRules};
 use crate::puzzles::common::base::Base;
-use crate::puzzles::common::grade::{Rules, Step};
+use crate::puzzles::common::grade::{Played, Rules, Step};
 use crate::puzzles::common::grid::Grid;
 use crate::puzzles::common::names::read_word;
 use crate::puzzles::common::solution::{Solution, Status};
@@ -224,6 +224,17 @@ impl Rules for Onet<'_> {
         match table.cells.iter().filter(|cell| is_tile(cell)).count() {
             0 => Ok(names.join(" ")),
             left => Err(format!("{left} tiles are left on the board")),
+        }
+    }
+
+    fn play(&self, steps: &[Step]) -> Played {
+        let mut table = Table::new(*self, Base::default());
+        let steps = steps.iter().take_while(|step| table.take(step).is_ok()).count() as u64;
+        let tiles = table.cells.iter().filter(|cell| is_tile(cell)).count() as u32;
+        Played {
+            steps,
+            left: Some(tiles / 2),
+            after: Grid::of_words(self.grid.cols(), table.cells.into_iter()),
         }
     }
 

@@ -16,9 +16,6 @@ use crate::puzzles::common::effort::Effort;
 use crate::puzzles::common::grid::Grid;
 use crate::puzzles::common::solution::{Move, Solution, Status};
 
-/// A step with falling tiles takes about so many times as long as one without.
-const FALLING_COST: u64 = 20;
-
 /// The pairs in order, or `None` if the board is impossible.
 type Found = Result<Option<Vec<Pair>>, OutOfSteps>;
 
@@ -31,7 +28,7 @@ pub fn solve(grid: &Grid, rules: OnetRules, effort: &mut Effort, solution: &mut 
         Some(fall) => {
             let mut search = FallingSearch::new(&deal, fall, effort);
             let found = search.first_sequence(None);
-            steps += FALLING_COST * search.budget.steps;
+            steps += search.cost();
             found
         }
         None => search_pairings(grid, &deal, effort, (&mut steps, &mut proof)),

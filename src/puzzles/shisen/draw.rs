@@ -2,6 +2,7 @@
 
 use super::pairs::Shisen;
 use super::rules::Game;
+use super::wording::RULES;
 use crate::puzzles::common::base::Base;
 use crate::puzzles::common::drawing::{Drawing, Panel};
 use crate::puzzles::common::solution::{Solution, Status};
@@ -12,9 +13,7 @@ const STEPS_A_PANEL: usize = 7;
 const ROOMY: usize = 150;
 
 pub fn draw(board: Shisen<'_>, solution: &Solution) -> Drawing {
-    let rules = "Remove a pair of equal tiles when a line with at most one bend joins them over empty \
-        squares. Clear the board, always taking the earliest letter that can go, or find that it is impossible.";
-    let mut drawing = Drawing::new(rules.into(), Panel::of_tiles("board", board.grid.view()));
+    let mut drawing = Drawing::new(RULES.into(), Panel::of_tiles("board", board.grid.view()));
     match solution.status() {
         Status::Solved => {
             let keeps_apart = board.grid.len() <= ROOMY;

@@ -6,12 +6,9 @@
 
 use std::ops::RangeInclusive;
 
-use fearless_simd::Level;
-
 use super::board::LETTERS;
-use super::pairs::{Pairs, Shisen};
+use super::dealer::{Dealer, Measurer};
 use super::patch::Patch;
-use super::solve::ShisenSolver;
 use super::twin::{Likeness, ShisenTwin};
 use crate::puzzles::common::generator::{
     Edition, Generator, Order, PATIENCE, found_none, numbers_of, out_of_patience,
@@ -19,9 +16,7 @@ use crate::puzzles::common::generator::{
 use crate::puzzles::common::grid::{Grid, Point, cells_along};
 use crate::puzzles::common::names::{EMPTY, WALL};
 use crate::puzzles::common::random::Random;
-use crate::puzzles::common::solution::{Detail, Solution, Status};
 use crate::report::words::{Flaw, counted};
-use crate::vector::dispatch::dispatch;
 use crate::work::stop::Stop;
 
 /// Marks a cell that some pair's path needs, while walls are placed.
@@ -51,8 +46,9 @@ pub struct ShisenGenerator {
     spare: Option<Patch>,
     /// The patch's rows and columns on the board.
     lines: [Vec<usize>; 2],
-    solver: ShisenSolver,
-    solution: Solution,
+    measurer: Measurer,
+    /// Takes the patch's place for a given layout, or once the patch's boards have run out.
+    dealer: Option<Dealer>,
     stop: Stop,
     work: u64,
 }
@@ -61,8 +57,15 @@ impl ShisenGenerator {
     pub fn new(order: &Order, stop: Stop) -> Result<Self, Flaw> {
         let (rows, cols) = order.size;
         let cells = rows * cols;
-        let walls = order.wall_count()?;
-        let pairs = order.pairs.unwrap_or(((cells - walls) / 2).clamp(1, LETTERS));
+        let count_of = |is_wanted: fn(&&u8) -> bool| {
+            Some(order.like.as_ref()?.cells().iter().filter(is_wanted).count())
+        };
+        let walls = count_of(|&&cell| cell == WALL).unwrap_or(order.wall_count()?);
+        let given_pairs = count_of(|cell| cell.is_ascii_uppercase()).map(|tiles| tiles / 2);
+        if given_pairs == Some(0) {
+            return Err("--like has no tiles".into());
+        }
+        let pairs = given_pairs.or(order.pairs).unwrap_or(((cells - walls) / 2).clamp(1, LETTERS));
         let content =
             format!("{} and {}", counted(pairs, "pair", "pairs"), counted(walls, "wall", "walls"));
         if pairs > LETTERS {
@@ -81,7 +84,7 @@ impl ShisenGenerator {
         // The paths of a roomy patch cross about half of the board.
         let has_room =
             roomy.len() > patch.len() && (walls == 0 || 2 * (walls + 2 * pairs) <= cells);
-        Ok(Self {
+        let mut generator = Self {
             edition: order.edition,
             makes_twins: order.has_impossible && order.edition != Edition::First,
             original: Grid::default(),
@@ -93,23 +96,23 @@ impl ShisenGenerator {
             boards,
             patch,
             lines: Default::default(),
-            solver: ShisenSolver::default(),
-            solution: Solution::default(),
+            measurer: Measurer::default(),
+            dealer: None,
             stop,
             work: 0,
-        })
+        };
+        generator.dealer = order.like.clone().map(|model| generator.dealer_of(model, false));
+        Ok(generator)
+    }
+
+    fn dealer_of(&self, model: Grid, moves_all: bool) -> Dealer {
+        let (band, boards, stop) = (self.band.clone(), self.boards.clone(), self.stop.clone());
+        Dealer { model, moves_all, band, boards, measurer: Measurer::default(), stop }
     }
 
     /// The difficulty of `grid`, or `None` if it is impossible.
     fn measure(&mut self, grid: &Grid) -> Option<usize> {
-        let mut pairs = Pairs::default();
-        let detail = Detail { difficulty: true, ..Detail::default() };
-        self.work += 200 + 30 * self.pairs as u64 + grid.len() as u64 / 4;
-        dispatch!(Level::new(), simd => {
-            pairs.find(simd, grid).ok()?;
-            self.solver.solve(simd, Shisen { grid, pairs: &pairs }, detail, &mut self.solution);
-            (self.solution.status == Status::Solved).then_some(self.solution.difficulty as usize)
-        })
+        self.measurer.measure(grid, self.pairs)
     }
 
     /// But for one cell, which an odd size leaves over.
@@ -294,6 +297,9 @@ impl ShisenGenerator {
 
 impl Generator for ShisenGenerator {
     fn make(&mut self, random: &mut Random, impossible: bool, grid: &mut Grid) -> Result<(), Flaw> {
+        if let Some(dealer) = &mut self.dealer {
+            return dealer.deal(random, impossible, &mut self.original, grid);
+        }
         if !self.makes_twins {
             return self.make_from_patch(random, impossible, grid);
         }
@@ -327,6 +333,18 @@ impl Generator for ShisenGenerator {
         }
     }
 
+    fn widen(&mut self) -> bool {
+        if self.edition == Edition::First || self.dealer.is_some() {
+            return false;
+        }
+        let (rows, cols) = self.size;
+        let mut cells = Vec::from_iter((b'A'..).take(self.pairs).flat_map(|letter| [letter; 2]));
+        cells.resize(cells.len() + self.walls, WALL);
+        cells.resize(rows * cols, EMPTY);
+        self.dealer = Some(self.dealer_of(Grid::new(rows, cols, &cells), true));
+        true
+    }
+
     fn states(&self) -> Option<u8> {
         None
     }
@@ -354,6 +372,8 @@ impl Generator for ShisenGenerator {
     }
 
     fn work(&self) -> u64 {
-        self.work + self.patch.work + self.spare.as_ref().map_or(0, |spare| spare.work)
+        let spare = self.spare.as_ref().map_or(0, |spare| spare.work);
+        let dealer = self.dealer.as_ref().map_or(0, |dealer| dealer.measurer.work);
+        self.work + self.measurer.work + self.patch.work + spare + dealer
     }
 }

@@ -2,6 +2,7 @@
 
 pub mod blockers;
 pub mod board;
+pub mod dealer;
 pub mod draw;
 pub mod generate;
 pub mod pairs;
@@ -12,3 +13,4 @@ pub mod rules;
 pub mod side_by_side;
 pub mod solve;
 pub mod twin;
+pub mod wording;

@@ -6,8 +6,11 @@ use super::board::SHISEN;
 use super::draw::draw;
 use super::generate::ShisenGenerator;
 use super::pairs::{Pairs, Shisen};
+use super::rules::Game;
 use super::side_by_side::{MOST_STACKED_CELLS, solve_side_by_side};
 use super::solve::ShisenSolver;
+use super::wording::prompt_of;
+use crate::puzzles::common::base::Base;
 use crate::puzzles::common::descriptor::{Descriptor, Parameters, Puzzle};
 use crate::puzzles::common::drawing::Drawing;
 use crate::puzzles::common::effort::Effort;
@@ -15,7 +18,7 @@ use crate::puzzles::common::generator::{Generator, Order};
 use crate::puzzles::common::grade::Rules;
 use crate::puzzles::common::grid::Grid;
 use crate::puzzles::common::ruleset::NoRules;
-use crate::puzzles::common::solution::{Detail, Solution};
+use crate::puzzles::common::solution::{Detail, Move, Solution};
 use crate::puzzles::common::stack::{Stack, StackAnswers};
 use crate::report::words::Flaw;
 use crate::work::stop::Stop;
@@ -63,6 +66,22 @@ impl Puzzle for ShisenPuzzle {
 
     fn rules<'a>(&'a self, grid: &'a Grid) -> impl Rules + 'a {
         self.on(grid)
+    }
+
+    fn prompt(&self, grid: &Grid) -> String {
+        prompt_of(grid)
+    }
+
+    /// No removal can spoil a board, so every free pair is one.
+    fn hints(
+        &self,
+        grid: &Grid,
+        _: &Solution,
+        _: &mut ShisenSolver,
+        _: &mut Effort,
+    ) -> Option<Vec<Move>> {
+        let game = Game::new(grid, Base::default());
+        Some(game.letters().bytes().filter_map(|letter| game.move_of(letter)).collect())
     }
 
     fn draw(&self, grid: &Grid, solution: &Solution) -> Drawing {

@@ -4,7 +4,7 @@ use std::hint::select_unpredictable;
 
 use super::pairs::Shisen;
 use crate::puzzles::common::base::Base;
-use crate::puzzles::common::grade::{Rules, Step};
+use crate::puzzles::common::grade::{Played, Rules, Step};
 use crate::puzzles::common::grid::{Grid, Point};
 use crate::puzzles::common::names::{EMPTY, WALL};
 use crate::puzzles::common::solution::{Move, Solution};
@@ -94,6 +94,14 @@ impl Game {
         } else {
             format!("{} one way, and {} the other", self.name_of(first), self.name_of(second))
         })
+    }
+
+    /// The move that removes a letter that is on the board, if it is free. It starts along its row if it can.
+    pub fn move_of(&self, letter: u8) -> Option<Move> {
+        let [from, to] = self.cells[usize::from(letter - b'A')].map(|cell| self.grid.point(cell));
+        let mut corners = [(from.0, to.1), (to.0, from.1)].into_iter();
+        let corner = corners.find(|&corner| self.obstacle([from, corner, to]).is_none())?;
+        Some(Move::Remove { from, bend: (corner != from && corner != to).then_some(corner), to })
     }
 
     /// Removes free pairs until none is.
@@ -196,6 +204,12 @@ impl Rules for Shisen<'_> {
             order.push(letter?);
         }
         game.check_cleared().map(|()| order)
+    }
+
+    fn play(&self, steps: &[Step]) -> Played {
+        let mut game = Game::new(self.grid, Base::default());
+        let steps = steps.iter().take_while(|step| game.take_path(step).is_ok()).count() as u64;
+        Played { steps, left: Some(game.letters.count_ones()), after: game.grid }
     }
 
     fn check_answer(&self, answer: &str, _best: &Solution, base: Base) -> Result<(), Flaw> {

@@ -1,0 +1,81 @@
+//! The columns of a key that `--with` adds to a set.
+
+use fearless_simd::Level;
+
+use super::options::Generate;
+use crate::jobs::solve::optional::{Aids, Optional};
+use crate::jobs::solve::options::Column;
+use crate::puzzles::board::Board;
+use crate::puzzles::common::descriptor::Parameters;
+use crate::puzzles::common::effort::Effort;
+use crate::puzzles::common::grid::Grid;
+use crate::puzzles::common::solution::{Search, Solution};
+use crate::puzzles::solver::Solver;
+use crate::puzzles::variant::Variant;
+use crate::report::words::Flaw;
+use crate::vector::dispatch::dispatch;
+use crate::work::stop::Stop;
+use crate::write::row::Row;
+
+impl Generate {
+    /// A set has its board anyway, so for that only the states are added.
+    pub(super) fn key_columns(&self) -> Vec<Column> {
+        Column::in_order(&self.with).into_iter().filter(|&column| column != Column::Board).collect()
+    }
+
+    /// The `states` column, if the set has one.
+    pub(super) fn states_column(&self, states: Option<u8>) -> Option<u8> {
+        states.or(self.with.contains(&Column::Board).then_some(0))
+    }
+
+    pub(super) fn needs_solutions(&self) -> bool {
+        use Column::{Difficulty, Hints, Moves, Proof, WinRate};
+        self.with
+            .iter()
+            .any(|column| matches!(column, Moves | Difficulty | Proof | Hints | WinRate))
+    }
+}
+
+pub struct KeyColumns {
+    columns: Vec<Column>,
+    needs_solutions: bool,
+    variant: Variant,
+    parameters: Parameters,
+    board: Board,
+    pub solver: Solver,
+}
+
+impl KeyColumns {
+    pub fn new(job: &Generate, states: Option<u8>, stop: &Stop) -> Self {
+        let effort = Effort::new(Search::default(), Column::detail(&job.with), stop.clone());
+        Self {
+            columns: job.key_columns(),
+            needs_solutions: job.needs_solutions(),
+            variant: job.recipe.real_variant(),
+            parameters: Parameters { states, is_inside: job.recipe.inside },
+            board: Board::blank(),
+            solver: Solver::with_effort(effort),
+        }
+    }
+
+    /// A set has no column to say that a board is undecided, so that is an error.
+    pub fn write(&mut self, grid: &Grid, row: &mut Row<'_>) -> Result<(), Flaw> {
+        if self.columns.is_empty() {
+            return Ok(());
+        }
+        let Self { board, solver, columns, .. } = self;
+        board.grid_mut().clone_from(grid);
+        dispatch!(Level::new(), simd => board.check(simd, self.variant, self.parameters))?;
+        let mut best =
+            if self.needs_solutions { solver.solve(board).clone() } else { Solution::default() };
+        let aids = Aids::of(columns, board, &mut best, solver);
+        let values = Optional::of(Some(board), (&best, &aids), None);
+        dispatch!(Level::new(), simd => values.write(simd, columns, row));
+        match best.why_undecided().filter(|_| self.needs_solutions) {
+            Some(obstacle) => {
+                Err(format!("{obstacle}; leave --with out, and key the set with solve"))
+            }
+            None => Ok(()),
+        }
+    }
+}
