@@ -111,7 +111,13 @@ SEARCHES = [
     ("5×5, 2 states", "clock --size 5 --states 2", 2_000_000, "", 4),
     ("`clock+wrap` 5×5, 2 states", "clock+wrap --size 5 --states 2", 500_000, "", 0),
     ("`clock+wrap` 5×5, 4 states", "clock+wrap --size 5", 50_000, "", 0),
-    ("`clock+holes` 10×10, 2 states", "clock+holes --size 10 --states 2 --walls 0.1", 30_000, "", 0),
+    (
+        "`clock+holes` 10×10, 2 states",
+        "clock+holes --size 10 --states 2 --walls 0.1",
+        30_000,
+        "",
+        0,
+    ),
 ]
 
 # A kind, the rows, the columns and the deals.
