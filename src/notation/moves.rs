@@ -35,10 +35,13 @@ impl Moves<'_> {
                     if let Move::Press { at: (row, col), times } = step {
                         visit(&[row as i32, col as i32, times as i32]);
                     } else {
-                        let corners = step.corners().into_iter();
-                        visit(&Vec::from_iter(
-                            corners.flat_map(|(row, col)| [row as i32, col as i32]),
-                        ));
+                        let mut places = [[0; 2]; 4];
+                        let mut count = 0;
+                        for (row, col) in step.corners() {
+                            places[count] = [row as i32, col as i32];
+                            count += 1;
+                        }
+                        visit(places[..count].as_flattened());
                     }
                 }
             }
@@ -168,7 +171,7 @@ fn spell_list(moves: &[Move], out: &mut Vec<u8>) {
                 spell_numbers(&[row, col, times as usize], out)
             }
             Move::Join { .. } => {
-                let numbers = step.corners().into_iter().flat_map(|(row, col)| [row, col]);
+                let numbers = step.corners().flat_map(|(row, col)| [row, col]);
                 for (number, index) in numbers.zip(0..) {
                     out.push(if index == 0 { b'[' } else { b',' });
                     out.extend_from_slice(itoa::Buffer::new().format(number).as_bytes());

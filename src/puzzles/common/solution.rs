@@ -89,16 +89,19 @@ pub struct Detail {
 
 impl Move {
     /// A path's ends and corners, in order. A press has none.
-    pub(crate) fn corners(self) -> Vec<(i64, i64)> {
+    pub(crate) fn corners(self) -> impl Iterator<Item = (i64, i64)> {
         let signed = |(row, col): (usize, usize)| (row as i64, col as i64);
-        let (from, bends, to) = match self {
-            Self::Press { .. } => return Vec::new(),
-            Self::Remove { from, bend, to } => (from, [bend.map(signed), None], to),
-            Self::Join { from, bends, to } => {
-                (from, bends.map(|bend| bend.map(|(row, col)| (row.into(), col.into()))), to)
+        let widened = |(row, col): (i32, i32)| (row.into(), col.into());
+        let corners = match self {
+            Self::Press { .. } => [None; 4],
+            Self::Remove { from, bend, to } => {
+                [Some(signed(from)), bend.map(signed), None, Some(signed(to))]
+            }
+            Self::Join { from, bends: [first, second], to } => {
+                [Some(signed(from)), first.map(widened), second.map(widened), Some(signed(to))]
             }
         };
-        [Some(signed(from)), bends[0], bends[1], Some(signed(to))].into_iter().flatten().collect()
+        corners.into_iter().flatten()
     }
 }
 

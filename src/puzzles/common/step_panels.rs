@@ -36,7 +36,7 @@ pub fn draw_steps(drawing: &mut Drawing, solution: &Solution, style: &StepStyle<
     let mut used = HashSet::new();
     let mut names = Vec::new();
     for (step, number) in moves.iter().zip(1..) {
-        let places = step.corners();
+        let places = Vec::from_iter(step.corners());
         let corners: Vec<Point> =
             places.iter().map(|&(row, col)| (shifted(row), shifted(col))).collect();
         let is_crowded = style.keeps_apart && cells_along(&corners).any(|at| used.contains(&at));

@@ -119,7 +119,7 @@ impl<'a> Table<'a> {
 
     /// Returns the name of the tiles.
     fn take(&mut self, step: &Step) -> Result<&'a str, Flaw> {
-        let path = step.clone()?.corners();
+        let path = Vec::from_iter(step.clone()?.corners());
         let [from, .., to] = path[..] else {
             return Err("a move is two tiles, or the path between them".into());
         };

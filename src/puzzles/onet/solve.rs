@@ -200,9 +200,10 @@ mod tests {
             let plain_corners = |(_, path): (i32, Vec<(i32, i32)>)| {
                 Vec::from_iter(path.into_iter().map(|(row, col)| (row.into(), col.into())))
             };
+            let corners = |step: Move| Vec::from_iter(step.corners());
             assert_eq!(
                 found.map(|pairs| Vec::from_iter(
-                    moves_of(&deal, None, &pairs).into_iter().map(Move::corners)
+                    moves_of(&deal, None, &pairs).into_iter().map(corners)
                 )),
                 expected.map(|moves| Vec::from_iter(moves.into_iter().map(plain_corners))),
                 "{grid}"
