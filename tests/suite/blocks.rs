@@ -103,6 +103,33 @@ fn damage_and_wide_labels_invent_no_boards() {
 }
 
 #[test]
+fn a_label_stays_one_when_its_digits_outnumber_its_letters() {
+    let labels: [fn(usize) -> String; 7] = [
+        |n| format!("Level {n}|"),
+        |n| format!("Case #{n}:|"),
+        |n| format!("P{n}|"),
+        |n| format!("|Level {n}|"),
+        |n| format!("Level {n}|3 3|"),
+        |n| format!("Level {n}|Score {n}|"),
+        |n| if n % 20 / 3 == 3 { format!("A-{n}|") } else { "Alpha|".into() },
+    ];
+    for label in labels {
+        for first in [1, 95, 99, 997, 999, 1000] {
+            let mut grids = Vec::from_iter((0..40).map(grid));
+            let mut expected = Vec::from_iter(grids.iter().map(|rows| rows.join("/")));
+            for (hurt, row, damage) in [(15, 0, "11"), (22, 2, "0x0")] {
+                grids[hurt][row] = damage.into();
+                expected[hurt].clear();
+            }
+            let labelled = |(rows, n): (&Vec<String>, usize)| label(n) + &rows.join("|") + "|";
+            let text: String = grids.iter().zip(first..).map(labelled).collect();
+            let boards = read("--size 3", &text).exits(1).column("board");
+            assert_eq!(boards, expected, "{}", label(first));
+        }
+    }
+}
+
+#[test]
 fn where_the_next_grid_cannot_be_told_the_line_is_named() {
     let lines = |label: fn(usize) -> Option<String>| {
         Vec::from_iter((0..150).flat_map(|n| label(n).into_iter().chain(grid(n))))

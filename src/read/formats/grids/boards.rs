@@ -26,6 +26,9 @@ struct Grids {
     /// The labels that are no words: those above the latest grid, and those since.
     earlier_labels: Vec<TextLine>,
     labels: Vec<TextLine>,
+    /// How many labels, words too, have stood since the latest grid, and above the two before.
+    label_count: usize,
+    earlier_counts: [usize; 2],
     has_had_grid: bool,
     /// Where the grids began that have had nothing between them, if a grid has just ended.
     stretch_start: Option<u64>,
@@ -45,6 +48,8 @@ pub fn open(stream: Stream, options: &ReadOptions, notes: Sender<String>) -> io:
         written_line: 1,
         earlier_labels: Vec::new(),
         labels: Vec::new(),
+        label_count: 0,
+        earlier_counts: [0; 2],
         has_had_grid: false,
         stretch_start: None,
         passed_over: 0,
@@ -116,7 +121,7 @@ impl Grids {
             Class::Row => {
                 Err(lost(number, "a label should stand here, as it does above the first grids"))
             }
-            Class::Doubtful if is_expected => Ok(true),
+            Class::Doubtful if is_expected || self.is_label_due() => Ok(true),
             Class::Doubtful => {
                 let below = self.run(1, rows + 1)?;
                 let is_alone = below == 0 && rows > 1;
@@ -127,6 +132,11 @@ impl Grids {
             Class::Words if is_expected || between > 0 => Ok(true),
             Class::Words => self.is_words_a_label(number, rows),
         }
+    }
+
+    /// Words can come to look like a row, as `Level 1000` does. Their place still shows them.
+    fn is_label_due(&self) -> bool {
+        self.earlier_counts.iter().all(|&count| count > self.label_count)
     }
 
     /// A first row can be damaged past knowing, so the rows below must make whole grids.
@@ -182,6 +192,7 @@ impl Grids {
             self.first_passed_over = format!("line {}: '{}'", line.number, excerpt(&line.text));
         }
         self.passed_over += 1;
+        self.label_count += 1;
         if class != Class::Words && self.labels.len() < 16 {
             self.labels.push(line);
         }
@@ -229,6 +240,7 @@ impl Grids {
     /// Rows past a record's limit are let go.
     fn take_grid(&mut self, number: u64) -> io::Result<Vec<TextLine>> {
         self.earlier_labels = std::mem::take(&mut self.labels);
+        self.earlier_counts = [self.earlier_counts[1], std::mem::take(&mut self.label_count)];
         let height = self.height(number)?;
         let mut rows = Vec::new();
         let mut bytes = 0;
