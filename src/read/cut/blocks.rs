@@ -13,6 +13,7 @@
 
 use std::collections::VecDeque;
 use std::io::Read;
+use std::ops::Range;
 use std::sync::Arc;
 
 use rayon::ThreadPool;
@@ -25,6 +26,8 @@ use super::span::{Framing, PADDING, Position};
 use crate::io::shared_file::SharedFile;
 use crate::work::recycle::Recycler;
 use crate::work::task::Task;
+
+const CACHE_LINE: usize = 64;
 
 /// How the blocks of one file are read.
 #[derive(Clone)]
@@ -47,7 +50,8 @@ enum Mark {
 pub struct Block {
     pub chunk: Chunk,
     pub start: u64,
-    pub len: usize,
+    /// Its place in the chunk's buffer.
+    pub text: Range<usize>,
     lines: u64,
     pub hash: Option<u128>,
 }
@@ -63,21 +67,32 @@ impl BlockReader {
         let len = end?.checked_sub(start)? as usize;
         let mut chunk = Chunk::recycled(&self.buffers);
         let Chunk { buffer, spans, .. } = &mut chunk;
-        if buffer.len() < len + PADDING {
-            // A little more, so that the next block need not move it again.
-            buffer.reserve_exact(len + len / 16 + PADDING - buffer.len());
-            buffer.resize(buffer.capacity(), 0);
-        }
-        self.file.at(start).read_exact(&mut buffer[..len]).ok()?;
-        // An LF left here by an earlier block would join a closing CR.
-        buffer[len] = 0;
-        let mut cutter = Cutter::new(self.framing, 0);
-        cutter.cut(buffer, len, true, spans).ok()?;
-        let text = &buffer[..len];
-        let hash = self.hashes.then(|| XxHash3_128::oneshot(text));
-        chunk.is_checked = text.is_ascii();
-        Some(Block { chunk, start, len, lines: cutter.start_line()?, hash })
+        let text = make_room(buffer, start, len);
+        self.file.at(start).read_exact(&mut buffer[text.clone()]).ok()?;
+        let mut cutter = Cutter::new(self.framing, 0).after(text.start);
+        cutter.cut(buffer, text.end, true, spans).ok()?;
+        let bytes = &buffer[text.clone()];
+        let hash = self.hashes.then(|| XxHash3_128::oneshot(bytes));
+        chunk.is_checked = bytes.is_ascii();
+        Some(Block { chunk, start, text, lines: cutter.start_line()?, hash })
     }
+}
+
+/// Where in `buffer` to put the `len` bytes that the file has at `start`. They keep their place in a
+/// cache line: AMD's processors copy five times slower to a place just after the source's in its page.
+fn make_room(buffer: &mut Vec<u8>, start: u64, len: usize) -> Range<usize> {
+    let needed = CACHE_LINE + len + PADDING;
+    if buffer.len() < needed {
+        // A little more, so that the next block need not move it again.
+        buffer.reserve_exact(needed + len / 16 - buffer.len());
+        buffer.resize(buffer.capacity(), 0);
+    }
+    let first = (start as usize).wrapping_sub(buffer.as_ptr().addr()) % CACHE_LINE;
+    // A quote opens a cell only at its start.
+    buffer[..first].fill(b'\n');
+    // An LF left here by an earlier block would join a closing CR.
+    buffer[first + len] = 0;
+    first..first + len
 }
 
 /// The blocks from some record on, until one is not sound or the file's end is near.
@@ -120,7 +135,7 @@ impl Blocks {
             return None;
         }
         block.chunk.lines_before = self.position.line;
-        self.position.offset += block.len as u64;
+        self.position.offset += block.text.len() as u64;
         self.position.line += block.lines;
         Some(block)
     }

@@ -39,6 +39,11 @@ impl Cutter {
         Self { level: Level::new(), cursor, scanner }
     }
 
+    /// The same, for a stream that starts after so many bytes of the buffer.
+    pub fn after(self, bytes: usize) -> Self {
+        Self { cursor: ScanPosition { at: bytes, start: bytes, ..self.cursor }, ..self }
+    }
+
     /// Scans on through `padded[..len]`, and adds the records that end there. Blank ones are
     /// left out. `is_last` says that the stream ends at `len`.
     pub fn cut(

@@ -61,7 +61,7 @@ impl InputChunks {
         // The first byte that is not ASCII settles the encoding, which only the serial reader can do.
         let accepts = |block: &Block| block.chunk.is_checked || charset.encoding.get().is_some();
         let block = self.blocks.as_mut()?.next(accepts)?;
-        let bytes = &block.chunk.buffer[..block.len];
+        let bytes = &block.chunk.buffer[block.text];
         match block.hash {
             Some(hash) => meter.add_block(block.start, bytes, hash),
             None => meter.add_at(block.start, bytes),
