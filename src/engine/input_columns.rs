@@ -197,7 +197,9 @@ impl InputColumns {
 
     #[inline(always)]
     pub fn has_surprising_ids(&self, series: &Series<'_>) -> bool {
-        !self.has_text_ids && series.fields().any(|fields| fields.id().is_string())
+        !self.has_text_ids
+            && !series.has_ids_that(|form| form == Form::Digits)
+            && series.fields().any(|fields| fields.id().is_string())
     }
 
     #[inline(always)]

@@ -115,13 +115,19 @@ impl Reader {
         let width = self.extents.len();
         self.series_extents.resize(width * Stack::CAPACITY, Extent::default());
         dispatch!(self.level, simd => self.fast.read_series(simd, buffer, spans, (&self.extents, self.board.grid().size()), &mut self.series_extents, &mut self.stack));
-        if self.doubts.watches_ids() {
-            let slots = self.fast.slots();
-            let mut records = self.series_extents.chunks_exact(width).take(self.stack.len);
-            let doubtful = records
-                .position(|extents| self.doubts.is_id_due(Fields { buffer, extents, slots }));
+        let may_be_null = |form| matches!(form, Form::Absent | Form::Json);
+        if self.doubts.watches_ids() && !self.series(buffer).has_ids_that(|form| !may_be_null(form))
+        {
+            let doubtful =
+                self.series(buffer).fields().position(|fields| self.doubts.is_id_due(fields));
             self.stack.len = doubtful.unwrap_or(self.stack.len);
         }
+        self.series(buffer)
+    }
+
+    #[inline(always)]
+    fn series<'a>(&'a self, buffer: &'a [u8]) -> Series<'a> {
+        let width = self.extents.len();
         let extents = &self.series_extents[..width * self.stack.len];
         let fields = Fields { buffer, extents, slots: self.fast.slots() };
         Series { model: &self.board, stack: &self.stack, fields, width }

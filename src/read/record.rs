@@ -8,7 +8,9 @@ use std::ops::ControlFlow;
 use super::cut::span::Span;
 use super::doubts::Doubt;
 use super::fields::Fields;
+use super::schema::slot;
 use crate::notation::error::BoardError;
+use crate::notation::value::Form;
 use crate::puzzles::board::Board;
 use crate::puzzles::common::stack::Stack;
 use crate::puzzles::variant::Variant;
@@ -111,5 +113,12 @@ impl<'a> Series<'a> {
             .extents
             .chunks_exact(self.width)
             .map(|extents| Fields { extents, ..self.fields })
+    }
+
+    /// Whether each record has an id of its own in a form that passes. This spares looking at any id.
+    #[inline(always)]
+    pub fn has_ids_that(&self, pass: impl Fn(Form) -> bool) -> bool {
+        let field = self.fields.slots.fields[slot::ID];
+        field < self.width && self.fields().all(|fields| pass(fields.extents[field].form))
     }
 }
