@@ -1,7 +1,40 @@
 //! The short cut for lists of lists of small whole numbers, as keys and JSON libraries spell moves.
 
+use crate::puzzles::common::grade::{Numbers, Script, Step};
+use crate::report::words::Flaw;
+
 /// No move has more numbers.
 const LONGEST: usize = 8;
+
+/// Steps as keys spell them. Places, any other spelling and a step that fails give an error that says
+/// nothing, and are left to the general path.
+pub struct Compact<'a>(pub &'a str);
+
+struct CompactSteps<'a, R> {
+    text: &'a str,
+    read: R,
+}
+
+impl Numbers for Compact<'_> {
+    fn read_by(self, read: impl Fn(&[i64]) -> Step) -> impl Script {
+        CompactSteps { text: self.0, read }
+    }
+}
+
+impl<R: Fn(&[i64]) -> Step> Script for CompactSteps<'_, R> {
+    #[inline(always)]
+    fn play(self, mut take: impl FnMut(&Step) -> Result<(), Flaw>) -> Result<(), Flaw> {
+        let mut is_taken = true;
+        let length = read_lists(
+            self.text.as_bytes(),
+            #[inline(always)]
+            |numbers| {
+                is_taken = is_taken && numbers.len() > 2 && take(&(self.read)(numbers)).is_ok()
+            },
+        );
+        if is_taken && length == Some(self.text.len()) { Ok(()) } else { Err(Flaw::new()) }
+    }
+}
 
 /// Shows `visit` each inner list of `[[0,1,2],[3,4]]` or `[[0, 1, 2], [3, 4]]`, and returns the length
 /// of the whole. It declines any other start of `text`, perhaps after some visits.
@@ -30,17 +63,36 @@ pub fn read_lists(text: &[u8], mut visit: impl FnMut(&[i64])) -> Option<usize> {
     }
 }
 
-/// A list of `N` single digits. Returns what follows it.
+/// A list of `N` single digits, with at least 16 bytes left. Returns what follows it.
+///
+/// ```text
+/// text      [ 2 , 5 , 3 ]
+/// model     [ 0 , 0 , 0 ]
+/// changed   0 2 0 5 0 3 0     A byte fits if it is below 10 at a digit, and below 1 elsewhere.
+/// ```
 #[inline(always)]
 fn digits<'a, const N: usize>(text: &'a [u8], visit: &mut impl FnMut(&[i64])) -> Option<&'a [u8]> {
-    let (list, rest) = text.split_at_checked(2 * N + 1).filter(|(list, _)| list[2 * N] == b']')?;
-    let numbers: [u8; N] = std::array::from_fn(|at| list[2 * at + 1].wrapping_sub(b'0'));
-    let fits = |at: usize| (list[2 * at] == if at == 0 { b'[' } else { b',' }) & (numbers[at] < 10);
-    if !(0..N).fold(true, |all, at| all & fits(at)) {
+    let model = const { list_of(N, [b'[', b'0', b',', b']']) };
+    let room = const { list_of(N, [0x80 - 1, 0x80 - 10, 0x80 - 1, 0x80 - 1]) };
+    let top_bits = const { list_of(N, [0x80; 4]) };
+    let changed = u128::from_le_bytes(*text.first_chunk()?) ^ model;
+    if (changed | changed.wrapping_add(room)) & top_bits != 0 {
         return None;
     }
-    visit(&numbers.map(i64::from));
-    Some(rest)
+    visit(&std::array::from_fn::<_, N, _>(|at| i64::from((changed >> (16 * at + 8)) as u8)));
+    Some(&text[2 * N + 1..])
+}
+
+/// The bytes of a list of so many digits, with the given ones for its parts.
+const fn list_of(digits: usize, [open, digit, comma, close]: [u8; 4]) -> u128 {
+    let mut bytes = [0; 16];
+    let mut at = 0;
+    while at < 2 * digits {
+        bytes[at] = if at % 2 == 0 { comma } else { digit };
+        at += 1;
+    }
+    (bytes[0], bytes[at]) = (open, close);
+    u128::from_le_bytes(bytes)
 }
 
 /// Returns how many numbers there are, and what follows their closing bracket.
@@ -77,8 +129,8 @@ mod tests {
 
         #[test]
         fn the_short_cut_reads_what_serde_reads(
-            text in r"\[(\[((-1|[1-9]?[0-9]), ?){0,7}[0-9]\], ?){0,3}\[[0-9],[0-9],[0-9]\]\]",
-            slip in "[-0-9,\\[\\] .]{0,1}", place: prop::sample::Index,
+            text in r"\[(\[((-1|[1-9]?[0-9]), ?){0,7}[0-9]\], ?|\[([0-9],){2,5}[0-9]\],){0,5}\[[0-9],[0-9],[0-9]\]\]",
+            slip in "[-0-9,\\[\\] ./:]{0,1}", place: prop::sample::Index,
         ) {
             let mut text = text;
             text.insert_str(place.index(text.len()), &slip);

@@ -1,12 +1,12 @@
 //! Reads moves as people write them.
 
 use super::cells::Notation;
-use super::compact::read_lists;
+use super::compact::Compact;
 use super::spelling;
 use super::value::Value;
 use crate::puzzles::board::Board;
 use crate::puzzles::common::base::Base;
-use crate::puzzles::common::grade::Step;
+use crate::puzzles::common::grade::{Numbers, Script, Step};
 use crate::puzzles::common::grid::Grid;
 use crate::puzzles::common::solution::Move;
 use crate::report::words::{Flaw, excerpt, whole_number};
@@ -36,22 +36,14 @@ pub fn read_moves(text: &str, board: &Board, convention: Convention) -> Result<V
     compact.flatten().map_or_else(|| read_any_moves(text, board, convention), Ok)
 }
 
-/// The short cut for steps as keys spell them. It declines places, and a step that fails.
 fn read_compact(text: &str, board: &Board, base: Base) -> Option<Vec<Step>> {
     let mut steps = Vec::with_capacity((text.len() / 8).min(1024));
-    let mut is_plain = true;
-    let length = read_lists(
-        text.as_bytes(),
-        #[inline(always)]
-        |numbers| match (is_plain && numbers.len() > 2).then(
-            #[inline(always)]
-            || board.read_move(numbers, base),
-        ) {
-            Some(Ok(step)) => steps.push(Ok(step)),
-            _ => is_plain = false,
-        },
-    )?;
-    (is_plain && length == text.len()).then_some(steps)
+    let keep = |step: &Step| {
+        steps.push(Ok(*step.as_ref()?));
+        Ok(())
+    };
+    Compact(text).read_by(|numbers| board.read_move(numbers, base)).play(keep).ok()?;
+    Some(steps)
 }
 
 fn read_any_moves(text: &str, board: &Board, convention: Convention) -> Result<Vec<Step>, Flaw> {

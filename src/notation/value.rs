@@ -119,7 +119,9 @@ impl<'a> Value<'a> {
     pub fn text(self) -> Cow<'a, str> {
         match self.form {
             Form::Absent => "".into(),
-            Form::Text | Form::Digits if let Ok(text) = str::from_utf8(self.bytes) => text.into(),
+            Form::Text | Form::Digits if let Ok(text) = simdutf8::basic::from_utf8(self.bytes) => {
+                text.into()
+            }
             _ => self.decoded(),
         }
     }

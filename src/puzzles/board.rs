@@ -8,7 +8,7 @@ use fearless_simd::Simd;
 use super::common::base::Base;
 use super::common::descriptor::{Parameters, Puzzle};
 use super::common::drawing::Drawing;
-use super::common::grade::{Answer, Claim, Grade, ReplayError, Rules, Step, grade};
+use super::common::grade::{Answer, Claim, Grade, Numbers, ReplayError, Rules, Step, grade};
 use super::common::grid::{Grid, GridView};
 use super::common::solution::{Move, Solution, Status};
 use super::common::stack::Stack;
@@ -178,12 +178,29 @@ impl Board {
     /// ```
     pub fn replay(&self, moves: &[Move]) -> Result<String, ReplayError> {
         let steps: Vec<_> = moves.iter().copied().map(Ok).collect();
-        self.with_rules(|rules| rules.replay(&steps, Base::default())).map_err(ReplayError)
+        let replayed = with_puzzle!(self.kind(), self.facts(), |puzzle| {
+            puzzle.rules(&self.grid).replay(&steps[..], Base::default())
+        });
+        replayed.map_err(ReplayError)
+    }
+
+    pub(crate) fn replay_numbers(&self, numbers: impl Numbers, base: Base) -> Result<String, Flaw> {
+        with_puzzle!(self.kind(), self.facts(), |puzzle| {
+            let steps = numbers.read_by(
+                #[inline(always)]
+                |numbers| puzzle.read_move(numbers, base),
+            );
+            puzzle.rules(&self.grid).replay(steps, base)
+        })
     }
 
     /// `best` must be this board's solution.
     pub(crate) fn grade(&self, best: &Solution, claim: Result<Claim, Grade>) -> Grade {
-        self.with_rules(|rules| grade(rules, best, claim))
+        with_puzzle!(self.kind(), self.facts(), |puzzle| grade(
+            &puzzle.rules(&self.grid),
+            best,
+            claim
+        ))
     }
 
     /// One move of its puzzle, from its numbers.

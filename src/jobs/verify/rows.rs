@@ -98,10 +98,8 @@ impl GradeRows {
         at: Location<'_>,
         unit: &mut UnitOutput,
     ) -> Graded<'a> {
-        let claim = reply.and_then(|reply| self.claim(reply, board));
-        let steps =
-            self.has_score.then(|| claim.as_ref().map(Claim::steps).unwrap_or_default().to_vec());
-        let Grade { verdict, mut reason } = board.grade(best, claim);
+        let reply = reply.and_then(|reply| self.what_counts(reply));
+        let (Grade { verdict, mut reason }, steps) = self.judge(reply, board, best);
         let kind = Some(board.variant());
         unit.tally.of(Some(board.kind())).count_verdict(verdict);
         match verdict {
@@ -160,8 +158,27 @@ impl GradeRows {
         }
     }
 
+    /// The grade, and the reply's moves if they are to be scored.
     #[inline(always)]
-    fn claim(&self, mut reply: Reply<'_>, board: &Board) -> Result<Claim, Grade> {
+    fn judge(
+        &self,
+        reply: Result<Reply<'_>, Grade>,
+        board: &Board,
+        best: &Solution,
+    ) -> (Grade, Option<Vec<Step>>) {
+        let has_best_moves = |reply: &Reply<'_>| reply.has_best_moves(board, best, self.convention);
+        if !self.has_score && !self.extracts && reply.as_ref().is_ok_and(has_best_moves) {
+            return (Grade::CORRECT, None);
+        }
+        let claim = reply.and_then(|reply| self.claim(&reply, board));
+        let steps =
+            self.has_score.then(|| claim.as_ref().map(Claim::steps).unwrap_or_default().to_vec());
+        (board.grade(best, claim), steps)
+    }
+
+    /// The reply without the fields that the flags rule out.
+    #[inline(always)]
+    fn what_counts<'a>(&self, mut reply: Reply<'a>) -> Result<Reply<'a>, Grade> {
         let has_names = self.named.contains(&true);
         if has_names {
             for field in (0..3).filter(|&field| reply.0[field].is_some()) {
@@ -178,6 +195,10 @@ impl GradeRows {
             let names = Vec::from_iter(counted.map(|field| &*self.fields[field])).join(" or ");
             return Err(Grade::missing(format!("the record has nothing in {names}")));
         }
+        Ok(reply)
+    }
+
+    fn claim(&self, reply: &Reply<'_>, board: &Board) -> Result<Claim, Grade> {
         let claim = reply.claim(board, self.convention, self.extracts)?;
         if self.requires_moves && claim.is_bare() {
             return Err(Grade::missing("the answer has no moves, and --require moves is given"));

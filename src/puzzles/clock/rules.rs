@@ -3,7 +3,7 @@
 use super::board::Clock;
 use super::ruleset::Press;
 use crate::puzzles::common::base::Base;
-use crate::puzzles::common::grade::{Played, Rules, Step};
+use crate::puzzles::common::grade::{Played, Rules, Script, Step};
 use crate::puzzles::common::grid::Point;
 use crate::puzzles::common::names::WALL;
 use crate::puzzles::common::solution::{IMPOSSIBLE, Move, Solution};
@@ -62,7 +62,7 @@ impl Clock<'_> {
 
     /// The hands after each cell has been pressed so often. `presses` are those of a [`Canvas`].
     fn hands_after(self, canvas: Canvas, presses: &[u8]) -> Vec<u8> {
-        let mut hands = vec![0; presses.len()];
+        let mut hands = canvas.blank();
         for (row, digits) in self.grid.cells().chunks(self.grid.cols()).enumerate() {
             for (hand, digit) in hands[canvas.place((row, 0))..].iter_mut().zip(digits) {
                 *hand = digit.saturating_sub(b'0');
@@ -81,7 +81,9 @@ impl Clock<'_> {
         let first = canvas.place((0, 0));
         for (down, right) in CROSS {
             let turned = first.wrapping_add_signed(down * canvas.width as isize + right);
-            for (hand, times) in hands[turned..].iter_mut().zip(&presses[first..]) {
+            for (hand, times) in
+                hands[turned..].iter_mut().zip(&presses[first..][..canvas.stretch()])
+            {
                 *hand = turn(*hand, *times, self.states);
             }
         }
@@ -111,6 +113,15 @@ struct Canvas {
 impl Canvas {
     fn around((rows, cols): (usize, usize), margin: usize) -> Self {
         Self { margin, width: cols + 2 * margin, height: rows + 2 * margin }
+    }
+
+    /// From the board's first cell to past its last, in whole vectors.
+    fn stretch(self) -> usize {
+        (self.width * (self.height - 2 * self.margin)).next_multiple_of(32)
+    }
+
+    fn blank(self) -> Vec<u8> {
+        vec![0; self.stretch() + 2 * self.place((0, 0))]
     }
 
     fn place(self, (row, col): Point) -> usize {
@@ -143,16 +154,15 @@ impl Rules for Clock<'_> {
         }
     }
 
-    fn replay(&self, steps: &[Step], base: Base) -> Result<String, Flaw> {
+    fn replay(&self, steps: impl Script, base: Base) -> Result<String, Flaw> {
         let (rows, cols) = self.grid.size();
         let canvas = Canvas::around((rows, cols), 1);
-        let mut presses = vec![0; canvas.width * canvas.height];
+        let mut presses = canvas.blank();
         let mut total = 0;
-        for (step, number) in steps.iter().zip(1..) {
-            total += self
-                .press(step, base, canvas, &mut presses)
-                .map_err(|cause| format!("step {number}: {cause}"))?;
-        }
+        steps.play(
+            #[inline(always)]
+            |step| self.press(step, base, canvas, &mut presses).map(|times| total += times),
+        )?;
         let hands = self.hands_after(canvas, &presses);
         let rows = (0..rows).map(|row| &hands[canvas.place((row, 0))..][..cols]);
         if rows.clone().all(|row| row.iter().all(|&hand| hand == 0)) {
@@ -174,7 +184,7 @@ impl Rules for Clock<'_> {
 
     fn play(&self, steps: &[Step]) -> Played {
         let canvas = Canvas::around(self.grid.size(), 1);
-        let mut presses = vec![0; canvas.width * canvas.height];
+        let mut presses = canvas.blank();
         let legal = steps
             .iter()
             .map_while(|step| self.press(step, Base::default(), canvas, &mut presses).ok());

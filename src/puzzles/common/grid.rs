@@ -85,6 +85,7 @@ impl Grid {
         self.rows * self.cols
     }
 
+    #[inline(always)]
     pub fn cells(&self) -> &[u8] {
         &self.bytes[..self.len()]
     }
@@ -94,6 +95,7 @@ impl Grid {
         GridView { cells: self.cells(), cols: self.cols, words: self.words.as_deref() }
     }
 
+    #[inline(always)]
     pub fn cells_mut(&mut self) -> &mut [u8] {
         &mut self.bytes[..self.rows * self.cols]
     }

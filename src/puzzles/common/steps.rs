@@ -2,6 +2,7 @@
 
 use super::base::Base;
 use super::grade::Step;
+use super::grid::Point;
 use super::solution::Move;
 use crate::report::words::Flaw;
 
@@ -9,20 +10,37 @@ use crate::report::words::Flaw;
 /// say what its own moves look like.
 #[inline(always)]
 pub fn press_or_path(numbers: &[i64], Base(base): Base) -> Step {
-    let fits = |at: usize, first: u8| u32::try_from(numbers[at].saturating_sub(first.into()));
-    let from = |at: usize, first: u8| fits(at, first).map_err(|_| at);
-    let place =
-        |at: usize| Ok::<_, usize>((from(at, base)? as usize, from(at + 1, base)? as usize));
-    // The error is the place of a number that is out of range, or past the last.
-    let read = match numbers.len() {
-        2 => place(0).map(|at| Move::Press { at, times: 1 }),
-        3 => place(0).and_then(|at| Ok(Move::Press { at, times: from(2, 0)? })),
-        4 => place(0).and_then(|from| Ok(Move::Remove { from, bend: None, to: place(2)? })),
-        6 => place(0)
-            .and_then(|from| Ok(Move::Remove { from, bend: Some(place(2)?), to: place(4)? })),
-        count => Err(count),
-    };
-    read.map_err(|at| explain(numbers, at, base))
+    read(numbers, base).map_err(|at| explain(numbers, at, base))
+}
+
+/// The error is the index of a number that is out of range, or past the last.
+#[inline(always)]
+fn read(numbers: &[i64], base: u8) -> Result<Move, usize> {
+    Ok(match numbers.len() {
+        2 => Move::Press { at: place(numbers, 0, base)?, times: 1 },
+        3 => Move::Press { at: place(numbers, 0, base)?, times: counted_from(numbers, 2, 0)? },
+        4 => Move::Remove {
+            from: place(numbers, 0, base)?,
+            bend: None,
+            to: place(numbers, 2, base)?,
+        },
+        6 => Move::Remove {
+            from: place(numbers, 0, base)?,
+            bend: Some(place(numbers, 2, base)?),
+            to: place(numbers, 4, base)?,
+        },
+        count => return Err(count),
+    })
+}
+
+#[inline(always)]
+fn place(numbers: &[i64], at: usize, base: u8) -> Result<Point, usize> {
+    Ok((counted_from(numbers, at, base)? as usize, counted_from(numbers, at + 1, base)? as usize))
+}
+
+#[inline(always)]
+fn counted_from(numbers: &[i64], at: usize, first: u8) -> Result<u32, usize> {
+    u32::try_from(numbers[at].saturating_sub(first.into())).map_err(|_| at)
 }
 
 #[cold]

@@ -4,7 +4,7 @@ use std::hint::select_unpredictable;
 
 use super::pairs::Shisen;
 use crate::puzzles::common::base::Base;
-use crate::puzzles::common::grade::{Played, Rules, Step};
+use crate::puzzles::common::grade::{Played, Rules, Script, Step};
 use crate::puzzles::common::grid::{Grid, Point};
 use crate::puzzles::common::names::{EMPTY, WALL};
 use crate::puzzles::common::solution::{Move, Solution};
@@ -125,18 +125,22 @@ impl Game {
         Ok(())
     }
 
+    #[inline(always)]
     fn take_path(&mut self, step: &Step) -> Result<char, Flaw> {
         let &Move::Remove { from, bend, to } = step.as_ref()? else {
             return Err("a path is [r,c, r,c], or [r,c, r,c, r,c] with a bend".into());
         };
         let mut path = [from, bend.unwrap_or(from), to];
         let (rows, cols) = (self.grid.rows(), self.grid.cols());
-        if let Some(at) = path.iter().find(|at| at.0 >= rows || at.1 >= cols) {
-            return Err(self.base.outside(*at, (rows, cols)));
+        for at in path {
+            if at.0 >= rows || at.1 >= cols {
+                return Err(self.base.outside(at, (rows, cols)));
+            }
         }
-        if let Some(at) = [from, to].into_iter().find(|&at| !self.grid.at(at).is_ascii_uppercase())
-        {
-            return Err(format!("there is no tile at {}", self.base.place(at)));
+        for at in [from, to] {
+            if !self.grid.at(at).is_ascii_uppercase() {
+                return Err(format!("there is no tile at {}", self.base.place(at)));
+            }
         }
         let letter = self.grid.at(from);
         if from == to || self.grid.at(to) != letter {
@@ -194,15 +198,13 @@ impl Rules for Shisen<'_> {
         letters_of(text).filter(|letters| !is_prose && (!letters.is_empty() || text == "[]"))
     }
 
-    fn replay(&self, steps: &[Step], base: Base) -> Result<String, Flaw> {
+    fn replay(&self, steps: impl Script, base: Base) -> Result<String, Flaw> {
         let mut game = Game::new(self.grid, base);
-        let take = |(step, number): (&Step, u32)| {
-            game.take_path(step).map_err(|cause| format!("step {number}: {cause}"))
-        };
         let mut order = String::with_capacity(26);
-        for letter in steps.iter().zip(1..).map(take) {
-            order.push(letter?);
-        }
+        steps.play(
+            #[inline(always)]
+            |step| game.take_path(step).map(|letter| order.push(letter)),
+        )?;
         game.check_cleared().map(|()| order)
     }
 
