@@ -17,6 +17,10 @@ pub const FIRST_NAME: u16 = 256;
 const SMALL: usize = 64;
 const LONGEST_HEADING: usize = 32;
 
+/// Two of the images.
+const UPRIGHT: u8 = 0;
+const TRANSPOSED: u8 = 4;
+
 /// As it is hashed.
 type Code = [u8; 2];
 
@@ -85,27 +89,32 @@ impl Essence {
         least
     }
 
-    /// The board is two vectors, and an image a shuffle of their bytes.
+    /// The codes' low bytes are one vector and their high bytes another. An image is a shuffle of each.
     #[inline(always)]
     fn fingerprint_of_small<S: Simd>(&self, simd: S, heading: Heading<'_>, symmetries: u8) -> u128 {
         let cells = self.codes.len();
-        let mut codes = [[0; 2]; SMALL];
-        for (bytes, code) in codes.iter_mut().zip(&self.codes) {
-            *bytes = code.to_le_bytes();
+        let [mut low, mut high] = [[0; SMALL]; 2];
+        for ((low, high), code) in low.iter_mut().zip(&mut high).zip(&self.codes) {
+            [*low, *high] = code.to_le_bytes();
         }
-        let (low, high) = codes.as_flattened().split_at(64);
-        let (low, high) = (u8x64::from_slice(simd, low), u8x64::from_slice(simd, high));
-        let mut names = Names::of(&self.codes);
+        let (low, high) = (u8x64::load_array(simd, low), u8x64::load_array(simd, high));
+        let has_names = high.simd_ne(0).any_true();
+        let mut names = if has_names { Names::of(&self.codes) } else { Names::default() };
+        let mut headings = [[0; LONGEST_HEADING]; 2];
+        heading.write(UPRIGHT, &mut headings[0]);
+        heading.write(TRANSPOSED, &mut headings[1]);
 
         // All are written before any is hashed, because a load waits for the stores that it overlaps.
         let mut images = [[0; LONGEST_HEADING + 2 * SMALL]; 8];
         let shuffles = shuffles_of(heading.rows, heading.cols);
-        for which in 0..8 {
-            let room = &mut heading.write(which as u8, &mut images[which])[..2 * SMALL];
-            for (half, shuffle) in room.chunks_exact_mut(64).zip(&shuffles[which]) {
-                low.concat_swizzle_dyn(high, u8x64::load_array_ref(simd, shuffle))
-                    .store_slice(half);
-            }
+        for ((image, shuffle), which) in images.iter_mut().zip(shuffles).zip(0..) {
+            image[..LONGEST_HEADING].copy_from_slice(&headings[usize::from(transposes(which))]);
+            let shuffle = u8x64::load_array_ref(simd, shuffle);
+            let high = if has_names { high.swizzle_dyn(shuffle) } else { high };
+            let (first, second) = low.swizzle_dyn(shuffle).interleave(high);
+            let room = &mut image[heading.len()..][..2 * SMALL];
+            first.store_slice(&mut room[..64]);
+            second.store_slice(&mut room[64..]);
             names.renumber(&mut room.as_chunks_mut().0[..cells]);
         }
         let hash = |which: usize| XxHash3_128::oneshot(&images[which][..heading.len() + 2 * cells]);
@@ -140,6 +149,7 @@ impl Heading<'_> {
 }
 
 /// By code: its number in the image at hand, or 0 for a name that has not come. Empty if there are no names.
+#[derive(Default)]
 struct Names(Vec<u16>);
 
 impl Names {
@@ -164,17 +174,16 @@ impl Names {
     }
 }
 
-/// For each image of a small board, where each of its bytes comes from.
-type Shuffles = [[[u8; 64]; 2]; 8];
+/// For each image of a small board, where each of its cells comes from.
+type Shuffles = [[u8; SMALL]; 8];
 
 fn shuffles_of(rows: usize, cols: usize) -> &'static Shuffles {
     static SHUFFLES: [OnceLock<Box<Shuffles>>; SMALL * SMALL] = [const { OnceLock::new() }; _];
     SHUFFLES[(rows - 1) * SMALL + cols - 1].get_or_init(|| {
-        let mut shuffles = Box::new([[[0; 64]; 2]; 8]);
+        let mut shuffles = Box::new([[0; SMALL]; 8]);
         for (shuffle, which) in shuffles.iter_mut().zip(0..) {
-            let sources = image(rows, cols, which).flat_map(|cell| [2 * cell, 2 * cell + 1]);
-            for (byte, source) in shuffle.as_flattened_mut().iter_mut().zip(sources) {
-                *byte = source as u8;
+            for (place, source) in shuffle.iter_mut().zip(image(rows, cols, which)) {
+                *place = source as u8;
             }
         }
         shuffles
