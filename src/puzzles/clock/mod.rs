@@ -26,6 +26,7 @@ pub mod side_by_side;
 pub mod small;
 pub mod solutions;
 pub mod solve;
+pub mod syndromes;
 pub mod system;
 #[cfg(test)]
 mod tests;

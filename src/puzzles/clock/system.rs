@@ -23,6 +23,7 @@ use super::digits::QuietGrid;
 use super::echelon::Echelon;
 use super::layout::Layout;
 use super::solutions::{Shortcut, Solutions, least_presses};
+use super::syndromes::Syndromes;
 use crate::puzzles::common::effort::Effort;
 use crate::puzzles::common::grid::Grid;
 use crate::puzzles::common::names::WALL;
@@ -46,6 +47,7 @@ pub struct System {
     pub shortcut: Shortcut,
     /// For grids whose cells are in that order.
     pricing: OnceLock<Arc<Pricing>>,
+    syndromes: OnceLock<Option<Syndromes>>,
     weights: OnceLock<Vec<Vec<u8>>>,
 }
 
@@ -87,6 +89,7 @@ impl System {
             order,
             shortcut: Shortcut::default(),
             pricing: OnceLock::new(),
+            syndromes: OnceLock::new(),
             weights: OnceLock::new(),
         }
     }
@@ -124,6 +127,14 @@ impl System {
                 Outcome::Fewest(
                     dispatch!(level, simd => self.try_each(simd, count, start, &mut space.presses)),
                 )
+            }
+            Some(_) if let Some(syndromes) = self.syndromes() => {
+                effort.charge(syndromes.work());
+                let fewest = dispatch!(level, _ => syndromes.fewest(&space.presses));
+                if effort.detail.moves {
+                    dispatch!(level, _ => syndromes.break_ties(&mut space.presses, fewest));
+                }
+                Outcome::Fewest(fewest)
             }
             Some(_) => Outcome::Fewest(self.price_all(level, space, effort)),
         }
@@ -179,6 +190,16 @@ impl System {
             }
         }
         fewest
+    }
+
+    /// Their table takes a millisecond, which only many boards of many solutions repay.
+    fn syndromes(&self) -> Option<&Syndromes> {
+        let Shape { states, .. } = self.layout.shape;
+        let make = || {
+            let pays = !self.layout.has_holes() && self.solutions.within(FEW_WITH_HOLES).is_none();
+            (states == 4 && pays).then(|| Syndromes::new(&self.quiet, self.order.len()))?
+        };
+        self.syndromes.get_or_init(make).as_ref()
     }
 
     /// The transform breaks ties by the start of a grid, so it gets the cells in [`System::order`].
@@ -274,4 +295,36 @@ fn weights_of<S: Simd>(simd: S, layout: &Layout) -> Vec<Vec<u8>> {
     }
     let quiet = echelon.rows().filter(|row| row.column >= half);
     quiet.map(|row| row.blocks.as_flattened()[half..][..cells].to_vec()).collect()
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::puzzles::clock::ruleset::ClockRules;
+    use crate::puzzles::common::random::Random;
+    use crate::puzzles::common::ruleset::Ruleset;
+    use crate::puzzles::common::solution::{Detail, Search};
+    use crate::work::stop::Stop;
+
+    #[test]
+    fn the_syndromes_and_the_transform_find_the_same_presses() {
+        let level = Level::new();
+        let effort = &mut Effort::new(Search::default(), Detail::ALL, Stop::default());
+        for (rule, value) in [("wrap", None), ("press", Some("lines"))] {
+            let mut rules = ClockRules::default();
+            rules.add(rule, value).unwrap();
+            let layout = Layout::new(Shape { rows: 5, cols: 5, states: 4 }, rules, []);
+            let system = System::new(level, layout);
+            let syndromes = system.syndromes().unwrap();
+            for seed in 0..50 {
+                let mut presses = Vec::from_iter((0..25).map(|cell| cell % (2 + seed as u8 % 3)));
+                Random::new(seed, 0, 0).shuffle(&mut presses);
+                let mut space = Workspace { presses: presses.clone(), ..Workspace::default() };
+                let fewest = system.price_all(level, &mut space, effort);
+                assert_eq!(syndromes.fewest(&presses), fewest);
+                syndromes.break_ties(&mut presses, fewest);
+                assert_eq!(presses, space.presses);
+            }
+        }
+    }
 }
