@@ -12,7 +12,7 @@ const MOST_CLAUSES: usize = 6000;
 const MOST_LITERALS: usize = 2 << 20;
 const DECAY: f32 = 0.8;
 /// A choice is contested if it has had a part in so many of the very latest dead ends.
-const CONTESTED: f32 = 1.5;
+const CONTESTED: f32 = 1.0;
 
 /// That a choice is made, or that it is not.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
