@@ -15,23 +15,18 @@ use super::budget::{Budget, OutOfSteps};
 use super::deal::{Choice, Deal, Pair, Tile};
 use super::field::Field;
 use super::logic::{Literal, Logic};
-use super::relaxed::Relaxed;
+use super::relaxed::{Relaxed, Round};
 
 pub struct DeadEnds<'a> {
     deal: &'a Deal,
-    /// By choice: it counts as allowed for now, though the logic has ruled it out.
-    is_released: Vec<bool>,
+    round: Round,
     /// By tile: another, such that the board clears once both have gone. It ends later trials early.
     decisive: Vec<Option<Tile>>,
 }
 
 impl<'a> DeadEnds<'a> {
     pub fn new(deal: &'a Deal) -> Self {
-        Self {
-            deal,
-            is_released: vec![false; deal.choices],
-            decisive: vec![None; deal.spots.len()],
-        }
+        Self { deal, round: Round::default(), decisive: vec![None; deal.spots.len()] }
     }
 
     /// Choices of which every solution has one. No pair that `logic` allows is free on `field`.
@@ -41,20 +36,25 @@ impl<'a> DeadEnds<'a> {
         logic: &Logic<'_>,
         budget: &mut Budget<'_>,
     ) -> Result<Vec<Literal>, OutOfSteps> {
-        let mut stuck = Relaxed::new(self.deal, field.clone());
+        let mut stuck = self.game_of(field, logic);
         let mut trial = stuck.clone();
         let mut blamed = Vec::new();
         self.decisive.fill(None);
+        budget.steps += (self.deal.choices + self.deal.spots.len()) as u64 / 8;
         for choice in ruled_out(logic) {
             budget.steps += 1;
-            self.is_released[choice as usize] = true;
-            let Some(open) = self.open_pair(logic.pairs[choice as usize], &stuck) else { continue };
+            let (pair, other) = self.pairs_of(choice, logic);
+            let open = Some(pair).filter(|&pair| stuck.is_open(pair));
+            let Some(open) = open.or_else(|| other.filter(|&other| stuck.is_open(other))) else {
+                self.allow(choice, logic, &mut stuck);
+                continue;
+            };
 
             budget.check()?;
-            trial.copy_from(&stuck);
+            trial.copy_from(&stuck, &mut budget.steps);
             trial.remove(open);
-            if self.clears_after(&mut trial, open, logic, budget) {
-                self.is_released[choice as usize] = false;
+            self.allow(choice, logic, &mut trial);
+            if self.clears_after(&mut trial, open, budget) {
                 self.note_decisive(open, &stuck);
                 blamed.push(Literal::made(choice));
             } else {
@@ -62,35 +62,48 @@ impl<'a> DeadEnds<'a> {
                 std::mem::swap(&mut stuck, &mut trial);
             }
         }
-        for choice in ruled_out(logic) {
-            self.is_released[choice as usize] = false;
-        }
         Ok(blamed)
     }
 
-    /// `pair`, or the other pair that the same choice makes of four tiles, if it can be removed.
-    fn open_pair(&self, pair: Pair, stuck: &Relaxed<'_>) -> Option<Pair> {
-        let other = self.deal.name(pair[0]).other_pair(pair);
-        [pair].into_iter().chain(other).find(|&pair| stuck.is_open(pair))
+    /// The relaxed game with the choices that `logic` has not ruled out.
+    fn game_of(&self, field: &Field, logic: &Logic<'_>) -> Relaxed<'a> {
+        let mut game = Relaxed::new(self.deal, field.clone());
+        for choice in (0..self.deal.choices as Choice).filter(|&choice| !logic.is_ruled_out(choice))
+        {
+            self.allow(choice, logic, &mut game);
+        }
+        game
+    }
+
+    #[inline(always)]
+    fn allow(&self, choice: Choice, logic: &Logic<'_>, game: &mut Relaxed<'_>) {
+        let (pair, other) = self.pairs_of(choice, logic);
+        game.allow(pair);
+        if let Some(other) = other {
+            game.allow(other);
+        }
+    }
+
+    /// Of four tiles, one choice makes two pairs.
+    #[inline(always)]
+    fn pairs_of(&self, choice: Choice, logic: &Logic<'_>) -> (Pair, Option<Pair>) {
+        let pair = logic.pairs[choice as usize];
+        (pair, self.deal.name(pair[0]).other_pair(pair))
     }
 
     /// Plays `game` on, from which `removed` has just gone, and returns whether it clears.
     /// A wrong "yes" would only make the explanation longer.
     fn clears_after(
-        &self,
+        &mut self,
         game: &mut Relaxed<'_>,
         removed: Pair,
-        logic: &Logic<'_>,
         budget: &mut Budget<'_>,
     ) -> bool {
-        let is_allowed =
-            |choice: Choice| !logic.is_ruled_out(choice) || self.is_released[choice as usize];
         let is_decisive = |game: &Relaxed<'_>, tile: Tile| {
             self.decisive[usize::from(tile)].is_some_and(|other| !game.has(other))
         };
-        budget.steps += 2;
         let is_known_to_clear = removed.iter().any(|&tile| is_decisive(game, tile));
-        is_known_to_clear || game.clears(is_allowed, is_decisive, &mut budget.steps)
+        is_known_to_clear || game.clears(&mut self.round, is_decisive, &mut budget.steps)
     }
 
     /// Remembers that removing this pair from `stuck` has cleared the board.

@@ -14,7 +14,7 @@ pub struct Spot {
 
 /// For each line, a bit for each place on it that no path may cross.
 #[derive(Clone, Debug)]
-pub struct Lines([u64; MAX_SIDE + 2]);
+pub struct Lines(pub [u64; MAX_SIDE + 2]);
 
 #[derive(Clone, Debug)]
 pub struct Field {
@@ -26,8 +26,8 @@ pub struct Field {
 #[derive(Clone, Copy, Default)]
 pub struct Sight {
     spot: Spot,
-    along_row: u64,
-    along_col: u64,
+    pub along_row: u64,
+    pub along_col: u64,
 }
 
 impl Spot {
@@ -94,14 +94,6 @@ impl Field {
         cols | rows != 0
             && (self.by_col.has_free(cols, between(a.spot.row, b.spot.row))
                 || self.by_row.has_free(rows, between(a.spot.col, b.spot.col)))
-    }
-}
-
-impl Sight {
-    /// Whether both reach some row or column, as they must if a path joins them.
-    #[inline(always)]
-    pub fn meets(&self, other: &Self) -> bool {
-        (self.along_row & other.along_row) | (self.along_col & other.along_col) != 0
     }
 }
 

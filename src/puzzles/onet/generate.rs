@@ -108,9 +108,9 @@ impl OnetGenerator {
     /// `None` unless it is solved. Adds the search's real steps to `steps`.
     fn rounds(&self, cells: &Essence, steps: &mut u64) -> Option<usize> {
         let deal = Deal::new(cells, self.rules.is_inside);
-        let pairs = greedy::play(&deal, &self.effort, &mut 0).or_else(|| {
+        let pairs = greedy::play(&deal, &self.effort, &mut 0).ok().or_else(|| {
             let mut search = PairingSearch::new(&deal, &self.effort);
-            let found = first_sequence(&deal, &mut search);
+            let found = first_sequence(&deal, &mut search, &[]);
             *steps += search.budget.steps;
             found.ok()?
         })?;

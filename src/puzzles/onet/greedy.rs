@@ -5,20 +5,20 @@ use super::deal::{Deal, Pair, Tile};
 use super::field::{Field, Sight};
 use crate::puzzles::common::effort::Effort;
 
-/// `None` at a dead end or past the limit, which says nothing of the board.
-pub fn play(deal: &Deal, effort: &Effort, steps: &mut u64) -> Option<Vec<Pair>> {
+/// The error has the pairs up to a dead end or the limit, which says nothing of the board.
+pub fn play(deal: &Deal, effort: &Effort, steps: &mut u64) -> Result<Vec<Pair>, Vec<Pair>> {
     let mut budget = Budget::new(effort);
-    let sequence = play_within(deal, &mut budget);
+    let mut sequence = Vec::with_capacity(deal.spots.len() / 2);
+    let cleared = play_within(deal, &mut budget, &mut sequence);
     *steps += budget.steps;
-    sequence
+    if cleared.is_some() { Ok(sequence) } else { Err(sequence) }
 }
 
-fn play_within(deal: &Deal, budget: &mut Budget<'_>) -> Option<Vec<Pair>> {
+fn play_within(deal: &Deal, budget: &mut Budget<'_>, sequence: &mut Vec<Pair>) -> Option<()> {
     let mut field = deal.field.clone();
     let mut left: Vec<Vec<Tile>> =
         deal.names.iter().map(|name| name.tiles.clone().collect()).collect();
     let mut sights = Vec::new();
-    let mut sequence = Vec::new();
     while !left.is_empty() {
         budget.check().ok()?;
         let (name, pair) = left.iter().enumerate().find_map(|(name, tiles)| {
@@ -32,7 +32,7 @@ fn play_within(deal: &Deal, budget: &mut Budget<'_>) -> Option<Vec<Pair>> {
         field.clear(deal.ends(pair));
         sequence.push(pair);
     }
-    Some(sequence)
+    Some(())
 }
 
 /// Among the `tiles` of one name. `sights` is only room to work in.

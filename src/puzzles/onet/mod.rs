@@ -22,5 +22,6 @@ pub mod ruleset;
 pub mod search;
 pub mod solve;
 pub mod stock;
+pub mod stretches;
 pub mod twin;
 pub mod wording;

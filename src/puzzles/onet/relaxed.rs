@@ -1,35 +1,95 @@
 //! The relaxed game, in which a tile may go with a partner that has already gone. What it cannot
 //! remove, no pairing can.
+//!
+//! It is played in rounds that test every allowed pair. Few are open, so all that a test needs is
+//! kept ready: how far each tile sees, and what is taken in the lines between two.
 
-use super::deal::{Choice, Deal, Name, Pair, Tile};
-use super::field::{Field, Sight};
+use super::deal::{Deal, Name, Pair, Tile};
+use super::field::{Field, Sight, Spot};
+use super::stretches::{Stretch, Stretches};
+use crate::vector::bits::bits;
 
 #[derive(Clone)]
 pub struct Relaxed<'a> {
     deal: &'a Deal,
     pub field: Field,
-    /// The names that may still have tiles.
-    names: Vec<u16>,
-    /// Of the name that is being looked at.
-    sights: Vec<Sight>,
+    /// By cell. Only those of tiles, gone or not, are right.
+    reaches: Vec<Reach>,
+    /// The allowed pairs that may still have a tile.
+    links: Vec<Link>,
+    tiles_left: usize,
+}
+
+/// As in a [`Sight`].
+#[derive(Clone, Copy, Default)]
+struct Reach {
+    along_row: u64,
+    along_col: u64,
+}
+
+/// A pair that may go, with its cells and the lines between them.
+#[derive(Clone, Copy)]
+struct Link {
+    pair: Pair,
+    cells: [u16; 2],
+    rows: Stretch,
+    cols: Stretch,
+}
+
+/// The memory of a round.
+#[derive(Default)]
+pub struct Round {
+    rows: Stretches,
+    cols: Stretches,
+    opened: Vec<Pair>,
 }
 
 impl<'a> Relaxed<'a> {
+    /// No pair is allowed yet.
     pub fn new(deal: &'a Deal, field: Field) -> Self {
-        let names = (0..deal.names.len() as u16).collect();
-        Self { deal, field, names, sights: Vec::new() }
+        let reaches = vec![Reach::default(); deal.size.0 * deal.size.1];
+        let mut game = Self { deal, field, reaches, links: Vec::new(), tiles_left: 0 };
+        for &spot in &deal.spots {
+            let Sight { along_row, along_col, .. } = game.field.sight(spot);
+            *game.reach(spot) = Reach { along_row, along_col };
+            game.tiles_left += usize::from(game.field.is_taken(spot));
+        }
+        game
     }
 
     /// The game after all that any choice can remove.
     pub fn played_out(deal: &'a Deal, steps: &mut u64) -> Self {
-        let mut game = Self::new(deal, deal.field.clone());
-        game.clears(|_| true, |_, _| false, steps);
+        Self::played_out_after(deal, &[], steps)
+    }
+
+    /// The same game, found sooner with the help of some legal moves.
+    pub fn played_out_after(deal: &'a Deal, moves: &[Pair], steps: &mut u64) -> Self {
+        let mut field = deal.field.clone();
+        moves.iter().for_each(|&pair| field.clear(deal.ends(pair)));
+        let mut game = Self::new(deal, field);
+        deal.names.iter().flat_map(Name::pairs).for_each(|pair| game.allow(pair));
+        game.clears(&mut Round::default(), |_, _| false, steps);
         game
     }
 
-    pub fn copy_from(&mut self, other: &Self) {
+    pub fn copy_from(&mut self, other: &Self, steps: &mut u64) {
+        *steps += 2 + (other.reaches.len() + other.links.len()) as u64 / 128;
         self.field.clone_from(&other.field);
-        self.names.clone_from(&other.names);
+        self.reaches.clone_from(&other.reaches);
+        self.links.clone_from(&other.links);
+        self.tiles_left = other.tiles_left;
+    }
+
+    #[inline(always)]
+    fn cell(&self, spot: Spot) -> usize {
+        let (row, col) = spot.point();
+        row * self.deal.size.1 + col
+    }
+
+    #[inline(always)]
+    fn reach(&mut self, spot: Spot) -> &mut Reach {
+        let cell = self.cell(spot);
+        &mut self.reaches[cell]
     }
 
     #[inline]
@@ -37,20 +97,66 @@ impl<'a> Relaxed<'a> {
         self.field.is_taken(self.deal.spot(tile))
     }
 
+    #[inline(always)]
+    fn has_either(&self, [a, b]: Pair) -> bool {
+        self.has(a) | self.has(b)
+    }
+
     pub fn tiles(&self) -> impl Iterator<Item = Tile> {
         self.deal.tiles().filter(|&tile| self.has(tile))
     }
 
+    #[inline(always)]
+    pub fn allow(&mut self, pair: Pair) {
+        if self.has_either(pair) {
+            let [a, b] = self.deal.ends(pair);
+            self.links.push(Link {
+                pair,
+                cells: [self.cell(a) as u16, self.cell(b) as u16],
+                rows: Stretch::between(a.row, b.row),
+                cols: Stretch::between(a.col, b.col),
+            });
+        }
+    }
+
     /// Whether the pair would remove a tile.
-    #[inline]
+    #[inline(always)]
     pub fn is_open(&self, pair: Pair) -> bool {
         let [a, b] = self.deal.ends(pair);
-        (self.field.is_taken(a) || self.field.is_taken(b)) && self.field.joins(a, b)
+        self.has_either(pair) && self.field.joins(a, b)
     }
 
     #[inline]
     pub fn remove(&mut self, pair: Pair) {
-        self.field.clear(self.deal.ends(pair));
+        for spot in self.deal.ends(pair) {
+            if self.field.is_taken(spot) {
+                self.take_off(spot);
+            }
+        }
+    }
+
+    /// The cells that the tile sees, and those that stop its sight, now see as far as it does.
+    ///
+    /// ```text
+    /// # a . x . b #     x's reach    0 0 1 1 1 0 0
+    ///                   with ends    0 1 1 1 1 1 0
+    /// ```
+    #[inline]
+    fn take_off(&mut self, spot: Spot) {
+        self.field.clear([spot, spot]);
+        self.tiles_left -= 1;
+        let (rows, cols) = self.deal.size;
+        let Reach { along_row, along_col } = *self.reach(spot);
+        let with_ends = |reach: u64, side: usize| {
+            let on_board = (2 << side) - 2;
+            bits((reach << 1 | reach | reach >> 1) & on_board).map(|line| line as u8)
+        };
+        for col in with_ends(along_row, cols) {
+            self.reach(Spot { col, ..spot }).along_row |= along_row;
+        }
+        for row in with_ends(along_col, rows) {
+            self.reach(Spot { row, ..spot }).along_col |= along_col;
+        }
     }
 
     /// Whether a path joins `tile` to another of its name, gone or not.
@@ -59,76 +165,96 @@ impl<'a> Relaxed<'a> {
         others.any(|other| self.field.joins(self.deal.spot(tile), self.deal.spot(other)))
     }
 
-    /// Removes all that the allowed choices can, and returns whether that is every tile. It stops
+    /// Removes all that the allowed pairs can, and returns whether that is every tile. It stops
     /// early, and says so too, once the loss of a tile `is_decisive`.
     #[inline(always)]
     pub fn clears(
         &mut self,
-        is_allowed: impl Fn(Choice) -> bool,
+        round: &mut Round,
         is_decisive: impl Fn(&Self, Tile) -> bool,
         steps: &mut u64,
     ) -> bool {
-        // Goes round the names until all have been looked at since the last removal.
-        let (mut index, mut unchanged) = (0, 0);
-        while unchanged < self.names.len() {
-            index = if index < self.names.len() { index } else { 0 };
-            let name = &self.deal.names[usize::from(self.names[index])];
-            self.look_from(name);
-            *steps += name.tiles.len() as u64 / 2;
-            let mut has_tiles = false;
-            unchanged += 1;
-            for (tile, place) in name.tiles.clone().zip(0..) {
-                if !self.has(tile) {
-                    continue;
-                }
-                let Some(partner) = self.partner_of(name, place, &is_allowed, steps) else {
-                    has_tiles = true;
-                    continue;
-                };
-                self.remove([tile, partner]);
-                if is_decisive(self, tile) || is_decisive(self, partner) {
+        while self.tiles_left > 0 {
+            *steps += 6 + self.links.len() as u64 / 8;
+            self.take_open_pairs(round);
+            if round.opened.is_empty() {
+                self.drop_spent_links();
+                return false;
+            }
+            for &pair in &round.opened {
+                *steps += 2;
+                self.remove(pair);
+                if is_decisive(self, pair[0]) || is_decisive(self, pair[1]) {
                     return true;
                 }
-                unchanged = 0;
-            }
-            if has_tiles {
-                index += 1;
-            } else {
-                self.names.remove(index);
-                unchanged = unchanged.saturating_sub(1);
             }
         }
-        self.names.is_empty()
+        true
     }
 
-    #[inline(always)]
-    fn look_from(&mut self, name: &Name) {
-        let spots = &self.deal.spots[usize::from(name.tiles.start)..usize::from(name.tiles.end)];
-        self.sights.clear();
-        self.sights.extend(spots.iter().map(|&spot| self.field.sight(spot)));
+    /// Moves them from the links to the round.
+    #[inline(never)]
+    fn take_open_pairs(&mut self, Round { rows, cols, opened }: &mut Round) {
+        rows.fill(&self.field.by_row, self.deal.size.0);
+        cols.fill(&self.field.by_col, self.deal.size.1);
+        let reaches = &self.reaches[..];
+        let is_open = |link: &Link| {
+            let [a, b] = link.cells.map(|cell| &reaches[usize::from(cell)]);
+            let free_cols = a.along_row & b.along_row & !rows.taken(link.rows);
+            let free_rows = a.along_col & b.along_col & !cols.taken(link.cols);
+            free_cols | free_rows != 0
+        };
+        opened.clear();
+        let mut tested = 0;
+        while let Some(shut) = self.links[tested..].iter().position(is_open) {
+            tested += shut;
+            opened.push(self.links.swap_remove(tested).pair);
+        }
     }
 
-    /// A tile, gone or not, that an allowed choice joins to the one at `place` among its name's.
-    #[inline(always)]
-    fn partner_of(
-        &self,
-        name: &Name,
-        place: usize,
-        is_allowed: &impl Fn(Choice) -> bool,
-        steps: &mut u64,
-    ) -> Option<Tile> {
-        let tile = name.tiles.start + place as Tile;
-        let sight = &self.sights[place];
-        *steps += name.tiles.len() as u64 / 6;
-        for (other, other_sight) in name.tiles.clone().zip(&self.sights) {
-            if sight.meets(other_sight) & (other != tile) && is_allowed(name.choice([tile, other]))
-            {
-                *steps += 1;
-                if self.field.links(sight, other_sight) {
-                    return Some(other);
+    fn drop_spent_links(&mut self) {
+        let mut links = std::mem::take(&mut self.links);
+        links.retain(|link| self.has_either(link.pair));
+        self.links = links;
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use proptest::prelude::*;
+
+    use super::*;
+    use crate::puzzles::common::fingerprint::{Essence, FIRST_NAME};
+    use crate::puzzles::common::names::{EMPTY, WALL};
+    use crate::puzzles::common::random::Random;
+    use crate::testing::seeded;
+
+    proptest! {
+        #![proptest_config(seeded(300))]
+
+        #[test]
+        fn rounds_leave_the_tiles_that_testing_each_path_does(
+            rows in 1..=32usize, cols in 1..=32usize, half_copies in 1..4usize,
+            tenths_of_tiles in 1..=10usize, is_inside: bool, seed: u64,
+        ) {
+            let tiles = rows * cols * tenths_of_tiles / 20 * 2;
+            let names = (0..tiles).map(|tile| FIRST_NAME + (tile / (2 * half_copies)) as u16);
+            let others = [WALL, EMPTY, EMPTY, EMPTY].map(u16::from).into_iter().cycle();
+            let mut codes = Vec::from_iter(names.chain(others).take(rows * cols));
+            Random::new(seed, 0, 0).shuffle(&mut codes);
+            let deal = Deal::new(&Essence { codes, cols }, is_inside);
+
+            let mut plain = deal.field.clone();
+            let mut pairs = Vec::from_iter(deal.names.iter().flat_map(Name::pairs).map(|pair| deal.ends(pair)));
+            loop {
+                let open = Vec::from_iter(pairs.extract_if(.., |&mut [a, b]| plain.joins(a, b)));
+                if open.is_empty() {
+                    break;
                 }
+                open.into_iter().for_each(|ends| plain.clear(ends));
             }
+            let expected = Vec::from_iter(deal.tiles().filter(|&tile| plain.is_taken(deal.spot(tile))));
+            prop_assert_eq!(Vec::from_iter(Relaxed::played_out(&deal, &mut 0).tiles()), expected);
         }
-        None
     }
 }

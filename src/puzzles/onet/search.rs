@@ -53,6 +53,14 @@ impl<'a> PairingSearch<'a> {
         Ok(pairing)
     }
 
+    /// Makes the next search start with these pairs.
+    pub fn try_first(&mut self, pairs: &[Pair]) {
+        for &[a, b] in pairs {
+            self.logic.partners[usize::from(a)] = b;
+            self.logic.partners[usize::from(b)] = a;
+        }
+    }
+
     /// Whether it is known that no solution has `choice`.
     pub fn is_ruled_out(&self, choice: Choice) -> bool {
         self.logic.is_ruled_out(choice)

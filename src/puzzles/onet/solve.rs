@@ -1,5 +1,7 @@
 //! The first clearing sequence: at each step, the first free pair that some solution still has.
 
+use std::ops::Range;
+
 use super::board::Coded;
 use super::budget::{NANOSECONDS_A_STEP, OutOfSteps};
 use super::deal::{Deal, Pair, Tile};
@@ -69,10 +71,11 @@ fn search_pairings(
     effort: &Effort,
     (steps, proof): (&mut u64, &mut String),
 ) -> Found {
-    if let Some(pairs) = greedy::play(deal, effort, steps) {
-        return Ok(Some(pairs));
-    }
-    let stuck = Relaxed::played_out(deal, steps);
+    let greedy = match greedy::play(deal, effort, steps) {
+        Ok(pairs) => return Ok(Some(pairs)),
+        Err(pairs) => pairs,
+    };
+    let stuck = Relaxed::played_out_after(deal, &greedy, steps);
     let is_stuck = stuck.tiles().next().is_some();
     if is_stuck && effort.detail.proof {
         *proof = stuck_grid(grid, &stuck).to_string();
@@ -81,16 +84,22 @@ fn search_pairings(
         return Ok(None);
     }
     let mut search = PairingSearch::new(deal, effort);
-    let found = first_sequence(deal, &mut search);
+    let found = first_sequence(deal, &mut search, &greedy);
     *steps += search.budget.steps;
     found
 }
 
-pub fn first_sequence(deal: &Deal, search: &mut PairingSearch<'_>) -> Found {
+/// `greedy` is some start of the game that always takes the first free pair.
+pub fn first_sequence(deal: &Deal, search: &mut PairingSearch<'_>, greedy: &[Pair]) -> Found {
+    search.try_first(greedy);
     let Some(mut known) = search.find(None)? else { return Ok(None) };
     let mut field = deal.field.clone();
     let mut sequence = Vec::new();
-    while let Some(pair) = first_pair(deal, &field, &mut known, search)? {
+    loop {
+        // Until this game leaves the greedy one, no earlier tile is free.
+        let next_greedy = greedy.strip_prefix(&sequence[..]).and_then(<[_]>::first);
+        let tiles = next_greedy.map_or(0, |pair| pair[0])..deal.tiles().end;
+        let Some(pair) = first_pair(deal, &field, tiles, &mut known, search)? else { break };
         search.settle(deal.choice(pair), &known);
         field.clear(deal.ends(pair));
         sequence.push(pair);
@@ -103,10 +112,11 @@ pub fn first_sequence(deal: &Deal, search: &mut PairingSearch<'_>) -> Found {
 fn first_pair(
     deal: &Deal,
     field: &Field,
+    tiles: Range<Tile>,
     known: &mut Vec<Tile>,
     search: &mut PairingSearch<'_>,
 ) -> Result<Option<Pair>, OutOfSteps> {
-    for tile in deal.tiles().filter(|&tile| field.is_taken(deal.spot(tile))) {
+    for tile in tiles.filter(|&tile| field.is_taken(deal.spot(tile))) {
         search.budget.check()?;
         for other in tile + 1..deal.name(tile).tiles.end {
             let pair = [tile, other];
@@ -185,13 +195,13 @@ mod tests {
 
             let mut roomy = PairingSearch::new(&deal, &effort);
             let given = roomy.logic.clause_count();
-            let _ = first_sequence(&deal, &mut roomy);
+            let _ = first_sequence(&deal, &mut roomy, &[]);
             if roomy.logic.clause_count() <= given + LEARNED {
                 continue;
             }
             let mut forgetful = PairingSearch::new(&deal, &effort);
             forgetful.logic.forget_after(LEARNED);
-            let Ok(found) = first_sequence(&deal, &mut forgetful) else { continue };
+            let Ok(found) = first_sequence(&deal, &mut forgetful, &[]) else { continue };
             having_forgotten += 1;
 
             let cells = cells.chunks(6).map(Vec::from).collect();
