@@ -51,10 +51,13 @@ impl<'a> DeadEnds<'a> {
             };
 
             budget.check()?;
-            trial.copy_from(&stuck, &mut budget.steps);
-            trial.remove(open);
-            self.allow(choice, logic, &mut trial);
-            if self.clears_after(&mut trial, open, budget) {
+            let clears = self.is_known_to_clear(open, &stuck) || {
+                trial.copy_from(&stuck, &mut budget.steps);
+                trial.remove(open);
+                self.allow(choice, logic, &mut trial);
+                self.clears(&mut trial, budget)
+            };
+            if clears {
                 self.note_decisive(open, &stuck);
                 blamed.push(Literal::made(choice));
             } else {
@@ -91,19 +94,18 @@ impl<'a> DeadEnds<'a> {
         (pair, self.deal.name(pair[0]).other_pair(pair))
     }
 
-    /// Plays `game` on, from which `removed` has just gone, and returns whether it clears.
+    /// Whether an earlier trial has shown that the board clears once `pair` has gone too.
     /// A wrong "yes" would only make the explanation longer.
-    fn clears_after(
-        &mut self,
-        game: &mut Relaxed<'_>,
-        removed: Pair,
-        budget: &mut Budget<'_>,
-    ) -> bool {
+    fn is_known_to_clear(&self, pair: Pair, stuck: &Relaxed<'_>) -> bool {
+        let mut others = pair.iter().filter_map(|&tile| self.decisive[usize::from(tile)]);
+        others.any(|other| pair.contains(&other) || !stuck.has(other))
+    }
+
+    fn clears(&mut self, game: &mut Relaxed<'_>, budget: &mut Budget<'_>) -> bool {
         let is_decisive = |game: &Relaxed<'_>, tile: Tile| {
             self.decisive[usize::from(tile)].is_some_and(|other| !game.has(other))
         };
-        let is_known_to_clear = removed.iter().any(|&tile| is_decisive(game, tile));
-        is_known_to_clear || game.clears(&mut self.round, is_decisive, &mut budget.steps)
+        game.clears(&mut self.round, is_decisive, &mut budget.steps)
     }
 
     /// Remembers that removing this pair from `stuck` has cleared the board.

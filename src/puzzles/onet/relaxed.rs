@@ -73,7 +73,7 @@ impl<'a> Relaxed<'a> {
     }
 
     pub fn copy_from(&mut self, other: &Self, steps: &mut u64) {
-        *steps += 2 + (other.reaches.len() + other.links.len()) as u64 / 128;
+        *steps += 2 + (other.reaches.len() + other.links.len()) as u64 / 48;
         self.field.clone_from(&other.field);
         self.reaches.clone_from(&other.reaches);
         self.links.clone_from(&other.links);
@@ -174,11 +174,15 @@ impl<'a> Relaxed<'a> {
         is_decisive: impl Fn(&Self, Tile) -> bool,
         steps: &mut u64,
     ) -> bool {
+        let tiles_before = self.tiles_left;
         while self.tiles_left > 0 {
-            *steps += 6 + self.links.len() as u64 / 8;
+            *steps += 6 + self.links.len() as u64 / 6;
             self.take_open_pairs(round);
             if round.opened.is_empty() {
-                self.drop_spent_links();
+                // That takes as long as a round, which a few tiles do not repay.
+                if tiles_before - self.tiles_left > self.tiles_left / 16 {
+                    self.drop_spent_links();
+                }
                 return false;
             }
             for &pair in &round.opened {
