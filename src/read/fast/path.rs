@@ -53,23 +53,45 @@ impl Layout {
         }
     }
 
-    /// Reads such a record.
+    /// Reads such records until one does not fit, and returns how many did.
     #[inline(always)]
-    pub fn read<S: Simd>(
+    pub fn read_each<'a, S: Simd>(
         &self,
         simd: S,
         buffer: &[u8],
-        record: Range<usize>,
-        extents: &mut [Extent],
-        board: &mut impl BoardReader,
-    ) -> Option<()> {
+        records: impl Iterator<Item = ((Range<usize>, &'a mut [Extent]), impl BoardReader)>,
+    ) -> usize {
+        let mut count = 0;
+        // A loop for each syntax, so that none asks again which it is.
         match self {
-            Self::Csv(columns) => columns.read(simd, buffer, record, extents, board),
-            Self::Json(layouts) => layouts.latest().read(simd, buffer, record, extents, board),
+            Self::Csv(columns) => {
+                for ((record, extents), mut board) in records {
+                    if columns.read(simd, buffer, record, extents, &mut board).is_none() {
+                        break;
+                    }
+                    count += 1;
+                }
+            }
+            Self::Json(layouts) => {
+                let layout = layouts.latest();
+                for ((record, extents), mut board) in records {
+                    if layout.read(simd, buffer, record, extents, &mut board).is_none() {
+                        break;
+                    }
+                    count += 1;
+                }
+            }
             Self::Typed(slots, _) => {
-                typed::read(simd, buffer, record, extents, (slots.fields[slot::BOARD], board))
+                let field = slots.fields[slot::BOARD];
+                for ((record, extents), mut board) in records {
+                    if typed::read(simd, buffer, record, extents, (field, &mut board)).is_none() {
+                        break;
+                    }
+                    count += 1;
+                }
             }
         }
+        count
     }
 }
 
@@ -98,10 +120,11 @@ impl FastPath {
         grid: &mut Grid,
     ) -> Option<Spelled> {
         self.pause = self.pause.saturating_sub(1);
-        let mut board = AnyStencil { stencils: &mut self.stencils, grid };
         for _ in 0..self.layout.count() {
             extents.resize(self.layout.width(), Extent::default());
-            if self.layout.read(simd, buffer, record.clone(), extents, &mut board).is_some() {
+            let board = AnyStencil { stencils: &mut self.stencils, grid };
+            let alone = std::iter::once(((record.clone(), &mut extents[..]), board));
+            if self.layout.read_each(simd, buffer, alone) == 1 {
                 return Some(self.stencils.latest().spelled);
             }
             if let Layout::Json(layouts) = &mut self.layout {

@@ -40,17 +40,13 @@ impl FastPath {
         extents: &mut [Extent],
         stack: &mut Stack,
     ) {
-        let records = spans.iter().zip(extents.chunks_exact_mut(model.len()));
+        let records =
+            spans.iter().map(|span| span.range()).zip(extents.chunks_exact_mut(model.len()));
         let stencils = &self.stencils;
         let only = (!self.should_mix()).then(|| stencils.latest());
-        let mut read = 0;
-        for ((span, extents), (cells, size)) in records.zip(stack.refill(only.and(Some(size)))) {
-            let mut board = Stacked { stencils, only, cells, size };
-            if self.layout.read(simd, buffer, span.range(), extents, &mut board).is_none() {
-                break;
-            }
-            read += 1;
-        }
+        let rooms = stack.refill(only.and(Some(size)));
+        let boards = rooms.map(|(cells, size)| Stacked { stencils, only, cells, size });
+        let read = self.layout.read_each(simd, buffer, records.zip(boards));
         // The model's kind, shape and states hold only while the fields that gave them stay the same.
         stack.len = read;
         for &field in &self.slots().fields[slot::KIND..slot::EXTRA] {
