@@ -12,6 +12,7 @@ use crate::puzzles::common::states::{StatesEvidence, looks_like_lights};
 use crate::puzzles::solver::Solver;
 use crate::read::doubts::Doubt;
 use crate::read::record::{Location, Locations, Record, Series};
+use crate::vector::bits::{bits, live_lanes};
 
 /// What some records of one input have shown.
 #[derive(Default, Serialize, Deserialize)]
@@ -42,10 +43,11 @@ impl Signs {
             return;
         }
         let answers = solver.stack_answers();
-        self.evidence += answers.evidence;
-        if answers.evidence.has_binary() && self.lights.is_none() {
-            let first =
-                (0..answers.len).find(|&board| looks_like_lights(series.stack.cells(board)));
+        let boards = live_lanes(answers.len);
+        self.evidence += StatesEvidence::of_boards(boards, answers.high_hands);
+        if self.lights.is_none() {
+            let mut binary = bits(boards & !answers.high_hands.above_one);
+            let first = binary.find(|&board| looks_like_lights(series.stack.cells(board)));
             self.lights = first.map(|board| at.of(board).to_string());
         }
     }

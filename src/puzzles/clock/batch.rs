@@ -15,7 +15,7 @@ use crate::puzzles::common::effort::Effort;
 use crate::puzzles::common::grid::Grid;
 use crate::puzzles::common::solution::Method;
 use crate::puzzles::common::stack::{Stack, StackAnswers};
-use crate::puzzles::common::states::{DEFAULT_STATES, StatesEvidence};
+use crate::puzzles::common::states::{DEFAULT_STATES, HighHands};
 use crate::vector::bits::live_lanes;
 
 /// Boards with more solutions are solved one at a time, so that a stack never takes long.
@@ -110,8 +110,7 @@ impl BatchSolver {
                 }
                 Outcome::TooMany(_) => return,
             };
-            answers.evidence +=
-                StatesEvidence::of_board(highest > 1, highest == DEFAULT_STATES - 1);
+            answers.high_hands.note(board, highest);
             answers.len += 1;
         }
     }
@@ -167,12 +166,11 @@ fn solve_small<S: Simd>(
         highest |= u64::from(hands.simd_eq(DEFAULT_STATES - 1).to_bitmask() & live != 0) << board;
     }
     let valid = count.min(too_high.trailing_zeros() as usize);
-    let evidence = StatesEvidence::of_boards(live_lanes(valid), above_one, highest);
     effort.charge((0..valid).map(|board| 2 * plans.of(board).solutions()).sum());
     let mut presses: Presses<{ Stack::CAPACITY }> = Default::default();
     let totals = small::solve(plans, boards, valid, &mut presses);
     answers.len = valid;
-    answers.evidence = evidence;
+    answers.high_hands = HighHands { above_one, highest };
     for (number, &total) in answers.numbers.iter_mut().zip(&totals) {
         *number = if total == UNSOLVABLE { StackAnswers::IMPOSSIBLE } else { total.into() };
     }

@@ -10,7 +10,6 @@ use super::cheapest::Scratch;
 use super::plan::Plan;
 use crate::puzzles::common::effort::Effort;
 use crate::puzzles::common::stack::{Stack, StackAnswers};
-use crate::puzzles::common::states::{DEFAULT_STATES, StatesEvidence};
 use crate::vector::bits::{bits, live_lanes};
 use crate::vector::dispatch::dispatch;
 
@@ -52,8 +51,8 @@ impl SideBySide {
         effort.charge(16 * shape.cells() as u64);
         let highest = self.load(simd, stack, shape.cells());
         answers.len = highest[..stack.len].iter().take_while(|&&hand| hand < shape.states).count();
-        for &hand in &highest[..answers.len] {
-            answers.evidence += StatesEvidence::of_board(hand > 1, hand == DEFAULT_STATES - 1);
+        for (board, &hand) in highest[..answers.len].iter().enumerate() {
+            answers.high_hands.note(board, hand);
         }
 
         let mut spill = [Lanes::default(); MAX_SIDE];

@@ -2,7 +2,7 @@
 
 use super::grid::SLACK;
 use super::solution::{Solution, Status};
-use super::states::StatesEvidence;
+use super::states::HighHands;
 
 /// The cells of boards of one puzzle, which are not yet checked.
 #[derive(Default)]
@@ -65,7 +65,7 @@ pub struct StackAnswers {
     stride: usize,
     /// For each impossible board, if proofs are wanted.
     pub proofs: [String; Stack::CAPACITY],
-    pub evidence: StatesEvidence,
+    pub high_hands: HighHands,
 }
 
 impl StackAnswers {
@@ -79,7 +79,7 @@ impl StackAnswers {
         self.are_texts = are_texts;
         self.stride = room;
         self.bytes.resize(Stack::CAPACITY * room, 0);
-        self.evidence = StatesEvidence::default();
+        self.high_hands = HighHands::default();
     }
 
     /// A board's answer, if that is a number.

@@ -23,6 +23,21 @@ pub fn looks_like_lights(hands: &[u8]) -> bool {
     hands.len() >= 16 && hands.iter().max() == Some(&b'1')
 }
 
+/// A bit for each of some boards that has a hand above 1, and for each that has the default's highest.
+#[derive(Clone, Copy, Default)]
+pub struct HighHands {
+    pub above_one: u64,
+    pub highest: u64,
+}
+
+impl HighHands {
+    #[inline(always)]
+    pub fn note(&mut self, board: usize, highest_hand: u8) {
+        self.above_one |= u64::from(highest_hand > 1) << board;
+        self.highest |= u64::from(highest_hand == DEFAULT_STATES - 1) << board;
+    }
+}
+
 /// Counts of the boards whose states nobody gave. State files store it, so its names must stay.
 #[derive(Clone, Copy, Debug, Default, Serialize, Deserialize)]
 #[serde(default)]
@@ -38,12 +53,15 @@ impl StatesEvidence {
     /// One board, by whether it has a hand above 1 and whether it has the highest.
     #[inline(always)]
     pub fn of_board(has_above_one: bool, has_highest: bool) -> Self {
-        Self::of_boards(1, has_above_one.into(), has_highest.into())
+        Self::of_boards(
+            1,
+            HighHands { above_one: has_above_one.into(), highest: has_highest.into() },
+        )
     }
 
     /// The same for many, with a bit for each board.
     #[inline(always)]
-    pub fn of_boards(boards: u64, above_one: u64, highest: u64) -> Self {
+    pub fn of_boards(boards: u64, HighHands { above_one, highest }: HighHands) -> Self {
         const { assert!(DEFAULT_STATES == 4) };
         let count = |which: u64| (boards & which).count_ones().into();
         Self {
