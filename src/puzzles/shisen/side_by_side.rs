@@ -119,9 +119,9 @@ impl Boards {
             for pair in pairs {
                 // If the letter has gone, this puts it back, where it blocks its own paths.
                 let without = pieces ^ pair.tiles;
-                let is_free =
-                    (without & pair.paths[0]).simd_eq(0) | (without & pair.paths[1]).simd_eq(0);
-                next = is_free.select(without, next);
+                let is_blocked =
+                    (without & pair.paths[0]).simd_ne(0) & (without & pair.paths[1]).simd_ne(0);
+                next = is_blocked.select(next, without);
             }
             (pieces ^ next).store_array(removed);
             if next.simd_eq(pieces).all_true() {
