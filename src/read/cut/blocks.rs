@@ -88,7 +88,7 @@ fn make_room(buffer: &mut Vec<u8>, start: u64, len: usize) -> Range<usize> {
         buffer.resize(buffer.capacity(), 0);
     }
     let first = (start as usize).wrapping_sub(buffer.as_ptr().addr()) % CACHE_LINE;
-    // A quote opens a cell only at its start.
+    // The scanner looks one byte back, to see whether a quote starts its cell.
     buffer[..first].fill(b'\n');
     // An LF left here by an earlier block would join a closing CR.
     buffer[first + len] = 0;
