@@ -97,7 +97,6 @@ impl<'a> Optional<'a> {
         let cells = series.stack.cells(board);
         let (_, cols) = series.stack.sizes[board];
         let is_impossible = answers.numbers[board] == StackAnswers::IMPOSSIBLE;
-        let presses = if is_impossible { 0 } else { answers.numbers[board] };
         let moves = stacked_moves(series, answers, board);
         let proof = if is_impossible { &answers.proofs[board] } else { "" };
         Self {
@@ -105,7 +104,7 @@ impl<'a> Optional<'a> {
             grid: GridView { cells, cols, words: None },
             states: series.model.states(),
             moves,
-            difficulty: presses.into(),
+            difficulty: answers.difficulty(board),
             proof,
             at: Some(at),
             aids: &NO_AIDS,
@@ -173,6 +172,9 @@ pub fn stacked_moves<'a>(
     answers: &'a StackAnswers,
     board: usize,
 ) -> Moves<'a> {
+    if answers.are_texts {
+        return Moves::List(&answers.moves[board]);
+    }
     let (rows, cols) = series.stack.sizes[board];
     let has_presses = !matches!(answers.numbers[board], 0 | StackAnswers::IMPOSSIBLE);
     match answers.bytes(board).get(..rows * cols) {

@@ -1,7 +1,7 @@
 //! Many small boards, to be solved side by side, and their answers.
 
 use super::grid::SLACK;
-use super::solution::{Solution, Status};
+use super::solution::{Move, Solution, Status};
 use super::states::HighHands;
 
 /// The cells of boards of one puzzle, which are not yet checked.
@@ -63,6 +63,9 @@ pub struct StackAnswers {
     /// For each board: the text of its answer, or its press grid if moves are wanted.
     bytes: Vec<u8>,
     stride: usize,
+    /// For each board, if wanted, and if `are_texts`. A number is its own difficulty.
+    pub moves: [Vec<Move>; Stack::CAPACITY],
+    pub difficulties: [u16; Stack::CAPACITY],
     /// For each impossible board, if proofs are wanted.
     pub proofs: [String; Stack::CAPACITY],
     pub high_hands: HighHands,
@@ -86,6 +89,22 @@ impl StackAnswers {
     #[inline(always)]
     pub fn count(&self, board: usize) -> Option<u16> {
         Some(self.numbers[board]).filter(|&number| !self.are_texts && number != Self::IMPOSSIBLE)
+    }
+
+    /// The length of a board's answer, if that is a text.
+    #[inline(always)]
+    pub fn text_length(&self, board: usize) -> Option<usize> {
+        let number = self.numbers[board];
+        (self.are_texts && number != Self::IMPOSSIBLE).then_some(number.into())
+    }
+
+    #[inline(always)]
+    pub fn difficulty(&self, board: usize) -> u32 {
+        match self.numbers[board] {
+            Self::IMPOSSIBLE => 0,
+            _ if self.are_texts => self.difficulties[board].into(),
+            number => number.into(),
+        }
     }
 
     /// Gives `solution` a board's status and answer.

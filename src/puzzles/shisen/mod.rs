@@ -12,5 +12,6 @@ pub mod puzzle;
 pub mod rules;
 pub mod side_by_side;
 pub mod solve;
+pub mod stack_details;
 pub mod twin;
 pub mod wording;

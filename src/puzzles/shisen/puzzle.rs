@@ -18,7 +18,7 @@ use crate::puzzles::common::generator::{Generator, Order};
 use crate::puzzles::common::grade::Rules;
 use crate::puzzles::common::grid::Grid;
 use crate::puzzles::common::ruleset::NoRules;
-use crate::puzzles::common::solution::{Detail, Move, Solution};
+use crate::puzzles::common::solution::{Move, Solution};
 use crate::puzzles::common::stack::{Stack, StackAnswers};
 use crate::report::words::Flaw;
 use crate::work::stop::Stop;
@@ -93,14 +93,8 @@ impl Puzzle for ShisenPuzzle {
     }
 
     #[inline(always)]
-    fn takes_stack(
-        &self,
-        grid: &Grid,
-        is_mixed: bool,
-        _: &mut ShisenSolver,
-        effort: &Effort,
-    ) -> bool {
-        grid.len() <= MOST_STACKED_CELLS && !is_mixed && effort.detail == Detail::default()
+    fn takes_stack(&self, grid: &Grid, is_mixed: bool, _: &mut ShisenSolver, _: &Effort) -> bool {
+        grid.len() <= MOST_STACKED_CELLS && !is_mixed
     }
 
     #[inline(always)]
@@ -113,6 +107,6 @@ impl Puzzle for ShisenPuzzle {
         answers: &mut StackAnswers,
     ) {
         effort.charge((MOST_STACKED_CELLS * stack.len) as u64);
-        solve_side_by_side(simd, stack, answers);
+        solve_side_by_side(simd, stack, effort.detail, answers);
     }
 }

@@ -3,39 +3,57 @@
 //!
 //! One board's steps each wait for the one before. Those of eight boards fill that time.
 
-use fearless_simd::{prelude::*, u8x64, u64x8};
+use fearless_simd::{mask64x8, prelude::*, u8x64, u64x8};
 
 use super::board::LETTERS;
+use super::stack_details::{Games, Places};
 use crate::puzzles::common::names::{EMPTY, WALL};
+use crate::puzzles::common::solution::Detail;
 use crate::puzzles::common::stack::{Stack, StackAnswers};
 use crate::vector::bits::live_lanes;
 
 pub const MOST_STACKED_CELLS: usize = 64;
-const LANES: usize = 8;
+pub const LANES: usize = 8;
 
 /// Eight boards, as far as they are valid.
 #[derive(Default)]
-struct Boards {
+pub struct Boards {
     /// By letter.
-    tiles: [[u64; LANES]; LETTERS],
+    pub tiles: [[u64; LANES]; LETTERS],
     all_tiles: [u64; LANES],
     walls: [u64; LANES],
 }
 
 /// One letter of eight boards. Each path includes the letter's own tiles.
 #[derive(Clone, Copy)]
-struct Pair<S: Simd> {
-    tiles: u64x8<S>,
-    paths: [u64x8<S>; 2],
+pub struct Pair<S: Simd> {
+    pub tiles: u64x8<S>,
+    /// The one that starts along the row, and the other.
+    pub paths: [u64x8<S>; 2],
+}
+
+impl<S: Simd> Pair<S> {
+    /// Also true of a letter that has gone: this puts it back, where it blocks its own paths.
+    #[inline(always)]
+    pub fn is_blocked(&self, pieces: u64x8<S>) -> mask64x8<S> {
+        let others = pieces ^ self.tiles;
+        (others & self.paths[0]).simd_ne(0) & (others & self.paths[1]).simd_ne(0)
+    }
 }
 
 /// Solves boards up to the first that is not valid.
 #[inline(always)]
-pub fn solve_side_by_side<S: Simd>(simd: S, stack: &Stack, answers: &mut StackAnswers) {
+pub fn solve_side_by_side<S: Simd>(
+    simd: S,
+    stack: &Stack,
+    detail: Detail,
+    answers: &mut StackAnswers,
+) {
     let (rows, cols) = stack.sizes[0];
     debug_assert!(rows * cols <= MOST_STACKED_CELLS && !stack.is_mixed);
     answers.start(true, LETTERS);
     let geometry = Geometry::new(cols);
+    let places = detail.moves.then(|| Places::new(cols));
     let mut boards = Boards::default();
     let none = u64x8::splat(simd, 0);
     let mut pairs = [Pair { tiles: none, paths: [none; 2] }; LETTERS];
@@ -54,6 +72,17 @@ pub fn solve_side_by_side<S: Simd>(simd: S, stack: &Stack, answers: &mut StackAn
             answers.numbers[board] =
                 if left[lane] == boards.walls[lane] { pairs } else { StackAnswers::IMPOSSIBLE };
         }
+        let (pairs, removed) = (&pairs[..letters], &removed[..letters]);
+        let games = Games { boards: &boards, pairs, removed, left, in_stack: first..first + valid };
+        if let Some(places) = &places {
+            games.add_moves(simd, geometry, places, answers);
+        }
+        if detail.difficulty {
+            games.add_difficulties(simd, answers);
+        }
+        if detail.proof {
+            games.add_proofs(answers);
+        }
         answers.len += valid;
         if valid < LANES {
             break;
@@ -62,6 +91,11 @@ pub fn solve_side_by_side<S: Simd>(simd: S, stack: &Stack, answers: &mut StackAn
 }
 
 impl Boards {
+    #[inline(always)]
+    pub fn pieces<S: Simd>(&self, simd: S) -> u64x8<S> {
+        u64x8::load_array_ref(simd, &self.all_tiles) | u64x8::load_array_ref(simd, &self.walls)
+    }
+
     /// Reads the boards from `first` on, and returns how many in a row are valid.
     #[inline(always)]
     fn read<S: Simd>(&mut self, simd: S, stack: &Stack, first: usize, live: u64) -> usize {
@@ -112,16 +146,11 @@ impl Boards {
         pairs: &[Pair<S>],
         removed: &mut [[u64; LANES]; LETTERS],
     ) -> [u64; LANES] {
-        let mut pieces =
-            u64x8::load_array_ref(simd, &self.all_tiles) | u64x8::load_array_ref(simd, &self.walls);
+        let mut pieces = self.pieces(simd);
         for removed in &mut removed[..pairs.len()] {
             let mut next = pieces;
             for pair in pairs {
-                // If the letter has gone, this puts it back, where it blocks its own paths.
-                let without = pieces ^ pair.tiles;
-                let is_blocked =
-                    (without & pair.paths[0]).simd_ne(0) & (without & pair.paths[1]).simd_ne(0);
-                next = is_blocked.select(next, without);
+                next = pair.is_blocked(pieces).select(next, pieces ^ pair.tiles);
             }
             (pieces ^ next).store_array(removed);
             if next.simd_eq(pieces).all_true() {
@@ -134,7 +163,7 @@ impl Boards {
 }
 
 #[derive(Clone, Copy)]
-struct Geometry {
+pub struct Geometry {
     cols: u32,
     /// Every `cols`-th bit, from the lowest.
     first_column: u64,
@@ -152,7 +181,7 @@ impl Geometry {
     /// bottom ── b         The bits from x to y, without the higher, are (x − 1) ^ (y − 1).
     /// ```
     #[inline(always)]
-    fn pair<S: Simd>(self, simd: S, tiles: u64x8<S>) -> Pair<S> {
+    pub fn pair<S: Simd>(self, simd: S, tiles: u64x8<S>) -> Pair<S> {
         let b = tiles & (tiles - 1);
         let a = tiles ^ b;
         let down_from_a = u64x8::splat(simd, self.first_column) << ((a - 1).count_ones() & 63);
@@ -188,13 +217,16 @@ impl Geometry {
 
 #[cfg(test)]
 mod tests {
-    use fearless_simd::dispatch;
+    use fearless_simd::{Level, dispatch};
     use proptest::collection::vec;
     use proptest::prelude::*;
 
     use super::*;
     use crate::puzzles::common::grid::Grid;
+    use crate::puzzles::common::solution::Solution;
+    use crate::puzzles::shisen::pairs::{Pairs, Shisen};
     use crate::puzzles::shisen::rules::Game;
+    use crate::puzzles::shisen::solve::ShisenSolver;
     use crate::testing::{levels, seeded};
 
     fn boards(cells: usize) -> impl Strategy<Value = Vec<u8>> {
@@ -222,6 +254,16 @@ mod tests {
         game.letters().is_empty().then_some(order)
     }
 
+    fn solved_alone(grid: &Grid) -> Solution {
+        let (mut pairs, mut solution) = (Pairs::default(), Solution::default());
+        dispatch!(Level::new(), simd => {
+            pairs.find(simd, grid).unwrap();
+            let board = Shisen { grid, pairs: &pairs };
+            ShisenSolver::default().solve(simd, board, Detail::ALL, &mut solution);
+        });
+        solution
+    }
+
     proptest! {
         #![proptest_config(seeded(300))]
 
@@ -243,11 +285,17 @@ mod tests {
             }
             stack.len = boards.len();
             let expected: Vec<_> = boards.iter().take(invalid).map(|cells| first_order(&Grid::new(rows, cols, cells))).collect();
+            let alone = Vec::from_iter(boards.iter().take(invalid).map(|cells| solved_alone(&Grid::new(rows, cols, cells))));
             for level in levels() {
                 let mut answers = StackAnswers::default();
-                dispatch!(level, simd => solve_side_by_side(simd, &stack, &mut answers));
+                dispatch!(level, simd => solve_side_by_side(simd, &stack, Detail::ALL, &mut answers));
                 let order = |board| answers.bytes(board).get(..answers.numbers[board].into()).map(Vec::from);
                 prop_assert_eq!(&Vec::from_iter((0..answers.len).map(order)), &expected);
+                for (board, alone) in alone.iter().enumerate() {
+                    prop_assert_eq!(&answers.moves[board], alone.moves());
+                    prop_assert_eq!(answers.difficulty(board), alone.difficulty());
+                    prop_assert_eq!(&answers.proofs[board], alone.proof());
+                }
             }
         }
     }

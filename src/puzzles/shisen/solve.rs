@@ -6,6 +6,7 @@ use fearless_simd::{prelude::*, u8x64};
 
 use super::blockers::Blockers;
 use super::pairs::Shisen;
+use crate::puzzles::common::grid::Point;
 use crate::puzzles::common::solution::{Detail, Move, Solution, Status};
 use crate::vector::bits::bits;
 
@@ -53,24 +54,23 @@ impl ShisenSolver {
         solution.answer += str::from_utf8(order).unwrap_or_default();
         if detail.moves {
             let letters = order.iter().map(|name| usize::from(name - b'A'));
-            solution
-                .moves
-                .extend(letters.map(|letter| self.path(letter, along_rows >> letter & 1 == 1)));
+            solution.moves.extend(letters.map(|letter| {
+                path_between(self.blockers.ends(letter), along_rows >> letter & 1 == 1)
+            }));
         }
         solution.difficulty = rounds.count;
     }
+}
 
-    /// When both paths are open, the move takes the one that starts along the row.
-    #[inline(always)]
-    fn path(&self, letter: usize, is_along_row: bool) -> Move {
-        let [from, to] = self.blockers.ends(letter);
-        let corner = (
-            select_unpredictable(is_along_row, from.0, to.0),
-            select_unpredictable(is_along_row, to.1, from.1),
-        );
-        let is_bent = (from.0 != to.0) & (from.1 != to.1);
-        Move::Remove { from, bend: is_bent.then_some(corner), to }
-    }
+/// When both paths are open, the move takes the one that starts along the row.
+#[inline(always)]
+pub fn path_between([from, to]: [Point; 2], is_along_row: bool) -> Move {
+    let corner = (
+        select_unpredictable(is_along_row, from.0, to.0),
+        select_unpredictable(is_along_row, to.1, from.1),
+    );
+    let is_bent = (from.0 != to.0) & (from.1 != to.1);
+    Move::Remove { from, bend: is_bent.then_some(corner), to }
 }
 
 /// Plays a board in rounds, each of which removes every pair that was free at its start.
