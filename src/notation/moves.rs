@@ -180,8 +180,11 @@ fn spell_list(moves: &[Move], out: &mut Vec<u8>) {
             }
             Move::Remove { from, bend, to } if from.0.max(from.1).max(to.0).max(to.1) < 10 => {
                 // A bend shares its row and its column with the ends. Without one, `to` overwrites it.
-                let place =
-                    |(row, col): (usize, usize)| [b'0' + row as u8, b',', b'0' + col as u8, b','];
+                let place = |(row, col): (usize, usize)| {
+                    // The row is added to the first byte, and the column to the third.
+                    let digits = (row + (col << 16)) as u32;
+                    (u32::from_le_bytes(*b"0,0,") + digits).to_le_bytes()
+                };
                 let last = 5 + 4 * usize::from(bend.is_some());
                 let start = out.len();
                 out.extend_from_slice(&[b'['; 16]);
