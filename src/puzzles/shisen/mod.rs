@@ -5,6 +5,7 @@ pub mod board;
 pub mod dealer;
 pub mod draw;
 pub mod generate;
+pub mod lanes;
 pub mod pairs;
 pub mod patch;
 pub mod pieces;

@@ -5,7 +5,7 @@ use std::ops::Range;
 use fearless_simd::{prelude::*, u64x8};
 
 use super::board::LETTERS;
-use super::side_by_side::{Boards, Geometry, LANES, MOST_STACKED_CELLS, Pair};
+use super::lanes::{Boards, Geometry, LANES, MOST_STACKED_CELLS, Pair};
 use super::solve::path_between;
 use crate::puzzles::common::grid::Point;
 use crate::puzzles::common::stack::StackAnswers;
