@@ -63,7 +63,7 @@ def ratio(value: float) -> str:
 
 
 def boards_of(order: str, count: int) -> list[str]:
-    rows = output(f"puzzlekey generate {order} --count {count} --seed 1 --edition 2 -q")
+    rows = output(f"puzzlekey generate {order} --count {count} --seed 1 -q")
     return [json.loads(line)["board"] for line in rows.splitlines()]
 
 
@@ -159,7 +159,7 @@ class Benchmark:
 
     def features(self) -> None:
         count = self.bytes // 90
-        generate = f"puzzlekey generate clock --count {count} --seed 1 --edition 2 -q --format csv"
+        generate = f"puzzlekey generate clock --count {count} --seed 1 -q --format csv"
         output(f"{generate} -o set.csv && gzip -1 -k set.csv && {generate} -o set.csv.zst")
         solve = "puzzlekey solve -q set.csv"
         key = output(f"{solve} | cksum")

@@ -20,7 +20,7 @@
 //! use puzzlekey::{Board, Kind, ReadOptions};
 //!
 //! let mut options = ReadOptions::default();
-//! options.puzzle = Some(Kind::Onet);
+//! options.puzzle = Some(Kind::Onet.into());
 //! let board = Board::parse_with("1 2 1 2/2 1 2 1", &options)?;
 //! assert_eq!(board.solve().answer(), "1 1 2 2");
 //! # Ok::<(), Box<dyn std::error::Error>>(())
@@ -65,14 +65,13 @@ pub use notation::error::BoardError;
 pub use notation::steps::MovesAs;
 pub use puzzles::aids::Score;
 pub use puzzles::board::Board;
-pub use puzzles::common::generator::Edition;
 pub use puzzles::common::grade::{Grade, ReplayError, Verdict};
 pub use puzzles::common::solution::{Method, Move, Search, Solution, Status};
 pub use puzzles::list::Kind;
 pub use puzzles::recipe::Recipe;
 pub use puzzles::solver::Solver;
 pub use puzzles::variant::Variant;
-pub use read::options::{Header, InputFormat, Origin, ReadOptions};
+pub use read::options::{Header, InputFormat, ReadOptions};
 pub use render::card::Part;
 pub use report::error::Error;
 pub use work::searches::SlowBoard;

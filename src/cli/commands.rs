@@ -8,8 +8,8 @@ use std::time::Duration;
 
 use clap::{Args, Parser, Subcommand};
 use puzzlekey::{
-    Board, BoardError, Column, Edition, Generate, Method, MovesAs, Origin, Part, ReadOptions, Show,
-    Solve, Stage, Variant, Verify,
+    Board, Column, Generate, Method, MovesAs, Part, ReadOptions, Show, Solve, Stage, Variant,
+    Verify,
 };
 
 use super::flags::{AnswersFlags, InputFlags, OutputFlags, RowFlags, RunFlags, SearchFlags};
@@ -17,7 +17,6 @@ use super::values::{self, one_of};
 
 const METHODS: &[(&str, Method)] = &[("auto", Method::Auto), ("exhaustive", Method::Exhaustive)];
 const MOVES_AS: &[(&str, MovesAs)] = &[("list", MovesAs::List), ("grid", MovesAs::Grid)];
-const EDITIONS: &[(&str, Edition)] = &[("1", Edition::First), ("2", Edition::Second)];
 const COLUMNS: &[(&str, Column)] = &[
     ("board", Column::Board),
     ("moves", Column::Moves),
@@ -54,7 +53,7 @@ A board is its rows joined by /, and its cells tell clock from shisen:
 Examples:
   puzzlekey show --board NRYN/ARYA
   puzzlekey solve boards.csv -o key.csv
-  puzzlekey generate clock --count 1000 --seed 1 --edition 2 | puzzlekey solve --with board
+  puzzlekey generate clock --count 1000 --seed 1 | puzzlekey solve --with board
 
 Exit codes: 0 every record was answered (or correct); 1 the output is whole, but some were not;
 2 the run could not finish; 75 stopped by --time-limit; 129, 130 and 143 interrupted."
@@ -128,11 +127,8 @@ pub struct SolveArgs {
     /// exhaustive tries every first row of a clock board, with no algebra, to cross-check a key
     #[arg(long, default_value = "auto", value_parser = one_of(METHODS), hide_short_help = true)]
     method: Method,
-    /// For scripts that cut a file into pieces; see docs/spark.md
-    #[arg(long, hide = true, value_name = "RECORDS:LINES:NAME", value_parser = values::origin, conflicts_with = "out_dir")]
-    origin: Option<Origin>,
-    /// The same
-    #[arg(long, hide = true, value_name = "split=BYTES|piece|join", value_parser = values::stage, conflicts_with_all = ["out_dir", "output", "origin", "board"])]
+    /// For the Spark job; see docs/spark.md
+    #[arg(long, hide = true, value_name = "split=BYTES|piece|join", value_parser = values::stage, conflicts_with_all = ["out_dir", "output", "board"])]
     stage: Option<Stage>,
 }
 
@@ -140,7 +136,6 @@ impl SolveArgs {
     pub fn into_job(self) -> Solve {
         let mut job = Solve::default();
         job.inputs = self.inputs.into_inputs(self.board);
-        job.inputs.origin = self.origin;
         job.stage = self.stage;
         job.output = self.output.into_output(self.rows.raw_cells);
         job.out_dir = self.out_dir;
@@ -157,15 +152,13 @@ impl SolveArgs {
 }
 
 #[derive(Args)]
-#[command(
-    after_help = "Example: puzzlekey generate clock --count 1e6 --seed 1 --edition 2 -o set.csv"
-)]
+#[command(after_help = "Example: puzzlekey generate clock --count 1e6 --seed 1 -o set.csv")]
 #[command(after_long_help = "\
-The same seed and options give the same set, on any machine and in every release. An order that
-cannot be filled ends with exit code 2 and writes nothing.
+The same seed and options give the same set, on any machine. An order that cannot be filled
+ends with exit code 2 and writes nothing.
 
 Examples:
-  puzzlekey generate clock --count 1e6 --seed 1 --edition 2 -o train.jsonl.zst
+  puzzlekey generate clock --count 1e6 --seed 1 -o train.jsonl.zst
   puzzlekey generate clock --count 500 --size 5 --states 2 --difficulty 8..10 --unique
   puzzlekey generate shisen --count 200 --impossible 0.25 --exclude train.csv -o test.csv")]
 pub struct GenerateArgs {
@@ -178,11 +171,9 @@ pub struct GenerateArgs {
     /// The seed [default: one is drawn and printed]
     #[arg(long, value_name = "S")]
     seed: Option<u64>,
-    /// The generator; use 2
-    ///
-    /// 1 is kept for its seeds [default: 1 with --seed, else 2]
-    #[arg(long, value_name = "1|2", value_parser = one_of(EDITIONS), hide_possible_values = true)]
-    edition: Option<Edition>,
+    /// Commands that users have stored have `--edition 2`, which says nothing.
+    #[arg(long, hide = true, value_parser = values::edition)]
+    edition: Option<()>,
     /// The shape, such as 4x6 or 8
     ///
     /// [default: 8, and 8x18 for onet]
@@ -256,7 +247,7 @@ pub struct GenerateArgs {
     /// Onet: the share of random games that clear each solvable board, such as ..0.5
     #[arg(long, value_name = "MIN..MAX", value_parser = values::shares, help_heading = "Tiles", hide_short_help = true)]
     win_rate: Option<RangeInclusive<f64>>,
-    /// Onet: paths must stay on the board
+    /// The same as +inside: onet's paths must stay on the board
     #[arg(long, help_heading = "Tiles", hide_short_help = true)]
     inside: bool,
     #[command(flatten)]
@@ -264,31 +255,27 @@ pub struct GenerateArgs {
 }
 
 impl GenerateArgs {
-    pub fn into_job(self, on_drawn_seed: impl FnOnce(u64, &str)) -> Result<Generate, BoardError> {
+    pub fn into_job(self, on_drawn_seed: impl FnOnce(u64)) -> Result<Generate, String> {
+        let inside = if self.inside { "+inside" } else { "" };
+        let variant = format!("{}{inside}", self.variant).parse::<Variant>();
+        let variant = variant.map_err(|cause| format!("--inside: {cause}"))?;
         let mut options = ReadOptions::default();
-        options.variant = Some(self.variant);
+        options.puzzle = Some(variant);
         options.states = self.states;
         options.empty = self.empty;
         options.wall = self.wall;
-        let like = self.like.map(|text| Board::parse_with(&text, &options)).transpose()?;
-        let edition = self.edition.unwrap_or(if self.seed.is_some() {
-            Edition::First
-        } else {
-            Edition::Second
-        });
+        let like = self.like.map(|text| Board::parse_with(&text, &options)).transpose();
+        let like = like.map_err(|cause| format!("--like: {cause}"))?;
         let seed = self.seed.unwrap_or_else(|| {
             // Short enough to type, and to survive a spreadsheet.
             let seed = RandomState::new().hash_one(()) >> 16;
-            on_drawn_seed(seed, if edition == Edition::First { "1" } else { "2" });
+            on_drawn_seed(seed);
             seed
         });
-        let mut job = Generate::new(self.variant.kind(), self.count, seed);
+        let mut job = Generate::new(variant, self.count, seed);
         let recipe = &mut job.recipe;
-        recipe.variant = Some(self.variant);
-        recipe.edition = edition;
         recipe.size = self.size.unwrap_or(recipe.size);
         recipe.copies = self.copies;
-        recipe.inside = self.inside;
         recipe.difficulty = self.difficulty;
         recipe.states = self.states;
         recipe.pairs = self.pairs;

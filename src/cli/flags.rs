@@ -109,7 +109,7 @@ pub struct ReadFlags {
     /// and +press=lines; and onet+inside, +fall and +fall=up, left or right
     #[arg(long, value_name = "NAME", value_parser = values::KindParser, hide_possible_values = true)]
     puzzle: Option<Variant>,
-    /// Onet: paths must stay on the board
+    /// Add +inside to every onet board's kind: paths must stay on the board
     #[arg(long, hide_short_help = true)]
     inside: bool,
     /// The cells of tile boards that mean empty, such as --empty=-1,null; 0 is then a tile unless listed
@@ -205,7 +205,7 @@ impl InputFlags {
         options.header = flags.header;
         options.states_field = flags.states_field;
         options.cells = flags.cells;
-        options.variant = flags.puzzle;
+        options.puzzle = flags.puzzle;
         options.inside = flags.inside;
         options.empty = flags.empty;
         options.wall = flags.wall;

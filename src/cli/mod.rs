@@ -64,18 +64,12 @@ pub fn run() -> ExitCode {
 }
 
 fn generate(args: GenerateArgs, flags: &RunFlags) -> u8 {
-    let tell_seed = |seed, edition: &str| {
-        say(format_args!(
-            "puzzlekey: seed {seed} (--seed {seed} --edition {edition} makes this set again)"
-        ))
-    };
+    let tell_seed =
+        |seed| say(format_args!("puzzlekey: seed {seed} (--seed {seed} makes this set again)"));
     let job = match args.into_job(tell_seed) {
         Ok(job) => job,
-        Err(cause) => return fail(format_args!("--like: {cause}")),
+        Err(cause) => return fail(cause),
     };
-    if let Some(fault) = job.fault() {
-        say(format_args!("puzzlekey: {fault}"));
-    }
     run_job(flags, Verb::Generate { count: job.count }, move |runner| runner.generate(&job))
 }
 

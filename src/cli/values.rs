@@ -8,7 +8,7 @@ use std::time::Duration;
 use clap::builder::{PossibleValue, PossibleValuesParser, TypedValueParser};
 use clap::error::{ContextKind, ContextValue};
 use clap::{Arg, Command};
-use puzzlekey::{Header, Kind, Origin, Stage, Variant};
+use puzzlekey::{Header, Kind, Stage, Variant};
 
 /// One of a few names, which help and completions list.
 pub fn one_of<T: Copy + Send + Sync + 'static>(
@@ -141,15 +141,6 @@ pub fn stage(text: &str) -> Result<Stage, &'static str> {
     }
 }
 
-pub fn origin(text: &str) -> Result<Origin, &'static str> {
-    const EXPECTED: &str = "expected RECORDS:LINES:NAME";
-    let number = |text: &str| text.parse().ok().filter(|&number: &u64| number < 1 << 62);
-    let [records, lines, name] = Vec::from_iter(text.splitn(3, ':'))[..] else {
-        return Err(EXPECTED);
-    };
-    let mut origin = Origin::default();
-    origin.records_before = number(records).ok_or(EXPECTED)?;
-    origin.lines_before = number(lines).ok_or(EXPECTED)?;
-    origin.name = name.into();
-    Ok(origin)
+pub fn edition(text: &str) -> Result<(), &'static str> {
+    if text == "2" { Ok(()) } else { Err("there is one generator; leave --edition out") }
 }

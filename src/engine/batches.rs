@@ -77,7 +77,7 @@ impl Batches {
         let waiting = |source| Waiting { stamp: Stamp::of(&source), source, opened: None };
         Self {
             context: context.clone(),
-            next_number: 1 + request.origin.as_ref().map_or(0, |origin| origin.records_before),
+            next_number: 1,
             request,
             waiting: sources.into_iter().map(waiting).collect(),
             current: None,

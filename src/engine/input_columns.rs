@@ -90,9 +90,7 @@ impl InputColumns {
         let kept = survey.kept(keep)?;
         request.kept = kept.iter().map(|kept| kept.name.clone()).collect();
         request.keeps_all = keep.all && survey.may_have_more;
-        // One piece of a larger file cannot tell what the other pieces hold.
-        let is_awaited = |name: &String| !survey.has(name) && request.origin.is_none();
-        let awaited = request.kept.iter().zip(0..).filter(|(name, _)| is_awaited(name));
+        let awaited = request.kept.iter().zip(0..).filter(|(name, _)| !survey.has(name));
         let awaited = Awaited {
             fields: awaited
                 .map(|(name, place)| AwaitedField {

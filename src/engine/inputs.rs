@@ -9,7 +9,7 @@ use crate::io::endings::data_stem;
 use crate::io::listing::{PassedOver, Selection, list_sources};
 use crate::io::platform::FileId;
 use crate::io::source::Source;
-use crate::read::options::{Origin, ReadOptions};
+use crate::read::options::ReadOptions;
 use crate::report::failure::Failure;
 use crate::report::words::listed_files;
 
@@ -27,8 +27,6 @@ pub struct Inputs {
     pub recursive: bool,
     /// A folder's files that were written to more recently are passed over.
     pub min_age: Option<Duration>,
-    /// Says that the input is one piece of a larger file.
-    pub origin: Option<Origin>,
 }
 
 /// Whether a file is named as `solve --out-dir` names its keys.
@@ -55,7 +53,7 @@ impl Inputs {
     ) -> Result<Vec<Source>, Failure> {
         self.options.check_for_files()?;
         if let Some(kind) =
-            self.options.named().filter(|named| !named.kind().descriptor().has_states)
+            self.options.puzzle.filter(|named| !named.kind().descriptor().has_states)
             && self.options.cells.is_some()
         {
             let warning = format!(

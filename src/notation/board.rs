@@ -11,7 +11,6 @@ use super::spelling::Spelled;
 use super::symbols::Symbols;
 use super::value::Value;
 use crate::puzzles::board::Board;
-use crate::puzzles::common::descriptor::Parameters;
 use crate::puzzles::common::grid::Grid;
 use crate::puzzles::common::states::check_states;
 use crate::puzzles::list::Kind;
@@ -29,7 +28,9 @@ pub struct Hints {
     pub height_and_width: Option<(usize, usize)>,
     /// `--size`, which only cuts flat boards.
     pub size: Option<(usize, usize)>,
-    pub parameters: Parameters,
+    pub states: Option<u8>,
+    /// `--inside`, which adds its rule to each record's own kind.
+    pub is_inside: bool,
     /// The record's own kind, or that of records that name none. The cells have been held to it.
     pub variant: Option<Variant>,
     /// The states are the number of `--cells`, so no record can have others.
@@ -59,13 +60,9 @@ pub fn finish<S: Simd>(
         let source = if is_flag { "the size is given as" } else { "the size fields say" };
         return Err(format!("{source} {said_rows}x{said_cols}, but the board is {rows}x{cols}"));
     }
-    let states = hints.parameters.states.or(spelled.is_boolean.then_some(2));
+    let states = hints.states.or(spelled.is_boolean.then_some(2));
     let variant = hints.variant.filter(|variant| variant.kind() == spelled.kind);
-    board.check(
-        simd,
-        variant.unwrap_or(spelled.kind.into()),
-        Parameters { states, ..hints.parameters },
-    )
+    board.check(simd, variant.unwrap_or(spelled.kind.into()), states)
 }
 
 fn cut_rows(grid: &mut Grid, kind: Kind, size: Option<(usize, usize)>) -> Result<(), Flaw> {
@@ -196,10 +193,7 @@ impl Board {
             check_states(states.into())
                 .map_err(|cause| BoardError::new(Some(spelled.kind), cause))?;
         }
-        let hints = Hints {
-            parameters: Parameters { states: Some(states), ..Parameters::default() },
-            ..Hints::default()
-        };
+        let hints = Hints { states: Some(states), ..Hints::default() };
         finish_anywhere(&mut self, spelled, &hints)?;
         Ok(self)
     }

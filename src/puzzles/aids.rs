@@ -24,8 +24,7 @@ pub struct Score {
 }
 
 impl Board {
-    /// The rules, the board and how to write the moves, in plain English. The wording may change
-    /// between releases.
+    /// The rules, the board and how to write the moves, in plain English. The wording may change.
     pub fn prompt(&self) -> String {
         with_puzzle!(self.kind(), self.facts(), |puzzle| puzzle.prompt(self.grid()))
     }
@@ -97,7 +96,7 @@ impl Solver {
         }
         let Played { steps, after, left } = board.with_rules(|rules| rules.play(steps));
         *board_after.grid_mut() = after;
-        let checked = dispatch!(Level::new(), simd => board_after.check(simd, board.variant(), board.parameters()));
+        let checked = dispatch!(Level::new(), simd => board_after.check(simd, board.variant(), Some(board.states())));
         debug_assert!(checked.is_ok(), "legal moves leave a valid board");
         let left = left.or_else(|| self.solve(&board_after).answer().parse().ok());
         Score { steps, left, board_after }

@@ -6,7 +6,7 @@ use std::hash::{Hash, Hasher};
 use fearless_simd::Simd;
 
 use super::common::base::Base;
-use super::common::descriptor::{Parameters, Puzzle};
+use super::common::descriptor::Puzzle;
 use super::common::drawing::Drawing;
 use super::common::grade::{Answer, Claim, Grade, Numbers, ReplayError, Rules, Step, grade};
 use super::common::grid::{Grid, GridView};
@@ -69,11 +69,11 @@ impl Board {
         &mut self,
         simd: S,
         variant: Variant,
-        given: Parameters,
+        states: Option<u8>,
     ) -> Result<(), Flaw> {
         self.variant = variant;
         with_ruleset!(variant.0, &mut self.facts, |rules, puzzle| puzzle
-            .check(simd, &self.grid, rules, given))?;
+            .check(simd, &self.grid, rules, states))?;
         if cfg!(debug_assertions) {
             self.is_checked = true;
         }
@@ -83,10 +83,10 @@ impl Board {
     /// Takes the cells of a board that a batch kernel has solved, in a stack of which it is the model.
     #[inline(always)]
     pub(crate) fn become_stacked<S: Simd>(&mut self, simd: S, stack: &Stack, index: usize) {
-        let parameters = self.parameters();
+        let states = self.states();
         let (rows, cols) = stack.sizes[index];
         self.grid_mut().set(rows, cols, stack.cells(index));
-        let checked = self.check(simd, self.variant, parameters);
+        let checked = self.check(simd, self.variant, Some(states));
         debug_assert!(checked.is_ok(), "a kernel solves only valid boards");
     }
 
@@ -138,8 +138,8 @@ impl Board {
 
     /// A value that boards share if they are one puzzle: up to rotation and reflection, and for tiles
     /// up to their names. Shisen's empty rows and columns do not count. Rules do, and allow only the
-    /// turns that keep them. It is the same in every
-    /// release, and the `fingerprint` column has it as 32 hexadecimal digits.
+    /// turns that keep them. It never changes, and
+    /// the `fingerprint` column has it as 32 hexadecimal digits.
     ///
     /// ```
     /// let fingerprint = |text: &str| text.parse::<puzzlekey::Board>().map(|board| board.fingerprint());
@@ -148,12 +148,6 @@ impl Board {
     /// ```
     pub fn fingerprint(&self) -> u128 {
         self.variant.fingerprint(self.grid.view(), self.states())
-    }
-
-    /// What makes the same board of its cells.
-    pub(crate) fn parameters(&self) -> Parameters {
-        let is_inside = with_puzzle!(self.kind(), self.facts(), |puzzle| puzzle.is_inside());
-        Parameters { states: Some(self.states()), is_inside }
     }
 
     /// How high its hands go, if it was read with the default states.
@@ -236,15 +230,14 @@ impl Board {
     pub(crate) fn label(&self) -> String {
         let shape = format!("{} {}×{}", self.variant, self.rows(), self.cols());
         match self.states() {
-            _ if self.parameters().is_inside => format!("{shape}, paths inside"),
             0 | DEFAULT_STATES => shape,
             states => format!("{shape}, {states} states"),
         }
     }
 
     /// All that makes it this board and no other.
-    fn identity(&self) -> (Variant, Parameters, GridView<'_>) {
-        (self.variant, self.parameters(), self.grid.view())
+    fn identity(&self) -> (Variant, u8, GridView<'_>) {
+        (self.variant, self.states(), self.grid.view())
     }
 }
 

@@ -3,10 +3,8 @@
 use std::ops::RangeInclusive;
 
 use super::board::Board;
-use super::common::generator::{Edition, Generator, Order};
-use super::common::grid::Grid;
+use super::common::generator::{Generator, Order};
 use super::common::names::{EMPTY, WALL};
-use super::common::symmetry;
 use super::list::Kind;
 use super::variant::Variant;
 use crate::report::words::{Flaw, joined};
@@ -16,12 +14,8 @@ use crate::work::stop::Stop;
 #[derive(Clone, Debug)]
 #[non_exhaustive]
 pub struct Recipe {
-    /// The puzzle.
-    pub kind: Kind,
-    /// The same puzzle, with rules.
-    pub variant: Option<Variant>,
-    /// The first by default, because seeds are promised. New sets should use the second.
-    pub edition: Edition,
+    /// The puzzle, with its rules.
+    pub variant: Variant,
     /// `(rows, columns)`; 8×8 by default, and 8×18 for onet.
     pub size: (usize, usize),
     /// The solver's measure of each solvable board must lie in this range.
@@ -34,8 +28,6 @@ pub struct Recipe {
     pub walls: Option<f64>,
     /// Onet only: the tiles of each name; 4 by default.
     pub copies: Option<usize>,
-    /// Onet only: paths must stay on the board.
-    pub inside: bool,
     /// In place of the size, the walls and the tiles: this board's shape, walls, holes and empty cells,
     /// and its very tiles, dealt anew.
     pub like: Option<Board>,
@@ -44,18 +36,15 @@ pub struct Recipe {
 }
 
 impl Recipe {
-    pub(crate) fn new(kind: Kind) -> Self {
+    pub(crate) fn new(variant: Variant) -> Self {
         Self {
-            kind,
-            variant: None,
-            edition: Edition::First,
-            size: kind.descriptor().usual_size,
+            variant,
+            size: variant.kind().descriptor().usual_size,
             difficulty: None,
             states: None,
             pairs: None,
             walls: None,
             copies: None,
-            inside: false,
             like: None,
             win_rate: None,
         }
@@ -66,7 +55,7 @@ impl Recipe {
         self.difficulty.is_some()
             || self.win_rate.is_some()
             || self.like.is_some()
-            || !self.real_variant().is_plain()
+            || !self.variant.is_plain()
     }
 
     pub(crate) fn real_size(&self) -> (usize, usize) {
@@ -86,46 +75,20 @@ impl Recipe {
             .collect()
     }
 
-    pub(crate) fn real_variant(&self) -> Variant {
-        self.variant.unwrap_or(self.kind.into()).under_inside_flag(self.inside)
-    }
-
-    /// Puzzles, rules and flags that came later have one generator under the earlier editions too.
-    pub(crate) fn real_edition(&self) -> Edition {
-        if !self.real_variant().is_plain() || self.like.is_some() {
-            return Edition::Second;
-        }
-        self.edition.max(self.kind.descriptor().earliest_edition)
-    }
-
-    /// A hash that boards share if a set may have only one of them.
-    pub(crate) fn class_of(&self, variant: Variant, grid: &Grid, states: u8) -> u64 {
-        match self.real_edition() {
-            Edition::First => symmetry::class_of(grid),
-            // The low half is not biased by being that of the least hash.
-            Edition::Second => variant.fingerprint(grid.view(), states) as u64,
-        }
-    }
-
     /// The error says why no board fits the recipe.
     pub(crate) fn generator(
         &self,
         has_impossible: bool,
         stop: Stop,
     ) -> Result<Box<dyn Generator + Send>, Flaw> {
-        let edition = self.real_edition();
-        let Self { kind, difficulty, states, pairs, walls, copies, inside, like, win_rate, .. } =
+        let Self { variant, difficulty, states, pairs, walls, copies, like, win_rate, .. } =
             self.clone();
-        let variant = self.real_variant();
-        if variant.kind() != kind {
-            return Err(format!("the recipe is for {kind}, but its variant is {variant}"));
-        }
+        let kind = variant.kind();
         let flags = [
             ("--states", states.is_some()),
             ("--pairs", pairs.is_some()),
             ("--walls", walls.is_some() && !variant.has_holes()),
             ("--copies", copies.is_some()),
-            ("--inside", inside),
             ("--win-rate", win_rate.is_some()),
         ];
         for (flag, is_given) in flags {
@@ -151,7 +114,6 @@ impl Recipe {
         kind.descriptor().check_size(size)?;
         variant.0.generator(
             &Order {
-                edition,
                 has_impossible,
                 size,
                 difficulty,
@@ -159,7 +121,6 @@ impl Recipe {
                 pairs,
                 walls,
                 copies,
-                inside,
                 like: like.map(|board| board.grid().clone()),
                 win_rate,
             },

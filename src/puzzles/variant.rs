@@ -18,7 +18,7 @@ use crate::report::words::{Flaw, excerpt, joined};
 /// assert_eq!(torus.kind(), Kind::Clock);
 ///
 /// let mut options = ReadOptions::default();
-/// options.variant = Some(torus);
+/// options.puzzle = Some(torus);
 /// options.states = Some(2);
 /// assert_eq!(Board::parse_with("111/111/111", &options)?.solve().answer(), "3");
 /// # Ok::<(), puzzlekey::BoardError>(())
@@ -58,9 +58,9 @@ impl Variant {
         with_ruleset!(&mut self.0, |rules| rules.add(rule.trim(), value))
     }
 
-    /// What `--inside` makes of it. A kind without rules is written as it always was.
+    /// With the rule `inside` if `--inside` is given.
     pub(crate) fn under_inside_flag(mut self, is_given: bool) -> Self {
-        if is_given && !self.is_plain() {
+        if is_given {
             // The flag does not concern a puzzle that has no such rule.
             let _ = self.add("inside");
         }

@@ -67,9 +67,9 @@ impl<'a> Fields<'a> {
         if Kind::named(&text).is_none() {
             return Ok(given.variant);
         }
-        let stated = Variant::parse(&text)?.under_inside_flag(given.parameters.is_inside);
+        let stated = Variant::parse(&text)?;
         let applies = |given: &Variant| stated.is_plain() && given.kind() == stated.kind();
-        Ok(given.variant.filter(applies).or(Some(stated)))
+        Ok(given.variant.filter(applies).or(Some(stated.under_inside_flag(given.is_inside))))
     }
 
     /// Holds the cells to the record's own kind, and adds its size and states to the run's.
@@ -78,7 +78,7 @@ impl<'a> Fields<'a> {
         let kind = self.get(slot::KIND).bytes;
         let is_plainly_right = match kind {
             [] => hints.variant.is_none_or(|given| given.kind() == spelled.kind),
-            _ => kind == spelled.kind.name().as_bytes(),
+            _ => kind == spelled.kind.name().as_bytes() && !hints.is_inside,
         };
         if !is_plainly_right {
             hints.variant = self.variant(hints)?;
@@ -88,10 +88,10 @@ impl<'a> Fields<'a> {
             && let Some(states) = self.count(slot::STATES, "states")?
         {
             let states = check_states(states)?;
-            if hints.has_symbols && hints.parameters.states != Some(states) {
+            if hints.has_symbols && hints.states != Some(states) {
                 return Err(format!("states is {states}, which is not the number of --cells"));
             }
-            hints.parameters.states = Some(states);
+            hints.states = Some(states);
         }
         if self.slots.has_sizes {
             (hints.rows, hints.cols) = self.sizes(spelled)?;

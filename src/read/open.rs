@@ -45,8 +45,7 @@ pub struct OpenInput {
 
 impl OpenInput {
     pub fn new(source: &Source, request: &Request) -> Result<Self, Failure> {
-        let name =
-            request.origin.as_ref().map_or_else(|| source.name(), |origin| origin.name.clone());
+        let name = source.name();
         let flags = request.flags;
         Self::open(source, name.clone(), request).map_err(|lost| failure(lost, &name, flags))
     }
@@ -62,20 +61,14 @@ impl OpenInput {
         };
         let (sender, notes) = channel();
         let charset = Charset { encoding: Arc::default(), notes: sender };
-        let lines_before = given.origin.as_ref().map_or(0, |origin| origin.lines_before);
         let stream = meter.over(stream, 0);
-        let mut input = Input {
-            stream,
-            start: Position { offset: 0, line: lines_before + 1 },
-            file,
-            meter,
-            charset,
-        };
+        let mut input =
+            Input { stream, start: Position { offset: 0, line: 1 }, file, meter, charset };
 
         // A typed board is in a record of our own making, of which the flags say nothing.
         let is_ours = matches!(source, Source::Board(_));
         let mut request = if is_ours { Request::default() } else { given.clone() };
-        let mut head = Head { name, lines_before, ..Head::default() };
+        let mut head = Head { name, ..Head::default() };
         request.folder_fields = source.folder_fields();
         let mut dialect = loop {
             match sniff(&head, &request) {

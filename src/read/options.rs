@@ -10,9 +10,7 @@ use crate::notation::marks::Marks;
 use crate::notation::symbols::Symbols;
 use crate::notation::value::Value;
 use crate::puzzles::board::Board;
-use crate::puzzles::common::descriptor::Parameters;
 use crate::puzzles::common::states::{DEFAULT_STATES, check_states};
-use crate::puzzles::list::Kind;
 use crate::puzzles::variant::Variant;
 use crate::report::failure::Failure;
 
@@ -65,35 +63,24 @@ pub struct ReadOptions {
     /// The states of a clock, 2 to 10, for records that have no `states` field. The default is 4.
     pub states: Option<u8>,
     /// The header of CSV and plain text.
-    #[serde(skip_serializing_if = "Option::is_none")]
     pub header: Option<Header>,
-    /// The puzzle of the records whose `kind` names none.
-    #[serde(skip_serializing_if = "Option::is_none")]
-    pub puzzle: Option<Kind>,
+    /// The puzzle of the records whose `kind` names none. Its rules also hold for the records that
+    /// name the same puzzle without any.
+    pub puzzle: Option<Variant>,
     /// The symbols of a clock's hands from 0 up, such as `.O`. Their number is the states.
-    #[serde(skip_serializing_if = "Option::is_none")]
     pub cells: Option<String>,
     /// The column or key that holds a record's states; `states` by default.
-    #[serde(skip_serializing_if = "Option::is_none")]
     pub states_field: Option<String>,
     /// The ASCII character before a quote inside a quoted CSV cell. `"` is the usual doubling.
-    #[serde(skip_serializing_if = "Option::is_none")]
     pub escape: Option<u8>,
     /// The key of a JSON document that holds its records. Dots reach in.
-    #[serde(skip_serializing_if = "Option::is_none")]
     pub records: Option<String>,
-    /// Onet's paths must stay on the board.
-    #[serde(skip_serializing_if = "std::ops::Not::not")]
+    /// Adds the rule `inside` to the kind of every onet board.
     pub inside: bool,
     /// The cells of tile boards that mean empty, beside `.`. With any, `0` is a tile unless it is listed.
-    #[serde(skip_serializing_if = "Vec::is_empty")]
     pub empty: Vec<String>,
     /// The cells that mean a wall or a hole, beside `*`.
-    #[serde(skip_serializing_if = "Vec::is_empty")]
     pub wall: Vec<String>,
-    /// In place of `puzzle`: one with rules. They also hold for records that name it without any.
-    #[serde(skip_serializing_if = "Option::is_none")]
-    pub variant: Option<Variant>,
 }
 
 impl ReadOptions {
@@ -131,23 +118,18 @@ impl ReadOptions {
         self.encoding.as_deref().map(encoding_named).transpose().map(drop).map_err(Failure::Options)
     }
 
-    /// What `--puzzle` names.
-    pub(crate) fn named(&self) -> Option<Variant> {
-        self.variant.or(self.puzzle.map(Variant::from))
-    }
-
     pub(crate) fn notation(&self) -> Notation {
         let symbols = self.cells.as_deref().and_then(|cells| Symbols::new(cells).ok());
         let marks = Marks::new(&self.empty, &self.wall).ok().flatten();
-        let has_holes = self.named().is_some_and(Variant::has_holes);
-        Notation { marks, has_holes, ..Notation::new(self.named().map(Variant::kind), symbols) }
+        let has_holes = self.puzzle.is_some_and(Variant::has_holes);
+        Notation { marks, has_holes, ..Notation::new(self.puzzle.map(Variant::kind), symbols) }
     }
 
     /// What the options say of every board.
     pub(crate) fn hints(&self) -> Hints {
         let Notation { kind, symbols, .. } = self.notation();
         let states = symbols.map(|symbols| symbols.states()).or(self.states);
-        let variant = self.named().or(kind.map(Variant::from));
+        let variant = self.puzzle.or(kind.map(Variant::from));
         let grid_size = if self.format == Some(InputFormat::Blocks) { self.size } else { None };
         let (rows, cols) = grid_size.unzip();
         Hints {
@@ -155,7 +137,8 @@ impl ReadOptions {
             cols,
             height_and_width: None,
             size: self.size,
-            parameters: Parameters { states, is_inside: self.inside },
+            states,
+            is_inside: self.inside,
             variant: variant.map(|variant| variant.under_inside_flag(self.inside)),
             has_symbols: symbols.is_some(),
         }
@@ -173,19 +156,6 @@ impl ReadOptions {
     pub(crate) fn flat_cells(&self) -> Option<usize> {
         self.size.and_then(|(rows, cols)| rows.checked_mul(cols))
     }
-}
-
-/// Where a piece lies in the file that it was cut from, so that its default ids and its error
-/// locations are those of the whole file.
-#[derive(Clone, Debug, Default, Serialize)]
-#[non_exhaustive]
-pub struct Origin {
-    /// The name for messages.
-    pub name: String,
-    /// What to add to each record's number.
-    pub records_before: u64,
-    /// What to add to each line's number.
-    pub lines_before: u64,
 }
 
 impl Board {

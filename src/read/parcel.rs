@@ -37,7 +37,7 @@ impl Parcel {
             dialect: dialect.clone(),
             slots: slots.fields.clone(),
             states: options.states,
-            puzzle: options.named().map(|variant| variant.to_string()),
+            puzzle: options.puzzle.map(|variant| variant.to_string()),
             records: Vec::new(),
         }
     }
@@ -50,8 +50,8 @@ impl Parcel {
 
     /// `request` must be that with which the records were cut.
     pub fn open(self, request: &Request) -> Result<Group, Flaw> {
-        let variant = self.puzzle.as_deref().map(Variant::parse).transpose()?;
-        let options = ReadOptions { states: self.states, variant, ..request.options.clone() };
+        let puzzle = self.puzzle.as_deref().map(Variant::parse).transpose()?;
+        let options = ReadOptions { states: self.states, puzzle, ..request.options.clone() };
         let mut schema = Schema::new(self.dialect, options, request)?;
         schema.slots.fields = self.slots;
 

@@ -3,7 +3,7 @@
 use super::cut::span::Framing;
 use super::dialect::{Dialect, Syntax};
 use super::names::BOARD_NAMES;
-use super::options::{Origin, ReadOptions};
+use super::options::ReadOptions;
 use super::paths::Paths;
 use crate::io::sink::Sink;
 
@@ -24,7 +24,6 @@ pub struct Request {
     pub flags: Flags,
     /// Whether the meter's digest will be stored.
     pub needs_digest: bool,
-    pub origin: Option<Origin>,
     /// What the input's `name=value` folders say.
     pub(super) folder_fields: Vec<(String, String)>,
     /// Whether to hand on what has come when a pipe pauses.

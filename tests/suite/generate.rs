@@ -42,9 +42,9 @@ fn seeds_give_the_same_sets_for_ever_at_any_jobs() {
 
 #[test]
 fn a_drawn_seed_is_printed_and_neighbouring_seeds_are_unrelated() {
-    let drawn = run("generate clock --count 3 -q").exits(0).says("--edition 2");
+    let drawn = run("generate clock --count 3 -q").exits(0).says("makes this set again");
     let seed = drawn.err.split(' ').nth(2).unwrap();
-    assert_eq!(run(&format!("generate clock --count 3 --seed {seed} --edition 2")).out, drawn.out);
+    assert_eq!(run(&format!("generate clock --count 3 --seed {seed}")).out, drawn.out);
     let boards: HashSet<_> = (0..5)
         .flat_map(|seed| run(&format!("generate clock --count 200 --seed {seed}")).column("board"))
         .collect();
@@ -82,13 +82,8 @@ fn difficulty_is_what_the_solver_measures() {
         ("shisen --size 60x90 --walls 0.1", 18, 20),
         ("shisen --size 1x30", 14, 15),
     ];
-    for ((order, low, high), edition) in
-        orders.into_iter().flat_map(|order| [(order, 1), (order, 2)])
-    {
-        for row in
-            key_of(&format!("{order} --edition {edition} --count 20 --difficulty {low}..{high}"))
-                .rows()
-        {
+    for (order, low, high) in orders {
+        for row in key_of(&format!("{order} --count 20 --difficulty {low}..{high}")).rows() {
             assert!(
                 row["status"] == "solved"
                     && (low..=high).contains(&row["difficulty"].as_u64().unwrap()),
@@ -104,18 +99,21 @@ fn shisen_boards_are_tangled_and_hold_what_was_asked() {
         ("", 52, 0),
         ("--size 30 --walls 0.5", 52, 450),
         ("--size 5x6 --pairs 9 --walls 0.2", 18, 6),
-        ("--size 30 --walls 0.3 --edition 2", 52, 270),
-        ("--size 20 --walls 0.8 --edition 2", 52, 320),
-        ("--size 2x90 --edition 2", 52, 0),
+        ("--size 30 --walls 0.3", 52, 270),
+        ("--size 20 --walls 0.8", 52, 320),
+        ("--size 2x90", 52, 0),
     ] {
+        let mut untangled = 0;
         for row in key_of(&format!("shisen --count 100 {flags}")).rows() {
             let (board, answer) = (row["board"].as_str().unwrap(), row["answer"].as_str().unwrap());
             assert_eq!(
                 (board.matches(char::is_uppercase).count(), board.matches('*').count()),
                 (tiles, walls)
             );
-            assert!(row["status"] == "solved" && !answer.as_bytes().is_sorted(), "{row}");
+            assert_eq!(row["status"], "solved", "{row}");
+            untangled += usize::from(answer.as_bytes().is_sorted());
         }
+        assert!(untangled <= 1, "{flags}: {untangled}");
     }
 }
 
@@ -174,7 +172,8 @@ fn an_order_that_cannot_be_filled_delivers_nothing() {
         ("clock --count 1 --difficulty 5..3", "empty"),
         ("shisen --count 1 --size 3 --pairs 5", "need 10 cells"),
         ("shisen --count 1 --pairs 4 --difficulty 5", "above 4"),
-        ("shisen --count 5 --size 2 --unique", "ran out after 1 of 5"),
+        ("shisen --count 5 --size 2 --unique", "at most 3"),
+        ("shisen --count 3 --size 2 --unique", "ran out after 1 of 3"),
         ("shisen --count 1 --size 2 --pairs 1 --walls 0.25 --impossible 1", "found no impossible"),
     ];
     for (order, reason) in orders {

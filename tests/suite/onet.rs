@@ -9,8 +9,8 @@ use puzzlekey::{Board, Kind, ReadOptions, Solver, Status, Verdict};
 use serde_json::{Value, json};
 
 use crate::common::{Sandbox, pipe, run, seeded};
-use crate::edition_2::best_guess;
 use crate::generate::key_of;
+use crate::leaks::best_guess;
 use crate::plain_onet::PlainOnet;
 
 /// A 32×30 shuffle of ten tiles a name, which the default `--max-search` does not decide.
@@ -18,7 +18,7 @@ pub const HOPELESS_DEAL: &str = include_str!("../fixtures/hopeless-onet.txt");
 
 fn parse(text: &str, is_inside: bool) -> Result<Board, puzzlekey::BoardError> {
     let mut options = ReadOptions::default();
-    options.puzzle = Some(Kind::Onet);
+    options.puzzle = Some(Kind::Onet.into());
     options.inside = is_inside;
     Board::parse_with(text, &options)
 }
@@ -366,11 +366,9 @@ fn deals_hold_what_was_asked() {
         }
     }
     assert_eq!(key_of("onet --count 5 --difficulty 18").column("difficulty"), ["18"; 5]);
-    pipe("solve --inside --with moves", run("generate onet --inside --count 20").out)
-        .exits(0)
-        .says("20 solved");
-    let set = |edition| run(&format!("generate onet --count 3 --seed 1 --edition {edition} -q"));
-    assert_eq!((set(1).out, set(1).err), (set(2).out, String::new()));
+    let set = |kind| run(&format!("generate {kind} --size 4x6 --count 20 --seed 1")).exits(0);
+    assert_eq!(set("onet --inside").out, set("onet+inside").out);
+    pipe("solve --with moves", set("onet --inside").out).exits(0).says("20 solved");
     for (flags, cause) in [
         ("--copies 3", "in pairs"),
         ("--pairs 3", "for shisen"),

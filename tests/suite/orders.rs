@@ -123,8 +123,8 @@ fn leaks(order: &str) -> [f64; 2] {
 }
 
 #[test]
-fn the_distances_between_equal_tiles_do_not_tell_the_impossible_deals_of_new_orders() {
-    let leaks = leaks("onet+inside --size 6x8 --count 1200");
+fn the_distances_between_equal_tiles_do_not_tell_the_impossible_deals() {
+    let leaks = leaks("onet --size 6x8 --count 1200");
     assert!(leaks.iter().all(|leak| (0.45..0.55).contains(leak)), "{leaks:?}");
 }
 
@@ -137,10 +137,10 @@ fn a_larger_order_is_filled_if_a_small_one_is() {
 
 #[test]
 fn unique_reaches_the_shisen_boards_that_the_usual_way_does_not() {
-    let order = "generate shisen --size 3x3 --walls 0.22 --pairs 2 --edition 2 --seed 1";
+    let order = "generate shisen --size 3x3 --walls 0.22 --pairs 2 --seed 1";
     let set = run(&format!("{order} --count 320 --unique")).exits(0);
     let key = pipe("solve --with fingerprint", set.out).exits(0).says("320 solved");
     assert_eq!(HashSet::<String>::from_iter(key.column("fingerprint")).len(), 320);
     run(&format!("{order} --count 100")).exits(0).says("different boards; give --unique");
-    assert_eq!(run("generate shisen --edition 2 --seed 1 --count 100 -q").exits(0).err, "");
+    assert_eq!(run("generate shisen --seed 1 --count 100 -q").exits(0).err, "");
 }

@@ -29,7 +29,7 @@ pub fn order_of(kind: &str) -> String {
     let walls = if kind.contains("holes") { "--walls 0.2" } else { "" };
     let shape = match &kind[..4] {
         "cloc" => "--size 5 --states 2",
-        "shis" => "--size 5 --edition 2",
+        "shis" => "--size 5",
         _ if kind.contains("inside") => "--size 4x6",
         _ if kind.contains("fall") => "--size 5x6 --copies 2",
         _ => "--size 6x8",
@@ -39,7 +39,7 @@ pub fn order_of(kind: &str) -> String {
 
 pub fn board(kind: &str, text: &str, states: u8) -> Board {
     let mut options = ReadOptions::default();
-    options.variant = Some(kind.parse().unwrap());
+    options.puzzle = Some(kind.parse().unwrap());
     options.states = Some(states);
     Board::parse_with(text, &options).unwrap()
 }
@@ -113,7 +113,7 @@ fn a_kind_without_rules_takes_those_of_the_flag() {
     let key =
         pipe("solve --inside --format jsonl", "kind,board\nonet,1 1/2 2\nonet+fall,1 1/2 2\n")
             .exits(0);
-    assert_eq!(key.column("kind"), ["onet", "onet+inside+fall"]);
+    assert_eq!(key.column("kind"), ["onet+inside", "onet+inside+fall"]);
     let key =
         run("solve --puzzle clock+holes --cells .O --wall X --board OOX/OO*/XXX --with board")
             .exits(0);

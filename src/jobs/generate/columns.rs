@@ -6,7 +6,6 @@ use super::options::Generate;
 use crate::jobs::solve::optional::{Aids, Optional};
 use crate::jobs::solve::options::Column;
 use crate::puzzles::board::Board;
-use crate::puzzles::common::descriptor::Parameters;
 use crate::puzzles::common::effort::Effort;
 use crate::puzzles::common::grid::Grid;
 use crate::puzzles::common::solution::{Search, Solution};
@@ -40,7 +39,7 @@ pub struct KeyColumns {
     columns: Vec<Column>,
     needs_solutions: bool,
     variant: Variant,
-    parameters: Parameters,
+    states: Option<u8>,
     board: Board,
     pub solver: Solver,
 }
@@ -51,8 +50,8 @@ impl KeyColumns {
         Self {
             columns: job.key_columns(),
             needs_solutions: job.needs_solutions(),
-            variant: job.recipe.real_variant(),
-            parameters: Parameters { states, is_inside: job.recipe.inside },
+            variant: job.recipe.variant,
+            states,
             board: Board::blank(),
             solver: Solver::with_effort(effort),
         }
@@ -65,7 +64,7 @@ impl KeyColumns {
         }
         let Self { board, solver, columns, .. } = self;
         board.grid_mut().clone_from(grid);
-        dispatch!(Level::new(), simd => board.check(simd, self.variant, self.parameters))?;
+        dispatch!(Level::new(), simd => board.check(simd, self.variant, self.states))?;
         let mut best =
             if self.needs_solutions { solver.solve(board).clone() } else { Solution::default() };
         let aids = Aids::of(columns, board, &mut best, solver);

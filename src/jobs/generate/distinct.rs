@@ -13,6 +13,7 @@ use super::requests::Request;
 use crate::engine::context::Context;
 use crate::puzzles::common::generator::{Generator, PATIENCE};
 use crate::puzzles::common::grid::Grid;
+use crate::puzzles::variant::Variant;
 use crate::report::failure::Failure;
 
 /// Each accepted board earns this many failed attempts like it, beyond the initial patience.
@@ -109,6 +110,12 @@ impl Deduplicator {
     }
 }
 
+/// A hash that boards share if a set may have only one of them.
+pub fn class_of(variant: Variant, grid: &Grid, states: u8) -> u64 {
+    // The low half is not biased by being that of the least hash.
+    variant.fingerprint(grid.view(), states) as u64
+}
+
 struct Attempt {
     grid: Box<Grid>,
     class: u64,
@@ -127,9 +134,7 @@ fn attempt(
     let before = generator.work();
     request.make(generator, job, number, &mut grid)?;
     let work = generator.work() - before + 300 + 12 * grid.len() as u64;
-    let class_of = |grid| {
-        job.recipe.class_of(job.recipe.real_variant(), grid, generator.states().unwrap_or(0))
-    };
+    let class_of = |grid| class_of(job.recipe.variant, grid, generator.states().unwrap_or(0));
     let original = if request.impossible { generator.original().map(class_of) } else { None };
     Ok(Attempt { class: class_of(&grid), original, grid, work })
 }

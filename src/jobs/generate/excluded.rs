@@ -4,6 +4,7 @@ use std::collections::HashSet;
 use std::ops::ControlFlow;
 use std::path::Path;
 
+use super::distinct::class_of;
 use super::options::Generate;
 use crate::engine::batches::Batches;
 use crate::engine::context::Context;
@@ -13,7 +14,6 @@ use crate::engine::pipeline::Event;
 use crate::io::endings::{READABLE, foreign_ending};
 use crate::io::listing::{Listing, Selection, list_sources};
 use crate::io::source::Source;
-use crate::puzzles::recipe::Recipe;
 use crate::puzzles::solver::Solver;
 use crate::read::options::ReadOptions;
 use crate::read::record::{Location, Record};
@@ -35,7 +35,7 @@ impl Excluded {
             states: job.recipe.states,
             size: Some(job.recipe.real_size()),
             // The cells alone tell neither rules nor a puzzle of words.
-            variant: Some(job.recipe.real_variant()).filter(|variant| {
+            puzzle: Some(job.recipe.variant).filter(|variant| {
                 !variant.is_plain() || variant.kind().descriptor().cells.are_words
             }),
             ..ReadOptions::default()
@@ -47,10 +47,10 @@ impl Excluded {
     }
 
     /// Reads the boards, and returns their classes.
-    pub fn classes(self, context: &Context, recipe: &Recipe) -> Result<HashSet<u64>, Failure> {
+    pub fn classes(self, context: &Context) -> Result<HashSet<u64>, Failure> {
         let mut classes = HashSet::new();
         let batches = Batches::new(context, Request::new(&self.options), self.sources);
-        for_each_record(context, batches, Classes(recipe.clone()), |event| {
+        for_each_record(context, batches, Classes, |event| {
             if let Event::Done(found) = event {
                 classes.extend(found.classes);
                 for problem in &found.problems {
@@ -68,7 +68,7 @@ impl Excluded {
     }
 }
 
-struct Classes(Recipe);
+struct Classes;
 
 #[derive(Default)]
 struct Found {
@@ -91,7 +91,7 @@ impl Handler for Classes {
     fn handle(&self, record: &Record<'_>, at: Location<'_>, _: &mut Solver, found: &mut Found) {
         match record.board {
             Ok(board) => {
-                found.classes.push(self.0.class_of(board.variant(), board.grid(), board.states()))
+                found.classes.push(class_of(board.variant(), board.grid(), board.states()))
             }
             Err(error) => found.problems.push(format!("{at}: not excluded, because {error}")),
         }

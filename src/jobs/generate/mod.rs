@@ -6,6 +6,7 @@ pub mod excluded;
 pub mod options;
 pub mod requests;
 pub mod rows;
+pub mod trial;
 
 use std::io::{self, Write};
 use std::sync::Arc;
@@ -54,6 +55,8 @@ impl Job for Generate {
         self.output.check()?;
         let generator = self.generator(context.interrupt())?;
         self.check(&*generator)?;
+        trial::check_labels_are_hidden(self, context)?;
+        trial::warn_of_few_boards(self, context)?;
         let quota = self.quota();
         let excluded = Excluded::list(context, self)?;
         let mut sink = context.open_sink(self.output.path.as_deref(), stdout, &excluded.sources)?;
@@ -80,7 +83,7 @@ impl Job for Generate {
         delivery.write_header(context, &mut sink)?;
 
         let job = Arc::new(self.with_own_seed(&*generator));
-        let taken = excluded.classes(context, &self.recipe)?;
+        let taken = excluded.classes(context)?;
         let mut deduplicator =
             is_deduplicated.then(|| Deduplicator::new(context, job.clone(), generator, taken));
         let units = batches_of(&job, quota).map(move |batch| match &mut deduplicator {

@@ -43,10 +43,9 @@ impl SetRows {
         unit: &mut UnitOutput,
     ) -> Result<(), Failure> {
         let table = &*self.delivery.table;
-        let kind = self.job.recipe.kind;
+        let kind = self.job.recipe.variant.kind();
         let mut generator = self.job.generator(stop)?;
-        let before_board =
-            table.constants(1, &[Value::of_text(&self.job.recipe.real_variant().name())]);
+        let before_board = table.constants(1, &[Value::of_text(&self.job.recipe.variant.name())]);
         let mut key = KeyColumns::new(&self.job, generator.states(), stop);
         let states = self.job.states_column(generator.states()).map(|states| states.to_string());
         let states =

@@ -51,8 +51,7 @@ pub fn write_key(
     earlier: Option<&EarlierKey>,
     sink: &mut Sink,
 ) -> Result<MadeKey, Failure> {
-    let mut request = Request::new(&job.inputs.options).answered_on(sink);
-    request.origin.clone_from(&job.inputs.origin);
+    let request = Request::new(&job.inputs.options).answered_on(sink);
     let batches = Batches::new(context, request.clone(), sources.clone());
     let (mut batches, columns) = InputColumns::plan(batches, &job.keep)?;
     let format = job.key_format(columns.first_format);

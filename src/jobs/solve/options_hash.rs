@@ -14,7 +14,7 @@ use crate::io::compression::Compression;
 use crate::io::digest::hash_of;
 use crate::io::source::Source;
 use crate::puzzles::common::solution::{Method, Search};
-use crate::read::options::{Header, InputFormat, Origin, ReadOptions};
+use crate::read::options::{Header, InputFormat, ReadOptions};
 use crate::write::format::Format;
 
 /// JSON whose keys stay in the order given.
@@ -58,7 +58,7 @@ fn job_json(job: &Solve, max_search: u64) -> Json {
     };
     list([
         reading_json(&job.inputs.options),
-        job.inputs.origin.as_ref().map_or(value(()), origin_json),
+        value(()),
         value(job.output.format.map(Format::extension)),
         value(job.output.raw_cells),
         list(job.columns().into_iter().map(column_name).map(value)),
@@ -87,7 +87,6 @@ fn reading_json(options: &ReadOptions) -> Json {
         inside,
         empty,
         wall,
-        variant: _,
     } = options.clone();
     let always = [
         ("format", value(format.map(input_format_name))),
@@ -100,7 +99,7 @@ fn reading_json(options: &ReadOptions) -> Json {
     ];
     let when_set = [
         ("header", header.map(header_json)),
-        ("puzzle", options.named().map(|named| value(named.to_string()))),
+        ("puzzle", options.puzzle.map(|named| value(named.to_string()))),
         ("cells", cells.map(value)),
         ("states_field", states_field.map(value)),
         ("escape", escape.map(value)),
@@ -118,15 +117,6 @@ fn header_json(header: Header) -> Json {
         Header::None => value("none"),
         Header::Line(line) => object([("line", value(line))]),
     }
-}
-
-fn origin_json(origin: &Origin) -> Json {
-    let Origin { name, records_before, lines_before } = origin.clone();
-    object([
-        ("name", value(name)),
-        ("records_before", value(records_before)),
-        ("lines_before", value(lines_before)),
-    ])
 }
 
 fn columns_json(columns: &InputColumns) -> Json {
@@ -206,7 +196,7 @@ mod tests {
             size: Some((4, 6)),
             states: Some(2),
             header: Some(Header::Line(3)),
-            puzzle: Some(Kind::Onet),
+            puzzle: Some(Kind::Onet.into()),
             cells: Some(".O".into()),
             states_field: Some("k".into()),
             escape: Some(b'\\'),
@@ -214,7 +204,6 @@ mod tests {
             inside: true,
             ..ReadOptions::default()
         };
-        job.inputs.origin = Some(Origin { name: "x".into(), records_before: 1, lines_before: 2 });
         job.output.format = Some(Format::Tsv);
         job.output.raw_cells = true;
         job.with = vec![Column::Fingerprint, Column::Board];
@@ -224,7 +213,7 @@ mod tests {
             r#"[{"format":"blocks","delimiter":59,"encoding":"cp949","board_field":"판","#,
             r#""id_field":"a\"b","size":[4,6],"states":2,"header":{"line":3},"puzzle":"onet","#,
             r#""cells":".O","states_field":"k","escape":92,"records":"data","inside":true},"#,
-            r#"{"name":"x","records_before":1,"lines_before":2},"tsv",true,"#,
+            r#"null,"tsv",true,"#,
             r#"["board","fingerprint"],{"fields":["a"],"all":true},"#,
             r#"{"method":"exhaustive","max_search":7},true]"#,
         );

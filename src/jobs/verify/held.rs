@@ -8,7 +8,6 @@ use crate::notation::error::BoardError;
 use crate::notation::marks::Marks;
 use crate::notation::value::{Extent, Form, Value};
 use crate::puzzles::board::Board;
-use crate::puzzles::common::descriptor::Parameters;
 use crate::puzzles::variant::Variant;
 use crate::read::formats::typed;
 
@@ -22,7 +21,7 @@ pub struct Entry {
     pub number: u64,
     variant: Option<Variant>,
     /// `None` if its text is not a board, but why there is none.
-    parameters: Option<Parameters>,
+    states: Option<u8>,
     pub is_answered: AtomicBool,
 }
 
@@ -41,15 +40,15 @@ impl BoardList {
         board: Result<&Board, BoardError>,
         kept: impl Iterator<Item = Value<'a>>,
     ) {
-        let (variant, parameters, text) = match board {
-            Ok(board) => (Some(board.variant()), Some(board.parameters()), board.to_string()),
+        let (variant, states, text) = match board {
+            Ok(board) => (Some(board.variant()), Some(board.states()), board.to_string()),
             Err(error) => (error.variant, None, error.cause),
         };
         self.entries.push(Entry {
             start: self.values.len(),
             number,
             variant,
-            parameters,
+            states,
             is_answered: false.into(),
         });
         for text in [id, &text] {
@@ -93,21 +92,20 @@ impl BoardList {
     }
 
     pub fn board(&self, index: usize) -> Result<Board, BoardError> {
-        let Entry { variant, parameters, .. } = self.entries[index];
+        let Entry { variant, states, .. } = self.entries[index];
         let text = self.value(index, BOARD);
-        let parameters =
-            parameters.ok_or_else(|| BoardError { variant, cause: text.text().into() })?;
+        let states = states.ok_or_else(|| BoardError { variant, cause: text.text().into() })?;
         parse_board(
             text,
             Notation { marks: Some(Marks::OURS), ..Notation::default() }.of_record(variant),
-            &Hints { parameters, variant, ..Hints::default() },
+            &Hints { states: Some(states), variant, ..Hints::default() },
         )
     }
 
     pub fn are_one_board(&self, first: usize, second: usize) -> bool {
         let [first, second] = [first, second].map(|index| {
-            let Entry { variant, parameters, .. } = self.entries[index];
-            (variant, parameters, self.value(index, BOARD).bytes)
+            let Entry { variant, states, .. } = self.entries[index];
+            (variant, states, self.value(index, BOARD).bytes)
         });
         first == second
     }

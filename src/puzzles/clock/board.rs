@@ -5,7 +5,6 @@ use fearless_simd::{prelude::*, u8x64};
 use super::ruleset::{ClockRules, MAX_RULED_SIDE};
 use crate::puzzles::common::descriptor::{Alphabet, Descriptor};
 use crate::puzzles::common::fingerprint::Essence;
-use crate::puzzles::common::generator::Edition;
 use crate::puzzles::common::grid::Grid;
 use crate::puzzles::common::names::WALL;
 use crate::puzzles::common::states::{DEFAULT_STATES, StatesEvidence};
@@ -28,7 +27,6 @@ pub const CLOCK: Descriptor = Descriptor {
     is_square_when_flat: true,
     has_states: true,
     usual_size: (8, 8),
-    earliest_edition: Edition::First,
     recipe_flags: &["--states"],
     essence: Essence::of_cells,
     has_press_grid: true,

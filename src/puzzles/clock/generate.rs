@@ -16,7 +16,7 @@ use super::solve::ClockSolver;
 use super::twin::ClockTwins;
 use crate::puzzles::common::effort::Effort;
 use crate::puzzles::common::generator::{
-    Edition, Generator, Order, PATIENCE, found_none, numbers_of, out_of_patience,
+    Generator, Order, PATIENCE, found_none, numbers_of, out_of_patience,
 };
 use crate::puzzles::common::grid::Grid;
 use crate::puzzles::common::random::Random;
@@ -34,7 +34,6 @@ const CLIMB: u64 = 400;
 const MOST_MEASURED_FOR_TWINS: usize = 36;
 
 pub struct ClockGenerator {
-    edition: Edition,
     shape: Shape,
     band: Option<RangeInclusive<usize>>,
     ground: Ground,
@@ -47,8 +46,6 @@ pub struct ClockGenerator {
     measuring: Effort,
     /// See [`measuring_work`].
     measuring_work: u64,
-    /// Gives up before any search, which is enough to tell an impossible board.
-    proving: Effort,
     solution: Solution,
     stop: Stop,
     work: u64,
@@ -79,9 +76,7 @@ impl ClockGenerator {
             .map(|cell| if cell % cols == 0 { 0 } else { 0xFF })
             .collect();
         let with_moves = Detail { moves: true, ..Detail::default() };
-        let no_search = Search { max_search: 0, ..Search::default() };
         Ok(Self {
-            edition: order.edition,
             twins: ClockTwins::new(shape, ground.weights.clone()),
             original: None,
             shape,
@@ -91,7 +86,6 @@ impl ClockGenerator {
             measuring_work: measuring_work(&ground),
             ground,
             measuring: Effort::new(Search::default(), with_moves, stop.clone()),
-            proving: Effort::new(no_search, Detail::default(), stop.clone()),
             solution: Solution::default(),
             stop,
             work: 0,
@@ -219,7 +213,7 @@ impl ClockGenerator {
             if tries % CLIMB == 0 {
                 self.draw_holes(random)?;
                 self.lay_presses(band, random);
-                if self.edition != Edition::First && self.surely_needs(*band.start(), grid) {
+                if self.surely_needs(*band.start(), grid) {
                     return Ok(());
                 }
                 best = 0;
@@ -246,10 +240,6 @@ impl ClockGenerator {
                 self.presses().clone_into(&mut best_presses);
             }
             tries += 1;
-        }
-        if self.edition == Edition::First {
-            let cause = out_of_patience(band, &self.shape.to_string(), tries);
-            return Err(format!("{cause}, or use --edition 2, which looks further"));
         }
         // Where a measurement is costly, the climb has had only a few.
         let mut uniform = Difficulties::default();
@@ -288,23 +278,6 @@ impl ClockGenerator {
         self.work += self.twins.spoil(grid.cells_mut(), random);
         Ok(())
     }
-
-    /// The impossible boards of edition 1. At least half of all boards are impossible, where any is.
-    fn make_noise(&mut self, random: &mut Random, grid: &mut Grid) {
-        let Shape { rows, cols, states } = self.shape;
-        loop {
-            let hands = &mut grid.reshape(rows, cols)[..rows * cols];
-            random.fill(hands, states);
-            for hand in hands {
-                *hand += b'0';
-            }
-            self.solver.solve(Clock::plain(grid, states), &mut self.proving, &mut self.solution);
-            self.work += 200 + 8 * self.shape.cells() as u64;
-            if self.solution.status == Status::Impossible {
-                return;
-            }
-        }
-    }
 }
 
 impl Generator for ClockGenerator {
@@ -313,11 +286,7 @@ impl Generator for ClockGenerator {
             return self.make_solvable(random, grid);
         }
         self.allows_impossible()?;
-        if self.edition != Edition::First {
-            return self.make_twin(random, grid);
-        }
-        self.make_noise(random, grid);
-        Ok(())
+        self.make_twin(random, grid)
     }
 
     fn original(&self) -> Option<&Grid> {
@@ -329,11 +298,6 @@ impl Generator for ClockGenerator {
         let holes = Some(self.ground.drawn_holes).filter(|&holes| holes > 0);
         let own = Vec::from_iter([states.into()].into_iter().chain(holes));
         numbers_of((rows, cols), self.band.as_ref(), &own)
-    }
-
-    fn fault(&self, has_impossible: bool, _: bool) -> Option<&'static str> {
-        (self.edition == Edition::First && has_impossible && self.band.is_some())
-            .then_some("the impossible boards are noise, and stand out from the others")
     }
 
     fn states(&self) -> Option<u8> {

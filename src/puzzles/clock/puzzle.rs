@@ -10,7 +10,7 @@ use super::generate::ClockGenerator;
 use super::hints::hints;
 use super::ruleset::ClockRules;
 use super::wording::prompt_of;
-use crate::puzzles::common::descriptor::{Descriptor, Parameters, Puzzle};
+use crate::puzzles::common::descriptor::{Descriptor, Puzzle};
 use crate::puzzles::common::drawing::Drawing;
 use crate::puzzles::common::effort::Effort;
 use crate::puzzles::common::generator::{Generator, Order};
@@ -49,16 +49,16 @@ impl Puzzle for ClockPuzzle {
         simd: S,
         grid: &Grid,
         rules: ClockRules,
-        given: Parameters,
+        states: Option<u8>,
     ) -> Result<(), Flaw> {
-        self.states = given.states.unwrap_or(DEFAULT_STATES);
+        self.states = states.unwrap_or(DEFAULT_STATES);
         self.rules = rules;
         let evidence = if rules.is_plain() {
             board::check(simd, grid, self.states)?
         } else {
             board::check_ruled(self.on(grid))?
         };
-        self.evidence = given.states.is_none().then_some(evidence);
+        self.evidence = states.is_none().then_some(evidence);
         Ok(())
     }
 

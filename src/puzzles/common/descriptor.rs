@@ -9,7 +9,7 @@ use super::base::Base;
 use super::drawing::Drawing;
 use super::effort::Effort;
 use super::fingerprint::Essence;
-use super::generator::{Edition, Generator, Order};
+use super::generator::{Generator, Order};
 use super::grade::{Rules, Step};
 use super::grid::{Grid, GridView};
 use super::ruleset::Ruleset;
@@ -31,7 +31,6 @@ pub struct Descriptor {
     pub has_states: bool,
     /// What `generate` makes unless it is told otherwise.
     pub usual_size: (usize, usize),
-    pub earliest_edition: Edition,
     /// The flags of `generate` that are its own.
     pub recipe_flags: &'static [&'static str],
     /// What its fingerprint is made of.
@@ -55,15 +54,6 @@ pub struct Alphabet {
     pub risky_runs: &'static [&'static [u8]],
 }
 
-/// What a user or a record says of a board, beside its kind.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
-pub struct Parameters {
-    /// `None` if nobody gave them.
-    pub states: Option<u8>,
-    /// `--inside`: paths must stay on the board, though the kind does not say so.
-    pub is_inside: bool,
-}
-
 /// A board that has passed a puzzle's check, and what the check has learned of it.
 pub trait Puzzle: Clone + Debug + Default {
     const DESCRIPTOR: Descriptor;
@@ -74,12 +64,13 @@ pub trait Puzzle: Clone + Debug + Default {
     type Solver: Default + Send;
 
     /// Holds `grid` to the rules, and makes `self` describe it. Every other method takes that grid.
+    /// `states` is `None` if nobody gave them.
     fn check<S: Simd>(
         &mut self,
         simd: S,
         grid: &Grid,
         rules: Self::Ruleset,
-        given: Parameters,
+        states: Option<u8>,
     ) -> Result<(), Flaw>;
 
     /// Charges its work to `effort`. Once that is stopped, it may leave any solution.
@@ -131,11 +122,6 @@ pub trait Puzzle: Clone + Debug + Default {
     /// 0 for a puzzle without states.
     fn states(&self) -> u8 {
         0
-    }
-
-    /// Whether its paths stay on the board, though its kind does not say so.
-    fn is_inside(&self) -> bool {
-        false
     }
 
     /// How high the hands go, if the board was read with the default states.

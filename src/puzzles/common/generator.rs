@@ -9,21 +9,9 @@ use crate::report::words::Flaw;
 /// The work, in rough nanoseconds, after which the search for one board is given up.
 pub const PATIENCE: u64 = 1_500_000_000;
 
-/// Which generator makes a set. Each gives the same boards for a seed in every release.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-#[non_exhaustive]
-pub enum Edition {
-    /// Kept for its seeds. Its sets can give answers away, and leak into each other.
-    First,
-    /// Impossible boards look like solvable ones, different orders are unrelated, and repeats are
-    /// told by their [fingerprints](crate::Board::fingerprint).
-    Second,
-}
-
 /// The boards to make of one puzzle. Most fields are those of a [`Recipe`](crate::Recipe).
 #[derive(Clone)]
 pub struct Order {
-    pub edition: Edition,
     /// Whether the set has impossible boards, which its solvable ones must then be like.
     pub has_impossible: bool,
     pub size: (usize, usize),
@@ -32,7 +20,6 @@ pub struct Order {
     pub pairs: Option<usize>,
     pub walls: Option<f64>,
     pub copies: Option<usize>,
-    pub inside: bool,
     /// A valid board of that size, whose layout and tiles every board has.
     pub like: Option<Grid>,
     pub win_rate: Option<RangeInclusive<f64>>,
@@ -48,20 +35,16 @@ pub trait Generator {
     /// The `states` column, for a puzzle that has one.
     fn states(&self) -> Option<u8>;
 
-    /// The order as numbers, with its defaults filled in. Edition 2 mixes them into the seed.
+    /// The order as numbers, with its defaults filled in. They are mixed into the seed.
     fn numbers(&self) -> Vec<u64>;
-
-    /// What is wrong with this order's sets, if anything.
-    fn fault(&self, _has_impossible: bool, _is_deduplicated: bool) -> Option<&'static str> {
-        None
-    }
 
     /// Turns to a slower way that can reach every board of the order. Returns `false` if it has none left.
     fn widen(&mut self) -> bool {
         false
     }
 
-    /// Says why the order has no impossible boards, if that is known without searching.
+    /// Says why the order has no impossible boards that look like its solvable ones, if that is known
+    /// without searching.
     fn allows_impossible(&self) -> Result<(), Flaw>;
 
     /// A number that the distinct boards cannot exceed.
@@ -131,7 +114,6 @@ impl Order {
     /// With every default.
     pub fn of_size(size: (usize, usize)) -> Self {
         Self {
-            edition: Edition::Second,
             has_impossible: false,
             size,
             difficulty: None,
@@ -139,7 +121,6 @@ impl Order {
             pairs: None,
             walls: None,
             copies: None,
-            inside: false,
             like: None,
             win_rate: None,
         }

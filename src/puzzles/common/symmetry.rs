@@ -1,9 +1,5 @@
 //! Boards up to rotation and reflection.
 
-use twox_hash::XxHash3_128;
-
-use super::grid::Grid;
-
 /// The cells of a `rows` by `cols` board, in the reading order of one of its eight images.
 ///
 /// Bit 0 of `which` flips the rows, bit 1 flips the columns, and bit 2 transposes.
@@ -21,22 +17,6 @@ pub fn image(rows: usize, cols: usize, which: u8) -> impl Iterator<Item = usize>
 
 pub fn transposes(which: u8) -> bool {
     which & 4 != 0
-}
-
-/// A hash that a board shares with its rotations and reflections. Sets of edition 1 depend on it.
-pub fn class_of(grid: &Grid) -> u64 {
-    let mut scratch = Vec::with_capacity(grid.len() + 2);
-    let hash = |which| {
-        scratch.clear();
-        for cell in image(grid.rows(), grid.cols(), which) {
-            scratch.push(grid.cells()[cell]);
-        }
-        let width = if transposes(which) { grid.rows() } else { grid.cols() };
-        scratch.extend_from_slice(&(width as u16).to_le_bytes());
-        XxHash3_128::oneshot(&scratch)
-    };
-    // The low half of the least hash is not biased by being the least.
-    (0..8).map(hash).min().unwrap_or(0) as u64
 }
 
 /// How many classes a set of boards falls into, by Burnside's lemma. `fixed` is given the cycles

@@ -4,7 +4,6 @@ use super::field::MAX_SIDE;
 use crate::puzzles::common::base::Base;
 use crate::puzzles::common::descriptor::{Alphabet, Descriptor};
 use crate::puzzles::common::fingerprint::{Essence, FIRST_NAME};
-use crate::puzzles::common::generator::Edition;
 use crate::puzzles::common::grade::Step;
 use crate::puzzles::common::grid::{Grid, GridView};
 use crate::puzzles::common::names::NAMED;
@@ -25,8 +24,7 @@ pub const ONET: Descriptor = Descriptor {
     is_square_when_flat: false,
     has_states: false,
     usual_size: (8, 18),
-    earliest_edition: Edition::Second,
-    recipe_flags: &["--copies", "--walls", "--inside", "--win-rate"],
+    recipe_flags: &["--copies", "--walls", "--win-rate"],
     essence: |grid| Coded::of(grid).cells,
     has_press_grid: false,
 };

@@ -52,8 +52,6 @@ pub struct OnetGenerator {
     stock: Stock,
     rules: OnetRules,
     has_impossible: bool,
-    /// Whether twins are disguised. Orders that have been released must keep their boards.
-    disguises: bool,
     band: Option<RangeInclusive<usize>>,
     win_rate: Option<RangeInclusive<f64>>,
     effort: Effort,
@@ -82,9 +80,8 @@ impl OnetGenerator {
         };
         Ok(Self {
             size: order.size,
-            rules: OnetRules { is_inside: rules.is_inside || order.inside, ..rules },
+            rules,
             has_impossible: order.has_impossible,
-            disguises: rules != OnetRules::default() || stock.is_fixed || order.win_rate.is_some(),
             band: order.band(1..=stock.tiles() / 2, &stock.boards)?,
             win_rate: order.win_rate.clone(),
             stock,
@@ -215,7 +212,7 @@ impl OnetGenerator {
             let mut work = 5000;
             let mut is_good =
                 spoil(&mut cells, self.rules.is_inside, random, &mut work, is_impossible);
-            if is_good && self.disguises {
+            if is_good {
                 // A closed neck proves nothing of tiles that fall.
                 is_good = self.is_surely_impossible(&cells);
                 let is_impossible = |cells: &Essence| self.is_surely_impossible(cells);

@@ -14,7 +14,7 @@ use super::ruleset::OnetRules;
 use super::solve::solve;
 use super::wording::prompt_of;
 use crate::puzzles::common::base::Base;
-use crate::puzzles::common::descriptor::{Descriptor, Parameters, Puzzle};
+use crate::puzzles::common::descriptor::{Descriptor, Puzzle};
 use crate::puzzles::common::drawing::Drawing;
 use crate::puzzles::common::effort::Effort;
 use crate::puzzles::common::generator::{Generator, Order};
@@ -26,9 +26,7 @@ use crate::work::stop::Stop;
 
 #[derive(Clone, Debug, Default)]
 pub struct OnetPuzzle {
-    /// Those of its kind, and `--inside`.
     rules: OnetRules,
-    is_inside_by_flag: bool,
 }
 
 impl Puzzle for OnetPuzzle {
@@ -44,10 +42,9 @@ impl Puzzle for OnetPuzzle {
         _: S,
         grid: &Grid,
         rules: OnetRules,
-        given: Parameters,
+        _: Option<u8>,
     ) -> Result<(), Flaw> {
-        self.is_inside_by_flag = given.is_inside && !rules.is_inside;
-        self.rules = OnetRules { is_inside: given.is_inside || rules.is_inside, ..rules };
+        self.rules = rules;
         board::check(grid)
     }
 
@@ -104,9 +101,5 @@ impl Puzzle for OnetPuzzle {
 
     fn read_move(&self, numbers: &[i64], base: Base) -> Step {
         board::read_move(numbers, base)
-    }
-
-    fn is_inside(&self) -> bool {
-        self.is_inside_by_flag
     }
 }

@@ -2,7 +2,6 @@
 
 use crate::puzzles::common::descriptor::{Alphabet, Descriptor};
 use crate::puzzles::common::fingerprint::{Essence, FIRST_NAME};
-use crate::puzzles::common::generator::Edition;
 use crate::puzzles::common::grid::GridView;
 use crate::puzzles::common::names::{EMPTY, WALL};
 
@@ -23,7 +22,6 @@ pub const SHISEN: Descriptor = Descriptor {
     is_square_when_flat: false,
     has_states: false,
     usual_size: (8, 8),
-    earliest_edition: Edition::First,
     recipe_flags: &["--pairs", "--walls"],
     essence,
     has_press_grid: false,

@@ -1,8 +1,8 @@
 //! Makes shisen boards: a [`Patch`] of pairs, spread over the board.
 //!
 //! Putting empty rows and columns between the patch's own changes no path's blockers, so a large
-//! board is as tangled as a small one. With a dense patch it is also the same puzzle, so edition 2
-//! takes a roomy one where the board has room.
+//! board is as tangled as a small one. With a dense patch it is also the same puzzle, so a roomy
+//! patch is taken where the board has room.
 
 use std::ops::RangeInclusive;
 
@@ -11,7 +11,7 @@ use super::dealer::{Dealer, Measurer};
 use super::patch::Patch;
 use super::twin::{Likeness, ShisenTwin};
 use crate::puzzles::common::generator::{
-    Edition, Generator, Order, PATIENCE, found_none, numbers_of, out_of_patience,
+    Generator, Order, PATIENCE, found_none, numbers_of, out_of_patience,
 };
 use crate::puzzles::common::grid::{Grid, Point, cells_along};
 use crate::puzzles::common::names::{EMPTY, WALL};
@@ -31,7 +31,6 @@ const FUSSY_TRIES: u64 = 12;
 const PAIRS_FOR_SURE_TWINS: usize = 4;
 
 pub struct ShisenGenerator {
-    edition: Edition,
     /// Whether boards are made as twins, of which one is kept.
     makes_twins: bool,
     original: Grid,
@@ -85,10 +84,9 @@ impl ShisenGenerator {
         let has_room =
             roomy.len() > patch.len() && (walls == 0 || 2 * (walls + 2 * pairs) <= cells);
         let mut generator = Self {
-            edition: order.edition,
-            makes_twins: order.has_impossible && order.edition != Edition::First,
+            makes_twins: order.has_impossible,
             original: Grid::default(),
-            spare: (order.edition != Edition::First && has_room).then_some(roomy),
+            spare: has_room.then_some(roomy),
             size: order.size,
             pairs,
             walls,
@@ -174,24 +172,6 @@ impl ShisenGenerator {
         wanted == 0
     }
 
-    /// For edition 1: swaps tiles about until some pairs block each other for good.
-    fn jam(&mut self, random: &mut Random, patch: &mut Grid) -> bool {
-        let rows = patch.rows();
-        let cols = patch.cols();
-        let len = patch.len();
-        for _ in 0..4 * len {
-            let a = random.index(len);
-            let b = random.index(len);
-            if patch.cells()[a].is_ascii_uppercase() {
-                patch.reshape(rows, cols).swap(a, b);
-                if self.measure(patch).is_none() {
-                    return true;
-                }
-            }
-        }
-        false
-    }
-
     fn use_patch(&mut self, is_roomy: bool) {
         if let Some(spare) = &mut self.spare
             && (spare.len() > self.patch.len()) == is_roomy
@@ -213,7 +193,7 @@ impl ShisenGenerator {
         let mut tries = 0;
         while self.work() < limit && !self.stop.is_set() {
             tries += 1;
-            self.make_from_patch(random, false, grid)?;
+            self.make_from_patch(random, grid)?;
             self.original.copy_from(grid);
             let cell = |(row, col): Point| self.lines[0][row] * self.size.1 + self.lines[1][col];
             let pairs =
@@ -234,14 +214,9 @@ impl ShisenGenerator {
         Err(found_none("impossible", &self.boards, tries))
     }
 
-    fn make_from_patch(
-        &mut self,
-        random: &mut Random,
-        impossible: bool,
-        grid: &mut Grid,
-    ) -> Result<(), Flaw> {
+    fn make_from_patch(&mut self, random: &mut Random, grid: &mut Grid) -> Result<(), Flaw> {
         let limit = self.work() + PATIENCE;
-        let depths = self.depths(impossible);
+        let depths = self.depths();
         let mut tries = 0;
         // Good patches that gave no good board.
         let mut misfits = 0;
@@ -250,47 +225,41 @@ impl ShisenGenerator {
             let depth = random.between(*depths.start(), *depths.end());
             let may_be_roomy = misfits < MISFITS;
             self.use_patch(may_be_roomy && tries <= ROOMY_TRIES);
-            if !self.make_good_patch(random, depth, impossible) {
+            if !self.make_good_patch(random, depth) {
                 continue;
             }
-            if self.spread(random, may_be_roomy, grid) && (impossible || self.is_in_band(grid)) {
+            if self.spread(random, may_be_roomy, grid) && self.is_in_band(grid) {
                 return Ok(());
             }
             misfits += 1;
         }
         Err(match &self.band {
-            _ if impossible => found_none("impossible", &self.boards, tries),
             Some(band) => out_of_patience(band, &self.boards, tries),
             None => found_none("solvable", &self.boards, tries),
         })
     }
 
     /// The numbers of rounds to aim a patch at.
-    fn depths(&self, impossible: bool) -> RangeInclusive<usize> {
+    fn depths(&self) -> RangeInclusive<usize> {
         match &self.band {
             // One round would put every pair side by side, and such a board has no twin.
             Some(band) if self.makes_twins && self.is_full() && band.contains(&2) => {
                 2..=*band.end()
             }
-            Some(band) if !impossible => band.clone(),
+            Some(band) => band.clone(),
             // A third to a half of the pairs in a row make a board worth solving.
-            _ => self.pairs.div_ceil(3)..=self.pairs.div_ceil(2),
+            None => self.pairs.div_ceil(3)..=self.pairs.div_ceil(2),
         }
     }
 
-    /// Returns whether the patch came out jammed if `impossible`, and else in the band.
-    fn make_good_patch(&mut self, random: &mut Random, depth: usize, impossible: bool) -> bool {
-        if !self.patch.make(random, depth, self.edition) {
+    /// Returns whether the patch came out in the band.
+    fn make_good_patch(&mut self, random: &mut Random, depth: usize) -> bool {
+        if !self.patch.make(random, depth) {
             return false;
         }
-        let mut patch = std::mem::take(&mut self.patch.grid);
-        let is_good =
-            if impossible { self.jam(random, &mut patch) } else { self.is_in_band(&patch) };
+        let patch = std::mem::take(&mut self.patch.grid);
+        let is_good = self.is_in_band(&patch);
         self.patch.grid = patch;
-        if impossible {
-            // No wall can free a pair, so no path needs to be kept open.
-            self.patch.paths.clear();
-        }
         is_good
     }
 }
@@ -301,7 +270,7 @@ impl Generator for ShisenGenerator {
             return dealer.deal(random, impossible, &mut self.original, grid);
         }
         if !self.makes_twins {
-            return self.make_from_patch(random, impossible, grid);
+            return self.make_from_patch(random, grid);
         }
         self.make_twin(random, impossible, grid)?;
         if !impossible {
@@ -318,23 +287,8 @@ impl Generator for ShisenGenerator {
         numbers_of(self.size, self.band.as_ref(), &[self.pairs, self.walls])
     }
 
-    fn fault(&self, has_impossible: bool, is_deduplicated: bool) -> Option<&'static str> {
-        if self.edition != Edition::First {
-            let are_all_adjacent = self.is_full() && self.band == Some(1..=1);
-            (has_impossible && are_all_adjacent)
-                .then_some("only the solvable boards can have every pair side by side")
-        } else if has_impossible {
-            Some("the impossible boards have fewer pairs side by side than the others")
-        } else if is_deduplicated {
-            Some("boards that differ only in their letters count as different")
-        } else {
-            (self.patch.grid.size() != self.size)
-                .then_some("the boards are those of a smaller size, with blank lines put in")
-        }
-    }
-
     fn widen(&mut self) -> bool {
-        if self.edition == Edition::First || self.dealer.is_some() {
+        if self.dealer.is_some() {
             return false;
         }
         let (rows, cols) = self.size;
@@ -352,7 +306,12 @@ impl Generator for ShisenGenerator {
     fn allows_impossible(&self) -> Result<(), Flaw> {
         match (self.pairs, self.walls) {
             (0, _) | (1, 0) => Err(format!(
-                "every {} is solvable, so none can be impossible; two pairs on 2x2 or 1x4 are the least that can",
+                "every {} is solvable, so none can be impossible; ask for more --pairs, or for --walls",
+                self.boards
+            )),
+            _ if self.is_full() && self.band == Some(1..=1) => Err(format!(
+                "a solvable {} of difficulty 1 has every pair side by side, which would give the \
+                 impossible ones away; widen --difficulty",
                 self.boards
             )),
             _ => Ok(()),
@@ -366,8 +325,7 @@ impl Generator for ShisenGenerator {
         let free = cells - 2 * self.pairs;
         let walls = (0..self.walls.min(free - self.walls))
             .map(|placed| (free - placed) as f64 / (placed + 1) as f64);
-        let namings = if self.edition == Edition::First { 0 } else { self.pairs };
-        let unnamed = (1..=namings).map(|letters| 1.0 / letters as f64);
+        let unnamed = (1..=self.pairs).map(|letters| 1.0 / letters as f64);
         tiles.chain(walls).chain(unnamed).product::<f64>().round()
     }
 

@@ -4,13 +4,12 @@
 //! but could not a round earlier, and takes them away. The solid cells left over become walls.
 
 use super::pieces::{MOST_PIECES, Pieces};
-use crate::puzzles::common::generator::Edition;
 use crate::puzzles::common::grid::{Grid, Point};
 use crate::puzzles::common::names::{EMPTY, WALL};
 use crate::puzzles::common::random::Random;
 use crate::vector::bits::{bits, live_lanes};
 
-/// How often edition 2 re-pairs cells, to finish in the round that it aims at.
+/// How often cells are paired anew, to finish in the round that is aimed at.
 const MOST_STEALS: usize = 40;
 
 pub struct Patch {
@@ -78,7 +77,7 @@ impl Patch {
     }
 
     /// Makes a new patch, aiming at `depth` rounds. Fails if the walls cut the last pairs apart.
-    pub fn make(&mut self, random: &mut Random, depth: usize, edition: Edition) -> bool {
+    pub fn make(&mut self, random: &mut Random, depth: usize) -> bool {
         let mut unnamed = self.scatter(random);
         self.paths.clear();
         // The cells in the way during the round before.
@@ -94,7 +93,7 @@ impl Patch {
             if self.round.is_empty() {
                 return false;
             }
-            if is_last && edition != Edition::First {
+            if is_last {
                 unnamed = self.complete_round(random, unnamed, solid, left);
             }
             for &[a, b] in &self.round {

@@ -12,7 +12,7 @@ use super::side_by_side::solve_side_by_side;
 use super::solve::ShisenSolver;
 use super::wording::prompt_of;
 use crate::puzzles::common::base::Base;
-use crate::puzzles::common::descriptor::{Descriptor, Parameters, Puzzle};
+use crate::puzzles::common::descriptor::{Descriptor, Puzzle};
 use crate::puzzles::common::drawing::Drawing;
 use crate::puzzles::common::effort::Effort;
 use crate::puzzles::common::generator::{Generator, Order};
@@ -46,7 +46,7 @@ impl Puzzle for ShisenPuzzle {
         simd: S,
         grid: &Grid,
         _: NoRules,
-        _: Parameters,
+        _: Option<u8>,
     ) -> Result<(), Flaw> {
         self.0.find(simd, grid)
     }

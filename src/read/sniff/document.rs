@@ -115,7 +115,7 @@ impl<'r> Chooser<'r> {
     /// `shared`, with what one more member of the document says. A flag wins over it.
     pub fn adopt(self, mut shared: Shared, name: &str, member: Part<'_>) -> Result<Shared, Flaw> {
         let ReadOptions { states, cells, .. } = self.options;
-        if same_name(name, "kind") && self.options.named().is_none() {
+        if same_name(name, "kind") && self.options.puzzle.is_none() {
             let text = member.value().text();
             shared.puzzle = Kind::named(&text).map(|_| Variant::parse(&text)).transpose()?;
         }

@@ -33,8 +33,6 @@ pub struct Head {
     pub layer: Layer,
     pub bytes: Vec<u8>,
     pub end: Filled,
-    /// The lines of the file that come before it, if the source is a piece of one.
-    pub lines_before: u64,
     pub early_bytes: usize,
 }
 

@@ -45,7 +45,7 @@ pub fn look(value: Value<'_>, options: &ReadOptions) -> Look {
     let rows = (1..=cells.isqrt()).rfind(|rows| cells.is_multiple_of(*rows)).unwrap_or(1);
     let mut hints = Hints { size: Some((rows, cells / rows)), ..options.hints() };
     if !spelled.flat && cells > 8 {
-        hints.parameters.states = Some(*STATES.end());
+        hints.states = Some(*STATES.end());
     }
     let is_valid = board::finish_anywhere(&mut board, spelled, &hints).is_ok();
     let are_digits = spelled.kind.descriptor().cells.are_digits;

@@ -56,15 +56,10 @@ pub fn sniff(sample: Sample<'_>, head: &Head) -> Result<Option<Dialect>, Refusal
             }
         }
     }
-    let mut dialect = best.dialect().map_err(|cause| match best.lost {
-        Some(lost) => {
-            Refusal::Because(Lost { line: lost.line.map(|line| head.lines_before + line), ..lost })
-        }
-        None => cause.into(),
-    })?;
+    let mut dialect =
+        best.dialect().map_err(|cause| best.lost.map_or(cause.into(), Refusal::Because))?;
     // A single column with no header is a table only if its name says so.
     dialect.is_table |= is_named_csv(&head.name);
-    dialect.last_heading_line += head.lines_before;
     Ok(Some(dialect))
 }
 

@@ -71,7 +71,7 @@ pub fn open(
         written_line: 1,
     };
     request.options.states = request.options.states.or(shared.states);
-    request.options.variant = shared.puzzle.or(request.options.named());
+    request.options.puzzle = shared.puzzle.or(request.options.puzzle);
     Stream::of_pieces(move |out| document.write_next(out))
 }
 

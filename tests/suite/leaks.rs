@@ -76,10 +76,11 @@ fn no_simple_count_tells_impossible_boards_from_solvable_ones() {
         "shisen --pairs 1 --walls 0.2",
     ];
     for order in orders {
-        let accuracy = best_guess(&format!("{order} --edition 2"), 2000);
+        let accuracy = best_guess(order, 2000);
         assert!(accuracy <= 0.6, "{order}: {accuracy}");
     }
-    assert!(best_guess("clock --size 9 --difficulty 2..4", 200) > 0.99);
+    // A cleared board shows that it is solvable, and the measure must see that.
+    assert!(best_guess("clock --size 4 --difficulty 0..1", 400) > 0.7);
 }
 
 #[test]
@@ -91,24 +92,20 @@ fn different_orders_with_one_seed_are_unrelated() {
         "--size 12 --impossible 0.1",
         "--size 12 --difficulty 9..13",
     ];
-    let answers =
-        |order| key_of(&format!("shisen --edition 2 --count 200 {order}")).column("answer");
+    let answers = |order| key_of(&format!("shisen --count 200 {order}")).column("answer");
     let mut all = orders.map(answers).concat();
-    all.extend(key_of("shisen --edition 2 --count 20").column("answer"));
+    all.extend(key_of("shisen --count 20").column("answer"));
     all.retain(|answer| answer != "IMPOSSIBLE");
     assert_eq!(HashSet::<&String>::from_iter(&all).len(), all.len());
 
-    let set = |flags| {
-        run(&format!("generate clock --edition 2 --count 5 --seed 1 {flags}")).column("board")
-    };
+    let set = |flags| run(&format!("generate clock --count 5 --seed 1 {flags}")).column("board");
     assert_eq!(set(""), set("--states 4 --size 8 --id-prefix x"));
 }
 
 #[test]
 fn large_shisen_boards_use_their_area() {
     for flags in ["", "--difficulty 2..4", "--difficulty 20..26", "--walls 0.2 --impossible 0.5"] {
-        let boards =
-            key_of(&format!("shisen --edition 2 --count 100 --size 20 {flags}")).column("board");
+        let boards = key_of(&format!("shisen --count 100 --size 20 {flags}")).column("board");
         let rows = boards.iter().flat_map(|board| board.split('/'));
         assert!(rows.filter(|row| row.contains(char::is_uppercase)).count() >= 1100, "{flags}");
     }
@@ -117,7 +114,7 @@ fn large_shisen_boards_use_their_area() {
 #[test]
 fn renamed_boards_do_not_leak() {
     let sandbox = Sandbox::new();
-    let order = "generate shisen --edition 2 --size 4 --count 1500 --unique";
+    let order = "generate shisen --size 4 --count 1500 --unique";
     sandbox.run(&format!("{order} --seed 1 -o train.csv")).exits(0);
     sandbox
         .run(&format!("{order} --seed 2 --exclude train.csv --id-prefix test- -o test.csv"))
@@ -135,15 +132,9 @@ fn a_prefix_stays_text() {
 
 #[test]
 fn the_median_of_a_costly_size_is_filled() {
-    let set =
-        run("generate clock --edition 2 --size 19 --difficulty 430 --count 30 --seed 1").exits(0);
+    let set = run("generate clock --size 19 --difficulty 430 --count 30 --seed 1").exits(0);
     assert_eq!(pipe("solve", set.out).column("answer"), ["430"; 30]);
-    run("generate clock --size 19 --difficulty 450 --count 9 --seed 1")
-        .exits(2)
-        .says("--edition 2");
-    run("generate clock --edition 2 --size 19 --difficulty 520 --count 1")
-        .exits(2)
-        .says("there may be none");
+    run("generate clock --size 19 --difficulty 520 --count 1").exits(2).says("there may be none");
 }
 
 #[test]
@@ -159,25 +150,25 @@ fn a_size_without_impossible_boards_names_some_that_have_them() {
 }
 
 #[test]
-fn edition_1_points_to_edition_2_where_it_has_a_fault() {
-    let faulty = [
-        "clock --size 5 --difficulty 3 --impossible 0.5",
-        "shisen --impossible 0.5",
-        "shisen --size 12",
-        "shisen --unique",
+fn an_order_whose_impossible_boards_would_show_is_refused() {
+    let orders = [
+        ("shisen --size 4 --difficulty 1", "side by side"),
+        ("shisen --size 5 --difficulty 1", "side by side"),
+        ("shisen --size 2", "cannot be hidden"),
+        ("shisen --size 1x8", "cannot be hidden"),
+        ("clock --size 1x2", "cannot be hidden"),
+        ("clock --size 9 --difficulty 0", "cannot be hidden"),
     ];
-    let warnings =
-        |order: &str| run(&format!("generate {order} --count 2 --seed 1 -q")).exits(0).err;
-    for order in faulty {
-        assert!(
-            warnings(order).lines().count() == 1 && warnings(order).contains("--edition 2"),
-            "{order}"
-        );
-        assert_eq!(warnings(&format!("{order} --edition 2")), "");
+    for (order, cause) in orders {
+        let refused = run(&format!("generate {order} --impossible 0.5 --count 20 --seed 1"));
+        assert_eq!(refused.exits(2).says(cause).says("--difficulty").out, "", "{order}");
     }
-    assert_eq!(warnings("shisen") + &warnings("clock --size 5 --impossible 0.5 --unique"), "");
-    for size in [4, 5] {
-        let order = format!("shisen --edition 2 --size {size} --difficulty 1 --impossible 0.5");
-        assert!(warnings(&order).contains("side by side"), "{order}");
-    }
+}
+
+#[test]
+fn there_is_one_generator() {
+    let set = |flag: &str| run(&format!("generate shisen --count 9 --seed 1 -q {flag}"));
+    let plain = set("").exits(0);
+    assert_eq!((plain.out, plain.err), (set("--edition 2").out, String::new()));
+    set("--edition 1").exits(2).says("leave --edition out");
 }
