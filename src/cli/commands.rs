@@ -399,9 +399,9 @@ pub struct ShowArgs {
     /// Show only the records with this id; may be repeated
     #[arg(long, value_name = "ID", allow_negative_numbers = true)]
     id: Vec<String>,
-    /// The most records to show; 0 for all
-    #[arg(long, value_name = "N", default_value_t = Show::default().limit)]
-    limit: usize,
+    /// The most records to show; 0 for all [default: 100, and all with -o]
+    #[arg(long, value_name = "N")]
+    limit: Option<usize>,
     /// Write a page to print to FILE.html
     ///
     /// FILE.txt gets the screen's text

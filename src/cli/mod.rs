@@ -24,7 +24,15 @@ const SOME_RECORDS_FAILED: u8 = 1;
 const COULD_NOT_FINISH: u8 = 2;
 
 pub fn run() -> ExitCode {
-    let Cli { command, mut flags } = Cli::parse();
+    let Cli { command, mut flags } = match Cli::try_parse() {
+        Ok(cli) => cli,
+        // The message may quote an argument, which `say` makes safe to show.
+        Err(error) if error.use_stderr() => {
+            say(error.to_string().trim_end());
+            return COULD_NOT_FINISH.into();
+        }
+        Err(help) => help.exit(),
+    };
     ExitCode::from(match command {
         Command::Solve(args) => {
             let job = args.into_job();
@@ -122,8 +130,9 @@ fn run_job(
         say(summary::describe(&summary, verb));
     }
     let has_unknown_ids = summary.unknown_ids > 0 && matches!(verb, Verb::Show { .. });
+    let has_failures = summary.counts().failed() > 0 || summary.unanswered > 0 || has_unknown_ids;
     match (outcome, signals.exit_code()) {
-        (Ok(_), _) if summary.counts().failed() > 0 || has_unknown_ids => SOME_RECORDS_FAILED,
+        (Ok(_), _) if has_failures => SOME_RECORDS_FAILED,
         (Ok(_), _) | (Err(Error::ClosedPipe), None) => 0,
         (Err(_), Some(code)) => say_stopped(&summary, code),
         // A file that has failed needs someone to look at it, which a time limit does not.
@@ -141,7 +150,12 @@ fn fail(error: impl std::fmt::Display) -> u8 {
     COULD_NOT_FINISH
 }
 
-/// A line on standard error. Unlike `eprintln!`, it survives a closed pipe.
+/// A line on standard error, with its control characters spelled out. Unlike `eprintln!`, it survives
+/// a closed pipe.
 fn say(line: impl std::fmt::Display) {
-    let _ = io::stderr().write_all(format!("{line}\n").as_bytes());
+    let shown = |c: char| {
+        if c.is_control() && c != '\n' { c.escape_default().to_string() } else { c.to_string() }
+    };
+    let _ = io::stderr()
+        .write_all(String::from_iter(format!("{line}\n").chars().map(shown)).as_bytes());
 }

@@ -2,7 +2,7 @@
 
 use std::collections::HashSet;
 use std::fs::{self, File};
-use std::io::{self, Seek, SeekFrom, Write};
+use std::io::{self, IsTerminal, Seek, SeekFrom, Write};
 use std::path::{Path, PathBuf};
 
 use super::digest::{Digest, Meter, hash_of};
@@ -12,11 +12,14 @@ use super::platform::{FileId, copy_access, user};
 use super::state_file;
 use crate::report::failure::Failure;
 use crate::report::log::Log;
+use crate::report::words::printable_lines;
 use crate::work::stop::Stop;
 
 pub struct Sink<'a> {
     name: String,
     destination: Destination<'a>,
+    /// Whether control characters are spelled out, as they are for a terminal.
+    pub escapes_controls: bool,
 }
 
 enum Destination<'a> {
@@ -47,6 +50,7 @@ impl<'a> Sink<'a> {
         Self {
             name: "the output stream".into(),
             destination: Destination::Stream(Box::new(stream)),
+            escapes_controls: false,
         }
     }
 
@@ -60,13 +64,13 @@ impl<'a> Sink<'a> {
                 "{name} is both an input and the output; choose another output"
             )));
         }
-        let destination = match path {
+        let (destination, is_terminal) = match path {
             Some(path) => {
                 Destination::open(path, log).map_err(|cause| Failure::output(&name, cause))?
             }
-            None => Destination::Stream(Box::new(io::stdout())),
+            None => (Destination::Stream(Box::new(io::stdout())), io::stdout().is_terminal()),
         };
-        Ok(Self { name, destination })
+        Ok(Self { name, destination, escapes_controls: is_terminal })
     }
 
     pub fn name(&self) -> &str {
@@ -78,7 +82,7 @@ impl<'a> Sink<'a> {
         let Destination::Stream(stream) = self.destination else { return Ok(self) };
         let spool =
             tempfile::tempfile().map_err(|cause| Failure::output("a temporary file", cause))?;
-        Ok(Self { name: self.name, destination: Destination::Spooled { spool, stream } })
+        Ok(Self { destination: Destination::Spooled { spool, stream }, ..self })
     }
 
     /// Whether someone may be waiting for each row as it is written.
@@ -94,6 +98,8 @@ impl<'a> Sink<'a> {
     }
 
     pub fn write(&mut self, bytes: &[u8]) -> Result<(), Failure> {
+        let shown = self.escapes_controls.then(|| printable_lines(&String::from_utf8_lossy(bytes)));
+        let bytes = shown.as_ref().map_or(bytes, String::as_bytes);
         let written = match &mut self.destination {
             Destination::Stream(stream) => stream.write_all(bytes).and_then(|()| stream.flush()),
             Destination::Spooled { spool, .. } => spool.write_all(bytes),
@@ -136,11 +142,16 @@ impl<'a> Sink<'a> {
 }
 
 impl Destination<'_> {
-    fn open(path: &Path, log: &Log) -> io::Result<Self> {
+    /// Also returns whether it is a terminal.
+    fn open(path: &Path, log: &Log) -> io::Result<(Self, bool)> {
         let is_special = path.metadata().is_ok_and(|metadata| !metadata.is_file());
         match follow_links(path)? {
-            Some(path) if !is_special => Staged::open(path, log).map(Self::Staged),
-            _ => Ok(Self::Stream(Box::new(File::options().append(true).open(path)?))),
+            Some(path) if !is_special => Ok((Self::Staged(Staged::open(path, log)?), false)),
+            _ => {
+                let device = File::options().append(true).open(path)?;
+                let is_terminal = device.is_terminal();
+                Ok((Self::Stream(Box::new(device)), is_terminal))
+            }
         }
     }
 }

@@ -66,10 +66,19 @@ pub fn whole_number(text: &str) -> Option<i64> {
 
 /// `text` with everything that could steer a terminal spelled out as an escape.
 pub fn printable(text: &str) -> String {
+    printable_but_for(text, &[])
+}
+
+/// The same for a text whose lines and tabs are to stay.
+pub fn printable_lines(text: &str) -> String {
+    printable_but_for(text, &['\n', '\t'])
+}
+
+fn printable_but_for(text: &str, allowed: &[char]) -> String {
     let mut shown = String::with_capacity(text.len());
     for character in text.chars() {
         // The two ranges reverse the direction of the text that follows.
-        if character.is_control()
+        if character.is_control() && !allowed.contains(&character)
             || matches!(character, '\u{202A}'..='\u{202E}' | '\u{2066}'..='\u{2069}')
         {
             shown.extend(character.escape_default())

@@ -189,8 +189,8 @@ impl<'a> Row<'a> {
         as_text: bool,
     ) -> bool {
         let bytes = u8x32::load_array_ref(simd, window);
-        let special =
-            bytes.simd_lt(b' ') | bytes.simd_eq(b'"') | bytes.simd_eq(b'\\') | bytes.simd_eq(b',');
+        let splits = bytes.simd_eq(b',') | bytes.simd_eq(b';');
+        let special = bytes.simd_lt(b' ') | bytes.simd_eq(b'"') | bytes.simd_eq(b'\\') | splits;
         let plain = (special.to_bitmask() as u32).trailing_zeros() as usize;
         // Digits, letters and all that is not ASCII start no formula.
         let starts_safely = (bytes.simd_ge(b'A') | (bytes - b'0').simd_le(9)).to_bitmask() & 1 == 1;
@@ -251,7 +251,7 @@ mod tests {
 
         #[test]
         fn the_short_cuts_write_what_the_general_path_writes(
-            text in "[0-9]{1,34}|[a-z0-9é]{0,34}|[-=+@ a1.,\"\\\\\t\n]{0,4}",
+            text in "[0-9]{1,34}|[a-z0-9é]{0,34}|[-=+@ a1.;,\"\\\\\t\n]{0,4}",
             delimiter in select(vec![Some(b','), Some(b'\t'), None]), as_text: bool,
         ) {
             let spelling = delimiter.map_or(Spelling::Json, |delimiter| Spelling::Cells { delimiter, guards_formulas: true });

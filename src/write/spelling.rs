@@ -11,7 +11,7 @@ static IS_PLAIN: [bool; 256] = {
     let mut table = [true; 256];
     let mut byte = 0;
     while byte < 256 {
-        table[byte] = !matches!(byte as u8, 0..0x20 | b'"' | b'\\' | b',');
+        table[byte] = !matches!(byte as u8, 0..0x20 | b'"' | b'\\' | b',' | b';');
         byte += 1;
     }
     table
@@ -72,8 +72,9 @@ fn append_string(value: Value<'_>, out: &mut Vec<u8>) {
 }
 
 fn append_cell(text: &str, delimiter: u8, guards_formulas: bool, out: &mut Vec<u8>) {
-    let is_quoted =
-        text.bytes().any(|byte| matches!(byte, b'"' | b'\n' | b'\r') || byte == delimiter);
+    // In many countries a spreadsheet splits a CSV file at semicolons, and would run what follows one.
+    let splits = |byte| byte == delimiter || byte == b';' && delimiter == b',';
+    let is_quoted = text.bytes().any(|byte| matches!(byte, b'"' | b'\n' | b'\r') || splits(byte));
     if is_quoted {
         out.push(b'"');
     }

@@ -52,14 +52,17 @@ impl Job for Show {
     fn run(&self, context: &Context, stdout: StandIn<'_>) -> Result<(), Failure> {
         let is_page = self.is_page()?;
         let sources = self.inputs.board_sources(context)?;
-        let sink = context.open_sink(self.path.as_deref(), stdout, &sources)?;
+        let mut sink = context.open_sink(self.path.as_deref(), stdout, &sources)?;
+        // The pictures have colours of their own, and the users' text in them is escaped already.
+        sink.escapes_controls &= !self.colour;
         let request = Request::new(&self.inputs.options).answered_on(&sink);
         let mut canvas = Canvas::new(context, self, is_page, sink);
 
         let batches = Batches::new(context, request, sources);
         let picker = Picker { ids: self.ids.iter().cloned().collect() };
         let mut unfound = picker.ids.clone();
-        let mut room = if self.limit == 0 { usize::MAX } else { self.limit };
+        let limit = self.limit();
+        let mut room = limit;
         let mut is_cut = false;
         for_each_record(context, batches, picker, |event| {
             if let Event::Done(mut picked) = event {
@@ -74,7 +77,7 @@ impl Job for Show {
             Ok(if is_cut { ControlFlow::Break(()) } else { ControlFlow::Continue(()) })
         })?;
 
-        let cut = is_cut.then(|| format!("only the first {} of the records are shown", self.limit));
+        let cut = is_cut.then(|| format!("only the first {limit} of the records are shown"));
         canvas.finish(self.title.as_deref().unwrap_or("Puzzles"), cut.as_deref())?;
         let unknown: Vec<_> = self.ids.iter().filter(|id| unfound.contains(*id)).collect();
         if let Some(cut) = cut {

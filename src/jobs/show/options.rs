@@ -29,8 +29,8 @@ pub struct Show {
     pub inputs: Inputs,
     /// Only the records with these ids; all of them if there are none.
     pub ids: Vec<String>,
-    /// The most records to show; 100 by default, and 0 for all.
-    pub limit: usize,
+    /// The most records to show, or 0 for all. By default a file gets all, and standard output 100.
+    pub limit: Option<usize>,
     /// The file: text if its name ends in `.txt`, and else HTML. `None` is text on standard output.
     pub path: Option<PathBuf>,
     /// Only this part; by default, both.
@@ -50,7 +50,7 @@ impl Default for Show {
         Self {
             inputs: Inputs::default(),
             ids: Vec::new(),
-            limit: 100,
+            limit: None,
             path: None,
             part: None,
             title: None,
@@ -62,6 +62,14 @@ impl Default for Show {
 }
 
 impl Show {
+    pub(super) fn limit(&self) -> usize {
+        match self.limit {
+            None if self.path.is_none() => 100,
+            None | Some(0) => usize::MAX,
+            Some(limit) => limit,
+        }
+    }
+
     pub(super) fn is_page(&self) -> Result<bool, Failure> {
         let Some(path) = &self.path else { return Ok(false) };
         match &*path.extension().unwrap_or_default().to_ascii_lowercase().to_string_lossy() {
