@@ -6,6 +6,7 @@ import json
 import os
 import random
 import re
+import resource
 import subprocess
 import tempfile
 import unittest
@@ -84,7 +85,15 @@ class Parquet(unittest.TestCase):
         words = [["cat", "*", "cat"], ["개", ".", "개"]]
         for board, answer in [(numbers, "7 10"), (words, "cat 개")]:
             pq.write_table(pa.table({"board": [board]}), "a.parquet")
-            run("solve", "a.parquet", "--puzzle=onet", "--with=moves", "-o", "key.parquet")
+            run(
+                "solve",
+                "a.parquet",
+                "--puzzle=onet",
+                "--empty=0",
+                "--with=moves",
+                "-o",
+                "key.parquet",
+            )
             [key] = pq.read_table("key.parquet").to_pylist()
             self.assertEqual([key], rows("solve", "a.parquet", "--puzzle=onet", "--with=moves"))
             self.assertEqual(key["answer"], answer)
@@ -198,17 +207,80 @@ class Parquet(unittest.TestCase):
     def test_a_key_folder_loads_as_the_manual_says(self):
         os.makedirs("in/day=1")
         Path("in/a.csv").write_text("id,board\n007,NNAA/\n8,AANN/\n")
+        Path("in/0.jsonl").touch()
+        Path("in/1.csv").touch()
+        Path("in/2.jsonl").write_text('{"id": 5, "board": "AB/BA"}\n' * 101)
         Path("in/day=1/b.csv").write_text('id,board\n9,AB/BA\n"x,",A\n')
         names = {}
         blocks = re.findall(r"```python\n(.*?)```", MANUAL.read_text(), re.DOTALL)
-        for ending, block in zip(["parquet", "csv"], blocks, strict=True):
+        for ending, block in zip(["parquet", "csv", "jsonl"], blocks, strict=True):
             os.makedirs("keys/logs", exist_ok=True)
             flags = ["--out-dir=keys", "--summary=keys/logs/summary.json", f"--format={ending}"]
-            run("solve", "in", "-r", *flags, code=1)
+            run("solve", "in", "-r", "--with=moves", *flags, code=1)
             exec(block, names)  # noqa: S102 - the manual's own lines are what is tested.
             by_duckdb = [row[0] for row in names["in_duckdb"].fetchall()]
             for ids in by_duckdb, names["in_polars"]["id"], names["in_pandas"]["id"]:
-                self.assertEqual(list(ids), ["007", "8", "9", "x,"])
+                self.assertEqual(list(ids), ["5"] * 101 + ["007", "8", "9", "x,"], ending)
+
+    def test_kept_columns_read_back_as_the_inputs_do(self):
+        day = datetime.date(2026, 3, 1)
+        columns = {
+            "day": pa.array([day], pa.date64()),
+            "days": pa.array([[day]], pa.list_(pa.date64())),
+            "seen": pa.array([1_700_000_000], pa.timestamp("s", "Asia/Seoul")),
+            "naive": pa.array([1_700_000_000], pa.timestamp("s")),
+            "time": pa.array([3600], pa.time32("s")),
+            "took": pa.array([5], pa.duration("s")),
+            "map": pa.array([[("a", 1)]], pa.map_(pa.string(), pa.int8())),
+        }
+        pq.write_table(pa.table({"board": ["33/30"], **columns}), "a.parquet")
+        run("solve", "a.parquet", "--keep-all", "-o", "key.parquet")
+        readers = [
+            lambda name: pq.read_table(name, columns=list(columns)),
+            lambda name: polars.read_parquet(name, columns=list(columns)).to_arrow(),
+            lambda name: duckdb.sql(f"SELECT {', '.join(columns)} FROM '{name}'").to_arrow_table(),
+        ]
+        for read in readers:
+            self.assertEqual(read("key.parquet"), read("a.parquet"))
+
+    def test_polars_own_types_are_kept_or_refused_by_name(self):
+        columns = {
+            "tags": polars.Series([["a", "b"]], dtype=polars.List(polars.Categorical)),
+            "took": polars.Series([5], dtype=polars.Duration("ms")),
+        }
+        wide = polars.Series([2**100], dtype=polars.Int128)
+        frame = polars.DataFrame({"wide": wide, "puzzle": ["33/30"], **columns})
+        frame.write_parquet("a.parquet")
+        run("solve", "a.parquet", "--keep=tags,took", "-o", "key.parquet")
+        self.assertTrue(polars.read_parquet("key.parquet")[list(columns)].equals(frame[:, 2:]))
+        self.assertIn(b"column wide", run("solve", "a.parquet", "--keep-all", code=2).stderr)
+
+    def test_an_interval_is_refused_only_if_it_is_kept(self):
+        duckdb.sql("COPY (SELECT '33/30' AS board, INTERVAL 3 MONTH AS age) TO 'a.parquet'")
+        self.assertEqual(rows("solve", "a.parquet")[0]["answer"], "1")
+        self.assertIn(b"column age", run("solve", "a.parquet", "--keep=age", code=2).stderr)
+
+    def test_a_huge_list_is_refused_before_it_is_decoded(self):
+        def cap_memory():
+            resource.setrlimit(resource.RLIMIT_AS, (600 << 20, 600 << 20))
+
+        cells = pa.repeat(pa.scalar(3, pa.int8()), 60_000_000)
+        for version in "1.0", "2.0":
+            starts = pa.array([*range(0, 400_000, 4), len(cells)], pa.int32())
+            table = pa.table({"board": pa.ListArray.from_arrays(starts, cells)})
+            pq.write_table(table, "a.parquet", data_page_version=version)
+            refused = run("solve", "a.parquet", "-j2", code=2, preexec_fn=cap_memory)
+            self.assertIn(b"board has a list of 59600004 items", refused.stderr)
+        # As many items in all, but in boards of a usual size.
+        starts = pa.array(range(0, 64 * 70_000 + 1, 64), pa.int32())
+        pq.write_table(pa.table({"board": pa.ListArray.from_arrays(starts, cells)}), "a.parquet")
+        self.assertEqual(len(rows("solve", "a.parquet")), 70_000)
+
+    def test_lights_need_their_states(self):
+        pq.write_table(pa.table({"board": ["010/111/010"] * 3}), "a.parquet", row_group_size=1)
+        self.assertIn(b"--states", run("solve", "a.parquet", code=2).stderr)
+        pq.write_table(pa.table({"board": ["01/11", "33/30"]}), "a.parquet", row_group_size=1)
+        self.assertEqual(len(rows("solve", "a.parquet")), 2)
 
     def test_a_damaged_page_never_changes_an_answer(self):
         pq.write_table(pa.table({"board": self.boards}), "a.parquet", write_page_checksum=True)

@@ -7,7 +7,6 @@ use std::sync::Arc;
 use super::context::Context;
 use super::ledger::{Begun, Ledger};
 use super::stretches::Stretches;
-use super::tally::Tally;
 use crate::io::change::Stamp;
 use crate::io::source::Source;
 use crate::read::dialect::Dialect;
@@ -67,9 +66,9 @@ pub struct Batches {
     position: u64,
     /// The records that no earlier run has done, counted from 0.
     pub wanted: Stretches,
-    /// What came of the others.
-    pub earlier: Tally,
     pub ledger: Ledger,
+    /// Is shown each batch in order, before any worker has it.
+    pub preview: Box<dyn FnMut(&Batch) + Send>,
 }
 
 impl Batches {
@@ -84,8 +83,8 @@ impl Batches {
             rest: None,
             position: 0,
             wanted: Stretches::from(0),
-            earlier: Tally::default(),
             ledger: Ledger::default(),
+            preview: Box::new(|_| {}),
         }
     }
 
@@ -146,6 +145,7 @@ impl Batches {
             };
             let batch = Batch::of(group, self.next_number);
             self.next_number += batch.records.len() as u64;
+            (self.preview)(&batch);
             self.rest = Some(batch);
         }
         Err(Failure::Interrupted)

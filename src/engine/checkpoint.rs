@@ -223,10 +223,6 @@ impl<'a> Checkpoints<'a> {
         self.has_unsaved = true;
     }
 
-    pub fn add_evidence(&mut self, stored: &Tally) {
-        self.tally.evidence += stored.stored_evidence();
-    }
-
     fn count(&mut self, tally: Tally, limit: u64) {
         self.tally += tally;
         if tally.all().undecided > 0 {

@@ -1,17 +1,16 @@
 //! Puts every record of some batches through a job's handler, in parallel and in order.
 
 use std::ops::ControlFlow;
-use std::sync::Arc;
 
 use super::batches::{Batch, Batches};
 use super::context::Context;
 use super::pipeline::{Event, Worked};
-use super::review::{Review, Signs};
 use crate::notation::column_type::StoredColumns;
 use crate::puzzles::board::Board;
 use crate::puzzles::common::effort::Effort;
 use crate::puzzles::common::solution::{Detail, Search};
 use crate::puzzles::solver::Solver;
+use crate::read::doubts::Doubt;
 use crate::read::record::{Location, Locations, Record, Series, Visitor};
 use crate::report::failure::Failure;
 use crate::work::searches::Host;
@@ -64,7 +63,7 @@ pub trait Handler: Send + Sync + 'static {
     }
 
     /// Work on a whole part that need not be done in order.
-    fn finish(&self, _part: &mut Self::Part, _stored: StoredColumns, _signs: &Signs) {}
+    fn finish(&self, _part: &mut Self::Part, _stored: StoredColumns) {}
 }
 
 /// Gives `consume` each part in order.
@@ -75,9 +74,7 @@ pub fn for_each_record<H: Handler>(
     consume: impl FnMut(Event<H::Part>) -> Result<ControlFlow<()>, Failure>,
 ) -> Result<(), Failure> {
     let ledger = batches.ledger.clone();
-    let mut review = Review::new(context, &batches.earlier);
-    let is_cut_short = for_each_in(context, batches, &mut review, handler, consume)?;
-    review.end_input();
+    let is_cut_short = for_each_in(context, batches, handler, consume)?;
     if is_cut_short { Ok(()) } else { ledger.check_unchanged(context) }
 }
 
@@ -85,7 +82,6 @@ pub fn for_each_record<H: Handler>(
 pub fn for_each_in<H: Handler>(
     context: &Context,
     batches: impl Iterator<Item = Result<Batch, Failure>> + Send + 'static,
-    review: &mut Review<'_>,
     handler: H,
     mut consume: impl FnMut(Event<H::Part>) -> Result<ControlFlow<()>, Failure>,
 ) -> Result<bool, Failure> {
@@ -94,11 +90,13 @@ pub fn for_each_in<H: Handler>(
     let work = move |batch, stop: &Stop| work(&handler, &host, batch, stop);
     context.pipeline.run(batches, work, |event| {
         let Event::Done(done) = event else { return consume(Event::Waiting) };
-        review.add(done.input, done.signs);
+        for (topic, doubt) in done.doubts {
+            context.log.warn_once(topic, doubt);
+        }
         context.update(|summary| summary.bytes_done += done.bytes);
         let flow = consume(Event::Done(done.part))?;
         is_cut_short = flow.is_break();
-        Ok(flow)
+        done.refusal.map_or(Ok(flow), Err)
     })?;
     Ok(is_cut_short)
 }
@@ -106,8 +104,9 @@ pub fn for_each_in<H: Handler>(
 /// What came of the first records of a batch.
 struct Done<P> {
     part: P,
-    input: Arc<str>,
-    signs: Signs,
+    doubts: Vec<Doubt>,
+    /// Why the records after the last of them cannot be read.
+    refusal: Option<Failure>,
     bytes: u64,
 }
 
@@ -122,15 +121,15 @@ fn work<H: Handler>(
     effort.host = Some(host.clone());
     effort.input = batch.group.name.clone();
     let solver = Solver::with_effort(effort);
-    let mut worker = Worker { handler, solver, part: handler.begin(), signs: Signs::default() };
+    let done = Done { part: handler.begin(), doubts: Vec::new(), refusal: None, bytes: 0 };
+    let mut worker = Worker { handler, solver, done };
     let taken = batch.group.visit(batch.records.clone(), batch.first_number, &mut worker);
-    let Worker { mut part, signs, .. } = worker;
+    let mut done = worker.done;
     let first = batch.records.start;
     let stored = StoredColumns { columns: &batch.group.chunk.stored, rows: first..first + taken };
-    handler.finish(&mut part, stored, &signs);
+    handler.finish(&mut done.part, stored);
 
-    let bytes = batch.split_front(taken).bytes;
-    let done = Done { part, signs, input: batch.group.name.clone(), bytes };
+    done.bytes = batch.split_front(taken).bytes;
     (done, pieces_of(batch, taken))
 }
 
@@ -153,29 +152,29 @@ fn pieces_of(mut rest: Batch, taken: usize) -> Vec<Batch> {
 struct Worker<'a, H: Handler> {
     handler: &'a H,
     solver: Solver,
-    part: H::Part,
-    signs: Signs,
+    done: Done<H::Part>,
 }
 
 impl<H: Handler> Worker<'_, H> {
     #[inline(always)]
     fn has_room(&mut self) -> ControlFlow<()> {
-        if self.solver.effort().work() >= UNIT_WORK {
+        if self.solver.effort().work() >= UNIT_WORK || self.done.refusal.is_some() {
             return ControlFlow::Break(());
         }
-        self.handler.has_room(&self.part)
+        self.handler.has_room(&self.done.part)
     }
 }
 
 impl<H: Handler> Visitor for Worker<'_, H> {
     fn record(&mut self, record: &Record<'_>, at: Location<'_>) -> ControlFlow<()> {
         self.solver.effort().line = at.line;
-        if let Ok(board) = record.board
-            && self.handler.uses_board(record, at)
-        {
-            self.signs.add_record(record, board, at);
+        for (topic, doubt) in record.doubts.iter().filter(|_| self.handler.uses_board(record, at)) {
+            self.done.doubts.push((topic, format!("{at}: {doubt}")));
         }
-        self.handler.handle(record, at, &mut self.solver, &mut self.part);
+        if let Some(cause) = record.refusal {
+            self.done.refusal = Some(Failure::Record(format!("{at}: {cause}")));
+        }
+        self.handler.handle(record, at, &mut self.solver, &mut self.done.part);
         self.has_room()
     }
 
@@ -184,10 +183,7 @@ impl<H: Handler> Visitor for Worker<'_, H> {
     }
 
     fn series(&mut self, series: &Series<'_>, at: Locations<'_>) -> (usize, ControlFlow<()>) {
-        let taken = self.handler.handle_series(series, at, &mut self.solver, &mut self.part);
-        if taken > 0 {
-            self.signs.add_stack(series, at, &self.solver);
-        }
+        let taken = self.handler.handle_series(series, at, &mut self.solver, &mut self.done.part);
         (taken, self.has_room())
     }
 }

@@ -11,10 +11,9 @@ use super::survey::{Keep, Kept, Survey, no_such_field};
 use crate::notation::column_type::{ColumnType, PlainType};
 use crate::notation::value::{Form, Value};
 use crate::read::fields::Fields;
-use crate::read::formats::csv::quotes::ESCAPE_ADVICE;
 use crate::read::names::same_name;
 use crate::read::record::{Location, Record, Series};
-use crate::read::request::{Flags, Request};
+use crate::read::request::Request;
 use crate::report::failure::Failure;
 use crate::write::column::TableColumn;
 use crate::write::format::Format;
@@ -74,7 +73,6 @@ pub struct InputColumns {
     pub kept: Vec<Kept>,
     pub awaited: Awaited,
     id_type: ColumnType,
-    flags: Flags,
 }
 
 impl InputColumns {
@@ -104,7 +102,6 @@ impl InputColumns {
         Ok(Self {
             first_format: survey.first_format.unwrap_or(Format::Jsonl),
             has_text_ids: survey.has_text_ids,
-            flags: request.flags,
             id_type: survey.id_type.clone(),
             kept,
             awaited,
@@ -209,24 +206,6 @@ impl InputColumns {
     #[inline(always)]
     pub fn note_surprises(&self, record: &Record<'_>, at: Location<'_>, unit: &mut UnitOutput) {
         self.awaited.look_in(record.fields);
-        if record.is_header {
-            unit.note("second header", || {
-                format!("{at}: a second header; the rows below it are read by the first one")
-            });
-        }
-        if record.lacks_escape {
-            unit.note("escape", || {
-                format!(
-                    "{at}: a cell goes on after its quote; {}",
-                    self.flags.advise(ESCAPE_ADVICE.into())
-                )
-            });
-        }
-        if let Some(name) = record.new_field {
-            unit.note(&format!("late field {name}"), || {
-                format!("{at}: the field {name} first appears too late for --keep-all; add --keep {name} to keep it")
-            });
-        }
         if self.has_surprising_id(record.fields) {
             unit.note("text id", || {
                 format!(

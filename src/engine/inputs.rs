@@ -6,7 +6,7 @@ use std::time::Duration;
 
 use super::context::Context;
 use crate::io::endings::data_stem;
-use crate::io::listing::{PassedOver, Selection, list_sources};
+use crate::io::listing::{PassedOver, SUBFOLDER, Selection, list_sources};
 use crate::io::platform::FileId;
 use crate::io::source::Source;
 use crate::read::options::ReadOptions;
@@ -87,6 +87,12 @@ impl Inputs {
         let mut by_reason = BTreeMap::<_, Vec<_>>::new();
         for PassedOver { path, reason } in &listing.passed_over {
             by_reason.entry(reason).or_default().push(path.clone());
+        }
+        if let Some(folders) = by_reason.get(&SUBFOLDER).filter(|_| listing.sources.is_empty()) {
+            return Err(Failure::Options(format!(
+                "there is no file to read, but there are subfolders ({}); give -r to go into them",
+                listed_files(folders)
+            )));
         }
         for (reason, paths) in by_reason {
             context.log.warn(format!("passing over what is {reason}: {}", listed_files(&paths)));

@@ -11,7 +11,6 @@ pub mod inputs;
 pub mod ledger;
 pub mod limit;
 pub mod pipeline;
-pub mod review;
 pub mod row_writer;
 pub mod runner;
 pub mod stretches;

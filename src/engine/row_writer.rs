@@ -4,7 +4,6 @@ use std::ops::ControlFlow;
 
 use super::delivery::{Delivery, UnitOutput};
 use super::handler::Handler;
-use super::review::Signs;
 use crate::notation::column_type::StoredColumns;
 use crate::puzzles::common::solution::{Detail, Search};
 use crate::puzzles::solver::Solver;
@@ -78,8 +77,7 @@ impl<W: RowWriter> Handler for W {
         self.write_series(series, at, solver, unit)
     }
 
-    fn finish(&self, unit: &mut UnitOutput, stored: StoredColumns, signs: &Signs) {
-        signs.store_in(&mut unit.tally);
+    fn finish(&self, unit: &mut UnitOutput, stored: StoredColumns) {
         self.delivery().pack(unit, stored);
     }
 }

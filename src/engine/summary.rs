@@ -49,8 +49,6 @@ pub struct Summary {
     pub stopped_at: Option<String>,
     /// If the job is stopped, the same job goes on from there.
     pub can_resume: bool,
-    /// The states that some input's clocks seem to have, though they were read with the default.
-    pub(crate) likely_states: Option<u8>,
     pub(crate) tally: Tally,
 }
 
@@ -91,17 +89,6 @@ impl Summary {
     /// The counts of one puzzle's records.
     pub fn counts_of(&self, kind: Kind) -> Counts {
         self.tally.counts_of(kind)
-    }
-
-    /// Whether an input had many clock boards that were read with the default states, and all
-    /// held only 0 and 1.
-    pub fn suggests_two_states(&self) -> bool {
-        self.likely_states == Some(2)
-    }
-
-    /// The flag that would likely put the answers right, or nothing.
-    pub(crate) fn hint(&self) -> String {
-        self.likely_states.map(|states| format!("try --states {states}")).unwrap_or_default()
     }
 
     pub(crate) fn add(&mut self, tally: Tally) {

@@ -33,8 +33,6 @@ struct SummaryFields<'a> {
     by_puzzle: ByPuzzle,
     #[serde(flatten)]
     of_grades: Option<GradeFields>,
-    #[serde(skip_serializing_if = "Option::is_none")]
-    hint: Option<String>,
     #[serde(flatten)]
     of_folder: Option<FolderFields<'a>>,
     passed_over: Vec<OneLine<PassedOverFields>>,
@@ -110,7 +108,6 @@ pub fn summary_json(summary: &Summary, subject: Subject, error: &str) -> Vec<u8>
             repeated_ids: summary.repeated_ids,
             unanswered: summary.unanswered,
         }),
-        hint: (subject != Subject::Grades).then(|| summary.hint()),
         of_folder: (subject == Subject::KeyFolder).then_some(FolderFields {
             files_solved: summary.files_solved,
             files_skipped: summary.files_skipped,

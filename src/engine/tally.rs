@@ -7,7 +7,6 @@ use serde::{Deserialize, Serialize};
 
 use crate::puzzles::common::grade::Verdict;
 use crate::puzzles::common::solution::Status;
-use crate::puzzles::common::states::StatesEvidence;
 use crate::puzzles::list::Kind;
 
 /// How many records came to each status (solving) or verdict (verifying).
@@ -84,7 +83,6 @@ pub struct Tally {
     by_kind: [Counts; Kind::COUNT],
     /// The records whose puzzle cannot be told.
     unknown: Counts,
-    pub evidence: StatesEvidence,
 }
 
 impl Tally {
@@ -98,13 +96,6 @@ impl Tally {
 
     pub fn counts_of(&self, kind: Kind) -> Counts {
         self.by_kind[kind as usize]
-    }
-
-    /// The evidence of a tally that was read from a state file.
-    pub fn stored_evidence(&self) -> StatesEvidence {
-        let kinds = Kind::ALL.iter().filter(|kind| kind.descriptor().has_states);
-        let counts = kinds.map(|&kind| self.counts_of(kind));
-        self.evidence.completed(counts.map(|counts| counts.total() - counts.invalid).sum())
     }
 
     /// For the rows of a key, which have statuses alone.
@@ -134,36 +125,29 @@ impl AddAssign for Tally {
             *counts += more;
         }
         self.unknown += other.unknown;
-        self.evidence += other.evidence;
     }
 }
 
 /// A tally as state files hold it: the counts that are not empty, by the puzzle's name.
 #[derive(Serialize, Deserialize)]
-struct StoredTally {
-    /// This comes first, so that the map gets the keys that it leaves.
-    #[serde(flatten)]
-    evidence: StatesEvidence,
-    #[serde(flatten)]
-    counts: BTreeMap<String, Counts>,
-}
+struct StoredTally(BTreeMap<String, serde_json::Value>);
 
 impl From<Tally> for StoredTally {
     fn from(tally: Tally) -> Self {
         let names = Kind::ALL.iter().map(|kind| kind.name());
         let all = names.zip(tally.by_kind).chain([("unknown", tally.unknown)]);
         let used = all.filter(|(_, counts)| counts.total() > 0);
-        let counts = used.map(|(name, counts)| (name.into(), counts)).collect();
-        Self { evidence: tally.evidence, counts }
+        Self(used.map(|(name, counts)| (name.into(), serde_json::json!(counts))).collect())
     }
 }
 
 impl From<StoredTally> for Tally {
     fn from(stored: StoredTally) -> Self {
-        let mut tally = Self { evidence: stored.evidence, ..Self::default() };
-        for (name, counts) in stored.counts {
+        let mut tally = Self::default();
+        for (name, value) in stored.0 {
             let kind = Kind::ALL.iter().copied().find(|kind| kind.name() == name);
-            *tally.of(kind) += counts;
+            // A stored tally may have other numbers beside the puzzles' counts.
+            *tally.of(kind) += Counts::deserialize(value).unwrap_or_default();
         }
         tally
     }

@@ -34,7 +34,7 @@ impl Stamp {
     /// `None` for a source that is no regular file.
     pub fn of(source: &Source) -> Option<Self> {
         let (metadata, start) = match source {
-            Source::File(path, _) => (path.metadata().ok()?, 0),
+            Source::File(path) => (path.metadata().ok()?, 0),
             _ => {
                 let mut file = source.reopen().ok()?;
                 (file.metadata().ok()?, file.stream_position().ok()?)

@@ -42,7 +42,7 @@ impl Digest {
     }
 }
 
-/// XXH3-128 in hexadecimal, which is the same in every run and every release.
+/// XXH3-128 in hexadecimal, as state files store it.
 pub fn hash_of(bytes: &[u8]) -> String {
     format!("{:032x}", XxHash3_128::oneshot(bytes))
 }

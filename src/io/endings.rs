@@ -3,40 +3,47 @@
 use std::ffi::OsStr;
 use std::path::Path;
 
-const CONTAINER_ENDINGS: [&str; 3] = ["gz", "zst", "zstd"];
-const DATA_ENDINGS: [&str; 7] = ["csv", "tsv", "txt", "jsonl", "ndjson", "json", "parquet"];
-/// The endings of formats that we neither read nor write.
-const FOREIGN_ENDINGS: [&str; 37] = [
-    "7z", "arrow", "avro", "br", "bz2", "db", "doc", "docx", "duckdb", "feather", "h5", "htm",
-    "html", "ipc", "lz4", "lzma", "npy", "npz", "ods", "orc", "pdf", "pickle", "pkl", "pq", "rar",
-    "sqlite", "tar", "tgz", "xls", "xlsb", "xlsm", "xlsx", "xml", "xz", "yaml", "yml", "zip",
+const CONTAINERS: [&str; 3] = ["gz", "zst", "zstd"];
+const READABLE_DATA: [&str; 8] = ["csv", "tsv", "txt", "jsonl", "ndjson", "json", "parquet", "pq"];
+/// Files that may hold boards, in a format that we neither read nor write.
+const UNREADABLE_DATA: [&str; 28] = [
+    "7z", "arrow", "avro", "br", "bz2", "db", "duckdb", "feather", "h5", "ipc", "lz4", "lzma",
+    "npy", "npz", "ods", "orc", "pickle", "pkl", "rar", "sqlite", "tar", "tgz", "xls", "xlsb",
+    "xlsm", "xlsx", "xz", "zip",
 ];
+/// The other endings that no output may have.
+const UNWRITABLE: [&str; 9] = ["doc", "docx", "htm", "html", "pdf", "pq", "xml", "yaml", "yml"];
 
-/// Those that we read, for a message.
+/// The formats that we read, for a message.
 pub const READABLE: &str = "CSV, JSON or Parquet";
-/// Why a folder's typed file is passed over.
-pub const CONVERTED: &str = "Parquet beside a text file of the same name";
 
-fn without_ending<'a>(name: &'a OsStr, endings: &[&str]) -> Option<&'a OsStr> {
+fn ending_among(name: &OsStr, endings: &[&'static str]) -> Option<&'static str> {
     let ending = Path::new(name).extension()?;
-    let is_known = endings.iter().any(|known| ending.eq_ignore_ascii_case(known));
-    if is_known { Path::new(name).file_stem() } else { None }
+    endings.iter().copied().find(|known| ending.eq_ignore_ascii_case(known))
 }
 
-/// `week1` for `week1.csv.gz`, and `None` for a name that is not a data file's.
+fn without_ending<'a>(name: &'a OsStr, endings: &[&'static str]) -> &'a OsStr {
+    ending_among(name, endings).and(Path::new(name).file_stem()).unwrap_or(name)
+}
+
+/// `week1` for `week1.csv.gz` or `week1.xlsx`, and `None` for a name that is not a data file's.
 pub fn data_stem(name: &OsStr) -> Option<&OsStr> {
-    let inside = without_ending(name, &CONTAINER_ENDINGS);
-    without_ending(inside.unwrap_or(name), &DATA_ENDINGS).or(inside)
+    let layers = [&CONTAINERS[..], &UNREADABLE_DATA, &READABLE_DATA];
+    Some(layers.into_iter().fold(name, without_ending)).filter(|&stem| stem != name)
 }
 
 /// Whether it is named as the one format that is no text.
 pub fn is_named_typed(path: &Path) -> bool {
-    path.extension().is_some_and(|ending| ending.eq_ignore_ascii_case("parquet"))
+    ending_among(path.as_os_str(), &["parquet"]).is_some()
 }
 
-/// `xlsx` for `key.xlsx` or `key.xlsx.gz`: an ending that names a format which is not ours.
-pub fn foreign_ending(path: &Path) -> Option<&'static str> {
-    let name = path.file_name()?;
-    let ending = Path::new(without_ending(name, &CONTAINER_ENDINGS).unwrap_or(name)).extension()?;
-    FOREIGN_ENDINGS.into_iter().find(|known| ending.eq_ignore_ascii_case(known))
+/// `xlsx` for `week1.xlsx` or `week1.xlsx.gz`.
+pub fn unreadable_ending(path: &Path) -> Option<&'static str> {
+    ending_among(without_ending(path.file_name()?, &CONTAINERS), &UNREADABLE_DATA)
+}
+
+/// The ending of a format that we do not write, if `path` has one.
+pub fn unwritable_ending(path: &Path) -> Option<&'static str> {
+    let name = without_ending(path.file_name()?, &CONTAINERS);
+    ending_among(name, &UNWRITABLE).or(unreadable_ending(path))
 }

@@ -5,7 +5,7 @@ use std::io;
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 
-use super::endings::{CONVERTED, data_stem, is_named_typed};
+use super::endings::{data_stem, unreadable_ending};
 use super::source::Source;
 use crate::report::failure::Failure;
 
@@ -22,9 +22,11 @@ pub struct PassedOver {
 pub const NOT_DATA: &str = "not a data file";
 pub const SUBFOLDER: &str = "a folder, which only --recursive goes into";
 const READ_ELSEWHERE: &str = "a link to a folder that is read anyway, or that holds this one";
-const DELTA_LOG: &str = "a Delta table's log, so the files that the table has removed are read too; \
-    vacuum it or export it first";
+pub const CONVERTED: &str = "in a format that is not read, beside a file of its stem that is";
 const TOO_NEW: &str = "newer than --min-age";
+
+/// The names of files that look like data, and that Hugging Face and Windows leave in folders.
+const METADATA: [&str; 3] = ["dataset_info.json", "dataset_infos.json", "Thumbs.db"];
 
 /// Which entries of a folder are taken.
 #[derive(Clone, Copy)]
@@ -55,12 +57,23 @@ pub fn list_sources(paths: &[PathBuf], selection: Selection<'_>) -> Result<Listi
         } else if path.is_dir() {
             let root =
                 path.canonicalize().map_err(|cause| Failure::input(path.display(), cause))?;
-            Walk { selection, trees: vec![root], listing: &mut listing }.add_folder(path, 0)?;
+            root.ancestors().skip(1).try_for_each(refuse_delta_table)?;
+            Walk { selection, trees: vec![root], listing: &mut listing }.add_folder(path)?;
         } else {
-            listing.sources.push(Source::File(path.clone(), 0));
+            listing.sources.push(Source::File(path.clone()));
         }
     }
     Ok(listing)
+}
+
+/// The files of a Delta table include those that its log has removed.
+fn refuse_delta_table(folder: &Path) -> Result<(), Failure> {
+    if !folder.join("_delta_log").is_dir() {
+        return Ok(());
+    }
+    let cause = "this is a Delta table, whose files are not its rows; export it with Polars: \
+        pl.read_delta(FOLDER).write_parquet('boards.parquet')";
+    Err(Failure::input(folder.display(), cause))
 }
 
 struct Walk<'a> {
@@ -71,27 +84,26 @@ struct Walk<'a> {
 }
 
 impl Walk<'_> {
-    fn add_folder(&mut self, folder: &Path, depth: usize) -> Result<(), Failure> {
+    fn add_folder(&mut self, folder: &Path) -> Result<(), Failure> {
+        refuse_delta_table(folder)?;
         let entries =
             self.entries(folder).map_err(|cause| Failure::input(folder.display(), cause))?;
-        let is_text = |path: &&PathBuf| !is_named_typed(path) && !path.is_dir();
-        let text_stems: HashSet<_> = entries
-            .iter()
-            .filter(is_text)
-            .filter_map(|path| data_stem(path.file_name()?))
-            .collect();
+        let is_readable = |path: &Path| unreadable_ending(path).is_none() && !path.is_dir();
+        let readable = entries.iter().filter(|path| is_readable(path));
+        let readable_stems: HashSet<_> =
+            readable.map(|path| data_stem(path.file_name()?)).collect();
         for path in &entries {
             let stem = path.file_name().and_then(data_stem);
             let reason = if path.is_dir() {
-                self.add_subfolder(path, depth + 1)?
-            } else if stem.is_none() {
+                self.add_subfolder(path)?
+            } else if stem.is_none() || METADATA.iter().any(|name| path.ends_with(name)) {
                 Some(NOT_DATA)
-            } else if is_named_typed(path) && stem.is_some_and(|stem| text_stems.contains(stem)) {
+            } else if !is_readable(path) && readable_stems.contains(&stem) {
                 Some(CONVERTED)
             } else if self.is_too_new(path) {
                 Some(TOO_NEW)
             } else {
-                self.listing.sources.push(Source::File(path.clone(), depth));
+                self.listing.sources.push(Source::File(path.clone()));
                 None
             };
             if let Some(reason) = reason {
@@ -117,14 +129,7 @@ impl Walk<'_> {
     }
 
     /// Returns why it was not gone into, if it was not.
-    fn add_subfolder(
-        &mut self,
-        path: &Path,
-        depth: usize,
-    ) -> Result<Option<&'static str>, Failure> {
-        if path.ends_with("_delta_log") {
-            return Ok(Some(DELTA_LOG));
-        }
+    fn add_subfolder(&mut self, path: &Path) -> Result<Option<&'static str>, Failure> {
         if !self.selection.recursive {
             return Ok(Some(SUBFOLDER));
         }
@@ -140,7 +145,7 @@ impl Walk<'_> {
             }
             self.trees.push(target);
         }
-        self.add_folder(path, depth)?;
+        self.add_folder(path)?;
         Ok(None)
     }
 

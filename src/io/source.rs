@@ -4,7 +4,7 @@ use std::collections::HashSet;
 use std::ffi::OsStr;
 use std::fs::File;
 use std::io::{self, Cursor, Read};
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::sync::{Arc, Mutex, PoisonError};
 
 use percent_encoding::percent_decode_str;
@@ -14,8 +14,7 @@ use super::stream::Stream;
 
 #[derive(Clone)]
 pub enum Source {
-    /// With how many folders lie between it and the one that was named.
-    File(PathBuf, usize),
+    File(PathBuf),
     Stdin,
     /// A program's own stream, in place of standard input.
     Given(Arc<Mutex<Option<Stream>>>),
@@ -28,7 +27,7 @@ impl Source {
     /// The name that messages give it.
     pub fn name(&self) -> String {
         match self {
-            Self::File(path, _) => path.display().to_string(),
+            Self::File(path) => path.display().to_string(),
             Self::Stdin => "<stdin>".into(),
             Self::Given(_) => "<stream>".into(),
             Self::Board(_) => "<board>".into(),
@@ -36,15 +35,17 @@ impl Source {
         }
     }
 
-    /// What the `name=value` folders above it say, the nearest first.
+    /// What the `name=value` folders of its path say, the nearest first.
     pub fn folder_fields(&self) -> Vec<(String, String)> {
         match self {
-            Self::File(path, depth) => {
-                path.iter().rev().skip(1).take(*depth).filter_map(folder_field).collect()
-            }
+            Self::File(path) => path.iter().rev().skip(1).filter_map(folder_field).collect(),
             Self::Start(whole, _) => whole.folder_fields(),
             _ => Vec::new(),
         }
+    }
+
+    pub fn path(&self) -> Option<&Path> {
+        if let Self::File(path) = self { Some(path) } else { None }
     }
 
     pub fn given(stream: Stream) -> Self {
@@ -53,7 +54,7 @@ impl Source {
 
     pub fn open(&self) -> io::Result<Stream> {
         match self {
-            Self::File(path, _) => {
+            Self::File(path) => {
                 let file = File::open(path)?;
                 Stream::of_file(file.try_clone()?, file)
             }
@@ -72,7 +73,7 @@ impl Source {
     /// The file behind the source, to be read again.
     pub fn reopen(&self) -> io::Result<File> {
         match self {
-            Self::File(path, _) => File::open(path),
+            Self::File(path) => File::open(path),
             Self::Stdin => duplicate(io::stdin()),
             Self::Given(_) | Self::Board(_) | Self::Start(..) => {
                 Err(io::ErrorKind::Unsupported.into())
@@ -82,7 +83,7 @@ impl Source {
 
     /// The size of a regular file: the one kind of source that can be read twice.
     pub fn size(&self) -> Option<u64> {
-        let Self::File(path, _) = self else { return None };
+        let Self::File(path) = self else { return None };
         path.metadata().ok().filter(|metadata| metadata.is_file()).map(|metadata| metadata.len())
     }
 
@@ -93,7 +94,7 @@ impl Source {
 
     pub fn id(&self) -> Option<FileId> {
         match self {
-            Self::File(path, _) => FileId::of_path(path),
+            Self::File(path) => FileId::of_path(path),
             Self::Stdin => FileId::of_open(io::stdin()),
             Self::Given(_) | Self::Board(_) | Self::Start(..) => None,
         }

@@ -11,7 +11,7 @@ use serde_json::value::RawValue;
 use super::digest::hash_of;
 use super::durable::Syncer;
 
-/// A later release that raises this must go on reading every earlier version.
+/// Whoever raises this must go on reading every earlier version.
 const VERSION: u64 = 1;
 
 #[derive(Serialize, Deserialize)]

@@ -50,8 +50,10 @@ pub struct Boards {
     /// `None` once the input has ended or failed.
     batches: Option<Batches>,
     current: Option<Batch>,
-    ahead: std::vec::IntoIter<BoardRecord>,
+    ahead: std::vec::IntoIter<Item>,
 }
+
+type Item = Result<BoardRecord, Error>;
 
 /// One item of [`Boards`].
 #[derive(Clone, Debug)]
@@ -68,7 +70,7 @@ pub struct BoardRecord {
 impl Boards {
     /// Opens a file. It fails at once if the file's layout cannot be told.
     pub fn open(path: impl AsRef<Path>, options: &ReadOptions) -> Result<Self, Error> {
-        Self::of(Source::File(path.as_ref().into(), 0), options).map_err(Error::of)
+        Self::of(Source::File(path.as_ref().into()), options).map_err(Error::of)
     }
 
     /// [`Boards::open`] for any stream of bytes. It is read some hundred KiB ahead.
@@ -95,25 +97,30 @@ impl Boards {
     }
 
     /// The next records, or none at the end.
-    fn read_ahead(&mut self) -> Result<Vec<BoardRecord>, Failure> {
+    fn read_ahead(&mut self) -> Result<Vec<Item>, Failure> {
         let Some(mut batches) = self.batches.take() else { return Ok(Vec::new()) };
         let rest = self.current.take().filter(|batch| !batch.records.is_empty());
         let Some(mut batch) = rest.map(Ok).or_else(|| batches.next()).transpose()? else {
             return batches.ledger.check_unchanged(&self.context).map(|()| Vec::new());
         };
         let front = batch.split_front(AHEAD);
-        let mut records = Vec::new();
+        let mut records = Vec::<Item>::new();
         front.group.visit(front.records, front.first_number, &mut records);
-        self.batches = Some(batches);
+        self.batches = records.iter().all(Result::is_ok).then_some(batches);
         self.current = Some(batch);
         Ok(records)
     }
 }
 
-impl Visitor for Vec<BoardRecord> {
+impl Visitor for Vec<Item> {
     fn record(&mut self, record: &Record<'_>, at: Location<'_>) -> ControlFlow<()> {
+        if let Some(cause) = record.refusal {
+            self.push(Err(Error::of(Failure::Record(format!("{at}: {cause}")))));
+            return ControlFlow::Break(());
+        }
         let board = record.board.cloned().map_err(Clone::clone);
-        self.push(BoardRecord { id: at.id_of(record.fields).into_owned(), line: at.line, board });
+        let id = at.id_of(record.fields).into_owned();
+        self.push(Ok(BoardRecord { id, line: at.line, board }));
         ControlFlow::Continue(())
     }
 }
@@ -128,7 +135,7 @@ impl Iterator for Boards {
                 Err(failure) => return Some(Err(Error::of(failure))),
             }
         }
-        self.ahead.next().map(Ok)
+        self.ahead.next()
     }
 }
 

@@ -76,6 +76,12 @@ fn cut_rows(grid: &mut Grid, kind: Kind, size: Option<(usize, usize)>) -> Result
             let is_short = kind.descriptor().cells.are_digits && length < rows.saturating_mul(cols);
             return Err(if is_short { format!("{cause}; {LOST_ZEROS}") } else { cause });
         }
+        None if !kind.descriptor().is_square_when_flat && side > 2 && side * side == length => {
+            return Err(format!(
+                "the board is {length} cells with no row breaks, which could be a square or one \
+                 row; give --size {side} for a square, or end the row with /"
+            ));
+        }
         None if !kind.descriptor().is_square_when_flat => (1, length),
         None if side > 1 && side * side == length => (side, side),
         None => {

@@ -79,6 +79,10 @@ impl Reply<'_> {
             text.as_ref().is_some_and(|text| !matches!(text.trim(), "" | "[]"))
         };
         let is_silent = !self.0.iter().zip(named).any(|(text, is_named)| is_named && holds(text));
+        let has_only_moves = named[1] && holds(&self.0[1]) && !holds(&self.0[0]);
+        if has_only_moves {
+            self.0[0] = None;
+        }
         if named.contains(&true) && is_silent {
             self.keep_only(named);
         }

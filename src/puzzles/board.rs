@@ -12,7 +12,7 @@ use super::common::grade::{Answer, Claim, Grade, Numbers, ReplayError, Rules, St
 use super::common::grid::{Grid, GridView};
 use super::common::solution::{Move, Solution, Status};
 use super::common::stack::Stack;
-use super::common::states::{DEFAULT_STATES, StatesEvidence};
+use super::common::states::DEFAULT_STATES;
 use super::list::{Facts, Kind, with_puzzle, with_ruleset};
 use super::variant::Variant;
 use crate::report::words::Flaw;
@@ -148,12 +148,6 @@ impl Board {
     /// ```
     pub fn fingerprint(&self) -> u128 {
         self.variant.fingerprint(self.grid.view(), self.states())
-    }
-
-    /// How high its hands go, if it was read with the default states.
-    #[inline(always)]
-    pub(crate) fn states_evidence(&self) -> Option<StatesEvidence> {
-        with_puzzle!(self.kind(), self.facts(), |puzzle| puzzle.states_evidence())
     }
 
     /// Plays `moves` by the rules, with code that shares nothing with the solvers. If they clear

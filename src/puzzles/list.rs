@@ -121,6 +121,16 @@ impl Kind {
         Self::ALL.iter().copied().find(|kind| kind.name().eq_ignore_ascii_case(name.trim()))
     }
 
+    /// A puzzle whose name is anywhere in `text`. Such a text is meant as one of our kinds, even
+    /// if it is misspelt.
+    pub(crate) fn mentioned_in(text: &str) -> Option<Self> {
+        let is_in_text = |kind: &Self| {
+            let name = kind.name().as_bytes();
+            text.as_bytes().windows(name.len()).any(|part| part.eq_ignore_ascii_case(name))
+        };
+        Self::named(text).or_else(|| Self::ALL.iter().copied().find(is_in_text))
+    }
+
     /// The first puzzle that has such a cell.
     #[inline]
     pub(crate) fn of_cell(cell: u8) -> Option<Self> {

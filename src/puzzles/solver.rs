@@ -105,11 +105,6 @@ impl Solver {
         &self.answers
     }
 
-    /// Those of the latest stack.
-    pub(crate) fn stack_answers(&self) -> &StackAnswers {
-        &self.answers
-    }
-
     #[inline(always)]
     pub(crate) fn effort(&mut self) -> &mut Effort {
         &mut self.effort

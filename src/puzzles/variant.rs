@@ -41,7 +41,10 @@ impl Variant {
     pub(crate) fn parse(text: &str) -> Result<Self, Flaw> {
         let Some(kind) = Kind::named(text) else {
             let ours = joined(&Vec::from_iter(Kind::ALL.iter().map(|kind| kind.name())), "or");
-            return Err(format!("the kind {} is not {ours}", excerpt(text.as_bytes())));
+            return Err(format!(
+                "the kind {} is not {ours}, with a + before each rule",
+                excerpt(text.as_bytes())
+            ));
         };
         let mut variant = Self::from(kind);
         for rule in text.split('+').skip(1) {

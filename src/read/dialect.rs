@@ -53,6 +53,8 @@ pub struct Dialect {
     /// The line on which the last title or header starts, or 0. The records come after it.
     pub last_heading_line: u64,
     pub syntax: Syntax,
+    /// The fewest cells that a row of the head has, other than an unended last one.
+    pub fewest_cells: usize,
     pub fields: Vec<Field>,
     /// Indices into `fields`, by exact name.
     places: HashMap<String, usize>,
@@ -68,6 +70,8 @@ pub struct Dialect {
     pub is_table: bool,
     /// Whether the records so far settle it, whatever follows them.
     pub is_settled: bool,
+    /// It was taken from a pipe that had paused before its head was whole.
+    pub is_early: bool,
     /// What was inferred that a user should know of.
     #[serde(skip)]
     pub notes: Vec<String>,
@@ -162,10 +166,10 @@ impl Dialect {
         }
     }
 
-    /// Whether `record` is a CSV row with fewer cells than there are columns.
-    pub fn lacks_cells(&self, record: &[u8]) -> bool {
-        let Syntax::Csv(table) = &self.syntax else { return false };
-        table.quotes.raw_cells(record).count() < table.names.len()
+    /// The cells of a CSV row, up to the number of columns. 0 in any other format.
+    pub fn cells_in(&self, record: &[u8]) -> usize {
+        let Syntax::Csv(table) = &self.syntax else { return 0 };
+        table.quotes.raw_cells(record).take(table.names.len()).count()
     }
 
     pub fn is_csv(&self) -> bool {

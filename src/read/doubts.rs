@@ -1,12 +1,8 @@
 //! What a valid record gives reason to warn of. Each doubt is raised once in a unit of work, so that
 //! the fast path can take the records after it.
 
-use std::collections::HashMap;
-
 use super::fields::Fields;
 use super::schema::slot;
-use crate::notation::spelling::Spelled;
-use crate::puzzles::board::Board;
 use crate::puzzles::list::Kind;
 use crate::report::words::{excerpt, joined};
 
@@ -19,7 +15,6 @@ pub struct Doubts {
     expects_ids: bool,
     has_raised_kind: bool,
     has_raised_id: bool,
-    has_raised_zeros: bool,
 }
 
 impl Doubts {
@@ -54,14 +49,7 @@ impl Doubts {
             && fields.stated_kind().is_none()
     }
 
-    pub fn raise(
-        &mut self,
-        fields: Fields<'_>,
-        board: &Board,
-        spelled: Spelled,
-        raised: &mut Vec<Doubt>,
-    ) {
-        let kind = board.kind();
+    pub fn raise(&mut self, fields: Fields<'_>, kind: Kind, raised: &mut Vec<Doubt>) {
         if self.is_kind_due(fields, kind) {
             self.has_raised_kind = true;
             let stated = excerpt(fields.get(slot::KIND).text().as_bytes());
@@ -77,23 +65,5 @@ impl Doubts {
                 "warning: a record with no id goes by its number, which may be another record's id";
             raised.push(("no id", doubt.into()));
         }
-        if !self.has_raised_zeros && spelled.zeros > 0 && has_copies(board, spelled.zeros) {
-            self.has_raised_zeros = true;
-            let doubt = "0 is read as empty, but there are as many zeros as tiles of each name; if 0 is \
-                         a tile, give --empty with what is empty (such as --empty=-1), and else --empty 0";
-            raised.push(("zeros", doubt.into()));
-        }
     }
-}
-
-/// Whether the board has names, and so many tiles of each.
-fn has_copies(board: &Board, copies: u32) -> bool {
-    let mut counts = HashMap::<_, u32>::new();
-    let grid = board.grid().view();
-    for word in
-        (0..grid.cells.len()).map(|cell| grid.word(cell)).filter(|word| !matches!(*word, "." | "*"))
-    {
-        *counts.entry(word).or_default() += 1;
-    }
-    !counts.is_empty() && counts.values().all(|&count| count == copies)
 }

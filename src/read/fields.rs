@@ -58,13 +58,13 @@ impl<'a> Fields<'a> {
 
     /// The puzzle that the record's `kind` names, if it names one.
     pub(crate) fn stated_kind(self) -> Option<Kind> {
-        Kind::named(&self.get(slot::KIND).text())
+        Kind::mentioned_in(&self.get(slot::KIND).text())
     }
 
     /// The record's puzzle and rules. A kind without rules takes those that are `given` for its puzzle.
     pub(crate) fn variant(self, given: &Hints) -> Result<Option<Variant>, Flaw> {
         let text = self.get(slot::KIND).text();
-        if Kind::named(&text).is_none() {
+        if Kind::mentioned_in(&text).is_none() {
             return Ok(given.variant);
         }
         let stated = Variant::parse(&text)?;
@@ -107,8 +107,9 @@ impl<'a> Fields<'a> {
         let Some(variant) = variant.filter(|variant| variant.kind() != of_cells) else {
             return Ok(());
         };
-        let source = if self.stated_kind().is_some() { "kind" } else { "--puzzle" };
-        Err(format!("{source} is {variant}, but the cells are those of a {of_cells} board"))
+        let source =
+            if self.stated_kind().is_some() { "kind is" } else { "the puzzle is given as" };
+        Err(format!("{source} {variant}, but the cells are those of a {of_cells} board"))
     }
 
     fn sizes(self, spelled: Spelled) -> Result<Size, Flaw> {

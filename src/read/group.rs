@@ -28,6 +28,11 @@ pub struct Group {
 }
 
 impl Group {
+    /// A group that shares no readers with others.
+    pub(super) fn alone(chunk: Chunk, name: &str, schema: Arc<Schema>) -> Self {
+        Self { chunk, name: name.into(), schema, readers: Recycler::default() }
+    }
+
     /// The line and the bytes of each of `records`.
     pub fn raw_records(&self, records: Range<usize>) -> impl Iterator<Item = (u64, &[u8])> {
         let Chunk { buffer, spans, lines_before, .. } = &self.chunk;

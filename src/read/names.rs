@@ -1,7 +1,9 @@
 //! The names of fields.
 
 pub const MAX_FIELDS: usize = 1 << 16;
-pub const BOARD_NAMES: [&str; 3] = ["board", "clockHands", "grid"];
+pub const BOARD_NAMES: [&str; 3] = ["board", JUDGES_FIELD, "grid"];
+/// The online judge that calls a board so always means four states.
+pub const JUDGES_FIELD: &str = "clockHands";
 
 /// Field names match in any letter case, and whatever spaces stand around them.
 pub fn same_name(a: &str, b: &str) -> bool {

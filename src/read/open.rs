@@ -7,7 +7,7 @@ use rayon::ThreadPool;
 
 use super::cut::chunk::Chunk;
 use super::cut::input::InputChunks;
-use super::cut::span::{Lost, Position};
+use super::cut::span::{CUT_SHORT, Lost, Position};
 use super::dialect::{Dialect, Syntax};
 use super::formats::encoding::Charset;
 use super::formats::{parquet, unwrap};
@@ -16,6 +16,7 @@ use super::input::{Input, RecordChunks};
 use super::options::ReadOptions;
 use super::request::{Flags, Request};
 use super::schema::Schema;
+use super::sniff::boards::HeadBoards;
 use super::sniff::head::Head;
 use super::sniff::layout::{Layout, Refusal};
 use super::sniff::sniff;
@@ -65,9 +66,11 @@ impl OpenInput {
         let mut input =
             Input { stream, start: Position { offset: 0, line: 1 }, file, meter, charset };
 
-        // A typed board is in a record of our own making, of which the flags say nothing.
-        let is_ours = matches!(source, Source::Board(_));
-        let mut request = if is_ours { Request::default() } else { given.clone() };
+        let mut request = given.clone();
+        if let Source::Board(_) = source {
+            // A typed board is in a record of our own making, of which the flags say nothing.
+            request = Request::new(&given.options.of_cells_alone());
+        }
         let mut head = Head { name, ..Head::default() };
         request.folder_fields = source.folder_fields();
         let mut dialect = loop {
@@ -87,8 +90,7 @@ impl OpenInput {
             }
         };
         dialect.add_folder_fields();
-        let options = if is_ours { given.options.clone() } else { request.options };
-        Ok(Self { name: head.name, dialect, input, options, notes })
+        Ok(Self { name: head.name, dialect, input, options: request.options, notes })
     }
 
     /// The meter sees all of a text. Any other input is read in parts, and looks for changes itself.
@@ -112,6 +114,9 @@ impl OpenInput {
         for note in &dialect.notes {
             log.warn(format!("{name}: {}", flags.advise(note.clone())));
         }
+        // A pipe that is answered early has the rest of its head checked as it comes.
+        let mut unchecked =
+            dialect.is_early.then(|| HeadBoards::new(&dialect, request).ok()).flatten();
         let mut schema =
             Schema::new(dialect, options, request).map_err(|cause| Failure::input(&name, cause))?;
         let mut chunks: RecordChunks = if is_text {
@@ -134,15 +139,19 @@ impl OpenInput {
             for note in notes.try_iter() {
                 log.warn(format!("{name}: {}", flags.advise(note)));
             }
-            Some(chunk?.map_err(|lost| failure(lost, &name, flags)).map(|mut chunk| {
-                keep_records(&mut chunk, &schema.dialect, &name, &log);
-                Group {
-                    chunk,
-                    name: name.clone(),
-                    schema: schema.clone(),
-                    readers: readers.clone(),
+            let group = chunk?.and_then(|mut chunk| {
+                keep_records(&mut chunk, &schema.dialect);
+                let (name, schema, readers) = (name.clone(), schema.clone(), readers.clone());
+                let group = Group { chunk, name, schema, readers };
+                if let Some((boards, _)) =
+                    unchecked.as_mut().filter(|(boards, _)| !boards.is_full())
+                {
+                    boards.add(&group);
+                    boards.check()?;
                 }
-            }))
+                Ok(group)
+            });
+            Some(group.map_err(|lost| failure(lost, &name, flags)))
         })))
     }
 }
@@ -151,20 +160,18 @@ fn failure(Lost { line, cause }: Lost, name: &str, flags: Flags) -> Failure {
     Failure::Unreadable { name: name.into(), line, cause: flags.advise(cause) }
 }
 
-/// Drops the titles and the header, and warns of a last row that seems cut short.
-fn keep_records(chunk: &mut Chunk, dialect: &Dialect, name: &str, log: &Log) {
+/// Drops the titles and the header, and marks a last row that was cut short.
+fn keep_records(chunk: &mut Chunk, dialect: &Dialect) {
     let Chunk { buffer, spans, lines_before, is_unended, .. } = chunk;
     let headings =
         spans.partition_point(|span| *lines_before + span.line <= dialect.last_heading_line);
     spans.drain(..headings);
-    if let Some(last) = spans.last()
+    if let Some(last) = spans.last_mut()
         && *is_unended
-        && dialect.lacks_cells(&buffer[last.range()])
+        && !last.is_too_long()
+        && dialect.cells_in(&buffer[last.range()]) < dialect.fewest_cells
     {
-        log.warn(format!(
-            "{name}:{}: the last line has no line end and fewer cells than the header; \
-             the file may be cut short",
-            last.line
-        ));
+        buffer.insert(last.range().end, CUT_SHORT);
+        last.end += 1;
     }
 }

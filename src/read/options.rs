@@ -118,6 +118,12 @@ impl ReadOptions {
         self.encoding.as_deref().map(encoding_named).transpose().map(drop).map_err(Failure::Options)
     }
 
+    /// The options that say how a board is written, without those that concern its file.
+    pub(crate) fn of_cells_alone(&self) -> Self {
+        let Self { size, states, puzzle, cells, inside, empty, wall, .. } = self.clone();
+        Self { size, states, puzzle, cells, inside, empty, wall, ..Self::default() }
+    }
+
     pub(crate) fn notation(&self) -> Notation {
         let symbols = self.cells.as_deref().and_then(|cells| Symbols::new(cells).ok());
         let marks = Marks::new(&self.empty, &self.wall).ok().flatten();

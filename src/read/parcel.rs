@@ -14,7 +14,6 @@ use super::request::Request;
 use super::schema::Schema;
 use crate::puzzles::variant::Variant;
 use crate::report::words::Flaw;
-use crate::work::recycle::Recycler;
 
 #[derive(Serialize, Deserialize)]
 pub struct Parcel {
@@ -65,11 +64,6 @@ impl Parcel {
             chunk.buffer.push(b'\n');
         }
         chunk.buffer.extend([0; PADDING]);
-        Ok(Group {
-            chunk,
-            name: self.name.into(),
-            schema: Arc::new(schema),
-            readers: Recycler::default(),
-        })
+        Ok(Group::alone(chunk, &self.name, Arc::new(schema)))
     }
 }

@@ -4,12 +4,12 @@ use std::sync::Arc;
 
 use fearless_simd::{Level, Simd};
 
-use super::cut::span::{MAX_RECORD, PADDING, Span};
+use super::cut::span::{CUT_SHORT, MAX_RECORD, PADDING, Span};
 use super::dialect::{Syntax, Table};
 use super::doubts::{Doubt, Doubts};
 use super::fast::path::FastPath;
 use super::fields::Fields;
-use super::formats::csv::quotes::needs_escape;
+use super::formats::csv::quotes::{ESCAPE_ADVICE, needs_escape};
 use super::formats::csv::split as csv;
 use super::formats::json::split as json;
 use super::formats::json::split::{Member, NOT_TEXT};
@@ -17,13 +17,19 @@ use super::formats::typed;
 use super::record::{Record, Series};
 use super::schema::{Schema, Slots, slot};
 use crate::notation::error::BoardError;
+use crate::notation::spelling::Spelled;
 use crate::notation::value::{Extent, Form};
 use crate::notation::{board, spelling};
 use crate::puzzles::board::Board;
 use crate::puzzles::common::stack::Stack;
 use crate::puzzles::variant::Variant;
-use crate::report::words::Flaw;
+use crate::report::words::{Flaw, excerpt};
 use crate::vector::dispatch::dispatch;
+
+const LAST_ROW_CUT: &str =
+    "the last row has no line end, and fewer cells than the others; the file may be cut short";
+const OTHER_HEADER: &str =
+    "a second header has other columns than the first; split the file above this line";
 
 /// Holds what has been learned of a file, and the memory that records are read into.
 pub struct Reader {
@@ -41,7 +47,9 @@ pub struct Reader {
     splitter: Option<csv::Splitter>,
     members: Vec<Member>,
     cells: Vec<u8>,
-    error: Option<BoardError>,
+    /// How the latest board was written, or what is wrong with its record.
+    parsed: Result<Spelled, BoardError>,
+    refusal: Option<Flaw>,
 }
 
 impl Reader {
@@ -64,7 +72,8 @@ impl Reader {
             splitter,
             members: Vec::new(),
             cells: Vec::new(),
-            error: None,
+            parsed: Err(BoardError::new(None, "")),
+            refusal: None,
         }
     }
 
@@ -93,10 +102,9 @@ impl Reader {
         Some(Record {
             fields,
             board: Ok(&self.board),
-            new_field: None,
+            spelled: Some(spelled),
             is_sound: true,
-            is_header: false,
-            lacks_escape: false,
+            refusal: None,
             doubts: &[],
         })
     }
@@ -145,6 +153,7 @@ impl Reader {
             self.split(record)
         };
         let is_sound = split.is_ok();
+        self.refusal = self.late_key().filter(|_| is_sound);
         let fields = Fields {
             buffer: if self.splitter.is_some() { &self.cells } else { record },
             extents: &self.extents,
@@ -156,7 +165,7 @@ impl Reader {
         let named = fields.variant(&self.schema.hints);
         let variant = named.clone().unwrap_or_else(|_| fields.stated_kind().map(Variant::from));
         let notation = self.schema.notation.of_record(variant);
-        let parsed = split
+        self.parsed = split
             .map_err(|cause| self.schema.flags.advise(cause))
             .and(named)
             .map_err(|cause| BoardError::new(None, cause))
@@ -168,56 +177,51 @@ impl Reader {
                     .add_hints(&mut hints, spelled)
                     .map_err(|cause| BoardError::new(Some(spelled.kind), cause))?;
                 board::finish_anywhere(&mut self.board, spelled, &hints)?;
-                self.doubts.raise(fields, &self.board, spelled, &mut self.raised);
-                Ok(())
+                self.doubts.raise(fields, spelled.kind, &mut self.raised);
+                Ok(spelled)
             });
-        self.error = parsed.err();
-        let mut is_header = false;
-        if let Some(error) = &mut self.error {
+        if let Err(error) = &mut self.parsed {
             error.variant = variant.or(error.variant);
             if let Some(advice) =
                 board::suggest_symbols(fields.get(slot::BOARD), notation, &self.schema.hints)
             {
                 error.cause = format!("{}; {advice}", error.cause);
             }
-            is_header = self.schema.is_header(fields.all());
-            if is_header {
+            if self.schema.is_header(fields.all()) {
                 *error = BoardError::new(None, "this row is a header again, and no record");
+                if !self.schema.is_first_header(fields.all()) {
+                    self.refusal = Some(OTHER_HEADER.into());
+                }
             }
-        }
-        if self.error.is_none() {
+        } else {
             self.fast.learn(record, &self.members, &self.slots, notation);
         }
-        Record { is_sound, is_header, ..self.record(record) }
+        Record { is_sound, ..self.record(record) }
     }
 
     /// For a file of answers.
     fn without_board<'a>(&'a mut self, record: &'a [u8]) -> Record<'a> {
-        self.error = Some(BoardError::new(None, String::new()));
+        self.parsed = Err(BoardError::new(None, ""));
         self.record(record)
+    }
+
+    /// The refusal of a key that `--keep-all` would lose, because the columns were settled without it.
+    fn late_key(&self) -> Option<Flaw> {
+        let known = self.schema.known.as_ref()?;
+        let is_late = |member: &&Member| !member.is_nested && !known.contains(&member.name);
+        let name = excerpt(self.members.iter().find(is_late)?.name.as_bytes());
+        Some(format!("the field {name} first appears too late for --keep-all; add --keep {name}"))
     }
 
     /// What the general path has made of `record`.
     fn record<'a>(&'a self, record: &'a [u8]) -> Record<'a> {
-        let new_field = self.schema.known.as_ref().and_then(|known| {
-            let mut keys =
-                self.members.iter().filter(|member| !member.is_nested).map(|member| &*member.name);
-            keys.find(|key| !known.contains(*key))
-        });
-        let lacks_escape = match self.schema.dialect.syntax {
-            Syntax::Csv(Table { quotes, .. }) => {
-                quotes.escape.is_none() && needs_escape(record, quotes.delimiter)
-            }
-            _ => false,
-        };
         let buffer = if self.splitter.is_some() { &self.cells } else { record };
         Record {
             fields: Fields { buffer, extents: &self.extents, slots: &self.slots },
-            board: self.error.as_ref().map_or(Ok(&self.board), Err),
-            new_field,
+            board: self.parsed.as_ref().map(|_| &self.board),
+            spelled: self.parsed.as_ref().ok().copied(),
             is_sound: true,
-            is_header: false,
-            lacks_escape,
+            refusal: self.refusal.as_deref(),
             doubts: &self.raised,
         }
     }
@@ -225,7 +229,9 @@ impl Reader {
     /// Fills `extents` and `slots`, as far as the record can be read.
     fn split(&mut self, record: &[u8]) -> Result<(), Flaw> {
         match (&self.schema.dialect.syntax, &mut self.splitter) {
-            (Syntax::Csv(Table { names, is_spaced, .. }), Some(splitter)) => {
+            (Syntax::Csv(Table { names, is_spaced, quotes, .. }), Some(splitter)) => {
+                let cut_short = record.strip_suffix(&[CUT_SHORT]);
+                let record = cut_short.unwrap_or(record);
                 let row = splitter.split(record)?;
                 self.cells.clear();
                 let is_text = str::from_utf8(record).is_ok();
@@ -237,6 +243,13 @@ impl Reader {
                 }
                 if *is_spaced && let Some(id) = self.extents.get_mut(self.slots.fields[slot::ID]) {
                     id.trim(&self.cells);
+                }
+                if cut_short.is_some() {
+                    return Err(LAST_ROW_CUT.into());
+                }
+                let is_escape_settled = quotes.escape.or(self.schema.options.escape).is_some();
+                if !is_escape_settled && needs_escape(record, quotes.delimiter) {
+                    return Err(format!("a cell goes on after its quote; {ESCAPE_ADVICE}"));
                 }
                 if row.iter().skip(names.len()).any(|cell| !cell.trim_ascii().is_empty()) {
                     return Err(format!(

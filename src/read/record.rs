@@ -10,6 +10,7 @@ use super::doubts::Doubt;
 use super::fields::Fields;
 use super::schema::slot;
 use crate::notation::error::BoardError;
+use crate::notation::spelling::Spelled;
 use crate::notation::value::Form;
 use crate::puzzles::board::Board;
 use crate::puzzles::common::stack::Stack;
@@ -75,14 +76,12 @@ impl Location<'_> {
 pub struct Record<'a> {
     pub fields: Fields<'a>,
     pub board: Result<&'a Board, &'a BoardError>,
-    /// A key that the schema watches for and does not know.
-    pub new_field: Option<&'a str>,
+    /// How its board was written, if that is valid.
+    pub spelled: Option<Spelled>,
     /// Whether the record's own syntax is sound, whatever its board is.
     pub is_sound: bool,
-    /// It names the board's column, as where two exports have been joined.
-    pub is_header: bool,
-    /// Its quotes make sense only with `--escape`.
-    pub lacks_escape: bool,
+    /// Why the run must end here: the record shows that the input's head was misleading.
+    pub refusal: Option<&'a str>,
     pub doubts: &'a [Doubt],
 }
 

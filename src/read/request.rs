@@ -36,6 +36,8 @@ pub enum Flags {
     #[default]
     Boards,
     Answers,
+    /// `generate` has none for the inputs of `--exclude`.
+    Excluded,
 }
 
 impl Flags {
@@ -49,6 +51,12 @@ impl Flags {
         match self {
             Self::Boards => advice,
             Self::Answers => OF_FILES.into_iter().fold(advice, rename),
+            Self::Excluded if !advice.contains("--") => advice,
+            Self::Excluded => {
+                let facts = advice.split("; ").filter(|clause| !clause.contains("--"));
+                let way_out = "puzzlekey solve can read such a file, so key it --with board and exclude the key";
+                Vec::from_iter(facts.chain([way_out])).join("; ")
+            }
         }
     }
 }

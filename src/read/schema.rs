@@ -2,7 +2,7 @@
 
 use std::collections::{HashMap, HashSet};
 
-use super::dialect::{Dialect, Syntax, Table};
+use super::dialect::{Dialect, Field, Syntax, Table};
 use super::names::{folded, same_name};
 use super::options::ReadOptions;
 use super::paths::Paths;
@@ -210,6 +210,14 @@ impl Schema {
             |names: &[String], text: &str| names.iter().any(|name| same_name(name, text));
         let mut texts = cells.map(Value::text);
         texts.any(|text| is_among(&self.dialect.board_names, &text) && is_among(names, &text))
+    }
+
+    /// Whether a row of these cells repeats the header, so that the rows below it can be read alike.
+    pub(crate) fn is_first_header<'a>(&self, cells: impl Iterator<Item = Value<'a>>) -> bool {
+        let repeats = |(cell, field): (Value<'_>, &Field)| {
+            cell.bytes.is_empty() || field.is_repeated || same_name(&cell.text(), &field.name)
+        };
+        cells.zip(&self.dialect.fields).all(repeats)
     }
 
     /// Matches the slots to a record's fields, each given as its name and whether it is nested. The

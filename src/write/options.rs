@@ -4,7 +4,7 @@ use std::path::{Path, PathBuf};
 
 use super::format::Format;
 use crate::io::compression::Compression;
-use crate::io::endings::foreign_ending;
+use crate::io::endings::unwritable_ending;
 use crate::report::failure::Failure;
 
 /// Where rows are written, and how.
@@ -22,7 +22,7 @@ pub struct Output {
 
 impl Output {
     pub(crate) fn check(&self) -> Result<(), Failure> {
-        if let Some(ending) = self.path.as_deref().and_then(foreign_ending) {
+        if let Some(ending) = self.path.as_deref().and_then(unwritable_ending) {
             return Err(Failure::Options(format!(
                 "puzzlekey does not write .{ending} files; end the output's name in .parquet, or in \
                  .csv, .tsv or .jsonl, with .gz or .zst after it to compress"

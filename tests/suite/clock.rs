@@ -187,7 +187,9 @@ fn every_5x5_board_matches_the_published_distribution() {
 fn an_impossible_board_is_impossible_at_any_size_and_the_limit_binds_both_methods() {
     let lone_hand = format!("1{}", &filled('0', 39, 39)[1..]);
     assert_eq!(
-        run(&format!("solve --board {lone_hand} --max-search 1")).exits(0).column("status"),
+        run(&format!("solve --board {lone_hand} --states 4 --max-search 1"))
+            .exits(0)
+            .column("status"),
         ["impossible"]
     );
     let exhaustive = |limit| {
@@ -201,35 +203,17 @@ fn an_impossible_board_is_impossible_at_any_size_and_the_limit_binds_both_method
 }
 
 #[test]
-fn many_boards_that_never_use_the_highest_hand_get_a_warning() {
-    let lights = "110/100/000\n".repeat(50);
-    for command in ["solve", "verify", "show"] {
-        pipe(&format!("{command} -q"), &*lights).says("--states 2");
-    }
-    pipe("solve -q", format!("{lights}120/100/000\n{lights}")).says("--states 3");
-    let unsuspicious = [
-        ("--states 4", lights.clone()),
-        ("", format!("board,states\n{}", lights.replace('\n', ",4\n"))),
-        ("", format!("{lights}130/100/000\n{lights}")),
-        ("", "110/100/000\n".repeat(9)),
-    ];
-    for (flags, input) in unsuspicious {
-        assert_eq!(pipe(&format!("solve -q {flags}"), input).err, "");
-    }
-}
-
-#[test]
-fn the_states_of_each_input_are_doubted_apart_and_also_when_its_key_is_up_to_date() {
+fn the_states_of_each_input_are_judged_apart() {
     let sandbox = Sandbox::new();
-    sandbox.write("in/a.txt", "12/20\n".repeat(10));
-    sandbox.write("in/b.txt", "33/30\n".repeat(10));
-    for output in ["-o key.csv", "--out-dir keys", "--out-dir keys"] {
-        sandbox.run(&format!("solve -q in {output} --summary run.json")).exits(0);
-        let summary = sandbox.json("run.json");
-        assert_eq!(summary["hint"], "try --states 3");
-        let [warning] = &summary["warnings"].as_array().unwrap()[..] else { panic!("{summary}") };
-        assert!(warning.as_str().unwrap().starts_with("in/a.txt: "));
+    sandbox.write("in/a.txt", "33/30\n".repeat(10));
+    sandbox.write("in/b.txt", "12/20\n".repeat(10));
+    for command in ["solve", "solve --out-dir keys", "verify", "show"] {
+        let refused = sandbox.run(&format!("{command} in")).exits(2);
+        refused.says("in/b.txt: no hand").says("--states 3");
     }
+    assert!(
+        sandbox.path("keys/a.key.jsonl").exists() && !sandbox.path("keys/b.key.jsonl").exists()
+    );
 }
 
 #[test]

@@ -19,8 +19,8 @@ fn folders_below_the_named_one_give_fields_to_records_that_lack_them() {
     sandbox.write("states=3/top.csv", format!("board\n{cross}\n"));
     sandbox.write("states=3/x/kind=onet/grid=2x2/c.csv", "board\n1 1/2 2\n");
     let key = sandbox.run("solve states=3 -r --with board --keep day --format jsonl").exits(0);
-    assert_eq!(key.column("states")[97..], ["2", "2", "4", "2", "4", "0"]);
-    assert_eq!(key.column("answer")[97..], ["1", "1", "3", "1", "3", "1 2"]);
+    assert_eq!(key.column("states")[97..], ["2", "2", "4", "2", "3", "0"]);
+    assert_eq!(key.column("answer")[97..], ["1", "1", "3", "1", "2", "1 2"]);
     assert_eq!(key.column("day")[98..101], ["", "1/2", "1/2"]);
     assert!(!sandbox.run("solve states=3 -r --keep-all").exits(0).out.contains("day"));
 
@@ -28,16 +28,6 @@ fn folders_below_the_named_one_give_fields_to_records_that_lack_them() {
     assert!(sandbox.read("keys/states=2/a.key.csv").ends_with("1,clock,solved,1,\n"));
     sandbox.write("d/k=2/a.csv", format!("board\n{cross}\n"));
     assert_eq!(sandbox.run("solve d -r --states-field k --format jsonl").column("answer"), ["1"]);
-}
-
-#[test]
-fn a_delta_table_gets_a_warning() {
-    let sandbox = Sandbox::new();
-    sandbox.write("d/part-0.csv", "board\n33/30\n");
-    sandbox.write("d/_delta_log/1.json", "{}");
-    for flags in ["", "-r"] {
-        sandbox.run(&format!("solve d {flags}")).exits(0).says("Delta").says("removed");
-    }
 }
 
 #[test]

@@ -48,7 +48,7 @@ fn keys_that_look_alike_keep_their_own_values() {
         assert_eq!(json!(kept), json!([[null, null, 2], [3, 4, null], [6, 7, 8]]));
     }
     let input = many(r#"{"board":"AA","T":1}"#) + r#"{"board":"AA","t":2}"#;
-    pipe("solve --keep-all", &*input).says("add --keep t ");
+    pipe("solve --keep-all", &*input).exits(2).says("add --keep t\n");
     assert!(pipe("solve --keep-all --keep t", input).out.ends_with("\"T\":null,\"t\":2}\n"));
 }
 
@@ -76,11 +76,8 @@ fn a_field_that_is_read_may_not_appear_twice() {
 }
 
 #[test]
-fn a_second_header_and_a_cut_last_line_are_told_of() {
-    let joined = format!("id,board\n{}id,board\n2,AA\n", "1,\n".repeat(9));
-    pipe("solve -q", joined).exits(1).says("<stdin>:11: a second header");
-    pipe("solve -q", "id,board,states\n1,33/30,4\n2,11/10").exits(0).says(":3: the last line");
-    for whole in ["id,board,states\n2,11/10\n", "id,board,states\n2,11/10,2", "id,board,states"] {
-        assert_eq!(pipe("solve -q", whole).err, "");
+fn a_last_row_that_is_whole_gets_no_warning() {
+    for whole in ["id,board,states\n2,33/30\n", "id,board,states\n2,11/10,2", "id,board,states"] {
+        assert_eq!(pipe("solve -q", whole).exits(0).err, "");
     }
 }

@@ -124,8 +124,7 @@ fn the_nightly_script_is_silent_unless_there_is_a_warning_or_a_failure() {
     assert_eq!(nightly("").exits(0).err, warning);
     sandbox.write("in/week3.csv", "board\nA\n");
     assert_eq!(nightly("").exits(1).err.matches("week3.csv:2").count(), 1);
-    let stopped = nightly("--time-limit 0").exits(75).says("3 pending");
-    assert!(!stopped.err.contains("exited with code"));
+    assert_eq!(nightly("--time-limit 0").exits(75).err, "");
     sandbox.write("in/week3.csv", "name\nx\n");
     nightly("").exits(2).says("no field holds boards");
 }

@@ -8,7 +8,7 @@ fn a_game_has_its_own_words_for_empty_cells_and_walls() {
         ("--puzzle onet --empty=-1,null", r#"{"board": [[0,-1,0],[1,null,1]]}"#, "0 . 0/1 . 1"),
         ("--puzzle onet --empty -1 --size 1x3", r#"{"board": [0,-1.0,0]}"#, "0 . 0/"),
         ("--puzzle onet --empty None --wall X", "board\n\"[[0, None], ['X', 0]]\"", "0 ./* 0"),
-        ("--puzzle onet --wall z", "za0/0az", "* a ./. a *"),
+        ("--puzzle onet --wall z --empty 0", "za0/0az", "* a ./. a *"),
         ("--puzzle onet --empty=", r#"{"board": [["a", ""], ["", "a"]]}"#, "a ./. a"),
         ("--puzzle onet", "00 01/01 00", "00 01/01 00"),
         ("--wall # --empty=-", "A#/-A", "A*/.A"),
@@ -54,17 +54,11 @@ fn a_tile_called_zero_is_keyed_and_graded() {
 fn what_may_be_misread_is_told_once_wherever_it_stands() {
     let cases = [
         (
-            r#"{"id":1,"kind":"onet","board":"1 1 0/2 2 ."}"#,
-            r#"{"id":1,"kind":"onet","board":"0 1/1 0"}"#,
-            "--empty",
-        ),
-        (
             r#"{"id":1,"kind":"clock","board":"33/30"}"#,
             r#"{"id":1,"kind":"pikachu","board":"33/30"}"#,
             "pikachu",
         ),
         (r#"{"id":1,"board":"33/30"}"#, r#"{"id":null,"board":"33/30"}"#, "no id"),
-        (r#"{"board":"3300/3000/0000/0000"}"#, r#"{"board":"1100/1000/0000/0000"}"#, "--states 2"),
     ];
     for (usual, doubtful, word) in cases {
         let usual = format!("{usual}\n").repeat(300);

@@ -113,7 +113,7 @@ fn shisen_boards_are_tangled_and_hold_what_was_asked() {
             assert_eq!(row["status"], "solved", "{row}");
             untangled += usize::from(answer.as_bytes().is_sorted());
         }
-        assert!(untangled <= 1, "{flags}: {untangled}");
+        assert!(untangled <= 100 / tiles, "{flags}: {untangled}");
     }
 }
 
@@ -194,7 +194,7 @@ fn excluding_a_folder_whose_data_would_be_passed_over_is_refused() {
         assert_eq!(run.exits(2).says(names[0].split('/').next().unwrap()).out, "");
     }
     let sandbox = Sandbox::new();
-    sandbox.write("train/a.csv", "board\nAA\n");
+    sandbox.write("train/a.csv", "board\nAA/\n");
     sandbox.write("train/README.md", "");
     sandbox.run("generate clock --count 1 --exclude train").exits(0).says("README.md");
 }

@@ -222,10 +222,17 @@ fn ids_come_out_as_the_right_characters() {
     let cases = [
         ("", table("사천성").into_bytes(), "사천성", ""),
         ("", utf16(format!("\u{feff}{}", table("😀")), u16::to_be_bytes), "😀", ""),
-        ("", utf16(table("é"), u16::to_le_bytes), "é", "UTF-16LE"),
-        ("", legacy(encoding_rs::EUC_KR, "1번 똠"), "1번 똠", "CP949"),
-        ("", legacy(encoding_rs::WINDOWS_1252, "Ärger’s café"), "Ärger’s café", "Windows-1252"),
-        ("", legacy(encoding_rs::SHIFT_JIS, "四川省"), "四川省", "Shift-JIS"),
+        ("", legacy(encoding_rs::EUC_KR, "첫 번째 문제"), "첫 번째 문제", "EUC-KR"),
+        ("", legacy(encoding_rs::WINDOWS_1252, "Ärger’s café"), "Ärger’s café", "windows-1252"),
+        (
+            "",
+            legacy(
+                encoding_rs::SHIFT_JIS,
+                "これはかんたんなパズルです。つぎのもんだいをといてください",
+            ),
+            "これはかんたんなパズルです。つぎのもんだいをといてください",
+            "Shift_JIS",
+        ),
         ("--encoding shift_jis", legacy(encoding_rs::SHIFT_JIS, "四川省"), "四川省", ""),
     ];
     for (flags, bytes, id, guess) in cases {

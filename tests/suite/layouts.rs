@@ -39,7 +39,7 @@ fn escaped_quotes_are_read_with_the_flag_or_where_nothing_else_makes_sense() {
 fn escaped_quotes_past_the_sample_name_the_flag() {
     let plain = format!("id,note,board\n{}", "0,x,33/30\n".repeat(30_000));
     pipe("solve", plain.clone() + SPARK_ROWS).exits(2).says("--escape");
-    pipe("solve", plain + "1,\"a \\\"b\\\" c\",33/30\n").exits(0).says("--escape");
+    pipe("solve", plain + "1,\"a \\\"b\\\" c\",33/30\n").exits(1).says("--escape");
 }
 
 fn answers(flags: &str, text: &str) -> Vec<String> {

@@ -48,6 +48,12 @@ fn each_record_is_answered_before_the_next_is_sent() {
 }
 
 #[test]
+fn a_slow_pipe_of_clocks_with_too_few_states_fails_as_a_fast_one_does() {
+    let script = "for _ in $(seq 12); do echo 12/20; sleep 0.05; done | $PUZZLEKEY solve";
+    Sandbox::new().shell(script).exits(2).says("--states 3");
+}
+
+#[test]
 fn a_slow_pipe_is_read_as_a_fast_one_is() {
     let cases: [(&str, &[u8]); 8] = [
         ("", b"board\nid,board\n7,AA/BB\n"),

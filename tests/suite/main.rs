@@ -7,6 +7,7 @@ mod blocks;
 mod clock;
 mod common;
 mod datasets;
+mod defaults;
 mod detection;
 mod documents;
 mod fields;

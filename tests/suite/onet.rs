@@ -220,7 +220,7 @@ fn a_mixed_file_keeps_its_order_and_its_kinds() {
         "kind,board\n{}",
         records.map(|record| format!("{record}\n").repeat(20)).concat().repeat(30)
     );
-    let key = pipe("solve --format jsonl -j 4", file).exits(0);
+    let key = pipe("solve --format jsonl --states 4 -j 4", file).exits(0);
     let kinds = ["clock", "onet", "shisen", "onet", "clock"];
     assert_eq!(key.column("kind"), kinds.map(|kind| [kind; 20]).concat().repeat(30));
     assert_eq!([&key.column("answer")[20], &key.column("answer")[79]], ["1 1 2 2", "A B"]);
@@ -279,7 +279,7 @@ fn any_sequence_that_clears_the_board_is_correct() {
             "correct",
             "",
         ),
-        (board, "answer", json!("2 2 1 1"), "wrong", "must be given as moves"),
+        (board, "answer", json!("2 2 1 1"), "correct", ""),
         (board, "answer", json!("no idea"), "missing", "cannot be read"),
         (board, "answer", json!("impossible"), "wrong", "can be solved"),
         (board, "moves", json!([[0, 0, -1, 0, -1, 2, 0, 2]]), "wrong", "6 tiles are left"),

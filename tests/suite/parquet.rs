@@ -72,18 +72,14 @@ fn a_damaged_file_or_a_value_of_another_type_leaves_no_output() {
 }
 
 #[test]
-fn a_folder_gives_parquet_a_parquet_key_unless_it_was_converted() {
+fn a_folder_gives_parquet_a_parquet_key_even_beside_text() {
     let sandbox = Sandbox::new();
     sandbox.write("in/b.csv", "board\nAA\n");
     for name in ["a", "b"] {
         sandbox.run(&format!("generate clock --count 5 --seed 1 -o in/{name}.parquet")).exits(0);
     }
     let args = "solve in --out-dir keys";
-    sandbox.run(args).exits(0).says("beside a text file of the same name: b.parquet");
-    sandbox.run(args).exits(0).says("2 up to date");
-    assert_eq!(sandbox.list("keys"), [".puzzlekey-state", "a.key.parquet", "b.key.csv"]);
-    sandbox.run("generate clock --count 5 --seed 2 -o in/a.parquet").exits(0);
-    std::fs::remove_file(sandbox.path("in/b.csv")).unwrap();
-    sandbox.run(args).exits(0).says("2 solved").says("lies beside the key of in/b.csv");
+    sandbox.run(args).exits(0).says("3 solved");
+    sandbox.run(args).exits(0).says("3 up to date");
     assert_eq!(sandbox.list("keys")[1..], ["a.key.parquet", "b.key.csv", "b.key.parquet"]);
 }

@@ -96,7 +96,7 @@ fn a_kind_is_written_in_one_way_and_a_wrong_rule_is_refused() {
     run(&format!("solve --puzzle clock+wrap --board {}", filled('0', 33, 2)))
         .exits(1)
         .says("32x32");
-    run("solve --puzzle clock+wrap --board 111/111/111 --method exhaustive")
+    run("solve --puzzle clock+wrap --board 333/333/333 --method exhaustive")
         .exits(1)
         .says("no chase");
     run("generate onet+fall --count 1 --difficulty 3").exits(2).says("--difficulty");

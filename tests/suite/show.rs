@@ -23,7 +23,9 @@ fn an_impossible_board_says_why() {
             .out
             .contains("A is blocked by B at (0, 1).\nB is blocked by A at (0, 2).")
     );
-    assert!(run("show --board 10/").exits(0).out.contains("No press changes that remainder"));
+    assert!(
+        run("show --board 10/ --states 4").exits(0).out.contains("No press changes that remainder")
+    );
 }
 
 #[test]

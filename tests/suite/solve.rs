@@ -170,9 +170,9 @@ fn kept_fields_are_copied_unchanged_after_ours() {
 }
 
 #[test]
-fn a_field_that_appears_too_late_for_keep_all_is_told_of() {
+fn a_field_that_appears_too_late_for_keep_all_fails_the_run() {
     let input = "{\"board\":\"AA\"}\n".repeat(30_000) + "{\"board\":\"AA\",\"late\":1}\n";
-    pipe("solve --keep-all", &*input).exits(0).says("add --keep late");
+    pipe("solve --keep-all", &*input).exits(2).says("add --keep late");
     assert!(pipe("solve --keep-all --keep late", input).out.ends_with("\"late\":1}\n"));
 }
 

@@ -21,7 +21,7 @@ fn any_input_is_keyed_in_pieces_as_it_is_whole() {
     let sandbox = Sandbox::new();
     sandbox.write(
         "in/a.csv",
-        "A title\nid,board\n".to_owned() + &"PAR1,\"010\n111\n010\"\n7,A\n".repeat(40),
+        "A title\nid,board\n".to_owned() + &"PAR1,\"030\n333\n030\"\n7,A\n".repeat(40) + "cut",
     );
     sandbox.write("in/b.csv", "id,board\n".to_owned() + &"\"a\\\"b\\\\\",AA\n".repeat(40));
     sandbox.write("in/c.json", r#"{"states": 2, "levels": [{"board": "010/111/010", "x": 1}]}"#);
@@ -42,7 +42,7 @@ fn any_input_is_keyed_in_pieces_as_it_is_whole() {
             let mut warnings: Vec<_> = run.err.lines().map(String::from).collect();
             warnings.sort();
             let summary = sandbox.json("run.json");
-            let facts = ["complete", "error", "clock", "shisen", "hint", "passed_over"];
+            let facts = ["complete", "error", "clock", "shisen", "passed_over"];
             (
                 run.code,
                 facts.map(|name| summary[name].clone()),

@@ -72,7 +72,7 @@ fn a_records_own_kind_beats_the_flags_if_it_names_a_puzzle() {
     assert_eq!(key.column("answer")[..3], ["O", "1", ""]);
     let key = pipe("solve --puzzle shisen --format jsonl", boards);
     assert_eq!(key.column("answer")[21..], ["1", ""]);
-    assert!(key.column("error")[22].contains("--puzzle is shisen"));
+    assert!(key.column("error")[22].contains("given as shisen"));
 }
 
 #[test]

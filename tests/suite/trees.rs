@@ -17,7 +17,9 @@ fn a_tree_is_mirrored_even_into_itself_and_links_cannot_loop() {
     sandbox.write("outside/x.csv", "board\nCC\n");
     sandbox.shell("ln -s .. in/day=1/up; ln -s day=2 in/a-latest; ln -s ../outside in/more; ln -s ../in outside/back").exits(0);
 
+    sandbox.write("in/empty.csv", "");
     sandbox.run("solve in --summary s.json").exits(0).says("only --recursive goes into");
+    std::fs::remove_file(sandbox.path("in/empty.csv")).unwrap();
     assert_eq!(sandbox.json("s.json")["passed_over"][1]["path"], "in/day=1");
     assert_eq!(sandbox.run("solve -r in --format jsonl").column("answer"), ["A", "", "B", "C"]);
 
@@ -66,7 +68,7 @@ fn a_key_in_another_format_is_replaced_unless_it_is_another_inputs() {
 fn each_row_can_name_its_source_and_its_size() {
     let sandbox = Sandbox::new();
     sandbox.write("in/a.csv", format!("board\n\n{}x\n", "000/000\n".repeat(90)));
-    let run = sandbox.run("solve in --with source,size --format jsonl").exits(1);
+    let run = sandbox.run("solve in --states 2 --with source,size --format jsonl").exits(1);
     assert_eq!(
         run.column("source"),
         Vec::from_iter((3..=93).map(|line| format!("in/a.csv:{line}")))
@@ -74,6 +76,6 @@ fn each_row_can_name_its_source_and_its_size() {
     assert_eq!(run.column("rows")[89..], ["2", "0"]);
     assert_eq!(run.column("cols")[89..], ["3", "0"]);
     // The key names its input, so under another name it is out of date.
-    sandbox.run("solve in --with source --out-dir keys").exits(1);
-    sandbox.run("solve ./in --with source --out-dir keys").exits(1).says("1 solved");
+    sandbox.run("solve in --states 2 --with source --out-dir keys").exits(1);
+    sandbox.run("solve ./in --states 2 --with source --out-dir keys").exits(1).says("1 solved");
 }

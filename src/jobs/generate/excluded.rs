@@ -1,8 +1,9 @@
-//! The boards that `--exclude` keeps out of a set.
+//! The boards that `--exclude` keeps out of a set. One that is missed could leak into the set, so
+//! whatever might hide boards fails the run.
 
 use std::collections::HashSet;
 use std::ops::ControlFlow;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use super::distinct::class_of;
 use super::options::Generate;
@@ -11,54 +12,72 @@ use crate::engine::context::Context;
 use crate::engine::handler::{Handler, for_each_record};
 use crate::engine::inputs::{Inputs, is_key};
 use crate::engine::pipeline::Event;
-use crate::io::endings::{READABLE, foreign_ending};
-use crate::io::listing::{Listing, Selection, list_sources};
+use crate::io::endings::READABLE;
+use crate::io::listing::{CONVERTED, Selection, list_sources};
 use crate::io::source::Source;
+use crate::jobs::boards::Boards;
 use crate::puzzles::solver::Solver;
-use crate::read::options::ReadOptions;
+use crate::read::options::{InputFormat, ReadOptions};
 use crate::read::record::{Location, Record};
-use crate::read::request::Request;
+use crate::read::request::{Flags, Request};
 use crate::report::failure::Failure;
 use crate::report::words::listed_files;
 
+/// So many records of a file that would be passed over are searched for a board.
+const SAMPLED_RECORDS: usize = 100;
+
 pub struct Excluded {
     pub sources: Vec<Source>,
-    options: ReadOptions,
+    request: Request,
 }
 
 impl Excluded {
-    pub fn list(context: &Context, job: &Generate) -> Result<Self, Failure> {
-        for path in &job.exclude {
-            check_nothing_is_missed(path)?;
-        }
+    /// `states` are those of the set, which the excluded boards have unless they say otherwise.
+    pub fn list(context: &Context, job: &Generate, states: Option<u8>) -> Result<Self, Failure> {
+        let variant = job.recipe.variant;
+        // The cells alone tell neither rules nor a puzzle of words.
+        let needs_name = !variant.is_plain() || variant.kind().descriptor().cells.are_words;
         let options = ReadOptions {
-            states: job.recipe.states,
+            states,
             size: Some(job.recipe.real_size()),
-            // The cells alone tell neither rules nor a puzzle of words.
-            puzzle: Some(job.recipe.variant).filter(|variant| {
-                !variant.is_plain() || variant.kind().descriptor().cells.are_words
-            }),
+            puzzle: needs_name.then_some(variant),
             ..ReadOptions::default()
         };
+        for folder in job.exclude.iter().filter(|path| path.is_dir()) {
+            check_nothing_is_missed(folder, &options)?;
+        }
+        let mut request = Request::new(&options);
+        request.flags = Flags::Excluded;
         let inputs = Inputs { paths: job.exclude.clone(), options, ..Inputs::default() };
         let sources =
             if job.exclude.is_empty() { Vec::new() } else { inputs.board_sources(context)? };
-        Ok(Self { sources, options: inputs.options })
+        Ok(Self { sources, request })
     }
 
     /// Reads the boards, and returns their classes.
     pub fn classes(self, context: &Context) -> Result<HashSet<u64>, Failure> {
         let mut classes = HashSet::new();
-        let batches = Batches::new(context, Request::new(&self.options), self.sources);
-        for_each_record(context, batches, Classes, |event| {
-            if let Event::Done(found) = event {
-                classes.extend(found.classes);
-                for problem in &found.problems {
-                    context.log.bad_record(problem);
+        for source in self.sources {
+            let name = source.name();
+            let (mut valid, mut invalid) = (0, 0);
+            let batches = Batches::new(context, self.request.clone(), vec![source]);
+            for_each_record(context, batches, Classes, |event| {
+                if let Event::Done(found) = event {
+                    valid += found.classes.len();
+                    invalid += found.problems.len();
+                    classes.extend(found.classes);
+                    found.problems.iter().for_each(|problem| context.log.bad_record(problem));
                 }
+                Ok(ControlFlow::Continue(()))
+            })?;
+            if invalid > valid {
+                let records = valid + invalid;
+                let cause = format!(
+                    "{invalid} of its {records} records are invalid, so --exclude cannot keep its boards out"
+                );
+                return Err(Failure::input(name, cause));
             }
-            Ok(ControlFlow::Continue(()))
-        })?;
+        }
         // From here on, progress is counted in boards.
         context.update(|summary| {
             summary.bytes_done = 0;
@@ -83,7 +102,7 @@ impl Handler for Classes {
         Found::default()
     }
 
-    /// Their states are the set's.
+    /// The readers' doubts name flags that `generate` lacks.
     fn uses_board(&self, _: &Record<'_>, _: Location<'_>) -> bool {
         false
     }
@@ -93,33 +112,40 @@ impl Handler for Classes {
             Ok(board) => {
                 found.classes.push(class_of(board.variant(), board.grid(), board.states()))
             }
-            Err(error) => found.problems.push(format!("{at}: not excluded, because {error}")),
+            Err(error) => {
+                let cause = Flags::Excluded.advise(error.to_string());
+                found.problems.push(format!("{at}: not excluded, because {cause}"));
+            }
         }
     }
 }
 
-/// Refuses a folder whose boards would not all be read: they could then turn up in the set.
-fn check_nothing_is_missed(path: &Path) -> Result<(), Failure> {
-    let Listing { sources, passed_over } = list_sources(&[path.into()], Selection::FLAT)?;
-    let mut passed_over: Vec<_> = passed_over.into_iter().map(|other| other.path).collect();
-    if !path.is_dir() {
+/// Refuses a folder that has boards which would not be read, or none that would.
+fn check_nothing_is_missed(folder: &Path, options: &ReadOptions) -> Result<(), Failure> {
+    let listing = list_sources(&[folder.into()], Selection::FLAT)?;
+    let files = listing.sources.iter().filter_map(Source::path).map(PathBuf::from);
+    let (mut missed, read): (Vec<_>, Vec<_>) = files.partition(|file| is_key(file));
+    let others = listing.passed_over.into_iter().filter(|other| other.reason != CONVERTED);
+    missed.extend(others.map(|other| other.path));
+    missed.retain(|path| read.is_empty() || path.is_dir() || holds_boards(path, options));
+    if missed.is_empty() {
         return Ok(());
     }
-    let files = sources.into_iter().filter_map(|source| match source {
-        Source::File(file, _) => Some(file),
-        _ => None,
-    });
-    let (keys, boards): (Vec<_>, Vec<_>) = files.partition(|file| is_key(file));
-    if boards.is_empty() {
-        passed_over.extend(keys);
-    } else {
-        passed_over.retain(|other| other.is_dir() || foreign_ending(other).is_some());
-    }
-    if passed_over.is_empty() {
-        return Ok(());
-    }
-    let names = listed_files(&passed_over);
+    let names = listed_files(&missed);
     let cause =
         format!("--exclude would not read {names}; give it the files themselves, as {READABLE}");
-    Err(Failure::input(path.display(), cause))
+    Err(Failure::input(folder.display(), cause))
+}
+
+/// Whether a fair share of its first records are boards. A README may have a line that is one.
+fn holds_boards(file: &Path, options: &ReadOptions) -> bool {
+    // A file that is refused as it stands may be grids, or a board a line.
+    let formats = [None, Some(InputFormat::Blocks), Some(InputFormat::Text)];
+    let open = |format| Boards::open(file, &ReadOptions { format, ..options.clone() }).ok();
+    file.is_file()
+        && formats.into_iter().filter_map(open).any(|records| {
+            let records = Vec::from_iter(records.take(SAMPLED_RECORDS).flatten());
+            let boards = records.iter().filter(|record| record.board.is_ok()).count();
+            boards > 0 && 2 * boards >= records.len()
+        })
 }

@@ -58,7 +58,7 @@ impl Job for Generate {
         trial::check_labels_are_hidden(self, context)?;
         trial::warn_of_few_boards(self, context)?;
         let quota = self.quota();
-        let excluded = Excluded::list(context, self)?;
+        let excluded = Excluded::list(context, self, generator.states())?;
         let mut sink = context.open_sink(self.output.path.as_deref(), stdout, &excluded.sources)?;
         let is_deduplicated = self.unique || !excluded.sources.is_empty();
         if is_deduplicated || quota > 0 || self.recipe.may_fail() || self.needs_solutions() {

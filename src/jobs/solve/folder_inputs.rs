@@ -16,14 +16,13 @@ use crate::write::format::Format;
 
 pub struct FolderInput {
     pub path: PathBuf,
-    depth: usize,
     /// Its key's path within the folder, up to the ending: `day=1/week1.key.` for `day=1/week1.csv`.
     pub key_prefix: OsString,
 }
 
 impl FolderInput {
     pub fn source(&self) -> Source {
-        Source::File(self.path.clone(), self.depth)
+        Source::File(self.path.clone())
     }
 
     /// Its path from the root, which no working folder can change.
@@ -68,14 +67,14 @@ pub fn list_inputs(
 
     let mut inputs = Vec::new();
     for source in job.inputs.sources(context, &wanted)? {
-        let Source::File(path, depth) = source else {
+        let Source::File(path) = source else {
             let cause = "--out-dir names each key after its input, so it needs files or folders";
             return Err(Failure::Options(cause.into()));
         };
         // A shell pattern such as *.csv takes in the last run's keys.
         if !is_own_key(&path) {
             let key_prefix = key_prefix(job, &path);
-            inputs.push(FolderInput { path, depth, key_prefix });
+            inputs.push(FolderInput { path, key_prefix });
         }
     }
     refuse_shared_keys(job, &inputs)?;

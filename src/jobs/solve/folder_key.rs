@@ -14,7 +14,6 @@ use super::options::{Column, Solve};
 use super::options_hash;
 use crate::engine::context::Context;
 use crate::engine::limit::stored_limit;
-use crate::engine::review::review_skipped;
 use crate::engine::summary::{FileOutcome, FileSummary};
 use crate::engine::tally::Tally;
 use crate::io::change::Stamp;
@@ -84,7 +83,6 @@ impl Keys<'_> {
             }
         };
         self.remove_other_formats(input, &key)?;
-        review_skipped(self.context, &input.source().name(), &entry.tally);
         self.context.update(|summary| {
             summary.add(entry.tally);
             summary.bytes_done += metadata.len();

@@ -113,15 +113,11 @@ impl<'a> Key<'a, '_> {
             self.takeover = earlier.plan(self.context, self.job, &self.delivery.table, done)?;
         }
         batches.wanted = Stretches::from(done);
-        if let Some(Takeover { earlier, wanted, .. }) = &self.takeover {
+        if let Some(Takeover { wanted, .. }) = &self.takeover {
             batches.wanted = wanted.clone();
             // What the earlier records have shown holds without reading them again.
             awaited.resume(&[]);
-            if done == 0 {
-                self.checkpoints.add_evidence(&earlier.entry.tally);
-            }
         }
-        batches.earlier = self.checkpoints.tally();
         Ok(())
     }
 

@@ -18,7 +18,6 @@ use crate::engine::context::Context;
 use crate::engine::delivery::Delivery;
 use crate::engine::handler::for_each_in;
 use crate::engine::input_columns::InputColumns;
-use crate::engine::review::{Review, Signs};
 use crate::engine::survey::{Survey, no_such_field};
 use crate::engine::tally::Tally;
 use crate::io::listing::PassedOver;
@@ -41,18 +40,15 @@ struct Piece {
 
 #[derive(Default, Serialize, Deserialize)]
 struct Report {
-    /// The input's name, on its first piece.
-    new_input: Option<String>,
     /// What the split has said already, and what it passed over.
     told: Vec<Note>,
     passed_over: Vec<(String, String)>,
     notes: Vec<Note>,
-    signs: Signs,
     tally: Tally,
     /// The kept fields that no record of the piece has, and the fields that there are.
     awaited: Vec<String>,
     fields: String,
-    /// The message of the record at which `--fail-fast` has stopped.
+    /// The message of the record that has ended the run.
     stopped_by: Option<String>,
 }
 
@@ -92,7 +88,6 @@ fn split(context: &Context, job: &Solve, piece_bytes: u64, sink: &mut Sink) -> R
             let is_new_input = !input.as_ref().is_some_and(|name| Arc::ptr_eq(name, &group.name));
             if is_new_input || bytes >= piece_bytes {
                 piece.hand_on(records, sink)?;
-                piece.report.new_input = is_new_input.then(|| group.name.to_string());
                 input = Some(group.name.clone());
                 bytes = 0;
             }
@@ -149,14 +144,12 @@ fn solve_piece(
 
     let awaited = columns.awaited.clone();
     let handler = KeyRows::new(job, columns, delivery.clone());
-    let mut review = Review::new(context, &Tally::default());
     let deliver = delivery.deliver_each(context, sink);
-    match for_each_in(context, batch.into_iter(), &mut review, handler, deliver) {
+    match for_each_in(context, batch.into_iter(), handler, deliver) {
         Err(Failure::Record(message)) => report.stopped_by = Some(message),
         outcome => _ = outcome?,
     }
     report.notes = context.log.notes();
-    report.signs = review.into_signs();
     report.tally = context.summary().tally;
     report.awaited = awaited.names();
     report.fields = awaited.others;
@@ -175,11 +168,7 @@ fn join(context: &Context, mut reports: Vec<Report>) -> Result<(), Failure> {
     let mut awaited = last.awaited.clone();
     let fields = last.fields.clone();
 
-    let mut review = Review::new(context, &Tally::default());
-    let mut input = Arc::<str>::default();
     for report in reports {
-        input = report.new_input.map_or(input, Arc::from);
-        review.add(input.clone(), report.signs);
         for note in report.notes {
             context.log.tell(note);
         }
@@ -189,7 +178,6 @@ fn join(context: &Context, mut reports: Vec<Report>) -> Result<(), Failure> {
             return Err(Failure::Record(message));
         }
     }
-    review.end_input();
     match awaited.first() {
         Some(name) if context.summary().records > 0 => Err(no_such_field(name, &fields)),
         _ => Ok(()),

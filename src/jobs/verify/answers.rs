@@ -1,8 +1,10 @@
 //! A file of answers, joined to the boards by id.
 
-use std::collections::HashMap;
-use std::ops::ControlFlow;
+use std::collections::{BTreeSet, HashMap};
+use std::ops::{ControlFlow, Range};
 use std::sync::atomic::Ordering;
+
+use twox_hash::XxHash3_128;
 
 use super::ids::{IdIndex, join_key, tell_of_ids};
 use super::options::Verify;
@@ -18,10 +20,11 @@ use crate::notation::claim::Reply;
 use crate::puzzles::common::grade::Grade;
 use crate::puzzles::solver::Solver;
 use crate::read::dialect::Dialect;
+use crate::read::names::same_name;
 use crate::read::record::{Location, Record};
 use crate::read::request::{Flags, Request};
 use crate::report::failure::Failure;
-use crate::report::words::listed;
+use crate::report::words::{counted, listed};
 
 pub struct Answers {
     list: Replies,
@@ -29,23 +32,52 @@ pub struct Answers {
     /// By entry: the line of a repeat that says something else.
     conflicts: HashMap<usize, u64>,
     has_ids: bool,
-    has_positions: bool,
+    pub has_positions: bool,
     /// The fields of the file, for a message.
     pub fields: String,
 }
 
 struct Collector {
     sample_mark: Option<String>,
+    /// Where the fields that might hold ids under another name stand among a record's extras.
+    suspects: Range<usize>,
+}
+
+/// Whether a field holds the numbers of the records, but in another order. Boards that are joined
+/// by position have those numbers as their ids.
+#[derive(Clone, Default)]
+struct Shuffled {
+    /// The hashes of the values less those of the numbers. It ends as 0 if they are the same set.
+    balance: u128,
+    has_moved: bool,
+}
+
+impl Shuffled {
+    fn of(value: &str, number: u64) -> Self {
+        let [value, number] = [join_key(value), &number.to_string()]
+            .map(|text| XxHash3_128::oneshot(text.as_bytes()));
+        Self { balance: value.wrapping_sub(number), has_moved: value != number }
+    }
+
+    fn add(&mut self, more: Self) {
+        self.balance = self.balance.wrapping_add(more.balance);
+        self.has_moved |= more.has_moved;
+    }
 }
 
 impl Handler for Collector {
-    type Part = Replies;
+    type Part = (Replies, Vec<Shuffled>);
 
-    fn begin(&self) -> Replies {
-        Replies::default()
+    fn begin(&self) -> Self::Part {
+        (Replies::default(), vec![Shuffled::default(); self.suspects.len()])
     }
 
-    fn handle(&self, record: &Record<'_>, at: Location<'_>, _: &mut Solver, list: &mut Replies) {
+    fn handle(&self, record: &Record<'_>, at: Location<'_>, _: &mut Solver, part: &mut Self::Part) {
+        let (list, shuffled) = part;
+        for (sum, field) in shuffled.iter_mut().zip(self.suspects.clone()) {
+            let value = record.fields.extra(field).text();
+            sum.add(Shuffled::of(before_mark(&value, self.sample_mark.as_deref()), at.number));
+        }
         let lacks_id = record.fields.id().is_null();
         let mark = self.sample_mark.as_deref();
         match record.board {
@@ -100,22 +132,41 @@ pub fn open_answers(
     Ok((batches, dialects))
 }
 
+/// The fields of the answers without an id, other than those that are graded.
+fn fields_that_may_be_ids(dialects: &[Dialect], request: &Request) -> Vec<String> {
+    let lacks_id =
+        |dialect: &&Dialect| request.id.is_none() && dialect.field(&dialect.id_name).is_none();
+    let fields = dialects.iter().filter(lacks_id).flat_map(|dialect| &dialect.fields);
+    let is_graded = |name: &str| request.read.iter().any(|graded| same_name(graded, name));
+    let others = fields.filter(|field| !field.is_repeated && !is_graded(&field.name));
+    Vec::from_iter(BTreeSet::from_iter(others.map(|field| field.name.clone())))
+}
+
 impl Answers {
     pub fn load(context: &Context, job: &Verify, sources: Vec<Source>) -> Result<Self, Failure> {
-        let (batches, dialects) = open_answers(context, job, sources, Request::default())?;
+        let (mut batches, dialects) = open_answers(context, job, sources, Request::default())?;
         let fields = listed(dialects.iter().flat_map(Dialect::field_names));
-        let mut list = Replies::default();
-        for_each_record(
-            context,
-            batches,
-            Collector { sample_mark: job.sample_mark.clone() },
-            |event| {
-                if let Event::Done(later) = event {
-                    list.append(later);
-                }
-                Ok(ControlFlow::Continue(()))
-            },
-        )?;
+        let suspects = fields_that_may_be_ids(&dialects, &batches.request);
+        let first_suspect = batches.request.read.len();
+        batches.request.read.extend(suspects.clone());
+        let collector = Collector {
+            sample_mark: job.sample_mark.clone(),
+            suspects: first_suspect..batches.request.read.len(),
+        };
+        let (mut list, mut shuffled) = collector.begin();
+        for_each_record(context, batches, collector, |event| {
+            if let Event::Done((later, more)) = event {
+                list.append(later);
+                shuffled.iter_mut().zip(more).for_each(|(sum, more)| sum.add(more));
+            }
+            Ok(ControlFlow::Continue(()))
+        })?;
+        if let Some(field) = shuffled.iter().position(|sum| sum.balance == 0 && sum.has_moved) {
+            let name = listed([&suspects[field]]);
+            return Err(Failure::Data(format!(
+                "the answers have no id, but {name} seems to hold the boards' ids; give --answers-id-field {name}"
+            )));
+        }
         let answers = Self::new(list, fields);
         if answers.has_positions {
             let which = if answers.has_ids { "some answers have" } else { "the answers have" };
@@ -197,20 +248,28 @@ impl Answers {
     }
 
     /// Tells of the ids that were repeated or that no board had.
-    pub fn report(&self, context: &Context) {
+    /// Fails if answers were joined by position, and one may be missing or extra.
+    pub fn report(&self, context: &Context) -> Result<(), Failure> {
         let list = &self.list;
-        let tell = |what: &str, is_such: fn(&StoredReply) -> bool| {
+        let boards = context.summary().records;
+        if self.has_positions && list.entries.len() as u64 != boards {
+            return Err(Failure::Data(format!(
+                "{} with no id cannot be joined by position to {}, and a blank line is no answer; \
+                 give them ids, and name that field with --answers-id-field",
+                counted(list.entries.len(), "answer", "answers"),
+                counted(boards, "board", "boards"),
+            )));
+        }
+        let tell = |what: &str, advice, is_such: fn(&StoredReply) -> bool| {
             let such = (0..list.entries.len()).filter(move |&entry| is_such(&list.entries[entry]));
-            tell_of_ids(
-                context,
-                "the answers have",
-                what,
-                such.map(|entry| String::from_utf8_lossy(list.id(entry))),
-            )
+            let ids = such.map(|entry| String::from_utf8_lossy(list.id(entry)));
+            tell_of_ids(context, "the answers have", what, ids, advice)
         };
         let unknown =
-            tell("unknown", |entry| !entry.is_repeat && !entry.is_used.load(Ordering::Relaxed));
-        let repeated = tell("repeated", |entry| entry.is_repeated);
+            tell("unknown", "", |entry| !entry.is_repeat && !entry.is_used.load(Ordering::Relaxed));
+        let advice = "; --each-answer grades every one";
+        let repeated = tell("repeated", advice, |entry| entry.is_repeated);
         context.update(|summary| (summary.unknown_ids, summary.repeated_ids) = (unknown, repeated));
+        Ok(())
     }
 }

@@ -30,6 +30,10 @@ use crate::report::words::listed;
 /// answers. A cheaper one would cost more to keep than to find again.
 const WORTH_KEEPING: u64 = 20_000;
 
+/// The rows of one record are made at once, and each repeats the id, the answer and the kept fields.
+/// So a record's samples are limited to about this much output.
+const MOST_ROW_BYTES: usize = 32 << 20;
+
 pub struct ByAnswer {
     boards: BoardList,
     index: IdIndex,
@@ -169,7 +173,10 @@ impl Join for ByAnswer {
             id if id.len() < whole_id.len() => Value::of_text(id),
             _ => record.fields.id(),
         };
-        let mut write = |answer: Value<'_>, sample: Option<u64>| {
+        let write = |answer: Value<'_>,
+                     sample: Option<u64>,
+                     unit: &mut UnitOutput,
+                     solver: &mut Solver| {
             let mut reply = reply_of(record.fields, self.first_field);
             if sample.is_some() {
                 reply.0[0] = (!answer.is_null()).then(|| answer.prose().into_owned().into());
@@ -184,28 +191,42 @@ impl Join for ByAnswer {
             };
             rows.write(id, at, &Graded { sample, ..graded }, kept, unit);
         };
-        let Some(path) = &self.sample_path else { return write(Value::default(), None) };
+        let Some(path) = &self.sample_path else {
+            return write(Value::default(), None, unit, solver);
+        };
         let json = record.fields.extra(self.first_field).text();
+        let repeated = (0..self.first_field).map(kept).chain([id]).map(|value| value.bytes.len());
+        let board_bytes = held.as_ref().map_or(0, |&index| self.boards.text_len(index));
+        let most = (MOST_ROW_BYTES / (256 + 2 * board_bytes + repeated.sum::<usize>())).max(1);
         let mut answers = Vec::new();
-        values_at(json.as_bytes(), path, &mut answers);
+        values_at(json.as_bytes(), path, most, &mut answers);
+        if answers.len() > most {
+            let limit = MOST_ROW_BYTES >> 20;
+            let reason = format!(
+                "{at}: the rows of its samples would pass the limit of {limit} MiB; split the record, or keep smaller fields"
+            );
+            let graded = Graded { sample: Some(0), ..Graded::invalid(None, reason, unit) };
+            return rows.write(id, at, &graded, kept, unit);
+        }
         for (answer, sample) in answers.into_iter().zip(0..) {
-            write(answer, Some(sample));
+            write(answer, Some(sample), unit, solver);
         }
     }
 
-    fn report(&self, context: &Context) {
+    fn report(&self, context: &Context) -> Result<(), Failure> {
         let unknown = self.unknown_ids.lock().unwrap_or_else(PoisonError::into_inner);
-        let unknown = tell_of_ids(context, "the answers have", "unknown", unknown.iter());
+        let unknown = tell_of_ids(context, "the answers have", "unknown", unknown.iter(), "");
         let list = &self.boards;
         let is_unanswered =
             |&index: &usize| !list.entries[index].is_answered.load(Ordering::Relaxed);
         let ids = (0..list.entries.len())
             .filter(is_unanswered)
             .map(|index| String::from_utf8_lossy(list.id(index)));
-        let unanswered = tell_of_ids(context, "the boards have", "unanswered", ids);
+        let unanswered = tell_of_ids(context, "the boards have", "unanswered", ids, "");
         context.update(|summary| {
             summary.unknown_ids = unknown;
             summary.unanswered = unanswered;
         });
+        Ok(())
     }
 }

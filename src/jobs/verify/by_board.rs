@@ -1,10 +1,12 @@
 //! A row for each board, whose answer is in its own record or in a file of answers.
 
 use std::borrow::Cow;
+use std::sync::Arc;
 
 use fearless_simd::{Level, Simd};
 
 use super::answers::Answers;
+use super::ids::Repeats;
 use super::rows::{GradeRows, Graded, Join, reply_of};
 use crate::engine::context::Context;
 use crate::engine::delivery::UnitOutput;
@@ -14,12 +16,16 @@ use crate::puzzles::common::solution::Solution;
 use crate::puzzles::solver::Solver;
 use crate::read::fields::Fields;
 use crate::read::record::{Location, Locations, Record, Series};
+use crate::report::failure::Failure;
+use crate::report::words::listed;
 use crate::vector::dispatch::dispatch;
 
 pub struct ByBoard {
     pub answers: Option<Answers>,
     /// Without those: where the answer stands among a record's extras.
     pub first_field: usize,
+    /// With those: the boards that cannot be told from an earlier one.
+    pub repeats: Arc<Repeats>,
 }
 
 impl ByBoard {
@@ -68,6 +74,9 @@ impl ByBoard {
         let mut best = Solution::default();
         for (index, fields) in series.fields().take(answers.len).enumerate() {
             let at = at.of(index);
+            if self.repeats.contains(at.number) {
+                return index;
+            }
             if series.model.variant().is_plain()
                 && let Some((answer, count)) =
                     self.lone_answer(fields, at).zip(answers.count(index))
@@ -106,6 +115,11 @@ impl Join for ByBoard {
         let Some(reply) = self.reply(record.fields, at, unit) else { return };
         let best;
         let graded = match record.board {
+            Ok(board) if self.repeats.contains(at.number) => {
+                let id = listed([at.id_of(record.fields)]);
+                let reason = format!("{at}: an earlier board has the id {id} too");
+                Graded::invalid(Some(board.variant()), reason, unit)
+            }
             Ok(board) if rows.has_score => {
                 best = solver.solve(board).clone();
                 rows.grade(reply, board, &best, at, unit).scored(board, solver)
@@ -126,9 +140,11 @@ impl Join for ByBoard {
         dispatch!(Level::new(), simd => self.grade_stack(simd, rows, series, solver, unit))
     }
 
-    fn report(&self, context: &Context) {
-        if let Some(answers) = &self.answers {
-            answers.report(context);
-        }
+    fn is_provisional(&self) -> bool {
+        self.answers.as_ref().is_some_and(|answers| answers.has_positions)
+    }
+
+    fn report(&self, context: &Context) -> Result<(), Failure> {
+        self.answers.as_ref().map_or(Ok(()), |answers| answers.report(context))
     }
 }

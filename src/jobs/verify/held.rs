@@ -87,6 +87,10 @@ impl BoardList {
         self.value(index, ID).bytes
     }
 
+    pub fn text_len(&self, index: usize) -> usize {
+        self.value(index, BOARD).bytes.len()
+    }
+
     pub fn kept(&self, index: usize, field: usize) -> Value<'_> {
         self.value(index, BOARD + 1 + field)
     }

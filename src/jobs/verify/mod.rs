@@ -16,6 +16,7 @@ use std::sync::Arc;
 use self::answers::{Answers, open_answers};
 use self::by_answer::ByAnswer;
 use self::by_board::ByBoard;
+use self::ids::Repeats;
 use self::options::Verify;
 use self::rows::{GradeRows, Grader, Join};
 use crate::engine::batches::Batches;
@@ -80,6 +81,9 @@ impl Job for Verify {
         } else {
             self.by_board(context, boards, answers, streamed)?
         };
+        if join.is_provisional() {
+            sink = sink.spool()?;
+        }
         let awaited = columns.awaited.clone();
         let rows = Arc::new(GradeRows::new(context, self, columns)?);
         let delivery = rows.delivery.clone();
@@ -89,7 +93,7 @@ impl Job for Verify {
         for_each_record(context, batches, grader, delivery.deliver_each(context, &mut sink))?;
         awaited.check(context.summary().records)?;
         rows.tell_of_unseen_fields(context, &fields);
-        join.report(context);
+        join.report(context)?;
         delivery.table.write_footer(&mut sink)?;
         sink.commit(context.interrupt())
     }
@@ -111,13 +115,16 @@ impl Verify {
             self.answers.as_ref().map(|_| Answers::load(context, self, answers)).transpose()?;
         let (mut batches, columns) =
             InputColumns::plan(Batches::new(context, streamed, boards), &self.keep)?;
-        if answers.is_none() {
+        let repeats = Arc::new(Repeats::default());
+        if answers.is_some() {
+            batches.preview = Box::new(repeats.clone().finder());
+        } else {
             batches.request.read = self.fields();
         }
         let first_field = batches.request.kept.len();
         let fields =
             answers.as_ref().map_or(&columns.awaited.others, |answers| &answers.fields).clone();
-        Ok((batches, columns, Arc::new(ByBoard { answers, first_field }), fields))
+        Ok((batches, columns, Arc::new(ByBoard { answers, first_field, repeats }), fields))
     }
 
     fn by_answer(

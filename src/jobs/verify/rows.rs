@@ -288,6 +288,10 @@ pub fn reply_of<'a>(fields: Fields<'a>, first_field: usize) -> Reply<'a> {
             *text = Some(value.prose());
         }
     }
+    // A null answer is a blank one, as pandas writes it.
+    if reply.0[1..] != [None, None] && fields.extra(first_field).form != Form::Absent {
+        reply.0[0].get_or_insert_default();
+    }
     reply
 }
 
@@ -314,8 +318,13 @@ pub trait Join: Send + Sync + 'static {
         0
     }
 
-    /// Tells of what found no partner.
-    fn report(&self, context: &Context);
+    /// Whether it can tell only at the end that its rows are right.
+    fn is_provisional(&self) -> bool {
+        false
+    }
+
+    /// Tells of what found no partner. It fails if that shows the rows to be joined wrongly.
+    fn report(&self, context: &Context) -> Result<(), Failure>;
 }
 
 pub struct Grader {

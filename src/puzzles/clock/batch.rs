@@ -15,7 +15,6 @@ use crate::puzzles::common::effort::Effort;
 use crate::puzzles::common::grid::Grid;
 use crate::puzzles::common::solution::Method;
 use crate::puzzles::common::stack::{Stack, StackAnswers};
-use crate::puzzles::common::states::{DEFAULT_STATES, HighHands};
 use crate::vector::bits::live_lanes;
 
 /// Boards with more solutions are solved one at a time, so that a stack never takes long.
@@ -110,7 +109,6 @@ impl BatchSolver {
                 }
                 Outcome::TooMany(_) => return,
             };
-            answers.high_hands.note(board, highest);
             answers.len += 1;
         }
     }
@@ -156,21 +154,18 @@ fn solve_small<S: Simd>(
     answers: &mut StackAnswers,
 ) {
     let boards = std::array::from_fn(|board| stack.padded(board));
-    // A bit for each board that has a hand too high, one above 1, and one that is the default's highest.
-    let [mut too_high, mut above_one, mut highest] = [0u64; 3];
+    // A bit for each board that has a hand too high.
+    let mut too_high = 0u64;
     for (board, digits) in boards.iter().enumerate().take(count) {
         let hands = u8x64::from_slice(simd, &digits[..64]) - b'0';
         let live = live_lanes(plans.of(board).cells());
         too_high |= u64::from(hands.simd_ge(states).to_bitmask() & live != 0) << board;
-        above_one |= u64::from(hands.simd_ge(2).to_bitmask() & live != 0) << board;
-        highest |= u64::from(hands.simd_eq(DEFAULT_STATES - 1).to_bitmask() & live != 0) << board;
     }
     let valid = count.min(too_high.trailing_zeros() as usize);
     effort.charge((0..valid).map(|board| 2 * plans.of(board).solutions()).sum());
     let mut presses: Presses<{ Stack::CAPACITY }> = Default::default();
     let totals = small::solve(plans, boards, valid, &mut presses);
     answers.len = valid;
-    answers.high_hands = HighHands { above_one, highest };
     for (number, &total) in answers.numbers.iter_mut().zip(&totals) {
         *number = if total == UNSOLVABLE { StackAnswers::IMPOSSIBLE } else { total.into() };
     }

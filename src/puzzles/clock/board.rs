@@ -7,7 +7,6 @@ use crate::puzzles::common::descriptor::{Alphabet, Descriptor};
 use crate::puzzles::common::fingerprint::Essence;
 use crate::puzzles::common::grid::Grid;
 use crate::puzzles::common::names::WALL;
-use crate::puzzles::common::states::{DEFAULT_STATES, StatesEvidence};
 use crate::report::words::Flaw;
 use crate::vector::bits::live_lanes;
 
@@ -106,45 +105,34 @@ pub fn head_of(grid: &[u8]) -> Head {
 
 /// Checks the size and the hands.
 #[inline(always)]
-pub fn check<S: Simd>(simd: S, grid: &Grid, states: u8) -> Result<StatesEvidence, Flaw> {
-    let (too_high, hands) = high_hands(simd, grid.padded(), grid.len(), states);
-    if too_high || grid.rows().max(grid.cols()) > MAX_SIDE {
+pub fn check<S: Simd>(simd: S, grid: &Grid, states: u8) -> Result<(), Flaw> {
+    let is_too_large = grid.rows().max(grid.cols()) > MAX_SIDE;
+    if is_too_large || has_high_hand(simd, grid.padded(), grid.len(), states) {
         explain(Clock::plain(grid, states))?;
     }
-    Ok(hands)
+    Ok(())
 }
 
-/// Whether any of the first `cells` is no hand of `states`, and how high the hands go.
+/// Whether any of the first `cells` is no hand of `states`.
 #[inline(always)]
-fn high_hands<S: Simd>(simd: S, padded: &[u8], cells: usize, states: u8) -> (bool, StatesEvidence) {
+fn has_high_hand<S: Simd>(simd: S, padded: &[u8], cells: usize, states: u8) -> bool {
     debug_assert!(padded.len() >= cells.next_multiple_of(64), "whole vectors are loaded");
     let mut too_high = 0;
-    let mut above_one = 0;
-    let mut highest = 0;
-    let mut at = 0;
-    loop {
+    for at in (0..cells).step_by(64) {
         let hands = u8x64::from_slice(simd, &padded[at..at + 64]) - b'0';
-        let live = live_lanes(cells - at);
-        too_high |= hands.simd_ge(states).to_bitmask() & live;
-        above_one |= hands.simd_ge(2).to_bitmask() & live;
-        highest |= hands.simd_eq(DEFAULT_STATES - 1).to_bitmask() & live;
-        at += 64;
-        if at >= cells {
-            return (too_high != 0, StatesEvidence::of_board(above_one != 0, highest != 0));
-        }
+        too_high |= hands.simd_ge(states).to_bitmask() & live_lanes(cells - at);
     }
+    too_high != 0
 }
 
 /// [`check`] for a board with rules.
 #[inline(never)]
-pub fn check_ruled(board: Clock<'_>) -> Result<StatesEvidence, Flaw> {
+pub fn check_ruled(board: Clock<'_>) -> Result<(), Flaw> {
     let (rows, cols) = board.grid.size();
     if rows.max(cols) > MAX_RULED_SIDE {
         return Err(too_large_for_rules(board.shape()));
     }
-    explain(board)?;
-    let highest = board.grid.cells().iter().fold(0, |highest, &cell| cell.max(highest));
-    Ok(StatesEvidence::of_board(highest > b'1', highest == b'0' + DEFAULT_STATES - 1))
+    explain(board)
 }
 
 pub fn too_large_for_rules(Shape { rows, cols, .. }: Shape) -> Flaw {

@@ -18,7 +18,7 @@ use crate::puzzles::common::grade::Rules;
 use crate::puzzles::common::grid::Grid;
 use crate::puzzles::common::solution::{Move, Solution};
 use crate::puzzles::common::stack::{Stack, StackAnswers};
-use crate::puzzles::common::states::{DEFAULT_STATES, StatesEvidence};
+use crate::puzzles::common::states::DEFAULT_STATES;
 use crate::report::words::Flaw;
 use crate::work::stop::Stop;
 
@@ -26,8 +26,6 @@ use crate::work::stop::Stop;
 pub struct ClockPuzzle {
     states: u8,
     rules: ClockRules,
-    /// Only if nobody gave the states.
-    evidence: Option<StatesEvidence>,
 }
 
 impl ClockPuzzle {
@@ -53,13 +51,11 @@ impl Puzzle for ClockPuzzle {
     ) -> Result<(), Flaw> {
         self.states = states.unwrap_or(DEFAULT_STATES);
         self.rules = rules;
-        let evidence = if rules.is_plain() {
-            board::check(simd, grid, self.states)?
+        if rules.is_plain() {
+            board::check(simd, grid, self.states)
         } else {
-            board::check_ruled(self.on(grid))?
-        };
-        self.evidence = states.is_none().then_some(evidence);
-        Ok(())
+            board::check_ruled(self.on(grid))
+        }
     }
 
     #[inline(always)]
@@ -107,11 +103,6 @@ impl Puzzle for ClockPuzzle {
     #[inline(always)]
     fn states(&self) -> u8 {
         self.states
-    }
-
-    #[inline(always)]
-    fn states_evidence(&self) -> Option<StatesEvidence> {
-        self.evidence
     }
 
     #[inline(always)]

@@ -3,7 +3,7 @@
 use super::board::Clock;
 use super::ruleset::Press;
 use crate::puzzles::common::base::Base;
-use crate::puzzles::common::grade::{Played, Rules, Script, Step};
+use crate::puzzles::common::grade::{Grade, Played, Rules, Script, Step};
 use crate::puzzles::common::grid::Point;
 use crate::puzzles::common::names::WALL;
 use crate::puzzles::common::solution::{IMPOSSIBLE, Move, Solution};
@@ -200,17 +200,15 @@ impl Rules for Clock<'_> {
     }
 
     /// A count alone shows nothing, so only the right one passes.
-    fn check_answer(&self, answer: &str, best: &Solution, _: Base) -> Result<(), Flaw> {
+    fn check_answer(&self, answer: &str, best: &Solution, _: Base) -> Result<(), Grade> {
         match (answer.parse::<i64>(), best.answer().parse::<i64>()) {
             (Ok(given), Ok(fewest)) if given == fewest => Ok(()),
             (Ok(given), Ok(fewest)) => {
                 let how = if given > fewest { "many" } else { "few" };
-                Err(format!(
-                    "{} too {how}; the fewest is {fewest}",
-                    counted(given.abs_diff(fewest), "press", "presses")
-                ))
+                let presses = counted(given.abs_diff(fewest), "press", "presses");
+                Err(Grade::wrong(format!("{presses} too {how}; the fewest is {fewest}")))
             }
-            _ => Err("no presses can clear this board".into()),
+            _ => Err(Grade::wrong("no presses can clear this board")),
         }
     }
 

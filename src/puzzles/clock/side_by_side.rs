@@ -51,9 +51,6 @@ impl SideBySide {
         effort.charge(16 * shape.cells() as u64);
         let highest = self.load(simd, stack, shape.cells());
         answers.len = highest[..stack.len].iter().take_while(|&&hand| hand < shape.states).count();
-        for (board, &hand) in highest[..answers.len].iter().enumerate() {
-            answers.high_hands.note(board, hand);
-        }
 
         let mut spill = [Lanes::default(); MAX_SIDE];
         self.chase(simd, shape, shape.is_wide(), &mut spill);

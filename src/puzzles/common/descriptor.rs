@@ -15,7 +15,6 @@ use super::grid::{Grid, GridView};
 use super::ruleset::Ruleset;
 use super::solution::{Move, Solution};
 use super::stack::{Stack, StackAnswers};
-use super::states::StatesEvidence;
 use super::steps::press_or_path;
 use crate::report::words::Flaw;
 use crate::work::stop::Stop;
@@ -122,11 +121,6 @@ pub trait Puzzle: Clone + Debug + Default {
     /// 0 for a puzzle without states.
     fn states(&self) -> u8 {
         0
-    }
-
-    /// How high the hands go, if the board was read with the default states.
-    fn states_evidence(&self) -> Option<StatesEvidence> {
-        None
     }
 
     /// Whether a batch kernel takes boards like this one, and if `is_mixed`, of any small shape.

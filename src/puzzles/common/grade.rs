@@ -46,7 +46,7 @@ pub trait Rules {
     fn play(&self, steps: &[Step]) -> Played;
 
     /// Checks, as far as can be done without moves, that `answer` clears the board.
-    fn check_answer(&self, answer: &str, best: &Solution, base: Base) -> Result<(), Flaw>;
+    fn check_answer(&self, answer: &str, best: &Solution, base: Base) -> Result<(), Grade>;
 
     fn check_proof(&self, proof: &str, base: Base) -> Result<(), Flaw>;
 
@@ -169,6 +169,10 @@ impl Grade {
         Self { verdict: Verdict::Wrong, reason: reason.into() }
     }
 
+    pub(crate) fn undecided(reason: impl Into<String>) -> Self {
+        Self { verdict: Verdict::Undecided, reason: reason.into() }
+    }
+
     pub(crate) fn missing(reason: impl Into<String>) -> Self {
         Self { verdict: Verdict::Missing, reason: reason.into() }
     }
@@ -193,7 +197,7 @@ pub fn grade(rules: &impl Rules, best: &Solution, claim: Result<Claim, Grade>) -
     if let Some(obstacle) = best.why_undecided()
         && !needs_no_key
     {
-        return Grade { verdict: Verdict::Undecided, reason: obstacle.into() };
+        return Grade::undecided(obstacle);
     }
     match claim.and_then(|claim| Reading::of(&claim, best)?.judge(rules, best)) {
         Ok(()) => Grade::CORRECT,
@@ -224,9 +228,13 @@ impl<'a> Reading<'a> {
             Some(Answer::Unreadable(cause)) => return Err(Grade::missing(cause)),
             // A board with no tiles has the empty answer. On any other, a blank is no answer.
             Some(Answer::Blank) if is_empty_board => Some(""),
-            _ if proof.is_some() && !has_moves => Some(IMPOSSIBLE),
-            Some(Answer::Blank) if !has_moves => return Err(Grade::missing("the answer is blank")),
-            _ => None,
+            // The moves or the proof beside a blank answer may be the set's own.
+            Some(Answer::Blank) if has_moves => {
+                let advice = "the answer is blank; to grade the moves alone, give --moves-field";
+                return Err(Grade::missing(advice));
+            }
+            Some(Answer::Blank) => return Err(Grade::missing("the answer is blank")),
+            None => (proof.is_some() && !has_moves).then_some(IMPOSSIBLE),
         };
         Ok(Self { answer, moves, proof, base: claim.base })
     }
@@ -273,7 +281,7 @@ impl<'a> Reading<'a> {
     fn achieved(self, rules: &impl Rules, best: &Solution) -> Result<Cow<'a, str>, Grade> {
         let Some(moves) = self.moves else {
             let answer = self.answer.ok_or_else(|| Grade::missing("there is no answer"))?;
-            rules.check_answer(answer, best, self.base).map_err(Grade::wrong)?;
+            rules.check_answer(answer, best, self.base)?;
             return Ok(answer.into());
         };
         let achieved = rules.replay(moves, self.base).map_err(Grade::wrong)?;

@@ -2,7 +2,6 @@
 
 use super::grid::SLACK;
 use super::solution::{Move, Solution, Status};
-use super::states::HighHands;
 
 /// The cells of boards of one puzzle, which are not yet checked.
 #[derive(Default)]
@@ -68,7 +67,6 @@ pub struct StackAnswers {
     pub difficulties: [u16; Stack::CAPACITY],
     /// For each impossible board, if proofs are wanted.
     pub proofs: [String; Stack::CAPACITY],
-    pub high_hands: HighHands,
 }
 
 impl StackAnswers {
@@ -82,7 +80,6 @@ impl StackAnswers {
         self.are_texts = are_texts;
         self.stride = room;
         self.bytes.resize(Stack::CAPACITY * room, 0);
-        self.high_hands = HighHands::default();
     }
 
     /// A board's answer, if that is a number.

@@ -3,15 +3,19 @@
 use std::collections::HashSet;
 use std::ops::Range;
 
+use twox_hash::XxHash3_128;
 use unicode_segmentation::UnicodeSegmentation;
 
 use super::ruleset::{Fall, OnetRules};
 use crate::puzzles::common::base::Base;
-use crate::puzzles::common::grade::{Played, Rules, Script, Step};
+use crate::puzzles::common::grade::{Grade, Played, Rules, Script, Step};
 use crate::puzzles::common::grid::Grid;
 use crate::puzzles::common::names::read_word;
 use crate::puzzles::common::solution::{Solution, Status};
 use crate::report::words::Flaw;
+
+/// The most pairs that are tested to see whether some tiles play an order of names.
+const MOST_TESTED_PAIRS: u32 = 1 << 18;
 
 /// `(row, column)`, which may lie outside the board.
 type Place = (i64, i64);
@@ -23,6 +27,7 @@ pub struct Onet<'a> {
 }
 
 /// A board in play.
+#[derive(Clone)]
 struct Table<'a> {
     board: Onet<'a>,
     cells: Vec<&'a str>,
@@ -131,7 +136,12 @@ impl<'a> Table<'a> {
             return Err(format!("{} and {} are not a pair", self.name_of(from), self.name_of(to)));
         }
         self.check_path(&path)?;
-        for cell in [from, to].map(|end| self.index(end)).into_iter().flatten() {
+        self.remove([from, to]);
+        Ok(name)
+    }
+
+    fn remove(&mut self, ends: [Place; 2]) {
+        for cell in ends.map(|end| self.index(end)).into_iter().flatten() {
             self.cells[cell] = ".";
         }
         if let Some(fall) = self.board.rules.fall {
@@ -143,7 +153,46 @@ impl<'a> Table<'a> {
                 |&cell| cell == ".",
             );
         }
-        Ok(name)
+    }
+}
+
+/// Looks for tiles that play an order of names. Names do not say which of their tiles go, so every
+/// free pair is tried.
+#[derive(Default)]
+struct OrderSearch {
+    /// Hashes of the boards from which the rest of the order cannot be played.
+    dead: HashSet<u128>,
+    tested_pairs: u32,
+    /// The fewest names that were left when no pair was free.
+    fewest_left: usize,
+}
+
+impl OrderSearch {
+    /// `None` if that takes too much search.
+    fn can_play(&mut self, table: &Table<'_>, names: &[&str]) -> Option<bool> {
+        let [name, rest @ ..] = names else { return Some(true) };
+        self.fewest_left = self.fewest_left.min(names.len());
+        if !self.dead.insert(XxHash3_128::oneshot(table.cells.join(" ").as_bytes())) {
+            return Some(false);
+        }
+        let cells = (0..table.cells.len()).filter(|&cell| table.cells[cell] == *name);
+        let tiles = Vec::from_iter(cells.map(|cell| table.place(cell)));
+        for (index, &from) in tiles.iter().enumerate() {
+            for &to in &tiles[index + 1..] {
+                self.tested_pairs += 1;
+                if self.tested_pairs > MOST_TESTED_PAIRS {
+                    return None;
+                }
+                if table.has_path(from, to) {
+                    let mut after = table.clone();
+                    after.remove([from, to]);
+                    if self.can_play(&after, rest)? {
+                        return Some(true);
+                    }
+                }
+            }
+        }
+        Some(false)
     }
 }
 
@@ -191,6 +240,12 @@ fn words_of(text: &str, board: Onet<'_>) -> Option<Vec<String>> {
         .collect()
 }
 
+fn sorted_words(text: &str) -> Vec<&str> {
+    let mut words = Vec::from_iter(text.split_whitespace());
+    words.sort_unstable();
+    words
+}
+
 impl Rules for Onet<'_> {
     fn read_answer(&self, text: &str) -> Option<String> {
         // Lists of lists are moves.
@@ -236,19 +291,33 @@ impl Rules for Onet<'_> {
         }
     }
 
-    /// Names do not say which tiles go, so only the key's can be known to clear the board.
-    fn check_answer(&self, answer: &str, best: &Solution, _: Base) -> Result<(), Flaw> {
+    fn check_answer(&self, answer: &str, best: &Solution, base: Base) -> Result<(), Grade> {
         if best.status() != Status::Solved {
-            return Err("no moves can clear this board".into());
+            return Err(Grade::wrong("no moves can clear this board"));
         }
         if answer == best.answer() {
             return Ok(());
         }
-        let same = answer.split(' ').zip(best.answer().split(' ')).take_while(|(a, b)| a == b);
-        Err(format!(
-            "the names are not the key's from step {} on; any other order must be given as moves",
-            same.count() + 1
-        ))
+        let names = Vec::from_iter(answer.split_whitespace());
+        if sorted_words(answer) != sorted_words(best.answer()) {
+            return Err(Grade::wrong(
+                "the order must have each name once for each pair of its tiles",
+            ));
+        }
+        let mut search = OrderSearch { fewest_left: names.len(), ..OrderSearch::default() };
+        match search.can_play(&Table::new(*self, base), &names) {
+            Some(true) => Ok(()),
+            Some(false) => {
+                let step = names.len() - search.fewest_left;
+                let (number, name) = (step + 1, names[step]);
+                Err(Grade::wrong(format!(
+                    "step {number}: no pair of {name} is free, whichever tiles went before"
+                )))
+            }
+            None => Err(Grade::undecided(
+                "too many choices of tiles fit these names; give the order as moves",
+            )),
+        }
     }
 
     /// None of the proof's tiles can be the first of them to go, even if all others have gone.

@@ -4,7 +4,7 @@ use std::hint::select_unpredictable;
 
 use super::pairs::Shisen;
 use crate::puzzles::common::base::Base;
-use crate::puzzles::common::grade::{Played, Rules, Script, Step};
+use crate::puzzles::common::grade::{Grade, Played, Rules, Script, Step};
 use crate::puzzles::common::grid::{Grid, Point};
 use crate::puzzles::common::names::{EMPTY, WALL};
 use crate::puzzles::common::solution::{Move, Solution};
@@ -214,12 +214,13 @@ impl Rules for Shisen<'_> {
         Played { steps, left: Some(game.letters.count_ones()), after: game.grid }
     }
 
-    fn check_answer(&self, answer: &str, _best: &Solution, base: Base) -> Result<(), Flaw> {
+    fn check_answer(&self, answer: &str, _best: &Solution, base: Base) -> Result<(), Grade> {
         let mut game = Game::new(self.grid, base);
         for (letter, number) in answer.bytes().zip(1..) {
-            game.take_letter(letter).map_err(|cause| format!("step {number}: {cause}"))?;
+            let blocked = |cause| Grade::wrong(format!("step {number}: {cause}"));
+            game.take_letter(letter).map_err(blocked)?;
         }
-        game.check_cleared()
+        game.check_cleared().map_err(Grade::wrong)
     }
 
     fn check_proof(&self, proof: &str, base: Base) -> Result<(), Flaw> {

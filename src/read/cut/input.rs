@@ -153,7 +153,7 @@ mod tests {
     ) -> (Vec<String>, usize) {
         let stored = tempfile::NamedTempFile::new().unwrap();
         std::fs::write(&stored, text).unwrap();
-        let file = SharedFile::open(&Source::File(stored.path().into(), 0)).unwrap().unwrap();
+        let file = SharedFile::open(&Source::File(stored.path().into())).unwrap().unwrap();
         let meter = Meter::new(true);
         let charset = Charset { encoding: Arc::default(), notes: std::sync::mpsc::channel().0 };
         let input = Input {

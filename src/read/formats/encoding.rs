@@ -26,13 +26,8 @@ pub struct Charset {
 }
 
 impl Charset {
-    /// `guess` is the encoding's name for the user, if it was guessed.
-    pub fn set(&self, encoding: &'static Encoding, guess: Option<&str>) {
+    pub fn set(&self, encoding: &'static Encoding) {
         let _ = self.encoding.set(encoding);
-        if let Some(name) = guess {
-            let note = format!("not UTF-8; guessed the encoding {name} (--encoding overrides)");
-            let _ = self.notes.send(note);
-        }
     }
 
     /// Whether the text's bytes are no longer the source's own.
@@ -82,10 +77,13 @@ impl AsciiSoFar {
         }
         let sample = &raw[..raw.len().min(BLOCK)];
         if is_mostly_utf8(sample) {
-            self.charset.set(UTF_8, None);
+            self.charset.set(UTF_8);
         } else {
-            let (legacy, name) = guess_legacy(before, sample, filled == Filled::Ended);
-            self.charset.set(legacy, Some(name));
+            let guess = guess_legacy(before, sample, filled == Filled::Ended);
+            self.charset.set(guess);
+            let name = guess.name();
+            let note = format!("not UTF-8; guessed the encoding {name}; --encoding overrides");
+            let _ = self.charset.notes.send(note);
         }
         self.stream = self.charset.decoded(std::mem::take(&mut self.stream).after(raw));
         Ok(())

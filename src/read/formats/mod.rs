@@ -31,9 +31,9 @@ pub fn unwrap(
         Wrapper::Compressed(compression) => {
             (compression.decompress(stream.after(bytes))?, Layer::Decompressed)
         }
-        Wrapper::Encoded { encoding, is_guessed, mark_length } => {
+        Wrapper::Encoded { encoding, mark_length } => {
             if let Some(encoding) = encoding {
-                input.charset.set(encoding, is_guessed.then(|| encoding.name()));
+                input.charset.set(encoding);
             }
             input.start.offset = mark_length as u64;
             (input.charset.decoded(stream.after(bytes.split_off(mark_length))), Layer::Text)

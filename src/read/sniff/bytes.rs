@@ -8,7 +8,7 @@ use super::charset::encoding_named;
 use super::head::{Head, Layer};
 use super::layout::{Layout, Wrapper};
 use crate::io::compression::Compression;
-use crate::io::endings::is_named_typed;
+use crate::io::endings::{READABLE, is_named_typed, unreadable_ending};
 use crate::read::options::ReadOptions;
 use crate::report::words::Flaw;
 
@@ -53,6 +53,9 @@ pub fn sniff(head: &Head, start: &[u8], options: &ReadOptions) -> Result<Layout,
             "the file is named as Parquet, but does not start as one; it is empty or damaged";
         return Err(cause.into());
     }
+    if let Some(ending) = unreadable_ending(Path::new(&head.name)) {
+        return Err(format!("puzzlekey does not read .{ending} files; convert it to {READABLE}"));
+    }
     encoding_of(start, options).map(Layout::Wrapped)
 }
 
@@ -74,25 +77,20 @@ fn compression_of(start: &[u8]) -> Option<Compression> {
     }
 }
 
-/// A byte order mark wins over the flag.
+/// The flag wins over a byte order mark, but leaves it to say which UTF-16 is meant.
 fn encoding_of(start: &[u8], options: &ReadOptions) -> Result<Wrapper, Flaw> {
     if start.starts_with(b"\xFF\xFE\0\0") || start.starts_with(b"\0\0\xFE\xFF") {
         return Err("this is UTF-32; convert it with: iconv -f utf-32 -t utf-8".into());
     }
     let (marked, mark_length) = Encoding::for_bom(start).unzip();
-    let known = marked.or(options.encoding.as_deref().map(encoding_named).transpose()?);
-    let encoding = known.or_else(|| unmarked_utf16(start));
-    let mark_length = mark_length.unwrap_or(0);
-    Ok(Wrapper::Encoded { encoding, is_guessed: encoding != known, mark_length })
-}
-
-/// UTF-16 with no byte order mark shows as a zero in every other byte.
-fn unmarked_utf16(start: &[u8]) -> Option<&'static Encoding> {
-    let zeros = |first| start.iter().skip(first).step_by(2).filter(|&&byte| byte == 0).count();
-    let stands_out = |many: usize, few: usize| many > start.len() / 8 && many > 8 * few;
-    match (zeros(0), zeros(1)) {
-        (even, odd) if stands_out(odd, even) => Some(UTF_16LE),
-        (even, odd) if stands_out(even, odd) => Some(UTF_16BE),
-        _ => None,
+    let given = options.encoding.as_deref().map(encoding_named).transpose()?;
+    let is_utf16 = |encoding| encoding == Some(UTF_16LE) || encoding == Some(UTF_16BE);
+    let encoding = if is_utf16(given) && is_utf16(marked) { marked } else { given.or(marked) };
+    if encoding.is_none() && matches!(start, [(1..), 0, (1..), 0, ..] | [0, (1..), 0, (1..), ..]) {
+        let order = if start[0] == 0 { "be" } else { "le" };
+        return Err(format!(
+            "every other byte is zero, as in UTF-16 with no byte order mark; give --encoding utf-16{order}"
+        ));
     }
+    Ok(Wrapper::Encoded { encoding, mark_length: mark_length.unwrap_or(0) })
 }

@@ -117,7 +117,7 @@ impl<'r> Chooser<'r> {
         let ReadOptions { states, cells, .. } = self.options;
         if same_name(name, "kind") && self.options.puzzle.is_none() {
             let text = member.value().text();
-            shared.puzzle = Kind::named(&text).map(|_| Variant::parse(&text)).transpose()?;
+            shared.puzzle = Kind::mentioned_in(&text).map(|_| Variant::parse(&text)).transpose()?;
         }
         if same_name(name, "states") && states.is_none() && cells.is_none() {
             let count = member.value().count().ok().flatten();

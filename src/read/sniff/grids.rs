@@ -72,18 +72,20 @@ fn is_grid(run: &[Line<'_>], is_one_of_several: bool, options: &ReadOptions) -> 
     let is_board = |line: &&Line<'_>| is_valid_alone(Value::of_text(line.text), options);
     let are_hands = family == Family::Digits || options.cells.is_some();
     if 2 * run.iter().filter(is_board).count() <= run.len() {
-        return are_hands || is_spaced || could_be_one_board(run);
+        return are_hands || is_spaced || could_be_one_board(run, |copies| copies % 2 == 0);
     }
     let is_narrow = width < FEWEST_FLAT_DIGITS;
     let are_squares = run.len() == width || is_narrow && run.len().is_multiple_of(width);
-    are_hands && (are_squares || is_narrow && (is_spaced || is_one_of_several))
+    are_squares
+        || is_narrow && (is_spaced || is_one_of_several)
+        || !are_hands && could_be_one_board(run, |copies| copies == 2)
 }
 
-/// Whether the lines are made of two symbols, or between them have each letter in pairs.
-fn could_be_one_board(run: &[Line<'_>]) -> bool {
+/// Whether the lines are made of two symbols, or between them have a fitting number of each letter.
+fn could_be_one_board(run: &[Line<'_>], fits: fn(usize) -> bool) -> bool {
     let mut counts = HashMap::<char, usize>::new();
     for character in run.iter().flat_map(|line| line.text.chars()) {
         *counts.entry(character).or_default() += 1;
     }
-    counts.len() <= 2 || counts.iter().all(|(cell, count)| !cell.is_alphabetic() || count % 2 == 0)
+    counts.len() <= 2 || counts.iter().all(|(cell, &count)| !cell.is_alphabetic() || fits(count))
 }

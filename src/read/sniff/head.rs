@@ -8,6 +8,8 @@ use crate::read::cut::cutter::Cutter;
 use crate::read::cut::span::{Framing, Lost, PADDING, Span};
 use crate::read::request::Request;
 
+/// The usual length of a head. It is longer only if that holds too few records.
+pub const HEAD_BYTES: usize = 256 << 10;
 /// A head is looked at whenever its pipe pauses, until the looks have cost this much. Then the
 /// pipe is waited for.
 const EARLY_BYTES: usize = 300 * LEAST_COST;

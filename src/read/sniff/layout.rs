@@ -22,7 +22,6 @@ pub enum Wrapper {
     /// Text. Without an encoding, that is chosen at the first byte that is not ASCII.
     Encoded {
         encoding: Option<&'static Encoding>,
-        is_guessed: bool,
         mark_length: usize,
     },
     /// A first line past the limit of a record, which hides the others.

@@ -85,17 +85,30 @@ fn is_built_like_a_board(text: &[u8]) -> bool {
 
 /// How many of a field's values have each look, blank ones left out.
 #[derive(Clone, Default)]
-pub struct Looks([usize; 5]);
+pub struct Looks {
+    by_look: [usize; 5],
+    /// The valid boards that are neither a date nor a word such as `Anna`.
+    sure_boards: usize,
+}
 
 impl Looks {
     pub fn add(&mut self, value: Value<'_>, options: &ReadOptions) {
         if !value.is_null() && !value.bytes.trim_ascii().is_empty() {
-            self.0[look(value, options) as usize] += 1;
+            let look = look(value, options);
+            let is_word = value.bytes.iter().all(u8::is_ascii_alphabetic)
+                && value.bytes.iter().any(u8::is_ascii_lowercase);
+            self.by_look[look as usize] += 1;
+            self.sure_boards += usize::from(look >= Look::Flat && !is_word);
         }
     }
 
     pub fn at_least(&self, look: Look) -> usize {
-        self.0[look as usize..].iter().sum()
+        self.by_look[look as usize..].iter().sum()
+    }
+
+    /// A quarter will do, because a spreadsheet damages each flat board that starts with a zero.
+    fn could_hold_boards(&self) -> bool {
+        4 * self.sure_boards >= self.at_least(Look::Other).max(1)
     }
 
     /// How the values with this look compare in number with the rest.
@@ -123,17 +136,21 @@ pub fn board_field(names: &[&str], looks: &[Looks], request: &Request) -> Result
     ];
     let is_id = |name| options.id_field.as_ref().is_some_and(|id| same_name(name, id));
     let may_hold_boards = |&at: &usize| !is_never_board(names[at]) && !is_id(names[at]);
+    let several = |found: &[usize]| {
+        let names = listed(found.iter().map(|&at| names[at]));
+        format!("several fields hold boards ({names}); choose one with --board-field")
+    };
+    let fields_that = |passes: &dyn Fn(&Looks) -> bool| {
+        Vec::from_iter((0..looks.len()).filter(may_hold_boards).filter(|&at| passes(&looks[at])))
+    };
+    if let found @ [_, _, ..] = &fields_that(&Looks::could_hold_boards)[..] {
+        return Err(several(found));
+    }
     for holds_boards in surest_first {
-        let candidates = (0..looks.len()).filter(may_hold_boards);
-        let found: Vec<_> = candidates.filter(|&at| holds_boards(&looks[at])).collect();
-        if found.len() > 1 {
-            let names = listed(found.iter().map(|&at| names[at]));
-            return Err(format!(
-                "several fields hold boards ({names}); choose one with --board-field"
-            ));
-        }
-        if let [field] = found[..] {
-            return Ok(field);
+        match &fields_that(holds_boards)[..] {
+            [] => {}
+            &[field] => return Ok(field),
+            found => return Err(several(found)),
         }
     }
     Err(format!(

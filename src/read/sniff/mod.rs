@@ -4,6 +4,7 @@
 //! 2. A line that could be a record is never passed over: it gets a row, or the file is refused.
 //! 3. Whatever was inferred or passed over is told to the user.
 
+pub mod boards;
 pub mod bytes;
 pub mod charset;
 pub mod document;
@@ -18,16 +19,18 @@ pub mod table;
 #[cfg(test)]
 pub mod tests;
 
-use self::head::{Head, Layer, Sample};
+use self::boards::HeadBoards;
+use self::head::{HEAD_BYTES, Head, Layer, Sample};
 use self::layout::{Layout, Refusal, Wrapper};
-use super::cut::span::MAX_RECORD;
+use super::cut::chunk::Chunk;
+use super::cut::span::{MAX_RECORD, PADDING};
 use super::dialect::Dialect;
+use super::group::Group;
 use super::options::InputFormat;
 use super::request::Request;
 
-const FIRST_SAMPLE: usize = 256 << 10;
 /// The last has room for the longest record, and for a sample after it.
-const SAMPLES: [usize; 4] = [FIRST_SAMPLE, 2 << 20, MAX_RECORD, MAX_RECORD + 2 * FIRST_SAMPLE];
+const SAMPLES: [usize; 4] = [HEAD_BYTES, 2 << 20, MAX_RECORD, MAX_RECORD + 2 * HEAD_BYTES];
 
 pub fn sniff(head: &Head, request: &Request) -> Result<Layout, Refusal> {
     if matches!(head.layer, Layer::Source | Layer::Decompressed) {
@@ -58,16 +61,35 @@ fn wrapper_of_text(head: &Head, request: &Request) -> Result<Option<Wrapper>, Re
 
 fn records(head: &Head, sample: Sample<'_>) -> Result<Option<Layout>, Refusal> {
     if sample.is_early {
-        return Ok(settled_dialect(head, sample).map(Layout::Records));
+        return settled_dialect(head, sample).map(|dialect| checked(dialect, sample)).transpose();
     }
     let first_line = memchr::memchr2(b'\n', b'\r', sample.text).unwrap_or(sample.text.len());
     if !sample.is_whole
-        && first_line > MAX_RECORD + FIRST_SAMPLE
-        && !objects::is_one_array(&sample.text[..FIRST_SAMPLE], &sample.request.options)
+        && first_line > MAX_RECORD + HEAD_BYTES
+        && !objects::is_one_array(&sample.text[..HEAD_BYTES], &sample.request.options)
     {
         return Ok(Some(Layout::Wrapped(Wrapper::LongFirstLine)));
     }
-    Ok(dialect(head, sample)?.map(Layout::Records))
+    dialect(head, sample)?.map(|dialect| checked(dialect, sample)).transpose()
+}
+
+/// Reads the sample's records by `dialect`, to see whether its defaults suit them.
+fn checked(mut dialect: Dialect, sample: Sample<'_>) -> Result<Layout, Refusal> {
+    dialect.is_early = sample.is_early;
+    let (mut spans, _) = sample.cut(dialect.framing);
+    spans.retain(|span| span.line > dialect.last_heading_line && !span.is_too_long());
+    let ended = spans.iter().filter(|span| span.range().end < sample.text.len());
+    let cells = ended.map(|span| dialect.cells_in(&sample.text[span.range()]));
+    let columns = if dialect.is_csv() { dialect.fields.len() } else { 0 };
+    dialect.fewest_cells = cells.min().unwrap_or(columns);
+
+    let (mut boards, schema) = HeadBoards::new(&dialect, sample.request)?;
+    let mut chunk = Chunk::default();
+    chunk.buffer = [sample.text, &[0; PADDING]].concat();
+    chunk.spans = spans;
+    boards.add(&Group::alone(chunk, "", schema.into()));
+    boards.check()?;
+    Ok(Layout::Records(dialect))
 }
 
 /// The dialect, if the whole lines so far settle it and the types of the kept fields.

@@ -268,7 +268,7 @@ impl<'a> TableSample<'a> {
         dialect.is_table = delimiter != NO_DELIMITER && (header.is_some() || names.len() > 1);
         dialect.set_columns(&names, cells);
         if escape.is_some() && self.request.options.escape.is_none() {
-            dialect.notes.push(r#"reading \" as a quote (--escape overrides)"#.into());
+            dialect.notes.push(r#"reading \" as a quote; --escape overrides"#.into());
         }
         dialect
     }

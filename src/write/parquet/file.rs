@@ -7,7 +7,7 @@ use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
 use arrow_schema::{Schema, SchemaRef};
 use parquet::arrow::ArrowSchemaConverter;
-use parquet::basic::{Compression as Codec, Encoding, Type};
+use parquet::basic::Compression as Codec;
 use parquet::file::properties::{EnabledStatistics, WriterProperties};
 use rayon::ThreadPool;
 
@@ -166,6 +166,8 @@ impl ParquetFile {
 fn properties_for(schema: &Schema) -> parquet::errors::Result<WriterProperties> {
     let mut properties = WriterProperties::builder()
         .set_compression(Codec::SNAPPY)
+        // Without this a date64 is stored as a bare integer.
+        .set_coerce_types(true)
         .set_offset_index_disabled(true)
         .set_statistics_enabled(EnabledStatistics::None)
         .set_column_statistics_enabled("id".into(), EnabledStatistics::Chunk);
@@ -174,10 +176,6 @@ fn properties_for(schema: &Schema) -> parquet::errors::Result<WriterProperties> 
         let path = column.path();
         if matches!(path.parts()[0].trim_start_matches("input_"), "id" | "board" | "fingerprint") {
             properties = properties.set_column_dictionary_enabled(path.clone(), false);
-            if matches!(column.physical_type(), Type::INT32 | Type::INT64) {
-                properties =
-                    properties.set_column_encoding(path.clone(), Encoding::DELTA_BINARY_PACKED);
-            }
         }
     }
     Ok(properties.build())

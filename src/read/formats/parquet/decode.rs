@@ -15,7 +15,8 @@ use parquet::arrow::arrow_reader::{
 use parquet::errors::ParquetError;
 use parquet::file::reader::{ChunkReader, Length};
 
-use super::footer;
+use super::footer::{self, Footer};
+use super::lists::longest_list;
 use super::range_index::RangeIndex;
 use crate::io::shared_file::SharedFile;
 use crate::read::cut::span::Lost;
@@ -23,6 +24,8 @@ use crate::read::cut::span::Lost;
 pub const BATCH_BYTES: usize = 1 << 20;
 /// This bounds a batch where some rows are much longer than their group's mean.
 const MOST_BATCH_ROWS: f64 = 4096.0;
+/// The most items of one row's list, and of one column in a batch. The largest board has a quarter.
+const MOST_ITEMS: u64 = 1 << 22;
 
 impl Length for SharedFile {
     fn len(&self) -> u64 {
@@ -57,12 +60,14 @@ pub fn guarded<T, E: std::fmt::Display>(step: impl FnOnce() -> Result<T, E>) -> 
     }
 }
 
+#[derive(Clone)]
 pub struct Decoder {
     pub file: SharedFile,
     pub metadata: ArrowReaderMetadata,
     pub fields: Fields,
     index: Option<RangeIndex>,
     columns: ProjectionMask,
+    unreadable: Vec<(usize, &'static str)>,
 }
 
 /// The batches of some rows in a row.
@@ -94,60 +99,82 @@ impl Batches {
 impl Decoder {
     /// Reads the footer. All columns are wanted at first.
     pub fn new(file: SharedFile) -> Result<Self, Lost> {
-        let (metadata, fields) = guarded(|| footer::read(&file))?;
+        let Footer { metadata, fields, unreadable } = guarded(|| footer::read(&file))?;
         let index = RangeIndex::of(metadata.metadata());
         let index = index.filter(|index| fields.find(&index.name).is_none());
         let fields = fields.iter().cloned().chain(index.iter().map(RangeIndex::field)).collect();
-        Ok(Self { file, metadata, fields, index, columns: ProjectionMask::all() })
+        Ok(Self { file, metadata, fields, index, columns: ProjectionMask::all(), unreadable })
     }
 
     /// Decodes only what lies at or under these names.
-    pub fn keep_columns(&mut self, wanted: &BTreeSet<Vec<String>>) {
+    pub fn keep_columns(&mut self, wanted: &BTreeSet<Vec<String>>) -> Result<(), Lost> {
         let leaves = self.metadata.parquet_schema();
         let is_wanted = |&leaf: &usize| {
             let keys = leaves.columns()[leaf].path().parts();
             (1..=keys.len()).any(|length| wanted.contains(&keys[..length]))
         };
         self.columns = ProjectionMask::leaves(leaves, (0..leaves.num_columns()).filter(is_wanted));
+        match self.unreadable.iter().find(|(leaf, _)| is_wanted(leaf)) {
+            Some(&(leaf, type_name)) => Err(format!(
+                "the column {} is an {type_name}, which cannot be read exactly; leave it out, or store it as text",
+                leaves.column(leaf).path().parts()[0]
+            ).into()),
+            None => Ok(()),
+        }
     }
 
     /// Those of one row group, which starts at the file's row `first`.
     pub fn batches(&self, group: usize, first: i64) -> Result<Batches, Lost> {
         let rows = self.metadata.metadata().row_group(group).num_rows();
-        self.reader(vec![group], first..first.saturating_add(rows), self.batch_rows(group))
-    }
-
-    /// Up to so many of the file's first rows.
-    pub fn first_rows(&self, rows: usize) -> Result<Option<StructArray>, Lost> {
-        let footer = self.metadata.metadata();
-        let groups = (0..footer.num_row_groups()).collect();
-        self.reader(groups, 0..footer.file_metadata().num_rows(), rows)?.next()
-    }
-
-    /// How many rows of a group make a batch, by the size of all that is wanted of it.
-    fn batch_rows(&self, group: usize) -> usize {
-        let group = self.metadata.metadata().row_group(group);
-        let chunks = group.columns().iter().enumerate();
-        let wanted = chunks.filter(|&(leaf, _)| self.columns.leaf_included(leaf));
-        // A run of equal values takes no room until it is decoded.
-        let sizes = wanted.map(|(_, chunk)| chunk.uncompressed_size().max(chunk.num_values()));
-        let bytes = sizes.fold(1, i64::saturating_add);
-        (BATCH_BYTES as f64 * group.num_rows() as f64 / bytes as f64).clamp(1.0, MOST_BATCH_ROWS)
-            as usize
-    }
-
-    fn reader(
-        &self,
-        groups: Vec<usize>,
-        rows: Range<i64>,
-        batch_rows: usize,
-    ) -> Result<Batches, Lost> {
         let builder = ParquetRecordBatchReaderBuilder::new_with_metadata(
             self.file.clone(),
             self.metadata.clone(),
         );
-        let builder = builder.with_projection(self.columns.clone()).with_row_groups(groups);
+        let builder = builder.with_projection(self.columns.clone()).with_row_groups(vec![group]);
+        let batch_rows = self.batch_rows(group)?;
         let reader = guarded(|| builder.with_batch_size(batch_rows).build())?;
-        Ok(Batches { reader, index: self.index.clone(), rows })
+        Ok(Batches { reader, index: self.index.clone(), rows: first..first.saturating_add(rows) })
+    }
+
+    /// Gives `take` the file's first batches, for as long as it returns `true`.
+    pub fn first_rows(
+        &self,
+        mut take: impl FnMut(&StructArray) -> Result<bool, Lost>,
+    ) -> Result<(), Lost> {
+        let mut first = 0;
+        for group in 0..self.metadata.metadata().num_row_groups() {
+            let mut batches = self.batches(group, first)?;
+            first = batches.rows.end;
+            while let Some(rows) = batches.next()? {
+                if !take(&rows)? {
+                    return Ok(());
+                }
+            }
+        }
+        Ok(())
+    }
+
+    /// How many rows of a group make a batch, by the size of all that is wanted of it.
+    fn batch_rows(&self, group: usize) -> Result<usize, Lost> {
+        let group = self.metadata.metadata().row_group(group);
+        let chunks = group.columns().iter().enumerate();
+        let (mut bytes, mut longest) = (1i64, 1);
+        for (_, chunk) in chunks.filter(|&(leaf, _)| self.columns.leaf_included(leaf)) {
+            // A run of equal values takes no room until it is decoded.
+            bytes = bytes.saturating_add(chunk.uncompressed_size().max(chunk.num_values()));
+            if chunk.column_descr().max_rep_level() > 0 && chunk.num_values() as u64 > MOST_ITEMS {
+                let items = guarded(|| longest_list(&self.file, chunk, group.num_rows() as usize))?;
+                longest = longest.max(items);
+            }
+            if longest > MOST_ITEMS {
+                let name = &chunk.column_path().parts()[0];
+                return Err(format!(
+                    "the column {name} has a list of {longest} items; the limit is {MOST_ITEMS}"
+                )
+                .into());
+            }
+        }
+        let by_size = BATCH_BYTES as f64 * group.num_rows() as f64 / bytes as f64;
+        Ok((by_size.clamp(1.0, MOST_BATCH_ROWS) as u64).min(MOST_ITEMS / longest) as usize)
     }
 }

@@ -2,6 +2,7 @@
 
 mod decode;
 mod footer;
+mod lists;
 mod places;
 mod range_index;
 mod row_groups;
@@ -21,9 +22,11 @@ use crate::notation::column_type::PlainType;
 use crate::notation::value::Value;
 use crate::read::cut::span::{Framing, Lost};
 use crate::read::dialect::{Dialect, Syntax};
+use crate::read::group::Group;
 use crate::read::input::{Input, RecordChunks};
 use crate::read::request::Request;
 use crate::read::schema::{ABSENT, Schema, slot};
+use crate::read::sniff::boards::HeadBoards;
 use crate::read::sniff::look::{Looks, infer_board};
 
 /// Rows looked at for the boards, when no column has their name.
@@ -47,25 +50,52 @@ pub fn dialect(input: &mut Input, request: &Request) -> Result<Dialect, Lost> {
         !matches!(id.column_type.plain, PlainType::Integer | PlainType::Float | PlainType::Unknown)
     });
     dialect.check_named_fields(&request.options)?;
-    if !request.is_met_by(&dialect)
-        && let Some(rows) = decoder.first_rows(SAMPLED_ROWS)?
-    {
+    if !request.is_met_by(&dialect) && decoder.metadata.metadata().file_metadata().num_rows() > 0 {
         let mut looks = vec![Looks::default(); dialect.fields.len()];
         for place in &places {
-            let known = dialect.place_of(&place.field.name).zip(place.speller(&rows).ok());
-            let Some((field, spell)) = known else { continue };
-            for row in 0..rows.len() {
-                let mut bytes = Vec::new();
-                let form = spell(row, &mut bytes);
-                looks[field].add(Value { bytes: &bytes, form }, &request.options);
+            if let Some(field) = dialect.place_of(&place.field.name) {
+                // A column that cannot be read holds no boards, and must not stop the run.
+                looks[field] = looks_of(decoder.clone(), place, request).unwrap_or_default();
             }
         }
         infer_board(&mut dialect, &looks, request)?;
     }
+    check_first_boards(decoder, &dialect, request)?;
     Ok(dialect)
 }
 
-/// The records hold just the fields that fill a slot, and `schema` is told where.
+fn looks_of(mut decoder: Decoder, place: &Place, request: &Request) -> Result<Looks, Lost> {
+    decoder.keep_columns(&BTreeSet::from([place.keys()]))?;
+    let mut looks = Looks::default();
+    let mut left = SAMPLED_ROWS;
+    decoder.first_rows(|rows| {
+        let spell = place.speller(rows)?;
+        for row in 0..rows.len().min(left) {
+            let mut bytes = Vec::new();
+            let form = spell(row, &mut bytes);
+            looks.add(Value { bytes: &bytes, form }, &request.options);
+        }
+        left = left.saturating_sub(rows.len());
+        Ok(left > 0)
+    })?;
+    Ok(looks)
+}
+
+fn check_first_boards(
+    mut decoder: Decoder,
+    dialect: &Dialect,
+    request: &Request,
+) -> Result<(), Lost> {
+    let (mut boards, mut schema) = HeadBoards::new(dialect, request)?;
+    let wanted = choose_columns(&mut decoder, &mut schema, 0)?;
+    let schema = Arc::new(schema);
+    decoder.first_rows(|rows| {
+        boards.add(&Group::alone(wanted.chunk(rows)?, "", schema.clone()));
+        Ok(!boards.is_full())
+    })?;
+    Ok(boards.check()?)
+}
+
 pub fn chunks(
     mut input: Input,
     schema: &mut Schema,
@@ -76,12 +106,19 @@ pub fn chunks(
         io::copy(&mut input.stream, &mut io::BufWriter::with_capacity(1 << 18, io::sink()))?;
     }
     let mut decoder = decoder_of(&mut input)?;
+    let wanted = choose_columns(&mut decoder, schema, request.kept.len())?;
+    Ok(Box::new(RowGroups::new(decoder, wanted, pool)?))
+}
+
+/// The records will hold just the fields that fill a slot, and `schema` is told where. The first
+/// `kept` of its extras are also passed on as they are stored.
+fn choose_columns(decoder: &mut Decoder, schema: &mut Schema, kept: usize) -> Result<Wanted, Lost> {
     let places = places_of(&decoder.fields, &schema.paths);
     let names = places.iter().map(|Place { field, .. }| (&*field.name, !field.is_top_level));
     let mut slots = schema.slots.clone();
     schema.resolve(names, &mut slots)?;
 
-    let stored_slots = [slot::ID].into_iter().chain(slot::EXTRA..slot::EXTRA + request.kept.len());
+    let stored_slots = [slot::ID].into_iter().chain(slot::EXTRA..slot::EXTRA + kept);
     let stored = stored_slots.map(|slot| places.get(slots.fields[slot]).cloned()).collect();
     let used = Vec::from_iter(BTreeSet::from_iter(
         slots.fields.iter().copied().filter(|&field| field != ABSENT),
@@ -91,6 +128,6 @@ pub fn chunks(
     }
     schema.slots = slots;
     let fields: Vec<_> = used.iter().map(|&field| places[field].clone()).collect();
-    decoder.keep_columns(&fields.iter().map(Place::keys).collect());
-    Ok(Box::new(RowGroups::new(decoder, Wanted { fields, stored }, pool)?))
+    decoder.keep_columns(&fields.iter().map(Place::keys).collect())?;
+    Ok(Wanted { fields, stored })
 }

@@ -26,7 +26,7 @@ pub struct Wanted {
 
 impl Wanted {
     /// The first of `rows`.
-    fn chunk(&self, rows: &StructArray) -> Result<Chunk, Lost> {
+    pub fn chunk(&self, rows: &StructArray) -> Result<Chunk, Lost> {
         let spellers: Result<Vec<_>, _> =
             self.fields.iter().map(|place| place.speller(rows)).collect();
         let mut chunk = typed::chunk(rows.len(), 2 * BATCH_BYTES, &spellers?)?;
