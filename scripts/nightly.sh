@@ -3,14 +3,16 @@
 #
 #   nightly.sh INBOX KEYS [more flags for puzzlekey solve]
 #
-# It prints the run's warnings, and the end of the log if the run failed, for cron to mail. It
-# exits with puzzlekey's code, of which 75 (the time limit) is no failure.
+# It prints the run's warnings, and the end of the log if the run failed, for cron to mail. It exits
+# with puzzlekey's code, of which 1 and 75 are no failure, or with 2 if it fails itself.
 # The logs and the last summary are kept in KEYS/logs.
 #
 #   PUZZLEKEY   the program (default: puzzlekey, from PATH)
 #   TIME_LIMIT  the seconds after which the run stops, unless a flag says (default: 14400, four hours)
 #   KEEP_DAYS   how long logs are kept (default: 30)
-set -eu
+
+# There is no `set -e`, with which a failed step would exit with 1, the code of a whole key.
+set -u
 
 if [ $# -lt 2 ]; then
     echo "usage: $0 INBOX KEYS [flags for puzzlekey solve]" >&2
@@ -25,33 +27,41 @@ case " $* " in
 esac
 
 logs=$keys/logs
+summary=$logs/summary.json
+
+# A run that cannot even start must not leave the last one's success standing.
+rm -f "$summary" || true >"$summary" || exit 2
 mkdir -p "$logs" || exit 2
 log=$logs/$(date +%Y-%m-%dT%H%M%S)-$$.log
+touch "$log" || exit 2
+find "$logs" -name '*.log' -mtime "+${KEEP_DAYS:-30}" -exec rm -f {} + || exit 2
 
-"${PUZZLEKEY:-puzzlekey}" solve "$inbox" --out-dir "$keys" --summary "$logs/summary.json" "$@" 2>"$log" &
+"${PUZZLEKEY:-puzzlekey}" solve "$inbox" --out-dir "$keys" --summary "$summary" "$@" 2>"$log" &
 run=$!
-# A scheduler's signal is passed on, so that the run saves its checkpoint.
-trap 'kill -TERM "$run" 2>/dev/null; wait "$run" || true; exit 143' TERM INT HUP
-code=0
-wait "$run" || code=$?
+# A scheduler's signal is passed on, so that the run ends tidily.
+trap 'kill -TERM "$run" 2>/dev/null; wait "$run"; exit 143' TERM INT HUP
+wait "$run"
+code=$?
 
-find "$logs" -name '*.log' -mtime "+${KEEP_DAYS:-30}" -exec rm -f {} + || true
+# The summary has a line for each warning, as a JSON string.
+warnings() {
+    sed -n '/^  "warnings": \[$/,/^  \]/s/^    "\(.*\)",\{0,1\}$/puzzlekey: \1/p' "$summary" 2>/dev/null |
+        sed 's/\\\(.\)/\1/g'
+}
+
 case $code in
-0) shown=0 ;;
-# The last lines say what is pending, and which board was slow.
-75) shown=2 ;;
-*)
-    shown=20
-    echo "puzzlekey exited with code $code; the whole log is $log" >&2
+0 | 1 | 75)
+    warnings >&2
+    exit "$code"
     ;;
 esac
-tail -n "$shown" "$log" >&2
-# The summary has a line for each warning, as a JSON string.
-if [ -f "$logs/summary.json" ]; then
-    sed -n '/^  "warnings": \[$/,/^  \]/s/^    "\(.*\)",\{0,1\}$/puzzlekey: \1/p' "$logs/summary.json" |
-        sed 's/\\\(.\)/\1/g' >"$log.warnings"
-    # Those that the end of the log has just shown are left out.
-    tail -n "$shown" "$log" | grep -vxF -f - "$log.warnings" >&2 || true
-    rm -f "$log.warnings"
-fi
-exit "$code"
+echo "puzzlekey exited with code $code; the whole log is $log" >&2
+# Each line is shown once, though the end of the log may have warnings too.
+{
+    warnings
+    tail -n 20 "$log"
+} | awk '!seen[$0]++' >&2
+case $code in
+129 | 130 | 143) exit "$code" ;;
+*) exit 2 ;;
+esac

@@ -7,13 +7,16 @@ puzzlekey decides all that concerns the data; this script only schedules it. See
 """
 
 import argparse
+import contextlib
 import ctypes
+import json
 import os
 import re
 import signal
 import subprocess
 import sys
 import tempfile
+import traceback
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from pathlib import Path
@@ -24,6 +27,8 @@ from pyspark.sql import SparkSession
 
 LARGEST_PIECE = 8 << 20
 SOME_RECORDS_FAILED = 1
+COULD_NOT_FINISH = 2
+SUCCESS = b'{\n  "complete": true'
 
 Reports = dict[int, bytes]
 
@@ -136,8 +141,7 @@ class Job:
         output = self.storage.path(output_name)
         system = self.storage.system(output)
         if system.exists(output):
-            print(f"puzzlekey: error: {output_name} exists already", file=sys.stderr)
-            return 2
+            raise FileExistsError(f"{output_name} exists already")
         staging = self.storage.child(output.getParent(), f"puzzlekey-{os.urandom(4).hex()}")
         pieces, parts = (self.storage.child(staging, name) for name in ("pieces", "parts"))
         try:
@@ -177,6 +181,8 @@ class Job:
         )
         reports = context.accumulator(Reports(), ByPiece())
         task = Task(os.path.basename(self.binary), [f"--jobs={self.jobs}", *self.flags], reports)
+        # The cluster may be set to compress its outputs, which the parts' names would not show.
+        self.storage.settings.set("mapreduce.output.fileoutputformat.compress", "false")
         lines.values().mapPartitionsWithIndex(task.rows).saveAsTextFile(parts.toString())
         return [reports.value[index] for index in range(lines.getNumPartitions())]
 
@@ -199,6 +205,16 @@ class Job:
         self.storage.rename(parts, output)
 
 
+def mark_unfinished(summary: str | None, error: str) -> None:
+    """Replaces a summary that tells of a success, whether this run's or an earlier one's."""
+    if summary is None or not os.path.isfile(summary):
+        return
+    with open(summary, "rb") as file:
+        is_success = file.read(len(SUCCESS)) == SUCCESS
+    if is_success:
+        Path(summary).write_text(json.dumps({"complete": False, "error": error}, indent=2) + "\n")
+
+
 def main() -> int:
     parser = argparse.ArgumentParser(description=__doc__, allow_abbrev=False)
     parser.add_argument("--binary", required=True, help="a puzzlekey that every machine can run")
@@ -212,8 +228,19 @@ def main() -> int:
     for name in ("summary", "delimiter", "max_search"):
         if (value := getattr(args, name)) is not None:
             flags.append(f"--{name.replace('_', '-')}={value}")
-    with SparkSession.builder.appName("puzzlekey").getOrCreate() as spark:
-        return Job(spark, args, flags).run(args.input, args.output)
+    try:
+        mark_unfinished(args.summary, "the run is under way, or was killed")
+        with SparkSession.builder.appName("puzzlekey").getOrCreate() as spark:
+            code = Job(spark, args, flags).run(args.input, args.output)
+        return code if code in (0, SOME_RECORDS_FAILED) else COULD_NOT_FINISH
+    except Exception as error:  # noqa: BLE001
+        # Python would exit with 1, which stands for a whole key.
+        if not isinstance(error, OSError):
+            traceback.print_exc()
+        print(f"puzzlekey: error: {error}", file=sys.stderr)
+        with contextlib.suppress(OSError):
+            mark_unfinished(args.summary, str(error))
+        return COULD_NOT_FINISH
 
 
 if __name__ == "__main__":

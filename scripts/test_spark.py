@@ -42,6 +42,18 @@ class SparkJob(unittest.TestCase):
             call, cwd=self.folder, capture_output=True, text=True, check=False, timeout=900
         )
 
+    def test_a_failure_of_the_job_itself_is_no_success(self):
+        (self.folder / "in/a.csv").write_text("board\n33/30\n")
+        summary = self.folder / "summary.json"
+        compress = ["--conf=spark.hadoop.mapreduce.output.fileoutputformat.compress=true"]
+        done = self.submit("in", "out", "--summary=summary.json", more=compress)
+        self.assertEqual(done.returncode, 0, done.stderr)
+        self.assertIn('"answer":"1"', (self.folder / "out/part-00000.jsonl").read_text())
+        self.assertTrue(json.loads(summary.read_text())["complete"])
+        failed = self.submit("in", "nowhere:/out", "--summary=summary.json")
+        self.assertEqual(failed.returncode, 2, failed.stderr)
+        self.assertFalse(json.loads(summary.read_text())["complete"])
+
     def test_the_key_equals_a_local_run(self):
         sets = [
             puzzlekey("generate", kind, "--count=40", "--seed=1") for kind in ("clock", "shisen")
