@@ -228,9 +228,9 @@ fn ids_come_out_as_the_right_characters() {
             "",
             legacy(
                 encoding_rs::SHIFT_JIS,
-                "これはかんたんなパズルです。つぎのもんだいをといてください",
+                "東京都の天気は晴れです",
             ),
-            "これはかんたんなパズルです。つぎのもんだいをといてください",
+            "東京都の天気は晴れです",
             "Shift_JIS",
         ),
         ("--encoding shift_jis", legacy(encoding_rs::SHIFT_JIS, "四川省"), "四川省", ""),
