@@ -172,11 +172,6 @@ class Benchmark:
         self.versus("gzip input", f"{solve}.gz", "gzip -dc set.csv.gz", "{} the time of `gzip -dc`")
         self.versus("zstd input", f"{solve}.zst", solve, plain_key)
         self.versus("`generate clock`", generate, solve, "{} the time of solving the set")
-        # Twenty times as often as usual, or a run this short would save none.
-        saving, without = (
-            f"env PUZZLEKEY_CHECKPOINT_MS={ms} {solve} -o key.csv" for ms in (100, 0)
-        )
-        self.versus("`-o FILE`, 10 checkpoints a second", saving, without, "{} the time with none")
 
     def parquet(self) -> None:
         count = self.bytes // 90

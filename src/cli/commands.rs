@@ -93,7 +93,7 @@ each record, in order: id, kind, status, answer, error. A bad record's row says 
 
 Examples:
   puzzlekey solve --board 0330/3223/0320/0333 --with moves
-  puzzlekey solve boards.csv -o key.csv          If it is cut off, run it again to resume
+  puzzlekey solve boards.csv -o key.csv          If it is cut off, slow boards are remembered
   puzzlekey solve lights.jsonl.gz --states 2 --keep source
   puzzlekey solve inbox/ --out-dir keys/ --summary last-run.json")]
 pub struct SolveArgs {
@@ -107,10 +107,10 @@ pub struct SolveArgs {
     /// week1.csv gives DIR/week1.key.csv
     #[arg(long, value_name = "DIR", conflicts_with = "output")]
     out_dir: Option<PathBuf>,
-    /// With --out-dir, redo keys that are up to date
+    /// Forget the remembered boards; with --out-dir, redo every key, even over another input's
     #[arg(long, hide_short_help = true)]
     force: bool,
-    /// Stop then, with exit code 75; what is finished stays, and the same command goes on
+    /// Stop then, with exit code 75; finished keys and the results of slow boards are kept
     #[arg(long, value_name = "SECONDS", value_parser = values::seconds, hide_short_help = true, conflicts_with = "stage")]
     time_limit: Option<Duration>,
     /// More columns, such as board,moves,proof

@@ -270,8 +270,10 @@ impl RowFlags {
 #[command(next_help_heading = "Solving")]
 pub struct SearchFlags {
     /// The most first rows (clock) or steps (onet) for one board; past it, the board is undecided
-    #[arg(long, value_name = "N", default_value = "2^32", value_parser = values::count, hide_short_help = true)]
-    max_search: u64,
+    ///
+    /// The default gives up within about a minute: it is 2^32, and 2^26 for tiles that fall
+    #[arg(long, value_name = "N", value_parser = values::count, hide_short_help = true)]
+    max_search: Option<u64>,
 }
 
 impl SearchFlags {

@@ -3,6 +3,7 @@
 use std::io::{self, IsTerminal};
 use std::time::Duration;
 
+use console::measure_text_width;
 use indicatif::{
     HumanBytes, HumanCount, HumanDuration, ProgressBar, ProgressDrawTarget, ProgressStyle,
 };
@@ -11,6 +12,9 @@ use puzzlekey::{SlowBoard, Summary};
 use super::flags::{RunFlags, When};
 use super::say;
 use super::summary::Verb;
+
+/// The columns that the bar and its percentage take.
+const BAR_COLUMNS: usize = 22;
 
 pub struct Progress {
     bar: ProgressBar,
@@ -58,7 +62,7 @@ impl Progress {
             say(format_args!(
                 "puzzlekey: {} boards so far, {}",
                 HumanCount(summary.records),
-                describe(summary, done, total)
+                describe(summary, done, total, usize::MAX)
             ));
         }
         if self.bar.is_hidden() {
@@ -68,8 +72,10 @@ impl Progress {
             self.bar.set_length(total);
             self.bar.set_style(style("{wide_bar} {percent:>3}%  {msg}"));
         }
-        self.bar.set_message(describe(summary, done, total));
-        self.bar.set_position(done);
+        let columns = usize::from(console::Term::stderr().size().1);
+        self.bar.set_message(describe(summary, done, total, columns.saturating_sub(BAR_COLUMNS)));
+        // All the input may have been read while boards are still being searched.
+        self.bar.set_position(total.map_or(done, |total| done.min(total - total.div_ceil(100))));
     }
 }
 
@@ -83,8 +89,9 @@ fn style(template: &str) -> ProgressStyle {
     ProgressStyle::with_template(template).unwrap_or_else(|_| ProgressStyle::default_bar())
 }
 
-/// The file, bytes, boards a second, time left and the slow board, as far as each is known.
-fn describe(summary: &Summary, done: u64, total: Option<u64>) -> String {
+/// The file, bytes, boards a second, time left and the slow board, as far as each is known. The
+/// first of them give way if the text is wider than `columns`.
+fn describe(summary: &Summary, done: u64, total: Option<u64>, columns: usize) -> String {
     let mut parts = Vec::new();
     if summary.files_total > 0 {
         let place = summary.files_total.min(summary.files.len() as u64 + 1);
@@ -97,8 +104,7 @@ fn describe(summary: &Summary, done: u64, total: Option<u64>) -> String {
         None if summary.bytes_done > 0 => parts.push(HumanBytes(summary.bytes_done).to_string()),
         None => {}
     }
-    let fresh = (summary.records - summary.resumed_records) as f64;
-    let rate = fresh / summary.seconds.max(1e-9);
+    let rate = summary.records as f64 / summary.seconds.max(1e-9);
     parts.push(if rate < 100.0 {
         format!("{rate:.1} boards/s")
     } else {
@@ -106,7 +112,7 @@ fn describe(summary: &Summary, done: u64, total: Option<u64>) -> String {
     });
     match (&summary.slow_board, total) {
         // The pace so far says nothing of a slow board.
-        (Some(board), _) => parts.push(describe_search(board)),
+        (Some(board), _) => parts.push(describe_search(board, columns)),
         (None, Some(total)) => {
             let records_left =
                 summary.records as f64 * total.saturating_sub(done) as f64 / done as f64;
@@ -114,16 +120,25 @@ fn describe(summary: &Summary, done: u64, total: Option<u64>) -> String {
         }
         (None, None) => {}
     }
-    parts.join(", ")
+    let mut texts = (0..parts.len()).map(|first| parts[first..].join(", "));
+    texts.find(|text| measure_text_width(text) <= columns).unwrap_or_default()
 }
 
-fn describe_search(SlowBoard { place, done, seconds_left, .. }: &SlowBoard) -> String {
+/// A long path loses its start, so that the text fits `columns`.
+fn describe_search(
+    SlowBoard { place, done, seconds_left, .. }: &SlowBoard,
+    columns: usize,
+) -> String {
     let percent = 100.0 * done;
-    match seconds_left.and_then(time_left) {
-        Some(left) => format!("searching {place} ({percent:.1}% done, {left})"),
-        None if seconds_left.is_some() || *done == 0.0 => format!("searching {place}"),
-        None => format!("searching {place} ({percent:.1}% of the --max-search limit used)"),
-    }
+    let state = match seconds_left.and_then(time_left) {
+        Some(left) => format!(" ({percent:.1}% done, {left})"),
+        None if seconds_left.is_some() || *done == 0.0 => String::new(),
+        None => format!(" ({percent:.1}% of --max-search)"),
+    };
+    let endings = place.char_indices().skip(1).map(|(start, _)| format!("…{}", &place[start..]));
+    let mut texts =
+        [place.clone()].into_iter().chain(endings).map(|place| format!("searching {place}{state}"));
+    texts.find(|text| measure_text_width(text) <= columns).unwrap_or_default()
 }
 
 fn time_left(seconds: f64) -> Option<String> {

@@ -29,7 +29,7 @@ pub fn describe(summary: &Summary, verb: Verb) -> String {
         text += &format!(": {}", breakdown(summary.counts(), verb));
     }
     if summary.resumed_records > 0 {
-        text += &format!(" ({} from an earlier run)", HumanCount(summary.resumed_records));
+        text += &format!(" ({} remembered)", HumanCount(summary.resumed_records));
     }
     let solved = summary.files_solved;
     let skipped = summary.files_skipped;
@@ -101,9 +101,16 @@ pub fn say_stopped(summary: &Summary, code: u8) -> u8 {
     if let Some(place) = &summary.stopped_at {
         line += &format!(", while searching {place}");
     }
-    if summary.can_resume {
-        line += "; the same command resumes";
-    }
+    line += match (summary.can_resume, summary.has_kept_work) {
+        (false, _) => "",
+        (true, false) => "; nothing new is kept",
+        (true, true) if summary.files_total > 0 => {
+            "; finished keys and the results of slow boards are kept"
+        }
+        (true, true) => {
+            "; the results of slow boards are kept, and quick ones will be solved again"
+        }
+    };
     super::say(line);
     code
 }

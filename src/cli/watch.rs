@@ -10,7 +10,7 @@ use super::signals::Signals;
 use super::summary::{OUT_OF_TIME, Verb, say_stopped};
 
 const TICK: Duration = Duration::from_millis(50);
-/// How long an interrupted job has to save its checkpoint. One that is stuck writing to a pipe
+/// How long an interrupted job has to end tidily. One that is stuck writing to a pipe
 /// that nobody reads is not waited for.
 const GRACE: Duration = Duration::from_millis(700);
 

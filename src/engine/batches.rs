@@ -6,7 +6,6 @@ use std::sync::Arc;
 
 use super::context::Context;
 use super::ledger::{Begun, Ledger};
-use super::stretches::Stretches;
 use crate::io::change::Stamp;
 use crate::io::source::Source;
 use crate::read::dialect::Dialect;
@@ -61,11 +60,6 @@ pub struct Batches {
     /// The input that is being read.
     current: Option<Groups>,
     next_number: u64,
-    /// What is left of its latest group, and how many records have come before that.
-    rest: Option<Batch>,
-    position: u64,
-    /// The records that no earlier run has done, counted from 0.
-    pub wanted: Stretches,
     pub ledger: Ledger,
     /// Is shown each batch in order, before any worker has it.
     pub preview: Box<dyn FnMut(&Batch) + Send>,
@@ -80,9 +74,6 @@ impl Batches {
             request,
             waiting: sources.into_iter().map(waiting).collect(),
             current: None,
-            rest: None,
-            position: 0,
-            wanted: Stretches::from(0),
             ledger: Ledger::default(),
             preview: Box::new(|_| {}),
         }
@@ -117,23 +108,8 @@ impl Batches {
         Ok(())
     }
 
-    fn wanted_of_rest(&mut self) -> Option<Batch> {
-        let mut rest = self.rest.take()?;
-        let Range { start, end } = self.wanted.first_from(self.position);
-        let count = |records: u64| usize::try_from(records).unwrap_or(usize::MAX);
-        let skipped = rest.split_front(count(start - self.position));
-        self.context.update(|summary| summary.bytes_done += skipped.bytes);
-        let wanted = rest.split_front(count(end - start));
-        self.position += (skipped.records.len() + wanted.records.len()) as u64;
-        self.rest = Some(rest).filter(|rest| !rest.records.is_empty());
-        Some(wanted).filter(|wanted| !wanted.records.is_empty())
-    }
-
     fn next_batch(&mut self) -> Result<Option<Batch>, Failure> {
         while !self.context.interrupt().is_set() {
-            if let Some(batch) = self.wanted_of_rest() {
-                return Ok(Some(batch));
-            }
             let Some(groups) = &mut self.current else {
                 let Some(next) = self.waiting.pop_front() else { return Ok(None) };
                 self.begin(next)?;
@@ -145,8 +121,10 @@ impl Batches {
             };
             let batch = Batch::of(group, self.next_number);
             self.next_number += batch.records.len() as u64;
-            (self.preview)(&batch);
-            self.rest = Some(batch);
+            if !batch.records.is_empty() {
+                (self.preview)(&batch);
+                return Ok(Some(batch));
+            }
         }
         Err(Failure::Interrupted)
     }

@@ -3,7 +3,7 @@
 use std::io::Write;
 use std::path::Path;
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
-use std::time::Instant;
+use std::time::{Instant, SystemTime};
 
 use rayon::ThreadPool;
 
@@ -39,7 +39,9 @@ impl Context {
             log,
             stdin,
             summary_file,
-            progress: Arc::default(),
+            progress: Arc::new(
+                Summary { started: Some(SystemTime::now()), ..Summary::default() }.into(),
+            ),
             started: Instant::now(),
         }
     }

@@ -25,6 +25,8 @@ const LARGEST_KEPT: usize = 2 * UNIT_OUTPUT + (1 << 20);
 pub struct UnitOutput {
     pub rows: Rows,
     pub tally: Tally,
+    /// How many of them took a result that was remembered.
+    pub remembered: u64,
     /// The first few bad records.
     problems: Vec<String>,
     /// Warnings, each with the topic under which it is given once.
@@ -36,10 +38,6 @@ pub struct UnitOutput {
 }
 
 impl UnitOutput {
-    pub fn of(rows: Rows, tally: Tally) -> Self {
-        Self { rows, tally, ..Self::default() }
-    }
-
     pub fn problem(&mut self, message: impl FnOnce() -> String) {
         if self.problems.len() < BAD_RECORDS_TOLD {
             self.problems.push(message());
@@ -111,12 +109,15 @@ impl Delivery {
         unit: UnitOutput,
         sink: &mut Sink,
     ) -> Result<(), Failure> {
-        let UnitOutput { mut rows, tally, problems, notes, failure, is_lent } = unit;
+        let UnitOutput { mut rows, tally, remembered, problems, notes, failure, is_lent } = unit;
         if let Some(failure) = failure {
             return Err(failure);
         }
         rows.write_to(sink)?;
-        context.update(|summary| summary.add(tally));
+        context.update(|summary| {
+            summary.add(tally);
+            summary.resumed_records += remembered;
+        });
         for (topic, message) in notes {
             context.log.warn_once(&topic, message);
         }

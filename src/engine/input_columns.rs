@@ -41,13 +41,6 @@ impl Awaited {
         unfound.map(|field| field.name.clone()).collect()
     }
 
-    /// Takes over from an earlier run, which had found all but `names`.
-    pub fn resume(&self, names: &[String]) {
-        for AwaitedField { name, is_found, .. } in &*self.fields {
-            is_found.store(!names.contains(name), Ordering::Relaxed);
-        }
-    }
-
     /// To be called when all the input has been read.
     pub fn check(&self, records: u64) -> Result<(), Failure> {
         match self.names().first() {
@@ -106,15 +99,6 @@ impl InputColumns {
             kept,
             awaited,
         })
-    }
-
-    /// Whether they spell a row alike.
-    pub fn are_like(&self, other: &Self) -> bool {
-        let [ours, theirs] = [self, other].map(|columns| {
-            let kept = columns.kept.iter().map(|kept| (&kept.name, kept.is_among_strings));
-            (columns.first_format, columns.has_text_ids, Vec::from_iter(kept))
-        });
-        ours == theirs
     }
 
     /// The id, then `own`, and then the kept fields, which get the prefix `input_` where a name is taken.

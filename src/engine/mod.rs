@@ -1,19 +1,15 @@
 //! The machinery under every job: threads, batches of records, delivery and reports.
 
 pub mod batches;
-pub mod checkpoint;
 pub mod context;
 pub mod delivery;
-pub mod growth;
 pub mod handler;
 pub mod input_columns;
 pub mod inputs;
 pub mod ledger;
-pub mod limit;
 pub mod pipeline;
 pub mod row_writer;
 pub mod runner;
-pub mod stretches;
 pub mod summary;
 pub mod summary_file;
 pub mod summary_json;

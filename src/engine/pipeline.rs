@@ -88,7 +88,9 @@ impl Pipeline {
     /// The same threads, with no memory of earlier jobs' searches.
     pub fn for_job(&self, time_limit: Option<Duration>) -> Self {
         let host = Host { pool: self.host.pool.clone(), searches: Searches::default() };
-        Self { host, interrupt: self.interrupt.within(time_limit), passes_slow_boards: false }
+        let mut interrupt = self.interrupt.clone();
+        interrupt.set_deadline(time_limit);
+        Self { host, interrupt, passes_slow_boards: false }
     }
 
     /// Gives `consume` each result in the order of `units`. The [`Stop`] given to `work` is set
@@ -176,7 +178,7 @@ impl Pipeline {
     }
 
     /// The next message, or `None` when the sender has gone.
-    pub fn receive<M>(
+    fn receive<M>(
         &self,
         from: &Receiver<M>,
         mut tick: impl FnMut() -> Result<(), Failure>,

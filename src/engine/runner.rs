@@ -76,8 +76,8 @@ impl Runner {
         Ok(Self { pipeline, listener: Arc::new(|_| {}), latest })
     }
 
-    /// Sends warnings to `listener`: a guessed encoding, the first few bad records, a checkpoint
-    /// that was not trusted. Each is one line, with control characters escaped.
+    /// Sends warnings to `listener`: a guessed encoding, the first few bad records, a key whose
+    /// input has gone. Each is one line, with control characters escaped.
     #[must_use]
     pub fn on_note(self, listener: impl Fn(&str) + Send + Sync + 'static) -> Self {
         Self { listener: Arc::new(listener), ..self }

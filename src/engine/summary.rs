@@ -1,11 +1,14 @@
 //! What a run has done.
 
 use std::path::PathBuf;
+use std::time::SystemTime;
 
 use super::tally::{Counts, Tally};
 use crate::io::listing::PassedOver;
 use crate::puzzles::list::Kind;
 use crate::work::searches::SlowBoard;
+
+pub const VERSION: &str = env!("CARGO_PKG_VERSION");
 
 /// A job's progress while it runs, and its outcome afterwards.
 #[derive(Clone, Debug, Default)]
@@ -15,8 +18,10 @@ pub struct Summary {
     pub complete: bool,
     /// The records done, including those that earlier runs did.
     pub records: u64,
-    /// Those of them that were taken over from a checkpoint or from a finished key.
+    /// Those of them whose result was remembered from an earlier run.
     pub resumed_records: u64,
+    /// When the job began.
+    pub started: Option<SystemTime>,
     /// The time taken.
     pub seconds: f64,
     /// The bytes of input done, as they lie on disk.
@@ -33,6 +38,8 @@ pub struct Summary {
     pub file_errors: Vec<String>,
     /// With a key folder: what became of each input. They are in order once the job has ended.
     pub files: Vec<FileSummary>,
+    /// With a key folder: the keys whose input has gone.
+    pub orphans: Vec<PathBuf>,
     /// What the input folders held that was not read, other than keys and hidden entries.
     pub passed_over: Vec<PassedOver>,
     /// How many ids no board has, of those in a file of answers or those asked to be shown.
@@ -47,8 +54,10 @@ pub struct Summary {
     pub slow_board: Option<SlowBoard>,
     /// The `FILE:LINE` of the slow board that a job was searching when it was stopped.
     pub stopped_at: Option<String>,
-    /// If the job is stopped, the same job goes on from there.
+    /// If the job is stopped, the same job finds its finished keys and its slow boards' results.
     pub can_resume: bool,
+    /// It has finished a key of a folder, or remembered something new.
+    pub has_kept_work: bool,
     pub(crate) tally: Tally,
 }
 
@@ -58,7 +67,7 @@ pub struct Summary {
 pub struct FileSummary {
     /// Its path.
     pub input: PathBuf,
-    /// Its key's path, unless it failed or is pending.
+    /// Its key's path, if that was written or is up to date.
     pub key: Option<PathBuf>,
     /// What became of it.
     pub outcome: FileOutcome,
@@ -76,7 +85,7 @@ pub enum FileOutcome {
     Skipped,
     /// It could not be keyed, for this reason.
     Failed(String),
-    /// The run ended before it was finished.
+    /// The run ended before it was finished. If it has a key, some boards in that are still undecided.
     Pending,
 }
 

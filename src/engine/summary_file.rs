@@ -3,6 +3,7 @@
 use std::collections::HashSet;
 use std::io::Read;
 use std::path::{Path, PathBuf};
+use std::time::SystemTime;
 
 use super::inputs::Inputs;
 use super::summary::Summary;
@@ -66,8 +67,9 @@ impl<'a> SummaryFile<'a> {
             inputs = file_ids(&list_sources(&self.inputs, selection).unwrap_or_default().sources);
         }
         let mut sink = Sink::open(Some(self.path), &inputs, log)?;
-        if sink.staged().is_some() {
-            self.write(&mut sink, &Summary::default(), "the run is under way, or was killed")?;
+        if sink.file_path().is_some() {
+            let summary = Summary { started: Some(SystemTime::now()), ..Summary::default() };
+            self.write(&mut sink, &summary, "the run is under way, or was killed")?;
         }
         Ok(FileId::of_path(self.path))
     }

@@ -1,9 +1,10 @@
 //! The fields of a summary file. They have a line each, for people who read it with `cat`.
 
+use chrono::{DateTime, SecondsFormat, Utc};
 use serde::ser::Error as _;
 use serde::{Serialize, Serializer};
 
-use super::summary::{FileOutcome, FileSummary, Summary};
+use super::summary::{FileOutcome, FileSummary, Summary, VERSION};
 use super::tally::Counts;
 use crate::io::listing::PassedOver;
 use crate::puzzles::list::Kind;
@@ -28,7 +29,9 @@ struct SummaryFields<'a> {
     resumed_records: u64,
     #[serde(skip_serializing_if = "Option::is_none")]
     stopped_at: Option<&'a str>,
+    started: Option<String>,
     seconds: f64,
+    version: &'static str,
     #[serde(flatten)]
     by_puzzle: ByPuzzle,
     #[serde(flatten)]
@@ -70,6 +73,7 @@ struct FolderFields<'a> {
     files_failed: usize,
     file_errors: OneLine<&'a [String]>,
     files: Vec<OneLine<FileFields<'a>>>,
+    orphans: Vec<String>,
 }
 
 #[derive(Serialize)]
@@ -101,7 +105,11 @@ pub fn summary_json(summary: &Summary, subject: Subject, error: &str) -> Vec<u8>
         resumed_records: summary.resumed_records,
         stopped_at: (subject != Subject::Grades)
             .then(|| summary.stopped_at.as_deref().unwrap_or_default()),
+        started: summary
+            .started
+            .map(|time| DateTime::<Utc>::from(time).to_rfc3339_opts(SecondsFormat::Secs, true)),
         seconds: (summary.seconds * 1e6).round() / 1e6,
+        version: VERSION,
         by_puzzle: ByPuzzle(Kind::ALL.iter().map(of_kind).collect()),
         of_grades: (subject == Subject::Grades).then_some(GradeFields {
             unknown_ids: summary.unknown_ids,
@@ -114,6 +122,7 @@ pub fn summary_json(summary: &Summary, subject: Subject, error: &str) -> Vec<u8>
             files_failed: summary.file_errors.len(),
             file_errors: OneLine(&summary.file_errors),
             files: summary.files.iter().map(FileFields::new).map(OneLine).collect(),
+            orphans: summary.orphans.iter().map(|key| key.display().to_string()).collect(),
         }),
         passed_over: summary.passed_over.iter().map(passed_over).map(OneLine).collect(),
         warnings: &summary.warnings,

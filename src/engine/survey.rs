@@ -13,7 +13,7 @@ use crate::report::words::listed;
 use crate::write::format::Format;
 
 /// The input fields to copy to the output, after its own columns.
-#[derive(Clone, Debug, Default, Serialize)]
+#[derive(Clone, Debug, Default)]
 #[non_exhaustive]
 pub struct Keep {
     /// These fields. Dots reach into nested JSON.

@@ -77,7 +77,7 @@ impl AddAssign for Counts {
 }
 
 /// Counts by puzzle.
-#[derive(Clone, Copy, Debug, Default, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[serde(from = "StoredTally", into = "StoredTally")]
 pub struct Tally {
     by_kind: [Counts; Kind::COUNT],

@@ -12,33 +12,28 @@ use twox_hash::XxHash3_128;
 use super::stream::Stream;
 use crate::work::stop::Stop;
 
-/// The start of a stream, or all of it.
-#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+/// The length and the hash of some content.
+#[derive(Clone, Debug, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]
 pub struct Digest {
     pub bytes: u64,
     /// XXH3-128 in hexadecimal.
     pub hash: String,
-    /// The stream ended there.
-    pub ended: bool,
 }
 
 impl Digest {
-    /// Whether `stream` holds what was digested. Returns the meter that has passed over it.
-    pub fn verify(&self, stream: impl Read, interrupt: &Stop) -> io::Result<Option<Meter>> {
+    pub fn of(path: &Path, interrupt: &Stop) -> io::Result<Self> {
+        Self::of_start(path, path.metadata()?.len(), interrupt)
+    }
+
+    /// Whether the file can be read, and starts with what was digested.
+    pub fn is_start_of(&self, path: &Path, interrupt: &Stop) -> bool {
+        Self::of_start(path, self.bytes, interrupt).is_ok_and(|start| start == *self)
+    }
+
+    fn of_start(path: &Path, bytes: u64, interrupt: &Stop) -> io::Result<Self> {
         let meter = Meter::new(true);
-        // One byte more shows whether a stream that had ended has grown.
-        meter.take_in(stream, self.bytes.saturating_add(self.ended.into()), interrupt)?;
-        Ok((Self { ended: self.ended, ..meter.digest() } == *self).then_some(meter))
-    }
-
-    /// The same, for a stream that may go on.
-    pub fn as_start(&self) -> Self {
-        Self { ended: false, ..self.clone() }
-    }
-
-    /// Whether the file can be read, and holds what was digested.
-    pub fn fits(&self, path: &Path, interrupt: &Stop) -> bool {
-        matches!(File::open(path).and_then(|file| self.verify(file, interrupt)), Ok(Some(_)))
+        meter.take_in(File::open(path)?, bytes, interrupt)?;
+        Ok(meter.digest())
     }
 }
 
@@ -140,7 +135,7 @@ impl Meter {
     pub fn digest(&self) -> Digest {
         let passed = self.passed();
         let hash = passed.hasher.as_ref().map(|hasher| format!("{:032x}", hasher.finish_128()));
-        Digest { bytes: passed.bytes, hash: hash.unwrap_or_default(), ended: passed.ended }
+        Digest { bytes: passed.bytes, hash: hash.unwrap_or_default() }
     }
 
     fn hash(&self) -> Option<u128> {

@@ -77,6 +77,8 @@ impl Drop for LockedFile {
         if !self.keep && self.is_in_place() {
             let _ = fs::remove_file(&self.path);
         }
+        // A worker that is still winding down may hold a duplicate, which shares the lock.
+        let _ = self.file.unlock();
     }
 }
 

@@ -9,6 +9,7 @@ pub mod endings;
 pub mod lent;
 pub mod listing;
 pub mod lock;
+pub mod memory_file;
 pub mod platform;
 pub mod shared_file;
 pub mod sink;

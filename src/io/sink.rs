@@ -2,14 +2,13 @@
 
 use std::collections::HashSet;
 use std::fs::{self, File};
-use std::io::{self, IsTerminal, Seek, SeekFrom, Write};
+use std::io::{self, IsTerminal, Seek, Write};
 use std::path::{Path, PathBuf};
 
 use super::digest::{Digest, Meter, hash_of};
 use super::durable::Syncer;
 use super::lock::LockedFile;
 use super::platform::{FileId, copy_access, user};
-use super::state_file;
 use crate::report::failure::Failure;
 use crate::report::log::Log;
 use crate::report::words::printable_lines;
@@ -20,6 +19,7 @@ pub struct Sink<'a> {
     destination: Destination<'a>,
     /// Whether control characters are spelled out, as they are for a terminal.
     pub escapes_controls: bool,
+    written: Meter,
 }
 
 enum Destination<'a> {
@@ -34,15 +34,10 @@ enum Destination<'a> {
 }
 
 /// A hidden file beside the output, which is renamed over it at the end. It is also the lock.
-pub struct Staged {
+struct Staged {
     path: PathBuf,
     part: LockedFile,
-    log: Log,
-    pub checkpoint: PathBuf,
-    /// What has been written; `None` until the part's old content is kept or dropped.
-    written: Option<Meter>,
-    pub is_committed: bool,
-    pub sync_failed: bool,
+    syncer: Syncer,
 }
 
 impl<'a> Sink<'a> {
@@ -51,6 +46,7 @@ impl<'a> Sink<'a> {
             name: "the output stream".into(),
             destination: Destination::Stream(Box::new(stream)),
             escapes_controls: false,
+            written: Meter::new(false),
         }
     }
 
@@ -70,11 +66,16 @@ impl<'a> Sink<'a> {
             }
             None => (Destination::Stream(Box::new(io::stdout())), io::stdout().is_terminal()),
         };
-        Ok(Self { name, destination, escapes_controls: is_terminal })
+        Ok(Self { name, destination, escapes_controls: is_terminal, written: Meter::new(false) })
     }
 
-    pub fn name(&self) -> &str {
-        &self.name
+    /// Makes it hash what is written, for [`Sink::digest`].
+    pub fn hashed(self) -> Self {
+        Self { written: Meter::new(true), ..self }
+    }
+
+    pub fn digest(&self) -> Digest {
+        self.written.digest()
     }
 
     /// Makes a stream, too, get the whole output or nothing.
@@ -90,11 +91,9 @@ impl<'a> Sink<'a> {
         matches!(self.destination, Destination::Stream(_))
     }
 
-    pub fn staged(&mut self) -> Option<&mut Staged> {
-        match &mut self.destination {
-            Destination::Staged(staged) => Some(staged),
-            _ => None,
-        }
+    /// The regular file that it will become, unless it is a stream.
+    pub fn file_path(&self) -> Option<&Path> {
+        if let Destination::Staged(staged) = &self.destination { Some(&staged.path) } else { None }
     }
 
     pub fn write(&mut self, bytes: &[u8]) -> Result<(), Failure> {
@@ -103,8 +102,9 @@ impl<'a> Sink<'a> {
         let written = match &mut self.destination {
             Destination::Stream(stream) => stream.write_all(bytes).and_then(|()| stream.flush()),
             Destination::Spooled { spool, .. } => spool.write_all(bytes),
-            Destination::Staged(staged) => staged.write(bytes),
+            Destination::Staged(staged) => staged.part.file.write_all(bytes),
         };
+        self.written.add(bytes);
         written.map_err(|cause| Failure::output(&self.name, cause))
     }
 
@@ -114,7 +114,7 @@ impl<'a> Sink<'a> {
         self.commit_in_folder(interrupt)?;
         let Destination::Staged(staged) = &self.destination else { return Ok(()) };
         staged
-            .syncer()
+            .syncer
             .folder(folder_of(&staged.path))
             .map_err(|cause| Failure::output(&self.name, cause))
     }
@@ -135,7 +135,7 @@ impl<'a> Sink<'a> {
             Destination::Spooled { spool, stream } => {
                 spool.rewind().and_then(|()| io::copy(spool, stream)).and_then(|_| stream.flush())
             }
-            Destination::Staged(staged) => staged.rename(),
+            Destination::Staged(staged) => fs::rename(&staged.part.path, &staged.path),
         };
         committed.map_err(unwritable)
     }
@@ -177,119 +177,47 @@ fn folder_of(path: &Path) -> &Path {
     path.parent().filter(|parent| !parent.as_os_str().is_empty()).unwrap_or(Path::new("."))
 }
 
+/// The name of a hidden file of ours that belongs to `path`, such as `.key.csv.puzzlekey-part`.
+pub fn hidden_beside(path: &Path, what: &str) -> PathBuf {
+    let name = path.file_name().unwrap_or_default();
+    let short_name = name.to_str().filter(|name| name.len() <= 200);
+    let name = short_name.map_or_else(|| hash_of(name.as_encoded_bytes()), String::from);
+    path.with_file_name(format!(".{name}.puzzlekey-{what}"))
+}
+
 impl Staged {
     fn open(path: PathBuf, log: &Log) -> io::Result<Self> {
-        let name = path.file_name().ok_or(io::ErrorKind::InvalidFilename)?;
-        let short_name = name.to_str().filter(|name| name.len() <= 200);
-        let name = short_name.map_or_else(|| hash_of(name.as_encoded_bytes()), String::from);
-        let is_replacing = path.exists();
-        let claim = |suffix: &str| {
-            let hidden = |what| path.with_file_name(format!(".{name}.puzzlekey-{what}{suffix}"));
-            let part = LockedFile::for_writing(&hidden("part"), is_replacing, log)?;
-            io::Result::Ok((part, hidden("checkpoint")))
-        };
-        let (mut part, checkpoint) = match claim("") {
+        path.file_name().ok_or(io::ErrorKind::InvalidFilename)?;
+        let claim =
+            |what: &str| LockedFile::for_writing(&hidden_beside(&path, what), path.exists(), log);
+        let part = match claim("part") {
             // In a folder like /tmp, what another user's dead run has left cannot be removed.
             Err(error) if error.kind() == io::ErrorKind::PermissionDenied => {
-                claim(&format!("-{}", user()))?
+                claim(&format!("part-{}", user()))?
             }
             claimed => claimed?,
         };
-        part.keep = checkpoint.exists();
+        // A dead run's part is of no use, and nor is a checkpoint that describes it.
+        if part.file.metadata()?.len() > 0 {
+            part.file.set_len(0)?;
+            let _ = fs::remove_file(hidden_beside(&path, "checkpoint"));
+        }
         copy_access(&part.file, &path, false);
-        Ok(Self {
-            path,
-            part,
-            log: log.clone(),
-            checkpoint,
-            written: None,
-            is_committed: false,
-            sync_failed: false,
-        })
-    }
-
-    pub fn syncer(&self) -> Syncer {
-        Syncer(self.log.clone())
-    }
-
-    /// Starts from nothing, hashing what is written if `hashes`.
-    pub fn start_afresh(&mut self, hashes: bool) -> io::Result<()> {
-        self.abandon();
-        self.continue_after(Meter::new(hashes))
-    }
-
-    /// Goes on after `earlier`, if the part still starts with it.
-    pub fn resume(&mut self, earlier: &Digest, interrupt: &Stop) -> io::Result<bool> {
-        let Some(meter) = earlier.verify(&self.part.file, interrupt)? else { return Ok(false) };
-        self.continue_after(meter).map(|()| true)
-    }
-
-    fn continue_after(&mut self, meter: Meter) -> io::Result<()> {
-        if self.part.file.metadata()?.len() != meter.bytes() {
-            self.part.file.set_len(meter.bytes())?;
-        }
-        self.part.file.seek(SeekFrom::Start(meter.bytes()))?;
-        self.written = Some(meter);
-        Ok(())
-    }
-
-    fn write(&mut self, bytes: &[u8]) -> io::Result<()> {
-        if self.written.is_none() {
-            self.start_afresh(false)?;
-        }
-        self.part.file.write_all(bytes)?;
-        if let Some(written) = &self.written {
-            written.add(bytes);
-        }
-        Ok(())
-    }
-
-    pub fn len(&self) -> u64 {
-        self.written.as_ref().map_or(0, Meter::bytes)
-    }
-
-    /// Everything that has been written in full.
-    pub fn digest(&self) -> Digest {
-        self.written.as_ref().map(Meter::digest).unwrap_or_default()
-    }
-
-    /// A handle by which another thread can sync the part.
-    pub fn handle(&self) -> io::Result<File> {
-        self.part.file.try_clone()
-    }
-
-    /// Leaves the part for the next run, if a checkpoint describes it.
-    pub fn keep_for_resume(&mut self) {
-        self.part.keep = self.checkpoint.exists();
-    }
-
-    /// Gives up any resume, so that nothing is left behind.
-    pub fn abandon(&mut self) {
-        state_file::remove(&self.checkpoint);
-        self.part.keep = false;
+        Ok(Self { path, part, syncer: Syncer(log.clone()) })
     }
 
     /// All that a commit takes but the rename.
     fn prepare(&mut self) -> io::Result<()> {
-        self.write(b"")?;
         if !copy_access(&self.part.file, &self.path, true) {
-            self.log.warn(format!(
+            self.syncer.0.warn(format!(
                 "{}: its group cannot be kept, as this user is not in it",
                 self.path.display()
             ));
         }
-        self.syncer().file(&self.part.file).inspect_err(|_| self.sync_failed = true)?;
+        self.syncer.file(&self.part.file)?;
         if !self.part.is_in_place() {
             return Err(io::Error::other("another run has taken it over"));
         }
-        Ok(())
-    }
-
-    fn rename(&mut self) -> io::Result<()> {
-        // The checkpoint goes first: after the rename, its name belongs to the next run.
-        self.abandon();
-        fs::rename(&self.part.path, &self.path)?;
-        self.is_committed = true;
         Ok(())
     }
 }

@@ -3,7 +3,7 @@
 use std::collections::HashSet;
 use std::ffi::OsStr;
 use std::fs::File;
-use std::io::{self, Cursor, Read};
+use std::io::{self, Cursor};
 use std::path::{Path, PathBuf};
 use std::sync::{Arc, Mutex, PoisonError};
 
@@ -19,8 +19,6 @@ pub enum Source {
     /// A program's own stream, in place of standard input.
     Given(Arc<Mutex<Option<Stream>>>),
     Board(String),
-    /// The first so many bytes of a file that has grown since.
-    Start(Box<Source>, u64),
 }
 
 impl Source {
@@ -31,17 +29,13 @@ impl Source {
             Self::Stdin => "<stdin>".into(),
             Self::Given(_) => "<stream>".into(),
             Self::Board(_) => "<board>".into(),
-            Self::Start(whole, _) => whole.name(),
         }
     }
 
     /// What the `name=value` folders of its path say, the nearest first.
     pub fn folder_fields(&self) -> Vec<(String, String)> {
-        match self {
-            Self::File(path) => path.iter().rev().skip(1).filter_map(folder_field).collect(),
-            Self::Start(whole, _) => whole.folder_fields(),
-            _ => Vec::new(),
-        }
+        let folders = self.path().into_iter().flat_map(|path| path.iter().rev().skip(1));
+        folders.filter_map(folder_field).collect()
     }
 
     pub fn path(&self) -> Option<&Path> {
@@ -63,7 +57,6 @@ impl Source {
                 let stream = stream.lock().unwrap_or_else(PoisonError::into_inner).take();
                 stream.ok_or_else(|| io::Error::other("the stream can be read only once"))
             }
-            Self::Start(whole, length) => Ok(Stream::new(whole.open()?.take(*length))),
             Self::Board(text) => {
                 Ok(Stream::new(Cursor::new(serde_json::json!({ "board": text }).to_string())))
             }
@@ -75,9 +68,7 @@ impl Source {
         match self {
             Self::File(path) => File::open(path),
             Self::Stdin => duplicate(io::stdin()),
-            Self::Given(_) | Self::Board(_) | Self::Start(..) => {
-                Err(io::ErrorKind::Unsupported.into())
-            }
+            Self::Given(_) | Self::Board(_) => Err(io::ErrorKind::Unsupported.into()),
         }
     }
 
@@ -96,7 +87,7 @@ impl Source {
         match self {
             Self::File(path) => FileId::of_path(path),
             Self::Stdin => FileId::of_open(io::stdin()),
-            Self::Given(_) | Self::Board(_) | Self::Start(..) => None,
+            Self::Given(_) | Self::Board(_) => None,
         }
     }
 }

@@ -2,7 +2,7 @@
 
 use std::fs::{self, File};
 use std::io::{self, Write};
-use std::path::{Path, PathBuf};
+use std::path::Path;
 
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
@@ -49,27 +49,16 @@ pub fn load<T: DeserializeOwned>(path: &Path) -> Result<Option<T>, String> {
 }
 
 /// Replaces the file whole or not at all. The caller must hold the lock on the output.
-pub fn save(path: &Path, state: &impl Serialize, syncer: Option<&Syncer>) -> io::Result<()> {
+pub fn save(path: &Path, state: &impl Serialize, syncer: &Syncer) -> io::Result<()> {
     let state = serde_json::value::to_raw_value(state)?;
     let envelope =
         Envelope { version: VERSION, checksum: hash_of(state.get().as_bytes()), state: &state };
-    let draft = draft_of(path);
+    let draft = path.with_added_extension("new");
     let _ = fs::remove_file(&draft);
     let saved = File::create_new(&draft).and_then(|mut file| {
         file.write_all(&serde_json::to_vec(&envelope)?)?;
-        if let Some(syncer) = syncer {
-            syncer.content(&file)?;
-        }
+        syncer.content(&file)?;
         fs::rename(&draft, path)
     });
     saved.inspect_err(|_| drop(fs::remove_file(&draft)))
-}
-
-pub fn remove(path: &Path) {
-    let _ = fs::remove_file(path);
-    let _ = fs::remove_file(draft_of(path));
-}
-
-fn draft_of(path: &Path) -> PathBuf {
-    path.with_added_extension("new")
 }

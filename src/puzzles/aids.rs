@@ -61,15 +61,16 @@ impl Solver {
     }
 
     /// For onet, the share of 200 games that clear the board, when each move is drawn evenly from the
-    /// free pairs. For the others, 1. It is 0 unless the board is solved.
-    pub fn win_rate(&mut self, board: &Board) -> f64 {
+    /// free pairs. For the others, 1. It is 0 unless the board is solved, and `None` if the games
+    /// take more search than is allowed.
+    pub fn win_rate(&mut self, board: &Board) -> Option<f64> {
         let status = self.solve(board).status();
         self.win_rate_of(board, status)
     }
 
-    pub(crate) fn win_rate_of(&mut self, board: &Board, status: Status) -> f64 {
+    pub(crate) fn win_rate_of(&mut self, board: &Board, status: Status) -> Option<f64> {
         if status != Status::Solved {
-            return 0.0;
+            return Some(0.0);
         }
         with_puzzle!(board.kind(), board.facts(), |puzzle| puzzle
             .win_rate(board.grid(), self.effort()))

@@ -30,7 +30,8 @@ use crate::work::stop::Stop;
 pub struct Solver {
     pub(super) effort: Effort,
     pub(super) solvers: Solvers,
-    solution: Solution,
+    /// That of the latest board.
+    pub(crate) solution: Solution,
     answers: Box<StackAnswers>,
 }
 

@@ -5,6 +5,7 @@ use std::fmt;
 
 use super::common::grid::GridView;
 use super::common::ruleset::Ruleset;
+use super::common::solution::Search;
 use super::list::{Kind, Ruled, with_ruleset};
 use crate::report::words::{Flaw, excerpt, joined};
 
@@ -70,6 +71,12 @@ impl Variant {
         self
     }
 
+    /// The limit that `search` sets for a board of this kind.
+    #[inline(always)]
+    pub(crate) fn limit_under(self, search: Search) -> u64 {
+        search.max_search.unwrap_or_else(|| with_ruleset!(self.0, |rules| rules.usual_search()))
+    }
+
     /// Whether `*` is a missing cell, in a puzzle that else has no such cell.
     pub(crate) fn has_holes(self) -> bool {
         with_ruleset!(self.0, |rules| rules.has_holes())
@@ -104,11 +111,5 @@ impl fmt::Display for Variant {
 impl fmt::Debug for Variant {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         write!(f, "Variant({self})")
-    }
-}
-
-impl serde::Serialize for Variant {
-    fn serialize<S: serde::Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
-        serializer.collect_str(self)
     }
 }

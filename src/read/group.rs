@@ -8,9 +8,7 @@ use fearless_simd::{Level, Simd};
 
 use super::cut::chunk::Chunk;
 use super::cut::span::Span;
-use super::dialect::Field;
 use super::doubts::Doubts;
-use super::names::same_name;
 use super::reader::Reader;
 use super::record::{Locations, Visitor};
 use super::schema::Schema;
@@ -37,23 +35,6 @@ impl Group {
     pub fn raw_records(&self, records: Range<usize>) -> impl Iterator<Item = (u64, &[u8])> {
         let Chunk { buffer, spans, lines_before, .. } = &self.chunk;
         spans[records].iter().map(move |span| (lines_before + span.line, &buffer[span.range()]))
-    }
-
-    /// Whether a record of these bytes would give the same board, id and `kept` fields in both.
-    pub fn reads_like(&self, other: &Self, kept: &[String]) -> bool {
-        let [ours, theirs] = [self, other].map(|group| {
-            let dialect = &group.schema.dialect;
-            let is_kept = |field: &&Field| kept.iter().any(|name| same_name(name, &field.name));
-            let fields = dialect
-                .fields
-                .iter()
-                .filter(is_kept)
-                .map(|field| (&field.name, field.is_top_level));
-            let names =
-                (&group.name, &dialect.id_name, &dialect.board_names, Vec::from_iter(fields));
-            (dialect.framing, &dialect.syntax, names)
-        });
-        ours == theirs
     }
 
     /// Parses `records` for `visitor` until that breaks, and returns how many it took.

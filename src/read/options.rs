@@ -1,7 +1,5 @@
 //! What a user can say about the inputs.
 
-use serde::Serialize;
-
 use super::sniff::charset::encoding_named;
 use crate::notation::board::{Hints, parse_board};
 use crate::notation::cells::Notation;
@@ -15,8 +13,7 @@ use crate::puzzles::variant::Variant;
 use crate::report::failure::Failure;
 
 /// The syntax of an input.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
-#[serde(rename_all = "snake_case")]
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub enum InputFormat {
     /// Delimited rows; the delimiter is detected unless given.
@@ -34,8 +31,7 @@ pub enum InputFormat {
 }
 
 /// Where a table's header is.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
-#[serde(rename_all = "snake_case")]
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub enum Header {
     /// There is none: every row is a record.
@@ -45,7 +41,7 @@ pub enum Header {
 }
 
 /// How to read the inputs. Whatever is left out is detected from their content.
-#[derive(Clone, Debug, Default, Serialize)]
+#[derive(Clone, Debug, Default)]
 #[non_exhaustive]
 pub struct ReadOptions {
     /// The syntax of every input.

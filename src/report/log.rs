@@ -50,11 +50,6 @@ impl Log {
         Self { listener, said: Arc::default() }
     }
 
-    /// Says something that needs no attention, and so is no warning.
-    pub fn inform(&self, message: impl AsRef<str>) {
-        (self.listener)(&printable(message.as_ref()));
-    }
-
     pub fn warn(&self, message: impl AsRef<str>) {
         self.tell(Note::Warning(message.as_ref().into()));
     }

@@ -19,10 +19,9 @@ impl From<Arc<AtomicBool>> for Stop {
 }
 
 impl Stop {
-    /// The same flag, which also counts as set once `limit` has passed.
-    pub fn within(&self, limit: Option<Duration>) -> Self {
-        let deadline = limit.and_then(|limit| Instant::now().checked_add(limit));
-        Self { flag: self.flag.clone(), deadline }
+    /// Makes this clone also count as set once `limit` has passed. `None` takes that back.
+    pub fn set_deadline(&mut self, limit: Option<Duration>) {
+        self.deadline = limit.and_then(|limit| Instant::now().checked_add(limit));
     }
 
     pub fn set(&self) {
@@ -30,6 +29,10 @@ impl Stop {
     }
 
     pub fn is_set(&self) -> bool {
-        self.flag.load(Ordering::SeqCst) || self.deadline.is_some_and(|end| Instant::now() >= end)
+        self.flag.load(Ordering::SeqCst) || self.is_overdue()
+    }
+
+    pub fn is_overdue(&self) -> bool {
+        self.deadline.is_some_and(|end| Instant::now() >= end)
     }
 }

@@ -3,7 +3,6 @@
 use std::sync::Arc;
 
 use rayon::ThreadPool;
-use serde::Serialize;
 
 use super::column::TableColumn;
 use super::spelling::Spelling;
@@ -12,8 +11,7 @@ use crate::read::dialect::{Dialect, Syntax};
 use crate::report::failure::Failure;
 
 /// The syntax of an output.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
-#[serde(rename_all = "snake_case")]
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub enum Format {
     /// Comma-delimited rows under a header.
@@ -64,8 +62,6 @@ impl Format {
         }
     }
 
-    /// Whether a file that was cut off can be continued. Parquet is nothing without its footer,
-    /// which only the run that began it could write.
     pub(crate) fn is_text(self) -> bool {
         self != Self::Parquet
     }

@@ -8,6 +8,5 @@ pub mod parquet;
 pub mod row;
 pub mod rows;
 pub mod spelling;
-pub mod stored;
 pub mod table;
 pub mod typed;

@@ -1,7 +1,5 @@
 //! The columns of an output, and its rows on their way to the sink.
 
-use std::fs::File;
-use std::io;
 use std::sync::Arc;
 
 use rayon::ThreadPool;
@@ -11,7 +9,6 @@ use super::format::{Encoding, Format};
 use super::row::{Constants, Row, Style};
 use super::rows::Rows;
 use super::spelling::Spelling;
-use super::stored::{StoredRows, StoredText};
 use super::typed::TypedFile;
 use crate::io::sink::Sink;
 use crate::notation::value::Value;
@@ -63,14 +60,6 @@ impl Table {
     /// `values` for the columns from `first_column` on.
     pub fn constants(&self, first_column: usize, values: &[Value<'_>]) -> Constants {
         Constants::new(&self.style, first_column, values)
-    }
-
-    /// The rows of an earlier key that was written with the same options, if they can be copied.
-    pub fn reopen(&self, file: File) -> io::Result<Option<StoredRows>> {
-        match &self.typed {
-            Some(typed) => Ok(typed.reopen(file)?.map(StoredRows::Typed)),
-            None => Ok(Some(StoredRows::Text(StoredText::new(file, self.style.spelling)?))),
-        }
     }
 
     pub fn write_footer(&self, sink: &mut Sink) -> Result<(), Failure> {

@@ -1,8 +1,5 @@
 //! What a format gives that stores typed values, and does not spell them as text.
 
-use std::fs::File;
-use std::io;
-
 use crate::io::sink::Sink;
 use crate::notation::column_type::StoredColumns;
 use crate::notation::moves::Moves;
@@ -12,19 +9,8 @@ use crate::report::failure::Failure;
 pub trait TypedFile: Send + Sync {
     fn rows(&self) -> Box<dyn TypedRows>;
 
-    /// The rows of an earlier file, if that has the same columns.
-    fn reopen(&self, file: File) -> io::Result<Option<Box<dyn StoredTyped>>>;
-
     /// Writes what must follow the last row.
     fn finish(&self, sink: &mut Sink) -> Result<(), Failure>;
-}
-
-/// Is shown a row's kind and its status, which are the columns after the id.
-pub type OnRow<'a> = &'a mut dyn FnMut(&[u8], &[u8]);
-
-pub trait StoredTyped {
-    /// At least one of the next rows and at most so many, already packed.
-    fn take(&mut self, most: u64, on_row: OnRow<'_>) -> io::Result<Box<dyn TypedRows>>;
 }
 
 /// Some rows of a [`TypedFile`]. Each row gives one value to each column.

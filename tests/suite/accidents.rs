@@ -124,7 +124,7 @@ fn a_file_system_without_sync_or_locks_gets_a_warning() {
     ];
     for (calls, errno, warning) in faults {
         for (output, key) in [("-o key.csv", "key.csv"), ("--out-dir keys", "keys/in.key.csv")] {
-            let sandbox = sandbox().with_env("PUZZLEKEY_CHECKPOINT_MS", 1);
+            let sandbox = sandbox();
             let args = format!("solve in.csv {output} --summary run.json");
             let Some(run) = with_fault(&sandbox, calls, &format!("error={errno}"), &args) else {
                 return;
@@ -137,18 +137,14 @@ fn a_file_system_without_sync_or_locks_gets_a_warning() {
 }
 
 #[test]
-fn a_failed_sync_keeps_the_earlier_key_and_nothing_to_resume() {
-    for calls in ["fsync", "fdatasync"] {
-        let sandbox =
-            sandbox().with_env("PUZZLEKEY_CHECKPOINT_MS", 1).with_env("PUZZLEKEY_CHUNK_BYTES", 64);
-        sandbox.write("in.csv", "AA/\n".repeat(20_000));
-        let Some(run) = with_fault(&sandbox, calls, "error=EIO", "solve in.csv -o key.csv") else {
-            return;
-        };
-        run.exits(2).says("Input/output error");
-        assert_eq!(sandbox.read("key.csv"), "earlier");
-        assert_eq!(sandbox.list("."), ["in.csv", "key.csv"]);
-    }
+fn a_failed_sync_keeps_the_earlier_key_and_leaves_nothing_else() {
+    let sandbox = sandbox();
+    let Some(run) = with_fault(&sandbox, "fsync", "error=EIO", "solve in.csv -o key.csv") else {
+        return;
+    };
+    run.exits(2).says("Input/output error");
+    assert_eq!(sandbox.read("key.csv"), "earlier");
+    assert_eq!(sandbox.list("."), ["in.csv", "key.csv"]);
 }
 
 #[test]

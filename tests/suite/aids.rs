@@ -163,7 +163,7 @@ proptest! {
     fn the_win_rate_is_near_the_exact_chance(cells in small_deals()) {
         for (fall, way) in [NO_FALL, FALLS[0]] {
             let chance = plain_chance(&cells, way, &mut HashMap::new());
-            let rate = Solver::default().win_rate(&onet(&cells, true, fall));
+            let rate = Solver::default().win_rate(&onet(&cells, true, fall)).unwrap();
             let deviation = (chance * (1.0 - chance) / 200.0).abs().sqrt();
             prop_assert!((rate - chance).abs() <= 4.5 * deviation + 1e-6, "{} and {}", rate, chance);
         }

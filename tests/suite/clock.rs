@@ -8,7 +8,7 @@ use crate::reference::{self, Grid, digits};
 
 fn search(method: Method, max_search: u64) -> Search {
     let mut search = Search::default();
-    (search.method, search.max_search) = (method, max_search);
+    (search.method, search.max_search) = (method, Some(max_search));
     search
 }
 

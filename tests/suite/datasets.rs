@@ -44,7 +44,8 @@ fn only_an_inputs_own_key_in_another_format_is_removed() {
     from("b", "--format jsonl");
     from("b", "--format csv");
     assert_eq!(sandbox.list("keys")[1..], ["week1.key.csv", "week1.key.tsv"]);
-    from("a", "--format csv").says("this replaces the key of week1.csv");
+    let other = sandbox.shell("cd a; $PUZZLEKEY solve week1.csv --out-dir ../keys --format csv");
+    other.exits(2).says("--force");
 }
 
 #[cfg(feature = "parquet")]

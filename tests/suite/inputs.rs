@@ -226,10 +226,7 @@ fn ids_come_out_as_the_right_characters() {
         ("", legacy(encoding_rs::WINDOWS_1252, "Ärger’s café"), "Ärger’s café", "windows-1252"),
         (
             "",
-            legacy(
-                encoding_rs::SHIFT_JIS,
-                "東京都の天気は晴れです",
-            ),
+            legacy(encoding_rs::SHIFT_JIS, "東京都の天気は晴れです"),
             "東京都の天気は晴れです",
             "Shift_JIS",
         ),

@@ -44,7 +44,7 @@ fn a_reused_solver_gives_what_a_fresh_one_does() {
         assert_eq!(solver.solve(&board).why_undecided(), None);
     }
     let mut search = Search::default();
-    search.max_search = 1;
+    search.max_search = Some(1);
     let grade = Solver::new(search).grade_answer(&"0330/3223/0320/0333".parse().unwrap(), "3");
     assert_eq!(grade.verdict, Verdict::Undecided);
 }

@@ -1,28 +1,21 @@
 //! Runs that are cut off, and what the same command does next.
 
 use std::fs;
-use std::io::Read;
 use std::process::{Child, Stdio};
 
-use serde_json::Value;
-
-use crate::common::{ROOT, Sandbox, filled, hopeless_clock, wait_until};
+use crate::common::{Sandbox, hopeless_clock, wait_until};
 use crate::onet::HOPELESS_DEAL;
 
-const CHECKPOINT: &str = ".key.csv.puzzlekey-checkpoint";
+const MEMORY: &str = ".key.puzzlekey-memory";
 const PART: &str = ".key.csv.puzzlekey-part";
-const SOLVE: &str = "solve in.csv --with moves -o key.csv --summary run.json";
+const SOLVE: &str = "solve in.csv --with moves,hints --summary run.json";
 
-fn sandbox(boards: &str) -> Sandbox {
-    let sandbox = Sandbox::new()
-        .with_env("PUZZLEKEY_CHECKPOINT_MS", 1)
-        .with_env("PUZZLEKEY_CHUNK_BYTES", 4096);
-    sandbox.run(&format!("generate clock --seed 1 {boards}")).exits(0);
+/// Slow boards, with a bad record after each.
+fn with_slow_boards(count: usize) -> Sandbox {
+    let sandbox = Sandbox::new();
+    let set = sandbox.run(&format!("generate onet --seed 1 --count {count} --format csv")).out;
+    sandbox.write("in.csv", set.replace('\n', "\n0,,AAA\n"));
     sandbox
-}
-
-fn start(sandbox: &Sandbox, args: &str) -> Child {
-    sandbox.command(args).stderr(Stdio::null()).spawn().unwrap()
 }
 
 fn signal(sandbox: &Sandbox, child: &mut Child, name: &str) -> Option<i32> {
@@ -30,11 +23,12 @@ fn signal(sandbox: &Sandbox, child: &mut Child, name: &str) -> Option<i32> {
     child.wait().unwrap().code()
 }
 
-fn saved_bytes(sandbox: &Sandbox, checkpoint: &str) -> u64 {
-    let saved = fs::read(sandbox.path(checkpoint))
-        .ok()
-        .and_then(|bytes| serde_json::from_slice::<Value>(&bytes).ok());
-    saved.and_then(|saved| saved["state"]["output"]["bytes"].as_u64()).unwrap_or(0)
+fn remembered_bytes(sandbox: &Sandbox) -> u64 {
+    sandbox.path(MEMORY).metadata().map_or(0, |file| file.len())
+}
+
+fn remembered_records(sandbox: &Sandbox) -> u64 {
+    sandbox.json("run.json")["resumed_records"].as_u64().unwrap()
 }
 
 /// Fails the run's writes past 20 KiB or so, as a full disk would.
@@ -43,35 +37,21 @@ fn cut_off(sandbox: &Sandbox, args: &str) {
 }
 
 #[test]
-fn a_run_that_is_killed_again_and_again_ends_with_the_same_key() {
-    // A small file of slow boards, which is one chunk at the usual size.
-    let mut sandbox = sandbox("--count 150 --size 19 -o in.csv");
-    sandbox.env.pop();
-    sandbox.write(
-        "in.csv",
-        sandbox.read("in.csv").replace(",4\n", ",4\n0,,AAA,\n")
-            + &format!("0,,{},4\n", filled('0', 19, 19)).repeat(9),
-    );
-    let expected = sandbox.run("solve in.csv --with moves").exits(1).out;
-    for (name, code) in
-        [("KILL", None), ("TERM", Some(143)), ("KILL", None), ("INT", Some(130)), ("KILL", None)]
-    {
-        let before = saved_bytes(&sandbox, CHECKPOINT);
-        let mut child = start(&sandbox, &format!("{SOLVE} -j 1"));
-        wait_until(|| saved_bytes(&sandbox, CHECKPOINT) > before);
+fn a_run_that_is_killed_again_and_again_ends_with_a_fresh_runs_key_and_warnings() {
+    let sandbox = with_slow_boards(300);
+    let fresh = sandbox.run(&format!("{SOLVE} -q")).exits(1);
+    for (name, code) in [("KILL", None), ("TERM", Some(143)), ("KILL", None), ("INT", Some(130))] {
+        let before = remembered_bytes(&sandbox);
+        let mut command = sandbox.command(&format!("{SOLVE} -o key.csv -j 1"));
+        let mut child = command.stderr(Stdio::null()).spawn().unwrap();
+        wait_until(|| remembered_bytes(&sandbox) > before);
         assert_eq!(signal(&sandbox, &mut child, name), code);
         assert!(!sandbox.path("key.csv").exists());
         assert_eq!(sandbox.json("run.json")["complete"], false);
     }
-    sandbox.run(SOLVE).exits(1).says("resuming");
-    assert_eq!(sandbox.read("key.csv"), expected);
-    let summary = sandbox.json("run.json");
-    assert!(
-        summary["resumed_records"].as_u64() > Some(0)
-            && summary["records"] == 309
-            && summary["invalid"] == 150,
-        "{summary}"
-    );
+    assert_eq!(sandbox.run(&format!("{SOLVE} -o key.csv -q")).exits(1).err, fresh.err);
+    assert_eq!(sandbox.read("key.csv"), fresh.out);
+    assert!(remembered_records(&sandbox) >= 4);
     assert_eq!(sandbox.list("."), ["in.csv", "key.csv", "run.json"]);
 }
 
@@ -98,85 +78,51 @@ fn a_signal_ends_a_board_that_would_take_days_and_a_silent_pipe() {
 }
 
 #[test]
-fn compressed_inputs_and_outputs_resume_after_a_failed_write() {
-    let sandbox = sandbox("--count 1500 -o a.jsonl.gz");
-    sandbox.run("generate shisen --count 20 --seed 1 -o b.csv.zst").exits(0);
-    let args = "solve b.csv.zst a.jsonl.gz b.csv.zst --with moves";
-    cut_off(&sandbox, &format!("{args} -o key.csv.gz"));
-    sandbox.run(&format!("{args} -o key.csv.gz")).exits(0).says("resuming");
-    let mut key = String::new();
-    flate2::read::MultiGzDecoder::new(fs::File::open(sandbox.path("key.csv.gz")).unwrap())
-        .read_to_string(&mut key)
-        .unwrap();
-    assert_eq!(key, sandbox.run(args).out);
-}
-
-#[test]
-fn whatever_has_changed_means_a_fresh_start_that_says_why() {
-    let swap = |name: &'static str, from: &'static str, to: &'static str| {
-        move |sandbox: &Sandbox| sandbox.write(name, sandbox.read(name).replacen(from, to, 1))
-    };
-    type Change = Box<dyn Fn(&Sandbox)>;
-    let cases: [(Change, &str, &str); _] = [
-        (Box::new(swap("in.csv", "\n1,", "\n9,")), "", "input in.csv has changed"),
-        (Box::new(|_| {}), "--raw-cells", "options"),
-        (Box::new(swap(CHECKPOINT, "\"solved\":", "\"solved\":1")), "", "checkpoint is damaged"),
-        (Box::new(swap(CHECKPOINT, "\"version\":1", "\"version\":99")), "", "unknown version 99"),
-        (Box::new(swap(PART, "solved", "SOLVED")), "", "unfinished key is damaged"),
-        (
-            Box::new(|sandbox| fs::remove_file(sandbox.path(PART)).unwrap()),
-            "",
-            "unfinished key is damaged",
-        ),
-    ];
-    for (change, flags, reason) in cases {
-        let sandbox = sandbox("--count 500 --size 5 -o in.csv");
-        cut_off(&sandbox, SOLVE);
-        change(&sandbox);
-        sandbox.run(&format!("{SOLVE} {flags}")).exits(0).says("starting again").says(reason);
-        assert_eq!(sandbox.json("run.json")["resumed_records"], 0);
-        assert_eq!(sandbox.read("key.csv"), sandbox.run("solve in.csv --with moves").out);
+fn work_outlasts_a_full_disk_in_any_format_and_from_a_pipe() {
+    let sandbox = with_slow_boards(60);
+    let endings = ["csv", "jsonl.gz", "parquet"];
+    for ending in &endings[..2 + usize::from(cfg!(feature = "parquet"))] {
+        cut_off(&sandbox, "solve --with moves,hints -o key.tsv <in.csv");
+        sandbox.run(&format!("{SOLVE} -o key.{ending}")).exits(1);
+        assert!(remembered_records(&sandbox) > 0, "{ending}");
+        sandbox.run(&format!("{SOLVE} -o fresh.{ending}")).exits(1);
+        let [key, fresh] = ["key", "fresh"].map(|stem| {
+            sandbox.run(&format!("verify {stem}.{ending} --board-field id --keep-all")).out
+        });
+        assert!(key.lines().count() > 120 && key.replace("key.", "fresh.") == fresh, "{ending}");
     }
 }
 
 #[test]
-fn a_checkpoint_serves_an_input_that_has_grown() {
-    let sandbox = sandbox("--count 500 --size 5 -o in.csv");
-    cut_off(&sandbox, SOLVE);
-    sandbox.write("in.csv", sandbox.read("in.csv") + "0,,AA,\n");
-    sandbox.run(SOLVE).exits(0).says("resuming");
-    assert_eq!(sandbox.read("key.csv"), sandbox.run("solve in.csv --with moves").out);
+fn a_damaged_memory_changes_no_row() {
+    type Damage = fn(&mut Vec<u8>);
+    let cases: [(Damage, bool); 4] = [
+        (|bytes| bytes[40] ^= 1, true),
+        (|bytes| bytes.truncate(bytes.len() / 2), true),
+        (|bytes| bytes[3] = 0xFF, false),
+        (|bytes| bytes.fill(0), false),
+    ];
+    let sandbox = with_slow_boards(60);
+    let fresh = sandbox.run(&format!("{SOLVE} -q")).exits(1);
+    for (damage, keeps_some) in cases {
+        cut_off(&sandbox, &format!("{SOLVE} -o key.csv"));
+        let mut bytes = fs::read(sandbox.path(MEMORY)).unwrap();
+        damage(&mut bytes);
+        sandbox.write(MEMORY, bytes);
+        assert_eq!(sandbox.run(&format!("{SOLVE} -o key.csv -q")).exits(1).err, fresh.err);
+        assert_eq!(sandbox.read("key.csv"), fresh.out);
+        assert_eq!(remembered_records(&sandbox) > 0, keeps_some);
+    }
 }
 
 #[test]
-fn an_input_error_leaves_the_checkpoint() {
-    let mut sandbox = sandbox("--count 9000 -o in.csv");
-    let sound = sandbox.read("in.csv");
-    cut_off(&sandbox, SOLVE);
-    sandbox.env[0].1 = "600000".into();
-    sandbox.write("in.csv", sound.clone() + "9001,clock,\"33/30\n");
-    sandbox.run(SOLVE).exits(2).says("resuming").says("quote");
-    sandbox.write("in.csv", sound);
-    sandbox.run(SOLVE).exits(0).says("resuming");
-    assert_eq!(sandbox.read("key.csv"), sandbox.run("solve in.csv --with moves").out);
-}
-
-#[test]
-fn a_key_in_a_folder_resumes_too() {
-    let sandbox = sandbox("--count 500 -o in.csv");
-    cut_off(&sandbox, "solve in.csv --with moves --out-dir keys");
-    sandbox.run("solve in.csv --with moves --out-dir keys").exits(0).says("resuming");
-    assert_eq!(sandbox.read("keys/in.key.csv"), sandbox.run("solve in.csv --with moves").out);
-}
-
-/// The fixtures were written by the first release, and must never be regenerated.
-#[test]
-fn state_of_version_1_still_opens() {
-    let sandbox = Sandbox::new();
-    sandbox.shell(&format!("cp -R '{ROOT}/tests/fixtures/state-v1/.' .")).exits(0);
-    sandbox.run(SOLVE).exits(0).says("resuming");
-    assert_eq!(sandbox.read("key.csv"), sandbox.run("solve in.csv --with moves").out);
-    sandbox.run("solve in.csv --out-dir keys").exits(0).says("1 up to date");
+fn a_result_serves_only_its_own_rules_and_columns_and_force_forgets_it() {
+    let sandbox = with_slow_boards(60);
+    for flags in ["--inside", "--with win-rate", "--force"] {
+        cut_off(&sandbox, &format!("{SOLVE} -o key.csv"));
+        sandbox.run(&format!("{SOLVE} -o key.csv {flags}")).exits(1);
+        assert_eq!(remembered_records(&sandbox), 0, "{flags}");
+    }
 }
 
 #[test]
@@ -205,6 +151,23 @@ fn a_slow_board_is_named_and_holds_up_no_small_file() {
             sandbox.read("log").contains(&format!("file {} of {}", files + 1, files + 7))
         });
         assert_eq!(signal(&sandbox, &mut child, "INT"), Some(130));
-        assert!(sandbox.read("log").contains("the same command resumes"));
+        assert!(
+            sandbox.read("log").contains("finished keys and the results of slow boards are kept")
+        );
+    }
+}
+
+#[test]
+fn the_bar_fits_80_columns_and_is_not_full_while_a_board_is_searched() {
+    let sandbox = Sandbox::new();
+    sandbox.write(&format!("in/{}.txt", "long".repeat(20)), hopeless_clock());
+    sandbox.write("in/quick.txt", "AA/BB\n".repeat(200_000));
+    let args = "solve in --out-dir keys --max-search 2^48 --time-limit 2 --progress always";
+    let drawn = sandbox.run(args).exits(75).err;
+    let frames = drawn.split(['\r', '\n']).map(|frame| frame.replace("\u{1b}[2K", ""));
+    let frames = Vec::from_iter(frames.filter(|frame| frame.contains("%  ")));
+    assert!(frames.iter().any(|frame| frame.contains("long.txt:1")), "{drawn}");
+    for frame in frames {
+        assert!(frame.chars().count() <= 80 && !frame.contains("100%"), "{frame}");
     }
 }

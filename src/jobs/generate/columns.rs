@@ -8,7 +8,7 @@ use crate::jobs::solve::options::Column;
 use crate::puzzles::board::Board;
 use crate::puzzles::common::effort::Effort;
 use crate::puzzles::common::grid::Grid;
-use crate::puzzles::common::solution::{Search, Solution};
+use crate::puzzles::common::solution::Search;
 use crate::puzzles::solver::Solver;
 use crate::puzzles::variant::Variant;
 use crate::report::words::Flaw;
@@ -65,10 +65,13 @@ impl KeyColumns {
         let Self { board, solver, columns, .. } = self;
         board.grid_mut().clone_from(grid);
         dispatch!(Level::new(), simd => board.check(simd, self.variant, self.states))?;
-        let mut best =
-            if self.needs_solutions { solver.solve(board).clone() } else { Solution::default() };
-        let aids = Aids::of(columns, board, &mut best, solver);
-        let values = Optional::of(Some(board), (&best, &aids), None);
+        let aids = if self.needs_solutions {
+            Aids::solve(columns, board, solver)
+        } else {
+            Aids::default()
+        };
+        let best = &solver.solution;
+        let values = Optional::of(Some(board), (best, &aids), None);
         dispatch!(Level::new(), simd => values.write(simd, columns, row));
         match best.why_undecided().filter(|_| self.needs_solutions) {
             Some(obstacle) => {

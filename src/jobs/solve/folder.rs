@@ -1,4 +1,9 @@
 //! A key for each input: which are done in what order, and on which threads.
+//!
+//! ```text
+//! skip what is up to date → write the other keys → search the boards that were put off,
+//!                                                   and write their keys again
+//! ```
 
 use std::collections::HashSet;
 use std::fs;
@@ -10,8 +15,9 @@ use std::sync::mpsc::{RecvTimeoutError, channel};
 use std::time::Duration;
 
 use super::folder_inputs::{FolderInput, list_inputs};
-use super::folder_key::{Due, Keys};
-use super::folder_state::FolderState;
+use super::folder_key::{Due, Keys, WrittenKey};
+use super::key::{KeyMemory, search_put_off, warn_of_no_progress};
+use super::memory::Limits;
 use super::options::Solve;
 use crate::engine::context::Context;
 use crate::engine::summary::FileOutcome;
@@ -28,10 +34,22 @@ const SAVE_EVERY: Duration = Duration::from_secs(1);
 /// Smaller inputs mostly wait for the disk, so several are done at once.
 const SMALL_FILE: u64 = 256 << 10;
 
+/// A board is put off once it has taken one part in so many of the time limit.
+const PATIENCE_SHARE: u32 = 16;
+
 struct Folder<'a> {
     keys: Keys<'a>,
     /// Set when a failure ends the whole run.
     stop: Stop,
+    /// The inputs that were under way when the run was stopped.
+    cut_off: Mutex<Vec<String>>,
+}
+
+/// An input whose key has been written in this run.
+struct Written<'a> {
+    input: &'a FolderInput,
+    key: WrittenKey,
+    limits: Limits,
 }
 
 /// Items that so many threads take in order.
@@ -57,7 +75,7 @@ pub fn write_keys(context: &Context, job: &Solve, path: &Path) -> Result<(), Fai
     context.update(|summary| {
         summary.bytes_total = Some(sources.iter().filter_map(Source::size).sum());
         summary.files_total = inputs.len() as u64;
-        summary.can_resume = true;
+        summary.can_resume = !job.force;
     });
     let unwritable = |cause| Failure::output(path.display(), cause);
     fs::create_dir_all(path).map_err(unwritable)?;
@@ -65,10 +83,11 @@ pub fn write_keys(context: &Context, job: &Solve, path: &Path) -> Result<(), Fai
     let mut context = context.clone();
     context.pipeline.passes_slow_boards = true;
     let context = &context;
-    let state = FolderState::load(path, &context.log);
-    let keys = Keys { context, job, path, input_ids: file_ids(&sources), state };
-    let folder = Folder { keys, stop: Stop::default() };
+    let keys = Keys::new(context, job, path, file_ids(&sources));
+    keys.clear_leftovers(&inputs);
+    let folder = Folder { keys, stop: Stop::default(), cut_off: Mutex::default() };
     let outcome = folder.solve_all(&inputs);
+    warn_of_no_progress(context, &folder.cut_off.lock().unwrap_or_else(PoisonError::into_inner));
     let saved = folder.keys.state.save();
     folder.list_pending(&inputs);
     saved.and(outcome)?;
@@ -82,14 +101,26 @@ pub fn write_keys(context: &Context, job: &Solve, path: &Path) -> Result<(), Fai
 }
 
 impl Folder<'_> {
-    /// Those that an earlier run was cut off in go last, so that a slow one starves no other.
     fn solve_all(&self, inputs: &[FolderInput]) -> Result<(), Failure> {
         let mut due = self.find_due(inputs)?;
-        let place = |due: &Due<'_>| self.keys.state.cut_off_place(due.input);
-        due.sort_by_cached_key(|due| (place(due), std::ptr::from_ref(due.input)));
-        let (fresh, cut_off) = due.split_at(due.partition_point(|due| place(due).is_none()));
-        self.solve_together(fresh)?;
-        self.solve_together(cut_off)
+        // The largest go last, so that one that no run can finish starves no other.
+        let size = |due: &Due<'_>| if self.keys.job.fail_fast { 0 } else { due.size };
+        due.sort_by_key(|due| (size(due), &due.input.path));
+        due.iter().try_for_each(|due| self.keys.inherit_memories(due))?;
+
+        let written = Mutex::new(Vec::new());
+        self.write_all(&due, &written)?;
+        let mut written = written.into_inner().unwrap_or_else(PoisonError::into_inner);
+        let contents = written.iter().map(|written| written.key.content.clone()).collect();
+        self.keys.settle_orphans(inputs, &contents)?;
+
+        // Those that have been tried least go first, so that each has its turn in some run.
+        written.retain(|written| !written.key.put_off.is_empty());
+        written.sort_by_key(|written| written.key.put_off[0].tries);
+        let cores = self.keys.context.pool().current_num_threads();
+        self.work_off(&[Queue::new(&written, cores)], |written| {
+            self.report(written.input, self.finish(written))
+        })
     }
 
     fn threads(&self) -> usize {
@@ -107,17 +138,44 @@ impl Folder<'_> {
     }
 
     /// A large input uses every core and the memory of a whole run, so those take turns on one thread.
-    fn solve_together(&self, due: &[Due<'_>]) -> Result<(), Failure> {
-        let is_small = |due: &&Due<'_>| due.size <= SMALL_FILE && !self.keys.job.fail_fast;
-        let (small, large): (Vec<_>, Vec<_>) = due.iter().partition(is_small);
-        self.work_off(&[Queue::new(&large, 1), Queue::new(&small, self.threads())], |due| {
-            self.keys.state.set_under_way(due.input, true);
-            let solved = self.keys.solve(due);
-            if !matches!(solved, Err(Failure::Interrupted)) {
-                self.keys.state.set_under_way(due.input, false);
-            }
-            self.report(due.input, solved)
-        })
+    fn write_all<'i>(
+        &self,
+        due: &[Due<'i>],
+        written: &Mutex<Vec<Written<'i>>>,
+    ) -> Result<(), Failure> {
+        let Keys { context, job, .. } = self.keys;
+        let patience =
+            job.time_limit.filter(|_| !job.fail_fast).map(|limit| limit / PATIENCE_SHARE);
+        let write = |due: &Due<'i>| {
+            let limits = self.keys.inherited_limits(due)?;
+            let key = self.keys.write(context, due.input, Limits { patience, ..limits.clone() })?;
+            let mut written = written.lock().unwrap_or_else(PoisonError::into_inner);
+            written.push(Written { input: due.input, key, limits });
+            Ok(())
+        };
+        let (small, large) =
+            due.split_at(due.partition_point(|due| due.size <= SMALL_FILE && !job.fail_fast));
+        let queues = [Queue::new(large, 1), Queue::new(small, self.threads())];
+        self.work_off(&queues, |due| self.report(due.input, write(due)))
+    }
+
+    /// Searches the boards that were put off, and writes their key again.
+    fn finish(&self, Written { input, key, limits }: &Written<'_>) -> Result<(), Failure> {
+        let Keys { context, job, .. } = self.keys;
+        let memory_path = self.keys.memory_path(input);
+        let memory = KeyMemory::open(memory_path, &key.path, job, limits.clone(), &context.log)?;
+        search_put_off(context, job, memory, &input.source().name(), key.put_off.clone())?;
+
+        // The input's warnings have been given, and its rows counted.
+        let again = self.keys.write(&context.aside(), input, limits.clone())?;
+        context.update(|summary| {
+            summary.remove(key.tally);
+            summary.add(again.tally);
+            summary
+                .files
+                .retain(|file| file.input != input.path || file.outcome != FileOutcome::Pending);
+        });
+        Ok(())
     }
 
     /// Does `work` on every item, and meanwhile puts finished keys on record.
@@ -162,7 +220,13 @@ impl Folder<'_> {
     fn report(&self, input: &FolderInput, solved: Result<(), Failure>) -> Result<(), Failure> {
         let message = match solved {
             Ok(()) => return Ok(()),
-            Err(_) if self.keys.context.interrupt().is_set() => return Err(Failure::Interrupted),
+            Err(_) if self.keys.context.interrupt().is_set() => {
+                self.cut_off
+                    .lock()
+                    .unwrap_or_else(PoisonError::into_inner)
+                    .push(input.source().name());
+                return Err(Failure::Interrupted);
+            }
             Err(failure) if failure.names_input() => failure.to_string(),
             Err(other) => format!("{}: {other}", input.path.display()),
         };

@@ -27,7 +27,9 @@ impl FolderInput {
 
     /// Its path from the root, which no working folder can change.
     pub fn real_path(&self) -> Option<String> {
-        Some(self.path.canonicalize().ok()?.display().to_string())
+        // A link that is pointed at a newer file is still the same input.
+        let folder = Path::new(".").join(self.path.parent()?).canonicalize().ok()?;
+        Some(folder.join(self.path.file_name()?).display().to_string())
     }
 
     pub fn key_with(&self, ending: &str) -> PathBuf {

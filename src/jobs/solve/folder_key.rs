@@ -1,47 +1,66 @@
 //! One key of a folder: whether it is up to date, and how it is brought there.
 
-use std::collections::HashSet;
+use std::collections::{HashMap, HashSet};
 use std::fmt::Display;
 use std::fs;
-use std::io::ErrorKind;
 use std::path::{Path, PathBuf};
 
-use super::earlier_key::EarlierKey;
 use super::folder_inputs::FolderInput;
-use super::folder_state::{Entry, FolderState};
-use super::key::write_key;
+use super::folder_state::{FolderState, KeyRecord, RecordedKey};
+use super::key::{KeyMemory, write_rows};
+use super::memory::{Limits, PutOff};
 use super::options::{Column, Solve};
-use super::options_hash;
 use crate::engine::context::Context;
-use crate::engine::limit::stored_limit;
-use crate::engine::summary::{FileOutcome, FileSummary};
+use crate::engine::summary::{FileOutcome, FileSummary, VERSION};
 use crate::engine::tally::Tally;
-use crate::io::change::Stamp;
 use crate::io::digest::Digest;
+use crate::io::durable::Syncer;
 use crate::io::platform::FileId;
 use crate::io::sink::Sink;
+use crate::puzzles::common::solution::{LOWEST_USUAL_SEARCH, USUAL_SEARCH};
 use crate::report::failure::Failure;
 
 pub struct Keys<'a> {
     pub context: &'a Context,
     pub job: &'a Solve,
     pub path: &'a Path,
-    pub input_ids: HashSet<FileId>,
     pub state: FolderState,
+    input_ids: HashSet<FileId>,
+    /// The keys that were there at the start, by the length and then the hash of their input.
+    by_content: HashMap<u64, HashMap<String, RecordedKey>>,
 }
 
-/// An input that is still to be solved.
+/// An input whose key is to be written.
 pub struct Due<'a> {
     pub input: &'a FolderInput,
     pub size: u64,
-    earlier: Option<EarlierKey>,
+    /// The keys whose work it inherits: its own, and one that was made from the same content.
+    pub forerunners: Vec<RecordedKey>,
 }
 
-impl Keys<'_> {
+impl<'a> Keys<'a> {
+    pub fn new(
+        context: &'a Context,
+        job: &'a Solve,
+        path: &'a Path,
+        input_ids: HashSet<FileId>,
+    ) -> Self {
+        let state = FolderState::load(path, &context.log);
+        let mut by_content = HashMap::<_, HashMap<_, _>>::new();
+        for (key, record) in state.all() {
+            by_content
+                .entry(record.input.bytes)
+                .or_default()
+                .insert(record.input.hash.clone(), (key, record));
+        }
+        Self { context, job, path, state, input_ids, by_content }
+    }
+
+    /// Adds an input to the summary's list of files.
     pub fn note(
         &self,
         input: &FolderInput,
-        key: Option<PathBuf>,
+        key: Option<&Path>,
         outcome: FileOutcome,
         tally: Tally,
     ) {
@@ -52,166 +71,154 @@ impl Keys<'_> {
                 FileOutcome::Failed(error) => summary.file_errors.push(error.clone()),
                 FileOutcome::Pending => {}
             }
-            summary.files.push(FileSummary {
-                input: input.path.clone(),
-                key,
-                outcome,
-                counts: tally.all(),
-            });
+            let (input, key) = (input.path.clone(), key.map(|key| self.path.join(key)));
+            summary.files.push(FileSummary { input, key, outcome, counts: tally.all() });
         });
     }
 
-    pub fn skip_if_current<'a>(&self, input: &'a FolderInput) -> Result<Option<Due<'a>>, Failure> {
+    pub fn memory_path(&self, input: &FolderInput) -> PathBuf {
+        self.state.memory_path(&input.key_with(""), &input.source().name())
+    }
+
+    pub fn skip_if_current<'i>(&self, input: &'i FolderInput) -> Result<Option<Due<'i>>, Failure> {
         let unreadable = |cause: &dyn Display| Failure::input(input.path.display(), cause);
         let metadata = input.path.metadata().map_err(|cause| unreadable(&cause))?;
         if !metadata.is_file() {
             return Err(unreadable(&"not a regular file"));
         }
-        let earlier = if self.job.force { None } else { self.earlier_key(input) };
-        let (key, EarlierKey { path, entry, limit, .. }) = match earlier {
-            Some((key, earlier))
-                if !earlier.has_grown() && !earlier.has_rows_to_retry(self.job) =>
-            {
-                (key, earlier)
-            }
-            other => {
-                return Ok(Some(Due {
-                    input,
-                    size: metadata.len(),
-                    earlier: other.map(|(_, earlier)| earlier),
-                }));
-            }
-        };
-        self.remove_other_formats(input, &key)?;
-        self.context.update(|summary| {
-            summary.add(entry.tally);
-            summary.bytes_done += metadata.len();
-        });
-        self.note(input, Some(path), FileOutcome::Skipped, entry.tally);
-        if entry.max_search.is_none() {
-            self.state.insert(&key, Entry { max_search: Some(limit), ..entry });
+        let mut due = Due { input, size: metadata.len(), forerunners: Vec::new() };
+        if self.job.force {
+            return Ok(Some(due));
         }
+        due.forerunners = self.state.keys_named_for(input);
+        due.forerunners.retain(|(_, record)| {
+            self.state.is_key_of(record, input) || self.state.input_of(record).is_none()
+        });
+        // Times can lie, so an input of a known length is read in full.
+        let Some(as_long) = self.by_content.get(&due.size) else { return Ok(Some(due)) };
+        let content = Digest::of(&input.path, self.context.interrupt())
+            .map_err(|cause| unreadable(&cause))?;
+        let is_current = |(key, record): &&RecordedKey| {
+            record.input == content
+                && self.is_as_asked(input, record)
+                && self.is_unedited(key, record)
+        };
+        let Some((key, record)) = due.forerunners.iter().find(is_current) else {
+            if due.forerunners.iter().all(|(_, record)| record.input != content) {
+                due.forerunners.extend(as_long.get(&content.hash).cloned());
+            }
+            return Ok(Some(due));
+        };
+        self.remove_other_formats(input, key)?;
+        self.state.insert(key, self.located(input, record.clone()));
+        self.context.update(|summary| {
+            summary.add(record.tally);
+            summary.bytes_done += due.size;
+        });
+        self.note(input, Some(key), FileOutcome::Skipped, record.tally);
         Ok(None)
     }
 
-    /// The key of what the input starts with. Sizes and times can lie, so both are read in full.
-    fn earlier_key(&self, input: &FolderInput) -> Option<(PathBuf, EarlierKey)> {
+    /// Whether this job would make the recorded key of the same content.
+    fn is_as_asked(&self, input: &FolderInput, record: &KeyRecord) -> bool {
         let source = input.source();
-        let stamp = Stamp::of(&source);
-        let interrupt = self.context.interrupt();
-        self.state.keys_of(input).into_iter().find_map(|(key, entry)| {
-            let hash_under = |limit| options_hash::of_job(self.job, limit);
-            let stored = (&*entry.options, entry.max_search);
-            let limit = stored_limit(stored, self.job.search.max_search, hash_under)?;
-            let names_input =
-                entry.tally.all().failed() > 0 || self.job.with.contains(&Column::Source);
-            let path = self.path.join(&key);
-            let is_sound = (entry.source == source.name() || !names_input)
-                && entry.input.as_start().fits(&input.path, interrupt)
-                && entry.key.fits(&path, interrupt);
-            is_sound.then(|| {
-                (
-                    key,
-                    EarlierKey { path, entry, limit, source: source.clone(), stamp: stamp.clone() },
-                )
-            })
-        })
+        let counts = record.tally.all();
+        let names_input = counts.failed() > 0 || self.job.with.contains(&Column::Source);
+        let may_search_further = match (self.job.search.max_search, record.max_search) {
+            (None, None) => false,
+            (asked, had) => asked.unwrap_or(USUAL_SEARCH) > had.unwrap_or(LOWEST_USUAL_SEARCH),
+        };
+        self.state.is_key_of(record, input)
+            && record.version == VERSION
+            && record.options == self.job.options_hash(&source)
+            && (record.source == source.name() || !names_input)
+            && (counts.undecided == 0 || !may_search_further && !record.is_pending)
     }
 
-    pub fn solve(&self, Due { input, size, earlier }: &Due<'_>) -> Result<(), Failure> {
-        let key = input.key(self.job)?;
-        let path = self.path.join(&key);
-        let (mut made, resumed) =
-            self.write(input, &key, earlier.as_ref().filter(|earlier| earlier.path == path))?;
-        // It has gone on from the checkpoint of a run with a lower limit.
-        if made.has_rows_to_retry(self.job) {
-            self.context.update(|summary| {
-                summary.remove(made.entry.tally);
-                summary.resumed_records -= resumed;
-                summary.bytes_done = summary.bytes_done.saturating_sub(*size);
-            });
-            (made, _) = self.write(input, &key, Some(&made))?;
-        }
-        self.remove_other_formats(input, &key)?;
-        self.note(input, Some(path), FileOutcome::Solved, made.entry.tally);
-        Ok(())
+    /// `record`, with the places that its input and its folder now have.
+    fn located(&self, input: &FolderInput, record: KeyRecord) -> KeyRecord {
+        let (source, real_path) = (input.source().name(), input.real_path());
+        let real_folder = self.state.real_folder.clone();
+        KeyRecord { source, real_path, real_folder, is_orphan: false, ..record }
     }
 
-    /// Returns the new key, and how many of its rows are an earlier run's.
-    fn write(
+    /// Writes the key and puts it on record. `context` is told of its rows.
+    pub fn write(
         &self,
+        context: &Context,
         input: &FolderInput,
-        key: &Path,
-        earlier: Option<&EarlierKey>,
-    ) -> Result<(EarlierKey, u64), Failure> {
-        let path = self.path.join(key);
+        limits: Limits,
+    ) -> Result<WrittenKey, Failure> {
+        let key = input.key(self.job)?;
+        self.refuse_another_inputs_key(input, &key)?;
+        let path = self.path.join(&key);
         let subfolder = path.parent().unwrap_or(self.path);
         let unwritable = |cause| Failure::output(path.display(), cause);
         fs::create_dir_all(subfolder).map_err(unwritable)?;
-        let source = input.source();
-        let stamp = Stamp::of(&source);
-        let mut sink = Sink::open(Some(&path), &self.input_ids, &self.context.log)?;
-        let mut made = write_key(self.context, self.job, vec![source.clone()], earlier, &mut sink)?;
-        let staged = sink.staged();
-        let entry = Entry {
-            source: source.name(),
-            real_path: input.real_path(),
-            options: options_hash::of_job(self.job, made.limit),
-            max_search: Some(made.limit),
-            input: Digest { ended: true, ..made.inputs.pop().unwrap_or_default() },
-            key: Digest {
-                ended: true,
-                ..staged.as_ref().map(|staged| staged.digest()).unwrap_or_default()
-            },
-            tally: made.tally,
+        let mut sink = Sink::open(Some(&path), &self.input_ids, &context.log)?.hashed();
+        let highest_search = limits.highest.max(self.job.search.limit());
+        let mut memory =
+            KeyMemory::open(self.memory_path(input), &path, self.job, limits, &context.log)?;
+        let mut rows =
+            write_rows(context, self.job, vec![input.source()], Some(&mut memory), &mut sink)?;
+        sink.commit_in_folder(context.interrupt())?;
+
+        let put_off = memory.boards.take_put_off();
+        let record = KeyRecord {
+            version: VERSION.into(),
+            options: self.job.options_hash(&input.source()),
+            max_search: self.job.search.max_search,
+            highest_search,
+            is_pending: !put_off.is_empty(),
+            input: rows.inputs.pop().unwrap_or_default(),
+            key: sink.digest(),
+            tally: rows.tally,
+            ..KeyRecord::default()
         };
-        if let Some(staged) = staged {
-            // The top folder is synced with the state, once for many keys.
-            if subfolder != self.path {
-                staged.syncer().folder(subfolder).map_err(unwritable)?;
-            }
-            self.warn_of_namesakes(input, key);
-            self.state.insert(key, entry.clone());
-            // A key that its entry no longer fits would be redone whole after a crash.
-            if earlier.is_some() {
-                self.state.save()?;
-            }
+        let replaced = self.state.insert(&key, self.located(input, record.clone()));
+        let is_new = replaced.as_ref().is_none_or(|replaced| replaced.key != record.key);
+        context.update(|summary| summary.has_kept_work |= is_new || !record.is_pending);
+        let syncer = Syncer(context.log.clone());
+        memory.file.prune(&syncer).map_err(unwritable)?;
+        // The top folder is synced with the state, once for many keys.
+        if subfolder != self.path {
+            syncer.folder(subfolder).map_err(unwritable)?;
         }
-        Ok((EarlierKey { path, entry, limit: made.limit, source, stamp }, made.resumed))
+        let earlier_memory =
+            replaced.map(|replaced| self.state.memory_path(&key, &replaced.source));
+        if let Some(other) = earlier_memory.filter(|other| *other != self.memory_path(input)) {
+            let _ = fs::remove_file(other);
+        }
+        self.remove_other_formats(input, &key)?;
+        let outcome = if record.is_pending { FileOutcome::Pending } else { FileOutcome::Solved };
+        self.note(input, Some(&key), outcome, rows.tally);
+        Ok(WrittenKey { path, content: record.input, tally: rows.tally, put_off })
     }
 
-    /// Warns of the keys that other inputs of the same stem have had, in earlier runs.
-    fn warn_of_namesakes(&self, input: &FolderInput, key: &Path) {
-        for (other, entry) in self.state.keys_of(input) {
-            let made_from = entry.made_from();
-            let what = match made_from {
-                Some(id) if self.input_ids.contains(&id) => continue,
-                Some(_) if other == key => "replaces",
-                _ if other != key && self.path.join(other).exists() => "lies beside",
-                _ => continue,
-            };
-            let key = self.path.join(key);
-            self.context.log.warn(format!(
-                "{}: this {what} the key of {}",
-                key.display(),
-                entry.source
-            ));
-        }
-    }
-
-    /// Removes what earlier runs wrote in place of `key`, which a loader would read beside it.
-    fn remove_other_formats(&self, input: &FolderInput, key: &Path) -> Result<(), Failure> {
-        for (other, entry) in self.state.keys_of(input) {
-            if other != key && entry.made_from() == input.source().id() {
-                let path = self.path.join(&other);
-                match fs::remove_file(&path) {
-                    Err(cause) if cause.kind() != ErrorKind::NotFound => {
-                        return Err(Failure::output(path.display(), cause));
-                    }
-                    _ => self.state.remove(&other),
-                }
+    fn refuse_another_inputs_key(&self, input: &FolderInput, key: &Path) -> Result<(), Failure> {
+        let is_anothers = |(name, record): &RecordedKey| {
+            name == key
+                && self.state.input_of(record).is_some()
+                && !self.state.is_key_of(record, input)
+        };
+        match self.state.keys_named_for(input).into_iter().find(is_anothers) {
+            Some((_, record)) if !self.job.force && self.path.join(key).exists() => {
+                Err(Failure::Data(format!(
+                    "{} is the key of {}; choose another --out-dir, or give --force to replace it",
+                    self.path.join(key).display(),
+                    record.real_path.unwrap_or(record.source)
+                )))
             }
+            _ => Ok(()),
         }
-        Ok(())
     }
+}
+
+pub struct WrittenKey {
+    pub path: PathBuf,
+    /// That of its input.
+    pub content: Digest,
+    pub tally: Tally,
+    /// The boards whose rows say that they are still to be searched.
+    pub put_off: Vec<PutOff>,
 }

@@ -1,167 +1,182 @@
-//! Writes one key, from the start or from its checkpoint, and with what an earlier key has to give.
+//! Writes one key, with what its memory file knows.
 
+use std::io;
 use std::ops::ControlFlow;
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
 
-use super::earlier_key::{EarlierKey, Takeover};
-use super::options::Solve;
-use super::options_hash;
+use super::memory::{Limits, Memory, Origin, PutOff};
+use super::options::{Column, Solve};
 use super::rows::KeyRows;
 use crate::engine::batches::Batches;
-use crate::engine::checkpoint::{Checkpoints, Terms};
 use crate::engine::context::Context;
-use crate::engine::delivery::{Delivery, UnitOutput};
+use crate::engine::delivery::Delivery;
 use crate::engine::handler::for_each_record;
-use crate::engine::input_columns::{Awaited, InputColumns};
+use crate::engine::input_columns::InputColumns;
 use crate::engine::pipeline::Event;
-use crate::engine::stretches::Stretches;
 use crate::engine::tally::Tally;
 use crate::io::digest::Digest;
-use crate::io::sink::Sink;
+use crate::io::endings::data_stem;
+use crate::io::memory_file::MemoryFile;
+use crate::io::platform::user;
+use crate::io::sink::{Sink, hidden_beside};
 use crate::io::source::Source;
+use crate::puzzles::common::effort::Effort;
+use crate::puzzles::solver::Solver;
+use crate::read::record::Location;
 use crate::read::request::Request;
 use crate::report::failure::Failure;
-use crate::work::tuning::TUNING;
+use crate::report::log::Log;
+use crate::work::stop::Stop;
 use crate::write::table::Table;
 
-/// What a finished key was made from.
-pub struct MadeKey {
+/// The memory of one key: its file, and what the workers use of it.
+pub struct KeyMemory {
+    pub file: MemoryFile,
+    pub boards: Arc<Memory>,
+    path: PathBuf,
+}
+
+/// What the rows of a key were made from.
+#[derive(Default)]
+pub struct WrittenRows {
     pub inputs: Vec<Digest>,
     pub tally: Tally,
-    /// The `--max-search` that it stands for.
-    pub limit: u64,
-    /// How many of its rows are an earlier run's.
-    pub resumed: u64,
 }
 
-/// A key on its way to the sink, in order.
-struct Key<'a, 's> {
-    context: &'a Context,
-    job: &'a Solve,
-    delivery: Delivery,
-    checkpoints: Checkpoints<'a>,
-    takeover: Option<Takeover<'a>>,
-    resumed: u64,
-    sink: &'a mut Sink<'s>,
+impl KeyMemory {
+    pub fn open(
+        path: PathBuf,
+        key: &Path,
+        job: &Solve,
+        limits: Limits,
+        log: &Log,
+    ) -> Result<Self, Failure> {
+        let file = MemoryFile::open(&path, key, log);
+        let file = file.map_err(|cause| Failure::output(path.display(), cause))?;
+        let boards = Arc::new(Memory::new(file.entries.clone(), job, limits));
+        Ok(Self { file, boards, path })
+    }
+
+    pub fn flush(&mut self) -> Result<(), Failure> {
+        self.file.flush().map_err(|cause| self.unwritable(cause))
+    }
+
+    fn unwritable(&self, cause: io::Error) -> Failure {
+        Failure::output(self.path.display(), cause)
+    }
 }
 
-pub fn write_key(
+/// Writes the key of `-o` or of standard output. A file has a memory until it is whole.
+pub fn write_one_key(
     context: &Context,
     job: &Solve,
     sources: Vec<Source>,
-    earlier: Option<&EarlierKey>,
     sink: &mut Sink,
-) -> Result<MadeKey, Failure> {
-    let request = Request::new(&job.inputs.options).answered_on(sink);
-    let batches = Batches::new(context, request.clone(), sources.clone());
-    let (mut batches, columns) = InputColumns::plan(batches, &job.keep)?;
-    let format = job.key_format(columns.first_format);
-    let table = Table::new(
-        format,
-        columns.around(&job.own_columns()),
-        job.output.raw_cells,
-        context.pool(),
-    )?;
-    let delivery = Delivery::new(table, &job.output, job.fail_fast);
-
-    let can_resume = format.is_text()
-        && sink.staged().is_some()
-        && sources.iter().all(|source| source.size().is_some());
-    let interval = if can_resume { TUNING.checkpoint_every } else { None };
-    context.update(|summary| summary.can_resume |= interval.is_some());
-    let terms = Terms {
-        options: Box::new(options_hash::of_key(job, &sources, format, &columns)),
-        max_search: job.search.max_search,
-        takes_any_limit: job.out_dir.is_some(),
-        request,
-        keep: &job.keep,
-    };
-    let ledger = batches.ledger.clone();
-    let awaited = columns.awaited.clone();
-    let mut checkpoints =
-        Checkpoints::new(context, terms, ledger.clone(), awaited.clone(), interval);
-    batches.request.needs_digest = interval.is_some() || job.out_dir.is_some();
-    let resumed = checkpoints.resume(&sources, sink, batches.request.needs_digest)?;
-
-    let handler = KeyRows::new(job, columns, delivery.clone());
-    let mut key = Key { context, job, delivery, checkpoints, takeover: None, resumed, sink };
-    let outcome = key.begin(earlier, &awaited, &mut batches).and_then(|()| {
-        for_each_record(context, batches, handler, |event| key.add(event))?;
-        key.finish(&awaited)
-    });
-    let (limit, resumed) = (key.checkpoints.limit(), key.resumed);
-    let tally = key.checkpoints.close(outcome, key.sink)?;
-    Ok(MadeKey { inputs: ledger.digests(), tally, limit, resumed })
+) -> Result<(), Failure> {
+    let mut memory =
+        sink.file_path().map(|key| memory_beside(key, job, &context.log)).transpose()?;
+    context.update(|summary| summary.can_resume = memory.is_some() && !job.force);
+    write_rows(context, job, sources, memory.as_mut(), sink)?;
+    sink.commit(context.interrupt())?;
+    if let Some(memory) = memory {
+        memory.file.remove();
+    }
+    Ok(())
 }
 
-impl<'a> Key<'a, '_> {
-    fn records(&self) -> u64 {
-        self.checkpoints.tally().all().total()
-    }
+/// It is named after the key's stem, so that it serves any format. Another run or another user may
+/// hold that name, and then this key and this user get one of their own.
+fn memory_beside(key: &Path, job: &Solve, log: &Log) -> Result<KeyMemory, Failure> {
+    let open = |path: PathBuf| {
+        if job.force {
+            let _ = std::fs::remove_file(&path);
+        }
+        KeyMemory::open(path, key, job, Limits::default(), log)
+    };
+    let stem =
+        key.file_name().and_then(data_stem).map_or(key.into(), |stem| key.with_file_name(stem));
+    open(hidden_beside(&stem, "memory"))
+        .or_else(|_| open(hidden_beside(key, &format!("memory-{}", user()))))
+}
 
-    /// Tells `batches` which records are still to be solved.
-    fn begin(
-        &mut self,
-        earlier: Option<&'a EarlierKey>,
-        awaited: &Awaited,
-        batches: &mut Batches,
-    ) -> Result<(), Failure> {
-        let done = self.records();
-        if done == 0 {
-            self.delivery.write_header(self.context, self.sink)?;
-        }
-        if let Some(earlier) = earlier {
-            self.takeover = earlier.plan(self.context, self.job, &self.delivery.table, done)?;
-        }
-        batches.wanted = Stretches::from(done);
-        if let Some(Takeover { wanted, .. }) = &self.takeover {
-            batches.wanted = wanted.clone();
-            // What the earlier records have shown holds without reading them again.
-            awaited.resume(&[]);
-        }
+/// Writes all of a key to `sink`, which is then still to be committed.
+pub fn write_rows(
+    context: &Context,
+    job: &Solve,
+    sources: Vec<Source>,
+    mut memory: Option<&mut KeyMemory>,
+    sink: &mut Sink,
+) -> Result<WrittenRows, Failure> {
+    let request = Request::new(&job.inputs.options).answered_on(sink);
+    let batches = Batches::new(context, request, sources);
+    let (mut batches, columns) = InputColumns::plan(batches, &job.keep)?;
+    batches.request.needs_digest = job.out_dir.is_some();
+    let format = job.key_format(columns.first_format);
+    let all_columns = columns.around(&job.own_columns());
+    let table = Table::new(format, all_columns, job.output.raw_cells, context.pool())?;
+    let delivery = Delivery::new(table, &job.output, job.fail_fast);
+    delivery.write_header(context, sink)?;
+
+    let (ledger, awaited) = (batches.ledger.clone(), columns.awaited.clone());
+    let boards = memory.as_ref().map(|memory| memory.boards.clone());
+    let handler = KeyRows::new(job, columns, delivery.clone(), boards);
+    let mut save_memory = || {
+        let Some(memory) = &mut memory else { return Ok(()) };
+        memory.flush()?;
+        context.update(|summary| summary.has_kept_work |= memory.file.has_grown());
         Ok(())
-    }
-
-    fn add(&mut self, event: Event<UnitOutput>) -> Result<ControlFlow<()>, Failure> {
+    };
+    let mut written = WrittenRows::default();
+    let outcome = for_each_record(context, batches, handler, |event| {
+        save_memory()?;
         if let Event::Done(unit) = event {
-            // Not sooner: a checkpoint must have hashed the input as far as its rows go.
-            self.take_over()?;
-            self.write(unit, self.job.search.max_search)?;
+            written.tally += unit.tally;
+            delivery.deliver(context, unit, sink)?;
         }
-        self.checkpoints.save_if_due(self.sink).map(ControlFlow::Continue)
-    }
+        Ok(ControlFlow::Continue(()))
+    });
+    outcome.and(save_memory())?;
+    awaited.check(written.tally.all().total())?;
+    delivery.table.write_footer(sink)?;
+    Ok(WrittenRows { inputs: ledger.digests(), ..written })
+}
 
-    /// Copies the earlier key's rows, up to the next record that must be solved.
-    fn take_over(&mut self) -> Result<(), Failure> {
-        loop {
-            let done = self.records();
-            let Some(takeover) = &mut self.takeover else { return Ok(()) };
-            let Some(unit) = takeover.next(self.context, done)? else { return Ok(()) };
-            let (records, limit) = (unit.tally.all().total(), takeover.earlier.limit);
-            self.write(unit, limit)?;
-            self.resumed += records;
-            self.context.update(|summary| summary.resumed_records += records);
-            self.checkpoints.save_if_due(self.sink)?;
-        }
-    }
+/// Searches `boards` of the input called `name` to their end, for `memory` to remember.
+pub fn search_put_off(
+    context: &Context,
+    job: &Solve,
+    mut memory: KeyMemory,
+    name: &str,
+    boards: Vec<PutOff>,
+) -> Result<(), Failure> {
+    let (shared, remembered, name) =
+        (context.clone(), memory.boards.clone(), Arc::<str>::from(name));
+    let (search, detail) = (job.search, Column::detail(&job.with));
+    let work = move |PutOff { board, line, number, .. }, stop: &Stop| {
+        let mut effort = Effort::new(search, detail, stop.clone());
+        (effort.host, effort.input, effort.line) =
+            (Some(shared.pipeline.host.clone()), name.clone(), line);
+        remembered.count_try(&board);
+        let at = Location { name: &name, line, number };
+        let (_, origin) = remembered.solve(&board, at, &mut Solver::with_effort(effort));
+        shared.update(|summary| summary.has_kept_work |= origin == Origin::Searched);
+        ((), Vec::new())
+    };
+    let save_memory = |_| memory.flush().map(ControlFlow::Continue);
+    context.pipeline.run(boards.into_iter().map(Ok), work, save_memory).and(memory.flush())
+}
 
-    fn write(&mut self, unit: UnitOutput, limit: u64) -> Result<(), Failure> {
-        let tally = unit.tally;
-        self.delivery.deliver(self.context, unit, self.sink)?;
-        self.checkpoints.advance(tally, limit);
-        Ok(())
-    }
-
-    fn finish(&mut self, awaited: &Awaited) -> Result<(), Failure> {
-        self.take_over()?;
-        if let Some(takeover) = &self.takeover {
-            takeover.earlier.check_unchanged(self.context)?;
-        }
-        awaited.check(self.records())?;
-        self.delivery.table.write_footer(self.sink)?;
-        self.checkpoints.wait_for_save(self.sink.name())?;
-        match self.job.out_dir {
-            Some(_) => self.sink.commit_in_folder(self.context.interrupt()),
-            None => self.sink.commit(self.context.interrupt()),
-        }
+/// Warns if the time limit has ended a run on `inputs` that the next one would only repeat.
+pub fn warn_of_no_progress(context: &Context, inputs: &[String]) {
+    let summary = context.summary();
+    if context.interrupt().is_overdue() && !summary.has_kept_work && !inputs.is_empty() {
+        let advice = match summary.stopped_at {
+            Some(place) => format!("a lower --max-search for {place}"),
+            None => format!("split {}", inputs.join(" and ")),
+        };
+        context.log.warn(format!(
+            "this run has finished no key and learned nothing; give a longer --time-limit, or {advice}"
+        ));
     }
 }

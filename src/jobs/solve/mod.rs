@@ -1,14 +1,14 @@
 //! Boards in, answer key out.
 
-pub mod earlier_key;
 pub mod folder;
 pub mod folder_inputs;
 pub mod folder_key;
+pub mod folder_past;
 pub mod folder_state;
 pub mod key;
+pub mod memory;
 pub mod optional;
 pub mod options;
-pub mod options_hash;
 pub mod rows;
 pub mod stages;
 
@@ -16,13 +16,14 @@ use std::io::{Read, Write};
 use std::time::Duration;
 
 use self::folder::write_keys;
-use self::key::write_key;
+use self::key::{warn_of_no_progress, write_one_key};
 use self::options::{Solve, Stage};
 use crate::engine::context::{Context, StandIn};
 use crate::engine::runner::{Job, Runner};
 use crate::engine::summary::Summary;
 use crate::engine::summary_file::SummaryFile;
 use crate::engine::summary_json::Subject;
+use crate::io::source::Source;
 use crate::report::error::Error;
 use crate::report::failure::Failure;
 
@@ -82,7 +83,8 @@ impl Job for Solve {
         self.output.check()?;
         let sources = self.inputs.board_sources(context)?;
         let mut sink = context.open_sink(self.output.path.as_deref(), stdout, &sources)?;
-        write_key(context, self, sources, None, &mut sink)?;
-        Ok(())
+        let names = Vec::from_iter(sources.iter().map(Source::name));
+        let written = write_one_key(context, self, sources, &mut sink);
+        written.inspect_err(|_| warn_of_no_progress(context, &names))
     }
 }

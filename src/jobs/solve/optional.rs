@@ -1,6 +1,7 @@
 //! The values of the columns that `--with` adds.
 
 use fearless_simd::{Level, Simd};
+use serde::{Deserialize, Serialize};
 
 use super::options::Column;
 use crate::notation::moves::Moves;
@@ -26,16 +27,18 @@ pub struct Optional<'a> {
     /// `None` for a board that comes from no input.
     pub at: Option<Location<'a>>,
     pub aids: &'a Aids,
+    /// `None` for an invalid record, or one in a stack.
+    pub board: Option<&'a Board>,
 }
 
-/// The values that need the whole board and a solver of their own, and so no stack can give.
+/// The values that take a search of their own, which no stack can give.
+#[derive(Clone, Default, Serialize, Deserialize)]
 pub struct Aids {
-    prompt: String,
     hints: Vec<Move>,
     win_rate: f64,
 }
 
-pub static NO_AIDS: Aids = Aids { prompt: String::new(), hints: Vec::new(), win_rate: 0.0 };
+pub static NO_AIDS: Aids = Aids { hints: Vec::new(), win_rate: 0.0 };
 
 impl Aids {
     pub fn are_among(columns: &[Column]) -> bool {
@@ -44,26 +47,30 @@ impl Aids {
             .any(|column| matches!(column, Column::Prompt | Column::Hints | Column::WinRate))
     }
 
-    /// Those that `columns` ask for. `best` becomes undecided if its hints take too much search.
-    pub fn of(columns: &[Column], board: &Board, best: &mut Solution, solver: &mut Solver) -> Self {
-        let has = |column| columns.contains(&column);
-        let hints =
-            if has(Column::Hints) { solver.hints_of(board, best) } else { Some(Vec::new()) };
-        if hints.is_none() && best.status() != Status::Undecided {
-            best.start(Status::Undecided);
-            let limit = solver.effort().search.max_search;
-            best.obstacle =
-                format!("finding the hints takes more search than --max-search {limit}");
+    /// Solves `board`, and finds those that `columns` ask for. The solver is left with the solution,
+    /// which is undecided if one of them takes too much search.
+    pub fn solve(columns: &[Column], board: &Board, solver: &mut Solver) -> Self {
+        solver.solve(board);
+        let mut aids = Self::default();
+        if !Self::are_among(columns) || solver.solution.status() == Status::Undecided {
+            return aids;
         }
-        Self {
-            prompt: if has(Column::Prompt) { board.prompt() } else { String::new() },
-            hints: hints.unwrap_or_default(),
-            win_rate: if has(Column::WinRate) {
-                solver.win_rate_of(board, best.status())
-            } else {
-                0.0
-            },
+        let mut best = std::mem::take(&mut solver.solution);
+        let limit = board.variant().limit_under(solver.effort().search);
+        if columns.contains(&Column::Hints) {
+            match solver.hints_of(board, &best) {
+                Some(hints) => aids.hints = hints,
+                None => best.give_up("finding the hints takes more search than", limit),
+            }
         }
+        if columns.contains(&Column::WinRate) {
+            match solver.win_rate_of(board, best.status()) {
+                Some(rate) => aids.win_rate = rate,
+                None => best.give_up("playing the games of the win rate takes more than", limit),
+            }
+        }
+        solver.solution = best;
+        aids
     }
 }
 
@@ -82,6 +89,7 @@ impl<'a> Optional<'a> {
             difficulty: solution.difficulty(),
             proof: solution.proof(),
             aids,
+            board,
             at,
         }
     }
@@ -108,6 +116,7 @@ impl<'a> Optional<'a> {
             proof,
             at: Some(at),
             aids: &NO_AIDS,
+            board: None,
         }
     }
 
@@ -147,7 +156,7 @@ impl<'a> Optional<'a> {
                         .map_or(&[], |digits| digits.as_flattened()),
                 );
             }
-            Column::Prompt => row.text(&self.aids.prompt),
+            Column::Prompt => row.text(&self.board.map(Board::prompt).unwrap_or_default()),
             Column::Hints => {
                 dispatch!(Level::new(), simd => row.moves(simd, Moves::List(&self.aids.hints)))
             }

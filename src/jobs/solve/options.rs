@@ -3,18 +3,17 @@
 use std::path::PathBuf;
 use std::time::Duration;
 
-use serde::Serialize;
-
 use crate::engine::inputs::Inputs;
 use crate::engine::survey::Keep;
+use crate::io::digest::hash_of;
+use crate::io::source::Source;
 use crate::notation::column_type::PlainType;
 use crate::puzzles::common::solution::{Detail, Search};
 use crate::write::format::Format;
 use crate::write::options::Output;
 
 /// An optional column of the key. They are written in the order listed here.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize)]
-#[serde(rename_all = "snake_case")]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 #[non_exhaustive]
 pub enum Column {
     /// The board in our spelling, and its `states`.
@@ -82,11 +81,13 @@ impl Column {
 pub struct Solve {
     /// The boards.
     pub inputs: Inputs,
-    /// The key. A file is checkpointed, so the same job goes on after an interrupt or a crash.
+    /// The key. Until a file is whole, the results of slow boards are remembered beside it, so the
+    /// same job does not search them again after an interrupt or a crash.
     pub output: Output,
     /// A folder that gets one key for each input, in place of `output.path`.
     pub out_dir: Option<PathBuf>,
-    /// With `out_dir`, redoes keys that are up to date.
+    /// Forgets what is remembered. With `out_dir`, it redoes keys that are up to date, and replaces
+    /// those of other inputs.
     pub force: bool,
     /// More columns.
     pub with: Vec<Column>,
@@ -128,6 +129,15 @@ impl Solve {
         let mut own = vec![("kind", Text), ("status", Text), ("answer", Text), ("error", Text)];
         own.extend(self.columns().into_iter().flat_map(Column::fields));
         own
+    }
+
+    /// A hash of all that can change the key of `source`, other than its content and the limit.
+    /// It is compared only within one version, so the spelling may change.
+    pub(super) fn options_hash(&self, source: &Source) -> String {
+        let Self { inputs, output, keep, search, fail_fast, .. } = self;
+        let reading = (&inputs.options, source.folder_fields());
+        let writing = (output.format, output.raw_cells, self.columns(), keep);
+        hash_of(format!("{:?}", (reading, writing, search.method, fail_fast)).as_bytes())
     }
 
     pub(super) fn key_format(&self, input: Format) -> Format {

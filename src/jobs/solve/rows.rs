@@ -1,9 +1,10 @@
 //! One row of the answer key for each record.
 
-use std::sync::OnceLock;
+use std::sync::{Arc, OnceLock};
 
 use fearless_simd::{Level, Simd};
 
+use super::memory::{Memory, Origin};
 use super::optional::{Aids, NO_AIDS, Optional, stacked_moves};
 use super::options::{Column, Solve};
 use crate::engine::delivery::{Delivery, UnitOutput};
@@ -30,6 +31,7 @@ pub struct KeyRows {
     has_aids: bool,
     delivery: Delivery,
     search: Search,
+    memory: Option<Arc<Memory>>,
     /// By kind: the kind and the status of a solved board, and of an impossible one.
     statuses: Vec<[Constants; 2]>,
     no_error: Constants,
@@ -55,7 +57,12 @@ impl KindCell {
 }
 
 impl KeyRows {
-    pub fn new(job: &Solve, columns: InputColumns, delivery: Delivery) -> Self {
+    pub fn new(
+        job: &Solve,
+        columns: InputColumns,
+        delivery: Delivery,
+        memory: Option<Arc<Memory>>,
+    ) -> Self {
         let table = &delivery.table;
         let statuses_of = |kind: &Kind| {
             [Status::Solved, Status::Impossible].map(|status| {
@@ -71,6 +78,7 @@ impl KeyRows {
             has_aids: Aids::are_among(&job.with),
             delivery,
             search: job.search,
+            memory,
         }
     }
 
@@ -85,19 +93,27 @@ impl KeyRows {
     ) {
         self.columns.note_surprises(record, at, unit);
         let Ok(board) = record.board else {
-            return self.write_unanswered(record, at, ("", &NO_AIDS), unit);
+            let error = self.write_unanswered(record, at, "", unit);
+            return unit.problem(|| error);
         };
-        let aided;
-        let (solution, aids) = if self.has_aids {
-            let mut best = solver.solve(board).clone();
-            aided = (Aids::of(&self.with, board, &mut best, solver), best);
-            (&aided.1, &aided.0)
-        } else {
-            (solver.solve_inline(simd, board), &NO_AIDS)
+        let (aids, origin) = match &self.memory {
+            Some(memory) => memory.solve(board, at, solver),
+            None if self.has_aids => (Aids::solve(&self.with, board, solver), Origin::Searched),
+            None => {
+                solver.solve_inline(simd, board);
+                (Aids::default(), Origin::Searched)
+            }
         };
+        let solution = &solver.solution;
+        unit.remembered += u64::from(origin == Origin::Remembered);
         unit.tally.of(Some(board.kind())).count_status(solution.status());
         if let Some(obstacle) = solution.why_undecided() {
-            return self.write_unanswered(record, at, (obstacle, aids), unit);
+            let error = self.write_unanswered(record, at, obstacle, unit);
+            // A board that is put off is not bad, and may yet be solved in this run.
+            if origin != Origin::PutOff {
+                unit.problem(|| error);
+            }
+            return;
         }
 
         let mut row = self.delivery.table.row(&mut unit.rows);
@@ -110,7 +126,8 @@ impl KeyRows {
             solution.answer().as_bytes(),
         );
         if !self.with.is_empty() {
-            Optional::of(Some(board), (solution, aids), Some(at)).write(simd, &self.with, &mut row);
+            Optional::of(Some(board), (solution, &aids), Some(at))
+                .write(simd, &self.with, &mut row);
         }
         self.columns.write_kept(&mut row, record.fields);
         row.end();
@@ -201,14 +218,15 @@ impl KeyRows {
         (0..READY_ANSWERS).map(columns_of).collect()
     }
 
+    /// Returns the row's error.
     #[cold]
     fn write_unanswered(
         &self,
         record: &Record<'_>,
         at: Location<'_>,
-        (obstacle, aids): (&str, &Aids),
+        obstacle: &str,
         unit: &mut UnitOutput,
-    ) {
+    ) -> String {
         let (status, error) = match record.board {
             Ok(_) => (Status::Undecided.name(), format!("{at}: {obstacle}")),
             Err(error) => {
@@ -223,11 +241,11 @@ impl KeyRows {
             row.text(text);
         }
         let nothing = Solution::default();
-        let values = Optional::of(record.board.ok(), (&nothing, aids), Some(at));
+        let values = Optional::of(record.board.ok(), (&nothing, &NO_AIDS), Some(at));
         dispatch!(Level::new(), simd => values.write(simd, &self.with, &mut row));
         self.columns.write_kept(&mut row, record.fields);
         row.end();
-        unit.problem(|| error);
+        error
     }
 }
 

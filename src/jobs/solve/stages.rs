@@ -143,7 +143,7 @@ fn solve_piece(
     let batch = group.map(|group| Ok(Batch::of(group, first_number)));
 
     let awaited = columns.awaited.clone();
-    let handler = KeyRows::new(job, columns, delivery.clone());
+    let handler = KeyRows::new(job, columns, delivery.clone(), None);
     let deliver = delivery.deliver_each(context, sink);
     match for_each_in(context, batch.into_iter(), handler, deliver) {
         Err(Failure::Record(message)) => report.stopped_by = Some(message),

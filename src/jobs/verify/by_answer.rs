@@ -19,16 +19,13 @@ use crate::engine::pipeline::Event;
 use crate::notation::error::BoardError;
 use crate::notation::value::{Form, Value};
 use crate::puzzles::board::Board;
+use crate::puzzles::common::effort::WORTH_KEEPING;
 use crate::puzzles::common::grade::Grade;
 use crate::puzzles::common::solution::Solution;
 use crate::puzzles::solver::Solver;
 use crate::read::record::{Location, Record};
 use crate::report::failure::Failure;
 use crate::report::words::listed;
-
-/// A solution that took this much search, in rough nanoseconds, is kept for the board's other
-/// answers. A cheaper one would cost more to keep than to find again.
-const WORTH_KEEPING: u64 = 20_000;
 
 /// The rows of one record are made at once, and each repeats the id, the answer and the kept fields.
 /// So a record's samples are limited to about this much output.

@@ -2,7 +2,7 @@
 
 use fearless_simd::{prelude::*, u8x64};
 
-use super::board::{Clock, Shape};
+use super::board::{CLOCK, Clock, Shape};
 use super::cache::Plans;
 use super::layout::Layout;
 use super::ruleset::ClockRules;
@@ -18,7 +18,7 @@ use crate::puzzles::common::stack::{Stack, StackAnswers};
 use crate::vector::bits::live_lanes;
 
 /// Boards with more solutions are solved one at a time, so that a stack never takes long.
-const MOST_SOLUTIONS: u64 = 1 << 18;
+const MOST_SOLUTIONS: u64 = CLOCK.quick_search;
 
 #[derive(Default)]
 pub struct BatchSolver {
@@ -33,7 +33,7 @@ impl BatchSolver {
         if small_plan(shape, effort).is_some() {
             return true;
         }
-        let most = effort.search.max_search.min(MOST_SOLUTIONS);
+        let most = effort.search.limit().min(MOST_SOLUTIONS);
         !is_mixed
             && effort.search.method == Method::Auto
             && self.plans.get(shape).solutions.within(most).is_some()
@@ -69,7 +69,7 @@ impl BatchSolver {
     #[inline(never)]
     pub fn takes_ruled(&mut self, model: Clock<'_>, is_mixed: bool, effort: &Effort) -> bool {
         let layout = Layout::of(model);
-        let most = effort.search.max_search.min(MOST_SOLUTIONS);
+        let most = effort.search.limit().min(MOST_SOLUTIONS);
         !is_mixed
             && effort.search.method == Method::Auto
             && !model.rules.has_holes

@@ -26,6 +26,7 @@ pub const CLOCK: Descriptor = Descriptor {
     is_square_when_flat: true,
     has_states: true,
     usual_size: (8, 8),
+    quick_search: 1 << 18,
     recipe_flags: &["--states"],
     essence: Essence::of_cells,
     has_press_grid: true,

@@ -11,7 +11,7 @@ use super::solutions::{Shortcut, Solutions};
 use crate::puzzles::common::generator::Order;
 use crate::puzzles::common::names::WALL;
 use crate::puzzles::common::random::Random;
-use crate::puzzles::common::solution::Search;
+use crate::puzzles::common::solution::USUAL_SEARCH;
 use crate::report::words::Flaw;
 
 pub struct Ground {
@@ -70,7 +70,7 @@ impl Ground {
     fn learn(&mut self, order: &Order, all: &Solutions<'_>, shortcut: &Shortcut) {
         self.most_presses = bounds::most_presses(&self.layout, all.quiet);
         self.is_one_to_one = all.quiet.is_empty();
-        self.solutions = all.count.within(Search::default().max_search);
+        self.solutions = all.count.within(USUAL_SEARCH);
         if self.solutions.is_none() && order.difficulty.is_some() {
             self.reach = Some((all.count.to_string(), shortcut.reach(all).unwrap_or(0)));
         }

@@ -26,7 +26,7 @@ pub fn hints(
     note(best, &mut is_hint);
 
     let varies = solver.cells_that_vary(board);
-    let limit = effort.work().saturating_add(effort.search.max_search);
+    let limit = effort.work().saturating_add(effort.search.limit());
     let mut grid = board.grid.clone();
     let mut rest = Solution::default();
     let mut is_decided = true;

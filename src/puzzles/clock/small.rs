@@ -150,7 +150,7 @@ pub fn small_plan(shape: Shape, effort: &Effort) -> Option<&'static SmallPlan> {
     if effort.search.method != Method::Auto {
         return None;
     }
-    SmallPlan::get(shape).filter(|plan| plan.solutions() <= effort.search.max_search)
+    SmallPlan::get(shape).filter(|plan| plan.solutions() <= effort.search.limit())
 }
 
 /// The plan of each of some boards.

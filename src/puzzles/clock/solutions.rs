@@ -8,7 +8,7 @@ use super::count::BigCount;
 use super::digits::QuietGrid;
 use super::few_presses::InformationSets;
 use crate::puzzles::common::effort::Effort;
-use crate::puzzles::common::solution::Search;
+use crate::puzzles::common::solution::USUAL_SEARCH;
 
 /// The transform prices fewer solutions than this sooner than information sets could be found.
 const MANY: u64 = 1 << 21;
@@ -39,9 +39,9 @@ impl Shortcut {
         if solutions.count.within(MANY).is_some() {
             return None;
         }
-        let limit = match solutions.count.within(effort.search.max_search) {
-            Some(count) => (count / TRIAL_SHARE).min(Search::default().max_search),
-            None => effort.search.max_search,
+        let limit = match solutions.count.within(effort.search.limit()) {
+            Some(count) => (count / TRIAL_SHARE).min(USUAL_SEARCH),
+            None => effort.search.limit(),
         };
         let sets = self.sets(level, solutions);
         sets.reach(limit).filter(|&reach| at_least() <= reach)?;
@@ -50,7 +50,7 @@ impl Shortcut {
 
     /// The most presses that it proves the fewest at the default limit.
     pub fn reach(&self, solutions: &Solutions<'_>) -> Option<u32> {
-        self.sets(Level::new(), solutions).reach(Search::default().max_search)
+        self.sets(Level::new(), solutions).reach(USUAL_SEARCH)
     }
 
     fn sets(&self, level: Level, solutions: &Solutions<'_>) -> &Arc<InformationSets> {

@@ -155,7 +155,7 @@ impl ClockSolver {
             self.presses = best;
             return Found::Best(Best::of(&self.presses));
         }
-        if plan.solutions.within(effort.search.max_search).is_none() {
+        if plan.solutions.within(effort.search.limit()).is_none() {
             return Found::TooMany(plan.solutions);
         }
         Found::Best(match &plan.pricing {
@@ -166,7 +166,7 @@ impl ClockSolver {
 
     fn search_every_row(&mut self, board: Clock<'_>, effort: &mut Effort) -> Found {
         let count = BigCount::product(std::iter::repeat_n(board.states, self.chase.width()));
-        let Some(first_rows) = count.within(effort.search.max_search) else {
+        let Some(first_rows) = count.within(effort.search.limit()) else {
             return Found::TooMany(count);
         };
         match search_first_rows(self.level, &self.chase, board.states, first_rows, effort) {
@@ -195,10 +195,8 @@ impl ClockSolver {
 }
 
 fn give_up(tries: &str, effort: &Effort, solution: &mut Solution) {
-    let limit = effort.search.max_search;
-    solution.start(Status::Undecided);
-    solution.obstacle =
-        format!("finding the fewest presses means trying {tries}, more than --max-search {limit}");
+    let obstacle = format!("finding the fewest presses means trying {tries}, more than");
+    solution.give_up(&obstacle, effort.search.limit());
 }
 
 #[inline(always)]

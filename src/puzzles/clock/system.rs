@@ -120,7 +120,7 @@ impl System {
             space.presses = best;
             return Outcome::Fewest(space.presses.iter().copied().map(u32::from).sum());
         }
-        match self.solutions.within(effort.search.max_search) {
+        match self.solutions.within(effort.search.limit()) {
             None => Outcome::TooMany(self.solutions),
             Some(count) if count <= few => {
                 effort.charge(count * (8 + 2 * self.half as u64));

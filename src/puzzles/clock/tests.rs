@@ -177,7 +177,9 @@ fn every_board_within_100_presses_is_in_reach() {
     let shapes =
         sizes.flat_map(|(rows, cols)| (2..=10).map(move |states| Shape { rows, cols, states }));
     let plans = shapes.collect::<Vec<_>>().into_par_iter().map(|shape| Plan::new(shape, false));
-    let hard = plans.filter(|plan| plan.solutions.within(Search::default().max_search).is_none());
+    let hard = plans.filter(|plan| {
+        plan.solutions.within(crate::puzzles::common::solution::USUAL_SEARCH).is_none()
+    });
     let reaches: Vec<_> = hard
         .map(|plan| (plan.shortcut.reach(&plan.all_solutions()), plan.shape.to_string()))
         .collect();

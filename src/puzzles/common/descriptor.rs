@@ -30,6 +30,8 @@ pub struct Descriptor {
     pub has_states: bool,
     /// What `generate` makes unless it is told otherwise.
     pub usual_size: (usize, usize),
+    /// The most `--max-search` that a board can need, and yet be too quick to be remembered.
+    pub quick_search: u64,
     /// The flags of `generate` that are its own.
     pub recipe_flags: &'static [&'static str],
     /// What its fingerprint is made of.
@@ -97,9 +99,10 @@ pub trait Puzzle: Clone + Debug + Default {
         effort: &mut Effort,
     ) -> Option<Vec<Move>>;
 
-    /// The share of random games that clear a board that can be cleared.
-    fn win_rate(&self, _grid: &Grid, _effort: &mut Effort) -> f64 {
-        1.0
+    /// The share of random games that clear a board that can be cleared, or `None` if they would take
+    /// too long.
+    fn win_rate(&self, _grid: &Grid, _effort: &mut Effort) -> Option<f64> {
+        Some(1.0)
     }
 
     /// `solution` has every detail.

@@ -6,6 +6,9 @@ use super::solution::{Detail, Search};
 use crate::work::searches::{Gauge, Host, Steps};
 use crate::work::stop::Stop;
 
+/// A result that took this much work is kept. A cheaper one costs more to keep than to find again.
+pub const WORTH_KEEPING: u64 = 20_000;
+
 pub struct Effort {
     pub search: Search,
     pub detail: Detail,

@@ -3,6 +3,7 @@
 use std::fmt::{self, Debug, Display};
 use std::hash::Hash;
 
+use super::solution::USUAL_SEARCH;
 use crate::report::words::{Flaw, excerpt};
 
 /// One puzzle's rules. The default is the plain puzzle, and it prints each rule after a `+`.
@@ -13,6 +14,11 @@ pub trait Ruleset: Copy + Debug + Default + Display + Eq + Hash {
     /// A bit for each of a board's eight [images](super::symmetry::image) that has the same rules.
     fn symmetries(self) -> u8 {
         u8::MAX
+    }
+
+    /// The `--max-search` that gives up on a board of these rules within about a minute.
+    fn usual_search(self) -> u64 {
+        USUAL_SEARCH
     }
 
     /// Whether they let `*` stand for a missing cell.

@@ -1,13 +1,16 @@
 //! What solving a board yields, and the options that steer it.
 
-use serde::Serialize;
+use serde::{Deserialize, Serialize};
+
+/// The default `--max-search`, and that of the kinds whose steps are slowest.
+pub const USUAL_SEARCH: u64 = 1 << 32;
+pub const LOWEST_USUAL_SEARCH: u64 = 1 << 26;
 
 /// The answer of a board that has no solution.
 pub const IMPOSSIBLE: &str = "IMPOSSIBLE";
 
 /// How the first rows of a clock board are searched. Both methods give the same solution.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize)]
-#[serde(rename_all = "snake_case")]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 #[non_exhaustive]
 pub enum Method {
     /// Try only the first rows that linear algebra shows to work.
@@ -18,24 +21,26 @@ pub enum Method {
 }
 
 /// How, and how far, to search a board.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct Search {
     /// Which first rows to try.
     pub method: Method,
     /// The most first rows to try for a clock, or steps to take for onet. A board that needs more is
-    /// [`Status::Undecided`].
-    pub max_search: u64,
+    /// [`Status::Undecided`]. The default suits the board's kind, and gives up within about a minute.
+    pub max_search: Option<u64>,
 }
 
-impl Default for Search {
-    fn default() -> Self {
-        Self { method: Method::Auto, max_search: 1 << 32 }
+impl Search {
+    /// The limit for any kind that has the usual default.
+    #[inline(always)]
+    pub(crate) fn limit(self) -> u64 {
+        self.max_search.unwrap_or(USUAL_SEARCH)
     }
 }
 
 /// How solving a valid board ended.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 #[non_exhaustive]
 pub enum Status {
     /// The best solution was found.
@@ -48,7 +53,7 @@ pub enum Status {
 }
 
 /// One step of a solution. Places are `(row, column)`, counted from 0.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[non_exhaustive]
 pub enum Move {
     /// Presses one cell of a clock board.
@@ -131,7 +136,7 @@ impl Detail {
 /// assert_eq!(solution.proof(), "AB");
 /// # Ok::<(), puzzlekey::BoardError>(())
 /// ```
-#[derive(Clone, Debug, Default, PartialEq, Eq)]
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Solution {
     pub(crate) status: Status,
     pub(crate) answer: String,
@@ -177,13 +182,29 @@ impl Solution {
     /// use puzzlekey::{Board, Search};
     ///
     /// let mut search = Search::default();
-    /// search.max_search = 10;
+    /// search.max_search = Some(10);
     /// let solution = "0330/3223/0320/0333".parse::<Board>()?.solve_with(search);
     /// assert!(solution.why_undecided().unwrap().contains("trying 64 first rows"));
     /// # Ok::<(), puzzlekey::BoardError>(())
     /// ```
     pub fn why_undecided(&self) -> Option<&str> {
         (self.status == Status::Undecided).then_some(&self.obstacle)
+    }
+
+    /// Leaves the board undecided. `obstacle` is a sentence that the limit completes.
+    pub(crate) fn give_up(&mut self, obstacle: &str, limit: u64) {
+        self.start(Status::Undecided);
+        self.obstacle = format!("{obstacle} --max-search {limit}");
+    }
+
+    /// Makes a board that was given up name `limit`, at which it would have been given up too.
+    #[inline(always)]
+    pub(crate) fn restate_limit(&mut self, limit: u64) {
+        if self.status == Status::Undecided
+            && let Some((obstacle, _)) = self.obstacle.clone().rsplit_once(" --max-search ")
+        {
+            self.give_up(obstacle, limit);
+        }
     }
 
     /// Forgets the last board's solution, and keeps its memory.

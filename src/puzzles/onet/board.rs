@@ -24,6 +24,7 @@ pub const ONET: Descriptor = Descriptor {
     is_square_when_flat: false,
     has_states: false,
     usual_size: (8, 18),
+    quick_search: 1 << 12,
     recipe_flags: &["--copies", "--walls", "--win-rate"],
     essence: |grid| Coded::of(grid).cells,
     has_press_grid: false,

@@ -16,24 +16,26 @@ pub struct OutOfSteps;
 pub struct Budget<'a> {
     effort: &'a Effort,
     pub steps: u64,
+    most_steps: u64,
     gauge: Option<Arc<Gauge>>,
 }
 
 impl<'a> Budget<'a> {
-    pub fn new(effort: &'a Effort) -> Self {
-        Self { effort, steps: 0, gauge: None }
+    /// `usual_search` is the limit if the user has given none.
+    pub fn new(effort: &'a Effort, usual_search: u64) -> Self {
+        let most_steps = effort.search.max_search.unwrap_or(usual_search) / UNITS_A_STEP;
+        Self { effort, steps: 0, most_steps, gauge: None }
     }
 
     #[inline]
     pub fn check(&mut self) -> Result<(), OutOfSteps> {
-        let limit = self.effort.search.max_search / UNITS_A_STEP;
-        if self.steps > limit || self.effort.stop.is_set() {
+        if self.steps > self.most_steps || self.effort.stop.is_set() {
             return Err(OutOfSteps);
         }
         match &self.gauge {
             Some(gauge) => gauge.set(self.steps),
             None if self.steps > LONG_SEARCH => {
-                self.gauge = self.effort.announce(Steps::AtMost(limit))
+                self.gauge = self.effort.announce(Steps::AtMost(self.most_steps))
             }
             None => {}
         }

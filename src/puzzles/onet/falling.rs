@@ -9,6 +9,7 @@ use super::deal::{Deal, Pair};
 use super::game::Game;
 use super::ruleset::Fall;
 use crate::puzzles::common::effort::Effort;
+use crate::puzzles::common::solution::LOWEST_USUAL_SEARCH;
 
 /// Past so many bytes, the table of dead positions starts afresh.
 const MOST_BYTES: usize = 64 << 20;
@@ -39,7 +40,7 @@ impl<'a> FallingSearch<'a> {
         Self {
             deal,
             game: Game::new(deal, Some(fall)),
-            budget: Budget::new(effort),
+            budget: Budget::new(effort, LOWEST_USUAL_SEARCH),
             position: vec![0; deal.spots.len().div_ceil(8)],
             dead: DeadPositions::default(),
         }

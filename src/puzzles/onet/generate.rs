@@ -75,7 +75,7 @@ impl OnetGenerator {
         }
         let stock = Stock::new(order)?;
         let search = match rules.fall {
-            Some(_) => Search { max_search: FALLING_SEARCH, ..Search::default() },
+            Some(_) => Search { max_search: Some(FALLING_SEARCH), ..Search::default() },
             None => Search::default(),
         };
         Ok(Self {
@@ -312,7 +312,7 @@ mod tests {
         let mut generator =
             OnetGenerator::new(&order, OnetRules::default(), Stop::default()).unwrap();
         let judge = OnetGenerator::new(&order, OnetRules::default(), Stop::default()).unwrap();
-        generator.effort.search.max_search = 0;
+        generator.effort.search.max_search = Some(0);
         let first_shuffle = generator.stock.shuffle(&mut Random::new(1, 0, 0));
         assert_eq!(generator.is_solvable(&first_shuffle), None);
         let dealt = generator.deal_solvable(&mut Random::new(1, 0, 0)).unwrap();

@@ -4,10 +4,11 @@ use super::budget::Budget;
 use super::deal::{Deal, Pair, Tile};
 use super::field::{Field, Sight};
 use crate::puzzles::common::effort::Effort;
+use crate::puzzles::common::solution::USUAL_SEARCH;
 
 /// The error has the pairs up to a dead end or the limit, which says nothing of the board.
 pub fn play(deal: &Deal, effort: &Effort, steps: &mut u64) -> Result<Vec<Pair>, Vec<Pair>> {
-    let mut budget = Budget::new(effort);
+    let mut budget = Budget::new(effort, USUAL_SEARCH);
     let mut sequence = Vec::with_capacity(deal.spots.len() / 2);
     let cleared = play_within(deal, &mut budget, &mut sequence);
     *steps += budget.steps;

@@ -38,6 +38,11 @@ impl<'a> RandomPlay<'a> {
         }
     }
 
+    /// The work if every game is played to its end.
+    pub fn most_work(&self, deal: &Deal) -> u64 {
+        u64::from(GAMES) * deal.spots.len() as u64 / 2 * self.work_of_move
+    }
+
     fn wins(&mut self) -> bool {
         self.game.restart();
         loop {

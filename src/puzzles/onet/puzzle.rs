@@ -4,6 +4,7 @@ use fearless_simd::Simd;
 
 use super::board;
 use super::board::{Coded, ONET};
+use super::budget::NANOSECONDS_A_STEP;
 use super::deal::Deal;
 use super::draw::draw;
 use super::generate::OnetGenerator;
@@ -20,7 +21,7 @@ use crate::puzzles::common::effort::Effort;
 use crate::puzzles::common::generator::{Generator, Order};
 use crate::puzzles::common::grade::{Rules, Step};
 use crate::puzzles::common::grid::Grid;
-use crate::puzzles::common::solution::{Move, Solution};
+use crate::puzzles::common::solution::{Move, Solution, USUAL_SEARCH};
 use crate::report::words::Flaw;
 use crate::work::stop::Stop;
 
@@ -78,13 +79,17 @@ impl Puzzle for OnetPuzzle {
         hints(grid, self.rules, effort)
     }
 
-    fn win_rate(&self, grid: &Grid, effort: &mut Effort) -> f64 {
+    fn win_rate(&self, grid: &Grid, effort: &mut Effort) -> Option<f64> {
         let cells = Coded::of(grid.view()).cells;
         let deal = Deal::new(&cells, self.rules.is_inside);
         let mut play = RandomPlay::new(&cells, &deal, self.rules.fall);
+        // A low limit does not bind the games, which only boards with hundreds of copies make slow.
+        if play.most_work(&deal) / NANOSECONDS_A_STEP > effort.search.limit().max(USUAL_SEARCH) {
+            return None;
+        }
         let rate = play.rate_near(&(0.0..=1.0), &effort.stop);
         effort.charge(play.work);
-        rate.unwrap_or(0.0)
+        rate
     }
 
     fn draw(&self, grid: &Grid, solution: &Solution) -> Drawing {

@@ -3,6 +3,7 @@
 use std::fmt;
 
 use crate::puzzles::common::ruleset::{Ruleset, set_once, unknown_rule};
+use crate::puzzles::common::solution::{LOWEST_USUAL_SEARCH, USUAL_SEARCH};
 use crate::report::words::Flaw;
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
@@ -41,6 +42,10 @@ impl Ruleset for OnetRules {
             _ => return Err(unknown_rule(rule, "it has inside and fall")),
         }
         Ok(())
+    }
+
+    fn usual_search(self) -> u64 {
+        if self.fall.is_some() { LOWEST_USUAL_SEARCH } else { USUAL_SEARCH }
     }
 
     /// Image 0 is the board itself, 1 has its rows flipped, and 2 its columns.

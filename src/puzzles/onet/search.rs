@@ -8,6 +8,7 @@ use super::deal::{Choice, Deal, Name, Pair, Tile};
 use super::field::Field;
 use super::logic::{Literal, Logic};
 use crate::puzzles::common::effort::Effort;
+use crate::puzzles::common::solution::USUAL_SEARCH;
 
 /// After so many dead ends, the game is begun again with what has been learned.
 const DEAD_ENDS_A_START: u32 = 30;
@@ -36,7 +37,7 @@ impl<'a> PairingSearch<'a> {
             deal,
             logic: Logic::new(deal),
             dead_ends: DeadEnds::new(deal),
-            budget: Budget::new(effort),
+            budget: Budget::new(effort, USUAL_SEARCH),
             field: deal.field.clone(),
             played: Vec::new(),
             cursor: 0,

@@ -16,6 +16,7 @@ use super::ruleset::{Fall, OnetRules};
 use super::search::PairingSearch;
 use crate::puzzles::common::effort::Effort;
 use crate::puzzles::common::grid::Grid;
+use crate::puzzles::common::ruleset::Ruleset;
 use crate::puzzles::common::solution::{Move, Solution, Status};
 
 /// The pairs in order, or `None` if the board is impossible.
@@ -55,11 +56,8 @@ pub fn solve(grid: &Grid, rules: OnetRules, effort: &mut Effort, solution: &mut 
             solution.proof = proof;
         }
         Err(OutOfSteps) => {
-            solution.start(Status::Undecided);
-            solution.obstacle = format!(
-                "finding the first clearing sequence takes more steps than --max-search {}",
-                effort.search.max_search
-            );
+            let limit = effort.search.max_search.unwrap_or(rules.usual_search());
+            solution.give_up("finding the first clearing sequence takes more steps than", limit);
         }
     }
 }
@@ -182,7 +180,7 @@ mod tests {
     #[test]
     fn a_search_that_keeps_forgetting_agrees_with_a_plain_one() {
         const LEARNED: usize = 3;
-        let search = Search { max_search: 1 << 20, ..Search::default() };
+        let search = Search { max_search: Some(1 << 20), ..Search::default() };
         let effort = Effort::new(search, Detail::ALL, Stop::default());
         let mut having_forgotten = 0;
         for seed in 0..1500 {

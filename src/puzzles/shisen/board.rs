@@ -22,6 +22,7 @@ pub const SHISEN: Descriptor = Descriptor {
     is_square_when_flat: false,
     has_states: false,
     usual_size: (8, 8),
+    quick_search: 0,
     recipe_flags: &["--pairs", "--walls"],
     essence,
     has_press_grid: false,

@@ -140,13 +140,6 @@ impl Column {
             }
         }))
     }
-
-    /// `array` is this column of an earlier key.
-    pub fn repack(&mut self, array: ArrayRef) -> Result<Packed, Flaw> {
-        let Self::Moves(column) = self else { return Ok(Packed::Array(array)) };
-        column.push_stored(&array);
-        self.finish(None)
-    }
 }
 
 #[inline]

@@ -1,11 +1,9 @@
 //! Encodes typed columns as a Parquet file, in order.
 
-use std::fs::File;
-use std::io;
 use std::mem::take;
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
-use arrow_schema::{Schema, SchemaRef};
+use arrow_schema::Schema;
 use parquet::arrow::ArrowSchemaConverter;
 use parquet::basic::Compression as Codec;
 use parquet::file::properties::{EnabledStatistics, WriterProperties};
@@ -13,7 +11,6 @@ use rayon::ThreadPool;
 
 use super::columns::{Column, field_of, text_length};
 use super::groups::{Groups, Packed};
-use super::stored;
 use crate::io::sink::Sink;
 use crate::notation::column_type::StoredColumns;
 use crate::notation::moves::Moves;
@@ -21,11 +18,10 @@ use crate::notation::value::{Form, Value};
 use crate::report::failure::Failure;
 use crate::report::words::Flaw;
 use crate::write::column::TableColumn;
-use crate::write::typed::{StoredTyped, TypedFile, TypedRows};
+use crate::write::typed::{TypedFile, TypedRows};
 
 struct ParquetFile {
     columns: Vec<TableColumn>,
-    schema: SchemaRef,
     groups: Mutex<Groups>,
 }
 
@@ -36,26 +32,13 @@ pub fn create(
     let fields: Result<Vec<_>, _> = columns.iter().map(field_of).collect();
     let schema = Arc::new(Schema::new(fields.map_err(Failure::Data)?));
     let properties = properties_for(&schema).map_err(unwritable)?;
-    let groups = Groups::new(schema.clone(), properties, pool.clone()).map_err(unwritable)?;
-    Ok(Box::new(Arc::new(ParquetFile { columns, schema, groups: Mutex::new(groups) })))
+    let groups = Groups::new(schema, properties, pool.clone()).map_err(unwritable)?;
+    Ok(Box::new(Arc::new(ParquetFile { columns, groups: Mutex::new(groups) })))
 }
 
 impl TypedFile for Arc<ParquetFile> {
     fn rows(&self) -> Box<dyn TypedRows> {
         Box::new(ParquetRows::new(self))
-    }
-
-    fn reopen(&self, earlier: File) -> io::Result<Option<Box<dyn StoredTyped>>> {
-        let file = self.clone();
-        stored::open(earlier, &self.schema, move |arrays| {
-            let mut rows = ParquetRows::new(&file);
-            rows.count = arrays[0].len();
-            for (column, array) in rows.columns.iter_mut().zip(arrays) {
-                rows.len += array.to_data().get_slice_memory_size().unwrap_or(0).min(1 << 20);
-                rows.packed.push(column.repack(array).map_err(io::Error::other)?);
-            }
-            Ok(Box::new(rows))
-        })
     }
 
     fn finish(&self, sink: &mut Sink) -> Result<(), Failure> {

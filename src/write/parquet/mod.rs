@@ -5,5 +5,4 @@ pub mod file;
 pub mod groups;
 pub mod ids;
 pub mod moves;
-pub mod stored;
 pub mod texts;

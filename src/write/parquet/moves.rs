@@ -10,9 +10,6 @@
 //! indexes        1 2 4   3 3 2            5 1 2       into a dictionary of the numbers from -1 on
 //! ```
 
-use arrow_array::cast::AsArray;
-use arrow_array::types::Int32Type;
-use arrow_array::{Array, ListLikeArray};
 use bytes::Bytes;
 use parquet::basic::{Compression, Encoding};
 use parquet::column::page::{CompressedPage, Page, PageWriter};
@@ -52,20 +49,6 @@ impl MovesColumn {
         }
         self.end_row(start);
         2 + 3 * (self.repetition.len() - start)
-    }
-
-    /// Adds the rows of an earlier key's column.
-    pub fn push_stored(&mut self, column: &dyn Array) {
-        let rows = column.as_list::<i32>();
-        let steps = rows.values().as_list::<i32>();
-        let numbers = steps.values().as_primitive::<Int32Type>().values();
-        for row in 0..rows.len() {
-            let start = self.repetition.len();
-            for step in rows.element_range(row) {
-                self.push_step(&numbers[steps.element_range(step)]);
-            }
-            self.end_row(start);
-        }
     }
 
     fn push_step(&mut self, numbers: &[i32]) {
