@@ -20,15 +20,11 @@ fn sandbox() -> Sandbox {
     sandbox
 }
 
-/// Runs the binary with one kind of system call failing, or `None` where that cannot be done.
-fn with_fault(sandbox: &Sandbox, calls: &str, fault: &str, args: &str) -> Option<Run> {
-    if sandbox.shell("strace -o /dev/null true").code != 0 {
-        assert!(std::env::var_os("CI").is_none(), "CI must have strace");
-        eprintln!("skipped: strace is not installed");
-        return None;
-    }
+/// Runs the binary with one kind of system call failing.
+fn with_fault(sandbox: &Sandbox, calls: &str, fault: &str, args: &str) -> Run {
+    sandbox.shell("strace -o /dev/null true").exits(0);
     let strace = format!("strace -f -o /dev/null -e trace={calls} -e inject={calls}:{fault}");
-    Some(sandbox.shell(&format!("env --default-signal {strace} $PUZZLEKEY {args}; exit $?")))
+    sandbox.shell(&format!("env --default-signal {strace} $PUZZLEKEY {args}; exit $?"))
 }
 
 #[test]
@@ -49,11 +45,12 @@ fn a_signal_that_also_ends_the_producer_never_commits() {
 }
 
 #[test]
+#[ignore = "needs strace"]
 fn a_signal_during_the_last_sync_never_commits() {
     for args in ["solve in.csv", "verify in.csv", "generate clock --count 1 --seed 1"] {
         let sandbox = sandbox();
         let args = format!("{args} -o key.csv");
-        let Some(run) = with_fault(&sandbox, "fsync", "signal=TERM", &args) else { return };
+        let run = with_fault(&sandbox, "fsync", "signal=TERM", &args);
         run.exits(143);
         assert_eq!(sandbox.read("key.csv"), "earlier");
     }
@@ -116,6 +113,7 @@ fn a_file_on_standard_input_that_is_cut_while_it_is_read_fails() {
 }
 
 #[test]
+#[ignore = "needs strace"]
 fn a_file_system_without_sync_or_locks_gets_a_warning() {
     let faults = [
         ("fsync,fdatasync", "EINVAL", "cannot sync"),
@@ -126,9 +124,7 @@ fn a_file_system_without_sync_or_locks_gets_a_warning() {
         for (output, key) in [("-o key.csv", "key.csv"), ("--out-dir keys", "keys/in.key.csv")] {
             let sandbox = sandbox();
             let args = format!("solve in.csv {output} --summary run.json");
-            let Some(run) = with_fault(&sandbox, calls, &format!("error={errno}"), &args) else {
-                return;
-            };
+            let run = with_fault(&sandbox, calls, &format!("error={errno}"), &args);
             assert_eq!(run.exits(0).err.matches(warning).count(), 1);
             assert_eq!(sandbox.read(key), KEY);
             assert!(sandbox.json("run.json")["warnings"][0].as_str().unwrap().contains(warning));
@@ -137,17 +133,17 @@ fn a_file_system_without_sync_or_locks_gets_a_warning() {
 }
 
 #[test]
+#[ignore = "needs strace"]
 fn a_failed_sync_keeps_the_earlier_key_and_leaves_nothing_else() {
     let sandbox = sandbox();
-    let Some(run) = with_fault(&sandbox, "fsync", "error=EIO", "solve in.csv -o key.csv") else {
-        return;
-    };
+    let run = with_fault(&sandbox, "fsync", "error=EIO", "solve in.csv -o key.csv");
     run.exits(2).says("Input/output error");
     assert_eq!(sandbox.read("key.csv"), "earlier");
     assert_eq!(sandbox.list("."), ["in.csv", "key.csv"]);
 }
 
 #[test]
+#[ignore = "needs strace"]
 fn without_locks_an_overtaken_run_fails_and_harms_nothing() {
     let sandbox = sandbox();
     let mut first = sandbox.command("solve -q -o key.csv").stdin(Stdio::piped()).spawn().unwrap();
@@ -178,6 +174,7 @@ fn a_replaced_key_keeps_its_group_and_its_part_is_no_more_open() {
 
 #[cfg(target_os = "linux")]
 #[test]
+#[ignore = "needs a file system with access control lists"]
 fn a_replaced_key_keeps_its_access_control_list() {
     use rustix::fs::{XattrFlags, getxattr, setxattr};
     const NAME: &str = "system.posix_acl_access";
@@ -187,9 +184,7 @@ fn a_replaced_key_keeps_its_access_control_list() {
         entries.into_iter().flat_map(|(tag, rights, id): (u32, u32, u32)| [tag | rights << 16, id]);
     let list: Vec<u8> = [2].into_iter().chain(words).flat_map(u32::to_le_bytes).collect();
     let sandbox = sandbox();
-    if setxattr(sandbox.path("key.csv"), NAME, &list, XattrFlags::empty()).is_err() {
-        return eprintln!("skipped: the file system has no access control lists");
-    }
+    setxattr(sandbox.path("key.csv"), NAME, &list, XattrFlags::empty()).unwrap();
     sandbox.run("solve in.csv -o key.csv").exits(0);
     let mut kept = [0; 100];
     let length = getxattr(sandbox.path("key.csv"), NAME, &mut kept).unwrap();
@@ -197,10 +192,11 @@ fn a_replaced_key_keeps_its_access_control_list() {
 }
 
 #[test]
+#[ignore = "needs strace"]
 fn a_lock_that_needs_the_right_to_write_is_taken_shared() {
     let sandbox = sandbox();
     let fault = "error=EBADF:when=1";
-    let Some(run) = with_fault(&sandbox, "flock", fault, "solve in.csv -o key.csv") else { return };
+    let run = with_fault(&sandbox, "flock", fault, "solve in.csv -o key.csv");
     run.exits(0);
     assert_eq!(sandbox.read("key.csv"), KEY);
 }
