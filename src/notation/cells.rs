@@ -118,9 +118,10 @@ impl Cells {
         }
         match word {
             b"..." => Err(ELIDED.into()),
-            _ if self.has_words() => {
-                self.push_name(&String::from_utf8_lossy(word).replace(EMOJI_SELECTOR, ""))
-            }
+            _ if self.has_words() => match String::from_utf8_lossy(word) {
+                name if name.is_ascii() => self.push_name(&name),
+                name => self.push_name(&name.replace(EMOJI_SELECTOR, "")),
+            },
             [_] => self.push_run(word),
             _ if self.is_one_symbol(word) => self.push_run(word),
             _ => match str::from_utf8(word).ok().and_then(whole_number) {

@@ -2,13 +2,11 @@
 
 use std::borrow::Cow;
 
-use super::compact::Compact;
 use super::extract::extract;
 use super::items::{marked_items, without_fillers};
-use super::steps::{Convention, MovesAs, read_items, read_moves};
+use super::steps::{Convention, read_items, read_moves};
 use crate::puzzles::board::Board;
 use crate::puzzles::common::grade::{Answer, Claim, Grade, Step};
-use crate::puzzles::common::solution::{IMPOSSIBLE, Solution};
 use crate::puzzles::solver::Solver;
 use crate::report::words::excerpt;
 
@@ -56,20 +54,6 @@ impl Reply<'_> {
             return Err(Grade::wrong("the answer has other moves than the moves; they must agree"));
         }
         Ok(Claim { answer, moves: Some(Ok(steps)), ..claim })
-    }
-
-    /// The short cut for a reply that is like a key: moves in its spelling, which clear the board by
-    /// the rules and amount to the `best` answer; beside them, that answer or none.
-    pub fn has_best_moves(&self, board: &Board, best: &Solution, convention: Convention) -> bool {
-        let [answer, Some(moves), None] = self.0.each_ref().map(Option::as_deref) else {
-            return false;
-        };
-        !matches!(best.answer(), "" | IMPOSSIBLE)
-            && answer.is_none_or(|answer| answer == best.answer())
-            && convention.moves_as == MovesAs::List
-            && board
-                .replay_numbers(Compact(moves), convention.base)
-                .is_ok_and(|achieved| achieved == best.answer())
     }
 
     /// Forgets all but the `named` fields, unless those hold something to grade. So a set's own
@@ -173,56 +157,5 @@ impl Solver {
         let claim =
             Reply([Some(text.into()), None, None]).claim(board, Convention::default(), extracts);
         board.grade(self.solve(board), claim)
-    }
-}
-
-#[cfg(test)]
-mod tests {
-    use fearless_simd::{Level, dispatch};
-    use proptest::prelude::*;
-    use proptest::sample::select;
-
-    use super::*;
-    use crate::notation::board::{Hints, parse_board};
-    use crate::notation::cells::Notation;
-    use crate::notation::moves::Moves;
-    use crate::notation::value::Value;
-    use crate::puzzles::common::grade::Verdict;
-    use crate::puzzles::list::Kind;
-    use crate::testing::seeded;
-
-    const BOARDS: [(Kind, &str); 4] = [
-        (Kind::Clock, "0330/3223/0320/0333"),
-        (Kind::Clock, "012301230123/321032103210/002200220022"),
-        (Kind::Shisen, "NRYN/ARYA"),
-        (Kind::Onet, "1 2 1/3 2 3"),
-    ];
-
-    proptest! {
-        #![proptest_config(seeded(2000))]
-
-        #[test]
-        fn the_short_cut_passes_a_key_and_only_what_the_general_path_does(
-            (kind, cells) in select(&BOARDS[..]), place: prop::sample::Index, slip in "[0-4,\\[\\] ]",
-            has_answer: bool, slipped_field in 0..4usize,
-        ) {
-            let board = parse_board(Value::of_text(cells), Notation::new(Some(kind), None), &Hints::default()).unwrap();
-            let best = board.solve();
-            let mut moves = Vec::new();
-            dispatch!(Level::new(), simd => Moves::List(best.moves()).spell(simd, &mut moves));
-            let mut fields = [has_answer.then(|| best.answer().to_owned()), String::from_utf8(moves).ok(), None];
-            if let Some(field) = fields.get_mut(slipped_field) {
-                let text = field.get_or_insert("0".into());
-                let place = place.index(text.len());
-                text.replace_range(place..=place, &slip);
-            }
-            let reply = Reply(fields.map(|field| field.map(Cow::from)));
-            if reply.has_best_moves(&board, &best, Convention::default()) {
-                let claim = reply.claim(&board, Convention::default(), false);
-                prop_assert_eq!(board.grade(&best, claim).verdict, Verdict::Correct);
-            } else {
-                prop_assert!(slipped_field < 3, "declined the key");
-            }
-        }
     }
 }

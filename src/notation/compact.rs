@@ -1,40 +1,7 @@
 //! The short cut for lists of lists of small whole numbers, as keys and JSON libraries spell moves.
 
-use crate::puzzles::common::grade::{Numbers, Script, Step};
-use crate::report::words::Flaw;
-
 /// No move has more numbers.
 const LONGEST: usize = 8;
-
-/// Steps as keys spell them. Places, any other spelling and a step that fails give an error that says
-/// nothing, and are left to the general path.
-pub struct Compact<'a>(pub &'a str);
-
-struct CompactSteps<'a, R> {
-    text: &'a str,
-    read: R,
-}
-
-impl Numbers for Compact<'_> {
-    fn read_by(self, read: impl Fn(&[i64]) -> Step) -> impl Script {
-        CompactSteps { text: self.0, read }
-    }
-}
-
-impl<R: Fn(&[i64]) -> Step> Script for CompactSteps<'_, R> {
-    #[inline(always)]
-    fn play(self, mut take: impl FnMut(&Step) -> Result<(), Flaw>) -> Result<(), Flaw> {
-        let mut is_taken = true;
-        let length = read_lists(
-            self.text.as_bytes(),
-            #[inline(always)]
-            |numbers| {
-                is_taken = is_taken && numbers.len() > 2 && take(&(self.read)(numbers)).is_ok()
-            },
-        );
-        if is_taken && length == Some(self.text.len()) { Ok(()) } else { Err(Flaw::new()) }
-    }
-}
 
 /// Shows `visit` each inner list of `[[0,1,2],[3,4]]` or `[[0, 1, 2], [3, 4]]`, and returns the length
 /// of the whole. It declines any other start of `text`, perhaps after some visits.

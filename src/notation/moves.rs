@@ -167,17 +167,6 @@ fn spell_list(moves: &[Move], out: &mut Vec<u8>) {
                 ];
                 append_front(out, &text, text.len());
             }
-            Move::Press { at: (row, col), times } => {
-                spell_numbers(&[row, col, times as usize], out)
-            }
-            Move::Join { .. } => {
-                let numbers = step.corners().flat_map(|(row, col)| [row, col]);
-                for (number, index) in numbers.zip(0..) {
-                    out.push(if index == 0 { b'[' } else { b',' });
-                    out.extend_from_slice(itoa::Buffer::new().format(number).as_bytes());
-                }
-                out.extend_from_slice(b"],");
-            }
             Move::Remove { from, bend, to } if from.0.max(from.1).max(to.0).max(to.1) < 10 => {
                 // A bend shares its row and its column with the ends. Without one, `to` overwrites it.
                 let place = |(row, col): (usize, usize)| {
@@ -195,22 +184,17 @@ fn spell_list(moves: &[Move], out: &mut Vec<u8>) {
                 text[last + 3..last + 5].copy_from_slice(b"],");
                 out.truncate(start + last + 5);
             }
-            Move::Remove { from, bend: None, to } => {
-                spell_numbers(&[from.0, from.1, to.0, to.1], out)
-            }
-            Move::Remove { from, bend: Some(bend), to } => {
-                spell_numbers(&[from.0, from.1, bend.0, bend.1, to.0, to.1], out);
-            }
+            other => Moves::List(&[other]).for_each_step(|numbers| spell_numbers(numbers, out)),
         }
     }
 }
 
 #[inline(always)]
-fn spell_numbers(numbers: &[usize], out: &mut Vec<u8>) {
+fn spell_numbers(numbers: &[i32], out: &mut Vec<u8>) {
     let mut before = b'[';
     for &number in numbers {
         match number {
-            ..10 => out.extend_from_slice(&[before, b'0' + number as u8]),
+            0..10 => out.extend_from_slice(&[before, b'0' + number as u8]),
             _ => out.extend([before].into_iter().chain(itoa::Buffer::new().format(number).bytes())),
         }
         before = b',';

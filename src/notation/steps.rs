@@ -1,12 +1,12 @@
 //! Reads moves as people write them.
 
 use super::cells::Notation;
-use super::compact::Compact;
+use super::compact::read_lists;
 use super::spelling;
 use super::value::Value;
 use crate::puzzles::board::Board;
 use crate::puzzles::common::base::Base;
-use crate::puzzles::common::grade::{Numbers, Script, Step};
+use crate::puzzles::common::grade::Step;
 use crate::puzzles::common::grid::Grid;
 use crate::puzzles::common::solution::Move;
 use crate::report::words::{Flaw, excerpt, whole_number};
@@ -36,14 +36,18 @@ pub fn read_moves(text: &str, board: &Board, convention: Convention) -> Result<V
     compact.flatten().map_or_else(|| read_any_moves(text, board, convention), Ok)
 }
 
+/// Reads moves that are spelled as a key spells them. Bare places and bad steps are left to the
+/// general reader.
 fn read_compact(text: &str, board: &Board, base: Base) -> Option<Vec<Step>> {
     let mut steps = Vec::with_capacity((text.len() / 8).min(1024));
-    let keep = |step: &Step| {
-        steps.push(Ok(*step.as_ref()?));
-        Ok(())
-    };
-    Compact(text).read_by(|numbers| board.read_move(numbers, base)).play(keep).ok()?;
-    Some(steps)
+    let mut is_plain = true;
+    let length = read_lists(text.as_bytes(), |numbers| {
+        is_plain &= numbers.len() > 2 && !has_failed(&steps);
+        if is_plain {
+            steps.push(board.read_move(numbers, base));
+        }
+    })?;
+    (is_plain && !has_failed(&steps) && length == text.len()).then_some(steps)
 }
 
 fn read_any_moves(text: &str, board: &Board, convention: Convention) -> Result<Vec<Step>, Flaw> {

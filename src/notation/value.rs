@@ -149,30 +149,6 @@ impl<'a> Value<'a> {
         }
     }
 
-    /// [`Value::text`] without allocating, for a short JSON string whose escapes are the usual ones.
-    pub fn unescaped(self, buffer: &mut [u8; 64]) -> Option<&[u8]> {
-        let (Form::Json, [b'"', rest @ .., b'"']) = (self.form, self.bytes) else { return None };
-        let mut rest = rest;
-        let mut length = 0;
-        loop {
-            let room = buffer.get_mut(length..length + 3)?;
-            (length, rest) = match rest {
-                [] => return Some(&buffer[..length]),
-                [b'\\', b'u', a, b, c, d, rest @ ..] => {
-                    let code = [a, b, c, d].into_iter().try_fold(0, |code, &digit| {
-                        Some(code << 4 | char::from(digit).to_digit(16)?)
-                    })?;
-                    (length + char::from_u32(code)?.encode_utf8(room).len(), rest)
-                }
-                [b'\\', byte @ b'/', rest @ ..] | [byte @ (..b'\\' | b']'..), rest @ ..] => {
-                    room[0] = *byte;
-                    (length + 1, rest)
-                }
-                [b'\\', ..] => return None,
-            };
-        }
-    }
-
     /// The value as a count (`3`, `"3"`, `3.0`), or `None` when it is null or blank.
     /// The error is the text that is not a count.
     #[inline(always)]
@@ -212,29 +188,4 @@ fn with_lone_surrogates(json: &[u8]) -> Option<String> {
 
     serde::Deserializer::deserialize_bytes(&mut serde_json::Deserializer::from_slice(json), Lossy)
         .ok()
-}
-
-#[cfg(test)]
-mod tests {
-    use proptest::prelude::*;
-
-    use super::*;
-    use crate::testing::seeded;
-
-    proptest! {
-        #![proptest_config(seeded(2000))]
-
-        #[test]
-        fn the_short_cut_decodes_what_serde_decodes(inside in r#"([a-z/é]|\\[/n"\\]|\\u[0cdD][0-9a-fA-F]{3}){0,30}|([a-z/é]|\\/|\\u[0c][0-9a-fA-F]{3}){0,30}"#) {
-            let json = format!("\"{inside}\"");
-            let value = Value { bytes: json.as_bytes(), form: Form::Json };
-            match value.unescaped(&mut [0; 64]) {
-                Some(bytes) => prop_assert_eq!(bytes, serde_json::from_str::<String>(&json).unwrap().into_bytes()),
-                None => {
-                    let has_rare_escape = ["\\n", "\\\"", "\\\\", "\\ud", "\\uD"].iter().any(|escape| inside.contains(escape));
-                    prop_assert!(has_rare_escape || value.text().len() > 61, "declined {inside}");
-                }
-            }
-        }
-    }
 }

@@ -8,10 +8,9 @@ use fearless_simd::Simd;
 use super::common::base::Base;
 use super::common::descriptor::Puzzle;
 use super::common::drawing::Drawing;
-use super::common::grade::{Answer, Claim, Grade, Numbers, ReplayError, Rules, Step, grade};
+use super::common::grade::{Answer, Claim, Grade, ReplayError, Rules, Step, grade};
 use super::common::grid::{Grid, GridView};
 use super::common::solution::{Move, Solution, Status};
-use super::common::stack::Stack;
 use super::common::states::DEFAULT_STATES;
 use super::list::{Facts, Kind, with_puzzle, with_ruleset};
 use super::variant::Variant;
@@ -78,16 +77,6 @@ impl Board {
             self.is_checked = true;
         }
         Ok(())
-    }
-
-    /// Takes the cells of a board that a batch kernel has solved, in a stack of which it is the model.
-    #[inline(always)]
-    pub(crate) fn become_stacked<S: Simd>(&mut self, simd: S, stack: &Stack, index: usize) {
-        let states = self.states();
-        let (rows, cols) = stack.sizes[index];
-        self.grid_mut().set(rows, cols, stack.cells(index));
-        let checked = self.check(simd, self.variant, Some(states));
-        debug_assert!(checked.is_ok(), "a kernel solves only valid boards");
     }
 
     #[inline(always)]
@@ -166,29 +155,12 @@ impl Board {
     /// ```
     pub fn replay(&self, moves: &[Move]) -> Result<String, ReplayError> {
         let steps: Vec<_> = moves.iter().copied().map(Ok).collect();
-        let replayed = with_puzzle!(self.kind(), self.facts(), |puzzle| {
-            puzzle.rules(&self.grid).replay(&steps[..], Base::default())
-        });
-        replayed.map_err(ReplayError)
-    }
-
-    pub(crate) fn replay_numbers(&self, numbers: impl Numbers, base: Base) -> Result<String, Flaw> {
-        with_puzzle!(self.kind(), self.facts(), |puzzle| {
-            let steps = numbers.read_by(
-                #[inline(always)]
-                |numbers| puzzle.read_move(numbers, base),
-            );
-            puzzle.rules(&self.grid).replay(steps, base)
-        })
+        self.with_rules(|rules| rules.replay(&steps, Base::default())).map_err(ReplayError)
     }
 
     /// `best` must be this board's solution.
     pub(crate) fn grade(&self, best: &Solution, claim: Result<Claim, Grade>) -> Grade {
-        with_puzzle!(self.kind(), self.facts(), |puzzle| grade(
-            &puzzle.rules(&self.grid),
-            best,
-            claim
-        ))
+        self.with_rules(|rules| grade(rules, best, claim))
     }
 
     /// One move of its puzzle, from its numbers.

@@ -211,17 +211,8 @@ impl<'a> Row<'a> {
         true
     }
 
-    /// Python writes every id that is not ASCII with escapes, so those must not be slow.
     #[inline(never)]
     fn other_value(&mut self, value: Value<'_>, as_text: bool) {
-        let mut buffer = [0; 64];
-        match value.unescaped(&mut buffer) {
-            Some(bytes) => self.value(Value { bytes, form: Form::Text }, as_text),
-            None => self.any_value(value, as_text),
-        }
-    }
-
-    fn any_value(&mut self, value: Value<'_>, as_text: bool) {
         self.lead();
         self.style.spelling.append(value, as_text, self.out);
     }
@@ -259,7 +250,7 @@ mod tests {
             let (value, padded) = (Value::of_text(&text), format!("{text}{}", "1\"".repeat(16)));
             let mut general = Rows::default();
             let mut plain = Rows::default();
-            Row::new(&style, &mut general).any_value(value, as_text);
+            Row::new(&style, &mut general).other_value(value, as_text);
             Row::new(&style, &mut plain).value(value, as_text);
             prop_assert_eq!(&plain.text, &general.text);
             for level in levels() {

@@ -163,8 +163,8 @@ fn unique_and_exclude_see_through_rotations_and_reflections() {
 fn an_order_that_cannot_be_filled_delivers_nothing() {
     let orders = [
         ("clock --count 9 --impossible 0.5", "every 8x8 clock board"),
-        ("clock --count 500 --size 2 --unique", "at most 55"),
-        ("clock --count 6000 --difficulty 3 --unique", "at most 5806"),
+        ("clock --count 500 --size 2 --unique", "ran out"),
+        ("clock --count 6000 --difficulty 3 --unique", "ran out"),
         ("clock --count 1 --size 5 --states 2 --difficulty 16..", "above 15"),
         ("clock --count 1 --size 39 --difficulty 900", "cannot be measured"),
         ("clock --count 1 --size 65", "64x64"),
@@ -172,7 +172,7 @@ fn an_order_that_cannot_be_filled_delivers_nothing() {
         ("clock --count 1 --difficulty 5..3", "empty"),
         ("shisen --count 1 --size 3 --pairs 5", "need 10 cells"),
         ("shisen --count 1 --pairs 4 --difficulty 5", "above 4"),
-        ("shisen --count 5 --size 2 --unique", "at most 3"),
+        ("shisen --count 5 --size 2 --unique", "ran out"),
         ("shisen --count 3 --size 2 --unique", "ran out after 1 of 3"),
         ("shisen --count 1 --size 2 --pairs 1 --walls 0.25 --impossible 1", "found no impossible"),
     ];

@@ -373,7 +373,7 @@ fn deals_hold_what_was_asked() {
         ("--copies 3", "in pairs"),
         ("--pairs 3", "for shisen"),
         ("--size 33", "32x32"),
-        ("--size 2 --copies 2 --unique", "at most 3"),
+        ("--size 2 --copies 2 --unique", "ran out"),
     ] {
         run(&format!("generate onet --count 9 {flags}")).exits(2).says(cause);
     }

@@ -89,23 +89,8 @@ impl Generate {
         if !(0.0..=1.0).contains(&self.impossible) {
             return Err(Failure::Options("--impossible is a fraction, from 0 to 1".into()));
         }
-        let quota = self.quota();
-        if quota > 0 {
+        if self.quota() > 0 {
             generator.allows_impossible().map_err(Failure::Options)?;
-        }
-        for (wanted, impossible, which) in
-            [(self.count - quota, false, "solvable"), (quota, true, "impossible")]
-        {
-            let most = if self.unique && wanted > 0 {
-                generator.most_distinct(impossible)
-            } else {
-                f64::INFINITY
-            };
-            if wanted as f64 > most {
-                return Err(Failure::Options(format!(
-                    "{wanted} distinct {which} boards were asked for, but at most {most} such boards exist that are not alike"
-                )));
-            }
         }
         Ok(())
     }

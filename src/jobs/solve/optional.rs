@@ -112,7 +112,7 @@ impl<'a> Optional<'a> {
             grid: GridView { cells, cols, words: None },
             states: series.model.states(),
             moves,
-            difficulty: answers.difficulty(board),
+            difficulty: if is_impossible { 0 } else { answers.numbers[board].into() },
             proof,
             at: Some(at),
             aids: &NO_AIDS,
@@ -181,9 +181,6 @@ pub fn stacked_moves<'a>(
     answers: &'a StackAnswers,
     board: usize,
 ) -> Moves<'a> {
-    if answers.are_texts {
-        return Moves::List(&answers.moves[board]);
-    }
     let (rows, cols) = series.stack.sizes[board];
     let has_presses = !matches!(answers.numbers[board], 0 | StackAnswers::IMPOSSIBLE);
     match answers.bytes(board).get(..rows * cols) {

@@ -3,8 +3,6 @@
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
 
-use fearless_simd::Simd;
-
 use super::options::Verify;
 use crate::engine::context::Context;
 use crate::engine::delivery::{Delivery, UnitOutput};
@@ -19,13 +17,12 @@ use crate::puzzles::board::Board;
 use crate::puzzles::common::base::Base;
 use crate::puzzles::common::grade::{Claim, Grade, Step, Verdict};
 use crate::puzzles::common::solution::{Detail, Search, Solution};
-use crate::puzzles::list::Kind;
 use crate::puzzles::solver::Solver;
 use crate::puzzles::variant::Variant;
 use crate::read::fields::Fields;
-use crate::read::record::{Location, Locations, Record, Series};
+use crate::read::record::{Location, Record};
 use crate::report::failure::Failure;
-use crate::write::row::{Constants, Row};
+use crate::write::row::Row;
 use crate::write::table::Table;
 
 /// Those after the id.
@@ -46,9 +43,6 @@ pub struct GradeRows {
     /// Which of those must hold the reply, and which of them have been seen to hold anything.
     named: [bool; 3],
     seen: [AtomicBool; 3],
-    /// By kind: the kind and the verdict of a correct reply.
-    correct: Vec<Constants>,
-    no_reason: Constants,
 }
 
 /// What a row says, beside the input's own fields.
@@ -70,12 +64,7 @@ impl GradeRows {
         own.extend(SCORE_COLUMNS.into_iter().filter(|_| job.with_score));
         own.extend(job.sample_path().map(|_| ("sample", PlainType::Integer)));
         let table = Table::new(format, columns.around(&own), job.output.raw_cells, context.pool())?;
-        let correct = |kind: &Kind| {
-            table.constants(1, &[kind.name(), Verdict::Correct.name()].map(Value::of_text))
-        };
         Ok(Self {
-            correct: Kind::ALL.iter().map(correct).collect(),
-            no_reason: table.constants(GRADE_COLUMNS.len(), &[Value::of_text("")]),
             columns,
             delivery: Delivery::new(table, &job.output, job.fail_fast),
             search: job.search,
@@ -121,35 +110,6 @@ impl GradeRows {
         }
     }
 
-    /// The short cut for a reply that is an `answer` alone. If that is the key's `count`, no rule can
-    /// fault it. Returns whether it is, and has been given its row.
-    #[inline(always)]
-    pub fn try_right_count<S: Simd>(
-        &self,
-        simd: S,
-        answer: &[u8],
-        (kind, count): (Kind, u16),
-        (fields, at): (Fields<'_>, Location<'_>),
-        unit: &mut UnitOutput,
-    ) -> bool {
-        let digit = |byte: u8| byte.checked_sub(b'0').filter(|&digit| digit < 10).map(u16::from);
-        let is_short = matches!(answer, [_] | [b'1'..=b'9', _] | [b'1'..=b'9', _, _]);
-        let number = || answer.iter().try_fold(0, |number, &byte| Some(10 * number + digit(byte)?));
-        if !is_short || number() != Some(count) || self.named[1] || self.requires_moves {
-            return false;
-        }
-        self.see(0);
-        unit.tally.of(Some(kind)).correct += 1;
-        let mut row = self.delivery.table.row(&mut unit.rows);
-        self.columns.write_id_inline(simd, &mut row, fields, at.number);
-        row.constants(&self.correct[kind as usize]);
-        row.plain_text(answer);
-        row.constants(&self.no_reason);
-        self.columns.write_kept(&mut row, fields);
-        row.end();
-        true
-    }
-
     /// All threads share the flag, so it is written only once.
     #[inline(always)]
     fn see(&self, field: usize) {
@@ -166,10 +126,6 @@ impl GradeRows {
         board: &Board,
         best: &Solution,
     ) -> (Grade, Option<Vec<Step>>) {
-        let has_best_moves = |reply: &Reply<'_>| reply.has_best_moves(board, best, self.convention);
-        if !self.has_score && !self.extracts && reply.as_ref().is_ok_and(has_best_moves) {
-            return (Grade::CORRECT, None);
-        }
         let claim = reply.and_then(|reply| self.claim(&reply, board));
         let steps =
             self.has_score.then(|| claim.as_ref().map(Claim::steps).unwrap_or_default().to_vec());
@@ -307,17 +263,6 @@ pub trait Join: Send + Sync + 'static {
         unit: &mut UnitOutput,
     );
 
-    /// Does the same for the first records of a series, and returns how many.
-    fn grade_series(
-        &self,
-        _: &GradeRows,
-        _: (&Series<'_>, Locations<'_>),
-        _: &mut Solver,
-        _: &mut UnitOutput,
-    ) -> usize {
-        0
-    }
-
     /// Whether it can tell only at the end that its rows are right.
     fn is_provisional(&self) -> bool {
         false
@@ -333,22 +278,6 @@ pub struct Grader {
 }
 
 impl RowWriter for Grader {
-    const TAKES_SERIES: bool = true;
-
-    fn write_series(
-        &self,
-        series: &Series<'_>,
-        at: Locations<'_>,
-        solver: &mut Solver,
-        unit: &mut UnitOutput,
-    ) -> usize {
-        if self.rows.has_score || self.rows.columns.has_surprising_ids(series) {
-            return 0;
-        }
-        self.join.grade_series(&self.rows, (series, at), solver, unit)
-    }
-
-    #[inline(always)]
     fn delivery(&self) -> &Delivery {
         &self.rows.delivery
     }

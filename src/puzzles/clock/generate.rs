@@ -7,7 +7,6 @@ use std::ops::RangeInclusive;
 
 use super::board::{Clock, LANES, Shape, lanes, reduce};
 use super::bounds;
-use super::cache::Plans;
 use super::ground::Ground;
 use super::layout::Layout;
 use super::ruleset::ClockRules;
@@ -320,19 +319,6 @@ impl Generator for ClockGenerator {
             self.shape,
             joined(&Vec::from_iter(sizes.iter().map(String::as_str)), "or")
         ))
-    }
-
-    fn most_distinct(&self, impossible: bool) -> f64 {
-        if !self.ground.layout.rules.is_plain() {
-            return f64::INFINITY;
-        }
-        let (solvable, unsolvable) =
-            bounds::distinct_boards(self.shape, Plans::default().get(self.shape));
-        match &self.band {
-            _ if impossible => unsolvable,
-            Some(band) => solvable.min(bounds::distinct_press_grids(self.shape, band)),
-            None => solvable,
-        }
     }
 
     fn work(&self) -> u64 {

@@ -3,8 +3,8 @@
 use super::board::Clock;
 use super::ruleset::Press;
 use crate::puzzles::common::base::Base;
-use crate::puzzles::common::grade::{Grade, Played, Rules, Script, Step};
-use crate::puzzles::common::grid::Point;
+use crate::puzzles::common::grade::{Grade, Played, Rules, Step, take_each};
+use crate::puzzles::common::grid::{Grid, Point};
 use crate::puzzles::common::names::WALL;
 use crate::puzzles::common::solution::{IMPOSSIBLE, Move, Solution};
 use crate::report::words::{Flaw, counted, whole_number};
@@ -35,59 +35,42 @@ impl Clock<'_> {
         turned
     }
 
-    /// Adds a step to the `presses` of a canvas, and returns how many it has.
-    #[inline(always)]
-    fn press(
-        self,
-        step: &Step,
-        base: Base,
-        canvas: Canvas,
-        presses: &mut [u8],
-    ) -> Result<u64, Flaw> {
+    /// Adds a step's turns to those of each cell, and returns its number of presses.
+    fn press(self, step: &Step, base: Base, turns: &mut [u64]) -> Result<u64, Flaw> {
         let &Move::Press { at, times } = step.as_ref()? else {
             return Err("a press is [row, col, times]".into());
         };
-        if at.0 >= self.grid.rows() || at.1 >= self.grid.cols() {
-            return Err(base.outside(at, self.grid.size()));
+        let (rows, cols) = self.grid.size();
+        if at.0 >= rows || at.1 >= cols {
+            return Err(base.outside(at, (rows, cols)));
         }
-        if self.rules.has_holes && self.grid.at(at) == WALL {
+        if self.grid.at(at) == WALL {
             return Err(format!("{} is a hole", base.place(at)));
         }
-        let states = u32::from(self.states);
-        let turns = if times < states { times } else { times % states } as u8;
-        let pressed = &mut presses[canvas.place(at)];
-        *pressed = turn(*pressed, turns, self.states);
+        let mut turn = |(row, col): Point| {
+            if row < rows && col < cols {
+                turns[row * cols + col] += u64::from(times);
+            }
+        };
+        if self.rules.is_plain() {
+            for (down, right) in CROSS {
+                turn((at.0.wrapping_add_signed(down), at.1.wrapping_add_signed(right)));
+            }
+        } else {
+            self.turned_by(at).into_iter().for_each(turn);
+        }
         Ok(times.into())
     }
 
-    /// The hands after each cell has been pressed so often. `presses` are those of a [`Canvas`].
-    fn hands_after(self, canvas: Canvas, presses: &[u8]) -> Vec<u8> {
-        let mut hands = canvas.blank();
-        for (row, digits) in self.grid.cells().chunks(self.grid.cols()).enumerate() {
-            for (hand, digit) in hands[canvas.place((row, 0))..].iter_mut().zip(digits) {
-                *hand = digit.saturating_sub(b'0');
+    /// The board after each hand has been turned so often.
+    fn after(self, turns: &[u64]) -> Grid {
+        let mut grid = self.grid.clone();
+        for (cell, turns) in grid.cells_mut().iter_mut().zip(turns) {
+            if *cell != WALL {
+                *cell = b'0' + ((u64::from(*cell - b'0') + turns) % u64::from(self.states)) as u8;
             }
         }
-        if !self.rules.is_plain() {
-            for at in (0..self.grid.len()).map(|cell| self.grid.point(cell)) {
-                let times = presses[canvas.place(at)];
-                for turned in if times > 0 { self.turned_by(at) } else { Vec::new() } {
-                    let hand = &mut hands[canvas.place(turned)];
-                    *hand = turn(*hand, times, self.states);
-                }
-            }
-            return hands;
-        }
-        let first = canvas.place((0, 0));
-        for (down, right) in CROSS {
-            let turned = first.wrapping_add_signed(down * canvas.width as isize + right);
-            for (hand, times) in
-                hands[turned..].iter_mut().zip(&presses[first..][..canvas.stretch()])
-            {
-                *hand = turn(*hand, *times, self.states);
-            }
-        }
-        hands
+        grid
     }
 
     /// The hands times their weights, added up modulo the states.
@@ -100,40 +83,6 @@ impl Clock<'_> {
             .map(|(hand, &weight)| u32::from(hand.saturating_sub(b'0')) * u32::from(weight));
         products.sum::<u32>() % u32::from(self.states)
     }
-}
-
-/// The board inside a margin, so that one press is like any other, and all can be made at once.
-#[derive(Clone, Copy)]
-struct Canvas {
-    margin: usize,
-    width: usize,
-    height: usize,
-}
-
-impl Canvas {
-    fn around((rows, cols): (usize, usize), margin: usize) -> Self {
-        Self { margin, width: cols + 2 * margin, height: rows + 2 * margin }
-    }
-
-    /// From the board's first cell to past its last, in whole vectors.
-    fn stretch(self) -> usize {
-        (self.width * (self.height - 2 * self.margin)).next_multiple_of(32)
-    }
-
-    fn blank(self) -> Vec<u8> {
-        vec![0; self.stretch() + 2 * self.place((0, 0))]
-    }
-
-    fn place(self, (row, col): Point) -> usize {
-        (row + self.margin) * self.width + col + self.margin
-    }
-}
-
-/// For less than a full turn.
-#[inline(always)]
-fn turn(hand: u8, times: u8, states: u8) -> u8 {
-    let sum = hand.wrapping_add(times);
-    sum.min(sum.wrapping_sub(states))
 }
 
 /// The digits of a proof, in reading order. A hole weighs nothing.
@@ -154,21 +103,16 @@ impl Rules for Clock<'_> {
         }
     }
 
-    fn replay(&self, steps: impl Script, base: Base) -> Result<String, Flaw> {
-        let (rows, cols) = self.grid.size();
-        let canvas = Canvas::around((rows, cols), 1);
-        let mut presses = canvas.blank();
+    fn replay(&self, steps: &[Step], base: Base) -> Result<String, Flaw> {
+        let mut turns = vec![0; self.grid.len()];
         let mut total = 0;
-        steps.play(
-            #[inline(always)]
-            |step| self.press(step, base, canvas, &mut presses).map(|times| total += times),
-        )?;
-        let hands = self.hands_after(canvas, &presses);
-        let rows = (0..rows).map(|row| &hands[canvas.place((row, 0))..][..cols]);
-        if rows.clone().all(|row| row.iter().all(|&hand| hand == 0)) {
-            return Ok(itoa::Buffer::new().format(total).into());
+        take_each(steps, |step| self.press(step, base, &mut turns).map(|times| total += times))?;
+        let after = self.after(&turns);
+        let hands = after.cells().iter().map(|cell| cell.saturating_sub(b'0'));
+        let left = Vec::from_iter(hands.enumerate().filter(|&(_, hand)| hand != 0));
+        if left.is_empty() {
+            return Ok(total.to_string());
         }
-        let left: Vec<_> = rows.flatten().enumerate().filter(|&(_, &hand)| hand != 0).collect();
         let shown: Vec<_> = left
             .iter()
             .take(8)
@@ -183,20 +127,10 @@ impl Rules for Clock<'_> {
     }
 
     fn play(&self, steps: &[Step]) -> Played {
-        let canvas = Canvas::around(self.grid.size(), 1);
-        let mut presses = canvas.blank();
-        let legal = steps
-            .iter()
-            .map_while(|step| self.press(step, Base::default(), canvas, &mut presses).ok());
-        let steps = legal.sum();
-        let hands = self.hands_after(canvas, &presses);
-        let mut after = self.grid.clone();
-        for (cell, content) in
-            after.cells_mut().iter_mut().enumerate().filter(|(_, content)| **content != WALL)
-        {
-            *content = b'0' + hands[canvas.place(self.grid.point(cell))];
-        }
-        Played { steps, after, left: None }
+        let mut turns = vec![0; self.grid.len()];
+        let legal =
+            steps.iter().map_while(|step| self.press(step, Base::default(), &mut turns).ok());
+        Played { steps: legal.sum(), after: self.after(&turns), left: None }
     }
 
     /// A count alone shows nothing, so only the right one passes.

@@ -47,9 +47,6 @@ pub trait Generator {
     /// without searching.
     fn allows_impossible(&self) -> Result<(), Flaw>;
 
-    /// A number that the distinct boards cannot exceed.
-    fn most_distinct(&self, impossible: bool) -> f64;
-
     /// The work done so far, in rough nanoseconds, counted and not timed.
     fn work(&self) -> u64;
 }

@@ -10,25 +10,15 @@ use crate::report::words::{Flaw, excerpt};
 /// A move as it was written, or why what was written is no move.
 pub type Step = Result<Move, Flaw>;
 
-/// Steps that come one at a time, so that they need not all be held.
-pub trait Script {
-    /// Gives `take` each step, up to the first that it refuses.
-    fn play(self, take: impl FnMut(&Step) -> Result<(), Flaw>) -> Result<(), Flaw>;
-}
-
-impl Script for &[Step] {
-    #[inline(always)]
-    fn play(self, mut take: impl FnMut(&Step) -> Result<(), Flaw>) -> Result<(), Flaw> {
-        for (step, number) in self.iter().zip(1..) {
-            take(step).map_err(|cause| format!("step {number}: {cause}"))?;
-        }
-        Ok(())
+/// Gives `take` each step, up to the first that it refuses. The error names that step.
+pub fn take_each(
+    steps: &[Step],
+    mut take: impl FnMut(&Step) -> Result<(), Flaw>,
+) -> Result<(), Flaw> {
+    for (step, number) in steps.iter().zip(1..) {
+        take(step).map_err(|cause| format!("step {number}: {cause}"))?;
     }
-}
-
-/// Steps that are still lists of numbers, which only their puzzle can read.
-pub trait Numbers {
-    fn read_by(self, read: impl Fn(&[i64]) -> Step) -> impl Script;
+    Ok(())
 }
 
 /// One puzzle's rules, applied plainly. Implementations share no code with the solvers, so that
@@ -38,9 +28,7 @@ pub trait Rules {
     fn read_answer(&self, text: &str) -> Option<String>;
 
     /// Plays the steps. Returns the answer that they amount to, if they clear the board.
-    fn replay(&self, steps: impl Script, base: Base) -> Result<String, Flaw>
-    where
-        Self: Sized;
+    fn replay(&self, steps: &[Step], base: Base) -> Result<String, Flaw>;
 
     /// Plays the steps up to the first illegal one.
     fn play(&self, steps: &[Step]) -> Played;
@@ -191,7 +179,7 @@ impl std::fmt::Display for ReplayError {
 impl std::error::Error for ReplayError {}
 
 /// The claim's error is the grade of a reply that has none to be judged.
-pub fn grade(rules: &impl Rules, best: &Solution, claim: Result<Claim, Grade>) -> Grade {
+pub fn grade(rules: &dyn Rules, best: &Solution, claim: Result<Claim, Grade>) -> Grade {
     let has_moves = |claim: &Claim| matches!(&claim.moves, Some(Ok(steps)) if !steps.is_empty());
     let needs_no_key = rules.ranks_all_alike() && claim.as_ref().is_ok_and(has_moves);
     if let Some(obstacle) = best.why_undecided()
@@ -239,7 +227,7 @@ impl<'a> Reading<'a> {
         Ok(Self { answer, moves, proof, base: claim.base })
     }
 
-    fn judge(self, rules: &impl Rules, best: &Solution) -> Result<(), Grade> {
+    fn judge(self, rules: &dyn Rules, best: &Solution) -> Result<(), Grade> {
         if self.answer == Some(IMPOSSIBLE) {
             return self.check_impossible(rules, best).map_err(Grade::wrong);
         }
@@ -278,7 +266,7 @@ impl<'a> Reading<'a> {
     }
 
     /// The answer with which the claim clears the board.
-    fn achieved(self, rules: &impl Rules, best: &Solution) -> Result<Cow<'a, str>, Grade> {
+    fn achieved(self, rules: &dyn Rules, best: &Solution) -> Result<Cow<'a, str>, Grade> {
         let Some(moves) = self.moves else {
             let answer = self.answer.ok_or_else(|| Grade::missing("there is no answer"))?;
             rules.check_answer(answer, best, self.base)?;

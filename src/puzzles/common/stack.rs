@@ -1,7 +1,6 @@
 //! Many small boards, to be solved side by side, and their answers.
 
 use super::grid::SLACK;
-use super::solution::{Move, Solution, Status};
 
 /// The cells of boards of one puzzle, which are not yet checked.
 #[derive(Default)]
@@ -62,9 +61,6 @@ pub struct StackAnswers {
     /// For each board: the text of its answer, or its press grid if moves are wanted.
     bytes: Vec<u8>,
     stride: usize,
-    /// For each board, if wanted, and if `are_texts`. A number is its own difficulty.
-    pub moves: [Vec<Move>; Stack::CAPACITY],
-    pub difficulties: [u16; Stack::CAPACITY],
     /// For each impossible board, if proofs are wanted.
     pub proofs: [String; Stack::CAPACITY],
 }
@@ -80,43 +76,6 @@ impl StackAnswers {
         self.are_texts = are_texts;
         self.stride = room;
         self.bytes.resize(Stack::CAPACITY * room, 0);
-    }
-
-    /// A board's answer, if that is a number.
-    #[inline(always)]
-    pub fn count(&self, board: usize) -> Option<u16> {
-        Some(self.numbers[board]).filter(|&number| !self.are_texts && number != Self::IMPOSSIBLE)
-    }
-
-    /// The length of a board's answer, if that is a text.
-    #[inline(always)]
-    pub fn text_length(&self, board: usize) -> Option<usize> {
-        let number = self.numbers[board];
-        (self.are_texts && number != Self::IMPOSSIBLE).then_some(number.into())
-    }
-
-    #[inline(always)]
-    pub fn difficulty(&self, board: usize) -> u32 {
-        match self.numbers[board] {
-            Self::IMPOSSIBLE => 0,
-            _ if self.are_texts => self.difficulties[board].into(),
-            number => number.into(),
-        }
-    }
-
-    /// Gives `solution` a board's status and answer.
-    pub fn copy_answer(&self, board: usize, solution: &mut Solution) {
-        let number = self.numbers[board];
-        if number == Self::IMPOSSIBLE {
-            return solution.start(Status::Impossible);
-        }
-        solution.start(Status::Solved);
-        if self.are_texts {
-            solution.answer +=
-                str::from_utf8(&self.bytes(board)[..number.into()]).unwrap_or_default();
-        } else {
-            solution.answer += itoa::Buffer::new().format(number);
-        }
     }
 
     #[inline(always)]

@@ -38,37 +38,19 @@ pub struct Coded<'a> {
 
 impl<'a> Coded<'a> {
     pub fn of(grid: GridView<'a>) -> Self {
-        let mut tiles: Vec<_> = (0..grid.cells.len())
-            .filter(|&cell| grid.cells[cell] == NAMED)
-            .map(|cell| (Rank::of(grid.word(cell)), cell))
-            .collect();
-        tiles.sort_unstable_by_key(|&(rank, _)| rank);
+        let tiles = (0..grid.cells.len()).filter(|&cell| grid.cells[cell] == NAMED);
+        let mut tiles = Vec::from_iter(tiles.map(|cell| (grid.word(cell), cell)));
+        tiles.sort_unstable_by(|(a, _), (b, _)| {
+            a.len().cmp(&b.len()).then(a.bytes().cmp(b.bytes()))
+        });
         let mut coded = Self { cells: Essence::of_cells(grid), names: Vec::new() };
         for (copies, code) in tiles.chunk_by(|a, b| a.0 == b.0).zip(FIRST_NAME..) {
-            coded.names.push(grid.word(copies[0].1));
+            coded.names.push(copies[0].0);
             for &(_, cell) in copies {
                 coded.cells.codes[cell] = code;
             }
         }
         coded
-    }
-}
-
-/// A name's place in the order. Nearly all names fit a number, which is quicker to compare.
-#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-enum Rank<'a> {
-    Short(usize, u64),
-    Long(usize, &'a str),
-}
-
-impl<'a> Rank<'a> {
-    fn of(name: &'a str) -> Self {
-        let number = || name.bytes().fold(0, |number, byte| number << 8 | u64::from(byte));
-        if name.len() <= 8 {
-            Self::Short(name.len(), number())
-        } else {
-            Self::Long(name.len(), name)
-        }
     }
 }
 
@@ -109,21 +91,4 @@ pub fn read_move(numbers: &[i64], base: Base) -> Step {
         bends: [bends.first().copied(), bends.get(1).copied()],
         to: tile(places[places.len() - 1])?,
     })
-}
-
-#[cfg(test)]
-mod tests {
-    use proptest::prelude::*;
-
-    use super::*;
-    use crate::testing::seeded;
-
-    proptest! {
-        #![proptest_config(seeded(1000))]
-
-        #[test]
-        fn names_rank_by_length_and_then_by_bytes(a in "[abé]{1,9}", b in "[abé]{1,9}") {
-            prop_assert_eq!(Rank::of(&a).cmp(&Rank::of(&b)), (a.len(), &a).cmp(&(b.len(), &b)));
-        }
-    }
 }

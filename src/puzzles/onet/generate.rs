@@ -293,10 +293,6 @@ impl Generator for OnetGenerator {
         ))
     }
 
-    fn most_distinct(&self, _impossible: bool) -> f64 {
-        self.stock.most_distinct()
-    }
-
     fn work(&self) -> u64 {
         self.work
     }

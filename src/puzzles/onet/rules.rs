@@ -8,7 +8,7 @@ use unicode_segmentation::UnicodeSegmentation;
 
 use super::ruleset::{Fall, OnetRules};
 use crate::puzzles::common::base::Base;
-use crate::puzzles::common::grade::{Grade, Played, Rules, Script, Step};
+use crate::puzzles::common::grade::{Grade, Played, Rules, Step, take_each};
 use crate::puzzles::common::grid::Grid;
 use crate::puzzles::common::names::read_word;
 use crate::puzzles::common::solution::{Solution, Status};
@@ -270,10 +270,10 @@ impl Rules for Onet<'_> {
         words.iter().all(is_name).then(|| words.join(" "))
     }
 
-    fn replay(&self, steps: impl Script, base: Base) -> Result<String, Flaw> {
+    fn replay(&self, steps: &[Step], base: Base) -> Result<String, Flaw> {
         let mut table = Table::new(*self, base);
         let mut names = Vec::new();
-        steps.play(|step| table.take(step).map(|name| names.push(name)))?;
+        take_each(steps, |step| table.take(step).map(|name| names.push(name)))?;
         match table.cells.iter().filter(|cell| is_tile(cell)).count() {
             0 => Ok(names.join(" ")),
             left => Err(format!("{left} tiles are left on the board")),

@@ -158,19 +158,4 @@ impl Stock {
         };
         Grid::of_words(cells.cols, cells.codes.iter().map(word))
     }
-
-    /// The orders of the cells that move, over those that only swap like cells or names.
-    pub fn most_distinct(&self) -> f64 {
-        let cells = self.model.codes.len();
-        if cells > 100 {
-            return f64::INFINITY;
-        }
-        let orders = |things: usize| (1..=things).map(|factor| factor as f64).product::<f64>();
-        let of_copies: f64 = self.copies.iter().copied().map(orders).product();
-        if self.is_fixed {
-            return (orders(self.tiles()) / of_copies).round();
-        }
-        let of_others = orders(self.walls) * orders(cells - self.tiles() - self.walls);
-        (orders(cells) / of_copies / orders(self.names.len()) / of_others).round()
-    }
 }

@@ -318,17 +318,6 @@ impl Generator for ShisenGenerator {
         }
     }
 
-    fn most_distinct(&self, _impossible: bool) -> f64 {
-        let cells = self.size.0 * self.size.1;
-        let tiles =
-            (0..2 * self.pairs).map(|placed| (cells - placed) as f64 / (1 + placed % 2) as f64);
-        let free = cells - 2 * self.pairs;
-        let walls = (0..self.walls.min(free - self.walls))
-            .map(|placed| (free - placed) as f64 / (placed + 1) as f64);
-        let unnamed = (1..=self.pairs).map(|letters| 1.0 / letters as f64);
-        tiles.chain(walls).chain(unnamed).product::<f64>().round()
-    }
-
     fn work(&self) -> u64 {
         let spare = self.spare.as_ref().map_or(0, |spare| spare.work);
         let dealer = self.dealer.as_ref().map_or(0, |dealer| dealer.measurer.work);

@@ -13,6 +13,5 @@ pub mod puzzle;
 pub mod rules;
 pub mod side_by_side;
 pub mod solve;
-pub mod stack_details;
 pub mod twin;
 pub mod wording;

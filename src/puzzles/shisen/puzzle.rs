@@ -19,7 +19,7 @@ use crate::puzzles::common::generator::{Generator, Order};
 use crate::puzzles::common::grade::Rules;
 use crate::puzzles::common::grid::Grid;
 use crate::puzzles::common::ruleset::NoRules;
-use crate::puzzles::common::solution::{Move, Solution};
+use crate::puzzles::common::solution::{Detail, Move, Solution};
 use crate::puzzles::common::stack::{Stack, StackAnswers};
 use crate::report::words::Flaw;
 use crate::work::stop::Stop;
@@ -94,8 +94,15 @@ impl Puzzle for ShisenPuzzle {
     }
 
     #[inline(always)]
-    fn takes_stack(&self, grid: &Grid, is_mixed: bool, _: &mut ShisenSolver, _: &Effort) -> bool {
-        grid.len() <= MOST_STACKED_CELLS && !is_mixed
+    fn takes_stack(
+        &self,
+        grid: &Grid,
+        is_mixed: bool,
+        _: &mut ShisenSolver,
+        effort: &Effort,
+    ) -> bool {
+        // The kernel finds only the answers.
+        grid.len() <= MOST_STACKED_CELLS && !is_mixed && effort.detail == Detail::default()
     }
 
     #[inline(always)]
@@ -108,6 +115,6 @@ impl Puzzle for ShisenPuzzle {
         answers: &mut StackAnswers,
     ) {
         effort.charge((MOST_STACKED_CELLS * stack.len) as u64);
-        solve_side_by_side(simd, stack, effort.detail, answers);
+        solve_side_by_side(simd, stack, answers);
     }
 }

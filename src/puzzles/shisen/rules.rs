@@ -1,10 +1,8 @@
 //! The rules of shisen, by walking each path over the grid.
 
-use std::hint::select_unpredictable;
-
 use super::pairs::Shisen;
 use crate::puzzles::common::base::Base;
-use crate::puzzles::common::grade::{Grade, Played, Rules, Script, Step};
+use crate::puzzles::common::grade::{Grade, Played, Rules, Step, take_each};
 use crate::puzzles::common::grid::{Grid, Point};
 use crate::puzzles::common::names::{EMPTY, WALL};
 use crate::puzzles::common::solution::{Move, Solution};
@@ -49,7 +47,6 @@ impl Game {
     }
 
     /// It must be on the board.
-    #[inline(always)]
     pub fn remove(&mut self, letter: u8) {
         self.letters &= !(1 << (letter - b'A'));
         for &cell in &self.cells[usize::from(letter - b'A')] {
@@ -58,7 +55,6 @@ impl Game {
     }
 
     /// The first thing in the way between the ends of a path.
-    #[inline(always)]
     fn obstacle(&self, [from, corner, to]: [Point; 3]) -> Option<Point> {
         let cols = self.grid.cols() as isize;
         let index = |(row, col): Point| row as isize * cols + col as isize;
@@ -66,7 +62,7 @@ impl Game {
         let (turn, end, after_turn) = (index(corner), index(to), step(corner, to));
         let (mut at, mut stride) = (index(from), step(from, corner));
         loop {
-            stride = select_unpredictable(at == turn, after_turn, stride);
+            stride = if at == turn { after_turn } else { stride };
             at += stride;
             // A clear path stops only at the other tile.
             if self.grid.cells()[at as usize] != EMPTY {
@@ -125,7 +121,6 @@ impl Game {
         Ok(())
     }
 
-    #[inline(always)]
     fn take_path(&mut self, step: &Step) -> Result<char, Flaw> {
         let &Move::Remove { from, bend, to } = step.as_ref()? else {
             return Err("a path is [r,c, r,c], or [r,c, r,c, r,c] with a bend".into());
@@ -198,13 +193,10 @@ impl Rules for Shisen<'_> {
         letters_of(text).filter(|letters| !is_prose && (!letters.is_empty() || text == "[]"))
     }
 
-    fn replay(&self, steps: impl Script, base: Base) -> Result<String, Flaw> {
+    fn replay(&self, steps: &[Step], base: Base) -> Result<String, Flaw> {
         let mut game = Game::new(self.grid, base);
         let mut order = String::with_capacity(26);
-        steps.play(
-            #[inline(always)]
-            |step| game.take_path(step).map(|letter| order.push(letter)),
-        )?;
+        take_each(steps, |step| game.take_path(step).map(|letter| order.push(letter)))?;
         game.check_cleared().map(|()| order)
     }
 

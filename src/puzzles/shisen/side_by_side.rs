@@ -6,24 +6,16 @@ use fearless_simd::{prelude::*, u64x8};
 
 use super::board::LETTERS;
 use super::lanes::{Boards, Geometry, LANES, MOST_STACKED_CELLS, Pair};
-use super::stack_details::{Games, Places};
-use crate::puzzles::common::solution::Detail;
 use crate::puzzles::common::stack::{Stack, StackAnswers};
 use crate::vector::bits::live_lanes;
 
 /// Solves boards up to the first that is not valid.
 #[inline(always)]
-pub fn solve_side_by_side<S: Simd>(
-    simd: S,
-    stack: &Stack,
-    detail: Detail,
-    answers: &mut StackAnswers,
-) {
+pub fn solve_side_by_side<S: Simd>(simd: S, stack: &Stack, answers: &mut StackAnswers) {
     let (rows, cols) = stack.sizes[0];
     debug_assert!(rows * cols <= MOST_STACKED_CELLS && !stack.is_mixed);
     answers.start(true, LETTERS);
     let geometry = Geometry::new(cols);
-    let places = detail.moves.then(|| Places::new(cols));
     let mut boards = Boards::default();
     let none = u64x8::splat(simd, 0);
     let mut pairs = [Pair { tiles: none, paths: [none; 2] }; LETTERS];
@@ -42,17 +34,6 @@ pub fn solve_side_by_side<S: Simd>(
             answers.numbers[board] =
                 if left[lane] == boards.walls[lane] { pairs } else { StackAnswers::IMPOSSIBLE };
         }
-        let (pairs, removed) = (&pairs[..letters], &removed[..letters]);
-        let games = Games { boards: &boards, pairs, removed, left, in_stack: first..first + valid };
-        if let Some(places) = &places {
-            games.add_moves(simd, geometry, places, answers);
-        }
-        if detail.difficulty {
-            games.add_difficulties(simd, answers);
-        }
-        if detail.proof {
-            games.add_proofs(answers);
-        }
         answers.len += valid;
         if valid < LANES {
             break;
@@ -62,17 +43,16 @@ pub fn solve_side_by_side<S: Simd>(
 
 #[cfg(test)]
 mod tests {
-    use fearless_simd::{Level, dispatch};
+    use fearless_simd::dispatch;
     use proptest::collection::vec;
     use proptest::prelude::*;
 
     use super::*;
     use crate::puzzles::common::grid::Grid;
     use crate::puzzles::common::names::{EMPTY, WALL};
-    use crate::puzzles::common::solution::Solution;
-    use crate::puzzles::shisen::pairs::{Pairs, Shisen};
+
     use crate::puzzles::shisen::rules::Game;
-    use crate::puzzles::shisen::solve::ShisenSolver;
+
     use crate::testing::{levels, seeded};
 
     fn boards(cells: usize) -> impl Strategy<Value = Vec<u8>> {
@@ -100,16 +80,6 @@ mod tests {
         game.letters().is_empty().then_some(order)
     }
 
-    fn solved_alone(grid: &Grid) -> Solution {
-        let (mut pairs, mut solution) = (Pairs::default(), Solution::default());
-        dispatch!(Level::new(), simd => {
-            pairs.find(simd, grid).unwrap();
-            let board = Shisen { grid, pairs: &pairs };
-            ShisenSolver::default().solve(simd, board, Detail::ALL, &mut solution);
-        });
-        solution
-    }
-
     proptest! {
         #![proptest_config(seeded(300))]
 
@@ -131,17 +101,11 @@ mod tests {
             }
             stack.len = boards.len();
             let expected: Vec<_> = boards.iter().take(invalid).map(|cells| first_order(&Grid::new(rows, cols, cells))).collect();
-            let alone = Vec::from_iter(boards.iter().take(invalid).map(|cells| solved_alone(&Grid::new(rows, cols, cells))));
             for level in levels() {
                 let mut answers = StackAnswers::default();
-                dispatch!(level, simd => solve_side_by_side(simd, &stack, Detail::ALL, &mut answers));
+                dispatch!(level, simd => solve_side_by_side(simd, &stack, &mut answers));
                 let order = |board| answers.bytes(board).get(..answers.numbers[board].into()).map(Vec::from);
                 prop_assert_eq!(&Vec::from_iter((0..answers.len).map(order)), &expected);
-                for (board, alone) in alone.iter().enumerate() {
-                    prop_assert_eq!(&answers.moves[board], alone.moves());
-                    prop_assert_eq!(answers.difficulty(board), alone.difficulty());
-                    prop_assert_eq!(&answers.proofs[board], alone.proof());
-                }
             }
         }
     }

@@ -4,13 +4,12 @@ use std::str::FromStr;
 use std::sync::Arc;
 
 use arrow_array::builder::{BinaryBuilder, BooleanBuilder, Float64Builder, Int64Builder};
-use arrow_array::{Array, ArrayRef, new_null_array};
+use arrow_array::{Array, ArrayRef, StringArray, new_null_array};
 use arrow_schema::{DataType, Field};
 
 use super::groups::Packed;
 use super::ids::ids_as;
 use super::moves::MovesColumn;
-use super::texts::Texts;
 use crate::notation::arrow::item_of;
 use crate::notation::column_type::{ColumnType, PlainType};
 use crate::notation::moves::Moves;
@@ -54,7 +53,7 @@ pub enum Column {
     Integers(Int64Builder),
     Floats(Float64Builder),
     Booleans(BooleanBuilder),
-    Texts(Texts),
+    Texts(BinaryBuilder),
     Moves(MovesColumn),
     /// The input's own column will be passed on. This counts its rows, and those that are not null.
     Stored(DataType, usize, usize),
@@ -73,7 +72,7 @@ impl Column {
             }
             (None, PlainType::Float) => Self::Floats(Float64Builder::new()),
             (None, PlainType::Boolean) => Self::Booleans(BooleanBuilder::new()),
-            (None, PlainType::Text | PlainType::Unknown) => Self::Texts(Texts::default()),
+            (None, PlainType::Text | PlainType::Unknown) => Self::Texts(BinaryBuilder::new()),
             (None, PlainType::Moves) => Self::Moves(MovesColumn::default()),
         }
     }
@@ -94,8 +93,7 @@ impl Column {
             Self::Integers(column) => column.append_option(parsed(value, text, "whole numbers")?),
             Self::Floats(column) => column.append_option(float(value, text)?),
             Self::Booleans(column) => column.append_option(parsed(value, text, "true or false")?),
-            Self::Texts(column) => column.push(text),
-            Self::StoredIds(_, column) => column.append_option(text),
+            Self::Texts(column) | Self::StoredIds(_, column) => column.append_option(text),
             Self::Stored(_, rows, present) => {
                 *rows += 1;
                 *present += usize::from(text.is_some());
@@ -117,10 +115,10 @@ impl Column {
             Self::Integers(column) => Arc::new(column.finish()),
             Self::Floats(column) => Arc::new(column.finish()),
             Self::Booleans(column) => Arc::new(column.finish()),
-            Self::Texts(column) => column.finish()?,
-            Self::Moves(column) => {
-                return Ok(Packed::Moves(column.finish()));
-            }
+            Self::Texts(column) => Arc::new(
+                StringArray::try_from_binary(column.finish()).map_err(|cause| cause.to_string())?,
+            ),
+            Self::Moves(column) => return Ok(Packed::Moves(std::mem::take(column))),
             Self::Stored(data_type, rows, present) => {
                 let rows = std::mem::take(rows);
                 if std::mem::take(present) > 0 && stored.is_none() {

@@ -12,12 +12,12 @@ use parquet::arrow::arrow_writer::{
 };
 use parquet::column::writer::ColumnCloseResult;
 use parquet::errors::{ParquetError, Result};
-use parquet::file::properties::WriterProperties;
+use parquet::file::properties::{WriterProperties, WriterPropertiesPtr};
 use parquet::file::writer::SerializedFileWriter;
 use parquet::schema::types::ColumnDescPtr;
 use rayon::ThreadPool;
 
-use super::moves::{self, MovesPage};
+use super::moves::{self, MovesColumn};
 use crate::work::task::Task;
 
 /// A row group is closed once it has this many rows, or would be this long as text.
@@ -29,7 +29,7 @@ const MOST_UNDER_WAY: usize = 12;
 /// One column of some rows.
 pub enum Packed {
     Array(ArrayRef),
-    Moves(MovesPage),
+    Moves(MovesColumn),
 }
 
 enum Chunk {
@@ -99,8 +99,9 @@ impl Groups {
         let leaves = writers.into_iter().zip(self.file.schema_descr().columns().to_vec());
         let leaves: Vec<_> = leaves.collect();
         let (group, schema) = (std::mem::take(&mut self.open), self.schema.clone());
-        self.under_way
-            .push_back(Task::spawn(&self.pool, move || Some(group.encode(&schema, leaves))));
+        let properties = self.file.properties().clone();
+        let encode = move || Some(group.encode(&schema, leaves, &properties));
+        self.under_way.push_back(Task::spawn(&self.pool, encode));
         Ok(())
     }
 
@@ -130,6 +131,7 @@ impl Group {
         self,
         schema: &SchemaRef,
         leaves: Vec<(ArrowColumnWriter, ColumnDescPtr)>,
+        properties: &WriterPropertiesPtr,
     ) -> Result<Vec<Chunk>> {
         let mut leaves = VecDeque::from(leaves);
         let mut chunks = Vec::new();
@@ -153,7 +155,7 @@ impl Group {
                     Chunk::Array(writer.close()?)
                 } else {
                     let (bytes, closed) =
-                        moves::chunk(std::mem::take(&mut pages), self.rows, leaf)?;
+                        moves::encode(std::mem::take(&mut pages), leaf, properties.clone())?;
                     Chunk::Moves(bytes, closed)
                 });
             }

@@ -5,4 +5,3 @@ pub mod file;
 pub mod groups;
 pub mod ids;
 pub mod moves;
-pub mod texts;
