@@ -17,18 +17,6 @@ use super::values::{self, one_of};
 
 const METHODS: &[(&str, Method)] = &[("auto", Method::Auto), ("exhaustive", Method::Exhaustive)];
 const MOVES_AS: &[(&str, MovesAs)] = &[("list", MovesAs::List), ("grid", MovesAs::Grid)];
-const COLUMNS: &[(&str, Column)] = &[
-    ("board", Column::Board),
-    ("moves", Column::Moves),
-    ("difficulty", Column::Difficulty),
-    ("proof", Column::Proof),
-    ("size", Column::Size),
-    ("source", Column::Source),
-    ("fingerprint", Column::Fingerprint),
-    ("prompt", Column::Prompt),
-    ("hints", Column::Hints),
-    ("win-rate", Column::WinRate),
-];
 const PARTS: &[(&str, Part)] = &[("puzzles", Part::Puzzles), ("answers", Part::Answers)];
 
 /// Exact answer keys for clock (Lights Out), shisen and onet (Shisen-Sho) boards
@@ -114,9 +102,8 @@ pub struct SolveArgs {
     #[arg(long, value_name = "SECONDS", value_parser = values::seconds, hide_short_help = true, conflicts_with = "stage")]
     time_limit: Option<Duration>,
     /// More columns, such as board,moves,proof
-    ///
-    /// Any of board, moves, difficulty, proof, size, source, fingerprint, prompt, hints and win-rate
-    #[arg(long, value_name = "LIST", value_delimiter = ',', value_parser = one_of(COLUMNS), hide_possible_values = true)]
+    #[arg(long, value_name = "LIST", value_delimiter = ',', value_parser = values::column(), hide_possible_values = true)]
+    #[arg(long_help = values::columns_help())]
     with: Vec<Column>,
     #[command(flatten)]
     rows: RowFlags,
@@ -201,36 +188,19 @@ pub struct GenerateArgs {
     #[arg(long, value_name = "TEXT", hide_short_help = true)]
     id_prefix: Option<String>,
     /// More columns, as solve has them, such as prompt,moves; board gives every puzzle the same columns
-    #[arg(long, value_name = "LIST", value_delimiter = ',', value_parser = one_of(COLUMNS), hide_possible_values = true, hide_short_help = true)]
+    #[arg(long, value_name = "LIST", value_delimiter = ',', value_parser = values::column(), hide_possible_values = true, hide_short_help = true)]
     with: Vec<Column>,
     /// Deal this board anew: its shape, walls, holes and empty cells, and its very tiles
-    #[arg(
-        long,
-        value_name = "BOARD",
-        allow_hyphen_values = true,
-        conflicts_with = "size",
-        hide_short_help = true
-    )]
+    #[arg(long, value_name = "BOARD", conflicts_with = "size")]
+    #[arg(allow_hyphen_values = true, hide_short_help = true)]
     like: Option<String>,
     /// The cells of --like that mean empty, such as --empty=-1
-    #[arg(
-        long,
-        value_name = "LIST",
-        value_delimiter = ',',
-        allow_hyphen_values = true,
-        requires = "like",
-        hide_short_help = true
-    )]
+    #[arg(long, value_name = "LIST", value_delimiter = ',', requires = "like")]
+    #[arg(allow_hyphen_values = true, hide_short_help = true)]
     empty: Vec<String>,
     /// The cells of --like that mean a wall or a hole, such as X
-    #[arg(
-        long,
-        value_name = "LIST",
-        value_delimiter = ',',
-        allow_hyphen_values = true,
-        requires = "like",
-        hide_short_help = true
-    )]
+    #[arg(long, value_name = "LIST", value_delimiter = ',', requires = "like")]
+    #[arg(allow_hyphen_values = true, hide_short_help = true)]
     wall: Vec<String>,
     /// The states of a hand, 2 to 10 [default: 4]
     #[arg(long, value_name = "K", help_heading = "Clock")]
@@ -328,13 +298,8 @@ pub struct VerifyArgs {
     #[arg(long, value_name = "FIELD", requires = "answers", hide_short_help = true)]
     answers_id_field: Option<String>,
     /// An answer's id ends before its last TEXT: with -s, q1-s0 answers q1
-    #[arg(
-        long,
-        value_name = "TEXT",
-        requires = "answers",
-        allow_hyphen_values = true,
-        hide_short_help = true
-    )]
+    #[arg(long, value_name = "TEXT", requires = "answers")]
+    #[arg(allow_hyphen_values = true, hide_short_help = true)]
     sample_mark: Option<String>,
     /// A count or an order alone is missing
     #[arg(long, value_name = "WHAT", value_parser = ["moves"], hide_short_help = true)]

@@ -33,27 +33,13 @@ pub enum When {
 #[derive(Args)]
 #[command(next_help_heading = "Running", next_display_order = 900)]
 pub struct RunFlags {
-    /// Worker threads [default: all cores]
-    ///
-    /// The default is the cores that the process may use
-    #[arg(
-        short,
-        long,
-        global = true,
-        value_name = "N",
-        default_value_t = 0,
-        hide_default_value = true
-    )]
-    #[arg(value_parser = clap::value_parser!(u16).range(..=1024))]
+    /// Worker threads [default: every core that the process may use]
+    #[arg(short, long, global = true, value_name = "N", default_value_t = 0)]
+    #[arg(value_parser = clap::value_parser!(u16).range(..=1024), hide_default_value = true)]
     pub jobs: u16,
-    /// When to draw a progress bar; auto logs a line a minute when there is no terminal
-    #[arg(
-        long,
-        global = true,
-        value_name = "WHEN",
-        default_value = "auto",
-        hide_short_help = true
-    )]
+    /// When to draw a progress bar; with no terminal, auto logs a line a minute instead
+    #[arg(long, global = true, value_name = "WHEN", default_value = "auto")]
+    #[arg(hide_short_help = true)]
     pub progress: When,
     /// No progress and no summary; warnings and errors still show
     #[arg(short, long, global = true, hide_short_help = true)]
@@ -113,22 +99,12 @@ pub struct ReadFlags {
     #[arg(long, hide_short_help = true)]
     inside: bool,
     /// The cells of tile boards that mean empty, such as --empty=-1,null; 0 is then a tile unless listed
-    #[arg(
-        long,
-        value_name = "LIST",
-        value_delimiter = ',',
-        allow_hyphen_values = true,
-        hide_short_help = true
-    )]
+    #[arg(long, value_name = "LIST", value_delimiter = ',')]
+    #[arg(allow_hyphen_values = true, hide_short_help = true)]
     empty: Vec<String>,
     /// The cells that mean a wall or a hole, such as X
-    #[arg(
-        long,
-        value_name = "LIST",
-        value_delimiter = ',',
-        allow_hyphen_values = true,
-        hide_short_help = true
-    )]
+    #[arg(long, value_name = "LIST", value_delimiter = ',')]
+    #[arg(allow_hyphen_values = true, hide_short_help = true)]
     wall: Vec<String>,
 }
 

@@ -8,7 +8,7 @@ use std::time::Duration;
 use clap::builder::{PossibleValue, PossibleValuesParser, TypedValueParser};
 use clap::error::{ContextKind, ContextValue};
 use clap::{Arg, Command};
-use puzzlekey::{Header, Kind, Stage, Variant};
+use puzzlekey::{Column, Header, Kind, Stage, Variant};
 
 /// One of a few names, which help and completions list.
 pub fn one_of<T: Copy + Send + Sync + 'static>(
@@ -19,6 +19,15 @@ pub fn one_of<T: Copy + Send + Sync + 'static>(
         let chosen = choices.iter().find(|(name, _)| *name == given);
         chosen.map(|(_, value)| *value).ok_or("not a choice")
     })
+}
+
+pub fn column() -> impl TypedValueParser<Value = Column> {
+    one_of(&Vec::from_iter(Column::choices().map(|(column, name, _)| (name, column))))
+}
+
+pub fn columns_help() -> String {
+    let lines = Column::choices().map(|(_, name, help)| format!("\n  {name:12} {help}"));
+    format!("More columns, such as board,moves,proof\n{}", String::from_iter(lines))
 }
 
 /// The names by which people know the puzzles, in small letters alone.

@@ -11,6 +11,7 @@ use crate::io::source::Source;
 use crate::read::dialect::Dialect;
 use crate::read::group::Group;
 use crate::read::open::{Groups, OpenInput};
+use crate::read::record::{Location, Record};
 use crate::read::request::Request;
 use crate::report::failure::Failure;
 
@@ -30,6 +31,11 @@ impl Batch {
     pub fn of(group: Group, first_number: u64) -> Self {
         let (records, bytes) = (0..group.chunk.spans.len(), group.chunk.bytes);
         Self { group: group.into(), records, first_number, bytes }
+    }
+
+    /// Parses each of its records for `take`.
+    pub fn for_each(&self, take: impl FnMut(&Record<'_>, Location<'_>)) {
+        self.group.read(self.records.clone(), self.first_number, |records| records.for_each(take));
     }
 
     /// Removes and returns the first `count` records.

@@ -2,7 +2,7 @@
 
 use std::io::Write;
 use std::path::Path;
-use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
+use std::sync::{Arc, Mutex};
 use std::time::{Instant, SystemTime};
 
 use rayon::ThreadPool;
@@ -14,6 +14,7 @@ use crate::io::sink::Sink;
 use crate::io::source::{Source, file_ids};
 use crate::report::failure::Failure;
 use crate::report::log::Log;
+use crate::work::locked;
 use crate::work::stop::Stop;
 
 /// Clones share everything.
@@ -73,12 +74,12 @@ impl Context {
     }
 
     pub fn update(&self, change: impl FnOnce(&mut Summary)) {
-        change(&mut self.progress());
+        change(&mut locked(&self.progress));
     }
 
     /// What has been done so far.
     pub fn summary(&self) -> Summary {
-        let progress = self.progress().clone();
+        let progress = locked(&self.progress).clone();
         Summary {
             seconds: self.started.elapsed().as_secs_f64(),
             warnings: self.log.warnings(),
@@ -86,9 +87,5 @@ impl Context {
             stopped_at: self.pipeline.host.searches.stopped_at(),
             ..progress
         }
-    }
-
-    fn progress(&self) -> MutexGuard<'_, Summary> {
-        self.progress.lock().unwrap_or_else(PoisonError::into_inner)
     }
 }

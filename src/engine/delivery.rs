@@ -13,6 +13,8 @@ use crate::report::failure::Failure;
 use crate::report::log::BAD_RECORDS_TOLD;
 use crate::work::recycle::Recycler;
 use crate::work::tuning::UNIT_OUTPUT;
+use crate::write::column::TableColumn;
+use crate::write::format::Format;
 use crate::write::options::Output;
 use crate::write::rows::Rows;
 use crate::write::table::Table;
@@ -62,9 +64,19 @@ pub struct Delivery {
 }
 
 impl Delivery {
-    pub fn new(table: Table, output: &Output, fail_fast: bool) -> Self {
-        let compression = output.compression();
-        Self { table: Arc::new(table), compression, fail_fast, buffers: Recycler::default() }
+    pub fn new(
+        context: &Context,
+        (format, output): (Format, &Output),
+        columns: Vec<TableColumn>,
+        fail_fast: bool,
+    ) -> Result<Self, Failure> {
+        let table = Arc::new(Table::new(format, columns, output.raw_cells, context.pool())?);
+        Ok(Self {
+            table,
+            compression: output.compression(),
+            fail_fast,
+            buffers: Recycler::default(),
+        })
     }
 
     pub fn begin(&self) -> UnitOutput {
@@ -72,21 +84,11 @@ impl Delivery {
         UnitOutput { rows, is_lent: true, ..UnitOutput::default() }
     }
 
-    /// Breaks when `unit` should take no more rows.
+    /// Whether `unit` can take more rows: it is not full, and the run does not end with its last.
     #[inline(always)]
-    pub fn has_room(&self, unit: &UnitOutput) -> ControlFlow<()> {
-        let is_full = unit.rows.len() >= UNIT_OUTPUT;
-        if is_full || self.must_end(unit) {
-            ControlFlow::Break(())
-        } else {
-            ControlFlow::Continue(())
-        }
-    }
-
-    /// Whether the run ends with the latest row of `unit`.
-    #[inline(always)]
-    pub fn must_end(&self, unit: &UnitOutput) -> bool {
-        unit.failure.is_some() || self.fail_fast && !unit.problems.is_empty()
+    pub fn has_room(&self, unit: &UnitOutput) -> bool {
+        let ends_run = unit.failure.is_some() || self.fail_fast && !unit.problems.is_empty();
+        unit.rows.len() < UNIT_OUTPUT && !ends_run
     }
 
     /// The last step on a worker.

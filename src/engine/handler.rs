@@ -6,31 +6,36 @@ use super::batches::{Batch, Batches};
 use super::context::Context;
 use super::pipeline::{Event, Worked};
 use crate::notation::column_type::StoredColumns;
-use crate::puzzles::board::Board;
 use crate::puzzles::common::effort::Effort;
 use crate::puzzles::common::solution::{Detail, Search};
 use crate::puzzles::solver::Solver;
 use crate::read::doubts::Doubt;
-use crate::read::record::{Location, Locations, Record, Series, Visitor};
+use crate::read::group::Records;
+use crate::read::record::{Location, Locations, Record, Series};
 use crate::report::failure::Failure;
 use crate::work::searches::Host;
 use crate::work::stop::Stop;
 use crate::work::tuning::UNIT_WORK;
 
-/// What a job does with each record. It runs on the workers, and gathers a batch into one part.
+/// What a job does with each record. It runs on the workers, and makes one part of each batch.
 pub trait Handler: Send + Sync + 'static {
-    type Part: Send + 'static;
+    type Part: Default + Send + 'static;
+
+    /// Whether it has a [`Handler::handle_series`].
+    const TAKES_SERIES: bool = false;
 
     /// How the solver given to [`Handler::handle`] is set up.
     fn solving(&self) -> (Search, Detail) {
         Default::default()
     }
 
-    fn begin(&self) -> Self::Part;
+    fn begin(&self) -> Self::Part {
+        Self::Part::default()
+    }
 
-    /// Breaks when the part should take no more records.
-    fn has_room(&self, _part: &Self::Part) -> ControlFlow<()> {
-        ControlFlow::Continue(())
+    /// Whether the part can take more records.
+    fn has_room(&self, _part: &Self::Part) -> bool {
+        true
     }
 
     fn handle(
@@ -41,23 +46,19 @@ pub trait Handler: Send + Sync + 'static {
         part: &mut Self::Part,
     );
 
-    /// Whether it has a [`Handler::handle_series`].
-    const TAKES_SERIES: bool = false;
-
     /// Does at once what [`Handler::handle`] would do with the first records of a series, and
     /// returns how many.
     fn handle_series(
         &self,
-        _series: &Series<'_>,
-        _at: Locations<'_>,
-        _solver: &mut Solver,
-        _part: &mut Self::Part,
+        _: &Series<'_>,
+        _: Locations<'_>,
+        _: &mut Solver,
+        _: &mut Self::Part,
     ) -> usize {
         0
     }
 
     /// Whether the job's result depends on this record's board being read rightly.
-    #[inline(always)]
     fn uses_board(&self, _record: &Record<'_>, _at: Location<'_>) -> bool {
         true
     }
@@ -78,7 +79,22 @@ pub fn for_each_record<H: Handler>(
     if is_cut_short { Ok(()) } else { ledger.check_unchanged(context) }
 }
 
-/// The same for batches from anywhere. Returns whether `consume` broke off.
+/// [`for_each_record`] for a job that only gathers the parts.
+pub fn gather<H: Handler>(
+    context: &Context,
+    batches: Batches,
+    handler: H,
+    mut add: impl FnMut(H::Part),
+) -> Result<(), Failure> {
+    for_each_record(context, batches, handler, |event| {
+        if let Event::Done(part) = event {
+            add(part);
+        }
+        Ok(ControlFlow::Continue(()))
+    })
+}
+
+/// [`for_each_record`] for batches from anywhere. Returns whether `consume` broke off.
 pub fn for_each_in<H: Handler>(
     context: &Context,
     batches: impl Iterator<Item = Result<Batch, Failure>> + Send + 'static,
@@ -120,11 +136,11 @@ fn work<H: Handler>(
     let mut effort = Effort::new(search, detail, stop.clone());
     effort.host = Some(host.clone());
     effort.input = batch.group.name.clone();
-    let solver = Solver::with_effort(effort);
-    let done = Done { part: handler.begin(), doubts: Vec::new(), refusal: None, bytes: 0 };
-    let mut worker = Worker { handler, solver, done };
-    let taken = batch.group.visit(batch.records.clone(), batch.first_number, &mut worker);
-    let mut done = worker.done;
+    let mut done = Done { part: handler.begin(), doubts: Vec::new(), refusal: None, bytes: 0 };
+    let taken = batch.group.read(batch.records.clone(), batch.first_number, |records| {
+        take_records(handler, records, &mut Solver::with_effort(effort), &mut done);
+        batch.records.len() - records.left()
+    });
     let first = batch.records.start;
     let stored = StoredColumns { columns: &batch.group.chunk.stored, rows: first..first + taken };
     handler.finish(&mut done.part, stored);
@@ -149,41 +165,31 @@ fn pieces_of(mut rest: Batch, taken: usize) -> Vec<Batch> {
 }
 
 /// Takes records until its part is full or has been costly.
-struct Worker<'a, H: Handler> {
-    handler: &'a H,
-    solver: Solver,
-    done: Done<H::Part>,
-}
-
-impl<H: Handler> Worker<'_, H> {
-    #[inline(always)]
-    fn has_room(&mut self) -> ControlFlow<()> {
-        if self.solver.effort().work() >= UNIT_WORK || self.done.refusal.is_some() {
-            return ControlFlow::Break(());
+fn take_records<H: Handler>(
+    handler: &H,
+    records: &mut Records<'_>,
+    solver: &mut Solver,
+    done: &mut Done<H::Part>,
+) {
+    while done.refusal.is_none()
+        && solver.effort().work() < UNIT_WORK
+        && handler.has_room(&done.part)
+    {
+        if H::TAKES_SERIES
+            && let Some((model, is_mixed)) = records.series_model()
+            && solver.takes_stack(model, is_mixed)
+        {
+            records.take_series(|series, at| {
+                handler.handle_series(series, at, solver, &mut done.part)
+            });
+            continue;
         }
-        self.handler.has_room(&self.done.part)
-    }
-}
-
-impl<H: Handler> Visitor for Worker<'_, H> {
-    fn record(&mut self, record: &Record<'_>, at: Location<'_>) -> ControlFlow<()> {
-        self.solver.effort().line = at.line;
-        for (topic, doubt) in record.doubts.iter().filter(|_| self.handler.uses_board(record, at)) {
-            self.done.doubts.push((topic, format!("{at}: {doubt}")));
+        let Some((record, at)) = records.next() else { return };
+        solver.effort().line = at.line;
+        for (topic, doubt) in record.doubts.iter().filter(|_| handler.uses_board(&record, at)) {
+            done.doubts.push((topic, format!("{at}: {doubt}")));
         }
-        if let Some(cause) = record.refusal {
-            self.done.refusal = Some(Failure::Record(format!("{at}: {cause}")));
-        }
-        self.handler.handle(record, at, &mut self.solver, &mut self.done.part);
-        self.has_room()
-    }
-
-    fn takes_series(&mut self, model: &Board, is_mixed: bool) -> bool {
-        H::TAKES_SERIES && self.solver.takes_stack(model, is_mixed)
-    }
-
-    fn series(&mut self, series: &Series<'_>, at: Locations<'_>) -> (usize, ControlFlow<()>) {
-        let taken = self.handler.handle_series(series, at, &mut self.solver, &mut self.done.part);
-        (taken, self.has_room())
+        done.refusal = record.refusal.map(|cause| Failure::Record(format!("{at}: {cause}")));
+        handler.handle(&record, at, solver, &mut done.part);
     }
 }

@@ -52,8 +52,7 @@ impl Inputs {
         wanted: &dyn Fn(&Path) -> bool,
     ) -> Result<Vec<Source>, Failure> {
         self.options.check_for_files()?;
-        if let Some(kind) =
-            self.options.puzzle.filter(|named| !named.kind().descriptor().has_states)
+        if let Some(kind) = self.options.puzzle.filter(|named| !named.kind().descriptor().has_hands)
             && self.options.cells.is_some()
         {
             let warning = format!(

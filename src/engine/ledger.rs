@@ -1,12 +1,13 @@
 //! What has been read of each input, and whether it still holds that.
 
-use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
+use std::sync::{Arc, Mutex, MutexGuard};
 
 use super::context::Context;
 use crate::io::change::{Change, Stamp};
 use crate::io::digest::{Digest, Meter};
 use crate::io::source::Source;
 use crate::report::failure::Failure;
+use crate::work::locked;
 
 /// A source that has been begun: how it was when the run began, and what has been read of it.
 pub struct Begun {
@@ -57,6 +58,6 @@ impl Ledger {
     }
 
     pub fn entries(&self) -> MutexGuard<'_, Vec<Begun>> {
-        self.0.lock().unwrap_or_else(PoisonError::into_inner)
+        locked(&self.0)
     }
 }

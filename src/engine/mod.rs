@@ -8,7 +8,6 @@ pub mod input_columns;
 pub mod inputs;
 pub mod ledger;
 pub mod pipeline;
-pub mod row_writer;
 pub mod runner;
 pub mod summary;
 pub mod summary_file;

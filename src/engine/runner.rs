@@ -2,7 +2,7 @@
 
 use std::io::{Read, Write};
 use std::sync::atomic::AtomicBool;
-use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
+use std::sync::{Arc, Mutex};
 use std::time::Duration;
 
 use super::context::{Context, StandIn};
@@ -14,6 +14,7 @@ use crate::io::source::Source;
 use crate::report::error::Error;
 use crate::report::failure::Failure;
 use crate::report::log::{Listener, Log};
+use crate::work::locked;
 use crate::work::task::no_thread;
 
 pub trait Job {
@@ -98,7 +99,7 @@ impl Runner {
 
     /// The progress of the running job, or the outcome of the last one, even if it failed.
     pub fn summary(&self) -> Summary {
-        match &*self.latest() {
+        match &*locked(&self.latest) {
             Latest::Running(context) => context.summary(),
             Latest::Ended(summary) => (**summary).clone(),
         }
@@ -125,7 +126,7 @@ impl Runner {
         stdin: Source,
         stdout: StandIn<'_>,
     ) -> Result<Summary, Error> {
-        *self.latest() = Latest::Ended(Box::default());
+        *locked(&self.latest) = Latest::Ended(Box::default());
         let log = Log::new(self.listener.clone());
         let summary_file = job.summary_file();
         let summary_id = match &summary_file {
@@ -133,7 +134,7 @@ impl Runner {
             None => None,
         };
         let context = Context::new(self.pipeline.for_job(job.time_limit()), log, stdin, summary_id);
-        *self.latest() = Latest::Running(context.clone());
+        *locked(&self.latest) = Latest::Running(context.clone());
 
         let outcome = job.run(&context, stdout).map_err(|failure| match failure {
             Failure::Interrupted if !self.pipeline.interrupt.is_set() => Error::OutOfTime,
@@ -141,7 +142,7 @@ impl Runner {
         });
 
         let summary = Summary { complete: outcome.is_ok(), slow_board: None, ..context.summary() };
-        *self.latest() = Latest::Ended(Box::new(summary.clone()));
+        *locked(&self.latest) = Latest::Ended(Box::new(summary.clone()));
         let reported = match &summary_file {
             Some(file) => file.finish(&summary, outcome.as_ref().err(), &context.log),
             None => Ok(()),
@@ -149,10 +150,6 @@ impl Runner {
         outcome?;
         reported.map_err(Error::of)?;
         Ok(summary)
-    }
-
-    fn latest(&self) -> MutexGuard<'_, Latest> {
-        self.latest.lock().unwrap_or_else(PoisonError::into_inner)
     }
 }
 

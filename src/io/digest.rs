@@ -4,12 +4,13 @@ use std::fs::File;
 use std::io::{self, Read};
 use std::ops::Range;
 use std::path::Path;
-use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
+use std::sync::{Arc, Mutex};
 
 use serde::{Deserialize, Serialize};
 use twox_hash::XxHash3_128;
 
 use super::stream::Stream;
+use crate::work::locked;
 use crate::work::stop::Stop;
 
 /// The length and the hash of some content.
@@ -70,7 +71,7 @@ impl Meter {
     }
 
     pub fn add(&self, bytes: &[u8]) {
-        let mut passed = self.passed();
+        let mut passed = locked(&self.0);
         passed.bytes += bytes.len() as u64;
         if let Some(hasher) = &mut passed.hasher {
             hasher.write(bytes);
@@ -90,7 +91,7 @@ impl Meter {
         if is_partly_known {
             return self.add_at(position, bytes);
         }
-        let mut passed = self.passed();
+        let mut passed = locked(&self.0);
         passed.bytes += bytes.len() as u64;
         passed.blocks.push((position..position + bytes.len() as u64, hash));
     }
@@ -99,7 +100,7 @@ impl Meter {
     pub fn fits(&self, mut stream: impl Read, interrupt: &Stop) -> io::Result<bool> {
         let between = Self::new(true);
         let mut position = 0;
-        let blocks = self.passed().blocks.clone();
+        let blocks = locked(&self.0).blocks.clone();
         for (Range { start, end }, hash) in blocks {
             let block = Self::new(true);
             between.take_in(&mut stream, start - position, interrupt)?;
@@ -129,21 +130,17 @@ impl Meter {
     }
 
     pub fn bytes(&self) -> u64 {
-        self.passed().bytes
+        locked(&self.0).bytes
     }
 
     pub fn digest(&self) -> Digest {
-        let passed = self.passed();
+        let passed = locked(&self.0);
         let hash = passed.hasher.as_ref().map(|hasher| format!("{:032x}", hasher.finish_128()));
         Digest { bytes: passed.bytes, hash: hash.unwrap_or_default() }
     }
 
     fn hash(&self) -> Option<u128> {
-        self.passed().hasher.as_ref().map(XxHash3_128::finish_128)
-    }
-
-    fn passed(&self) -> MutexGuard<'_, Passed> {
-        self.0.lock().unwrap_or_else(PoisonError::into_inner)
+        locked(&self.0).hasher.as_ref().map(XxHash3_128::finish_128)
     }
 }
 
@@ -155,7 +152,7 @@ struct Metered {
 
 impl Read for Metered {
     fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
-        let passed = self.meter.passed();
+        let passed = locked(&self.meter.0);
         // An end is final, even if the file grows or a terminal has more to say.
         let left = if passed.ended { passed.bytes - self.position } else { u64::MAX };
         drop(passed);
@@ -166,7 +163,7 @@ impl Read for Metered {
         let read = self.stream.read(&mut buffer[..room])?;
         self.meter.add_at(self.position, &buffer[..read]);
         self.position += read as u64;
-        self.meter.passed().ended |= read == 0;
+        locked(&self.meter.0).ended |= read == 0;
         Ok(read)
     }
 }

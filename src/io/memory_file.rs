@@ -14,7 +14,7 @@ use std::mem::take;
 use std::os::unix::fs::FileExt;
 use std::path::Path;
 use std::sync::atomic::{AtomicBool, Ordering};
-use std::sync::{Arc, Mutex, PoisonError};
+use std::sync::{Arc, Mutex};
 
 use twox_hash::XxHash3_128;
 
@@ -22,6 +22,7 @@ use super::durable::Syncer;
 use super::lock::LockedFile;
 use super::platform::copy_access;
 use crate::report::log::Log;
+use crate::work::locked;
 
 pub type Key = [u8; 16];
 
@@ -71,8 +72,7 @@ impl MemoryFile {
 
     /// Writes what has been added, so that a kill cannot lose it.
     pub fn flush(&mut self) -> io::Result<()> {
-        let bytes =
-            take(&mut *self.entries.unwritten.lock().unwrap_or_else(PoisonError::into_inner));
+        let bytes = take(&mut *locked(&self.entries.unwritten));
         self.locked.keep |= !bytes.is_empty();
         self.locked.file.write_all_at(&bytes, self.end)?;
         self.end += bytes.len() as u64;
@@ -130,7 +130,7 @@ impl Entries {
     pub fn add(&self, key: Key, value: &[u8]) {
         let body = [&key, value].concat();
         let entry = [&(body.len() as u32).to_le_bytes()[..], &checksum(&body), &body].concat();
-        self.unwritten.lock().unwrap_or_else(PoisonError::into_inner).extend(entry);
+        locked(&self.unwritten).extend(entry);
     }
 
     fn read(&self, slot: &Slot) -> io::Result<Vec<u8>> {

@@ -5,8 +5,9 @@ use std::ffi::OsStr;
 use std::fs::File;
 use std::io::{self, Cursor};
 use std::path::{Path, PathBuf};
-use std::sync::{Arc, Mutex, PoisonError};
+use std::sync::{Arc, Mutex};
 
+use crate::work::locked;
 use percent_encoding::percent_decode_str;
 
 use super::platform::{FileId, duplicate};
@@ -54,7 +55,7 @@ impl Source {
             }
             Self::Stdin => Stream::of_file(io::stdin(), self.reopen()?),
             Self::Given(stream) => {
-                let stream = stream.lock().unwrap_or_else(PoisonError::into_inner).take();
+                let stream = locked(&stream).take();
                 stream.ok_or_else(|| io::Error::other("the stream can be read only once"))
             }
             Self::Board(text) => {

@@ -2,7 +2,6 @@
 
 use std::fmt;
 use std::io::Read;
-use std::ops::ControlFlow;
 use std::path::Path;
 use std::sync::Arc;
 
@@ -14,7 +13,7 @@ use crate::io::stream::Stream;
 use crate::notation::error::BoardError;
 use crate::puzzles::board::Board;
 use crate::read::options::ReadOptions;
-use crate::read::record::{Location, Record, Visitor};
+use crate::read::record::{Location, Record};
 use crate::read::request::Request;
 use crate::report::error::Error;
 use crate::report::failure::Failure;
@@ -103,26 +102,24 @@ impl Boards {
         let Some(mut batch) = rest.map(Ok).or_else(|| batches.next()).transpose()? else {
             return batches.ledger.check_unchanged(&self.context).map(|()| Vec::new());
         };
-        let front = batch.split_front(AHEAD);
-        let mut records = Vec::<Item>::new();
-        front.group.visit(front.records, front.first_number, &mut records);
+        let mut records = Vec::new();
+        batch.split_front(AHEAD).for_each(|record, at| {
+            if records.last().is_none_or(Result::is_ok) {
+                records.push(item_of(record, at));
+            }
+        });
         self.batches = records.iter().all(Result::is_ok).then_some(batches);
         self.current = Some(batch);
         Ok(records)
     }
 }
 
-impl Visitor for Vec<Item> {
-    fn record(&mut self, record: &Record<'_>, at: Location<'_>) -> ControlFlow<()> {
-        if let Some(cause) = record.refusal {
-            self.push(Err(Error::of(Failure::Record(format!("{at}: {cause}")))));
-            return ControlFlow::Break(());
-        }
-        let board = record.board.cloned().map_err(Clone::clone);
-        let id = at.id_of(record.fields).into_owned();
-        self.push(Ok(BoardRecord { id, line: at.line, board }));
-        ControlFlow::Continue(())
+fn item_of(record: &Record<'_>, at: Location<'_>) -> Item {
+    if let Some(cause) = record.refusal {
+        return Err(Error::of(Failure::Record(format!("{at}: {cause}"))));
     }
+    let board = record.board.cloned().map_err(Clone::clone);
+    Ok(BoardRecord { id: at.id_of(record.fields).into_owned(), line: at.line, board })
 }
 
 impl Iterator for Boards {

@@ -73,16 +73,16 @@ fn cut_rows(grid: &mut Grid, kind: Kind, size: Option<(usize, usize)>) -> Result
         Some((rows, cols)) if rows.checked_mul(cols) == Some(length) => (rows, cols),
         Some((rows, cols)) => {
             let cause = does_not_fit(length, (rows, cols));
-            let is_short = kind.descriptor().cells.are_digits && length < rows.saturating_mul(cols);
+            let is_short = kind.descriptor().has_hands && length < rows.saturating_mul(cols);
             return Err(if is_short { format!("{cause}; {LOST_ZEROS}") } else { cause });
         }
-        None if !kind.descriptor().is_square_when_flat && side > 2 && side * side == length => {
+        None if !kind.descriptor().has_hands && side > 2 && side * side == length => {
             return Err(format!(
                 "the board is {length} cells with no row breaks, which could be a square or one \
                  row; give --size {side} for a square, or end the row with /"
             ));
         }
-        None if !kind.descriptor().is_square_when_flat => (1, length),
+        None if !kind.descriptor().has_hands => (1, length),
         None if side > 1 && side * side == length => (side, side),
         None => {
             return Err(format!(
@@ -195,7 +195,7 @@ impl Board {
     }
 
     fn completed(mut self, spelled: Spelled, states: u8) -> Result<Self, BoardError> {
-        if spelled.kind.descriptor().has_states {
+        if spelled.kind.descriptor().has_hands {
             check_states(states.into())
                 .map_err(|cause| BoardError::new(Some(spelled.kind), cause))?;
         }

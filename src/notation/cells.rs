@@ -41,7 +41,7 @@ impl Notation {
     pub fn of_record(self, stated: Option<Variant>) -> Self {
         let kind = stated.map(Variant::kind).or(self.kind);
         let has_holes = stated.map_or(self.has_holes, Variant::has_holes);
-        let has_hands = kind.is_some_and(|kind| kind.descriptor().has_states);
+        let has_hands = kind.is_some_and(|kind| kind.descriptor().has_hands);
         Self {
             kind,
             symbols: self.symbols.filter(|_| has_hands),
@@ -262,7 +262,7 @@ impl Cells {
 
     /// Whether the cells so far are digits.
     pub fn are_digits(&self) -> bool {
-        self.could_be_number() && self.kind.is_some_and(|kind| kind.descriptor().cells.are_digits)
+        self.could_be_number() && self.kind.is_some_and(|kind| kind.descriptor().has_hands)
     }
 
     pub fn end_row(&mut self) -> Result<(), Flaw> {

@@ -11,23 +11,68 @@ use crate::puzzles::solver::Solver;
 use crate::report::words::excerpt;
 
 /// The text of a record's answer, moves and proof.
-#[derive(PartialEq)]
-pub struct Reply<'a>(pub [Option<Cow<'a, str>>; 3]);
+#[derive(Default, PartialEq)]
+pub struct Reply<'a> {
+    pub answer: Option<Cow<'a, str>>,
+    pub moves: Option<Cow<'a, str>>,
+    pub proof: Option<Cow<'a, str>>,
+}
 
-impl Reply<'_> {
-    pub fn is_absent(&self) -> bool {
-        self.0.iter().all(Option::is_none)
+/// How replies are to be read, and what they must hold.
+#[derive(Clone, Default)]
+pub struct Grading {
+    pub convention: Convention,
+    /// The answer is free text.
+    pub extracts: bool,
+    pub requires_moves: bool,
+    /// The fields that the user has named as the reply. The others may be the set's own.
+    pub answer_field: Option<String>,
+    pub moves_field: Option<String>,
+}
+
+impl Grading {
+    /// The error is the grade of a reply that claims nothing, too little, or two things.
+    pub fn claim(&self, reply: Reply<'_>, board: &Board) -> Result<Claim, Grade> {
+        let reply = self.part_that_counts(reply);
+        if reply == Reply::default() {
+            let named = Vec::from_iter(self.answer_field.iter().chain(&self.moves_field).cloned());
+            let names =
+                if named.is_empty() { "answer or moves".into() } else { named.join(" or ") };
+            return Err(Grade::missing(format!("the record has nothing in {names}")));
+        }
+        let claim = reply.claim(board, self.convention, self.extracts)?;
+        if self.requires_moves && claim.is_bare() {
+            return Err(Grade::missing("the answer has no moves, and --require moves is given"));
+        }
+        Ok(claim)
     }
 
-    /// With `extracts`, the answer is free text. The error is the grade of a reply that claims
-    /// nothing, or two things.
-    pub fn claim(
-        &self,
-        board: &Board,
-        convention: Convention,
-        extracts: bool,
-    ) -> Result<Claim, Grade> {
-        let [answer, moves, proof] = self.0.each_ref().map(Option::as_deref);
+    /// A set's own answer or moves can contradict a reply, but must never stand in for it.
+    fn part_that_counts<'a>(&self, reply: Reply<'a>) -> Reply<'a> {
+        let (names_answer, names_moves) = (self.answer_field.is_some(), self.moves_field.is_some());
+        if !names_answer && !names_moves {
+            return reply;
+        }
+        let holds = |text: &Option<Cow<'_, str>>| {
+            text.as_ref().is_some_and(|text| !matches!(text.trim(), "" | "[]"))
+        };
+        let (has_answer, has_moves) = (holds(&reply.answer), holds(&reply.moves));
+        let is_silent = !(names_answer && has_answer || names_moves && has_moves);
+        // Nor may the set's moves stand behind a bare count.
+        let must_stand_alone = self.extracts || self.requires_moves && names_answer;
+        let others_count = !is_silent && !must_stand_alone;
+        let is_moves_alone = names_moves && has_moves && !has_answer;
+        Reply {
+            answer: reply.answer.filter(|_| (names_answer || others_count) && !is_moves_alone),
+            moves: reply.moves.filter(|_| names_moves || others_count),
+            proof: reply.proof.filter(|_| others_count),
+        }
+    }
+}
+
+impl Reply<'_> {
+    fn claim(&self, board: &Board, convention: Convention, extracts: bool) -> Result<Claim, Grade> {
+        let [answer, moves, proof] = [&self.answer, &self.moves, &self.proof].map(Option::as_deref);
         let is_given = |text: &&str| !text.trim().is_empty();
         let claim = Claim {
             answer: answer.map(|_| Answer::Blank),
@@ -54,28 +99,6 @@ impl Reply<'_> {
             return Err(Grade::wrong("the answer has other moves than the moves; they must agree"));
         }
         Ok(Claim { answer, moves: Some(Ok(steps)), ..claim })
-    }
-
-    /// Forgets all but the `named` fields, unless those hold something to grade. So a set's own
-    /// answer or moves can contradict a reply, but never stand in for it.
-    pub fn let_named_speak(&mut self, named: [bool; 3]) {
-        let holds = |text: &Option<Cow<'_, str>>| {
-            text.as_ref().is_some_and(|text| !matches!(text.trim(), "" | "[]"))
-        };
-        let is_silent = !self.0.iter().zip(named).any(|(text, is_named)| is_named && holds(text));
-        let has_only_moves = named[1] && holds(&self.0[1]) && !holds(&self.0[0]);
-        if has_only_moves {
-            self.0[0] = None;
-        }
-        if named.contains(&true) && is_silent {
-            self.keep_only(named);
-        }
-    }
-
-    pub fn keep_only(&mut self, kept: [bool; 3]) {
-        for (text, is_kept) in self.0.iter_mut().zip(kept) {
-            text.take_if(|_| !is_kept);
-        }
     }
 }
 
@@ -154,8 +177,8 @@ impl Solver {
     }
 
     fn grade_reply(&mut self, board: &Board, text: &str, extracts: bool) -> Grade {
-        let claim =
-            Reply([Some(text.into()), None, None]).claim(board, Convention::default(), extracts);
+        let reply = Reply { answer: Some(text.into()), ..Reply::default() };
+        let claim = reply.claim(board, Convention::default(), extracts);
         board.grade(self.solve(board), claim)
     }
 }

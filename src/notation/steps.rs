@@ -54,7 +54,7 @@ fn read_any_moves(text: &str, board: &Board, convention: Convention) -> Result<V
     let text = text.trim();
     let bare = text.strip_suffix('.').unwrap_or(text).trim_end();
     let descriptor = board.kind().descriptor();
-    let is_grid = descriptor.has_press_grid
+    let is_grid = descriptor.has_hands
         && bare != "[]"
         && (convention.moves_as == MovesAs::Grid || is_spelled_as_board(bare));
     let (steps, form) = if is_grid {
@@ -108,7 +108,7 @@ pub fn read_items(items: &[&str], board: &Board, base: Base) -> Option<Vec<Step>
         let mut item = item.trim().trim_end_matches('.');
         // `show` names the tile before its path.
         if let Some((name, _)) = item.split_once([' ', ':'])
-            && !board.kind().descriptor().has_press_grid
+            && !board.kind().descriptor().has_hands
             && name.len() <= 2
             && !name.contains(|c: char| !c.is_ascii_uppercase() && !c.is_ascii_digit())
             && name != "OR"
@@ -145,7 +145,7 @@ enum Token {
 fn read_list(text: &str, board: &Board, base: Base) -> Option<Vec<Step>> {
     use Token::{Arrow, Close, Number, Open};
     let descriptor = board.kind().descriptor();
-    let has_paths = !descriptor.has_press_grid;
+    let has_paths = !descriptor.has_hands;
     let read = |numbers: &[i64]| board.read_move(numbers, base);
     // Between presses, an arrow only says what comes next.
     let tokens = tokens_of(without_outer_list(text.trim())?, has_paths)

@@ -53,7 +53,11 @@ impl Solver {
 
     /// Solves the board exactly.
     pub fn solve(&mut self, board: &Board) -> &Solution {
-        dispatch!(Level::new(), simd => self.solve_inline(simd, board))
+        let Self { effort, solvers, solution, .. } = self;
+        with_puzzle!(board.kind(), board.facts(), solvers, |puzzle, solver| {
+            dispatch!(Level::new(), simd => puzzle.solve(simd, board.grid(), solver, effort, solution))
+        });
+        solution
     }
 
     /// Grades moves as `verify` does.
@@ -72,16 +76,6 @@ impl Solver {
         let steps = moves.iter().copied().map(Ok).collect();
         let claim = Claim { moves: Some(Ok(steps)), ..Claim::default() };
         board.grade(self.solve(board), Ok(claim))
-    }
-
-    /// [`Solver::solve`] for a loop that has already chosen its instruction set.
-    #[inline(always)]
-    pub(crate) fn solve_inline<S: Simd>(&mut self, simd: S, board: &Board) -> &Solution {
-        let Self { effort, solvers, solution, .. } = self;
-        with_puzzle!(board.kind(), board.facts(), solvers, |puzzle, solver| {
-            puzzle.solve(simd, board.grid(), solver, effort, solution)
-        });
-        solution
     }
 
     /// Whether boards like `model` can be solved side by side.

@@ -84,7 +84,7 @@ impl<'a> Fields<'a> {
             hints.variant = self.variant(hints)?;
             self.check_kind(spelled.kind, hints.variant)?;
         }
-        if spelled.kind.descriptor().has_states
+        if spelled.kind.descriptor().has_hands
             && let Some(states) = self.count(slot::STATES, "states")?
         {
             let states = check_states(states)?;

@@ -1,17 +1,18 @@
 //! Records in a row that have been counted, but not yet parsed. Counting first gives each its
 //! number, so that any worker can then take any of them.
 
-use std::ops::{ControlFlow, Range};
+use std::ops::Range;
 use std::sync::Arc;
 
-use fearless_simd::{Level, Simd};
+use fearless_simd::Level;
 
 use super::cut::chunk::Chunk;
 use super::cut::span::Span;
 use super::doubts::Doubts;
 use super::reader::Reader;
-use super::record::{Locations, Visitor};
+use super::record::{Location, Locations, Record, Series};
 use super::schema::Schema;
+use crate::puzzles::board::Board;
 use crate::puzzles::common::stack::Stack;
 use crate::vector::dispatch::dispatch;
 use crate::work::recycle::Recycler;
@@ -37,66 +38,79 @@ impl Group {
         spans[records].iter().map(move |span| (lines_before + span.line, &buffer[span.range()]))
     }
 
-    /// Parses `records` for `visitor` until that breaks, and returns how many it took.
-    /// `first_number` is the number in the run of the first of them.
-    pub fn visit(
+    /// Lets `take` parse `records`. `first_number` is the number in the run of the first of them.
+    pub fn read<T>(
         &self,
         records: Range<usize>,
         first_number: u64,
-        visitor: &mut dyn Visitor,
-    ) -> usize {
+        take: impl FnOnce(&mut Records<'_>) -> T,
+    ) -> T {
         let mut reader =
             self.readers.take().unwrap_or_else(|| Box::new(Reader::new(self.schema.clone())));
         reader.doubts = Doubts::new(self.schema.may_lack_ids);
+        let Chunk { ref buffer, lines_before, is_checked, .. } = self.chunk;
         let spans = &self.chunk.spans[records];
-        let taken = dispatch!(Level::new(), simd => self.visit_each(simd, spans, first_number, &mut reader, visitor));
+        let result = take(&mut Records {
+            reader: &mut reader,
+            buffer,
+            rest: Locations { name: &self.name, spans, lines_before, first_number },
+            is_utf8: is_checked || is_utf8(buffer, spans),
+            expects_series: false,
+        });
         self.readers.put(reader);
-        taken
+        result
+    }
+}
+
+/// Parses records in order, one at a time or a series at a time.
+pub struct Records<'a> {
+    reader: &'a mut Reader,
+    buffer: &'a [u8],
+    rest: Locations<'a>,
+    is_utf8: bool,
+    /// The fast path has read the latest record, or the latest series was full.
+    expects_series: bool,
+}
+
+impl<'a> Records<'a> {
+    pub fn left(&self) -> usize {
+        self.rest.spans.len()
     }
 
-    #[inline(always)]
-    fn visit_each<S: Simd>(
-        &self,
-        simd: S,
-        spans: &[Span],
-        first_number: u64,
-        reader: &mut Reader,
-        visitor: &mut dyn Visitor,
-    ) -> usize {
-        let Chunk { ref buffer, lines_before, is_checked, .. } = self.chunk;
-        let is_utf8 = is_checked || is_utf8(buffer, spans);
-        let locations_from = |first: usize| Locations {
-            name: &self.name,
-            spans: &spans[first..],
-            lines_before,
-            first_number: first_number + first as u64,
-        };
-        let mut taken = 0;
-        let mut flow = ControlFlow::Continue(());
-        while flow.is_continue()
-            && let Some(&span) = spans.get(taken)
-        {
-            let at = locations_from(taken).of(0);
-            let fast = if is_utf8 { reader.read_fast(simd, buffer, span) } else { None };
-            let mut expects_series = fast.is_some();
-            flow = match &fast {
-                Some(record) => visitor.record(record, at),
-                None => visitor.record(&reader.read_generally(buffer, span), at),
-            };
-            taken += 1;
-            while expects_series
-                && flow.is_continue()
-                && let Some((model, is_mixed)) = reader.series_model()
-                && visitor.takes_series(model, is_mixed)
-            {
-                let in_series;
-                (in_series, flow) = visitor
-                    .series(&reader.read_series(buffer, &spans[taken..]), locations_from(taken));
-                taken += in_series;
-                expects_series = in_series == Stack::CAPACITY && taken < spans.len();
-            }
+    pub fn next(&mut self) -> Option<(Record<'_>, Location<'a>)> {
+        let (&span, at) = (self.rest.spans.first()?, self.rest.of(0));
+        self.pass(1);
+        let Self { reader, buffer, .. } = self;
+        let read_fast = || dispatch!(Level::new(), simd => reader.read_fast(simd, buffer, span));
+        let fast = self.is_utf8.then(read_fast).flatten();
+        self.expects_series = fast.is_some();
+        match fast {
+            Some(spelled) => Some((reader.fast_record(buffer, spelled), at)),
+            None => Some((reader.read_generally(buffer, span), at)),
         }
-        taken
+    }
+
+    pub fn for_each(&mut self, mut take: impl FnMut(&Record<'_>, Location<'_>)) {
+        while let Some((record, at)) = self.next() {
+            take(&record, at);
+        }
+    }
+
+    /// If a series is likely to follow: the board that it would be like, and whether it would mix shapes.
+    pub fn series_model(&self) -> Option<(&Board, bool)> {
+        self.reader.series_model().filter(|_| self.expects_series && self.left() > 0)
+    }
+
+    /// Shows `take` the next series. It returns how many of those records it has taken.
+    pub fn take_series(&mut self, take: impl FnOnce(&Series<'_>, Locations<'_>) -> usize) {
+        let taken = take(&self.reader.read_series(self.buffer, self.rest.spans), self.rest);
+        self.pass(taken);
+        self.expects_series = taken == Stack::CAPACITY;
+    }
+
+    fn pass(&mut self, records: usize) {
+        self.rest.spans = &self.rest.spans[records..];
+        self.rest.first_number += records as u64;
     }
 }
 

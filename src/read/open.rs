@@ -9,6 +9,7 @@ use super::cut::chunk::Chunk;
 use super::cut::input::InputChunks;
 use super::cut::span::{CUT_SHORT, Lost, Position};
 use super::dialect::{Dialect, Syntax};
+use super::formats::csv::quotes::escape_advice;
 use super::formats::encoding::Charset;
 use super::formats::{parquet, unwrap};
 use super::group::Group;
@@ -28,7 +29,7 @@ use crate::io::stream::Stream;
 use crate::report::failure::Failure;
 use crate::report::log::Log;
 use crate::work::recycle::Recycler;
-use crate::work::tuning::TUNING;
+use crate::work::tuning::CHUNK_BYTES;
 
 /// All the records of one input, in order.
 pub type Groups = Box<dyn Iterator<Item = Result<Group, Failure>> + Send>;
@@ -61,7 +62,7 @@ impl OpenInput {
             None => Stream::new(source.open()?),
         };
         let (sender, notes) = channel();
-        let charset = Charset { encoding: Arc::default(), notes: sender };
+        let charset = Charset { encoding: Arc::default(), notes: sender, flags: given.flags };
         let stream = meter.over(stream, 0);
         let mut input =
             Input { stream, start: Position { offset: 0, line: 1 }, file, meter, charset };
@@ -124,7 +125,7 @@ impl OpenInput {
                 input,
                 schema.dialect.framing,
                 pool,
-                (TUNING.chunk_bytes, request.needs_digest),
+                (*CHUNK_BYTES, request.needs_digest),
             ))
         } else {
             parquet::chunks(input, &mut schema, request, pool)
@@ -156,7 +157,8 @@ impl OpenInput {
     }
 }
 
-fn failure(Lost { line, cause }: Lost, name: &str, flags: Flags) -> Failure {
+fn failure(Lost { line, cause, may_need_escape }: Lost, name: &str, flags: Flags) -> Failure {
+    let cause = if may_need_escape { format!("{cause}; {}", escape_advice(flags)) } else { cause };
     Failure::Unreadable { name: name.into(), line, cause: flags.advise(cause) }
 }
 

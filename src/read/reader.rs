@@ -9,10 +9,10 @@ use super::dialect::{Syntax, Table};
 use super::doubts::{Doubt, Doubts};
 use super::fast::path::FastPath;
 use super::fields::Fields;
-use super::formats::csv::quotes::{ESCAPE_ADVICE, needs_escape};
+use super::formats::csv::quotes::{escape_advice, needs_escape};
 use super::formats::csv::split as csv;
 use super::formats::json::split as json;
-use super::formats::json::split::{Member, NOT_TEXT};
+use super::formats::json::split::Member;
 use super::formats::typed;
 use super::record::{Record, Series};
 use super::schema::{Schema, Slots, slot};
@@ -80,12 +80,7 @@ impl Reader {
     /// Reads the record at `span` if the fast path takes it and it is valid. The buffer must be UTF-8,
     /// and end in the cutter's padding.
     #[inline(always)]
-    pub fn read_fast<'a, S: Simd>(
-        &'a mut self,
-        simd: S,
-        buffer: &'a [u8],
-        span: Span,
-    ) -> Option<Record<'a>> {
+    pub fn read_fast<S: Simd>(&mut self, simd: S, buffer: &[u8], span: Span) -> Option<Spelled> {
         debug_assert!(
             buffer.len() >= span.range().end + PADDING,
             "vector loads run past the record"
@@ -99,14 +94,20 @@ impl Reader {
         let mut hints = self.schema.hints;
         fields.add_hints(&mut hints, spelled).ok()?;
         board::finish(simd, &mut self.board, spelled, &hints).ok()?;
-        Some(Record {
-            fields,
+        Some(spelled)
+    }
+
+    /// The record that [`Reader::read_fast`] has just read.
+    #[inline(always)]
+    pub fn fast_record<'a>(&'a self, buffer: &'a [u8], spelled: Spelled) -> Record<'a> {
+        Record {
+            fields: Fields { buffer, extents: &self.extents, slots: self.fast.slots() },
             board: Ok(&self.board),
             spelled: Some(spelled),
             is_sound: true,
             refusal: None,
             doubts: &[],
-        })
+        }
     }
 
     /// The board of the record that [`Reader::read_fast`] has just read, if the few before it were
@@ -160,16 +161,15 @@ impl Reader {
             slots: &self.slots,
         };
         if is_sound && self.schema.dialect.board_names.is_empty() {
-            return self.without_board(record);
+            // A file of answers has no boards.
+            self.parsed = Err(BoardError::new(None, ""));
+            return self.record(record);
         }
         let named = fields.variant(&self.schema.hints);
         let variant = named.clone().unwrap_or_else(|_| fields.stated_kind().map(Variant::from));
         let notation = self.schema.notation.of_record(variant);
-        self.parsed = split
-            .map_err(|cause| self.schema.flags.advise(cause))
-            .and(named)
-            .map_err(|cause| BoardError::new(None, cause))
-            .and_then(|_| {
+        self.parsed =
+            split.and(named).map_err(|cause| BoardError::new(None, cause)).and_then(|_| {
                 let spelled =
                     spelling::parse(fields.get(slot::BOARD), notation, self.board.grid_mut())?;
                 let mut hints = self.schema.hints;
@@ -199,12 +199,6 @@ impl Reader {
         Record { is_sound, ..self.record(record) }
     }
 
-    /// For a file of answers.
-    fn without_board<'a>(&'a mut self, record: &'a [u8]) -> Record<'a> {
-        self.parsed = Err(BoardError::new(None, ""));
-        self.record(record)
-    }
-
     /// The refusal of a key that `--keep-all` would lose, because the columns were settled without it.
     fn late_key(&self) -> Option<Flaw> {
         let known = self.schema.known.as_ref()?;
@@ -228,6 +222,13 @@ impl Reader {
 
     /// Fills `extents` and `slots`, as far as the record can be read.
     fn split(&mut self, record: &[u8]) -> Result<(), Flaw> {
+        let flags = self.schema.flags;
+        let check_is_text = || match str::from_utf8(record) {
+            Ok(_) => Ok(()),
+            Err(_) => Err(format!(
+                "the record holds bytes that are not text in the file's encoding (see {flags}encoding)"
+            )),
+        };
         match (&self.schema.dialect.syntax, &mut self.splitter) {
             (Syntax::Csv(Table { names, is_spaced, quotes, .. }), Some(splitter)) => {
                 let cut_short = record.strip_suffix(&[CUT_SHORT]);
@@ -249,7 +250,10 @@ impl Reader {
                 }
                 let is_escape_settled = quotes.escape.or(self.schema.options.escape).is_some();
                 if !is_escape_settled && needs_escape(record, quotes.delimiter) {
-                    return Err(format!("a cell goes on after its quote; {ESCAPE_ADVICE}"));
+                    return Err(format!(
+                        "a cell goes on after its quote; {}",
+                        escape_advice(flags)
+                    ));
                 }
                 if row.iter().skip(names.len()).any(|cell| !cell.trim_ascii().is_empty()) {
                     return Err(format!(
@@ -259,14 +263,14 @@ impl Reader {
                         names.len()
                     ));
                 }
-                if is_text { Ok(()) } else { Err(NOT_TEXT.into()) }
+                check_is_text()
             }
             (Syntax::Typed, _) => {
                 self.extents.extend(typed::values(record, 0..record.len()));
                 Ok(())
             }
             (Syntax::Json { bare: true }, _) if !record.trim_ascii_start().starts_with(b"{") => {
-                json::check(record)?;
+                check_is_text().and(json::check(record))?;
                 let start = record.len() - record.trim_ascii_start().len();
                 self.extents.push(Extent::of_json(record, start..record.trim_ascii_end().len()));
                 self.schema.resolve([("board", false)].into_iter(), &mut self.slots)
@@ -277,7 +281,7 @@ impl Reader {
                     self.members.iter().map(|member| Extent::of_json(record, member.range.clone())),
                 );
                 let names = self.members.iter().map(|member| (&*member.name, member.is_nested));
-                split.and(self.schema.resolve(names, &mut self.slots))
+                check_is_text().and(split).and(self.schema.resolve(names, &mut self.slots))
             }
         }
     }

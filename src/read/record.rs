@@ -3,7 +3,6 @@
 
 use std::borrow::Cow;
 use std::fmt;
-use std::ops::ControlFlow;
 
 use super::cut::span::Span;
 use super::doubts::Doubt;
@@ -15,22 +14,6 @@ use crate::notation::value::Form;
 use crate::puzzles::board::Board;
 use crate::puzzles::common::stack::Stack;
 use crate::puzzles::variant::Variant;
-
-pub trait Visitor {
-    /// Takes the record, and breaks if it wants no more.
-    fn record(&mut self, record: &Record<'_>, at: Location<'_>) -> ControlFlow<()>;
-
-    /// Whether [`Visitor::series`] may take records whose boards are like `model`, and if
-    /// `is_mixed`, of other small shapes.
-    fn takes_series(&mut self, _model: &Board, _is_mixed: bool) -> bool {
-        false
-    }
-
-    /// Takes the first records of a series at once, and returns how many. Breaks if it wants no more.
-    fn series(&mut self, _: &Series<'_>, _: Locations<'_>) -> (usize, ControlFlow<()>) {
-        (0, ControlFlow::Continue(()))
-    }
-}
 
 /// Where a record is. It prints as `FILE:LINE`. In a format with no lines, that is its row.
 #[derive(Clone, Copy)]
@@ -86,6 +69,11 @@ pub struct Record<'a> {
 }
 
 impl Record<'_> {
+    /// Where and why the record itself cannot be read, whatever its board is.
+    pub fn damage(&self, at: Location<'_>) -> Option<String> {
+        self.board.err().filter(|_| !self.is_sound).map(|error| format!("{at}: {error}"))
+    }
+
     /// Its puzzle, as far as that can be told.
     pub fn variant(&self) -> Option<Variant> {
         self.board.map_or_else(|error| error.variant, |board| Some(board.variant()))

@@ -1,5 +1,7 @@
 //! What a job asks of each of its inputs.
 
+use std::fmt;
+
 use super::cut::span::Framing;
 use super::dialect::{Dialect, Syntax};
 use super::names::BOARD_NAMES;
@@ -40,24 +42,24 @@ pub enum Flags {
     Excluded,
 }
 
+/// What the name of a flag for reading files starts with, as in `{flags}encoding`.
+impl fmt::Display for Flags {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(if matches!(self, Self::Answers) { "--answers-" } else { "--" })
+    }
+}
+
 impl Flags {
-    /// `advice`, with the names that the flags in it have for this input.
-    pub fn advise(self, advice: String) -> String {
-        const OF_FILES: [&str; 7] =
-            ["input-format", "delimiter", "escape", "header", "encoding", "records", "id-field"];
-        let rename = |advice: String, flag| {
-            advice.replace(&format!("--{flag}"), &format!("--answers-{flag}"))
-        };
-        match self {
-            Self::Boards => advice,
-            Self::Answers => OF_FILES.into_iter().fold(advice, rename),
-            Self::Excluded if !advice.contains("--") => advice,
-            Self::Excluded => {
-                let facts = advice.split("; ").filter(|clause| !clause.contains("--"));
-                let way_out = "puzzlekey solve can read such a file, so key it --with board and exclude the key";
-                Vec::from_iter(facts.chain([way_out])).join("; ")
-            }
+    /// A message is a fact, and then advice after each semicolon. `generate` could follow no advice
+    /// that names a flag, so it gets another way out.
+    pub fn advise(self, message: String) -> String {
+        if !matches!(self, Self::Excluded) || !message.contains("--") {
+            return message;
         }
+        let facts = message.split("; ").filter(|clause| !clause.contains("--"));
+        let way_out =
+            "puzzlekey solve can read such a file, so key it --with board and exclude the key";
+        Vec::from_iter(facts.chain([way_out])).join("; ")
     }
 }
 

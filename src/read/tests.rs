@@ -212,7 +212,8 @@ fn compare_with(options: ReadOptions, first_line: &str, records: &[String]) -> V
             let mut was_taken = true;
             for (level, reader) in &mut readers {
                 let expected = describe(&general.read_generally(buffer, span));
-                let fast = dispatch!(*level, simd => reader.read_fast(simd, buffer, span).map(|record| describe(&record)));
+                let fast = dispatch!(*level, simd => reader.read_fast(simd, buffer, span));
+                let fast = fast.map(|spelled| describe(&reader.fast_record(buffer, spelled)));
                 was_taken &= fast.is_some();
                 let read = fast.unwrap_or_else(|| describe(&reader.read_generally(buffer, span)));
                 assert_eq!(read, expected, "{text} at {level:?}");

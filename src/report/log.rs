@@ -1,8 +1,9 @@
 //! What a job has to tell its user, beside its output.
 
 use std::collections::HashSet;
-use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
+use std::sync::{Arc, Mutex};
 
+use crate::work::locked;
 use serde::{Deserialize, Serialize};
 
 use super::words::printable;
@@ -73,7 +74,7 @@ impl Log {
 
     /// Takes note without a word. Returns whether the note is to be told.
     pub fn keep(&self, note: Note) -> bool {
-        let mut said = self.said();
+        let mut said = locked(&self.said);
         let is_new = match &note {
             Note::Warning(_) => true,
             Note::Once(topic, _) => {
@@ -91,15 +92,11 @@ impl Log {
     }
 
     pub fn warnings(&self) -> Vec<String> {
-        self.said().warnings.iter().map(Note::message).collect()
+        locked(&self.said).warnings.iter().map(Note::message).collect()
     }
 
     /// The warnings, for another process to tell.
     pub fn notes(&self) -> Vec<Note> {
-        self.said().warnings.clone()
-    }
-
-    fn said(&self) -> MutexGuard<'_, Said> {
-        self.said.lock().unwrap_or_else(PoisonError::into_inner)
+        locked(&self.said).warnings.clone()
     }
 }

@@ -1,17 +1,18 @@
 //! Things that are costly to make, kept for the next chunk.
 
-use std::sync::{Arc, Mutex, PoisonError};
+use std::sync::{Arc, Mutex};
 
+use crate::work::locked;
 /// Clones share one stock. It never holds more than were in use at once.
 pub struct Recycler<T>(Arc<Mutex<Vec<T>>>);
 
 impl<T> Recycler<T> {
     pub fn take(&self) -> Option<T> {
-        self.0.lock().unwrap_or_else(PoisonError::into_inner).pop()
+        locked(&self.0).pop()
     }
 
     pub fn put(&self, item: T) {
-        self.0.lock().unwrap_or_else(PoisonError::into_inner).push(item);
+        locked(&self.0).push(item);
     }
 }
 

@@ -1,12 +1,13 @@
 //! The long searches that are under way, so that a slow board does not look like a hang.
 
 use std::sync::atomic::{AtomicU64, Ordering};
-use std::sync::{Arc, Mutex, MutexGuard, OnceLock, PoisonError, Weak};
+use std::sync::{Arc, Mutex, OnceLock, Weak};
 use std::time::{Duration, Instant};
 
 use rayon::ThreadPool;
 
 use crate::report::words::printable;
+use crate::work::locked;
 
 /// A search that has taken this long is slow.
 const SLOW: Duration = Duration::from_millis(250);
@@ -56,14 +57,14 @@ pub struct Gauge {
 impl Searches {
     pub fn begin(&self, place: String, steps: Steps) -> Arc<Gauge> {
         let gauge = Arc::new(Gauge { place, started: Instant::now(), steps, done: 0.into() });
-        let mut list = self.list();
+        let mut list = locked(&self.list);
         list.retain(|other| other.strong_count() > 0);
         list.push(Arc::downgrade(&gauge));
         gauge
     }
 
     pub fn slowest(&self) -> Option<SlowBoard> {
-        let oldest = self.list().iter().find_map(Weak::upgrade)?;
+        let oldest = locked(&self.list).iter().find_map(Weak::upgrade)?;
         let elapsed = Some(oldest.started.elapsed()).filter(|&elapsed| elapsed >= SLOW)?;
         let (Steps::Exactly(steps) | Steps::AtMost(steps)) = oldest.steps;
         let done = oldest.done.load(Ordering::Relaxed) as f64 / steps as f64;
@@ -82,10 +83,6 @@ impl Searches {
     /// The place of the board that was slow when the job was stopped.
     pub fn stopped_at(&self) -> Option<String> {
         self.stopped_at.get().cloned()
-    }
-
-    fn list(&self) -> MutexGuard<'_, Vec<Weak<Gauge>>> {
-        self.list.lock().unwrap_or_else(PoisonError::into_inner)
     }
 }
 

@@ -1,13 +1,14 @@
 //! One piece of work on another thread.
 
 use std::sync::mpsc::{Receiver, RecvTimeoutError, sync_channel};
-use std::sync::{Arc, Mutex, PoisonError};
+use std::sync::{Arc, Mutex};
 
 use std::time::Duration;
 
 use rayon::ThreadPool;
 
 use crate::report::failure::Failure;
+use crate::work::locked;
 
 /// A pool that has not begun a task by then is held by a long search.
 const PATIENCE: Duration = Duration::from_millis(25);
@@ -20,7 +21,7 @@ type Work = Box<dyn FnOnce() + Send>;
 
 impl Unstarted {
     fn take(&self) -> Option<Work> {
-        self.0.lock().unwrap_or_else(PoisonError::into_inner).take()
+        locked(&self.0).take()
     }
 }
 

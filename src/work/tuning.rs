@@ -1,15 +1,11 @@
-//! Sizes and intervals that tests and benchmarks override. They are no part of the interface.
+//! How much work is done at a time.
 
 use std::sync::LazyLock;
 
-pub struct Tuning {
-    /// How much text makes a chunk.
-    pub chunk_bytes: usize,
-}
-
-pub static TUNING: LazyLock<Tuning> = LazyLock::new(|| {
-    let given = |name| std::env::var(name).ok()?.parse::<usize>().ok();
-    Tuning { chunk_bytes: given("PUZZLEKEY_CHUNK_BYTES").unwrap_or(256 << 10).clamp(1, 16 << 20) }
+/// How much text makes a chunk. Tests override it, and that is no part of the interface.
+pub static CHUNK_BYTES: LazyLock<usize> = LazyLock::new(|| {
+    let given = std::env::var("PUZZLEKEY_CHUNK_BYTES").ok().and_then(|bytes| bytes.parse().ok());
+    given.unwrap_or(256usize << 10).clamp(1, 16 << 20)
 });
 
 /// A unit of work ends early, and leaves the rest to smaller ones, past this much search (in

@@ -135,6 +135,11 @@ impl<'a> Row<'a> {
         self.out.extend_from_slice(itoa::Buffer::new().format(number).as_bytes());
     }
 
+    /// Every value has a decimal point, so that loaders give the column one type.
+    pub fn float(&mut self, number: f64) {
+        self.value(Value { bytes: format!("{number:?}").as_bytes(), form: Form::Json }, false);
+    }
+
     #[inline(always)]
     pub fn moves<S: Simd>(&mut self, simd: S, moves: Moves<'_>) {
         if let Some((typed, column)) = self.typed_column() {

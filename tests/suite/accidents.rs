@@ -150,9 +150,7 @@ fn without_locks_an_overtaken_run_fails_and_harms_nothing() {
     first.stdin.as_mut().unwrap().write_all("BB/\n".repeat(100_000).as_bytes()).unwrap();
     let second = with_fault(&sandbox, "flock", "error=ENOLCK", "solve in.csv -o key.csv");
     let code = first.wait_with_output().unwrap().status.code();
-    if let Some(second) = second {
-        assert_eq!((code, second.code, &*sandbox.read("key.csv")), (Some(2), 0, KEY));
-    }
+    assert_eq!((code, second.code, &*sandbox.read("key.csv")), (Some(2), 0, KEY));
 }
 
 #[test]

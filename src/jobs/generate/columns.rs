@@ -3,8 +3,7 @@
 use fearless_simd::Level;
 
 use super::options::Generate;
-use crate::jobs::solve::optional::{Aids, Optional};
-use crate::jobs::solve::options::Column;
+use crate::jobs::solve::columns::{Aids, Column, ColumnValues};
 use crate::puzzles::board::Board;
 use crate::puzzles::common::effort::Effort;
 use crate::puzzles::common::grid::Grid;
@@ -26,13 +25,6 @@ impl Generate {
     pub(super) fn states_column(&self, states: Option<u8>) -> Option<u8> {
         states.or(self.with.contains(&Column::Board).then_some(0))
     }
-
-    pub(super) fn needs_solutions(&self) -> bool {
-        use Column::{Difficulty, Hints, Moves, Proof, WinRate};
-        self.with
-            .iter()
-            .any(|column| matches!(column, Moves | Difficulty | Proof | Hints | WinRate))
-    }
 }
 
 pub struct KeyColumns {
@@ -49,7 +41,7 @@ impl KeyColumns {
         let effort = Effort::new(Search::default(), Column::detail(&job.with), stop.clone());
         Self {
             columns: job.key_columns(),
-            needs_solutions: job.needs_solutions(),
+            needs_solutions: Column::need_solutions(&job.with),
             variant: job.recipe.variant,
             states,
             board: Board::blank(),
@@ -71,8 +63,7 @@ impl KeyColumns {
             Aids::default()
         };
         let best = &solver.solution;
-        let values = Optional::of(Some(board), (best, &aids), None);
-        dispatch!(Level::new(), simd => values.write(simd, columns, row));
+        ColumnValues::of(Some(board), (best, &aids), None).write(columns, row);
         match best.why_undecided().filter(|_| self.needs_solutions) {
             Some(obstacle) => {
                 Err(format!("{obstacle}; leave --with out, and key the set with solve"))

@@ -2,16 +2,14 @@
 //! whatever might hide boards fails the run.
 
 use std::collections::HashSet;
-use std::ops::ControlFlow;
 use std::path::{Path, PathBuf};
 
 use super::distinct::class_of;
 use super::options::Generate;
 use crate::engine::batches::Batches;
 use crate::engine::context::Context;
-use crate::engine::handler::{Handler, for_each_record};
+use crate::engine::handler::{Handler, gather};
 use crate::engine::inputs::{Inputs, is_key};
-use crate::engine::pipeline::Event;
 use crate::io::endings::READABLE;
 use crate::io::listing::{CONVERTED, Selection, list_sources};
 use crate::io::source::Source;
@@ -61,14 +59,11 @@ impl Excluded {
             let name = source.name();
             let (mut valid, mut invalid) = (0, 0);
             let batches = Batches::new(context, self.request.clone(), vec![source]);
-            for_each_record(context, batches, Classes, |event| {
-                if let Event::Done(found) = event {
-                    valid += found.classes.len();
-                    invalid += found.problems.len();
-                    classes.extend(found.classes);
-                    found.problems.iter().for_each(|problem| context.log.bad_record(problem));
-                }
-                Ok(ControlFlow::Continue(()))
+            gather(context, batches, Classes, |found| {
+                valid += found.classes.len();
+                invalid += found.problems.len();
+                classes.extend(found.classes);
+                found.problems.iter().for_each(|problem| context.log.bad_record(problem));
             })?;
             if invalid > valid {
                 let records = valid + invalid;
@@ -97,10 +92,6 @@ struct Found {
 
 impl Handler for Classes {
     type Part = Found;
-
-    fn begin(&self) -> Found {
-        Found::default()
-    }
 
     /// The readers' doubts name flags that `generate` lacks.
     fn uses_board(&self, _: &Record<'_>, _: Location<'_>) -> bool {

@@ -20,14 +20,13 @@ use crate::engine::context::{Context, StandIn};
 use crate::engine::delivery::Delivery;
 use crate::engine::runner::{Job, Runner};
 use crate::engine::summary::Summary;
-use crate::jobs::solve::options::Column;
+use crate::jobs::solve::columns::Column;
 use crate::notation::column_type::PlainType;
 use crate::report::error::Error;
 use crate::report::failure::Failure;
 use crate::work::stop::Stop;
 use crate::write::column::TableColumn;
 use crate::write::format::Format;
-use crate::write::table::Table;
 
 impl Runner {
     /// Writes a set of boards: all of it, or nothing.
@@ -61,7 +60,11 @@ impl Job for Generate {
         let excluded = Excluded::list(context, self, generator.states())?;
         let mut sink = context.open_sink(self.output.path.as_deref(), stdout, &excluded.sources)?;
         let is_deduplicated = self.unique || !excluded.sources.is_empty();
-        if is_deduplicated || quota > 0 || self.recipe.may_fail() || self.needs_solutions() {
+        if is_deduplicated
+            || quota > 0
+            || self.recipe.may_fail()
+            || Column::need_solutions(&self.with)
+        {
             sink = sink.spool()?;
         }
 
@@ -73,13 +76,8 @@ impl Job for Generate {
         }
         columns.extend(self.key_columns().into_iter().flat_map(Column::fields));
         let columns = columns.into_iter().map(TableColumn::from).collect();
-        let table = Table::new(
-            self.output.format_for(Format::Jsonl),
-            columns,
-            self.output.raw_cells,
-            context.pool(),
-        )?;
-        let delivery = Delivery::new(table, &self.output, false);
+        let format = self.output.format_for(Format::Jsonl);
+        let delivery = Delivery::new(context, (format, &self.output), columns, false)?;
         delivery.write_header(context, &mut sink)?;
 
         let job = Arc::new(self.with_own_seed(&*generator));

@@ -2,7 +2,7 @@
 
 use std::path::PathBuf;
 
-use crate::jobs::solve::options::Column;
+use crate::jobs::solve::columns::Column;
 use crate::puzzles::common::generator::Generator;
 use crate::puzzles::common::random::Random;
 use crate::puzzles::recipe::Recipe;

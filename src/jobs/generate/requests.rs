@@ -5,7 +5,7 @@ use crate::puzzles::common::generator::Generator;
 use crate::puzzles::common::grid::Grid;
 use crate::puzzles::common::random::Random;
 use crate::report::failure::Failure;
-use crate::work::tuning::TUNING;
+use crate::work::tuning::CHUNK_BYTES;
 
 /// One row of the set, and its board if that had to be made ahead.
 pub struct Request {
@@ -40,7 +40,7 @@ impl Request {
 pub fn batches_of(job: &Generate, mut quota: u64) -> impl Iterator<Item = Vec<Request>> + use<> {
     let count = job.count;
     let (rows, cols) = job.recipe.real_size();
-    let largest = (TUNING.chunk_bytes / (rows * cols + 64)).max(1) as u64;
+    let largest = (*CHUNK_BYTES / (rows * cols + 64)).max(1) as u64;
     // Boards have the streams from 1 on, so stream 0 is free to mix them.
     let mut random = Random::new(job.seed, 0, 0);
     let mut done = 0;

@@ -1,7 +1,6 @@
 //! Picks the records to be shown.
 
 use std::collections::HashSet;
-use std::ops::ControlFlow;
 
 use crate::engine::handler::Handler;
 use crate::puzzles::board::Board;
@@ -22,10 +21,6 @@ pub struct Picker {
 impl Handler for Picker {
     type Part = Vec<Picked>;
 
-    fn begin(&self) -> Self::Part {
-        Vec::new()
-    }
-
     fn handle(&self, record: &Record<'_>, at: Location<'_>, _: &mut Solver, part: &mut Self::Part) {
         if self.uses_board(record, at) {
             let board = record.board.cloned().map_err(|error| format!("{at}: {error}"));
@@ -33,8 +28,8 @@ impl Handler for Picker {
         }
     }
 
-    fn has_room(&self, part: &Self::Part) -> ControlFlow<()> {
-        if part.len() == MOST_PICKED { ControlFlow::Break(()) } else { ControlFlow::Continue(()) }
+    fn has_room(&self, part: &Self::Part) -> bool {
+        part.len() < MOST_PICKED
     }
 
     fn uses_board(&self, record: &Record<'_>, at: Location<'_>) -> bool {

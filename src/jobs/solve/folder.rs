@@ -26,6 +26,7 @@ use crate::io::lock::LockedFile;
 use crate::io::source::{Source, file_ids};
 use crate::report::failure::Failure;
 use crate::report::words::printable;
+use crate::work::locked;
 use crate::work::stop::Stop;
 use crate::work::task::no_thread;
 
@@ -87,7 +88,7 @@ pub fn write_keys(context: &Context, job: &Solve, path: &Path) -> Result<(), Fai
     keys.clear_leftovers(&inputs);
     let folder = Folder { keys, stop: Stop::default(), cut_off: Mutex::default() };
     let outcome = folder.solve_all(&inputs);
-    warn_of_no_progress(context, &folder.cut_off.lock().unwrap_or_else(PoisonError::into_inner));
+    warn_of_no_progress(context, &locked(&folder.cut_off));
     let saved = folder.keys.state.save();
     folder.list_pending(&inputs);
     saved.and(outcome)?;
@@ -131,7 +132,7 @@ impl Folder<'_> {
     fn find_due<'a>(&self, inputs: &'a [FolderInput]) -> Result<Vec<Due<'a>>, Failure> {
         let due = Mutex::new(Vec::new());
         self.work_off(&[Queue::new(inputs, self.threads())], |input| {
-            let add = |found| due.lock().unwrap_or_else(PoisonError::into_inner).extend(found);
+            let add = |found| locked(&due).extend(found);
             self.report(input, self.keys.skip_if_current(input).map(add))
         })?;
         Ok(due.into_inner().unwrap_or_else(PoisonError::into_inner))
@@ -149,7 +150,7 @@ impl Folder<'_> {
         let write = |due: &Due<'i>| {
             let limits = self.keys.inherited_limits(due)?;
             let key = self.keys.write(context, due.input, Limits { patience, ..limits.clone() })?;
-            let mut written = written.lock().unwrap_or_else(PoisonError::into_inner);
+            let mut written = locked(&written);
             written.push(Written { input: due.input, key, limits });
             Ok(())
         };
@@ -221,10 +222,7 @@ impl Folder<'_> {
         let message = match solved {
             Ok(()) => return Ok(()),
             Err(_) if self.keys.context.interrupt().is_set() => {
-                self.cut_off
-                    .lock()
-                    .unwrap_or_else(PoisonError::into_inner)
-                    .push(input.source().name());
+                locked(&self.cut_off).push(input.source().name());
                 return Err(Failure::Interrupted);
             }
             Err(failure) if failure.names_input() => failure.to_string(),

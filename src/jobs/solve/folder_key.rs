@@ -5,11 +5,12 @@ use std::fmt::Display;
 use std::fs;
 use std::path::{Path, PathBuf};
 
+use super::columns::Column;
 use super::folder_inputs::FolderInput;
 use super::folder_state::{FolderState, KeyRecord, RecordedKey};
 use super::key::{KeyMemory, write_rows};
 use super::memory::{Limits, PutOff};
-use super::options::{Column, Solve};
+use super::options::Solve;
 use crate::engine::context::Context;
 use crate::engine::summary::{FileOutcome, FileSummary, VERSION};
 use crate::engine::tally::Tally;

@@ -4,7 +4,6 @@
 use std::collections::{BTreeSet, HashSet};
 use std::fs::{self, File};
 use std::io::{self, ErrorKind};
-use std::ops::ControlFlow;
 use std::path::Path;
 use std::sync::Arc;
 
@@ -17,7 +16,6 @@ use crate::engine::summary::VERSION;
 use crate::io::digest::Digest;
 use crate::io::lock::LockedFile;
 use crate::io::source::Source;
-use crate::read::record::{Location, Record, Visitor};
 use crate::read::request::Request;
 use crate::report::failure::Failure;
 use crate::report::words::listed_files;
@@ -84,7 +82,7 @@ impl Keys<'_> {
         input: &FolderInput,
         (key, record): &RecordedKey,
     ) -> Result<Vec<u8>, Failure> {
-        let mut rows = AnsweredRows(Vec::new());
+        let mut rows = Vec::new();
         if record.input.is_start_of(&input.path, self.context.interrupt())
             && self.is_unedited(key, record)
         {
@@ -93,11 +91,14 @@ impl Keys<'_> {
             request.read = vec!["kind".into(), "status".into()];
             let source = Source::File(self.path.join(key));
             for batch in Batches::new(&self.context.aside(), request, vec![source]) {
-                let batch = batch?;
-                batch.group.visit(batch.records, batch.first_number, &mut rows);
+                batch?.for_each(|record, _| {
+                    let [kind, status] = [0, 1].map(|field| record.fields.extra(field).bytes);
+                    let is_answered = matches!(status, b"solved" | b"impossible");
+                    rows.push(if is_answered { WonRows::tag(kind) } else { 0 });
+                });
             }
         }
-        Ok(rows.0)
+        Ok(rows)
     }
 
     pub fn is_unedited(&self, key: &Path, record: &KeyRecord) -> bool {
@@ -163,20 +164,6 @@ impl Keys<'_> {
                 .warn(format!("these keys stay, though their inputs have gone: {keys}"));
         }
         Ok(())
-    }
-}
-
-struct AnsweredRows(Vec<u8>);
-
-impl Visitor for AnsweredRows {
-    fn record(&mut self, record: &Record<'_>, _: Location<'_>) -> ControlFlow<()> {
-        let [kind, status] = [0, 1].map(|field| record.fields.extra(field).bytes);
-        self.0.push(if matches!(status, b"solved" | b"impossible") {
-            WonRows::tag(kind)
-        } else {
-            0
-        });
-        ControlFlow::Continue(())
     }
 }
 

@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 use std::ffi::{OsStr, OsString};
 use std::os::unix::ffi::OsStringExt;
 use std::path::{Path, PathBuf};
-use std::sync::{Mutex, MutexGuard, PoisonError};
+use std::sync::Mutex;
 
 use serde::{Deserialize, Serialize};
 
@@ -18,6 +18,7 @@ use crate::io::sink::hidden_beside;
 use crate::io::state_file;
 use crate::report::failure::Failure;
 use crate::report::log::Log;
+use crate::work::locked;
 
 const STATE_FILE: &str = ".puzzlekey-state";
 
@@ -110,20 +111,20 @@ impl FolderState {
 
     /// Returns the record that it replaces.
     pub fn insert(&self, key: &Path, record: KeyRecord) -> Option<KeyRecord> {
-        let mut records = self.records();
+        let mut records = locked(&self.records);
         let replaced = records.by_key_name.insert(stored_name(key.as_os_str()), record.clone());
         records.has_unsaved |= replaced != Some(record);
         replaced
     }
 
     pub fn remove(&self, key: &Path) {
-        let mut records = self.records();
+        let mut records = locked(&self.records);
         records.by_key_name.remove(&stored_name(key.as_os_str()));
         records.has_unsaved = true;
     }
 
     pub fn all(&self) -> Vec<RecordedKey> {
-        let records = self.records();
+        let records = locked(&self.records);
         records.by_key_name.iter().map(|(name, record)| (path_of(name), record.clone())).collect()
     }
 
@@ -131,7 +132,7 @@ impl FolderState {
     pub fn keys_named_for(&self, input: &FolderInput) -> Vec<RecordedKey> {
         let prefix = stored_name(&input.key_prefix);
         let mut keys = Vec::new();
-        for (name, record) in self.records().by_key_name.range(prefix.clone()..) {
+        for (name, record) in locked(&self.records).by_key_name.range(prefix.clone()..) {
             let Some(ending) = name.strip_prefix(&prefix) else { break };
             if !ending.contains(['.', std::path::MAIN_SEPARATOR]) {
                 keys.push((input.key_with(ending), record.clone()));
@@ -142,7 +143,7 @@ impl FolderState {
 
     /// Saves the state if it has changed. The folder's sync serves the new keys too.
     pub fn save(&self) -> Result<(), Failure> {
-        let mut records = self.records();
+        let mut records = locked(&self.records);
         if records.has_unsaved {
             let path = self.folder.join(STATE_FILE);
             let unwritable = |cause| Failure::output(path.display(), cause);
@@ -152,10 +153,6 @@ impl FolderState {
             records.has_unsaved = false;
         }
         Ok(())
-    }
-
-    fn records(&self) -> MutexGuard<'_, Records> {
-        self.records.lock().unwrap_or_else(PoisonError::into_inner)
     }
 }
 

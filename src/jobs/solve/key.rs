@@ -5,12 +5,12 @@ use std::ops::ControlFlow;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
+use super::columns::Column;
 use super::memory::{Limits, Memory, Origin, PutOff};
-use super::options::{Column, Solve};
+use super::options::Solve;
 use super::rows::KeyRows;
 use crate::engine::batches::Batches;
 use crate::engine::context::Context;
-use crate::engine::delivery::Delivery;
 use crate::engine::handler::for_each_record;
 use crate::engine::input_columns::InputColumns;
 use crate::engine::pipeline::Event;
@@ -28,7 +28,6 @@ use crate::read::request::Request;
 use crate::report::failure::Failure;
 use crate::report::log::Log;
 use crate::work::stop::Stop;
-use crate::write::table::Table;
 
 /// The memory of one key: its file, and what the workers use of it.
 pub struct KeyMemory {
@@ -113,14 +112,12 @@ pub fn write_rows(
     let (mut batches, columns) = InputColumns::plan(batches, &job.keep)?;
     batches.request.needs_digest = job.out_dir.is_some();
     let format = job.key_format(columns.first_format);
-    let all_columns = columns.around(&job.own_columns());
-    let table = Table::new(format, all_columns, job.output.raw_cells, context.pool())?;
-    let delivery = Delivery::new(table, &job.output, job.fail_fast);
-    delivery.write_header(context, sink)?;
-
     let (ledger, awaited) = (batches.ledger.clone(), columns.awaited.clone());
     let boards = memory.as_ref().map(|memory| memory.boards.clone());
-    let handler = KeyRows::new(job, columns, delivery.clone(), boards);
+    let handler = KeyRows::new(context, job, format, columns, boards)?;
+    let delivery = handler.delivery.clone();
+    delivery.write_header(context, sink)?;
+
     let mut save_memory = || {
         let Some(memory) = &mut memory else { return Ok(()) };
         memory.flush()?;

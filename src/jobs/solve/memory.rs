@@ -3,14 +3,14 @@
 //! A result is found by its board, and not by its place in the input. So it outlasts appends, edits
 //! and kills, and every run can simply read all its input and write a fresh key.
 
-use std::sync::{Arc, Mutex, PoisonError};
+use std::sync::{Arc, Mutex};
 use std::time::Duration;
 
 use serde::{Deserialize, Serialize};
 use twox_hash::XxHash3_128;
 
-use super::optional::Aids;
-use super::options::{Column, Solve};
+use super::columns::{Aids, Column};
+use super::options::Solve;
 use crate::engine::summary::VERSION;
 use crate::io::memory_file::{Entries, Key};
 use crate::puzzles::board::Board;
@@ -19,6 +19,7 @@ use crate::puzzles::common::solution::{Solution, Status};
 use crate::puzzles::solver::Solver;
 use crate::puzzles::variant::Variant;
 use crate::read::record::Location;
+use crate::work::locked;
 
 const PUT_OFF: &str = "the search is too slow for --time-limit; a later run tries it again";
 
@@ -137,7 +138,7 @@ impl Memory {
                 key: self.key_of(board),
                 tries: entry.tries,
             };
-            self.put_off.lock().unwrap_or_else(PoisonError::into_inner).push(put_off);
+            locked(&self.put_off).push(put_off);
             solver.solution.start(Status::Undecided);
             solver.solution.obstacle += PUT_OFF;
             (Aids::default(), Origin::PutOff)
@@ -176,8 +177,7 @@ impl Memory {
 
     /// The boards that have been put off, each once, and those first that have been tried least.
     pub fn take_put_off(&self) -> Vec<PutOff> {
-        let mut boards =
-            std::mem::take(&mut *self.put_off.lock().unwrap_or_else(PoisonError::into_inner));
+        let mut boards = std::mem::take(&mut *locked(&self.put_off));
         boards.sort_by_key(|board| (board.key, board.number));
         boards.dedup_by_key(|board| board.key);
         boards.sort_by_key(|board| (board.tries, board.number));

@@ -1,5 +1,6 @@
 //! Boards in, answer key out.
 
+pub mod columns;
 pub mod folder;
 pub mod folder_inputs;
 pub mod folder_key;
@@ -7,7 +8,6 @@ pub mod folder_past;
 pub mod folder_state;
 pub mod key;
 pub mod memory;
-pub mod optional;
 pub mod options;
 pub mod rows;
 pub mod stages;

@@ -3,76 +3,15 @@
 use std::path::PathBuf;
 use std::time::Duration;
 
+use super::columns::Column;
 use crate::engine::inputs::Inputs;
 use crate::engine::survey::Keep;
 use crate::io::digest::hash_of;
 use crate::io::source::Source;
 use crate::notation::column_type::PlainType;
-use crate::puzzles::common::solution::{Detail, Search};
+use crate::puzzles::common::solution::Search;
 use crate::write::format::Format;
 use crate::write::options::Output;
-
-/// An optional column of the key. They are written in the order listed here.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-#[non_exhaustive]
-pub enum Column {
-    /// The board in our spelling, and its `states`.
-    Board,
-    /// The presses or the paths.
-    Moves,
-    /// See [`Solution::difficulty`](crate::Solution::difficulty).
-    Difficulty,
-    /// See [`Solution::proof`](crate::Solution::proof).
-    Proof,
-    /// The board's `rows` and `cols`; 0 for an invalid record.
-    Size,
-    /// The record's `FILE:LINE`, or its row in a format that has no lines.
-    Source,
-    /// See [`Board::fingerprint`](crate::Board::fingerprint). Empty for an invalid record.
-    Fingerprint,
-    /// See [`Board::prompt`](crate::Board::prompt). Empty for an invalid record.
-    Prompt,
-    /// See [`Solver::hints`](crate::Solver::hints). A row whose hints take too much search is undecided.
-    Hints,
-    /// `win_rate`; see [`Solver::win_rate`](crate::Solver::win_rate).
-    WinRate,
-}
-
-impl Column {
-    /// Each once, in the order in which they are written.
-    pub(crate) fn in_order(columns: &[Self]) -> Vec<Self> {
-        let mut columns = columns.to_vec();
-        columns.sort();
-        columns.dedup();
-        columns
-    }
-
-    pub(crate) fn fields(self) -> &'static [(&'static str, PlainType)] {
-        use PlainType::{Float, Integer, Moves, Text};
-        match self {
-            Self::Board => &[("board", Text), ("states", Integer)],
-            Self::Moves => &[("moves", Moves)],
-            Self::Difficulty => &[("difficulty", Integer)],
-            Self::Proof => &[("proof", Text)],
-            Self::Size => &[("rows", Integer), ("cols", Integer)],
-            Self::Source => &[("source", Text)],
-            Self::Fingerprint => &[("fingerprint", Text)],
-            Self::Prompt => &[("prompt", Text)],
-            Self::Hints => &[("hints", Moves)],
-            Self::WinRate => &[("win_rate", Float)],
-        }
-    }
-
-    /// What the solver must make for these columns.
-    pub(crate) fn detail(columns: &[Self]) -> Detail {
-        let has = |column| columns.contains(&column);
-        Detail {
-            moves: has(Self::Moves) || has(Self::Hints),
-            difficulty: has(Self::Difficulty),
-            proof: has(Self::Proof),
-        }
-    }
-}
 
 /// The job of writing an answer key: a row for each record, in order.
 /// [`Runner`](crate::Runner) has an example.

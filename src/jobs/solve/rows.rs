@@ -4,12 +4,14 @@ use std::sync::{Arc, OnceLock};
 
 use fearless_simd::{Level, Simd};
 
+use super::columns::{Aids, Column, ColumnValues, NO_AIDS, stacked_moves};
 use super::memory::{Memory, Origin};
-use super::optional::{Aids, NO_AIDS, Optional, stacked_moves};
-use super::options::{Column, Solve};
+use super::options::Solve;
+use crate::engine::context::Context;
 use crate::engine::delivery::{Delivery, UnitOutput};
+use crate::engine::handler::Handler;
 use crate::engine::input_columns::InputColumns;
-use crate::engine::row_writer::RowWriter;
+use crate::notation::column_type::StoredColumns;
 use crate::notation::value::Value;
 use crate::puzzles::common::solution::{Detail, IMPOSSIBLE, Search, Solution, Status};
 use crate::puzzles::common::stack::StackAnswers;
@@ -17,7 +19,9 @@ use crate::puzzles::list::Kind;
 use crate::puzzles::solver::Solver;
 use crate::puzzles::variant::Variant;
 use crate::read::record::{Location, Locations, Record, Series};
+use crate::report::failure::Failure;
 use crate::vector::dispatch::dispatch;
+use crate::write::format::Format;
 use crate::write::row::{Constants, Row};
 
 /// The columns around the answers below this are made ready.
@@ -28,8 +32,9 @@ const ERROR_COLUMN: usize = 4;
 pub struct KeyRows {
     columns: InputColumns,
     with: Vec<Column>,
-    has_aids: bool,
-    delivery: Delivery,
+    /// Some column needs more of a board than a stack keeps.
+    is_one_by_one: bool,
+    pub delivery: Delivery,
     search: Search,
     memory: Option<Arc<Memory>>,
     /// By kind: the kind and the status of a solved board, and of an impossible one.
@@ -39,47 +44,33 @@ pub struct KeyRows {
     stack_answers: [OnceLock<Vec<Constants>>; Kind::COUNT],
 }
 
-/// The cells of a kind without rules are ready-made.
-enum KindCell {
-    Plain(Kind),
-    Ruled(String),
-}
-
-impl KindCell {
-    #[inline(always)]
-    fn of(variant: Variant) -> Self {
-        if variant.is_plain() {
-            Self::Plain(variant.kind())
-        } else {
-            Self::Ruled(variant.to_string())
-        }
-    }
-}
-
 impl KeyRows {
     pub fn new(
+        context: &Context,
         job: &Solve,
+        format: Format,
         columns: InputColumns,
-        delivery: Delivery,
         memory: Option<Arc<Memory>>,
-    ) -> Self {
+    ) -> Result<Self, Failure> {
+        let all_columns = columns.around(&job.own_columns());
+        let delivery = Delivery::new(context, (format, &job.output), all_columns, job.fail_fast)?;
         let table = &delivery.table;
         let statuses_of = |kind: &Kind| {
             [Status::Solved, Status::Impossible].map(|status| {
                 table.constants(KIND_COLUMN, &[kind.name(), status.name()].map(Value::of_text))
             })
         };
-        Self {
+        Ok(Self {
             statuses: Kind::ALL.iter().map(statuses_of).collect(),
             no_error: table.constants(ERROR_COLUMN, &[Value::of_text("")]),
             stack_answers: Default::default(),
             columns,
             with: job.columns(),
-            has_aids: Aids::are_among(&job.with),
+            is_one_by_one: Column::are_one_by_one(&job.with),
             delivery,
             search: job.search,
             memory,
-        }
+        })
     }
 
     #[inline(always)]
@@ -98,11 +89,7 @@ impl KeyRows {
         };
         let (aids, origin) = match &self.memory {
             Some(memory) => memory.solve(board, at, solver),
-            None if self.has_aids => (Aids::solve(&self.with, board, solver), Origin::Searched),
-            None => {
-                solver.solve_inline(simd, board);
-                (Aids::default(), Origin::Searched)
-            }
+            None => (Aids::solve(&self.with, board, solver), Origin::Searched),
         };
         let solution = &solver.solution;
         unit.remembered += u64::from(origin == Origin::Remembered);
@@ -119,31 +106,32 @@ impl KeyRows {
         let mut row = self.delivery.table.row(&mut unit.rows);
         self.columns.write_id_inline(simd, &mut row, record.fields, at.number);
         let is_impossible = solution.status() == Status::Impossible;
+        let variant = board.variant();
         self.write_answer(
             &mut row,
-            &KindCell::of(board.variant()),
+            (variant, &variant.name()),
             is_impossible,
             solution.answer().as_bytes(),
         );
-        if !self.with.is_empty() {
-            Optional::of(Some(board), (solution, &aids), Some(at))
-                .write(simd, &self.with, &mut row);
-        }
+        ColumnValues::of(Some(board), (solution, &aids), Some(at)).write(&self.with, &mut row);
         self.columns.write_kept(&mut row, record.fields);
         row.end();
     }
 
-    /// The columns from the kind to the error.
+    /// Writes the columns from the kind to the error. A kind without rules has its cells ready-made.
     #[inline(always)]
-    fn write_answer(&self, row: &mut Row<'_>, kind: &KindCell, is_impossible: bool, answer: &[u8]) {
-        match kind {
-            KindCell::Plain(kind) => {
-                row.constants(&self.statuses[*kind as usize][usize::from(is_impossible)])
-            }
-            KindCell::Ruled(name) => {
-                row.plain_text(name.as_bytes());
-                row.text(if is_impossible { Status::Impossible } else { Status::Solved }.name());
-            }
+    fn write_answer(
+        &self,
+        row: &mut Row<'_>,
+        (variant, name): (Variant, &str),
+        is_impossible: bool,
+        answer: &[u8],
+    ) {
+        if variant.is_plain() {
+            row.constants(&self.statuses[variant.kind() as usize][usize::from(is_impossible)]);
+        } else {
+            row.plain_text(name.as_bytes());
+            row.text(if is_impossible { Status::Impossible } else { Status::Solved }.name());
         }
         row.plain_text(answer);
         row.constants(&self.no_error);
@@ -159,13 +147,14 @@ impl KeyRows {
         unit: &mut UnitOutput,
     ) -> usize {
         // Such an id needs a warning, which only the path for one record gives.
-        if self.has_aids || self.columns.has_surprising_ids(series) {
+        if self.is_one_by_one || self.columns.has_surprising_ids(series) {
             return 0;
         }
         let kind = series.model.kind();
         let answers = solver.solve_stack(simd, series.model, series.stack);
-        let cell = &KindCell::of(series.model.variant());
-        let ready = if answers.are_texts || matches!(cell, KindCell::Ruled(_)) {
+        let variant = series.model.variant();
+        let cell = (variant, &*variant.name());
+        let ready = if answers.are_texts || !variant.is_plain() {
             &[][..]
         } else {
             self.stack_answers[kind as usize].get_or_init(|| self.ready_answers(kind))
@@ -187,18 +176,13 @@ impl KeyRows {
             } else if answers.are_texts {
                 self.write_answer(&mut row, cell, false, &answers.bytes(board)[..number.into()]);
             } else {
-                self.write_answer(
-                    &mut row,
-                    cell,
-                    false,
-                    itoa::Buffer::new().format(number).as_bytes(),
-                );
+                self.write_answer(&mut row, cell, false, number.to_string().as_bytes());
             }
             if has_only_moves {
                 row.moves(simd, stacked_moves(series, answers, board));
             } else if !self.with.is_empty() {
-                Optional::of_stacked(series, answers, board, at.of(board))
-                    .write(simd, &self.with, &mut row);
+                ColumnValues::of_stacked(series, answers, board, at.of(board))
+                    .write(&self.with, &mut row);
             }
             self.columns.write_kept(&mut row, fields);
             row.end();
@@ -241,28 +225,36 @@ impl KeyRows {
             row.text(text);
         }
         let nothing = Solution::default();
-        let values = Optional::of(record.board.ok(), (&nothing, &NO_AIDS), Some(at));
-        dispatch!(Level::new(), simd => values.write(simd, &self.with, &mut row));
+        ColumnValues::of(record.board.ok(), (&nothing, &NO_AIDS), Some(at))
+            .write(&self.with, &mut row);
         self.columns.write_kept(&mut row, record.fields);
         row.end();
         error
     }
 }
 
-impl RowWriter for KeyRows {
+impl Handler for KeyRows {
+    type Part = UnitOutput;
+
     const TAKES_SERIES: bool = true;
 
-    #[inline(always)]
-    fn delivery(&self) -> &Delivery {
-        &self.delivery
+    fn begin(&self) -> UnitOutput {
+        self.delivery.begin()
+    }
+
+    fn has_room(&self, unit: &UnitOutput) -> bool {
+        self.delivery.has_room(unit)
+    }
+
+    fn finish(&self, unit: &mut UnitOutput, stored: StoredColumns) {
+        self.delivery.pack(unit, stored);
     }
 
     fn solving(&self) -> (Search, Detail) {
         (self.search, Column::detail(&self.with))
     }
 
-    #[inline(always)]
-    fn write(
+    fn handle(
         &self,
         record: &Record<'_>,
         at: Location<'_>,
@@ -272,7 +264,7 @@ impl RowWriter for KeyRows {
         dispatch!(Level::new(), simd => self.write_one(simd, record, at, solver, unit));
     }
 
-    fn write_series(
+    fn handle_series(
         &self,
         series: &Series<'_>,
         at: Locations<'_>,

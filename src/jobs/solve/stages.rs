@@ -15,7 +15,6 @@ use super::options::{Solve, Stage};
 use super::rows::KeyRows;
 use crate::engine::batches::{Batch, Batches};
 use crate::engine::context::Context;
-use crate::engine::delivery::Delivery;
 use crate::engine::handler::for_each_in;
 use crate::engine::input_columns::InputColumns;
 use crate::engine::survey::{Survey, no_such_field};
@@ -27,7 +26,6 @@ use crate::read::request::Request;
 use crate::report::failure::Failure;
 use crate::report::log::Note;
 use crate::write::format::Format;
-use crate::write::table::Table;
 
 /// Records in a row of one input. The last piece has none.
 #[derive(Serialize, Deserialize)]
@@ -129,21 +127,15 @@ fn solve_piece(
 
     let mut request = Request::new(&job.inputs.options);
     let columns = InputColumns::of(&survey, &job.keep, &mut request)?;
-    let table = Table::new(
-        format,
-        columns.around(&job.own_columns()),
-        job.output.raw_cells,
-        context.pool(),
-    )?;
-    let delivery = Delivery::new(table, &job.output, job.fail_fast);
+    let awaited = columns.awaited.clone();
+    let handler = KeyRows::new(context, job, format, columns, None)?;
+    let delivery = handler.delivery.clone();
     if first_number == 1 {
         delivery.write_header(context, sink)?;
     }
     let group = parcel.map(|parcel| parcel.open(&request)).transpose().map_err(Failure::Data)?;
     let batch = group.map(|group| Ok(Batch::of(group, first_number)));
 
-    let awaited = columns.awaited.clone();
-    let handler = KeyRows::new(job, columns, delivery.clone(), None);
     let deliver = delivery.deliver_each(context, sink);
     match for_each_in(context, batch.into_iter(), handler, deliver) {
         Err(Failure::Record(message)) => report.stopped_by = Some(message),

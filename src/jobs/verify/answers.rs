@@ -1,22 +1,23 @@
 //! A file of answers, joined to the boards by id.
 
+use std::borrow::Cow;
 use std::collections::{BTreeSet, HashMap};
-use std::ops::{ControlFlow, Range};
-use std::sync::atomic::Ordering;
+use std::ops::Range;
+use std::sync::atomic::{AtomicBool, Ordering};
 
 use twox_hash::XxHash3_128;
 
+use super::held::Held;
 use super::ids::{IdIndex, join_key, tell_of_ids};
 use super::options::Verify;
 use super::rows::reply_of;
 use super::samples::before_mark;
-use super::store::{Replies, StoredReply};
 use crate::engine::batches::Batches;
 use crate::engine::context::Context;
-use crate::engine::handler::{Handler, for_each_record};
-use crate::engine::pipeline::Event;
+use crate::engine::handler::{Handler, gather};
 use crate::io::source::Source;
 use crate::notation::claim::Reply;
+use crate::notation::value::Value;
 use crate::puzzles::common::grade::Grade;
 use crate::puzzles::solver::Solver;
 use crate::read::dialect::Dialect;
@@ -25,6 +26,33 @@ use crate::read::record::{Location, Record};
 use crate::read::request::{Flags, Request};
 use crate::report::failure::Failure;
 use crate::report::words::{counted, listed};
+
+/// The values of each are its id, answer, moves and proof; or its id and why it cannot be read.
+type Replies = Held<ReplyFacts>;
+
+#[derive(Default)]
+struct ReplyFacts {
+    line: u64,
+    /// Its record had no id, and goes by its number.
+    is_by_position: bool,
+    is_damaged: bool,
+    /// A later reply has its id, or an earlier one.
+    is_repeated: bool,
+    is_repeat: bool,
+    is_used: AtomicBool,
+}
+
+impl Replies {
+    fn reply(&self, index: usize) -> Result<Reply<'_>, Cow<'_, str>> {
+        let text = |place| {
+            Some(self.value(index, place)).filter(|value| !value.is_null()).map(Value::text)
+        };
+        if self.facts[index].is_damaged {
+            return Err(self.value(index, 1).text());
+        }
+        Ok(Reply { answer: text(1), moves: text(2), proof: text(3) })
+    }
+}
 
 pub struct Answers {
     list: Replies,
@@ -78,29 +106,24 @@ impl Handler for Collector {
             let value = record.fields.extra(field).text();
             sum.add(Shuffled::of(before_mark(&value, self.sample_mark.as_deref()), at.number));
         }
-        let lacks_id = record.fields.id().is_null();
-        let mark = self.sample_mark.as_deref();
-        match record.board {
-            Err(error) if !record.is_sound => {
-                // A damaged record's number is not its id, and would claim some other record's board.
-                let id = if lacks_id {
-                    format!("(none, at {at})").into()
-                } else {
-                    at.id_of(record.fields)
-                };
-                list.push(
-                    join_key(before_mark(&id, mark)),
-                    Err(&format!("{at}: {error}")),
-                    at.line,
-                    lacks_id,
-                );
-            }
-            _ => {
-                let reply = reply_of(record.fields, 0);
-                let id = at.id_of(record.fields);
-                list.push(join_key(before_mark(&id, mark)), Ok(&reply), at.line, lacks_id);
-            }
-        }
+        let is_by_position = record.fields.id().is_null();
+        let damage = record.damage(at);
+        // A damaged record's number is not its id, and would claim some other record's board.
+        let id = match damage {
+            Some(_) if is_by_position => format!("(none, at {at})").into(),
+            _ => at.id_of(record.fields),
+        };
+        let id = join_key(before_mark(&id, self.sample_mark.as_deref()));
+        let Reply { answer, moves, proof } = reply_of(record.fields, 0);
+        let texts =
+            [Some(id), damage.as_deref().or(answer.as_deref()), moves.as_deref(), proof.as_deref()];
+        let facts = ReplyFacts {
+            line: at.line,
+            is_by_position,
+            is_damaged: damage.is_some(),
+            ..ReplyFacts::default()
+        };
+        list.push(facts, texts.map(|text| text.map_or_else(Value::default, Value::of_text)));
     }
 }
 
@@ -154,12 +177,9 @@ impl Answers {
             suspects: first_suspect..batches.request.read.len(),
         };
         let (mut list, mut shuffled) = collector.begin();
-        for_each_record(context, batches, collector, |event| {
-            if let Event::Done((later, more)) = event {
-                list.append(later);
-                shuffled.iter_mut().zip(more).for_each(|(sum, more)| sum.add(more));
-            }
-            Ok(ControlFlow::Continue(()))
+        gather(context, batches, collector, |(later, more)| {
+            list.append(later);
+            shuffled.iter_mut().zip(more).for_each(|(sum, more)| sum.add(more));
         })?;
         if let Some(field) = shuffled.iter().position(|sum| sum.balance == 0 && sum.has_moved) {
             let name = listed([&suspects[field]]);
@@ -176,37 +196,30 @@ impl Answers {
     }
 
     fn new(mut list: Replies, fields: String) -> Self {
-        let count = list.entries.len();
-        let mut repeats = Vec::new();
-        let index = IdIndex::new(
-            count,
-            |entry| list.id(entry),
-            |first, later| repeats.push((first, later)),
-        );
+        let (index, repeats) = IdIndex::new(&list);
         let mut conflicts = HashMap::new();
-        for (first, later) in repeats {
-            list.entries[first].is_repeated = true;
-            list.entries[later].is_repeat = true;
+        for [first, later] in repeats {
+            list.facts[first].is_repeated = true;
+            list.facts[later].is_repeat = true;
             if list.reply(first) != list.reply(later) {
-                conflicts.entry(first).or_insert(list.entries[later].line);
+                conflicts.entry(first).or_insert(list.facts[later].line);
             }
         }
-        let has_ids = list.entries.iter().any(|entry| !entry.is_by_position);
+        let has_ids = list.facts.iter().any(|entry| !entry.is_by_position);
         let has_positions =
-            (0..count).any(|entry| list.entries[entry].is_by_position && list.reply(entry).is_ok());
+            list.facts.iter().any(|entry| entry.is_by_position && !entry.is_damaged);
         Self { list, index, conflicts, has_ids, has_positions, fields }
     }
 
     /// Answers mostly come in the boards' order, and the entry at a board's `number` is then near in memory.
-    #[inline(always)]
     fn entry_of(&self, id: &str, number: u64) -> Option<usize> {
         let id = join_key(id);
         let likely = (number as usize).wrapping_sub(1);
-        let is_first = self.list.entries.get(likely).is_some_and(|entry| !entry.is_repeat);
+        let is_first = self.list.facts.get(likely).is_some_and(|entry| !entry.is_repeat);
         if is_first && self.list.id(likely) == id.as_bytes() {
             return Some(likely);
         }
-        self.index.find(id, |entry| self.list.id(entry))
+        self.index.find(id, &self.list)
     }
 
     /// Fails if the board called `id` could get an answer that was meant for its position.
@@ -214,7 +227,7 @@ impl Answers {
         if !self.has_positions || join_key(id) == itoa::Buffer::new().format(at.number) {
             return Ok(());
         }
-        let is_by_position = |index: usize| self.list.entries[index].is_by_position;
+        let is_by_position = |index: usize| self.list.facts[index].is_by_position;
         if self.has_ids && !self.entry_of(id, at.number).is_some_and(is_by_position) {
             return Ok(());
         }
@@ -228,12 +241,11 @@ impl Answers {
     }
 
     /// The error is the verdict, when there is no one answer to grade.
-    #[inline(always)]
     pub fn find(&self, id: &str, at: Location<'_>) -> Result<Reply<'_>, Grade> {
         let Some(index) = self.entry_of(id, at.number) else {
             return Err(Grade::missing("no answer has this id"));
         };
-        let entry = &self.list.entries[index];
+        let entry = &self.list.facts[index];
         entry.is_used.store(true, Ordering::Relaxed);
         if entry.is_repeated
             && let Some(other) = self.conflicts.get(&index)
@@ -252,18 +264,16 @@ impl Answers {
     pub fn report(&self, context: &Context) -> Result<(), Failure> {
         let list = &self.list;
         let boards = context.summary().records;
-        if self.has_positions && list.entries.len() as u64 != boards {
+        if self.has_positions && list.facts.len() as u64 != boards {
             return Err(Failure::Data(format!(
                 "{} with no id cannot be joined by position to {}, and a blank line is no answer; \
                  give them ids, and name that field with --answers-id-field",
-                counted(list.entries.len(), "answer", "answers"),
+                counted(list.facts.len(), "answer", "answers"),
                 counted(boards, "board", "boards"),
             )));
         }
-        let tell = |what: &str, advice, is_such: fn(&StoredReply) -> bool| {
-            let such = (0..list.entries.len()).filter(move |&entry| is_such(&list.entries[entry]));
-            let ids = such.map(|entry| String::from_utf8_lossy(list.id(entry)));
-            tell_of_ids(context, "the answers have", what, ids, advice)
+        let tell = |what: &str, advice, is_such: fn(&ReplyFacts) -> bool| {
+            tell_of_ids(context, "the answers have", what, &list.ids_where(is_such), advice)
         };
         let unknown =
             tell("unknown", "", |entry| !entry.is_repeat && !entry.is_used.load(Ordering::Relaxed));

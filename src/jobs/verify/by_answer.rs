@@ -1,35 +1,69 @@
 //! A row for each record of a file of answers. The boards are held, and the answers streamed.
 
 use std::collections::{BTreeSet, HashMap};
-use std::ops::ControlFlow;
-use std::sync::atomic::Ordering;
-use std::sync::{Arc, Mutex, PoisonError};
+use std::sync::atomic::{AtomicBool, Ordering};
+use std::sync::{Arc, Mutex};
 
-use super::held::BoardList;
+use super::held::Held;
 use super::ids::{IdIndex, join_key, tell_of_ids};
 use super::options::Verify;
-use super::rows::{GradeRows, Graded, Join, reply_of};
+use super::rows::{GradeRows, Graded, reply_of};
 use super::samples::{before_mark, values_at};
 use crate::engine::batches::Batches;
 use crate::engine::context::Context;
 use crate::engine::delivery::UnitOutput;
-use crate::engine::handler::{Handler, for_each_record};
+use crate::engine::handler::{Handler, gather};
 use crate::engine::input_columns::Awaited;
-use crate::engine::pipeline::Event;
+use crate::notation::board::{Hints, parse_board};
+use crate::notation::cells::Notation;
 use crate::notation::error::BoardError;
+use crate::notation::marks::Marks;
 use crate::notation::value::{Form, Value};
 use crate::puzzles::board::Board;
 use crate::puzzles::common::effort::WORTH_KEEPING;
 use crate::puzzles::common::grade::Grade;
 use crate::puzzles::common::solution::Solution;
 use crate::puzzles::solver::Solver;
+use crate::puzzles::variant::Variant;
 use crate::read::record::{Location, Record};
 use crate::report::failure::Failure;
 use crate::report::words::listed;
+use crate::work::locked;
 
 /// The rows of one record are made at once, and each repeats the id, the answer and the kept fields.
 /// So a record's samples are limited to about this much output.
 const MOST_ROW_BYTES: usize = 32 << 20;
+
+/// The values of each are its id, its text, and its kept fields.
+type BoardList = Held<BoardFacts>;
+const TEXT: usize = 1;
+
+struct BoardFacts {
+    number: u64,
+    variant: Option<Variant>,
+    /// `None` if its text is not a board, but why there is none.
+    states: Option<u8>,
+    is_answered: AtomicBool,
+}
+
+impl BoardList {
+    fn board(&self, index: usize) -> Result<Board, BoardError> {
+        let BoardFacts { variant, states, .. } = self.facts[index];
+        let text = self.value(index, TEXT);
+        states.ok_or_else(|| BoardError { variant, cause: text.text().into() })?;
+        let notation = Notation { marks: Some(Marks::OURS), ..Notation::default() };
+        parse_board(
+            text,
+            notation.of_record(variant),
+            &Hints { states, variant, ..Hints::default() },
+        )
+    }
+
+    /// All that makes a board the same as another.
+    fn identity(&self, index: usize) -> impl PartialEq {
+        (self.facts[index].variant, self.facts[index].states, self.value(index, TEXT).bytes)
+    }
+}
 
 pub struct ByAnswer {
     boards: BoardList,
@@ -53,16 +87,14 @@ struct Collector {
 impl Handler for Collector {
     type Part = BoardList;
 
-    fn begin(&self) -> BoardList {
-        BoardList::default()
-    }
-
     fn handle(&self, record: &Record<'_>, at: Location<'_>, _: &mut Solver, list: &mut BoardList) {
         self.awaited.look_in(record.fields);
-        let board =
-            record.board.map_err(|error| BoardError { cause: format!("{at}: {error}"), ..*error });
+        let text = record.board.map_or_else(|error| format!("{at}: {error}"), Board::to_string);
+        let (variant, states) = (record.variant(), record.board.ok().map(Board::states));
+        let facts = BoardFacts { number: at.number, variant, states, is_answered: false.into() };
+        let id = at.id_of(record.fields);
         let kept = (0..self.kept).map(|index| record.fields.extra(index));
-        list.push(join_key(&at.id_of(record.fields)), at.number, board, kept);
+        list.push(facts, [join_key(&id), &text].map(Value::of_text).into_iter().chain(kept));
     }
 }
 
@@ -75,24 +107,16 @@ impl ByAnswer {
     ) -> Result<Self, Failure> {
         let kept = batches.request.kept.len();
         let mut boards = BoardList::default();
-        for_each_record(context, batches, Collector { kept, awaited }, |event| {
-            if let Event::Done(later) = event {
-                boards.append(later);
-            }
-            Ok(ControlFlow::Continue(()))
-        })?;
+        gather(context, batches, Collector { kept, awaited }, |later| boards.append(later))?;
         let mut rivals = HashMap::new();
-        let index = IdIndex::new(
-            boards.entries.len(),
-            |board| boards.id(board),
-            |first, later| {
-                // Only the first is told of as unanswered.
-                boards.entries[later].is_answered.store(true, Ordering::Relaxed);
-                if !boards.are_one_board(first, later) {
-                    rivals.insert(first, boards.entries[later].number);
-                }
-            },
-        );
+        let (index, repeats) = IdIndex::new(&boards);
+        for [first, later] in repeats {
+            // Only the first is told of as unanswered.
+            boards.facts[later].is_answered.store(true, Ordering::Relaxed);
+            if boards.identity(first) != boards.identity(later) {
+                rivals.insert(first, boards.facts[later].number);
+            }
+        }
         Ok(Self {
             boards,
             index,
@@ -107,13 +131,13 @@ impl ByAnswer {
 
     fn board(&self, index: usize) -> Result<Board, BoardError> {
         let Some(rival) = self.rivals.get(&index) else { return self.boards.board(index) };
-        let first = self.boards.entries[index].number;
+        let first = self.boards.facts[index].number;
         Err(BoardError::new(None, format!("boards {first} and {rival} differ, but have one id")))
     }
 
     fn best(&self, index: usize, board: &Board, solver: &mut Solver) -> Arc<Solution> {
         // A search may use the pool, and so must not run under the lock.
-        let costly = || self.costly.lock().unwrap_or_else(PoisonError::into_inner);
+        let costly = || locked(&self.costly);
         if let Some(known) = costly().get(&index) {
             return known.clone();
         }
@@ -128,25 +152,22 @@ impl ByAnswer {
     /// The error is the reason of a row that has no board.
     fn find(&self, record: &Record<'_>, at: Location<'_>) -> Result<usize, String> {
         if record.fields.id().is_null() {
-            return Err(match record.board {
-                Err(error) if !record.is_sound => format!("{at}: {error}"),
-                _ => format!("{at}: the answer has no id; name its field with --answers-id-field"),
-            });
+            let no_id =
+                || format!("{at}: the answer has no id; name its field with --answers-id-field");
+            return Err(record.damage(at).unwrap_or_else(no_id));
         }
         let id = at.id_of(record.fields);
         let id = join_key(before_mark(&id, self.sample_mark.as_deref()));
-        let Some(index) = self.index.find(id, |board| self.boards.id(board)) else {
+        let Some(index) = self.index.find(id, &self.boards) else {
             let reason = format!("{at}: no board has the id {}", listed([&id]));
-            self.unknown_ids.lock().unwrap_or_else(PoisonError::into_inner).insert(id.into());
+            locked(&self.unknown_ids).insert(id.into());
             return Err(reason);
         };
-        self.boards.entries[index].is_answered.store(true, Ordering::Relaxed);
+        self.boards.facts[index].is_answered.store(true, Ordering::Relaxed);
         Ok(index)
     }
-}
 
-impl Join for ByAnswer {
-    fn grade(
+    pub fn grade(
         &self,
         rows: &GradeRows,
         record: &Record<'_>,
@@ -161,7 +182,9 @@ impl Join for ByAnswer {
             Ok((self.best(index, &board, solver), board))
         });
         let kept = |field: usize| match (record.fields.extra(field), &held) {
-            (Value { form: Form::Absent, .. }, &Ok(index)) => self.boards.kept(index, field),
+            (Value { form: Form::Absent, .. }, &Ok(index)) => {
+                self.boards.value(index, TEXT + 1 + field)
+            }
             (value, _) => value,
         };
         let whole_id =
@@ -170,30 +193,27 @@ impl Join for ByAnswer {
             id if id.len() < whole_id.len() => Value::of_text(id),
             _ => record.fields.id(),
         };
-        let write = |answer: Value<'_>,
-                     sample: Option<u64>,
-                     unit: &mut UnitOutput,
-                     solver: &mut Solver| {
-            let mut reply = reply_of(record.fields, self.first_field);
-            if sample.is_some() {
-                reply.0[0] = (!answer.is_null()).then(|| answer.prose().into_owned().into());
-            }
-            let reply = match record.board {
-                Err(error) if !record.is_sound => Err(Grade::missing(format!("{at}: {error}"))),
-                _ => Ok(reply),
+        let write =
+            |answer: Value<'_>, sample: Option<u64>, unit: &mut UnitOutput, solver: &mut Solver| {
+                let mut reply = reply_of(record.fields, self.first_field);
+                if sample.is_some() {
+                    reply.answer = (!answer.is_null()).then(|| answer.prose().into_owned().into());
+                }
+                let reply =
+                    record.damage(at).map_or(Ok(reply), |damage| Err(Grade::missing(damage)));
+                let graded = match &solved {
+                    Ok((best, board)) => rows.grade(reply, (board, best), at, solver, unit),
+                    Err(error) => Graded::invalid(error.variant, error.cause.clone(), unit),
+                };
+                rows.write(id, at, &Graded { sample, ..graded }, kept, unit);
             };
-            let graded = match &solved {
-                Ok((best, board)) => rows.grade(reply, board, best, at, unit).scored(board, solver),
-                Err(error) => Graded::invalid(error.variant, error.cause.clone(), unit),
-            };
-            rows.write(id, at, &Graded { sample, ..graded }, kept, unit);
-        };
         let Some(path) = &self.sample_path else {
             return write(Value::default(), None, unit, solver);
         };
         let json = record.fields.extra(self.first_field).text();
         let repeated = (0..self.first_field).map(kept).chain([id]).map(|value| value.bytes.len());
-        let board_bytes = held.as_ref().map_or(0, |&index| self.boards.text_len(index));
+        let board_bytes =
+            held.as_ref().map_or(0, |&index| self.boards.value(index, TEXT).bytes.len());
         let most = (MOST_ROW_BYTES / (256 + 2 * board_bytes + repeated.sum::<usize>())).max(1);
         let mut answers = Vec::new();
         values_at(json.as_bytes(), path, most, &mut answers);
@@ -210,20 +230,13 @@ impl Join for ByAnswer {
         }
     }
 
-    fn report(&self, context: &Context) -> Result<(), Failure> {
-        let unknown = self.unknown_ids.lock().unwrap_or_else(PoisonError::into_inner);
-        let unknown = tell_of_ids(context, "the answers have", "unknown", unknown.iter(), "");
-        let list = &self.boards;
-        let is_unanswered =
-            |&index: &usize| !list.entries[index].is_answered.load(Ordering::Relaxed);
-        let ids = (0..list.entries.len())
-            .filter(is_unanswered)
-            .map(|index| String::from_utf8_lossy(list.id(index)));
-        let unanswered = tell_of_ids(context, "the boards have", "unanswered", ids, "");
-        context.update(|summary| {
-            summary.unknown_ids = unknown;
-            summary.unanswered = unanswered;
-        });
-        Ok(())
+    /// Tells of the answers and the boards that found no partner.
+    pub fn report(&self, context: &Context) {
+        let unknown = locked(&self.unknown_ids);
+        let unknown = Vec::from_iter(unknown.iter().map(String::as_str));
+        let unknown = tell_of_ids(context, "the answers have", "unknown", &unknown, "");
+        let ids = self.boards.ids_where(|board| !board.is_answered.load(Ordering::Relaxed));
+        let unanswered = tell_of_ids(context, "the boards have", "unanswered", &ids, "");
+        context.update(|summary| (summary.unknown_ids, summary.unanswered) = (unknown, unanswered));
     }
 }

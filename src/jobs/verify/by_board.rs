@@ -4,15 +4,10 @@ use std::sync::Arc;
 
 use super::answers::Answers;
 use super::ids::Repeats;
-use super::rows::{GradeRows, Graded, Join, reply_of};
-use crate::engine::context::Context;
+use super::rows::{GradeRows, Graded, reply_of};
 use crate::engine::delivery::UnitOutput;
-use crate::notation::claim::Reply;
-use crate::puzzles::common::grade::Grade;
 use crate::puzzles::solver::Solver;
-use crate::read::fields::Fields;
 use crate::read::record::{Location, Record};
-use crate::report::failure::Failure;
 use crate::report::words::listed;
 
 pub struct ByBoard {
@@ -24,25 +19,7 @@ pub struct ByBoard {
 }
 
 impl ByBoard {
-    /// `None` if the run must end here, for the reason that `unit` is given.
-    #[inline(always)]
-    fn reply<'a>(
-        &'a self,
-        fields: Fields<'a>,
-        at: Location<'_>,
-        unit: &mut UnitOutput,
-    ) -> Option<Result<Reply<'a>, Grade>> {
-        let Some(answers) = &self.answers else {
-            return Some(Ok(reply_of(fields, self.first_field)));
-        };
-        let id = at.id_of(fields);
-        unit.failure = answers.check_join(&id, at).err();
-        unit.failure.is_none().then(|| answers.find(&id, at))
-    }
-}
-
-impl Join for ByBoard {
-    fn grade(
+    pub fn grade(
         &self,
         rows: &GradeRows,
         record: &Record<'_>,
@@ -50,7 +27,16 @@ impl Join for ByBoard {
         solver: &mut Solver,
         unit: &mut UnitOutput,
     ) {
-        let Some(reply) = self.reply(record.fields, at, unit) else { return };
+        let reply = match &self.answers {
+            Some(answers) => {
+                let id = at.id_of(record.fields);
+                if let Err(failure) = answers.check_join(&id, at) {
+                    return unit.failure = Some(failure);
+                }
+                answers.find(&id, at)
+            }
+            None => Ok(reply_of(record.fields, self.first_field)),
+        };
         let best;
         let graded = match record.board {
             Ok(board) if self.repeats.contains(at.number) => {
@@ -58,21 +44,12 @@ impl Join for ByBoard {
                 let reason = format!("{at}: an earlier board has the id {id} too");
                 Graded::invalid(Some(board.variant()), reason, unit)
             }
-            Ok(board) if rows.has_score => {
+            Ok(board) => {
                 best = solver.solve(board).clone();
-                rows.grade(reply, board, &best, at, unit).scored(board, solver)
+                rows.grade(reply, (board, &best), at, solver, unit)
             }
-            Ok(board) => rows.grade(reply, board, solver.solve(board), at, unit),
             Err(error) => Graded::invalid(error.variant, format!("{at}: {error}"), unit),
         };
         rows.write(record.fields.id(), at, &graded, |kept| record.fields.extra(kept), unit);
-    }
-
-    fn is_provisional(&self) -> bool {
-        self.answers.as_ref().is_some_and(|answers| answers.has_positions)
-    }
-
-    fn report(&self, context: &Context) -> Result<(), Failure> {
-        self.answers.as_ref().map_or(Ok(()), |answers| answers.report(context))
     }
 }

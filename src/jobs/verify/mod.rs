@@ -8,7 +8,6 @@ pub mod ids;
 pub mod options;
 pub mod rows;
 pub mod samples;
-pub mod store;
 
 use std::io::{Read, Write};
 use std::sync::Arc;
@@ -18,10 +17,11 @@ use self::by_answer::ByAnswer;
 use self::by_board::ByBoard;
 use self::ids::Repeats;
 use self::options::Verify;
-use self::rows::{GradeRows, Grader, Join};
+use self::rows::GradeRows;
 use crate::engine::batches::Batches;
 use crate::engine::context::{Context, StandIn};
-use crate::engine::handler::for_each_record;
+use crate::engine::delivery::UnitOutput;
+use crate::engine::handler::{Handler, for_each_record};
 use crate::engine::input_columns::InputColumns;
 use crate::engine::inputs::{Inputs, expect_bytes};
 use crate::engine::runner::{Job, Runner};
@@ -30,6 +30,10 @@ use crate::engine::summary_file::SummaryFile;
 use crate::engine::summary_json::Subject;
 use crate::engine::survey::Survey;
 use crate::io::source::Source;
+use crate::notation::column_type::StoredColumns;
+use crate::puzzles::common::solution::{Detail, Search};
+use crate::puzzles::solver::Solver;
+use crate::read::record::{Location, Record};
 use crate::read::request::Request;
 use crate::report::error::Error;
 use crate::report::failure::Failure;
@@ -81,27 +85,78 @@ impl Job for Verify {
         } else {
             self.by_board(context, boards, answers, streamed)?
         };
-        if join.is_provisional() {
+        // A join by position can tell only at the end that its rows are right.
+        if matches!(&join, Join::ByBoard(ByBoard { answers: Some(held), .. }) if held.has_positions)
+        {
             sink = sink.spool()?;
         }
-        let awaited = columns.awaited.clone();
-        let rows = Arc::new(GradeRows::new(context, self, columns)?);
-        let delivery = rows.delivery.clone();
-        delivery.write_header(context, &mut sink)?;
+        let rows = GradeRows::new(context, self, columns)?;
+        let grader = Arc::new(Grader { rows, join, search: self.search });
+        let Grader { rows, join, .. } = &*grader;
+        rows.delivery.write_header(context, &mut sink)?;
+        let deliver = rows.delivery.deliver_each(context, &mut sink);
+        for_each_record(context, batches, grader.clone(), deliver)?;
 
-        let grader = Grader { rows: rows.clone(), join: join.clone() };
-        for_each_record(context, batches, grader, delivery.deliver_each(context, &mut sink))?;
-        awaited.check(context.summary().records)?;
+        rows.columns.awaited.check(context.summary().records)?;
         rows.tell_of_unseen_fields(context, &fields);
-        join.report(context)?;
-        delivery.table.write_footer(&mut sink)?;
+        match join {
+            Join::ByBoard(join) => join.answers.iter().try_for_each(|held| held.report(context))?,
+            Join::ByAnswer(join) => join.report(context),
+        }
+        rows.delivery.table.write_footer(&mut sink)?;
         sink.commit(context.interrupt())
+    }
+}
+
+/// What the rows follow: the boards, or the answers. The other side is held in memory.
+enum Join {
+    ByBoard(ByBoard),
+    ByAnswer(ByAnswer),
+}
+
+struct Grader {
+    rows: GradeRows,
+    join: Join,
+    search: Search,
+}
+
+impl Handler for Arc<Grader> {
+    type Part = UnitOutput;
+
+    fn solving(&self) -> (Search, Detail) {
+        (self.search, Detail::default())
+    }
+
+    fn begin(&self) -> UnitOutput {
+        self.rows.delivery.begin()
+    }
+
+    fn has_room(&self, unit: &UnitOutput) -> bool {
+        self.rows.delivery.has_room(unit)
+    }
+
+    fn handle(
+        &self,
+        record: &Record<'_>,
+        at: Location<'_>,
+        solver: &mut Solver,
+        unit: &mut UnitOutput,
+    ) {
+        self.rows.columns.note_surprises(record, at, unit);
+        match &self.join {
+            Join::ByBoard(join) => join.grade(&self.rows, record, at, solver, unit),
+            Join::ByAnswer(join) => join.grade(&self.rows, record, at, solver, unit),
+        }
+    }
+
+    fn finish(&self, unit: &mut UnitOutput, stored: StoredColumns) {
+        self.rows.delivery.pack(unit, stored);
     }
 }
 
 /// The records that get a row each, their columns, what finds the rest of each row, and the
 /// replies' fields for a message.
-type Joined = (Batches, InputColumns, Arc<dyn Join>, String);
+type Joined = (Batches, InputColumns, Join, String);
 
 impl Verify {
     fn by_board(
@@ -124,7 +179,7 @@ impl Verify {
         let first_field = batches.request.kept.len();
         let fields =
             answers.as_ref().map_or(&columns.awaited.others, |answers| &answers.fields).clone();
-        Ok((batches, columns, Arc::new(ByBoard { answers, first_field, repeats }), fields))
+        Ok((batches, columns, Join::ByBoard(ByBoard { answers, first_field, repeats }), fields))
     }
 
     fn by_answer(
@@ -150,7 +205,7 @@ impl Verify {
         let columns = InputColumns::of(&survey, &self.keep, &mut answers.request)?;
         boards.request.kept.clone_from(&answers.request.kept);
         let join = ByAnswer::load(context, self, boards, columns.awaited.clone())?;
-        Ok((answers, columns, Arc::new(join), fields))
+        Ok((answers, columns, Join::ByAnswer(join), fields))
     }
 
     /// The sources of the boards, and those of separate answers.

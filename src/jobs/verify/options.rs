@@ -4,7 +4,9 @@ use std::path::PathBuf;
 
 use crate::engine::inputs::Inputs;
 use crate::engine::survey::Keep;
-use crate::notation::steps::MovesAs;
+use crate::notation::claim::Grading;
+use crate::notation::steps::{Convention, MovesAs};
+use crate::puzzles::common::base::Base;
 use crate::puzzles::common::solution::Search;
 use crate::read::options::ReadOptions;
 use crate::report::failure::Failure;
@@ -93,6 +95,17 @@ impl Verify {
         let mut outer = Vec::from_iter(self.answer_field.as_ref()?.split('.').map(String::from));
         let inner = outer.split_off(1 + outer[1..].iter().position(|part| part == "*")?);
         Some((outer.join("."), inner))
+    }
+
+    pub(super) fn grading(&self) -> Grading {
+        let is_answer_named = self.extract || self.answer_field.is_some();
+        Grading {
+            convention: Convention { base: Base(self.base), moves_as: self.moves_as },
+            extracts: self.extract,
+            requires_moves: self.require_moves,
+            answer_field: is_answer_named.then(|| self.fields().swap_remove(0)),
+            moves_field: self.moves_field.clone(),
+        }
     }
 
     /// The fields of the answer, the moves and the proof.

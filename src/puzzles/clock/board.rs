@@ -19,17 +19,14 @@ pub const CLOCK: Descriptor = Descriptor {
         ranges: &[b'0'..=b'9'],
         words: &["digits"],
         are_words: false,
-        are_digits: true,
         kind_with_holes: Some("clock+holes"),
         risky_runs: &[b"0"],
     },
-    is_square_when_flat: true,
-    has_states: true,
+    has_hands: true,
     usual_size: (8, 8),
     quick_search: 1 << 18,
     recipe_flags: &["--states"],
     essence: Essence::of_cells,
-    has_press_grid: true,
 };
 
 /// A grid of digits that has passed [`check`].

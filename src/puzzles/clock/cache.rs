@@ -2,8 +2,9 @@
 
 use std::collections::HashMap;
 use std::hash::Hash;
-use std::sync::{Arc, LazyLock, Mutex, PoisonError};
+use std::sync::{Arc, LazyLock, Mutex};
 
+use crate::work::locked;
 use fearless_simd::Level;
 
 use super::board::Shape;
@@ -51,8 +52,7 @@ impl<K: Copy + Eq + Hash, V> Shelf<K, V> {
         bytes_of: fn(&V) -> usize,
     ) -> &Arc<V> {
         if !self.items.contains_key(&key) {
-            let locked =
-                || shared.map(|shared| shared.lock().unwrap_or_else(PoisonError::into_inner));
+            let locked = || shared.map(|shared| locked(&shared));
             let known = locked().and_then(|shelf| shelf.items.get(&key).cloned());
             let item = known.unwrap_or_else(|| {
                 let item = Arc::new(make());

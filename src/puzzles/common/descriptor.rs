@@ -24,10 +24,9 @@ pub struct Descriptor {
     pub name: &'static str,
     pub max_side: usize,
     pub cells: Alphabet,
-    /// Whether a board with no row breaks is a square. If not, it is one row.
-    pub is_square_when_flat: bool,
-    /// Whether `--states` and a record's `states` apply.
-    pub has_states: bool,
+    /// Its cells are hands, and not tiles. Hands are digits below `--states`, moves press them, and a
+    /// board of them with no row breaks is a square.
+    pub has_hands: bool,
     /// What `generate` makes unless it is told otherwise.
     pub usual_size: (usize, usize),
     /// The most `--max-search` that a board can need, and yet be too quick to be remembered.
@@ -36,8 +35,6 @@ pub struct Descriptor {
     pub recipe_flags: &'static [&'static str],
     /// What its fingerprint is made of.
     pub essence: fn(GridView<'_>) -> Essence,
-    /// Whether its moves can be a grid, with a count for each cell.
-    pub has_press_grid: bool,
 }
 
 /// The characters that are a puzzle's cells.
@@ -47,8 +44,6 @@ pub struct Alphabet {
     pub words: &'static [&'static str],
     /// The cells are words instead. Nothing then tells the puzzle but its name.
     pub are_words: bool,
-    /// Other tools take them for numbers, and drop leading zeros.
-    pub are_digits: bool,
     /// The kind under whose rules `*` is a cell too.
     pub kind_with_holes: Option<&'static str>,
     /// Runs of cells that mean something else in some spelling, such as numpy's `...`.

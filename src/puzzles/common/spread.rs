@@ -4,9 +4,10 @@
 //! for a helper to start, and takes no other work meanwhile, so no board is held up by another.
 
 use std::sync::atomic::{AtomicU64, Ordering};
-use std::sync::{Arc, Mutex, MutexGuard, PoisonError, RwLock};
+use std::sync::{Arc, Mutex, RwLock};
 
 use super::effort::Effort;
+use crate::work::locked;
 use crate::work::searches::Steps;
 use crate::work::stop::Stop;
 
@@ -59,7 +60,7 @@ where
     let _helpers_have_left = shared.at_work.write();
     let is_whole = shared.done.load(Ordering::Relaxed) == steps;
     assert!(is_whole || shared.stop.is_set(), "a helper has crashed, so the result may be wrong");
-    shared.least().clone()
+    locked(&shared.least).clone()
 }
 
 impl<T: Clone + Ord, F: Fn(u64, &mut T)> Shared<T, F> {
@@ -69,17 +70,13 @@ impl<T: Clone + Ord, F: Fn(u64, &mut T)> Shared<T, F> {
         if number >= self.steps || self.stop.is_set() {
             return false;
         }
-        let mut found = self.least().clone();
+        let mut found = locked(&self.least).clone();
         (self.step)(number, &mut found);
-        let mut least = self.least();
+        let mut least = locked(&self.least);
         if found < *least {
             *least = found;
         }
         self.done.fetch_add(1, Ordering::Relaxed);
         true
-    }
-
-    fn least(&self) -> MutexGuard<'_, T> {
-        self.least.lock().unwrap_or_else(PoisonError::into_inner)
     }
 }

@@ -17,17 +17,14 @@ pub const ONET: Descriptor = Descriptor {
         ranges: &[],
         words: &[],
         are_words: true,
-        are_digits: false,
         kind_with_holes: None,
         risky_runs: &[],
     },
-    is_square_when_flat: false,
-    has_states: false,
+    has_hands: false,
     usual_size: (8, 18),
     quick_search: 1 << 12,
     recipe_flags: &["--copies", "--walls", "--win-rate"],
     essence: |grid| Coded::of(grid).cells,
-    has_press_grid: false,
 };
 
 /// A board whose names are numbered in the answer's order: shorter first, and then by bytes.

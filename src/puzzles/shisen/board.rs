@@ -15,17 +15,14 @@ pub const SHISEN: Descriptor = Descriptor {
         ranges: &[b'A'..=b'Z', EMPTY..=EMPTY, WALL..=WALL],
         words: &["letters", "'.'", "'*'"],
         are_words: false,
-        are_digits: false,
         kind_with_holes: None,
         risky_runs: &[b".", b"NULL"],
     },
-    is_square_when_flat: false,
-    has_states: false,
+    has_hands: false,
     usual_size: (8, 8),
     quick_search: 0,
     recipe_flags: &["--pairs", "--walls"],
     essence,
-    has_press_grid: false,
 };
 
 /// An empty row or column blocks no path and opens none, so it is left out.

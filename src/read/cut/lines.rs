@@ -3,7 +3,7 @@
 use fearless_simd::{prelude::*, u8x64};
 
 use super::span::{LOOKAHEAD, Lost, ScanPosition, Span};
-use crate::read::formats::csv::quotes::{ESCAPE_ADVICE, Quote, Quotes};
+use crate::read::formats::csv::quotes::{Quote, Quotes};
 use crate::vector::bits::live_lanes;
 
 /// DOS tools end a file with this.
@@ -155,10 +155,8 @@ impl LineScanner {
             cause += &format!(": the next one, on line {met}, does not end a cell");
         }
         let has_escape = self.quotes.is_some_and(|quotes| quotes.escape.is_some());
-        if !has_escape && memchr::memmem::find(record, b"\\\"").is_some() {
-            cause = format!("{cause}; {ESCAPE_ADVICE}");
-        }
-        Lost::at(opened, cause)
+        let may_need_escape = !has_escape && memchr::memmem::find(record, b"\\\"").is_some();
+        Lost { may_need_escape, ..Lost::at(opened, cause) }
     }
 }
 

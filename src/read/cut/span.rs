@@ -72,17 +72,19 @@ pub struct Position {
 pub struct Lost {
     pub line: Option<u64>,
     pub cause: Flaw,
+    /// The flag for escapes would probably mend it.
+    pub may_need_escape: bool,
 }
 
 impl Lost {
     pub fn at(line: u64, cause: impl Into<Flaw>) -> Self {
-        Self { line: Some(line), cause: cause.into() }
+        Self { line: Some(line), cause: cause.into(), may_need_escape: false }
     }
 }
 
 impl<Cause: Display> From<Cause> for Lost {
     fn from(cause: Cause) -> Self {
-        Self { line: None, cause: cause.to_string() }
+        Self { line: None, cause: cause.to_string(), may_need_escape: false }
     }
 }
 

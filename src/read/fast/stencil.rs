@@ -250,7 +250,7 @@ impl Stencil {
             form: extent.form,
             quotes: extent.start as usize,
             letters,
-            mixes: spelled.kind.descriptor().cells.are_digits
+            mixes: spelled.kind.descriptor().has_hands
                 && !spelled.flat
                 && grid.rows().max(grid.cols()) <= Stack::MIXED_SIDE,
         })

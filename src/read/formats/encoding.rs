@@ -10,6 +10,7 @@ use std::sync::{Arc, OnceLock};
 use encoding_rs::{Decoder, DecoderResult, Encoding, UTF_8};
 
 use crate::io::stream::{Filled, Stream};
+use crate::read::request::Flags;
 use crate::read::sniff::charset::{guess_legacy, is_mostly_utf8};
 
 /// How much is looked at to choose an encoding, and is decoded at a time.
@@ -23,6 +24,7 @@ pub struct Charset {
     /// Unset while the text has been ASCII, and nothing else has said what it is.
     pub encoding: Arc<OnceLock<&'static Encoding>>,
     pub notes: Sender<String>,
+    pub flags: Flags,
 }
 
 impl Charset {
@@ -81,8 +83,8 @@ impl AsciiSoFar {
         } else {
             let guess = guess_legacy(before, sample, filled == Filled::Ended);
             self.charset.set(guess);
-            let name = guess.name();
-            let note = format!("not UTF-8; guessed the encoding {name}; --encoding overrides");
+            let (name, flags) = (guess.name(), self.charset.flags);
+            let note = format!("not UTF-8; guessed the encoding {name}; {flags}encoding overrides");
             let _ = self.charset.notes.send(note);
         }
         self.stream = self.charset.decoded(std::mem::take(&mut self.stream).after(raw));

@@ -2,7 +2,6 @@
 //! seem to have fewer than four states, and zeros that seem to be tiles.
 
 use std::collections::HashMap;
-use std::ops::ControlFlow;
 
 use super::head::HEAD_BYTES;
 use crate::puzzles::board::Board;
@@ -10,7 +9,7 @@ use crate::puzzles::common::states::DEFAULT_STATES;
 use crate::read::dialect::Dialect;
 use crate::read::group::Group;
 use crate::read::names::{JUDGES_FIELD, same_name};
-use crate::read::record::{Location, Record, Visitor};
+use crate::read::record::Record;
 use crate::read::request::Request;
 use crate::read::schema::{Schema, slot};
 use crate::report::words::Flaw;
@@ -52,7 +51,8 @@ impl HeadBoards {
     }
 
     pub fn add(&mut self, group: &Group) {
-        group.visit(0..group.chunk.spans.len(), 1, self);
+        let all = 0..group.chunk.spans.len();
+        group.read(all, 1, |records| records.for_each(|record, _| self.add_record(record)));
         self.bytes += group.chunk.spans.iter().map(|span| span.range().len()).sum::<usize>();
     }
 
@@ -77,17 +77,13 @@ impl HeadBoards {
         }
         Ok(())
     }
-}
 
-impl Visitor for HeadBoards {
-    fn record(&mut self, record: &Record<'_>, _: Location<'_>) -> ControlFlow<()> {
-        let (Ok(board), Some(spelled)) = (record.board, record.spelled) else {
-            return ControlFlow::Continue(());
-        };
+    fn add_record(&mut self, record: &Record<'_>) {
+        let (Ok(board), Some(spelled)) = (record.board, record.spelled) else { return };
         let puzzle = board.kind().descriptor();
         let takes_default =
             || !spelled.is_boolean && record.fields.get(slot::STATES).count() == Ok(None);
-        if self.doubts_states && puzzle.has_states && takes_default() {
+        if self.doubts_states && puzzle.has_hands && takes_default() {
             let hands = board.cells().iter().map(|cell| cell.saturating_sub(b'0'));
             self.highest_hand = hands.fold(self.highest_hand, u8::max);
             self.with_default_states += 1;
@@ -97,7 +93,6 @@ impl Visitor for HeadBoards {
             self.has_names = true;
             self.doubts_zeros = has_name_with_copies(board, spelled.zeros);
         }
-        ControlFlow::Continue(())
     }
 }
 

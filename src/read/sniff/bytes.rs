@@ -9,7 +9,7 @@ use super::head::{Head, Layer};
 use super::layout::{Layout, Wrapper};
 use crate::io::compression::Compression;
 use crate::io::endings::{READABLE, is_named_typed, unreadable_ending};
-use crate::read::options::ReadOptions;
+use crate::read::request::Request;
 use crate::report::words::Flaw;
 
 const FOREIGN: [(&[u8], &str); 7] = [
@@ -32,7 +32,7 @@ const FOREIGN: [(&[u8], &str); 7] = [
 ];
 const BZIP2: &str = "compressed with bzip2; pipe it in with: bzip2 -dc FILE | puzzlekey ...";
 
-pub fn sniff(head: &Head, start: &[u8], options: &ReadOptions) -> Result<Layout, Flaw> {
+pub fn sniff(head: &Head, start: &[u8], request: &Request) -> Result<Layout, Flaw> {
     if let Some(compression) = compression_of(start).filter(|_| head.layer == Layer::Source) {
         return Ok(Layout::Wrapped(Wrapper::Compressed(compression)));
     }
@@ -56,7 +56,7 @@ pub fn sniff(head: &Head, start: &[u8], options: &ReadOptions) -> Result<Layout,
     if let Some(ending) = unreadable_ending(Path::new(&head.name)) {
         return Err(format!("puzzlekey does not read .{ending} files; convert it to {READABLE}"));
     }
-    encoding_of(start, options).map(Layout::Wrapped)
+    encoding_of(start, request).map(Layout::Wrapped)
 }
 
 /// A text may start with the same letters, such as `PARENT`, but has no control characters.
@@ -78,18 +78,19 @@ fn compression_of(start: &[u8]) -> Option<Compression> {
 }
 
 /// The flag wins over a byte order mark, but leaves it to say which UTF-16 is meant.
-fn encoding_of(start: &[u8], options: &ReadOptions) -> Result<Wrapper, Flaw> {
+fn encoding_of(start: &[u8], request: &Request) -> Result<Wrapper, Flaw> {
     if start.starts_with(b"\xFF\xFE\0\0") || start.starts_with(b"\0\0\xFE\xFF") {
         return Err("this is UTF-32; convert it with: iconv -f utf-32 -t utf-8".into());
     }
     let (marked, mark_length) = Encoding::for_bom(start).unzip();
+    let Request { options, flags, .. } = request;
     let given = options.encoding.as_deref().map(encoding_named).transpose()?;
     let is_utf16 = |encoding| encoding == Some(UTF_16LE) || encoding == Some(UTF_16BE);
     let encoding = if is_utf16(given) && is_utf16(marked) { marked } else { given.or(marked) };
     if encoding.is_none() && matches!(start, [(1..), 0, (1..), 0, ..] | [0, (1..), 0, (1..), ..]) {
         let order = if start[0] == 0 { "be" } else { "le" };
         return Err(format!(
-            "every other byte is zero, as in UTF-16 with no byte order mark; give --encoding utf-16{order}"
+            "every other byte is zero, as in UTF-16 with no byte order mark; give {flags}encoding utf-16{order}"
         ));
     }
     Ok(Wrapper::Encoded { encoding, mark_length: mark_length.unwrap_or(0) })

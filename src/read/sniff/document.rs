@@ -72,34 +72,41 @@ impl<'r> Chooser<'r> {
         if sample.can_grow && matches!(text.trim_ascii_end(), b"" | b"{") {
             return Ok(None);
         }
-        let is_path_into_list = text.starts_with(b"[")
-            && self.options.records.as_ref().is_some_and(|key| key.starts_with("*."));
+        let given_key = self.options.records.as_ref();
+        let is_path_into_list =
+            text.starts_with(b"[") && given_key.is_some_and(|key| key.starts_with("*."));
         if !starts_object(text) && !is_path_into_list {
             return Ok(Some(Shape::Plain));
         }
-        let may_stream = sample.is_whole || sample.text.len() >= LEAST_STREAMED;
-        if let Some(key) = &self.options.records {
-            return Ok(may_stream.then(|| Shape::Under(key.clone())));
+        match given_key {
+            Some(key) => Ok(may_stream(sample).then(|| Shape::Under(key.clone()))),
+            None => self.shape_of_object(text, sample),
         }
+    }
 
+    /// Tells the shape from the members of the object that `text` starts with, once enough of
+    /// that is in sight. `None` if more must be read.
+    fn shape_of_object(self, text: &[u8], sample: Sample<'_>) -> Result<Option<Shape>, Flaw> {
         let mut end = ValueEnd::default();
         let length = end.find(text);
         let is_followed = length.is_some_and(|length| !text[length..].trim_ascii().is_empty());
-        if end.is_broken || is_followed {
-            return Ok(Some(Shape::Plain));
-        }
-        let members: Vec<_> = parts_of(text).take(MAX_FIELDS).collect();
-        if self.board_among(&members).is_some_and(|board| !board.is_list() && !board.is_object()) {
+        let is_one_of_many = end.is_broken || is_followed;
+        let members =
+            Vec::from_iter(parts_of(text).take(if is_one_of_many { 0 } else { MAX_FIELDS }));
+        let has_own_board =
+            self.board_among(&members).is_some_and(|board| !board.is_list() && !board.is_object());
+        if is_one_of_many || has_own_board {
             return Ok(Some(Shape::Plain));
         }
 
         let shape = self.shape_of(&members);
-        let is_final = match shape {
+        let has_seen_enough = match shape {
             Ok(Shape::Plain) => length.is_some(),
-            Ok(Shape::Under(_)) => may_stream,
+            Ok(Shape::Under(_)) => may_stream(sample),
+            // Columns are held whole, and a later member may settle a doubt.
             Ok(Shape::Columns) | Err(_) => false,
         };
-        if is_final || sample.is_whole {
+        if has_seen_enough || sample.is_whole {
             return shape.map(Some);
         }
         if sample.can_grow {
@@ -108,8 +115,19 @@ impl<'r> Chooser<'r> {
         // The object goes on past all that can be held.
         match shape? {
             Shape::Plain if !starts_long_column(&members) => Ok(Some(Shape::Plain)),
-            _ => Err(too_large()),
+            _ => Err(format!(
+                "JSON by column is read up to {} MiB; convert it with \
+                 pandas.read_json(FILE, dtype=False).to_json(NEW, orient=\"records\", lines=True), \
+                 or if the records are a list under some key, name that with {}records",
+                MOST_HELD >> 20,
+                self.request.flags
+            )),
         }
+    }
+
+    pub fn several_keys(self, keys: &[String]) -> Flaw {
+        let flags = self.request.flags;
+        format!("several keys hold records ({}); choose one with {flags}records", listed(keys))
     }
 
     /// `shared`, with what one more member of the document says. A flag wins over it.
@@ -146,7 +164,7 @@ impl<'r> Chooser<'r> {
             }
             [key] => Ok(Shape::Under(key.clone())),
             [] => self.refuse_flat_boards(members).map(|()| Shape::Plain),
-            _ => Err(several_keys(&keys)),
+            _ => Err(self.several_keys(&keys)),
         }
     }
 
@@ -179,9 +197,10 @@ impl<'r> Chooser<'r> {
                     && board.parts().all(is_board) =>
             {
                 Err(format!(
-                    "the object could be one record, or columns of many; give --input-format json \
-                     for one record, or --id-field {} for columns",
-                    listed([other.name()])
+                    "the object could be one record, or columns of many; give {flags}input-format json \
+                     for one record, or {flags}id-field {} for columns",
+                    listed([other.name()]),
+                    flags = self.request.flags
                 ))
             }
             _ => Ok(Shape::Plain),
@@ -294,8 +313,9 @@ impl<'r> Chooser<'r> {
         };
         match members.iter().find(is_in_doubt).map(|member| listed([member.name()])) {
             Some(key) => Err(format!(
-                "the list {key} could hold a board each, or the rows of one; give --records {key} \
-                 for a board each, or --board-field {key}"
+                "the list {key} could hold a board each, or the rows of one; give {}records {key} \
+                 for a board each, or --board-field {key}",
+                self.request.flags
             )),
             None => Ok(()),
         }
@@ -323,15 +343,7 @@ fn are_equal_lists(members: &[Part<'_>]) -> bool {
     members.iter().all(|member| member.is_list() && fits(member))
 }
 
-pub fn several_keys(keys: &[String]) -> Flaw {
-    format!("several keys hold records ({}); choose one with --records", listed(keys))
-}
-
-fn too_large() -> Flaw {
-    format!(
-        "JSON by column is read up to {} MiB; convert it with \
-         pandas.read_json(FILE, dtype=False).to_json(NEW, orient=\"records\", lines=True), \
-         or if the records are a list under some key, name that with --records",
-        MOST_HELD >> 20
-    )
+/// A short document is seen whole first, so that a second list of records is refused at once.
+fn may_stream(sample: Sample<'_>) -> bool {
+    sample.is_whole || sample.text.len() >= LEAST_STREAMED
 }

@@ -11,10 +11,6 @@ const SAMPLED_LINES: usize = 200;
 /// A flat board of fewer digits is 2×2, and far rarer than a row of four.
 const FEWEST_FLAT_DIGITS: usize = 9;
 
-pub const GRID_ADVICE: &str = "the lines could be the rows of one board or more, or a board each; give \
-    --input-format blocks to read a row a line (with --size if no blank lines part the boards), or \
-    --input-format text to read a board a line";
-
 struct Line<'a> {
     text: &'a str,
     look: RowLook,

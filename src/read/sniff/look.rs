@@ -48,7 +48,7 @@ pub fn look(value: Value<'_>, options: &ReadOptions) -> Look {
         hints.states = Some(*STATES.end());
     }
     let is_valid = board::finish_anywhere(&mut board, spelled, &hints).is_ok();
-    let are_digits = spelled.kind.descriptor().cells.are_digits;
+    let are_digits = spelled.kind.descriptor().has_hands;
     let is_long = cells >= if are_digits { 9 } else { 4 };
     match (spelled.flat, is_valid) {
         (false, true) if is_date(&value.text()) => Look::Date,

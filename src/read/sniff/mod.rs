@@ -37,7 +37,7 @@ pub fn sniff(head: &Head, request: &Request) -> Result<Layout, Refusal> {
         return head.look(&[512], request, |Sample { text, is_early, .. }| {
             // A whole line shows that the source is text, and how that is encoded.
             let is_enough = !is_early || text.len() >= 4 && text.contains(&b'\n');
-            Ok(is_enough.then(|| bytes::sniff(head, text, &request.options)).transpose()?)
+            Ok(is_enough.then(|| bytes::sniff(head, text, request)).transpose()?)
         });
     }
     if head.layer == Layer::Text

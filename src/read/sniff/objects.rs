@@ -11,6 +11,7 @@ use crate::read::formats::json::outline::{Part, ValueEnd, parts_of};
 use crate::read::formats::json::split as json;
 use crate::read::formats::json::split::Member;
 use crate::read::options::{InputFormat, ReadOptions};
+use crate::read::request::Request;
 use crate::report::words::Flaw;
 
 /// Records read for their fields, unless the file is small enough to be read whole.
@@ -18,7 +19,7 @@ const SAMPLED_RECORDS: usize = 256;
 
 /// How the file is cut, if it is JSON.
 pub fn framing(sample: Sample<'_>) -> Result<Option<Framing>, Flaw> {
-    let options = &sample.request.options;
+    let Request { options, flags, .. } = sample.request;
     let text = sample.text.trim_ascii_start();
     let lines = text.split(|byte| b"\r\n".contains(byte)).map(<[u8]>::trim_ascii);
     let lines: Vec<_> = lines.filter(|line| !line.is_empty()).take(100).collect();
@@ -31,9 +32,10 @@ pub fn framing(sample: Sample<'_>) -> Result<Option<Framing>, Flaw> {
         None if is_one_array(text, options) => Some(Framing::Elements),
         None if text.starts_with(b"[") && json::check(text).is_ok() => {
             if could_be_flat_boards(text, options) {
-                let cause = "the list could hold a board each, or the rows of one; give --input-format json \
-                             for a board each, or the one board's --size";
-                return Err(cause.into());
+                return Err(format!(
+                    "the list could hold a board each, or the rows of one; give {flags}input-format \
+                     json for a board each, or the one board's --size"
+                ));
             }
             (lines.len() > 1).then_some(Framing::Values)
         }

@@ -2,7 +2,7 @@
 
 use std::collections::HashSet;
 
-use super::grids::{GRID_ADVICE, looks_like_grids};
+use super::grids::looks_like_grids;
 use super::head::{Head, Sample};
 use super::header;
 use super::header::SampleRow;
@@ -137,12 +137,12 @@ impl<'a> TableSample<'a> {
     /// The header, if there is one, and the first record: by a flag, a name, or the cells' look.
     fn start(&self) -> Result<(Option<usize>, usize), Flaw> {
         let rows = &self.rows;
-        let options = &self.request.options;
+        let Request { options, flags, .. } = self.request;
         let unclear = |row: &SampleRow| {
             let text = excerpt(listed(row.filled()).as_bytes());
             format!(
                 "line {} ('{text}') could be a record, a title or the header; give the last line \
-                 above the records as --header LINE, or --header none if there is no such line",
+                 above the records as {flags}header LINE, or {flags}header none if there is no such line",
                 row.line
             )
         };
@@ -198,11 +198,11 @@ impl<'a> TableSample<'a> {
     }
 
     fn dialect(&self) -> Result<Dialect, Flaw> {
-        let options = &self.request.options;
+        let Request { options, flags, .. } = self.request;
         if let Some(Header::Line(line)) = options.header
             && self.rows.first().is_none_or(|row| row.line != line)
         {
-            return Err(format!("no row starts on line {line}; see --header"));
+            return Err(format!("no row starts on line {line}; see {flags}header"));
         }
         if self.rows.is_empty() && self.lost.is_none() {
             return Ok(self.with_columns(None, Vec::new()));
@@ -210,7 +210,11 @@ impl<'a> TableSample<'a> {
         let is_told =
             options.header.is_some() || options.format.is_some() || options.delimiter.is_some();
         if !is_told && self.named.is_none() && looks_like_grids(self.text, options) {
-            return Err(GRID_ADVICE.into());
+            return Err(format!(
+                "the lines could be the rows of one board or more, or a board each; give \
+                 {flags}input-format blocks to read a row a line (with --size if no blank lines part \
+                 the boards), or {flags}input-format text to read a board a line"
+            ));
         }
         let (header, first_record) = self.start()?;
         let names = self.names(header, first_record);
@@ -268,7 +272,9 @@ impl<'a> TableSample<'a> {
         dialect.is_table = delimiter != NO_DELIMITER && (header.is_some() || names.len() > 1);
         dialect.set_columns(&names, cells);
         if escape.is_some() && self.request.options.escape.is_none() {
-            dialect.notes.push(r#"reading \" as a quote; --escape overrides"#.into());
+            dialect
+                .notes
+                .push(format!(r#"reading \" as a quote; {}escape overrides"#, self.request.flags));
         }
         dialect
     }

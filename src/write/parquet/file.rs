@@ -1,7 +1,7 @@
 //! Encodes typed columns as a Parquet file, in order.
 
 use std::mem::take;
-use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
+use std::sync::{Arc, Mutex, MutexGuard};
 
 use arrow_schema::Schema;
 use parquet::arrow::ArrowSchemaConverter;
@@ -17,6 +17,7 @@ use crate::notation::moves::Moves;
 use crate::notation::value::{Form, Value};
 use crate::report::failure::Failure;
 use crate::report::words::Flaw;
+use crate::work::locked;
 use crate::write::column::TableColumn;
 use crate::write::typed::{TypedFile, TypedRows};
 
@@ -142,7 +143,7 @@ impl TypedRows for ParquetRows {
 
 impl ParquetFile {
     fn groups(&self) -> MutexGuard<'_, Groups> {
-        self.groups.lock().unwrap_or_else(PoisonError::into_inner)
+        locked(&self.groups)
     }
 }
 

@@ -1,6 +1,9 @@
 //! What each quote in CSV means. Beside the csv crate, only this file knows.
 
-pub const ESCAPE_ADVICE: &str = r#"if quotes are written \" as by Spark, give --escape '\'"#;
+/// `flags` is what the name of the flag starts with.
+pub fn escape_advice(flags: impl std::fmt::Display) -> String {
+    format!(r#"if quotes are written \" as by Spark, give {flags}escape '\'"#)
+}
 
 /// ```text
 /// 5" tile,"a ""b"" \"c"

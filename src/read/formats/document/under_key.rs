@@ -10,7 +10,7 @@ use crate::read::cut::span::MAX_RECORD;
 use crate::read::formats::json::outline::{Part, ValueEnd, json_value, parts_of};
 use crate::read::names::{folded, same_name};
 use crate::read::request::Request;
-use crate::read::sniff::document::{Chooser, several_keys};
+use crate::read::sniff::document::Chooser;
 use crate::read::sniff::layout::Shared;
 use crate::report::words::listed;
 
@@ -155,7 +155,7 @@ impl Document {
 
     /// `name` is the whole path of a member, and `part` its own key.
     fn enter_or_pass(&mut self, name: String, part: &str, wanted: &str) -> io::Result<()> {
-        let own = folded(part);
+        let (own, flags) = (folded(part), self.request.flags);
         let below =
             wanted.strip_prefix("*.").or_else(|| wanted.strip_prefix(&own)?.strip_prefix('.'));
         match (self.peek()?, below) {
@@ -165,7 +165,7 @@ impl Document {
             }
             _ if own == wanted => {
                 let cause = format!(
-                    "{name} is not a list; for a record in each of its keys, give --records '{}.*'",
+                    "{name} is not a list; for a record in each of its keys, give {flags}records '{}.*'",
                     self.key
                 );
                 return Err(self.error(cause));
@@ -208,12 +208,12 @@ impl Document {
         let mut keys = vec![self.key.clone()];
         chooser.find_records(name, part, 0, &mut keys);
         if keys.len() > 1 {
-            return Err(self.error(several_keys(&keys)));
+            return Err(self.error(chooser.several_keys(&keys)));
         }
         if chooser.is_wanted_whole(name) || chooser.is_column_of_ids(name, part) {
             return Err(self.error(format!(
-                "{} may be a list of records, or one field beside {name}; give --records or --board-field",
-                self.key
+                "{} may be a list of records, or one field beside {name}; give {}records or --board-field",
+                self.key, self.request.flags
             )));
         }
         Ok(())

@@ -13,9 +13,6 @@ use crate::read::names::MAX_FIELDS;
 use crate::read::paths::Paths;
 use crate::report::words::Flaw;
 
-pub const NOT_TEXT: &str =
-    "the record holds bytes that are not text in the file's encoding (see --encoding)";
-
 pub const MAX_NESTING: u64 = 128;
 /// How deep a dotted field name reaches.
 const MAX_PATH: usize = 16;
@@ -87,7 +84,7 @@ fn strict(record: &[u8]) -> Result<Cow<'_, str>, Flaw> {
         Cow::Borrowed(bytes) => str::from_utf8(bytes).ok().map(Cow::Borrowed),
         Cow::Owned(bytes) => String::from_utf8(bytes).ok().map(Cow::Owned),
     };
-    text.ok_or_else(|| NOT_TEXT.into())
+    text.ok_or_else(|| "the JSON holds bytes that are not text in the file's encoding".into())
 }
 
 struct Collector<'a> {
