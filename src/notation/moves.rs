@@ -4,6 +4,7 @@ use fearless_simd::prelude::*;
 
 use crate::puzzles::common::solution::Move;
 use crate::vector::append::append_front;
+use crate::vector::bits::bits;
 
 #[derive(Clone, Copy)]
 pub enum Moves<'a> {
@@ -21,13 +22,15 @@ impl Moves<'_> {
     }
 
     /// Shows `visit` the numbers of each step, as [`Moves::spell`] has them.
+    #[inline(always)]
     pub fn for_each_step(self, mut visit: impl FnMut(&[i32])) {
         match self {
             Self::Presses { grid, cols } => {
                 for (presses, row) in grid.chunks_exact(cols).zip(0..) {
-                    for (&times, col) in presses.iter().zip(0..).filter(|&(&times, _)| times > 0) {
-                        visit(&[row, col, times.into()]);
-                    }
+                    // A branch for each cell would be a coin toss, so the pressed ones become bits.
+                    let pressed =
+                        presses.iter().rfold(0, |bits, &times| bits << 1 | u64::from(times > 0));
+                    bits(pressed).for_each(|col| visit(&[row, col as i32, presses[col].into()]));
                 }
             }
             Self::List(moves) => {

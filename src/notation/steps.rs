@@ -41,13 +41,15 @@ pub fn read_moves(text: &str, board: &Board, convention: Convention) -> Result<V
 fn read_compact(text: &str, board: &Board, base: Base) -> Option<Vec<Step>> {
     let mut steps = Vec::with_capacity((text.len() / 8).min(1024));
     let mut is_plain = true;
-    let length = read_lists(text.as_bytes(), |numbers| {
-        is_plain &= numbers.len() > 2 && !has_failed(&steps);
-        if is_plain {
-            steps.push(board.read_move(numbers, base));
-        }
-    })?;
-    (is_plain && !has_failed(&steps) && length == text.len()).then_some(steps)
+    let length = read_lists(
+        text.as_bytes(),
+        #[inline(always)]
+        |numbers| match board.read_move(numbers, base) {
+            Ok(step) if numbers.len() > 2 => steps.push(Ok(step)),
+            _ => is_plain = false,
+        },
+    )?;
+    (is_plain && length == text.len()).then_some(steps)
 }
 
 fn read_any_moves(text: &str, board: &Board, convention: Convention) -> Result<Vec<Step>, Flaw> {

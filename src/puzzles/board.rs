@@ -71,8 +71,8 @@ impl Board {
         states: Option<u8>,
     ) -> Result<(), Flaw> {
         self.variant = variant;
-        with_ruleset!(variant.0, &mut self.facts, |rules, puzzle| puzzle
-            .check(simd, &self.grid, rules, states))?;
+        let Self { grid, facts, .. } = self;
+        with_ruleset!(variant.0, facts, |rules, puzzle| puzzle.check(simd, grid, rules, states))?;
         if cfg!(debug_assertions) {
             self.is_checked = true;
         }

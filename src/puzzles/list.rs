@@ -1,107 +1,113 @@
-//! The list of puzzles. To add one, give it a folder and a line at the end of this file.
+//! The list of puzzles. Each type and macro here has one line for each puzzle.
+//!
+//! A [`Puzzle`] has generic methods for vector code, so it cannot be a trait object. The two macros
+//! stand in for one: each is a `match` whose arms all hold the same code.
 
 use std::fmt;
 
+use super::clock::puzzle::ClockPuzzle;
 use super::common::descriptor::{Descriptor, Puzzle};
 use super::common::generator::{Generator, Order};
+use super::onet::puzzle::OnetPuzzle;
+use super::shisen::puzzle::ShisenPuzzle;
 use crate::report::words::Flaw;
 use crate::work::stop::Stop;
 
-/// Makes the types that have a case or a field for each puzzle.
-macro_rules! puzzles {
-    ($($(#[$doc:meta])* $variant:ident($field:ident: $puzzle:ty),)+) => {
-        /// Which puzzle a board belongs to.
-        #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-        #[non_exhaustive]
-        pub enum Kind {
-            $($(#[$doc])* $variant,)+
+/// Which puzzle a board belongs to.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub enum Kind {
+    /// Lights Out with 2 to 10 states: find the fewest presses.
+    Clock,
+    /// Shisen-Sho with one bend: find the alphabetically first removal order.
+    Shisen,
+    /// Shisen-Sho with two bends and any even number of copies: find the first clearing sequence.
+    Onet,
+}
+
+static DESCRIPTORS: [Descriptor; Kind::COUNT] =
+    [ClockPuzzle::DESCRIPTOR, ShisenPuzzle::DESCRIPTOR, OnetPuzzle::DESCRIPTOR];
+
+/// A puzzle, with its rules.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum Ruled {
+    Clock(<ClockPuzzle as Puzzle>::Ruleset),
+    Shisen(<ShisenPuzzle as Puzzle>::Ruleset),
+    Onet(<OnetPuzzle as Puzzle>::Ruleset),
+}
+
+/// What each puzzle's check has learned of its latest board.
+#[derive(Clone, Debug, Default)]
+pub struct Facts {
+    pub clock: ClockPuzzle,
+    pub shisen: ShisenPuzzle,
+    pub onet: OnetPuzzle,
+}
+
+#[derive(Default)]
+pub struct Solvers {
+    pub clock: <ClockPuzzle as Puzzle>::Solver,
+    pub shisen: <ShisenPuzzle as Puzzle>::Solver,
+    pub onet: <OnetPuzzle as Puzzle>::Solver,
+}
+
+/// Runs `$arm` with the rules that a [`Ruled`] holds, and with that puzzle's field of some [`Facts`].
+macro_rules! with_ruleset {
+    ($ruled:expr, $($facts:ident,)? |$rules:ident $(, $puzzle:ident)?| $arm:expr) => {{
+        use $crate::puzzles::list::Ruled;
+        match $ruled {
+            Ruled::Clock($rules) => { $(let $puzzle = &mut $facts.clock;)? $arm }
+            Ruled::Shisen($rules) => { $(let $puzzle = &mut $facts.shisen;)? $arm }
+            Ruled::Onet($rules) => { $(let $puzzle = &mut $facts.onet;)? $arm }
         }
+    }};
+}
 
-        impl Kind {
-            /// Every puzzle.
-            pub const ALL: &'static [Self] = &[$(Self::$variant),+];
+/// Runs `$arm` with one kind's field of some [`Facts`], and with its field of some [`Solvers`].
+macro_rules! with_puzzle {
+    ($kind:expr, $facts:expr, $($solvers:ident,)? |$puzzle:ident $(, $solver:ident)?| $arm:expr) => {{
+        use $crate::puzzles::list::Kind;
+        match $kind {
+            Kind::Clock => { let $puzzle = &$facts.clock; $(let $solver = &mut $solvers.clock;)? $arm }
+            Kind::Shisen => { let $puzzle = &$facts.shisen; $(let $solver = &mut $solvers.shisen;)? $arm }
+            Kind::Onet => { let $puzzle = &$facts.onet; $(let $solver = &mut $solvers.onet;)? $arm }
         }
+    }};
+}
+pub(super) use {with_puzzle, with_ruleset};
 
-        static DESCRIPTORS: [Descriptor; Kind::COUNT] = [$(<$puzzle>::DESCRIPTOR),+];
-
-        /// A puzzle, with its rules.
-        #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-        pub enum Ruled {
-            $($variant(<$puzzle as Puzzle>::Ruleset),)+
+impl Ruled {
+    #[inline(always)]
+    pub fn plain(kind: Kind) -> Self {
+        match kind {
+            Kind::Clock => Self::Clock(Default::default()),
+            Kind::Shisen => Self::Shisen(Default::default()),
+            Kind::Onet => Self::Onet(Default::default()),
         }
+    }
 
-        impl Ruled {
-            #[inline(always)]
-            pub fn plain(kind: Kind) -> Self {
-                match kind {
-                    $(Kind::$variant => Self::$variant(Default::default()),)+
-                }
-            }
-
-            #[inline(always)]
-            pub fn kind(self) -> Kind {
-                match self {
-                    $(Self::$variant(_) => Kind::$variant,)+
-                }
-            }
-
-            pub fn generator(self, order: &Order, stop: Stop) -> Result<Box<dyn Generator + Send>, Flaw> {
-                match self {
-                    $(Self::$variant(rules) => <$puzzle>::generator(order, rules, stop),)+
-                }
-            }
+    #[inline(always)]
+    pub fn kind(self) -> Kind {
+        match self {
+            Self::Clock(_) => Kind::Clock,
+            Self::Shisen(_) => Kind::Shisen,
+            Self::Onet(_) => Kind::Onet,
         }
+    }
 
-        /// `match` on a [`Ruled`], with one arm that serves every puzzle. It binds the rules, and
-        /// that puzzle's part of some [`Facts`] if they are given.
-        macro_rules! with_ruleset {
-            ($ruled:expr, |$rules:ident| $arm:expr) => {
-                match $ruled {
-                    $($crate::puzzles::list::Ruled::$variant($rules) => $arm,)+
-                }
-            };
-            ($ruled:expr, $facts:expr, |$rules:ident, $fact:ident| $arm:expr) => {
-                match ($ruled, $facts) {
-                    $(($crate::puzzles::list::Ruled::$variant($rules), $crate::puzzles::list::Facts { $field: $fact, .. }) => $arm,)+
-                }
-            };
+    pub fn generator(self, order: &Order, stop: Stop) -> Result<Box<dyn Generator + Send>, Flaw> {
+        match self {
+            Self::Clock(rules) => ClockPuzzle::generator(order, rules, stop),
+            Self::Shisen(rules) => ShisenPuzzle::generator(order, rules, stop),
+            Self::Onet(rules) => OnetPuzzle::generator(order, rules, stop),
         }
-        pub(super) use with_ruleset;
-
-        /// What each puzzle's check has learned of its latest board.
-        #[derive(Clone, Debug, Default)]
-        pub struct Facts {
-            $(pub $field: $puzzle,)+
-        }
-
-        #[derive(Default)]
-        pub struct Solvers {
-            $(pub $field: <$puzzle as Puzzle>::Solver,)+
-        }
-
-        /// `match` on a kind, with one arm that serves every puzzle. It binds that puzzle's part
-        /// of some [`Facts`], and of some [`Solvers`] if they are given.
-        macro_rules! with_puzzle {
-            ($kind:expr, $facts:expr, |$fact:ident| $arm:expr) => {
-                match ($kind, $facts) {
-                    $(($crate::puzzles::list::Kind::$variant, $crate::puzzles::list::Facts { $field: $fact, .. }) => $arm,)+
-                }
-            };
-            ($kind:expr, $facts:expr, $solvers:expr, |$fact:ident, $solver:ident| $arm:expr) => {
-                match ($kind, $facts, $solvers) {
-                    $((
-                        $crate::puzzles::list::Kind::$variant,
-                        $crate::puzzles::list::Facts { $field: $fact, .. },
-                        $crate::puzzles::list::Solvers { $field: $solver, .. },
-                    ) => $arm,)+
-                }
-            };
-        }
-        pub(super) use with_puzzle;
-    };
+    }
 }
 
 impl Kind {
+    /// Every puzzle.
+    pub const ALL: &'static [Self] = &[Self::Clock, Self::Shisen, Self::Onet];
+
     pub(crate) const COUNT: usize = Self::ALL.len();
 
     /// The name that flags and the `kind` column give it, such as `clock`.
@@ -144,13 +150,4 @@ impl fmt::Display for Kind {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.write_str(self.name())
     }
-}
-
-puzzles! {
-    /// Lights Out with 2 to 10 states: find the fewest presses.
-    Clock(clock: super::clock::puzzle::ClockPuzzle),
-    /// Shisen-Sho with one bend: find the alphabetically first removal order.
-    Shisen(shisen: super::shisen::puzzle::ShisenPuzzle),
-    /// Shisen-Sho with two bends and any even number of copies: find the first clearing sequence.
-    Onet(onet: super::onet::puzzle::OnetPuzzle),
 }

@@ -81,7 +81,8 @@ impl Solver {
     /// Whether boards like `model` can be solved side by side.
     #[inline(always)]
     pub(crate) fn takes_stack(&mut self, model: &Board, is_mixed: bool) -> bool {
-        with_puzzle!(model.kind(), model.facts(), &mut self.solvers, |puzzle, solver| {
+        let solvers = &mut self.solvers;
+        with_puzzle!(model.kind(), model.facts(), solvers, |puzzle, solver| {
             puzzle.takes_stack(model.grid(), is_mixed, solver, &self.effort)
         })
     }
@@ -94,7 +95,8 @@ impl Solver {
         model: &Board,
         stack: &Stack,
     ) -> &StackAnswers {
-        with_puzzle!(model.kind(), model.facts(), &mut self.solvers, |puzzle, solver| {
+        let solvers = &mut self.solvers;
+        with_puzzle!(model.kind(), model.facts(), solvers, |puzzle, solver| {
             puzzle.solve_stack(simd, stack, solver, &mut self.effort, &mut self.answers)
         });
         &self.answers

@@ -15,7 +15,8 @@ use crate::report::words::Flaw;
 /// Stands in [`Slots`] for a field that the record lacks.
 pub const ABSENT: usize = usize::MAX;
 
-/// The places of the fields that every job reads. A job's own fields follow from [`slot::EXTRA`].
+/// A *slot* is a field that a job wants, whatever a record calls it and wherever it has it. These are
+/// the slots of every job. A job's own fields follow from [`slot::EXTRA`].
 pub mod slot {
     pub const ID: usize = 0;
     pub const BOARD: usize = 1;
@@ -28,9 +29,19 @@ pub mod slot {
     pub const HEIGHT: usize = 8;
     pub const WIDTH: usize = 9;
     pub const EXTRA: usize = 10;
+
+    /// The slots that may give a board's size.
+    pub const SIZES: std::ops::Range<usize> = M..EXTRA;
+    /// `height` and `width` may be pixels, so nothing about them is an error.
+    pub const PIXELS: [usize; 2] = [HEIGHT, WIDTH];
 }
 
+/// The names of the slots in [`slot::SIZES`].
+const SIZE_NAMES: [&[&str]; 6] =
+    [&["m"], &["n"], &["rows"], &["cols", "columns"], &["height"], &["width"]];
+
 /// A name that can fill a slot.
+#[derive(Default)]
 struct Candidate {
     slot: usize,
     name: String,
@@ -100,16 +111,7 @@ impl Schema {
         // What describes a nested board is looked for beside it first.
         let parent = dialect.board_names.last().and_then(|name| name.rsplit_once('.'));
         let states = options.states_name();
-        for names in [
-            &["kind"][..],
-            &[states],
-            &["m"],
-            &["n"],
-            &["rows"],
-            &["cols", "columns"],
-            &["height"],
-            &["width"],
-        ] {
+        for names in [&["kind"][..], &[states]].into_iter().chain(SIZE_NAMES) {
             let nested = names.iter().filter_map(|name| Some(format!("{}.{name}", parent?.0)));
             schema.add_slot(nested.chain(names.iter().map(|&name| name.into())));
         }
@@ -138,13 +140,7 @@ impl Schema {
 
     fn add_slot(&mut self, preferred_first: impl IntoIterator<Item = String>) {
         for (rank, name) in preferred_first.into_iter().enumerate() {
-            self.add(Candidate {
-                slot: self.slot_count,
-                name,
-                rank,
-                is_exact: false,
-                is_top_level: false,
-            });
+            self.add(Candidate { slot: self.slot_count, name, rank, ..Candidate::default() });
         }
         self.slot_count += 1;
     }
@@ -168,13 +164,8 @@ impl Schema {
             if let Some(known) = &mut self.known {
                 known.insert(name.into());
             }
-            self.add(Candidate {
-                slot: self.slot_count,
-                name: name.into(),
-                rank: 0,
-                is_exact,
-                is_top_level,
-            });
+            let (slot, name) = (self.slot_count, name.into());
+            self.add(Candidate { slot, name, rank: 0, is_exact, is_top_level });
             self.slot_count += 1;
         }
     }
@@ -187,14 +178,16 @@ impl Schema {
     }
 
     fn refuse_repeated_columns(&self, dialect: &Dialect, request: &Request) -> Result<(), Flaw> {
-        let mut slots = self.slots.clone();
-        if slots.fields[slot::M] == ABSENT || slots.fields[slot::N] == ABSENT {
-            slots.fields[slot::M..=slot::N].fill(ABSENT);
-        }
-        slots.fields[slot::HEIGHT..=slot::WIDTH].fill(ABSENT);
+        let fields = &self.slots.fields;
         // Columns that are only copied have been given distinct names.
-        slots.fields.drain(slot::EXTRA..slot::EXTRA + request.kept.len());
-        let mut read = slots.fields.iter().filter_map(|&field| dialect.fields.get(field));
+        let copied = slot::EXTRA..slot::EXTRA + request.kept.len();
+        let has_m_and_n = fields[slot::M] != ABSENT && fields[slot::N] != ABSENT;
+        let is_read = |slot: &usize| match *slot {
+            slot::M | slot::N => has_m_and_n,
+            _ => !slot::PIXELS.contains(slot) && !copied.contains(slot),
+        };
+        let mut read =
+            (0..fields.len()).filter(is_read).filter_map(|slot| dialect.fields.get(fields[slot]));
         match read.find(|field| field.is_repeated) {
             Some(field) => {
                 Err(format!("several columns are named {}; rename all but one", field.name))
@@ -250,23 +243,25 @@ impl Schema {
                 }
             }
         }
-        // A board may be called `rows`, and the states `n`.
-        for named in [slot::BOARD, slot::STATES] {
-            let taken = slots.fields[named];
-            for field in &mut slots.fields[named + 1..slot::EXTRA] {
-                if *field == taken {
-                    *field = ABSENT;
-                }
-            }
-        }
-        slots.has_sizes = slots.fields[slot::M..=slot::WIDTH].iter().any(|&field| field != ABSENT);
-        slots.has_sizes |=
-            slots.defaults.iter().take(slot::EXTRA).skip(slot::M).any(Option::is_some);
-        // Those may not be ours at all.
-        twins[slot::HEIGHT..=slot::WIDTH].fill(None);
-        match twins.iter().flatten().next() {
+        slots.settle_sizes();
+        let mut doubled = twins.iter().zip(0..).filter(|(_, slot)| !slot::PIXELS.contains(slot));
+        match doubled.find_map(|(twin, _)| *twin) {
             Some(name) => Err(format!("the field {name} appears twice")),
             None => Ok(()),
         }
+    }
+}
+
+impl Slots {
+    /// A board may be called `rows`, and the states `n`. Such a field says nothing else of the board.
+    fn settle_sizes(&mut self) {
+        for named in [slot::BOARD, slot::STATES] {
+            let taken = self.fields[named];
+            let others = self.fields[named + 1..slot::EXTRA].iter_mut();
+            others.filter(|field| **field == taken).for_each(|field| *field = ABSENT);
+        }
+        let is_given =
+            |slot| self.fields[slot] != ABSENT || matches!(self.defaults.get(slot), Some(Some(_)));
+        self.has_sizes = { slot::SIZES }.any(is_given);
     }
 }

@@ -92,9 +92,10 @@ impl InformationSets {
             effort.charge(cost / ROWS_A_NANOSECOND);
             let (this, start, stop) = (self.clone(), start.clone(), effort.stop.clone());
             let step = move |set: u64, best: &mut Found| {
-                let walk =
-                    Walk { pivots: &this.sets[set as usize], states: this.states, stop: &stop };
-                dispatch!(level, simd => walk.run(simd, &start, weight, best));
+                let pivots = &this.sets[set as usize];
+                let grids = &mut vec![start.to_vec(); weight as usize + 2];
+                Walk { level, pivots, states: this.states, stop: &stop }
+                    .visit(0, weight, grids, best);
             };
             if cost < SPREAD_FROM {
                 (0..sets).for_each(|set| step(set, &mut best));
@@ -166,62 +167,55 @@ fn costs_of(sets: &[Vec<Pivot>], states: u8, cells: usize) -> Vec<u64> {
 
 /// Goes through the solutions that press one set's cells up to some number of times.
 struct Walk<'a> {
+    level: Level,
     pivots: &'a [Pivot],
     states: u8,
     stop: &'a Stop,
 }
 
-/// A solution whose presses on the pivots before `pivot` are settled.
-#[derive(Clone, Copy)]
-struct Branch {
-    pivot: usize,
-    /// The presses that are left for the others.
-    left: u32,
-    /// How many steps this pivot has been given beyond its least, once it has been brought down to that.
-    steps: Option<u8>,
-}
-
 impl Walk<'_> {
-    /// Depth first. Each branch on the stack has its own grid, and each uses up at least one press.
+    /// Tries every way to spend at most `left` presses on the pivots from `first` on. The first of
+    /// `grids` is the solution so far, and the others are room for the calls below.
+    fn visit(&self, first: usize, left: u32, grids: &mut [Vec<Block>], best: &mut Found) {
+        if !self.stop.is_set() {
+            dispatch!(self.level, simd => self.visit_with(simd, first, left, grids, best));
+        }
+    }
+
     #[inline(always)]
-    fn run<S: Simd>(&self, simd: S, start: &[Block], weight: u32, best: &mut Found) {
+    fn visit_with<S: Simd>(
+        &self,
+        simd: S,
+        first: usize,
+        mut left: u32,
+        grids: &mut [Vec<Block>],
+        best: &mut Found,
+    ) {
+        let [grid, deeper @ ..] = grids else { return };
         let states = self.states;
-        let mut grids = vec![start.to_vec(); weight as usize + 2];
-        let mut stack = vec![Branch { pivot: 0, left: weight, steps: None }];
-        while let Some(mut branch) = stack.pop() {
-            let [grid, next_grid, ..] = &mut grids[stack.len()..] else { return };
-            while let Some(&Pivot { cell, step, grid: ref quiet }) = self.pivots.get(branch.pivot) {
-                let presses = grid.as_flattened()[cell];
-                if branch.steps.is_none() && presses > 0 {
-                    if presses >= step {
-                        add_times(simd, grid, quiet, states - presses / step, states);
-                    }
-                    let Some(left) = branch.left.checked_sub((presses % step).into()) else {
-                        break;
-                    };
-                    branch.left = left;
-                }
-                let steps = branch.steps.unwrap_or(0) + 1;
-                let added = steps * step;
-                if let Some(left) = branch.left.checked_sub(added.into()).filter(|_| added < states)
-                {
-                    next_grid.copy_from_slice(grid);
-                    add_times(simd, next_grid, quiet, steps, states);
-                    stack.push(Branch { steps: Some(steps), ..branch });
-                    stack.push(Branch { pivot: branch.pivot + 1, left, steps: None });
-                    break;
-                }
-                branch = Branch { pivot: branch.pivot + 1, steps: None, ..branch };
+        for (Pivot { cell, step, grid: quiet }, next) in
+            self.pivots[first..].iter().zip(first + 1..)
+        {
+            // Bring the pivot down to the fewest presses that it can have.
+            let presses = grid.as_flattened()[*cell];
+            if presses > 0 {
+                add_times(simd, grid, quiet, states - presses / step, states);
+                let Some(rest) = left.checked_sub((presses % step).into()) else { return };
+                left = rest;
             }
-            if branch.pivot == self.pivots.len()
-                && let Some(total) = total_within(grid, best.0)
-                && (total, &*grid) < (best.0, &best.1)
+            // Branch off with each higher count that is affordable, and go on with the fewest.
+            for steps in
+                (1..).take_while(|steps| steps * step < states && u32::from(steps * step) <= left)
             {
-                *best = (total, grid.clone());
+                deeper[0].copy_from_slice(grid);
+                add_times(simd, &mut deeper[0], quiet, steps, states);
+                self.visit(next, left - u32::from(steps * step), deeper, best);
             }
-            if self.stop.is_set() {
-                return;
-            }
+        }
+        if let Some(total) = total_within(grid, best.0)
+            && (total, &*grid) < (best.0, &best.1)
+        {
+            *best = (total, grid.clone());
         }
     }
 }

@@ -39,7 +39,8 @@ const MOST_CHECKED_TILES: usize = 160;
 const MOST_TWINLESS_TILES: usize = 64;
 /// After so many twins that could not be disguised, the next is taken as it is.
 const FUSSY_TWINS: u32 = 8;
-/// What solving counts for, by tile.
+/// What one deal counts for, and what solving it does for each tile.
+const DEALING_WORK: u64 = 5000;
 const SOLVING_WORK: u64 = 2000;
 /// However costly they are, so many deals are tried for a band. The exception is a band so low that
 /// every deal of a long search has had several times its rounds.
@@ -155,22 +156,25 @@ impl OnetGenerator {
         Err(found_none("solvable", &self.stock.boards, tries))
     }
 
-    /// Shuffled and played deals have their difficulties in different ranges, so both are tried.
+    /// One deal, if it has the win rate that is asked for. Shuffled and played deals have their
+    /// difficulties in different ranges, so every fourth try is played.
+    fn deal_with_win_rate(&mut self, tries: u64, random: &mut Random) -> Option<Essence> {
+        self.work += DEALING_WORK;
+        let is_played = tries.is_multiple_of(4) && self.rules.fall.is_none();
+        let cells = if is_played { self.play_unnamed(random)? } else { self.stock.shuffle(random) };
+        self.has_win_rate(&cells).then_some(())?;
+        self.work += SOLVING_WORK * self.stock.tiles() as u64;
+        Some(cells)
+    }
+
+    /// Deals until a solvable board has the win rate and the difficulty that are asked for.
     fn deal_in_bands(&mut self, random: &mut Random) -> Result<Essence, Flaw> {
         let limit = self.work + PATIENCE;
         let fewest_tries = if self.win_rate.is_some() { 0 } else { FEWEST_TRIES };
         let (mut tries, mut steps, mut fewest_rounds) = (0, 0, None::<usize>);
         while (self.work < limit || tries < fewest_tries) && !self.effort.stop.is_set() {
             tries += 1;
-            let is_played = tries % 4 == 0 && self.rules.fall.is_none();
-            let dealt = if is_played {
-                self.play_unnamed(random)
-            } else {
-                Some(self.stock.shuffle(random))
-            };
-            self.work += 5000;
-            let Some(cells) = dealt.filter(|cells| self.has_win_rate(cells)) else { continue };
-            self.work += SOLVING_WORK * self.stock.tiles() as u64;
+            let Some(cells) = self.deal_with_win_rate(tries, random) else { continue };
             let Some(band) = &self.band else {
                 if self.is_solvable(&cells) == Some(true) {
                     return Ok(cells);
@@ -182,10 +186,8 @@ impl OnetGenerator {
                 return Ok(cells);
             }
             fewest_rounds = fewest_rounds.into_iter().chain(rounds).min();
-            if steps > LONG_SEARCH
-                && tries > SHUFFLES
-                && fewest_rounds > Some(FAR_ABOVE * band.end())
-            {
+            let is_far_above = fewest_rounds > Some(FAR_ABOVE * band.end());
+            if is_far_above && steps > LONG_SEARCH && tries > SHUFFLES {
                 break;
             }
         }
@@ -205,29 +207,39 @@ impl OnetGenerator {
             tries += 1;
             let original = self.deal_solvable(random)?;
             self.original = self.stock.grid_of(&original);
-            let mut cells = Essence { codes: original.codes.clone(), ..original };
-            let is_checked = self.stock.tiles() <= MOST_CHECKED_TILES;
-            let is_impossible =
-                |cells: &Essence| is_checked && self.is_solvable(cells) == Some(false);
-            let mut work = 5000;
-            let mut is_good =
-                spoil(&mut cells, self.rules.is_inside, random, &mut work, is_impossible);
-            if is_good {
-                // A closed neck proves nothing of tiles that fall.
-                is_good = self.is_surely_impossible(&cells);
-                let is_impossible = |cells: &Essence| self.is_surely_impossible(cells);
-                if is_good && !disguise(&mut cells, &original, random, &mut work, is_impossible) {
-                    undisguised += 1;
-                    is_good = undisguised > FUSSY_TWINS || self.work + 4 * work >= limit;
-                }
-            }
-            self.work += work * if is_checked { 4 } else { 1 };
-            if is_good {
+            let mut work = DEALING_WORK;
+            let twin = self.twin_of(&original, random, &mut work);
+            undisguised += u32::from(matches!(twin, Some((_, false))));
+            let is_last_chance = undisguised > FUSSY_TWINS || self.work + 4 * work >= limit;
+            self.work += work * if self.stock.tiles() <= MOST_CHECKED_TILES { 4 } else { 1 };
+            if let Some((cells, is_disguised)) = twin
+                && (is_disguised || is_last_chance)
+            {
                 return Ok(cells);
             }
         }
         let cause = found_none("impossible", &self.stock.boards, tries);
         Err(format!("{cause} that looks like a solvable one, so try {}", self.advice()))
+    }
+
+    /// Swaps tiles until the deal is impossible, and then until it looks like `original` again.
+    /// Also returns whether that disguise has succeeded.
+    fn twin_of(
+        &self,
+        original: &Essence,
+        random: &mut Random,
+        work: &mut u64,
+    ) -> Option<(Essence, bool)> {
+        let mut cells = Essence { codes: original.codes.clone(), ..*original };
+        let is_checked = self.stock.tiles() <= MOST_CHECKED_TILES;
+        let has_no_solution =
+            |cells: &Essence| is_checked && self.is_solvable(cells) == Some(false);
+        let is_spoiled = spoil(&mut cells, self.rules.is_inside, random, work, has_no_solution);
+        // A closed neck proves nothing of tiles that fall, so the result is checked.
+        let is_impossible = |cells: &Essence| self.is_surely_impossible(cells);
+        (is_spoiled && is_impossible(&cells)).then_some(())?;
+        let is_disguised = disguise(&mut cells, original, random, work, is_impossible);
+        Some((cells, is_disguised))
     }
 
     /// A large deal is not searched, unless nothing else can tell.

@@ -155,7 +155,11 @@ mod tests {
         std::fs::write(&stored, text).unwrap();
         let file = SharedFile::open(&Source::File(stored.path().into())).unwrap().unwrap();
         let meter = Meter::new(true);
-        let charset = Charset { encoding: Arc::default(), notes: std::sync::mpsc::channel().0 };
+        let charset = Charset {
+            encoding: Arc::default(),
+            notes: std::sync::mpsc::channel().0,
+            flags: Default::default(),
+        };
         let input = Input {
             stream: charset.decoded(meter.over(Stream::new(file.at(0)), 0)),
             start: Position { offset: 0, line: 1 },

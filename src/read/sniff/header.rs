@@ -95,8 +95,9 @@ enum Role {
     Unclear,
 }
 
-/// With no name to go by: the header, if there is one, and the first record. The boards are in
-/// `column`.
+/// Finds the header, if there is one, and the first record, when no column has a known name. The
+/// boards are in `column`. The rows above the surest board must be titles, a header and damaged
+/// records, in that order.
 pub fn inferred<'a>(
     rows: &'a [SampleRow],
     column: usize,
@@ -104,15 +105,16 @@ pub fn inferred<'a>(
 ) -> Result<(Option<usize>, usize), &'a SampleRow> {
     let surest = (0..rows.len()).rev().max_by_key(|&at| rows[at].look(column, options));
     let first_board = surest.unwrap_or(0);
-    let above = &rows[..first_board];
-    let roles: Vec<_> =
-        above.iter().map(|row| role(row, &rows[first_board], column, options)).collect();
+    let role_of = |row| role(row, &rows[first_board], column, options);
+    let roles = Vec::from_iter(rows[..first_board].iter().map(role_of));
 
     let titles = roles.iter().take_while(|&&role| role == Role::Title).count();
     let header = (roles.get(titles) == Some(&Role::Header)).then_some(titles);
     let first_record = titles + usize::from(header.is_some());
     let is_in_doubt = |&at: &usize| match roles[at] {
+        // A second row could be the header.
         Role::Header => Some(at) != header,
+        // A header, or a record above this row, has settled where the records start.
         _ if header.is_some() || at > first_record => false,
         // With no header below it, only a line of words is sure not to be a record.
         Role::Title => rows[at].cells.len() > 1 || !rows[at].cell(0).contains(' '),
@@ -121,39 +123,33 @@ pub fn inferred<'a>(
     (0..first_board).find(is_in_doubt).map_or(Ok((header, first_record)), |at| Err(&rows[at]))
 }
 
-/// What a row is that stands above `record`, the first with a board in `column`.
+/// What a row is that stands above `record`, the first with a board in `column`. The signs are
+/// tried from the surest on.
 fn role(row: &SampleRow, record: &SampleRow, column: usize, options: &ReadOptions) -> Role {
-    let cell = row.cell(column);
-    let board = record.cell(column);
-    if row.cells.is_empty() {
-        return Role::Record;
-    }
+    let (cell, board) = (row.cell(column), record.cell(column));
+    let is_too_long = row.cells.is_empty();
     if counts_columns(row) && !cell.is_empty() {
         // A board of digits can shrink to `0` too.
         let could_be_board = is_number(board) && !row.cell(0).is_empty();
         return if could_be_board { Role::Unclear } else { Role::Header };
     }
-    if column < row.cells.len() && row.is_numbered_like(record, column) {
+    if is_too_long || column < row.cells.len() && row.is_numbered_like(record, column) {
         return Role::Record;
     }
 
+    // A word above a number, as `level` above `3`, is a name.
     let heads_number = |other| is_words(row.cell(other), options) && is_number(record.cell(other));
     let heads_numbers = (0..row.cells.len()).filter(|&other| other != column).any(heads_number);
-    if let [only] = Vec::from_iter(row.filled())[..]
-        && is_words(only, options)
-        && (only.contains(' ') || row.cells.len() < record.cells.len() || heads_numbers)
-    {
-        return Role::Title;
-    }
-    if is_words(cell, options) {
-        let is_surely_name = heads_numbers || !could_be_tiles(cell, board);
-        return if is_surely_name { Role::Header } else { Role::Unclear };
-    }
+    let is_title = |only: &str| {
+        is_words(only, options)
+            && (only.contains(' ') || row.cells.len() < record.cells.len() || heads_numbers)
+    };
     let could_be_dated_title = row.cells.len() > 1 && row.look(column, options) == Look::Date;
-    if cell.is_empty() || heads_numbers || could_be_dated_title {
-        Role::Unclear
-    } else {
-        Role::Record
+    match (&Vec::from_iter(row.filled())[..], is_words(cell, options)) {
+        ([only], _) if is_title(only) => Role::Title,
+        (_, true) if heads_numbers || !could_be_tiles(cell, board) => Role::Header,
+        (_, false) if !cell.is_empty() && !heads_numbers && !could_be_dated_title => Role::Record,
+        _ => Role::Unclear,
     }
 }
 

@@ -17,34 +17,35 @@ use parquet::schema::types::ColumnDescPtr;
 
 use crate::notation::moves::Moves;
 
-const NEW_ROW: i16 = 0;
-const NEW_STEP: i16 = 1;
-const SAME_STEP: i16 = 2;
+const NEW_ROW: u8 = 0;
+const NEW_STEP: u8 = 1;
+const SAME_STEP: u8 = 2;
 const NO_MOVES: i16 = 0;
 const DEFINED: i16 = 4;
 
+/// A whole row group waits in this form, so its numbers are narrower than the writer's.
 #[derive(Default)]
 pub struct MovesColumn {
-    numbers: Vec<i32>,
-    repetition: Vec<i16>,
-    definition: Vec<i16>,
+    numbers: Vec<i16>,
+    repetition: Vec<u8>,
+    /// The places in `repetition` of the rows with no moves.
+    empty_rows: Vec<usize>,
 }
 
 impl MovesColumn {
     /// Adds a row, and returns about its length as text.
     pub fn push(&mut self, moves: Moves<'_>) -> usize {
-        let start = self.repetition.len();
+        let (start, known) = (self.repetition.len(), self.numbers.len());
         moves.for_each_step(|numbers| {
-            self.numbers.extend_from_slice(numbers);
-            self.repetition.push(NEW_STEP);
-            self.repetition.extend(std::iter::repeat_n(SAME_STEP, numbers.len() - 1));
+            self.numbers.extend(numbers.iter().map(|&number| number as i16));
+            let level = |place| if place == 0 { NEW_STEP } else { SAME_STEP };
+            self.repetition.extend((0..numbers.len()).map(level));
         });
-        if moves.is_empty() {
+        if self.numbers.len() == known {
+            self.empty_rows.push(start);
             self.repetition.push(NEW_ROW);
-            self.definition.push(NO_MOVES);
         }
         self.repetition[start] = NEW_ROW;
-        self.definition.resize(self.repetition.len(), DEFINED);
         2 + 3 * (self.repetition.len() - start)
     }
 }
@@ -58,7 +59,11 @@ pub fn encode(
     let mut bytes = TrackedWrite::new(Vec::new());
     let pages = Box::new(SerializedPageWriter::new(&mut bytes));
     let mut writer = ColumnWriterImpl::<Int32Type>::new(column, properties, pages);
-    for MovesColumn { numbers, repetition, definition } in parts {
+    for part in parts {
+        let numbers = Vec::from_iter(part.numbers.into_iter().map(i32::from));
+        let repetition = Vec::from_iter(part.repetition.into_iter().map(i16::from));
+        let mut definition = vec![DEFINED; repetition.len()];
+        part.empty_rows.into_iter().for_each(|place| definition[place] = NO_MOVES);
         writer.write_batch(&numbers, Some(&definition), Some(&repetition))?;
     }
     let closed = writer.close()?;

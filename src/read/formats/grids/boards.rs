@@ -108,30 +108,41 @@ impl Grids {
             return Ok(class == Class::Blank);
         };
         let rows = size.0.min(MOST_ROWS);
-        let expected = if self.has_had_grid { between } else { above };
-        let is_expected = self.labels.len() < expected;
+        // The frame says how many labels stand above a grid, and not all of those have come.
+        let is_expected = self.labels.len() < if self.has_had_grid { between } else { above };
         match class {
             Class::Blank => Ok(true),
-            Class::Row if !is_expected => Ok(false),
-            Class::Row if !self.has_had_grid || self.is_next_label(0, self.labels.len())? => {
-                Ok(true)
-            }
-            // A grid that lacks its label still shows where it starts, if it stands apart.
-            Class::Row if self.run(0, rows + 1)? == rows => Ok(false),
-            Class::Row => {
-                Err(lost(number, "a label should stand here, as it does above the first grids"))
-            }
-            Class::Doubtful if is_expected || self.is_label_due() => Ok(true),
+            Class::Row => Ok(is_expected && self.is_row_a_label(number, rows)?),
             Class::Doubtful => {
-                let below = self.run(1, rows + 1)?;
-                let is_alone = below == 0 && rows > 1;
-                let is_size = self.lines.peek(0)?.is_some_and(|line| says_size(line, size));
-                Ok(is_alone && (is_size || self.lines.peek(2)?.is_none())
-                    || below == rows && self.is_whole_grid(1, rows)? && self.differs_in_width()?)
+                Ok(is_expected || self.is_label_due() || self.stands_apart(size, rows)?)
             }
-            Class::Words if is_expected || between > 0 => Ok(true),
-            Class::Words => self.is_words_a_label(number, rows),
+            Class::Words => {
+                Ok(is_expected || between > 0 || self.is_words_a_label(number, rows)?)
+            }
         }
+    }
+
+    /// Decides on a line that looks like a row, in a place where a label is expected.
+    fn is_row_a_label(&mut self, number: u64, rows: usize) -> io::Result<bool> {
+        if !self.has_had_grid || self.is_next_label(0, self.labels.len())? {
+            return Ok(true);
+        }
+        // A grid that lacks its label still shows where it starts, if it stands apart.
+        if self.run(0, rows + 1)? == rows {
+            return Ok(false);
+        }
+        Err(lost(number, "a label should stand here, as it does above the first grids"))
+    }
+
+    /// Whether the next line, which could be a damaged row, belongs to no grid: it is a lone size or
+    /// last line, or a whole grid of another width follows it.
+    fn stands_apart(&mut self, size: (usize, usize), rows: usize) -> io::Result<bool> {
+        let below = self.run(1, rows + 1)?;
+        if below == 0 && rows > 1 {
+            let is_size = self.lines.peek(0)?.is_some_and(|line| says_size(line, size));
+            return Ok(is_size || self.lines.peek(2)?.is_none());
+        }
+        Ok(below == rows && self.is_whole_grid(1, rows)? && self.differs_in_width()?)
     }
 
     /// Words can come to look like a row, as `Level 1000` does. Their place still shows them.

@@ -8,6 +8,15 @@ const MOST_ABOVE: usize = 6;
 const MOST_BETWEEN: usize = 3;
 const FIRST_GRIDS: usize = 4;
 
+// Each guess of how many labels there are gets a score, and the lowest wins. Only the order of these
+// weights matters: a sign in favour breaks a tie, but never outweighs a line that does not fit.
+/// A heading says the size, or the number of grids.
+const CONFIRMED: i32 = -1;
+/// A heading has no meaning, or a grid has a damaged row or a gap.
+const UNEXPLAINED_LINE: i32 = 2;
+/// Rows are left over after the last grid, which is worse than one odd line and better than two.
+const LEFT_OVER_ROWS: i32 = 3;
+
 /// What a line is, seen alone.
 #[derive(Clone, Copy, PartialEq)]
 pub enum Class {
@@ -76,7 +85,7 @@ impl Frame {
         }
     }
 
-    /// How badly so many labels fit the first grids, in half lines. `None` if a row would be lost.
+    /// How badly so many labels fit the first grids. `None` if a row would be lost.
     fn misfit(
         &self,
         lines: &[&TextLine],
@@ -86,48 +95,52 @@ impl Frame {
         let rows = self.size.0;
         let period = rows.checked_add(between)?;
         let (top, rest) = lines.split_at_checked(above)?;
-        let is_row = |line: &&TextLine| self.class(line) == Class::Row;
-        let grids = (rest.len() + between) / period;
-        let mut misfit = 0;
-
         let (headings, first_labels) = top.split_at(above.saturating_sub(between));
-        for line in headings {
-            let count = label_number(line).filter(|_| line.text.iter().all(u8::is_ascii_digit));
-            misfit += match count {
-                _ if says_size(line, self.size) => -1,
-                Some(count) if is_whole && count == grids as u64 => -1,
-                _ if is_row(line) => return None,
-                Some(count) if !is_whole && count >= grids as u64 => 0,
-                _ => 2,
-            };
-        }
-        let is_borne_out = rest.len() >= period;
-        if !is_borne_out
-            && first_labels.iter().any(|line| is_row(line) && !says_size(line, self.size))
-        {
+        let grids = (rest.len() + between) / period;
+        let of_heading = |line: &&TextLine| self.misfit_of_heading(line, grids as u64, is_whole);
+        let mut misfit = headings.iter().map(of_heading).sum::<Option<i32>>()?;
+
+        // Only a second grid's labels could show that a label which looks like a row is none.
+        let is_row = |line: &&TextLine| self.class(line) == Class::Row;
+        let is_risky = |line: &&TextLine| is_row(line) && !says_size(line, self.size);
+        if rest.len() < period && first_labels.iter().any(is_risky) {
             return None;
         }
         let mut earlier = first_labels;
         for grid in rest.chunks(period).take(FIRST_GRIDS) {
             let (grid, labels) = grid.split_at(rows.min(grid.len()));
             if grid.iter().any(is_row) {
-                misfit += 2 * grid.iter().filter(|line| !is_row(line)).count() as i32;
-                misfit += 2 * grid.array_windows().filter(|[a, b]| b.number > a.number + 1).count()
-                    as i32;
+                let damaged = grid.iter().filter(|line| !is_row(line)).count();
+                let gaps = grid.array_windows().filter(|[a, b]| b.number > a.number + 1).count();
+                misfit += UNEXPLAINED_LINE * (damaged + gaps) as i32;
             }
-            let is_explained = |(place, label): (usize, &&TextLine)| {
-                let before = earlier.get(place);
-                let is_sure = says_size(label, self.size)
-                    || before.is_some_and(|before| follows(before, label));
-                is_sure || !is_row(label) && before.is_none_or(|before| !is_row(before))
+            let is_label = |(place, line): (usize, &&TextLine)| {
+                self.could_be_label(line, earlier.get(place).copied())
             };
-            if !labels.iter().enumerate().all(is_explained) {
-                return None;
-            }
+            labels.iter().enumerate().all(is_label).then_some(())?;
             earlier = labels;
         }
         let left_over = &rest[(grids * period).min(rest.len())..];
-        Some(misfit + 3 * i32::from(is_whole && left_over.iter().any(is_row)))
+        Some(misfit + LEFT_OVER_ROWS * i32::from(is_whole && left_over.iter().any(is_row)))
+    }
+
+    /// The misfit of a line above all grids and their labels. `None` if it is a row.
+    fn misfit_of_heading(&self, line: &TextLine, grids: u64, is_whole: bool) -> Option<i32> {
+        match label_number(line).filter(|_| line.text.iter().all(u8::is_ascii_digit)) {
+            _ if says_size(line, self.size) => Some(CONFIRMED),
+            Some(count) if is_whole && count == grids => Some(CONFIRMED),
+            _ if self.class(line) == Class::Row => None,
+            // It may count grids that are not in sight yet.
+            Some(count) if !is_whole && count >= grids => Some(0),
+            _ => Some(UNEXPLAINED_LINE),
+        }
+    }
+
+    /// `before` is the label in the same place above the grid before.
+    fn could_be_label(&self, line: &TextLine, before: Option<&TextLine>) -> bool {
+        let is_sure =
+            says_size(line, self.size) || before.is_some_and(|before| follows(before, line));
+        is_sure || before.into_iter().chain([line]).all(|line| self.class(line) != Class::Row)
     }
 }
 
