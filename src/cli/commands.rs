@@ -173,12 +173,12 @@ pub struct GenerateArgs {
     difficulty: Option<RangeInclusive<u32>>,
     /// The share of impossible boards
     ///
-    /// It is exact, and they are mixed through the set
+    /// The share is exact, and such boards are mixed through the set
     #[arg(long, value_name = "FRACTION", default_value_t = 0.0)]
     impossible: f64,
     /// No two alike, even if turned or renamed
     ///
-    /// Nor if mirrored
+    /// Mirrored boards count as alike too
     #[arg(long)]
     unique: bool,
     /// No board like one in this file or folder; may be repeated
@@ -286,7 +286,7 @@ pub struct VerifyArgs {
     moves_field: Option<String>,
     /// Find the answer in free text
     ///
-    /// Its last <answer>…</answer>, \boxed{…} or Answer: … is graded
+    /// The text's last <answer>…</answer>, \boxed{…} or Answer: … is graded
     #[arg(long)]
     extract: bool,
     /// Write a row for each record of --answers

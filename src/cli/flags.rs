@@ -91,7 +91,7 @@ pub struct ReadFlags {
     cells: Option<String>,
     /// clock, shisen or onet, with any rules: clock+wrap
     ///
-    /// It holds for the records whose kind names none. The rules are clock+holes, +wrap, +press=010/101/010
+    /// The puzzle holds for the records whose kind names none. The rules are clock+holes, +wrap, +press=010/101/010
     /// and +press=lines; and onet+inside, +fall and +fall=up, left or right
     #[arg(long, value_name = "NAME", value_parser = values::KindParser, hide_possible_values = true)]
     puzzle: Option<Variant>,
@@ -124,7 +124,7 @@ pub struct AnswersFlags {
     /// The line of their header, or none
     #[arg(long, value_name = "LINE|none", value_parser = values::header, hide_short_help = true)]
     answers_header: Option<Header>,
-    /// Their encoding
+    /// The encoding of the answers
     #[arg(long, value_name = "NAME", hide_short_help = true)]
     answers_encoding: Option<String>,
     /// The key of a JSON document that holds them
@@ -194,7 +194,7 @@ impl InputFlags {
 pub struct OutputFlags {
     /// Write to FILE [default: standard output]
     ///
-    /// It is written whole or not at all. Its extension gives the format; .gz and .zst compress
+    /// The file is written whole or not at all. Its extension gives the format; .gz and .zst compress
     #[arg(short, long, value_name = "FILE")]
     output: Option<PathBuf>,
     /// [default: FILE's extension, else csv if the first input is CSV, else jsonl]

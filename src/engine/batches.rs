@@ -23,7 +23,7 @@ pub struct Batch {
     pub records: Range<usize>,
     /// The number in the run of the first of them.
     pub first_number: u64,
-    /// Their share of the source's bytes, for progress.
+    /// The records' share of the source's bytes, for progress.
     pub bytes: u64,
 }
 
@@ -54,7 +54,7 @@ impl Batch {
 /// A source whose turn has not come.
 struct Waiting {
     source: Source,
-    /// How it was when the run began.
+    /// How the file was when the run began.
     stamp: Option<Stamp>,
     opened: Option<OpenInput>,
 }
@@ -67,7 +67,7 @@ pub struct Batches {
     current: Option<Groups>,
     next_number: u64,
     pub ledger: Ledger,
-    /// Is shown each batch in order, before any worker has it.
+    /// A function that sees each batch in order, before any worker has it.
     pub preview: Box<dyn FnMut(&Batch) + Send>,
 }
 

@@ -47,7 +47,7 @@ impl Context {
         }
     }
 
-    /// One whose warnings and progress nobody sees.
+    /// A context whose warnings and progress nobody sees.
     pub fn aside(&self) -> Self {
         Self::new(self.pipeline.clone(), Log::new(Arc::new(|_| {})), self.stdin.clone(), None)
     }

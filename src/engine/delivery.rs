@@ -35,7 +35,7 @@ pub struct UnitOutput {
     notes: Vec<(String, String)>,
     /// What ends the run at these rows.
     pub failure: Option<Failure>,
-    /// Its rows are from the delivery's stock, and go back there.
+    /// The buffer of `rows` is from the delivery's stock, and goes back there.
     is_lent: bool,
 }
 

@@ -35,7 +35,7 @@ struct AwaitedField {
 }
 
 impl Awaited {
-    /// Those that no record has had so far.
+    /// The kept fields that no record has had so far.
     pub fn names(&self) -> Vec<String> {
         let unfound = self.fields.iter().filter(|field| !field.is_found.load(Ordering::Relaxed));
         unfound.map(|field| field.name.clone()).collect()
@@ -76,7 +76,7 @@ impl InputColumns {
         Ok((batches, columns))
     }
 
-    /// The same, once the survey is made.
+    /// [`InputColumns::plan`] for a survey that is already made.
     pub fn of(survey: &Survey, keep: &Keep, request: &mut Request) -> Result<Self, Failure> {
         let kept = survey.kept(keep)?;
         request.kept = kept.iter().map(|kept| kept.name.clone()).collect();

@@ -27,7 +27,7 @@ pub type Worked<U, T> = (T, Vec<U>);
 pub enum Event<T> {
     /// The next result.
     Done(T),
-    /// That is taking a while, so there is time for other things.
+    /// The next result is taking a while, so there is time for other things.
     Waiting,
 }
 
@@ -85,7 +85,7 @@ impl Pipeline {
         Self { host, interrupt: Stop::default(), passes_slow_boards: false }
     }
 
-    /// The same threads, with no memory of earlier jobs' searches.
+    /// A pipeline on the same threads, with no memory of earlier jobs' searches.
     pub fn for_job(&self, time_limit: Option<Duration>) -> Self {
         let host = Host { pool: self.host.pool.clone(), searches: Searches::default() };
         let mut interrupt = self.interrupt.clone();

@@ -18,7 +18,7 @@ pub struct Summary {
     pub complete: bool,
     /// The records done, including those that earlier runs did.
     pub records: u64,
-    /// Those of them whose result was remembered from an earlier run.
+    /// The records whose result was remembered from an earlier run.
     pub resumed_records: u64,
     /// When the job began.
     pub started: Option<SystemTime>,
@@ -56,7 +56,7 @@ pub struct Summary {
     pub stopped_at: Option<String>,
     /// If the job is stopped, the same job finds its finished keys and its slow boards' results.
     pub can_resume: bool,
-    /// It has finished a key of a folder, or remembered something new.
+    /// The job has finished a key of a folder, or remembered something new.
     pub has_kept_work: bool,
     pub(crate) tally: Tally,
 }
@@ -65,9 +65,9 @@ pub struct Summary {
 #[derive(Clone, Debug)]
 #[non_exhaustive]
 pub struct FileSummary {
-    /// Its path.
+    /// The input's path.
     pub input: PathBuf,
-    /// Its key's path, if that was written or is up to date.
+    /// The key's path, if the key was written or is up to date.
     pub key: Option<PathBuf>,
     /// What became of it.
     pub outcome: FileOutcome,
@@ -79,11 +79,11 @@ pub struct FileSummary {
 #[derive(Clone, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub enum FileOutcome {
-    /// Its key was written.
+    /// The input's key was written.
     Solved,
-    /// Its key was up to date.
+    /// The input's key was up to date.
     Skipped,
-    /// It could not be keyed, for this reason.
+    /// The input could not be keyed, for this reason.
     Failed(String),
     /// The run ended before it was finished. If it has a key, some boards in that are still undecided.
     Pending,

@@ -16,7 +16,7 @@ use crate::write::format::Format;
 #[derive(Clone, Debug, Default)]
 #[non_exhaustive]
 pub struct Keep {
-    /// These fields. Dots reach into nested JSON.
+    /// The fields to copy, by name. Dots reach into nested JSON.
     pub fields: Vec<String>,
     /// Every top-level field that the start of some input has, before those.
     pub all: bool,
@@ -42,7 +42,8 @@ struct Seen {
     column_type: ColumnType,
 }
 
-/// What another process is told of it serves only outputs that are text.
+/// The fields and id types of all inputs. It is serialised for Spark, without the types that only
+/// Parquet needs.
 #[derive(Clone, Default, Serialize, Deserialize)]
 pub struct Survey {
     #[serde(skip)]

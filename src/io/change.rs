@@ -24,7 +24,7 @@ pub struct Stamp {
 pub enum Change {
     None,
     Grown,
-    /// Its name now leads to another file, or to none.
+    /// The file's name now leads to another file, or to none.
     Replaced,
     Shrunk,
     Rewritten,

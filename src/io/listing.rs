@@ -13,7 +13,7 @@ use crate::report::failure::Failure;
 #[derive(Clone, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct PassedOver {
-    /// Its path, which starts with the folder's as that was given.
+    /// The entry's path, which starts with the folder's as that was given.
     pub path: PathBuf,
     /// Why, in a user's words.
     pub reason: &'static str,

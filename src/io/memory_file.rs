@@ -55,7 +55,7 @@ struct Slot {
 }
 
 impl MemoryFile {
-    /// It is no more open to other users than `model`, if that exists.
+    /// Opens or creates the file, which is no more open to other users than `model`, if that exists.
     pub fn open(path: &Path, model: &Path, log: &Log) -> io::Result<Self> {
         let mut locked = LockedFile::for_writing(path, model.exists(), log)?;
         locked.keep = true;

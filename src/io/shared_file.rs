@@ -12,7 +12,7 @@ use super::source::Source;
 #[derive(Clone)]
 pub struct SharedFile {
     file: Arc<File>,
-    /// Its length when it was opened, and when it had last been written to.
+    /// The file's length when it was opened, and when it had last been written to.
     pub len: u64,
     modified: Option<SystemTime>,
     position: u64,

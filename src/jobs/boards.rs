@@ -20,7 +20,7 @@ use crate::report::failure::Failure;
 use crate::report::log::Log;
 use crate::work::task::no_thread;
 
-/// So many records are parsed ahead. A board in memory dwarfs its text.
+/// How many records are parsed ahead. A board in memory is far larger than its text.
 const AHEAD: usize = 64;
 
 /// An iterator over the records of one input, in any format that a job reads.
@@ -58,11 +58,11 @@ type Item = Result<BoardRecord, Error>;
 #[derive(Clone, Debug)]
 #[non_exhaustive]
 pub struct BoardRecord {
-    /// Its own id as text, or else its number, counted from 1.
+    /// The record's own id as text, or else its number, counted from 1.
     pub id: String,
     /// The line on which it starts, or its row in a format that has no lines.
     pub line: u64,
-    /// Its board, or what is wrong with the record.
+    /// The board, or what is wrong with the record.
     pub board: Result<Board, BoardError>,
 }
 

@@ -53,7 +53,7 @@ impl PlainType {
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct ColumnType {
     pub plain: PlainType,
-    /// Its exact type, if every input that has the column stores it so.
+    /// The column's exact type, if every input that has the column stores it so.
     pub stored: Option<StoredType>,
 }
 

@@ -1,6 +1,6 @@
 //! Boards as lists, in the spellings of JSON, Python, numpy and DuckDB.
 //!
-//! These differ only in what a board can do without: commas, quotes, calls such as `array(...)`
+//! Those spellings differ only in what a board can do without: commas, quotes, calls such as `array(...)`
 //! and their keyword arguments. The tokeniser drops those, and one grammar reads what is left.
 
 use std::borrow::Cow;

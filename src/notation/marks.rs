@@ -5,10 +5,10 @@ use crate::report::words::{Flaw, whole_number};
 
 const ROOM: usize = 120;
 
-/// They are held in place, so that a notation can be copied freely.
+/// The words of `--empty` and `--wall`. They are held in place, so that a notation can be copied freely.
 #[derive(Clone, Copy, Debug)]
 pub struct Marks {
-    /// For each: the cell that it stands for, its word, and a comma.
+    /// For each mark: the cell that it stands for, its word, and a comma.
     text: [u8; ROOM],
     len: usize,
     /// Whether `0` is a tile's name, as it is once the empty cells have been named.
@@ -16,10 +16,10 @@ pub struct Marks {
 }
 
 impl Marks {
-    /// Those of our own spelling, where only `.` is empty.
+    /// The marks of our own spelling, where only `.` is empty.
     pub const OURS: Self = Self { text: [0; ROOM], len: 0, has_zero_as_name: true };
 
-    /// `None` if there are none.
+    /// `None` if no marks are given.
     pub fn new(empty: &[String], walls: &[String]) -> Result<Option<Self>, Flaw> {
         let mut marks = Self { has_zero_as_name: !empty.is_empty(), ..Self::OURS };
         for (flag, cell, words) in [("--empty", EMPTY, empty), ("--wall", WALL, walls)] {

@@ -1,6 +1,6 @@
 //! The general parser for boards, however a person or a tool has spelled them.
 //!
-//! It finds the cells and the row breaks. Whether they make a legal board is for the puzzles.
+//! The parser finds the cells and the row breaks. Whether they make a legal board is for the puzzles.
 
 use super::cells::{Cells, Notation};
 use super::error::BoardError;
@@ -14,9 +14,9 @@ use crate::report::words::{Flaw, excerpt};
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Spelled {
     pub kind: Kind,
-    /// It has no row breaks, so the grid is one row that is still to be cut.
+    /// The text has no row breaks, so the grid is one row that is still to be cut.
     pub flat: bool,
-    /// Its hands are `true` and `false`.
+    /// The hands are written as `true` and `false`.
     pub is_boolean: bool,
     /// How many of its empty cells are written `0`.
     pub zeros: u32,

@@ -30,7 +30,7 @@ use crate::work::stop::Stop;
 pub struct Solver {
     pub(super) effort: Effort,
     pub(super) solvers: Solvers,
-    /// That of the latest board.
+    /// The solution of the latest board.
     pub(crate) solution: Solution,
     answers: Box<StackAnswers>,
 }

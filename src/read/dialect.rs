@@ -68,9 +68,9 @@ pub struct Dialect {
     pub has_text_ids: bool,
     /// Whether the file is CSV, as opposed to JSON or a plain list of boards.
     pub is_table: bool,
-    /// Whether the records so far settle it, whatever follows them.
+    /// Whether the records so far settle the dialect, whatever follows them.
     pub is_settled: bool,
-    /// It was taken from a pipe that had paused before its head was whole.
+    /// The dialect was taken from a pipe that had paused before its head was whole.
     pub is_early: bool,
     /// What was inferred that a user should know of.
     #[serde(skip)]

@@ -1,4 +1,4 @@
-//! Records in a row that have been counted, but not yet parsed. Counting first gives each its
+//! A chunk of records that have been counted, but not yet parsed. Counting first gives each its
 //! number, so that any worker can then take any of them.
 
 use std::ops::Range;

@@ -18,5 +18,5 @@ pub struct Input {
     pub charset: Charset,
 }
 
-/// What a format makes of it: all its records, in order.
+/// What a format makes of an input: all its records, in order.
 pub type RecordChunks = Box<dyn Iterator<Item = Result<Chunk, Lost>> + Send>;

@@ -39,7 +39,7 @@ pub struct OpenInput {
     pub name: String,
     pub dialect: Dialect,
     pub input: Input,
-    /// Those of the job, with what the input says of all its records.
+    /// The job's options, with what the input says of all its records.
     options: ReadOptions,
     /// What the input's layers infer or pass over as they go.
     notes: Receiver<String>,

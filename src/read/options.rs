@@ -36,7 +36,7 @@ pub enum InputFormat {
 pub enum Header {
     /// There is none: every row is a record.
     None,
-    /// It starts on this line, counted from 1. The lines above it are passed over.
+    /// The header starts on this line, counted from 1. The lines above it are passed over.
     Line(u64),
 }
 

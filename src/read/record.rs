@@ -74,7 +74,7 @@ impl Record<'_> {
         self.board.err().filter(|_| !self.is_sound).map(|error| format!("{at}: {error}"))
     }
 
-    /// Its puzzle, as far as that can be told.
+    /// The record's puzzle, as far as that can be told.
     pub fn variant(&self) -> Option<Variant> {
         self.board.map_or_else(|error| error.variant, |board| Some(board.variant()))
     }
@@ -82,10 +82,10 @@ impl Record<'_> {
 
 /// Records in a row that differ from the one before them only in their boards and plain fields.
 pub struct Series<'a> {
-    /// That earlier record's board, whose kind and states they share, and whose shape unless the
+    /// The board before the series, whose kind and states all share, and whose shape unless the
     /// stack is mixed.
     pub model: &'a Board,
-    /// Their cells, which are not yet checked. A record whose cells fail must be read again alone.
+    /// The boards' cells, which are not yet checked. A record whose cells fail must be read again alone.
     pub stack: &'a Stack,
     /// The fields of all of them, one record after another.
     pub(super) fields: Fields<'a>,

@@ -22,7 +22,7 @@ pub struct Request {
     pub read: Vec<String>,
     /// The id's field, where that is only known once the inputs are open.
     pub id: Option<String>,
-    /// Those that a message is to name.
+    /// Which flags a message about this input is to name.
     pub flags: Flags,
     /// Whether the meter's digest will be stored.
     pub needs_digest: bool,

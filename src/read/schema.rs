@@ -49,7 +49,7 @@ struct Candidate {
     rank: usize,
     /// No other letter case will do, because that is another field.
     is_exact: bool,
-    /// Its dots are part of a key, and do not reach into an object.
+    /// The name's dots are part of a key, and do not reach into an object.
     is_top_level: bool,
 }
 
@@ -63,7 +63,7 @@ struct Distance {
 
 pub struct Schema {
     pub(crate) dialect: Dialect,
-    /// Those of the job, with what the input says of all its records.
+    /// The job's options, with what the input says of all its records.
     pub(super) options: ReadOptions,
     pub(crate) flags: Flags,
     /// The input has ids, and a way for a record to have none. A cell of CSV is never null.
@@ -74,7 +74,7 @@ pub struct Schema {
     /// By folded name.
     candidates: HashMap<String, Vec<Candidate>>,
     pub(crate) paths: Paths,
-    /// Those of every record, in a format whose records all have the same fields.
+    /// The slots of every record, in a format whose records all have the same fields.
     pub(crate) slots: Slots,
     /// With `--keep-all`, the keys that are kept, so that a record can tell of any other.
     pub(crate) known: Option<HashSet<String>>,

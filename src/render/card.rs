@@ -15,7 +15,7 @@ pub struct Card {
 pub enum Part {
     /// The boards alone, to be handed out.
     Puzzles,
-    /// Their solutions.
+    /// The boards' solutions.
     Answers,
 }
 

@@ -106,7 +106,7 @@ fn invalid(card: &Card, message: &str) -> Markup {
     html! { article.invalid { (heading(card, html! { "Invalid record" })) p { (printable(message)) } } }
 }
 
-/// This is handed out, so nothing on it may come from the solution.
+/// A puzzle sheet is handed out, so nothing on it may come from the solution.
 fn puzzle(card: &Card) -> Markup {
     match &card.content {
         Err(message) => invalid(card, message),
@@ -136,7 +136,7 @@ fn answer(card: &Card) -> Markup {
     let panels: Vec<_> = puzzle.into_iter().chain(&drawing.panels).collect();
     let side = drawing.puzzle.rows.max(drawing.puzzle.cols);
     let is_large = side > 20;
-    // So many panels may go on over the page.
+    // An answer with many panels may go on over the page.
     let is_long = is_large || panels.len() * drawing.puzzle.rows > 80;
     let has_long_names = drawing.puzzle.names.iter().any(|name| name.len() > 1);
     let fits_half_page = if has_long_names {

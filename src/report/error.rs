@@ -26,7 +26,7 @@ pub enum Error {
 }
 
 impl Error {
-    /// Its message is safe to print, whatever the input held.
+    /// The error's message is safe to print, whatever the input held.
     pub(crate) fn of(failure: Failure) -> Self {
         let message = printable(&failure.to_string());
         match failure {

@@ -69,7 +69,7 @@ pub fn printable(text: &str) -> String {
     printable_but_for(text, &[])
 }
 
-/// The same for a text whose lines and tabs are to stay.
+/// [`printable`] for a text whose lines and tabs are to stay.
 pub fn printable_lines(text: &str) -> String {
     printable_but_for(text, &['\n', '\t'])
 }

@@ -16,7 +16,7 @@ const SLOW: Duration = Duration::from_millis(250);
 #[derive(Clone, Debug)]
 #[non_exhaustive]
 pub struct SlowBoard {
-    /// Its record, as `FILE:LINE`.
+    /// The board's record, as `FILE:LINE`.
     pub place: String,
     /// The share of its search that is done, from 0 to 1.
     pub done: f64,

@@ -26,7 +26,7 @@ impl Unstarted {
 }
 
 pub struct Task<T> {
-    /// It is closed with no message if the work crashes, or gives no result.
+    /// The channel is closed with no message if the work crashes, or gives no result.
     pub result: Receiver<T>,
     work: Unstarted,
 }

@@ -9,12 +9,12 @@ use crate::report::failure::Failure;
 #[derive(Default)]
 pub struct Rows {
     pub(super) text: Vec<u8>,
-    /// If there are these, they take the values, and the text is only room to work in.
+    /// If the format is typed, this takes the values, and the text is only room to work in.
     pub(super) typed: Option<Box<dyn TypedRows>>,
 }
 
 impl Rows {
-    /// Their length as text.
+    /// The rows' length as text.
     #[inline(always)]
     pub fn len(&self) -> usize {
         self.typed.as_ref().map_or(self.text.len(), |typed| typed.len())

@@ -20,7 +20,7 @@ use crate::report::failure::Failure;
 /// Collecting every one of n boards takes about ln n attempts each.
 const RETRIES_EARNED: u64 = 16;
 
-/// So many attempts at a board look for one whose original is new too.
+/// How many attempts at an impossible board also insist that it be the twin of a new board.
 const FUSSY_ATTEMPTS: u64 = 12;
 
 pub struct Deduplicator {
@@ -29,7 +29,7 @@ pub struct Deduplicator {
     generator: Box<dyn Generator + Send>,
     /// Hashes of the classes that are taken. A collision costs a retry, and lets nothing through.
     seen: HashSet<u64>,
-    /// The same for the solvable boards that twins were made of. There are far more twins than
+    /// Hashes of the solvable boards that twins were made of. There are far more twins than
     /// easy boards, so without this the easiest-looking boards of a set would be the impossible ones.
     originals: HashSet<u64>,
     /// The work left for retries.
@@ -119,7 +119,7 @@ pub fn class_of(variant: Variant, grid: &Grid, states: u8) -> u64 {
 struct Attempt {
     grid: Box<Grid>,
     class: u64,
-    /// That of the solvable board whose twin it is.
+    /// The class of the solvable board that this one is a twin of.
     original: Option<u64>,
     work: u64,
 }

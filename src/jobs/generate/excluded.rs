@@ -21,7 +21,7 @@ use crate::read::request::{Flags, Request};
 use crate::report::failure::Failure;
 use crate::report::words::listed_files;
 
-/// So many records of a file that would be passed over are searched for a board.
+/// How many records of a file that would be passed over are searched for a board.
 const SAMPLED_RECORDS: usize = 100;
 
 pub struct Excluded {

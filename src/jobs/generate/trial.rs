@@ -71,7 +71,7 @@ pub fn warn_of_few_boards(job: &Generate, context: &Context) -> Result<(), Failu
     Ok(())
 }
 
-/// It ends early where boards are slow to make, or cannot be made.
+/// Draws sample boards. The sample ends early where boards are slow to make, or cannot be made.
 fn sample(generator: &mut dyn Generator, impossible: bool) -> impl Iterator<Item = Grid> {
     let limit = generator.work() + PATIENCE / 10;
     (1..=SAMPLED_BOARDS).map_while(move |board| {

@@ -115,7 +115,7 @@ impl Folder<'_> {
         let contents = written.iter().map(|written| written.key.content.clone()).collect();
         self.keys.settle_orphans(inputs, &contents)?;
 
-        // Those that have been tried least go first, so that each has its turn in some run.
+        // The inputs whose boards were tried least go first, so that each has its turn in some run.
         written.retain(|written| !written.key.put_off.is_empty());
         written.sort_by_key(|written| written.key.put_off[0].tries);
         let cores = self.keys.context.pool().current_num_threads();

@@ -16,7 +16,7 @@ use crate::write::format::Format;
 
 pub struct FolderInput {
     pub path: PathBuf,
-    /// Its key's path within the folder, up to the ending: `day=1/week1.key.` for `day=1/week1.csv`.
+    /// The key's path within the folder, up to the ending: `day=1/week1.key.` for `day=1/week1.csv`.
     pub key_prefix: OsString,
 }
 
@@ -25,7 +25,7 @@ impl FolderInput {
         Source::File(self.path.clone())
     }
 
-    /// Its path from the root, which no working folder can change.
+    /// The input's path from the root, which no working folder can change.
     pub fn real_path(&self) -> Option<String> {
         // A link that is pointed at a newer file is still the same input.
         let folder = Path::new(".").join(self.path.parent()?).canonicalize().ok()?;

@@ -217,7 +217,7 @@ impl<'a> Keys<'a> {
 
 pub struct WrittenKey {
     pub path: PathBuf,
-    /// That of its input.
+    /// The digest of the key's input.
     pub content: Digest,
     pub tally: Tally,
     /// The boards whose rows say that they are still to be searched.

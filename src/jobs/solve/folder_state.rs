@@ -38,7 +38,7 @@ pub struct KeyRecord {
     pub highest_search: u64,
     /// Some of its boards were put off.
     pub is_pending: bool,
-    /// Its input has gone, and the user has been told.
+    /// The key's input has gone, and the user has been told.
     pub is_orphan: bool,
     pub input: Digest,
     pub key: Digest,

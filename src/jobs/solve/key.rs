@@ -84,7 +84,7 @@ pub fn write_one_key(
     Ok(())
 }
 
-/// It is named after the key's stem, so that it serves any format. Another run or another user may
+/// The memory is named after the key's stem, so that it serves any format. Another run or another user may
 /// hold that name, and then this key and this user get one of their own.
 fn memory_beside(key: &Path, job: &Solve, log: &Log) -> Result<KeyMemory, Failure> {
     let open = |path: PathBuf| {

@@ -25,7 +25,7 @@ const PUT_OFF: &str = "the search is too slow for --time-limit; a later run trie
 
 pub struct Memory {
     entries: Arc<Entries>,
-    /// Stands for all but the board that decides a result.
+    /// A hash of everything beside the board that decides a result.
     seed: u64,
     columns: Vec<Column>,
     /// By [`shape_of`]: whether any such board is remembered. Other boards are spared the look-up.
@@ -58,7 +58,7 @@ pub struct WonRows {
 pub struct PutOff {
     pub board: Board,
     pub line: u64,
-    /// Its record's number, and a key that it shares with its duplicates.
+    /// The record's number, and a key that the board shares with its duplicates.
     pub number: u64,
     key: Key,
     /// How often it has been searched in vain.

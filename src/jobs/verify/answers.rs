@@ -33,7 +33,7 @@ type Replies = Held<ReplyFacts>;
 #[derive(Default)]
 struct ReplyFacts {
     line: u64,
-    /// Its record had no id, and goes by its number.
+    /// The reply's record had no id, and goes by its number.
     is_by_position: bool,
     is_damaged: bool,
     /// A later reply has its id, or an earlier one.

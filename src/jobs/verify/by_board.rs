@@ -12,9 +12,9 @@ use crate::report::words::listed;
 
 pub struct ByBoard {
     pub answers: Option<Answers>,
-    /// Without those: where the answer stands among a record's extras.
+    /// With no file of answers: where the answer stands among a record's extras.
     pub first_field: usize,
-    /// With those: the boards that cannot be told from an earlier one.
+    /// With a file of answers: the boards that cannot be told from an earlier one.
     pub repeats: Arc<Repeats>,
 }
 

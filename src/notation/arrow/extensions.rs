@@ -64,7 +64,7 @@ impl Tensor {
     }
 }
 
-/// As lists in lists.
+/// Spells each tensor as lists in lists.
 fn tensors<'a>(array: &'a dyn Array, field: &Field) -> Result<Speller<'a>, Flaw> {
     let misfit = || Flaw::from("its tensors do not have the shape that it states");
     let lists = array.as_fixed_size_list_opt().ok_or_else(misfit)?;

@@ -43,7 +43,7 @@ impl<K: Copy + Eq + Hash, V> Shelf<K, V> {
         self.items.insert(key, item);
     }
 
-    /// This shelf stands in front of the process's, so that a known key takes no lock.
+    /// Looks on this thread's shelf before the `shared` one, so that a known key takes no lock.
     fn get(
         &mut self,
         key: K,

@@ -37,7 +37,7 @@ pub struct Pricing {
 
 #[derive(Clone, Copy)]
 struct Cell {
-    /// Its place in the table.
+    /// The cell's place in the table.
     entry: u32,
     /// Where its run of ready-made costs starts.
     costs: u32,

@@ -21,7 +21,7 @@ pub const VECTOR_LANES: usize = 32;
 pub struct QuietGrid {
     /// In reading order.
     pub presses: Vec<u8>,
-    /// Its multiples below this give each solution once, with those of the other grids.
+    /// Adding each quiet grid from 0 to `order - 1` times gives every solution exactly once.
     pub order: u8,
 }
 

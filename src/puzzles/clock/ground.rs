@@ -15,7 +15,7 @@ use crate::puzzles::common::solution::USUAL_SEARCH;
 use crate::report::words::Flaw;
 
 pub struct Ground {
-    /// Of the latest board.
+    /// The layout of the latest board.
     pub layout: Layout,
     /// How many holes are drawn anew for each board.
     pub drawn_holes: usize,
@@ -25,7 +25,7 @@ pub struct Ground {
     pub is_one_to_one: bool,
     /// How many solutions a board has, if that is known and the default limit allows them.
     pub solutions: Option<u64>,
-    /// If it does not: their number in words, and the most presses that can still be measured.
+    /// If the limit does not allow them: their number in words, and the most presses that can still be measured.
     pub reach: Option<(String, u32)>,
     /// A board is solvable exactly if each of these sums its hands to 0.
     pub weights: Vec<Vec<u8>>,

@@ -83,7 +83,7 @@ impl Plan {
         chase.reset(self.shape, self.transposed);
         let scale = states / self.diagonal.divisors[lane];
         let mut weights = quiet_presses(&mut chase, &self.diagonal.left[lane], scale, states);
-        // That row weighs the spill, so it belongs at the far end: mirror along the chase.
+        // A row of the left factor weighs the spill, so it belongs at the far end: mirror along the chase.
         if !self.transposed {
             weights.reverse();
         }

@@ -72,7 +72,7 @@ impl Pattern {
         self.lines[usize::from(row)] >> col & 1 == 1
     }
 
-    /// Its cells, as rows down and columns right of the pressed one.
+    /// The pattern's cells, as rows down and columns right of the pressed one.
     pub fn offsets(self) -> impl Iterator<Item = (isize, isize)> + Clone {
         let from_middle = |at: u8, side: u8| isize::from(at) - isize::from(side / 2);
         (0..self.rows)

@@ -163,7 +163,7 @@ impl SideBySide {
     #[inline(always)]
     fn totals<S: Simd>(&self, simd: S, cells: usize) -> [u16; Stack::CAPACITY] {
         let mut totals = [u16x16::splat(simd, 0); 2];
-        // So many cells cannot overflow a byte.
+        // The presses of 28 cells add up to at most 252, which fits a byte.
         for some in self.presses[..cells].chunks(28) {
             let mut sum = u8x32::splat(simd, 0);
             for presses in some {

@@ -1,6 +1,6 @@
 //! The fast kernel for boards up to 8×8 with 2 or 4 states: a row is one `u64`, a cell one byte.
 //!
-//! It is the general method with each matrix product replaced by two table look-ups. It takes
+//! The kernel is the general method with each matrix product replaced by two table look-ups. It takes
 //! `N` boards of any shapes side by side, in arrays that the compiler turns into vectors.
 
 use std::sync::OnceLock;

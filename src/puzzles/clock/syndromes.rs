@@ -14,7 +14,7 @@
 use super::digits::QuietGrid;
 
 const MOST_CELLS: usize = 32;
-/// Its table has a byte for each syndrome.
+/// This bounds the table, which has a byte for each syndrome.
 const MOST_SYNDROME_BITS: usize = 18;
 /// To break a tie, every word of the code is tried.
 const MOST_CODE_BITS: usize = 12;
@@ -68,7 +68,7 @@ impl Syndromes {
         })
     }
 
-    /// One board's, in rough nanoseconds.
+    /// The work for one board, in rough nanoseconds.
     pub fn work(&self) -> u64 {
         3 * self.by_low_bits.len() as u64
     }
@@ -158,7 +158,7 @@ fn bases_of(quiet: &[QuietGrid]) -> (Vec<Planes>, Vec<u32>) {
     (odd, even)
 }
 
-/// The same for all that differ by a word of the code: the one without any first bit of the `basis`.
+/// Adds words of the code to `word` until it has no first bit of the `basis`.
 fn reduced(word: u32, basis: &[u32]) -> u32 {
     basis.iter().fold(word, |word, &known| match word & first_bit(known) {
         0 => word,

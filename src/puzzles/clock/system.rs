@@ -29,7 +29,7 @@ use crate::puzzles::common::grid::Grid;
 use crate::puzzles::common::names::WALL;
 use crate::vector::dispatch::dispatch;
 
-/// So few solutions are tried one by one. A layout with holes may serve a single board, which
+/// Up to this many solutions are tried one by one. A layout with holes may serve a single board, which
 /// would not repay the transform's tables so soon.
 const FEW: u64 = 8;
 const FEW_WITH_HOLES: u64 = 512;
@@ -41,11 +41,11 @@ pub struct System {
     half: usize,
     /// Each starts at a later cell than the one before.
     pub quiet: Vec<QuietGrid>,
-    /// Those cells, and then all others. Two solutions first differ at one of the former.
+    /// The cells at which the quiet grids start, and then all others. Two solutions first differ at a start.
     order: Vec<usize>,
     pub solutions: BigCount,
     pub shortcut: Shortcut,
-    /// For grids whose cells are in that order.
+    /// The search, for grids whose cells are in `order`.
     pricing: OnceLock<Arc<Pricing>>,
     syndromes: OnceLock<Option<Syndromes>>,
     weights: OnceLock<Vec<Vec<u8>>>,
@@ -192,7 +192,7 @@ impl System {
         fewest
     }
 
-    /// Their table takes a millisecond, which only many boards of many solutions repay.
+    /// The table of syndromes takes a millisecond, which only many boards of many solutions repay.
     fn syndromes(&self) -> Option<&Syndromes> {
         let Shape { states, .. } = self.layout.shape;
         let make = || {

@@ -8,7 +8,7 @@ use crate::puzzles::common::names::WALL;
 use crate::puzzles::common::neighbours::swap_counting;
 use crate::puzzles::common::random::Random;
 
-/// For so many tries, only a single swap that keeps the equal neighbours will do.
+/// For this many tries, only a single swap that keeps the equal neighbours will do.
 const EXACT_TRIES: u32 = 48;
 const MOST_TRIES: u32 = 400;
 /// Being solvable is as bad as a count of equal neighbours that is this far off.

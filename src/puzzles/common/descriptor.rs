@@ -24,7 +24,7 @@ pub struct Descriptor {
     pub name: &'static str,
     pub max_side: usize,
     pub cells: Alphabet,
-    /// Its cells are hands, and not tiles. Hands are digits below `--states`, moves press them, and a
+    /// The puzzle's cells are hands, and not tiles. Hands are digits below `--states`, moves press them, and a
     /// board of them with no row breaks is a square.
     pub has_hands: bool,
     /// What `generate` makes unless it is told otherwise.
@@ -40,7 +40,7 @@ pub struct Descriptor {
 /// The characters that are a puzzle's cells.
 pub struct Alphabet {
     pub ranges: &'static [RangeInclusive<u8>],
-    /// The same in words, for messages.
+    /// The ranges in words, for messages.
     pub words: &'static [&'static str],
     /// The cells are words instead. Nothing then tells the puzzle but its name.
     pub are_words: bool,

@@ -87,7 +87,7 @@ impl Panel {
         Self { names: names.into(), ..Self::new(caption, grid.cols, marks) }
     }
 
-    /// The same inside a margin of one cell, for paths that leave the board.
+    /// The panel inside a margin of one cell, for paths that leave the board.
     pub fn with_margin(&self) -> Self {
         let cols = self.cols + 2;
         let mut marks = vec![Mark::Outside; (self.rows + 2) * cols];

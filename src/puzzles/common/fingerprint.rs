@@ -10,7 +10,7 @@ use super::symmetry::transposes;
 /// Codes from here on are the names of tiles, which do not count.
 pub const FIRST_NAME: u16 = 256;
 
-/// As it is hashed.
+/// A cell's code as it is hashed.
 type Code = [u8; 2];
 
 /// What counts of a board, as a code for each cell in reading order.

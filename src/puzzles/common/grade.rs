@@ -84,14 +84,14 @@ impl Claim {
 #[derive(Clone, Debug, PartialEq)]
 pub enum Answer {
     Blank,
-    /// As a key spells it.
+    /// The answer as a key spells it.
     Read(String),
-    /// With the cause.
+    /// The text is no answer, for this reason.
     Unreadable(Flaw),
 }
 
 impl Answer {
-    /// It may stand in quotes, and close as a sentence does.
+    /// Reads an answer, which may stand in quotes, and close as a sentence does.
     pub fn of(text: &str, rules: &dyn Rules) -> Self {
         let text = unquoted(text);
         if text.is_empty() {
@@ -115,11 +115,11 @@ impl Answer {
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub enum Verdict {
-    /// It is the key's answer, or as good.
+    /// The answer is the key's, or as good.
     Correct,
-    /// It clears the board, but not in the best way.
+    /// The answer clears the board, but not in the best way.
     NotOptimal,
-    /// It can be read, and is neither of those.
+    /// The answer can be read, but does not clear the board.
     Wrong,
     /// There is no answer that can be read.
     Missing,

@@ -87,7 +87,7 @@ impl<'a> DeadEnds<'a> {
         }
     }
 
-    /// Of four tiles, one choice makes two pairs.
+    /// The pairs of a choice. A name with four tiles has two pairs to each choice.
     #[inline(always)]
     fn pairs_of(&self, choice: Choice, logic: &Logic<'_>) -> (Pair, Option<Pair>) {
         let pair = logic.pairs[choice as usize];

@@ -10,7 +10,7 @@ use crate::puzzles::common::names::EMPTY;
 pub type Tile = u16;
 /// Two tiles of one name, the earlier first.
 pub type Pair = [Tile; 2];
-/// That some pair goes together. Of four tiles, one pair leaves the other, so they share a choice.
+/// The decision that some pair goes together. Of four tiles, one pair leaves the other, so they share a choice.
 pub type Choice = u32;
 
 #[derive(Clone, Debug)]

@@ -11,7 +11,7 @@ use super::ruleset::Fall;
 use crate::puzzles::common::effort::Effort;
 use crate::puzzles::common::solution::LOWEST_USUAL_SEARCH;
 
-/// Past so many bytes, the table of dead positions starts afresh.
+/// Past this many bytes, the table of dead positions starts afresh.
 const MOST_BYTES: usize = 64 << 20;
 /// What one position counts for.
 const STEPS_A_POSITION: u64 = 4;
@@ -80,7 +80,7 @@ impl<'a> FallingSearch<'a> {
         Ok(Some(played))
     }
 
-    /// Its steps so far, as steps without falling would count.
+    /// The search's steps so far, as steps without falling would count.
     pub fn cost(&self) -> u64 {
         SLOWDOWN * self.budget.steps
     }
@@ -91,7 +91,7 @@ impl<'a> FallingSearch<'a> {
         }
     }
 
-    /// The next that does not lead to a position that is known to be dead.
+    /// The next move that does not lead to a position that is known to be dead.
     fn next_move(&mut self, frame: &mut Frame) -> Option<Pair> {
         loop {
             while let Some(pair) = frame.pairs.pop() {

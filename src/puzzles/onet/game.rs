@@ -10,7 +10,7 @@ use super::ruleset::Fall;
 #[derive(Clone)]
 pub struct Game<'a> {
     deal: &'a Deal,
-    /// These two are as if the tiles had fallen already, which at the start they have not.
+    /// `field` and `spots` are as if the tiles had fallen already, which at the start they have not.
     field: Field,
     spots: Vec<Spot>,
     shafts: Vec<Shaft>,
@@ -23,7 +23,7 @@ pub struct Game<'a> {
     sights: Vec<Sight>,
 }
 
-/// Both lists start at the floor.
+/// The cells of a shaft and the tiles on them. Both lists start at the floor.
 #[derive(Clone, Default)]
 pub struct Shaft {
     cells: Vec<Spot>,
@@ -100,7 +100,7 @@ impl<'a> Game<'a> {
         self.sights = sights;
     }
 
-    /// All of them.
+    /// Lists the free pairs of every name.
     pub fn free_pairs(&mut self, pairs: &mut Vec<Pair>) {
         pairs.clear();
         for name in 0..self.left.len() {

@@ -27,22 +27,22 @@ use crate::puzzles::common::solution::{Detail, Search};
 use crate::report::words::{Flaw, joined};
 use crate::work::stop::Stop;
 
-/// With more names, few shuffles are solvable. With fewer, so many are tried.
+/// With more names than this, few shuffles are solvable. With fewer, `SHUFFLES` of them are tried.
 const MOST_SHUFFLED_NAMES: usize = 50;
 const SHUFFLES: u64 = 24;
 /// Tiles that fall can only be shuffled. A deal that takes more search than this is passed over.
 const FALLING_SHUFFLES: u64 = 400;
 const FALLING_SEARCH: u64 = 1 << 18;
-/// Up to so many tiles, each step toward a twin is checked by the solver.
+/// Up to this many tiles, each step toward a twin is checked by the solver.
 const MOST_CHECKED_TILES: usize = 160;
-/// Up to so many, some boards have no twin. They are then left out of the solvable ones too.
+/// Up to this many tiles, some boards have no twin. They are then left out of the solvable ones too.
 const MOST_TWINLESS_TILES: usize = 64;
-/// After so many twins that could not be disguised, the next is taken as it is.
+/// After this many twins that could not be disguised, the next is taken as it is.
 const FUSSY_TWINS: u32 = 8;
 /// What one deal counts for, and what solving it does for each tile.
 const DEALING_WORK: u64 = 5000;
 const SOLVING_WORK: u64 = 2000;
-/// However costly they are, so many deals are tried for a band. The exception is a band so low that
+/// This many deals are tried for a band, however costly they are. The exception is a band so low that
 /// every deal of a long search has had several times its rounds.
 const FEWEST_TRIES: u64 = 2000;
 const LONG_SEARCH: u64 = 1 << 26;
@@ -103,7 +103,7 @@ impl OnetGenerator {
         }
     }
 
-    /// `None` unless it is solved. Adds the search's real steps to `steps`.
+    /// The rounds of a deal, or `None` unless it is solved. Adds the search's real steps to `steps`.
     fn rounds(&self, cells: &Essence, steps: &mut u64) -> Option<usize> {
         let deal = Deal::new(cells, self.rules.is_inside);
         let pairs = greedy::play(&deal, &self.effort, &mut 0).ok().or_else(|| {

@@ -36,7 +36,7 @@ fn play_within(deal: &Deal, budget: &mut Budget<'_>, sequence: &mut Vec<Pair>) -
     Some(())
 }
 
-/// Among the `tiles` of one name. `sights` is only room to work in.
+/// The first free pair among the `tiles` of one name. `sights` is only room to work in.
 fn first_free(deal: &Deal, field: &Field, tiles: &[Tile], sights: &mut Vec<Sight>) -> Option<Pair> {
     sights.clear();
     sights.extend(tiles.iter().map(|&tile| field.sight(deal.spot(tile))));

@@ -1,20 +1,20 @@
 //! What is assumed, known and learned of the choices: a small clause-learning solver.
 //!
-//! It knows that a tile has one partner, and nothing of paths. The game tells it of each dead end as
+//! The solver knows that a tile has one partner, and nothing of paths. The game tells it of each dead end as
 //! a clause, and it works out which assumption to take back.
 
 use super::deal::{Choice, Deal, Pair, Tile};
 
 /// A name with more copies gets no clause that each tile needs a partner. The game finds that out.
 const MOST_COPIES_FOR_CLAUSES: usize = 12;
-/// Past either, the worse half of the learned clauses is forgotten.
+/// Past either limit, the worse half of the learned clauses is forgotten.
 const MOST_CLAUSES: usize = 6000;
 const MOST_LITERALS: usize = 2 << 20;
 const DECAY: f32 = 0.8;
 /// A choice is contested if it has had a part in so many of the very latest dead ends.
 const CONTESTED: f32 = 1.0;
 
-/// That a choice is made, or that it is not.
+/// The statement that a choice is made, or that it is not.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Literal(u32);
 
@@ -49,7 +49,7 @@ enum Reason {
     #[default]
     Assumed,
     Clause(u32),
-    /// This choice has taken one of its tiles.
+    /// Another choice has taken one of the pair's tiles.
     Rival(Choice),
 }
 
@@ -62,7 +62,7 @@ struct Status {
     activity: f32,
 }
 
-/// One of its literals holds. The first two are watched.
+/// At least one of a clause's literals holds. The first two are watched.
 struct Clause {
     literals: Vec<Literal>,
     /// How many levels it spanned when it was learned. Fewer is better.

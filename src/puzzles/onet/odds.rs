@@ -10,7 +10,7 @@ use crate::puzzles::common::random::Random;
 use crate::work::stop::Stop;
 
 const GAMES: u32 = 200;
-/// So many games are played before a deal can look hopeless for a band.
+/// How many games are played before a deal can look hopeless for a band.
 const FIRST_GAMES: u32 = 6;
 
 pub struct RandomPlay<'a> {

@@ -1,7 +1,7 @@
 //! The relaxed game, in which a tile may go with a partner that has already gone. What it cannot
 //! remove, no pairing can.
 //!
-//! It is played in rounds that test every allowed pair. Few are open, so all that a test needs is
+//! The game is played in rounds that test every allowed pair. Few are open, so all that a test needs is
 //! kept ready: how far each tile sees, and what is taken in the lines between two.
 
 use super::deal::{Deal, Name, Pair, Tile};
@@ -20,7 +20,7 @@ pub struct Relaxed<'a> {
     tiles_left: usize,
 }
 
-/// As in a [`Sight`].
+/// How far a path can run straight from a cell, as in a [`Sight`].
 #[derive(Clone, Copy, Default)]
 struct Reach {
     along_row: u64,
@@ -62,7 +62,7 @@ impl<'a> Relaxed<'a> {
         Self::played_out_after(deal, &[], steps)
     }
 
-    /// The same game, found sooner with the help of some legal moves.
+    /// [`Relaxed::played_out`], found sooner with the help of some legal moves.
     pub fn played_out_after(deal: &'a Deal, moves: &[Pair], steps: &mut u64) -> Self {
         let mut field = deal.field.clone();
         moves.iter().for_each(|&pair| field.clear(deal.ends(pair)));
@@ -179,7 +179,7 @@ impl<'a> Relaxed<'a> {
             *steps += 6 + self.links.len() as u64 / 6;
             self.take_open_pairs(round);
             if round.opened.is_empty() {
-                // That takes as long as a round, which a few tiles do not repay.
+                // Dropping links takes as long as a round, so it pays only after many tiles have gone.
                 if tiles_before - self.tiles_left > self.tiles_left / 16 {
                     self.drop_spent_links();
                 }
@@ -196,7 +196,7 @@ impl<'a> Relaxed<'a> {
         true
     }
 
-    /// Moves them from the links to the round.
+    /// Moves the pairs that are open from the links to the round.
     #[inline(never)]
     fn take_open_pairs(&mut self, Round { rows, cols, opened }: &mut Round) {
         rows.fill(&self.field.by_row, self.deal.size.0);

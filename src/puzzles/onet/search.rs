@@ -10,7 +10,7 @@ use super::logic::{Literal, Logic};
 use crate::puzzles::common::effort::Effort;
 use crate::puzzles::common::solution::USUAL_SEARCH;
 
-/// After so many dead ends, the game is begun again with what has been learned.
+/// After this many dead ends, the game is begun again with what has been learned.
 const DEAD_ENDS_A_START: u32 = 30;
 /// Once some pair is free, no more than so many are looked at for a better one.
 const MOST_COMPARED: u64 = 2000;

@@ -12,10 +12,10 @@ use super::field::{Lines, MAX_SIDE};
 
 const LINES: usize = MAX_SIDE + 2;
 const LEVELS: usize = MAX_SIDE.ilog2() as usize;
-/// This entry lies past the last level, and stays empty.
+/// The entry of an empty stretch. It lies past the last level, and stays empty.
 const NOTHING: u8 = u8::MAX;
 
-/// Its two entries in the table.
+/// Some lines in a row, as their two entries in the table.
 #[derive(Clone, Copy)]
 pub struct Stretch([u8; 2]);
 

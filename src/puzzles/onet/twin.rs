@@ -9,7 +9,7 @@ use crate::puzzles::common::fingerprint::{Essence, FIRST_NAME};
 use crate::puzzles::common::neighbours::swap_counting;
 use crate::puzzles::common::random::Random;
 
-/// So many swaps are tried, for each tile.
+/// How many swaps are tried for each tile.
 const SWAPS_A_TILE: usize = 24;
 const DISGUISING_SWAPS_A_TILE: usize = 60;
 /// Distances that are off by so much in all tell nothing.

@@ -4,7 +4,7 @@ use super::ruleset::OnetRules;
 use crate::puzzles::common::grid::Grid;
 use crate::puzzles::common::prompt::{PAIRS, prompt};
 
-/// For a sheet.
+/// The rules as a puzzle sheet states them.
 pub fn rules_in_words(rules: OnetRules) -> String {
     let bounds =
         if rules.is_inside { "must stay on the board" } else { "may run around the outside" };

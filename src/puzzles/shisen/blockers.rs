@@ -20,7 +20,7 @@ use crate::vector::bits::{bits, live_lanes};
 
 /// More than all letters together, so that a path with a wall never opens.
 const WALLED: u8 = 64;
-/// Up to so many cells, walls are few, and every place fits a byte.
+/// Up to this many cells, walls are few, and every place fits a byte.
 const SMALL: usize = 255;
 
 pub struct Blockers {

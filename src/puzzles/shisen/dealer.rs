@@ -16,7 +16,7 @@ use crate::report::words::Flaw;
 use crate::vector::dispatch::dispatch;
 use crate::work::stop::Stop;
 
-/// So many swaps are tried for each tile, before a new deal.
+/// How many swaps are tried for each tile, before a new deal.
 const SWAPS_A_TILE: usize = 40;
 
 /// Finds boards' difficulties, and counts the work.

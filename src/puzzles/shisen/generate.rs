@@ -22,12 +22,12 @@ use crate::work::stop::Stop;
 /// Marks a cell that some pair's path needs, while walls are placed.
 const RESERVED: u8 = b'+';
 
-/// After so many roomy patches, or so many whose paths left the walls no room, a dense one is taken.
+/// After this many roomy patches, or so many whose paths left the walls no room, a dense one is taken.
 const ROOMY_TRIES: u64 = 200;
 const MISFITS: u32 = 3;
-/// So many solvable boards are tried for one that has an exact twin.
+/// How many solvable boards are tried for one that has an exact twin.
 const FUSSY_TRIES: u64 = 12;
-/// With so many pairs and more than one line, nearly every board that could have an exact twin has one.
+/// With this many pairs and more than one line, nearly every board that could have an exact twin has one.
 const PAIRS_FOR_SURE_TWINS: usize = 4;
 
 pub struct ShisenGenerator {
@@ -113,7 +113,7 @@ impl ShisenGenerator {
         self.measurer.measure(grid, self.pairs)
     }
 
-    /// But for one cell, which an odd size leaves over.
+    /// Whether tiles and walls fill the board, but for the one cell that an odd size leaves over.
     fn is_full(&self) -> bool {
         2 * self.pairs + self.walls + 1 >= self.size.0 * self.size.1
     }

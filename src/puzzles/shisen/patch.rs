@@ -1,6 +1,6 @@
 //! A small board that is solvable by construction, in a chosen number of rounds.
 //!
-//! It starts as solid cells with no names. Each round picks pairs of them that can be joined now
+//! A patch starts as solid cells with no names. Each round picks pairs of them that can be joined now
 //! but could not a round earlier, and takes them away. The solid cells left over become walls.
 
 use super::pieces::{MOST_PIECES, Pieces};
@@ -26,12 +26,12 @@ pub struct Patch {
 }
 
 impl Patch {
-    /// With a little room to spare. Any board has room for 26 pairs within [`MOST_PIECES`] cells.
+    /// A patch with a little room to spare. Any board has room for 26 pairs within [`MOST_PIECES`] cells.
     pub fn dense(size: (usize, usize), pairs: usize, walls: usize) -> Self {
         Self::new(size, pairs, walls, (5 * pairs / 2).max(6), MOST_PIECES)
     }
 
-    /// With so much room that few tiles share a line: 13×13 for 26 pairs.
+    /// A patch with so much room that few tiles share a line: 13×13 for 26 pairs.
     pub fn roomy(size: (usize, usize), pairs: usize, walls: usize) -> Self {
         Self::new(size, pairs, walls, (13 * pairs / 2).max(6), usize::MAX)
     }

@@ -46,7 +46,7 @@ impl Game {
         bits(self.letters.into()).map(|letter| char::from(b'A' + letter as u8)).collect()
     }
 
-    /// It must be on the board.
+    /// Takes off a pair that is on the board.
     pub fn remove(&mut self, letter: u8) {
         self.letters &= !(1 << (letter - b'A'));
         for &cell in &self.cells[usize::from(letter - b'A')] {

@@ -97,7 +97,7 @@ impl<S: Simd> Rounds<S> {
     }
 }
 
-/// Those of `letters` that have an open path, and all whose path along the row is open.
+/// The `letters` that have an open path, and all whose path along the row is open.
 #[inline(always)]
 fn open<S: Simd>(counts: u8x64<S>, letters: u32) -> (u32, u32) {
     let paths = counts.simd_eq(1).to_bitmask();

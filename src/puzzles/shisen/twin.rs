@@ -16,7 +16,7 @@ use crate::puzzles::common::neighbours::equal_around;
 use crate::puzzles::common::random::Random;
 
 const SINGLE_SWAPS: u32 = 3;
-/// So many knots are tried for one that needs no mending, and so many in all.
+/// How many knots are tried for one that needs no mending, and how many in all.
 const EXACT_KNOTS: u32 = 24;
 const MOST_KNOTS: u32 = 2000;
 const MOST_MENDS: u32 = 200;

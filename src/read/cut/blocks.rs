@@ -50,7 +50,7 @@ enum Mark {
 pub struct Block {
     pub chunk: Chunk,
     pub start: u64,
-    /// Its place in the chunk's buffer.
+    /// The block's place in the chunk's buffer.
     pub text: Range<usize>,
     lines: u64,
     pub hash: Option<u128>,

@@ -15,13 +15,13 @@ pub struct Chunk {
     pub spans: Vec<Span>,
     /// What to add to the line of each span.
     pub lines_before: u64,
-    /// Its share of the input as that lies on disk, for progress.
+    /// The chunk's share of the input as it lies on disk, for progress.
     pub bytes: u64,
     /// The ids and the kept fields of its records, if the input stores them by column.
     pub stored: Vec<Option<StoredColumn>>,
     /// The stream ends with its last record, and no line end follows that.
     pub is_unended: bool,
-    /// Its values are known to be UTF-8, so that no worker need check.
+    /// The chunk's values are known to be UTF-8, so that no worker need check.
     pub is_checked: bool,
     /// Where the buffers go back to, unless a long record has made them too large to keep.
     pub home: Option<Recycler<Buffers>>,
@@ -30,7 +30,7 @@ pub struct Chunk {
 }
 
 impl Chunk {
-    /// It has no records yet, but its buffer may hold an earlier chunk's text.
+    /// A chunk with no records yet. Its buffer may hold an earlier chunk's text.
     pub fn recycled(home: &Recycler<Buffers>) -> Self {
         let mut chunk = Self::default();
         (chunk.buffer, chunk.spans) = home.take().unwrap_or_default();

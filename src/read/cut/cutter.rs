@@ -39,7 +39,7 @@ impl Cutter {
         Self { level: Level::new(), cursor, scanner }
     }
 
-    /// The same, for a stream that starts after so many bytes of the buffer.
+    /// Sets the cutter for a stream that starts after so many bytes of the buffer.
     pub fn after(self, bytes: usize) -> Self {
         Self { cursor: ScanPosition { at: bytes, start: bytes, ..self.cursor }, ..self }
     }

@@ -14,7 +14,7 @@ use crate::io::stream::Stream;
 use crate::read::input::Input;
 use crate::work::recycle::Recycler;
 
-/// So many sound blocks in a row show that going back to the workers has paid.
+/// After this many sound blocks in a row, it is clear that going back to the workers has paid.
 const GOOD_STRETCH: u32 = 16;
 const LONGEST_PAUSE: u32 = 256;
 

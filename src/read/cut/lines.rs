@@ -44,7 +44,7 @@ impl LineScanner {
         let quote = if self.quotes.is_some() { b'"' } else { b'\n' };
         let mut offsets = [0u32; STRETCH + 4];
         while here.at < until {
-            // In a long record marks are rare, and a plain search gets to the next one sooner.
+            // In a long record, line breaks and quotes are rare, and a plain search gets to the next one sooner.
             if here.at - here.start > LONG_RECORD {
                 let rest = &bytes[here.at..until];
                 here.at += memchr::memchr3(b'\n', b'\r', quote, rest).unwrap_or(rest.len());

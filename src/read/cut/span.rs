@@ -11,7 +11,7 @@ pub const PADDING: usize = 128;
 /// How far a scanner may look past the byte that it is at.
 pub const LOOKAHEAD: usize = 16;
 
-/// Is put after a last row that was cut short. No UTF-8 has this byte, so the fast path declines the row.
+/// This byte is put after a last row that was cut short. No UTF-8 has this byte, so the fast path declines the row.
 pub const CUT_SHORT: u8 = 0xFE;
 
 /// How records are told apart.

@@ -1,6 +1,6 @@
 //! Reads records that are laid out like one that the general parsers have read.
 //!
-//! It learns two things from the data: how a record's fields are laid out, and stencils of the
+//! The fast path learns two things from the data: how a record's fields are laid out, and stencils of the
 //! boards' spellings. It never reports an error. Whatever it is not sure of, it declines.
 
 pub mod letters;

@@ -55,7 +55,7 @@ pub struct Stencil {
     /// How the text is to be read as a value, and the quotes to leave off each end.
     form: Form,
     quotes: usize,
-    /// It spells a small board of digits with row breaks, which can share a series with other shapes.
+    /// The stencil spells a small board of digits with row breaks, which can share a series with other shapes.
     mixes: bool,
     letters: Letters,
 }

@@ -21,7 +21,7 @@ use crate::report::words::{Flaw, listed};
 const MOST_HELD: usize = 32 << 20;
 /// A shorter document is seen whole before its key is chosen.
 const LEAST_STREAMED: usize = 1 << 20;
-/// The first shows a second line in most JSONL.
+/// The sizes of the samples to try. The first one already holds a second line of most JSONL.
 const SAMPLES: [usize; 8] =
     [4 << 10, 16 << 10, 64 << 10, 256 << 10, LEAST_STREAMED, 4 << 20, 16 << 20, MOST_HELD + 1];
 /// How many objects deep a list of records is looked for, and how many of its items are looked at.

@@ -23,7 +23,7 @@ pub enum Layer {
     Decompressed,
     /// UTF-8.
     Text,
-    /// That, without the middle of its first line.
+    /// UTF-8, without the middle of its first line.
     Shortened,
     /// JSON that a format has made of the text.
     Rewritten(Framing),
@@ -46,7 +46,7 @@ pub struct Sample<'a> {
     pub is_whole: bool,
     /// A longer sample can be had.
     pub can_grow: bool,
-    /// That may take long, so an answer is welcome if no more text could change it.
+    /// A longer sample may take long to come, so an answer is welcome if no more text could change it.
     pub is_early: bool,
     pub request: &'a Request,
 }

@@ -46,7 +46,7 @@ pub struct Shared {
 pub enum Refusal {
     /// Not before the head has so many bytes.
     NeedsMore(usize),
-    /// It names the flag that would settle the matter, if one would.
+    /// The cause names the flag that would settle the matter, if one would.
     Because(Lost),
 }
 

@@ -29,7 +29,7 @@ use super::group::Group;
 use super::options::InputFormat;
 use super::request::Request;
 
-/// The last has room for the longest record, and for a sample after it.
+/// The sizes of the samples to try. The last has room for the longest record, and for a sample after it.
 const SAMPLES: [usize; 4] = [HEAD_BYTES, 2 << 20, MAX_RECORD, MAX_RECORD + 2 * HEAD_BYTES];
 
 pub fn sniff(head: &Head, request: &Request) -> Result<Layout, Refusal> {

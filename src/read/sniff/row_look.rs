@@ -20,7 +20,7 @@ pub enum Family {
 
 #[derive(Clone, Copy, Debug)]
 pub struct RowLook {
-    /// Its cells. 0 for a blank line.
+    /// The number of cells; 0 for a blank line.
     pub width: usize,
     pub is_spaced: bool,
     pub family: Family,

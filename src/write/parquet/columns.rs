@@ -39,7 +39,7 @@ pub fn field_of(column: &TableColumn) -> Result<Field, Flaw> {
     Ok(Field::new(name, data_type, stored_at.is_some()))
 }
 
-/// Their order is that of a file's dictionary, and the writer makes its own.
+/// The order of categories is that of a file's dictionary, and the writer makes its own.
 fn has_ordered_categories(field: &Field) -> bool {
     match field.data_type() {
         DataType::Struct(fields) => fields.iter().any(|field| has_ordered_categories(field)),

@@ -46,7 +46,7 @@ struct Group {
 }
 
 pub struct Groups {
-    /// It writes to memory, which is emptied after each step.
+    /// The writer writes to memory, which is emptied after each step.
     file: SerializedFileWriter<Vec<u8>>,
     writers: ArrowRowGroupWriterFactory,
     schema: SchemaRef,

@@ -35,7 +35,7 @@ impl Quotes {
         Self { delimiter, escape, is_open: false, is_doubled: false }
     }
 
-    /// The same, in the middle of a quoted cell.
+    /// The state in the middle of a quoted cell.
     #[inline(always)]
     pub fn opened(self) -> Self {
         Self { is_open: true, ..self }

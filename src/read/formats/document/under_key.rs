@@ -14,7 +14,7 @@ use crate::read::sniff::document::Chooser;
 use crate::read::sniff::layout::Shared;
 use crate::report::words::listed;
 
-/// So much of each other value is looked at, in case it holds records too.
+/// How many bytes of each other value are looked at, in case it holds records too.
 const LOOKED_AT: usize = 1 << 20;
 
 struct Document {
@@ -36,7 +36,7 @@ struct Document {
 
 #[derive(Clone)]
 struct Container {
-    /// Its dotted name and a dot, or nothing at the top.
+    /// The container's dotted name and a dot, or nothing at the top.
     prefix: String,
     /// What the key asks for below it, folded.
     wanted: String,

@@ -79,7 +79,7 @@ impl Grids {
         Ok(true)
     }
 
-    /// That of a line to come. The end of the text is blank.
+    /// The class of a line to come. The end of the text is blank.
     fn class(&mut self, index: usize) -> io::Result<Class> {
         let next = self.lines.peek(index + 1)?.map(|line| line.look);
         let Some(line) = self.lines.peek(index)?.filter(|line| line.look.width > 0) else {

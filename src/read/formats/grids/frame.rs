@@ -130,7 +130,7 @@ impl Frame {
             _ if says_size(line, self.size) => Some(CONFIRMED),
             Some(count) if is_whole && count == grids => Some(CONFIRMED),
             _ if self.class(line) == Class::Row => None,
-            // It may count grids that are not in sight yet.
+            // The number may count grids that are not in sight yet.
             Some(count) if !is_whole && count >= grids => Some(0),
             _ => Some(UNEXPLAINED_LINE),
         }

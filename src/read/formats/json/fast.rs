@@ -33,7 +33,7 @@ struct Literal {
 struct LayoutMember {
     /// The text before its value.
     literal: Literal,
-    /// That text, the value that the layout was learned from, and the byte after it. Many fields
+    /// The text before the value, the value that the layout was learned from, and the byte after it. Many fields
     /// never change, and then one comparison does for all three.
     usual: Literal,
     /// Where that value lies, from the start of the step.

@@ -9,7 +9,7 @@ pub struct ValueEnd {
     nesting: Nesting,
     /// The last byte outside strings that is no space.
     last: u8,
-    /// It has shown what a damaged line of JSONL does: a string or a value that runs into the next.
+    /// The text is damaged as a line of JSONL can be: a string or a value that runs into the next.
     pub is_broken: bool,
 }
 

@@ -27,7 +27,7 @@ pub struct Member {
     pub is_nested: bool,
     /// A wanted field lies inside it, if it is an object or a list.
     pub is_reached_into: bool,
-    /// It is one, and its own members follow it.
+    /// The value is an object or a list, and its own members follow it.
     pub is_opened: bool,
 }
 

@@ -74,7 +74,7 @@ pub struct Decoder {
 pub struct Batches {
     reader: ParquetRecordBatchReader,
     index: Option<RangeIndex>,
-    /// Those still to come, as the file numbers them.
+    /// The rows still to come, as the file numbers them.
     rows: Range<i64>,
 }
 
@@ -123,7 +123,7 @@ impl Decoder {
         }
     }
 
-    /// Those of one row group, which starts at the file's row `first`.
+    /// The decoded rows of one row group, which starts at the file's row `first`.
     pub fn batches(&self, group: usize, first: i64) -> Result<Batches, Lost> {
         let rows = self.metadata.metadata().row_group(group).num_rows();
         let builder = ParquetRecordBatchReaderBuilder::new_with_metadata(

@@ -72,7 +72,7 @@ impl Place {
             .map_err(|cause| format!("the column {} cannot be read ({cause})", self.field.name))
     }
 
-    /// Its values as they are stored, which are null wherever a struct around them is.
+    /// The field's values as they are stored, which are null wherever a struct around them is.
     pub fn column(&self, rows: &StructArray) -> Option<ArrayRef> {
         let mut column = rows.column_by_name(self.path[0].key()?)?.clone();
         for step in &self.path[1..] {

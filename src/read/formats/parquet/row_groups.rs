@@ -18,7 +18,7 @@ use crate::work::task::Task;
 const TASK_BYTES: usize = 8 << 20;
 
 pub struct Wanted {
-    /// Those of a record.
+    /// The fields that each record holds.
     pub fields: Vec<Place>,
     /// The id, and each kept field.
     pub stored: Vec<Option<Place>>,
@@ -119,7 +119,7 @@ fn decode_some((mut batches, mut rest): Begun, wanted: &Wanted) -> Stretch {
         let chunk = wanted.chunk(&rows)?;
         let taken = chunk.spans.len();
         rest = (taken < rows.len()).then(|| rows.slice(taken, rows.len() - taken));
-        // Its stored columns are about as large again.
+        // A chunk's stored columns are about as large again.
         bytes += 2 * chunk.buffer.len() + 1024;
         chunks.push_back(chunk);
     }
