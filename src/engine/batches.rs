@@ -5,21 +5,21 @@ use std::ops::Range;
 use std::sync::Arc;
 
 use super::context::Context;
-use super::ledger::{Begun, Ledger};
+use super::ledger::{InputRead, InputsRead};
 use crate::io::change::Stamp;
 use crate::io::source::Source;
 use crate::read::dialect::Dialect;
-use crate::read::group::Group;
-use crate::read::open::{Groups, OpenInput};
+use crate::read::group::InputChunk;
+use crate::read::open::{InputChunks, OpenInput};
 use crate::read::record::{Location, Record};
-use crate::read::request::Request;
+use crate::read::request::ReadRequest;
 use crate::report::failure::Failure;
 
-/// Some of a group's records: a unit of work.
+/// Some of a chunk's records: a batch.
 #[derive(Clone)]
 pub struct Batch {
-    pub group: Arc<Group>,
-    /// Indices into the group.
+    pub chunk: Arc<InputChunk>,
+    /// Indices into the chunk.
     pub records: Range<usize>,
     /// The number in the run of the first of them.
     pub first_number: u64,
@@ -28,14 +28,14 @@ pub struct Batch {
 }
 
 impl Batch {
-    pub fn of(group: Group, first_number: u64) -> Self {
-        let (records, bytes) = (0..group.chunk.spans.len(), group.chunk.bytes);
-        Self { group: group.into(), records, first_number, bytes }
+    pub fn of(chunk: InputChunk, first_number: u64) -> Self {
+        let (records, bytes) = (0..chunk.raw.spans.len(), chunk.raw.bytes);
+        Self { chunk: chunk.into(), records, first_number, bytes }
     }
 
     /// Parses each of its records for `take`.
     pub fn for_each(&self, take: impl FnMut(&Record<'_>, Location<'_>)) {
-        self.group.read(self.records.clone(), self.first_number, |records| records.for_each(take));
+        self.chunk.read(self.records.clone(), self.first_number, |records| records.for_each(take));
     }
 
     /// Removes and returns the first `count` records.
@@ -61,18 +61,18 @@ struct Waiting {
 
 pub struct Batches {
     context: Context,
-    pub request: Request,
+    pub request: ReadRequest,
     waiting: VecDeque<Waiting>,
     /// The input that is being read.
-    current: Option<Groups>,
+    current: Option<InputChunks>,
     next_number: u64,
-    pub ledger: Ledger,
+    pub inputs_read: InputsRead,
     /// A function that sees each batch in order, before any worker has it.
     pub preview: Box<dyn FnMut(&Batch) + Send>,
 }
 
 impl Batches {
-    pub fn new(context: &Context, request: Request, sources: Vec<Source>) -> Self {
+    pub fn new(context: &Context, request: ReadRequest, sources: Vec<Source>) -> Self {
         let waiting = |source| Waiting { stamp: Stamp::of(&source), source, opened: None };
         Self {
             context: context.clone(),
@@ -80,7 +80,7 @@ impl Batches {
             request,
             waiting: sources.into_iter().map(waiting).collect(),
             current: None,
-            ledger: Ledger::default(),
+            inputs_read: InputsRead::default(),
             preview: Box::new(|_| {}),
         }
     }
@@ -108,7 +108,11 @@ impl Batches {
     fn begin(&mut self, Waiting { source, stamp, opened }: Waiting) -> Result<(), Failure> {
         let opened = opened.map_or_else(|| OpenInput::new(&source, &self.request), Ok)?;
         let stamp = if opened.is_text() || self.request.needs_digest { stamp } else { None };
-        self.ledger.entries().push(Begun { source, stamp, meter: opened.input.meter.clone() });
+        self.inputs_read.entries().push(InputRead {
+            source,
+            stamp,
+            meter: opened.input.meter.clone(),
+        });
         let pool = self.context.pipeline.host.pool.clone();
         self.current = Some(opened.records(&self.request, pool, self.context.log.clone())?);
         Ok(())
@@ -116,16 +120,16 @@ impl Batches {
 
     fn next_batch(&mut self) -> Result<Option<Batch>, Failure> {
         while !self.context.interrupt().is_set() {
-            let Some(groups) = &mut self.current else {
+            let Some(chunks) = &mut self.current else {
                 let Some(next) = self.waiting.pop_front() else { return Ok(None) };
                 self.begin(next)?;
                 continue;
             };
-            let Some(group) = groups.next().transpose()? else {
+            let Some(chunk) = chunks.next().transpose()? else {
                 self.current = None;
                 continue;
             };
-            let batch = Batch::of(group, self.next_number);
+            let batch = Batch::of(chunk, self.next_number);
             self.next_number += batch.records.len() as u64;
             if !batch.records.is_empty() {
                 (self.preview)(&batch);

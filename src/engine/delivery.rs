@@ -12,7 +12,7 @@ use crate::notation::column_type::StoredColumns;
 use crate::report::failure::Failure;
 use crate::report::log::BAD_RECORDS_TOLD;
 use crate::work::recycle::Recycler;
-use crate::work::tuning::UNIT_OUTPUT;
+use crate::work::tuning::BATCH_OUTPUT;
 use crate::write::column::TableColumn;
 use crate::write::format::Format;
 use crate::write::options::Output;
@@ -20,11 +20,11 @@ use crate::write::rows::Rows;
 use crate::write::table::Table;
 
 /// A buffer that one long row has made larger than this is let go.
-const LARGEST_KEPT: usize = 2 * UNIT_OUTPUT + (1 << 20);
+const LARGEST_KEPT: usize = 2 * BATCH_OUTPUT + (1 << 20);
 
-/// The rows of one unit of work, and what there is to say about them.
+/// The rows of one batch, and what there is to say about them.
 #[derive(Default)]
-pub struct UnitOutput {
+pub struct BatchOutput {
     pub rows: Rows,
     pub tally: Tally,
     /// How many of them took a result that was remembered.
@@ -39,7 +39,7 @@ pub struct UnitOutput {
     is_lent: bool,
 }
 
-impl UnitOutput {
+impl BatchOutput {
     pub fn problem(&mut self, message: impl FnOnce() -> String) {
         if self.problems.len() < BAD_RECORDS_TOLD {
             self.problems.push(message());
@@ -79,39 +79,39 @@ impl Delivery {
         })
     }
 
-    pub fn begin(&self) -> UnitOutput {
+    pub fn begin(&self) -> BatchOutput {
         let rows = self.buffers.take().unwrap_or_else(|| self.table.rows());
-        UnitOutput { rows, is_lent: true, ..UnitOutput::default() }
+        BatchOutput { rows, is_lent: true, ..BatchOutput::default() }
     }
 
-    /// Whether `unit` can take more rows: it is not full, and the run does not end with its last.
+    /// Whether `batch` can take more rows: it is not full, and the run does not end with its last.
     #[inline(always)]
-    pub fn has_room(&self, unit: &UnitOutput) -> bool {
-        let ends_run = unit.failure.is_some() || self.fail_fast && !unit.problems.is_empty();
-        unit.rows.len() < UNIT_OUTPUT && !ends_run
+    pub fn has_room(&self, output: &BatchOutput) -> bool {
+        let ends_run = output.failure.is_some() || self.fail_fast && !output.problems.is_empty();
+        output.rows.len() < BATCH_OUTPUT && !ends_run
     }
 
     /// The last step on a worker.
-    pub fn pack(&self, unit: &mut UnitOutput, stored: StoredColumns<'_>) {
-        if unit.failure.is_none() {
-            unit.failure = unit.rows.pack(self.compression, stored).err();
+    pub fn pack(&self, output: &mut BatchOutput, stored: StoredColumns<'_>) {
+        if output.failure.is_none() {
+            output.failure = output.rows.pack(self.compression, stored).err();
         }
     }
 
     /// Even an empty header is packed, so that a compressed file of no rows is a valid one.
     pub fn write_header(&self, context: &Context, sink: &mut Sink) -> Result<(), Failure> {
-        let mut unit = UnitOutput { rows: self.table.header(), ..UnitOutput::default() };
-        self.pack(&mut unit, Default::default());
-        self.deliver(context, unit, sink)
+        let mut output = BatchOutput { rows: self.table.header(), ..BatchOutput::default() };
+        self.pack(&mut output, Default::default());
+        self.deliver(context, output, sink)
     }
 
     pub fn deliver(
         &self,
         context: &Context,
-        unit: UnitOutput,
+        output: BatchOutput,
         sink: &mut Sink,
     ) -> Result<(), Failure> {
-        let UnitOutput { mut rows, tally, remembered, problems, notes, failure, is_lent } = unit;
+        let BatchOutput { mut rows, tally, remembered, problems, notes, failure, is_lent } = output;
         if let Some(failure) = failure {
             return Err(failure);
         }
@@ -135,15 +135,15 @@ impl Delivery {
         Ok(())
     }
 
-    /// The consumer for a job that has nothing else to do between units.
+    /// The consumer for a job that has nothing else to do between batches.
     pub fn deliver_each(
         &self,
         context: &Context,
         sink: &mut Sink,
-    ) -> impl FnMut(Event<UnitOutput>) -> Result<ControlFlow<()>, Failure> {
+    ) -> impl FnMut(Event<BatchOutput>) -> Result<ControlFlow<()>, Failure> {
         move |event| {
-            if let Event::Done(unit) = event {
-                self.deliver(context, unit, sink)?;
+            if let Event::Done(output) = event {
+                self.deliver(context, output, sink)?;
             }
             Ok(ControlFlow::Continue(()))
         }

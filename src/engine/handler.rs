@@ -15,7 +15,7 @@ use crate::read::record::{Location, Locations, Record, Series};
 use crate::report::failure::Failure;
 use crate::work::searches::Host;
 use crate::work::stop::Stop;
-use crate::work::tuning::UNIT_WORK;
+use crate::work::tuning::BATCH_WORK;
 
 /// What a job does with each record. It runs on the workers, and makes one part of each batch.
 pub trait Handler: Send + Sync + 'static {
@@ -74,9 +74,9 @@ pub fn for_each_record<H: Handler>(
     handler: H,
     consume: impl FnMut(Event<H::Part>) -> Result<ControlFlow<()>, Failure>,
 ) -> Result<(), Failure> {
-    let ledger = batches.ledger.clone();
+    let inputs_read = batches.inputs_read.clone();
     let is_cut_short = for_each_in(context, batches, handler, consume)?;
-    if is_cut_short { Ok(()) } else { ledger.check_unchanged(context) }
+    if is_cut_short { Ok(()) } else { inputs_read.check_unchanged(context) }
 }
 
 /// [`for_each_record`] for a job that only gathers the parts.
@@ -135,33 +135,33 @@ fn work<H: Handler>(
     let (search, detail) = handler.solving();
     let mut effort = Effort::new(search, detail, stop.clone());
     effort.host = Some(host.clone());
-    effort.input = batch.group.name.clone();
+    effort.input = batch.chunk.name.clone();
     let mut done = Done { part: handler.begin(), doubts: Vec::new(), refusal: None, bytes: 0 };
-    let taken = batch.group.read(batch.records.clone(), batch.first_number, |records| {
+    let taken = batch.chunk.read(batch.records.clone(), batch.first_number, |records| {
         take_records(handler, records, &mut Solver::with_effort(effort), &mut done);
         batch.records.len() - records.left()
     });
     let first = batch.records.start;
-    let stored = StoredColumns { columns: &batch.group.chunk.stored, rows: first..first + taken };
+    let stored = StoredColumns { columns: &batch.chunk.raw.stored, rows: first..first + taken };
     handler.finish(&mut done.part, stored);
 
     done.bytes = batch.split_front(taken).bytes;
-    (done, pieces_of(batch, taken))
+    (done, split_rest(batch, taken))
 }
 
-/// Cuts up what a unit has left after it has `taken` so many records.
+/// Cuts up what a batch has left after it has `taken` so many records.
 ///
-/// The first pieces are small, because the next records may be as costly, and other workers may sit
+/// The first batches are small, because the next records may be as costly, and other workers may sit
 /// idle. Later ones grow, because it may have been one slow board among many quick ones. The
-/// number of threads has no say, because the bytes of a compressed output follow the pieces.
-fn pieces_of(mut rest: Batch, taken: usize) -> Vec<Batch> {
+/// number of threads has no say, because the bytes of a compressed output follow the batches.
+fn split_rest(mut rest: Batch, taken: usize) -> Vec<Batch> {
     let all = rest.records.len();
-    let mut pieces = Vec::new();
+    let mut batches = Vec::new();
     while !rest.records.is_empty() {
         let before = all - rest.records.len();
-        pieces.push(rest.split_front(taken.div_ceil(4).max(before / 64)));
+        batches.push(rest.split_front(taken.div_ceil(4).max(before / 64)));
     }
-    pieces
+    batches
 }
 
 /// Takes records until its part is full or has been costly.
@@ -172,7 +172,7 @@ fn take_records<H: Handler>(
     done: &mut Done<H::Part>,
 ) {
     while done.refusal.is_none()
-        && solver.effort().work() < UNIT_WORK
+        && solver.effort().work() < BATCH_WORK
         && handler.has_room(&done.part)
     {
         if H::TAKES_SERIES

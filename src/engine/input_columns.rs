@@ -6,14 +6,14 @@ use std::sync::atomic::{AtomicBool, Ordering};
 use fearless_simd::Simd;
 
 use super::batches::Batches;
-use super::delivery::UnitOutput;
+use super::delivery::BatchOutput;
 use super::survey::{Keep, Kept, Survey, no_such_field};
 use crate::notation::column_type::{ColumnType, PlainType};
 use crate::notation::value::{Form, Value};
 use crate::read::fields::Fields;
 use crate::read::names::same_name;
 use crate::read::record::{Location, Record, Series};
-use crate::read::request::Request;
+use crate::read::request::ReadRequest;
 use crate::report::failure::Failure;
 use crate::write::column::TableColumn;
 use crate::write::format::Format;
@@ -21,20 +21,20 @@ use crate::write::row::Row;
 
 /// The kept fields that the start of no input has. Clones share what has been found since.
 #[derive(Clone, Default)]
-pub struct Awaited {
-    fields: Arc<[AwaitedField]>,
+pub struct UnseenKeptFields {
+    fields: Arc<[UnseenKeptField]>,
     /// The fields that the inputs do have, for a message.
     pub others: String,
 }
 
-struct AwaitedField {
+struct UnseenKeptField {
     name: String,
     /// Among the kept fields.
     place: usize,
     is_found: AtomicBool,
 }
 
-impl Awaited {
+impl UnseenKeptFields {
     /// The kept fields that no record has had so far.
     pub fn names(&self) -> Vec<String> {
         let unfound = self.fields.iter().filter(|field| !field.is_found.load(Ordering::Relaxed));
@@ -51,7 +51,7 @@ impl Awaited {
 
     #[inline(always)]
     pub fn look_in(&self, fields: Fields<'_>) {
-        for AwaitedField { place, is_found, .. } in &*self.fields {
+        for UnseenKeptField { place, is_found, .. } in &*self.fields {
             if !is_found.load(Ordering::Relaxed) && fields.extra(*place).form != Form::Absent {
                 is_found.store(true, Ordering::Relaxed);
             }
@@ -64,7 +64,7 @@ pub struct InputColumns {
     pub first_format: Format,
     pub has_text_ids: bool,
     pub kept: Vec<Kept>,
-    pub awaited: Awaited,
+    pub unseen: UnseenKeptFields,
     id_type: ColumnType,
 }
 
@@ -77,14 +77,14 @@ impl InputColumns {
     }
 
     /// [`InputColumns::plan`] for a survey that is already made.
-    pub fn of(survey: &Survey, keep: &Keep, request: &mut Request) -> Result<Self, Failure> {
+    pub fn of(survey: &Survey, keep: &Keep, request: &mut ReadRequest) -> Result<Self, Failure> {
         let kept = survey.kept(keep)?;
         request.kept = kept.iter().map(|kept| kept.name.clone()).collect();
         request.keeps_all = keep.all && survey.may_have_more;
-        let awaited = request.kept.iter().zip(0..).filter(|(name, _)| !survey.has(name));
-        let awaited = Awaited {
-            fields: awaited
-                .map(|(name, place)| AwaitedField {
+        let unseen = request.kept.iter().zip(0..).filter(|(name, _)| !survey.has(name));
+        let unseen = UnseenKeptFields {
+            fields: unseen
+                .map(|(name, place)| UnseenKeptField {
                     name: name.clone(),
                     place,
                     is_found: false.into(),
@@ -97,7 +97,7 @@ impl InputColumns {
             has_text_ids: survey.has_text_ids,
             id_type: survey.id_type.clone(),
             kept,
-            awaited,
+            unseen,
         })
     }
 
@@ -188,10 +188,10 @@ impl InputColumns {
 
     /// Warns of what the start of the input did not foretell.
     #[inline(always)]
-    pub fn note_surprises(&self, record: &Record<'_>, at: Location<'_>, unit: &mut UnitOutput) {
-        self.awaited.look_in(record.fields);
+    pub fn note_surprises(&self, record: &Record<'_>, at: Location<'_>, output: &mut BatchOutput) {
+        self.unseen.look_in(record.fields);
         if self.has_surprising_id(record.fields) {
-            unit.note("text id", || {
+            output.note("text id", || {
                 format!(
                     "{at}: this id is text, though the first ids were numbers; the output has both"
                 )

@@ -10,7 +10,7 @@ use crate::report::failure::Failure;
 use crate::work::locked;
 
 /// A source that has been begun: how it was when the run began, and what has been read of it.
-pub struct Begun {
+pub struct InputRead {
     pub source: Source,
     pub stamp: Option<Stamp>,
     pub meter: Meter,
@@ -18,9 +18,9 @@ pub struct Begun {
 
 /// The sources that have been begun, in order.
 #[derive(Clone, Default)]
-pub struct Ledger(Arc<Mutex<Vec<Begun>>>);
+pub struct InputsRead(Arc<Mutex<Vec<InputRead>>>);
 
-impl Ledger {
+impl InputsRead {
     pub fn digests(&self) -> Vec<Digest> {
         self.entries().iter().map(|begun| begun.meter.digest()).collect()
     }
@@ -28,7 +28,7 @@ impl Ledger {
     /// Fails if what was read of some file is no longer what it holds.
     pub fn check_unchanged(&self, context: &Context) -> Result<(), Failure> {
         let interrupt = context.interrupt();
-        for Begun { source, stamp, meter } in self.entries().iter() {
+        for InputRead { source, stamp, meter } in self.entries().iter() {
             let Some(stamp) = stamp else { continue };
             let name = source.name();
             let change = stamp.compare(source, meter, interrupt);
@@ -57,7 +57,7 @@ impl Ledger {
         Ok(())
     }
 
-    pub fn entries(&self) -> MutexGuard<'_, Vec<Begun>> {
+    pub fn entries(&self) -> MutexGuard<'_, Vec<InputRead>> {
         locked(&self.0)
     }
 }

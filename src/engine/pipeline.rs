@@ -1,6 +1,6 @@
 //! An ordered, bounded parallel map. It knows nothing of puzzles or files.
 //!
-//! A reader thread spawns a task for each unit and queues a receiver for its result; the caller's
+//! A reader thread spawns a task for each batch and queues a receiver for its result; the caller's
 //! thread drains the receivers in order. Workers never wait on a channel, so a task may itself
 //! split work over the same pool.
 
@@ -20,7 +20,7 @@ use crate::work::task::{Task, start_thread};
 /// The longest that the caller's thread waits without looking at the interrupt.
 const TICK: Duration = Duration::from_millis(25);
 
-/// A unit's result, and the smaller units that it left undone because it proved costly.
+/// A batch's result, and the smaller batches that it left undone because it proved costly.
 pub type Worked<U, T> = (T, Vec<U>);
 
 /// What the caller's thread is told.
@@ -31,23 +31,23 @@ pub enum Event<T> {
     Waiting,
 }
 
-/// The undone parts of costly units, in order. They come before whatever the reader has queued.
+/// The undone parts of costly batches, in order. They come before whatever the reader has queued.
 ///
 /// ```text
 /// drained ── [ undone: running │ running │ waiting │ waiting ] ── [ the reader's queue ]
 ///                      └ at most a window ┘
 /// ```
-struct Undone<U, T>(VecDeque<Slot<U, T>>);
+struct Undone<U, T>(VecDeque<UndoneBatch<U, T>>);
 
-enum Slot<U, T> {
+enum UndoneBatch<U, T> {
     Waiting(U),
     Running(Task<Worked<U, T>>),
 }
 
 impl<U, T> Undone<U, T> {
-    fn put_in_front(&mut self, units: Vec<U>) {
-        for unit in units.into_iter().rev() {
-            self.0.push_front(Slot::Waiting(unit));
+    fn put_in_front(&mut self, batches: Vec<U>) {
+        for batch in batches.into_iter().rev() {
+            self.0.push_front(UndoneBatch::Waiting(batch));
         }
     }
 
@@ -58,14 +58,14 @@ impl<U, T> Undone<U, T> {
         spawn: impl Fn(U) -> Task<Worked<U, T>>,
     ) -> Option<Task<Worked<U, T>>> {
         let start = |slot| match slot {
-            Slot::Waiting(unit) => spawn(unit),
-            Slot::Running(task) => task,
+            UndoneBatch::Waiting(batch) => spawn(batch),
+            UndoneBatch::Running(task) => task,
         };
         let first = start(self.0.pop_front()?);
         let others = self.0.len().min(window - 1);
         let running: Vec<_> = self.0.drain(..others).map(start).collect();
         for task in running.into_iter().rev() {
-            self.0.push_front(Slot::Running(task));
+            self.0.push_front(UndoneBatch::Running(task));
         }
         Some(first)
     }
@@ -75,7 +75,7 @@ impl<U, T> Undone<U, T> {
 pub struct Pipeline {
     pub host: Host,
     pub interrupt: Stop,
-    /// While a slow board holds the pool, the unit that is waited for gets a thread of its own.
+    /// While a slow board holds the pool, the batch that is waited for gets a thread of its own.
     pub passes_slow_boards: bool,
 }
 
@@ -93,11 +93,11 @@ impl Pipeline {
         Self { host, interrupt, passes_slow_boards: false }
     }
 
-    /// Gives `consume` each result in the order of `units`. The [`Stop`] given to `work` is set
+    /// Gives `consume` each result in the order of `batches`. The [`Stop`] given to `work` is set
     /// once no further result will be used.
     pub fn run<U: Send + 'static, T: Send + 'static>(
         &self,
-        units: impl Iterator<Item = Result<U, Failure>> + Send + 'static,
+        batches: impl Iterator<Item = Result<U, Failure>> + Send + 'static,
         work: impl Fn(U, &Stop) -> Worked<U, T> + Send + Sync + 'static,
         consume: impl FnMut(Event<T>) -> Result<ControlFlow<()>, Failure>,
     ) -> Result<(), Failure> {
@@ -105,18 +105,18 @@ impl Pipeline {
         let pool = self.host.pool.clone();
         let work = Arc::new(work);
         let stop_of_jobs = stop.clone();
-        let spawn = move |unit| {
+        let spawn = move |batch| {
             let work = work.clone();
             let stop = stop_of_jobs.clone();
-            Task::spawn(&pool, move || (!stop.is_set()).then(|| work(unit, &stop)))
+            Task::spawn(&pool, move || (!stop.is_set()).then(|| work(batch, &stop)))
         };
         let (sender, queue) = sync_channel(self.window());
         let spawn_of_reader = spawn.clone();
         // The reader is not waited for on an early end: it may be blocked on a silent pipe.
         let reader = start_thread(move || {
-            for unit in units {
-                let is_last = unit.is_err();
-                if sender.send(unit.map(&spawn_of_reader)).is_err() || is_last {
+            for batch in batches {
+                let is_last = batch.is_err();
+                if sender.send(batch.map(&spawn_of_reader)).is_err() || is_last {
                     break;
                 }
             }
@@ -142,7 +142,7 @@ impl Pipeline {
         self.receive(&receiver, || Ok(()))?.ok_or_else(crashed)?
     }
 
-    /// How many units are under way at once.
+    /// How many batches are under way at once.
     fn window(&self) -> usize {
         3 * self.host.pool.current_num_threads() / 2 + 2
     }
@@ -213,11 +213,11 @@ mod tests {
     }
 
     /// Does one number of a range, and leaves the rest in two halves.
-    fn first_and_halves(unit: Range<usize>, _: &Stop) -> Worked<Range<usize>, usize> {
-        let middle = (unit.start + 1).midpoint(unit.end);
+    fn first_and_halves(batch: Range<usize>, _: &Stop) -> Worked<Range<usize>, usize> {
+        let middle = (batch.start + 1).midpoint(batch.end);
         (
-            unit.start,
-            [unit.start + 1..middle, middle..unit.end]
+            batch.start,
+            [batch.start + 1..middle, middle..batch.end]
                 .into_iter()
                 .filter(|half| !half.is_empty())
                 .collect(),
@@ -229,9 +229,9 @@ mod tests {
         for threads in [1, 2, 8] {
             let read = Arc::new(AtomicUsize::new(0));
             let counter = read.clone();
-            let units = (0..60).map(move |unit| {
+            let batches = (0..60).map(move |batch| {
                 counter.fetch_add(1, Ordering::SeqCst);
-                Ok(50 * unit..50 * (unit + 1))
+                Ok(50 * batch..50 * (batch + 1))
             });
             let mut results = Vec::new();
             let consume = |event| {
@@ -241,7 +241,7 @@ mod tests {
                 assert!(read.load(Ordering::SeqCst) <= results.len() / 50 + 2 * threads + 3);
                 Ok(ControlFlow::Continue(()))
             };
-            pipeline(threads).run(units, first_and_halves, consume).unwrap();
+            pipeline(threads).run(batches, first_and_halves, consume).unwrap();
             assert_eq!(results, Vec::from_iter(0..3000));
         }
     }
@@ -249,8 +249,9 @@ mod tests {
     #[test]
     fn a_crash_of_the_reader_or_a_worker_is_never_taken_for_the_end() {
         let go_on = |_| Ok(ControlFlow::Continue(()));
-        let units = (0..9).map(|unit| if unit < 5 { Ok(unit..unit + 1) } else { panic!("reader") });
-        assert!(pipeline(2).run(units, first_and_halves, go_on).is_err());
+        let batches =
+            (0..9).map(|batch| if batch < 5 { Ok(batch..batch + 1) } else { panic!("reader") });
+        assert!(pipeline(2).run(batches, first_and_halves, go_on).is_err());
         assert!(pipeline(2).run([Ok(1)].into_iter(), |_, _| panic!("worker"), go_on).is_err());
     }
 }

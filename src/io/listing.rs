@@ -58,7 +58,7 @@ pub fn list_sources(paths: &[PathBuf], selection: Selection<'_>) -> Result<Listi
             let root =
                 path.canonicalize().map_err(|cause| Failure::input(path.display(), cause))?;
             root.ancestors().skip(1).try_for_each(refuse_delta_table)?;
-            Walk { selection, trees: vec![root], listing: &mut listing }.add_folder(path)?;
+            FolderWalk { selection, trees: vec![root], listing: &mut listing }.add_folder(path)?;
         } else {
             listing.sources.push(Source::File(path.clone()));
         }
@@ -76,14 +76,14 @@ fn refuse_delta_table(folder: &Path) -> Result<(), Failure> {
     Err(Failure::input(folder.display(), cause))
 }
 
-struct Walk<'a> {
+struct FolderWalk<'a> {
     selection: Selection<'a>,
     /// Where the folder really is, and each other one that a link has led to.
     trees: Vec<PathBuf>,
     listing: &'a mut Listing,
 }
 
-impl Walk<'_> {
+impl FolderWalk<'_> {
     fn add_folder(&mut self, folder: &Path) -> Result<(), Failure> {
         refuse_delta_table(folder)?;
         let entries =

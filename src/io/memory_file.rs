@@ -43,11 +43,11 @@ pub struct MemoryFile {
 pub struct Entries {
     file: File,
     /// In the order of the keys.
-    index: Vec<Slot>,
+    index: Vec<IndexEntry>,
     unwritten: Mutex<Vec<u8>>,
 }
 
-struct Slot {
+struct IndexEntry {
     key: Key,
     start: u64,
     length: u32,
@@ -133,14 +133,14 @@ impl Entries {
         locked(&self.unwritten).extend(entry);
     }
 
-    fn read(&self, slot: &Slot) -> io::Result<Vec<u8>> {
+    fn read(&self, slot: &IndexEntry) -> io::Result<Vec<u8>> {
         let mut entry = vec![0; slot.length as usize];
         self.file.read_exact_at(&mut entry, slot.start).map(|()| entry)
     }
 }
 
 /// The latest sound entry of each key, and where the last sound entry ends.
-fn read_index(file: &File) -> io::Result<(Vec<Slot>, u64)> {
+fn read_index(file: &File) -> io::Result<(Vec<IndexEntry>, u64)> {
     let mut reader = BufReader::new(file);
     let (mut index, mut start, mut end) = (Vec::new(), 0, 0);
     let mut entry = Vec::new();
@@ -154,7 +154,12 @@ fn read_index(file: &File) -> io::Result<(Vec<Slot>, u64)> {
         reader.by_ref().take(length.into()).read_to_end(&mut entry)?;
         let (heading, body) = entry.split_at(HEADING);
         if let Some(&key) = body.first_chunk().filter(|_| heading.ends_with(&checksum(body))) {
-            index.push(Slot { key, start, length: entry.len() as u32, is_used: false.into() });
+            index.push(IndexEntry {
+                key,
+                start,
+                length: entry.len() as u32,
+                is_used: false.into(),
+            });
             end = start + entry.len() as u64;
         }
         start += entry.len() as u64;

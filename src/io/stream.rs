@@ -18,9 +18,9 @@ const LONGEST_DELAY: Duration = Duration::from_millis(100);
 const STEP: usize = 128 << 10;
 
 /// Appends the next piece of a text, and returns whether more may follow.
-pub trait Pieces: FnMut(&mut Vec<u8>) -> io::Result<bool> + Send + 'static {}
+pub trait TextParts: FnMut(&mut Vec<u8>) -> io::Result<bool> + Send + 'static {}
 
-impl<F: FnMut(&mut Vec<u8>) -> io::Result<bool> + Send + 'static> Pieces for F {}
+impl<F: FnMut(&mut Vec<u8>) -> io::Result<bool> + Send + 'static> TextParts for F {}
 
 pub struct Stream {
     /// Bytes that were put back, or the latest piece.
@@ -31,7 +31,7 @@ pub struct Stream {
 
 enum Rest {
     Reader(Box<dyn Read + Send>),
-    Pieces(Box<dyn Pieces>),
+    TextParts(Box<dyn TextParts>),
 }
 
 /// Why no more was read.
@@ -49,8 +49,8 @@ impl Stream {
         Self { ahead: Cursor::default(), rest: Rest::Reader(Box::new(reader)), pipe: None }
     }
 
-    pub fn of_pieces(pieces: impl Pieces) -> Self {
-        Self { rest: Rest::Pieces(Box::new(pieces)), ..Self::default() }
+    pub fn of_parts(pieces: impl TextParts) -> Self {
+        Self { rest: Rest::TextParts(Box::new(pieces)), ..Self::default() }
     }
 
     /// A stream that pauses when `file` does, unless that is a regular file.
@@ -117,7 +117,7 @@ impl Read for Stream {
                     }
                     (read, _) => return read,
                 },
-                Rest::Pieces(write_next) => {
+                Rest::TextParts(write_next) => {
                     self.ahead.set_position(0);
                     self.ahead.get_mut().clear();
                     if !write_next(self.ahead.get_mut())? {

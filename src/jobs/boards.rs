@@ -14,7 +14,7 @@ use crate::notation::error::BoardError;
 use crate::puzzles::board::Board;
 use crate::read::options::ReadOptions;
 use crate::read::record::{Location, Record};
-use crate::read::request::Request;
+use crate::read::request::ReadRequest;
 use crate::report::error::Error;
 use crate::report::failure::Failure;
 use crate::report::log::Log;
@@ -90,7 +90,7 @@ impl Boards {
         let pool = rayon::ThreadPoolBuilder::new().num_threads(1).panic_handler(drop).build();
         let pipeline = Pipeline::new(pool.map_err(no_thread)?);
         let context = Context::new(pipeline, Log::new(Arc::new(|_| {})), Source::Stdin, None);
-        let batches = Batches::new(&context, Request::new(options), vec![source]);
+        let batches = Batches::new(&context, ReadRequest::new(options), vec![source]);
         let (batches, ()) = batches.survey((), |(), _| {})?;
         Ok(Self { context, batches: Some(batches), current: None, ahead: Vec::new().into_iter() })
     }
@@ -100,7 +100,7 @@ impl Boards {
         let Some(mut batches) = self.batches.take() else { return Ok(Vec::new()) };
         let rest = self.current.take().filter(|batch| !batch.records.is_empty());
         let Some(mut batch) = rest.map(Ok).or_else(|| batches.next()).transpose()? else {
-            return batches.ledger.check_unchanged(&self.context).map(|()| Vec::new());
+            return batches.inputs_read.check_unchanged(&self.context).map(|()| Vec::new());
         };
         let mut records = Vec::new();
         batch.split_front(AHEAD).for_each(|record, at| {

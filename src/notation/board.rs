@@ -20,7 +20,7 @@ use crate::vector::dispatch::dispatch;
 
 /// What is known of a board from outside its spelling.
 #[derive(Clone, Copy, Default)]
-pub struct Hints {
+pub struct BoardContext {
     /// The record's own size fields, or the size of grids, which must agree with the board.
     pub rows: Option<usize>,
     pub cols: Option<usize>,
@@ -43,25 +43,28 @@ pub fn finish<S: Simd>(
     simd: S,
     board: &mut Board,
     spelled: Spelled,
-    hints: &Hints,
+    context: &BoardContext,
 ) -> Result<(), Flaw> {
     if spelled.flat {
         let fits =
             |&(rows, cols): &(usize, usize)| rows.checked_mul(cols) == Some(board.grid().len());
-        let size =
-            hints.rows.zip(hints.cols).or(hints.height_and_width.filter(fits)).or(hints.size);
+        let size = context
+            .rows
+            .zip(context.cols)
+            .or(context.height_and_width.filter(fits))
+            .or(context.size);
         cut_rows(board.grid_mut(), spelled.kind, size)?;
     }
     let (rows, cols) = (board.rows(), board.cols());
-    if hints.rows.unwrap_or(rows) != rows || hints.cols.unwrap_or(cols) != cols {
-        let said_rows = hints.rows.unwrap_or(rows);
-        let said_cols = hints.cols.unwrap_or(cols);
-        let is_flag = hints.size == Some((said_rows, said_cols));
+    if context.rows.unwrap_or(rows) != rows || context.cols.unwrap_or(cols) != cols {
+        let said_rows = context.rows.unwrap_or(rows);
+        let said_cols = context.cols.unwrap_or(cols);
+        let is_flag = context.size == Some((said_rows, said_cols));
         let source = if is_flag { "the size is given as" } else { "the size fields say" };
         return Err(format!("{source} {said_rows}x{said_cols}, but the board is {rows}x{cols}"));
     }
-    let states = hints.states.or(spelled.is_boolean.then_some(2));
-    let variant = hints.variant.filter(|variant| variant.kind() == spelled.kind);
+    let states = context.states.or(spelled.is_boolean.then_some(2));
+    let variant = context.variant.filter(|variant| variant.kind() == spelled.kind);
     board.check(simd, variant.unwrap_or(spelled.kind.into()), states)
 }
 
@@ -105,7 +108,7 @@ fn does_not_fit(length: usize, (rows, cols): (usize, usize)) -> Flaw {
 pub fn parse_board(
     value: Value<'_>,
     notation: Notation,
-    hints: &Hints,
+    context: &BoardContext,
 ) -> Result<Board, BoardError> {
     let mut board = Board::blank();
     let spelled = spelling::parse(value, notation, board.grid_mut())?;
@@ -113,17 +116,21 @@ pub fn parse_board(
         let cause = format!("the cells are those of a {} board", spelled.kind);
         return Err(BoardError::new(Some(kind), cause));
     }
-    finish_anywhere(&mut board, spelled, hints)?;
+    finish_anywhere(&mut board, spelled, context)?;
     Ok(board)
 }
 
 /// For a board that was refused: the flag that would make it one of two symbols, if any would.
-pub fn suggest_symbols(value: Value<'_>, notation: Notation, hints: &Hints) -> Option<String> {
+pub fn suggest_symbols(
+    value: Value<'_>,
+    notation: Notation,
+    context: &BoardContext,
+) -> Option<String> {
     if notation.symbols.is_some() {
         return None;
     }
     let symbols = Symbols::two_in(&value.text())?;
-    let board = parse_board(value, Notation::new(notation.kind, Some(symbols)), hints).ok()?;
+    let board = parse_board(value, Notation::new(notation.kind, Some(symbols)), context).ok()?;
     // A few tiles of one letter are likelier to be just that.
     let is_tile = |cell| Kind::of_cell(cell).is_some_and(|kind| kind != board.kind());
     let are_tiles = symbols.to_string().bytes().all(is_tile);
@@ -135,9 +142,9 @@ pub fn suggest_symbols(value: Value<'_>, notation: Notation, hints: &Hints) -> O
 pub fn finish_anywhere(
     board: &mut Board,
     spelled: Spelled,
-    hints: &Hints,
+    context: &BoardContext,
 ) -> Result<(), BoardError> {
-    dispatch!(Level::new(), simd => finish(simd, board, spelled, hints))
+    dispatch!(Level::new(), simd => finish(simd, board, spelled, context))
         .map_err(|cause| BoardError::new(Some(spelled.kind), cause))
 }
 
@@ -199,8 +206,8 @@ impl Board {
             check_states(states.into())
                 .map_err(|cause| BoardError::new(Some(spelled.kind), cause))?;
         }
-        let hints = Hints { states: Some(states), ..Hints::default() };
-        finish_anywhere(&mut self, spelled, &hints)?;
+        let context = BoardContext { states: Some(states), ..BoardContext::default() };
+        finish_anywhere(&mut self, spelled, &context)?;
         Ok(self)
     }
 }
@@ -209,6 +216,6 @@ impl FromStr for Board {
     type Err = BoardError;
 
     fn from_str(text: &str) -> Result<Self, BoardError> {
-        parse_board(Value::of_text(text), Notation::default(), &Hints::default())
+        parse_board(Value::of_text(text), Notation::default(), &BoardContext::default())
     }
 }

@@ -12,7 +12,7 @@ use crate::report::words::{Flaw, excerpt, whole_number};
 
 const MAX_BRACKETS: usize = 8;
 
-enum Token<'a> {
+enum ListToken<'a> {
     Open,
     Close,
     Bare(&'a [u8]),
@@ -32,7 +32,7 @@ pub fn read(text: &[u8], is_bare_json: bool, cells: &mut Cells) -> Result<bool, 
     let rows_have_spaces = cells.has_words() && text.contains(&b',');
     let mut tokens =
         Tokens { rest: text, open: Vec::new(), may_have_comma: false, rows_have_spaces };
-    if !matches!(tokens.next()?, Some(Token::Open)) {
+    if !matches!(tokens.next()?, Some(ListToken::Open)) {
         return Err(format!("'{}' is not a board", excerpt(text)));
     }
     let mut items = None;
@@ -40,24 +40,24 @@ pub fn read(text: &[u8], is_bare_json: bool, cells: &mut Cells) -> Result<bool, 
     let mut has_dots = false;
     loop {
         let item = match tokens.next()? {
-            None | Some(Token::Close) => break,
-            Some(Token::Open) => read_row(&mut tokens, cells).map(|()| Items::Lists)?,
+            None | Some(ListToken::Close) => break,
+            Some(ListToken::Open) => read_row(&mut tokens, cells).map(|()| Items::Lists)?,
             // JSON has no way to write a symbol without quotes.
-            Some(Token::Quoted(word)) if cells.is_one_symbol(&word) => {
+            Some(ListToken::Quoted(word)) if cells.is_one_symbol(&word) => {
                 cells.push_word(&word).map(|()| Items::Cells)?
             }
-            Some(Token::Quoted(row)) => {
+            Some(ListToken::Quoted(row)) => {
                 has_quotes = true;
                 cells.push_text(&row).map(|()| Items::Rows)?
             }
-            Some(Token::Bare(b"...")) if items == Some(Items::Lists) || cells.are_digits() => {
+            Some(ListToken::Bare(b"...")) if items == Some(Items::Lists) || cells.are_digits() => {
                 return Err(ELIDED.into());
             }
-            Some(Token::Bare(word)) if is_no_value(word, cells) => return Err(no_value(word)),
-            Some(Token::Bare(word)) if is_one_cell(word, cells) => {
+            Some(ListToken::Bare(word)) if is_no_value(word, cells) => return Err(no_value(word)),
+            Some(ListToken::Bare(word)) if is_one_cell(word, cells) => {
                 cells.push_word(word).map(|()| Items::Cells)?
             }
-            Some(Token::Bare(row)) => {
+            Some(ListToken::Bare(row)) => {
                 has_dots |= row == b"...";
                 cells.push_text(row).map(|()| Items::Rows)?
             }
@@ -86,11 +86,11 @@ pub fn read(text: &[u8], is_bare_json: bool, cells: &mut Cells) -> Result<bool, 
 fn read_row(tokens: &mut Tokens<'_>, cells: &mut Cells) -> Result<(), Flaw> {
     loop {
         match tokens.next()? {
-            None | Some(Token::Close) => return Ok(()),
-            Some(Token::Open) => return Err(too_deep()),
-            Some(Token::Bare(word)) if is_no_value(word, cells) => return Err(no_value(word)),
-            Some(Token::Bare(word)) => cells.push_word(word)?,
-            Some(Token::Quoted(word)) => cells.push_word(&word)?,
+            None | Some(ListToken::Close) => return Ok(()),
+            Some(ListToken::Open) => return Err(too_deep()),
+            Some(ListToken::Bare(word)) if is_no_value(word, cells) => return Err(no_value(word)),
+            Some(ListToken::Bare(word)) => cells.push_word(word)?,
+            Some(ListToken::Quoted(word)) => cells.push_word(&word)?,
         }
     }
 }
@@ -140,7 +140,7 @@ struct Tokens<'a> {
 }
 
 impl<'a> Tokens<'a> {
-    fn next(&mut self) -> Result<Option<Token<'a>>, Flaw> {
+    fn next(&mut self) -> Result<Option<ListToken<'a>>, Flaw> {
         loop {
             self.rest = self.rest.trim_ascii_start();
             let Some(&first) = self.rest.first() else {
@@ -154,11 +154,13 @@ impl<'a> Tokens<'a> {
             match first {
                 b',' if after_item => self.rest = &self.rest[1..],
                 b',' => return Err("a cell is missing beside a comma".into()),
-                b'[' | b'(' | b'{' => return self.enter(true).map(|()| Some(Token::Open)),
+                b'[' | b'(' | b'{' => return self.enter(true).map(|()| Some(ListToken::Open)),
                 b']' | b')' | b'}' => {
                     self.rest = &self.rest[1..];
                     match self.open.pop() {
-                        Some((closer, true)) if closer == first => return Ok(Some(Token::Close)),
+                        Some((closer, true)) if closer == first => {
+                            return Ok(Some(ListToken::Close));
+                        }
                         Some((closer, false)) if closer == first => {}
                         _ => return Err("the brackets do not match".into()),
                     }
@@ -166,7 +168,7 @@ impl<'a> Tokens<'a> {
                 b'"' | b'\'' => return self.quoted(first).map(Some),
                 _ => {
                     if let Some(word) = self.word()? {
-                        return Ok(Some(Token::Bare(word)));
+                        return Ok(Some(ListToken::Bare(word)));
                     }
                 }
             }
@@ -185,11 +187,11 @@ impl<'a> Tokens<'a> {
         if self.open.len() > MAX_BRACKETS { Err(too_deep()) } else { Ok(()) }
     }
 
-    fn quoted(&mut self, quote: u8) -> Result<Token<'a>, Flaw> {
+    fn quoted(&mut self, quote: u8) -> Result<ListToken<'a>, Flaw> {
         let length = memchr::memchr(quote, &self.rest[1..]).ok_or("a quote never closes")?;
         let (raw, rest) = self.rest.split_at(length + 2);
         self.rest = rest;
-        Ok(Token::Quoted(if quote == b'"' && raw.contains(&b'\\') {
+        Ok(ListToken::Quoted(if quote == b'"' && raw.contains(&b'\\') {
             Value { bytes: raw, form: Form::Json }.text().into_owned().into_bytes().into()
         } else {
             raw[1..=length].into()

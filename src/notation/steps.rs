@@ -131,7 +131,7 @@ fn has_failed(steps: &[Step]) -> bool {
 }
 
 #[derive(Clone, Copy, PartialEq)]
-enum Token {
+enum MoveToken {
     Open,
     Close,
     /// Joins two places of one path.
@@ -145,7 +145,7 @@ enum Token {
 /// [[[0,1], [2,3]]]   (0,1)→(2,3)         one path
 /// ```
 fn read_list(text: &str, board: &Board, base: Base) -> Option<Vec<Step>> {
-    use Token::{Arrow, Close, Number, Open};
+    use MoveToken::{Arrow, Close, Number, Open};
     let descriptor = board.kind().descriptor();
     let has_paths = !descriptor.has_hands;
     let read = |numbers: &[i64]| board.read_move(numbers, base);
@@ -202,27 +202,30 @@ fn without_outer_list(text: &str) -> Option<&str> {
     })?;
     let is_one_list = first_end > 0 && tokens_of(&text[first_end + 1..], false).next().is_none();
     let inside = is_one_list.then(|| &text[1..first_end]);
-    let holds_lists =
-        |inside: &&str| tokens_of(inside, false).next().is_none_or(|token| token == Token::Open);
+    let holds_lists = |inside: &&str| {
+        tokens_of(inside, false).next().is_none_or(|token| token == MoveToken::Open)
+    };
     Some(inside.filter(holds_lists).unwrap_or(text))
 }
 
 /// Between presses a dash could as well mean all the cells in between, so only paths have it as
 /// an arrow.
-fn tokens_of(mut text: &str, has_paths: bool) -> impl Iterator<Item = Token> + Clone {
+fn tokens_of(mut text: &str, has_paths: bool) -> impl Iterator<Item = MoveToken> + Clone {
     std::iter::from_fn(move || {
         text = text.trim_start_matches(|c: char| matches!(c, ',' | ';') || c.is_whitespace());
         let first = text.chars().next()?;
         let is_before_place = |length: usize| text[length..].trim_start().starts_with(['(', '[']);
         let (token, length) = match first {
-            '[' | '(' => (Token::Open, 1),
-            ']' | ')' => (Token::Close, 1),
-            '→' => (Token::Arrow, first.len_utf8()),
-            '-' if text.starts_with("->") => (Token::Arrow, 2),
+            '[' | '(' => (MoveToken::Open, 1),
+            ']' | ')' => (MoveToken::Close, 1),
+            '→' => (MoveToken::Arrow, first.len_utf8()),
+            '-' if text.starts_with("->") => (MoveToken::Arrow, 2),
             '-' | '–' | '—' | '↔' if has_paths && is_before_place(first.len_utf8()) => {
-                (Token::Arrow, first.len_utf8())
+                (MoveToken::Arrow, first.len_utf8())
             }
-            't' if has_paths && text.starts_with("to") && is_before_place(2) => (Token::Arrow, 2),
+            't' if has_paths && text.starts_with("to") && is_before_place(2) => {
+                (MoveToken::Arrow, 2)
+            }
             '0'..='9' | '-' | '–' => {
                 let sign = first.len_utf8();
                 let rest = text[sign..]
@@ -233,9 +236,9 @@ fn tokens_of(mut text: &str, has_paths: bool) -> impl Iterator<Item = Token> + C
                     '–' => whole_number(&text[sign..length]).and_then(i64::checked_neg),
                     _ => whole_number(&text[..length]),
                 };
-                (number.map_or(Token::Other, Token::Number), length)
+                (number.map_or(MoveToken::Other, MoveToken::Number), length)
             }
-            _ => (Token::Other, first.len_utf8()),
+            _ => (MoveToken::Other, first.len_utf8()),
         };
         text = &text[length..];
         Some(token)
@@ -247,7 +250,7 @@ mod tests {
     use proptest::prelude::*;
 
     use super::*;
-    use crate::notation::board::{Hints, parse_board};
+    use crate::notation::board::{BoardContext, parse_board};
     use crate::puzzles::list::Kind;
     use crate::testing::seeded;
 
@@ -260,7 +263,7 @@ mod tests {
             (kind, cells) in prop::sample::select(vec![(Kind::Clock, "33/30"), (Kind::Shisen, "AA/"), (Kind::Onet, "1 1/")]),
             base in 0..2u8,
         ) {
-            let board = parse_board(Value::of_text(cells), Notation::new(Some(kind), None), &Hints::default()).unwrap();
+            let board = parse_board(Value::of_text(cells), Notation::new(Some(kind), None), &BoardContext::default()).unwrap();
             let convention = Convention { base: Base(base), ..Convention::default() };
             prop_assert_eq!(read_moves(&text, &board, convention), read_any_moves(&text, &board, convention));
         }

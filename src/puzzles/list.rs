@@ -7,7 +7,7 @@ use std::fmt;
 
 use super::clock::puzzle::ClockPuzzle;
 use super::common::descriptor::{Descriptor, Puzzle};
-use super::common::generator::{Generator, Order};
+use super::common::generator::{Generator, SetRequest};
 use super::onet::puzzle::OnetPuzzle;
 use super::shisen::puzzle::ShisenPuzzle;
 use crate::report::words::Flaw;
@@ -19,7 +19,7 @@ use crate::work::stop::Stop;
 pub enum Kind {
     /// Lights Out with 2 to 10 states: find the fewest presses.
     Clock,
-    /// Shisen-Sho with one bend: find the alphabetically first removal order.
+    /// Shisen-Sho with one bend: find the alphabetically first removal request.
     Shisen,
     /// Shisen-Sho with two bends and any even number of copies: find the first clearing sequence.
     Onet,
@@ -95,11 +95,15 @@ impl Ruled {
         }
     }
 
-    pub fn generator(self, order: &Order, stop: Stop) -> Result<Box<dyn Generator + Send>, Flaw> {
+    pub fn generator(
+        self,
+        request: &SetRequest,
+        stop: Stop,
+    ) -> Result<Box<dyn Generator + Send>, Flaw> {
         match self {
-            Self::Clock(rules) => ClockPuzzle::generator(order, rules, stop),
-            Self::Shisen(rules) => ShisenPuzzle::generator(order, rules, stop),
-            Self::Onet(rules) => OnetPuzzle::generator(order, rules, stop),
+            Self::Clock(rules) => ClockPuzzle::generator(request, rules, stop),
+            Self::Shisen(rules) => ShisenPuzzle::generator(request, rules, stop),
+            Self::Onet(rules) => OnetPuzzle::generator(request, rules, stop),
         }
     }
 }

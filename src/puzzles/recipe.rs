@@ -1,9 +1,9 @@
-//! What a user orders of a generator.
+//! What a user asks of a generator.
 
 use std::ops::RangeInclusive;
 
 use super::board::Board;
-use super::common::generator::{Generator, Order};
+use super::common::generator::{Generator, SetRequest};
 use super::common::names::{EMPTY, WALL};
 use super::list::Kind;
 use super::variant::Variant;
@@ -113,7 +113,7 @@ impl Recipe {
         let size = self.real_size();
         kind.descriptor().check_size(size)?;
         variant.0.generator(
-            &Order {
+            &SetRequest {
                 has_impossible,
                 size,
                 difficulty,

@@ -15,7 +15,7 @@ use crate::report::words::{Flaw, listed};
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub enum Syntax {
-    Csv(Table),
+    Csv(CsvLayout),
     /// With `bare`, a record that is no object is a board itself.
     Json {
         bare: bool,
@@ -26,7 +26,7 @@ pub enum Syntax {
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-pub struct Table {
+pub struct CsvLayout {
     pub quotes: Quotes,
     pub names: Vec<String>,
     /// The header has spaces beside its delimiters, so those around an id are not part of it.

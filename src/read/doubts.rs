@@ -1,4 +1,4 @@
-//! What a valid record gives reason to warn of. Each doubt is raised once in a unit of work, so that
+//! What a valid record gives reason to warn of. Each doubt is raised once in a batch, so that
 //! the fast path can take the records after it.
 
 use super::fields::Fields;

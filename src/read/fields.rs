@@ -1,7 +1,7 @@
 //! A record's fields, found by slot.
 
 use super::schema::{Slots, slot};
-use crate::notation::board::Hints;
+use crate::notation::board::BoardContext;
 use crate::notation::spelling::Spelled;
 use crate::notation::value::{Extent, Value};
 use crate::puzzles::common::states::check_states;
@@ -62,7 +62,7 @@ impl<'a> Fields<'a> {
     }
 
     /// The record's puzzle and rules. A kind without rules takes those that are `given` for its puzzle.
-    pub(crate) fn variant(self, given: &Hints) -> Result<Option<Variant>, Flaw> {
+    pub(crate) fn variant(self, given: &BoardContext) -> Result<Option<Variant>, Flaw> {
         let text = self.get(slot::KIND).text();
         if Kind::mentioned_in(&text).is_none() {
             return Ok(given.variant);
@@ -74,29 +74,33 @@ impl<'a> Fields<'a> {
 
     /// Holds the cells to the record's own kind, and adds its size and states to the run's.
     #[inline(always)]
-    pub(crate) fn add_hints(self, hints: &mut Hints, spelled: Spelled) -> Result<(), Flaw> {
+    pub(crate) fn add_context(
+        self,
+        context: &mut BoardContext,
+        spelled: Spelled,
+    ) -> Result<(), Flaw> {
         let kind = self.get(slot::KIND).bytes;
         let is_plainly_right = match kind {
-            [] => hints.variant.is_none_or(|given| given.kind() == spelled.kind),
-            _ => kind == spelled.kind.name().as_bytes() && !hints.is_inside,
+            [] => context.variant.is_none_or(|given| given.kind() == spelled.kind),
+            _ => kind == spelled.kind.name().as_bytes() && !context.is_inside,
         };
         if !is_plainly_right {
-            hints.variant = self.variant(hints)?;
-            self.check_kind(spelled.kind, hints.variant)?;
+            context.variant = self.variant(context)?;
+            self.check_kind(spelled.kind, context.variant)?;
         }
         if spelled.kind.descriptor().has_hands
             && let Some(states) = self.count(slot::STATES, "states")?
         {
             let states = check_states(states)?;
-            if hints.has_symbols && hints.states != Some(states) {
+            if context.has_symbols && context.states != Some(states) {
                 return Err(format!("states is {states}, which is not the number of --cells"));
             }
-            hints.states = Some(states);
+            context.states = Some(states);
         }
         if self.slots.has_sizes {
-            (hints.rows, hints.cols) = self.sizes(spelled)?;
+            (context.rows, context.cols) = self.sizes(spelled)?;
             let side = |slot| self.get(slot).count().ok().flatten();
-            hints.height_and_width =
+            context.height_and_width =
                 if spelled.flat { side(slot::HEIGHT).zip(side(slot::WIDTH)) } else { None };
         }
         Ok(())

@@ -17,24 +17,24 @@ use crate::puzzles::common::stack::Stack;
 use crate::vector::dispatch::dispatch;
 use crate::work::recycle::Recycler;
 
-pub struct Group {
-    pub chunk: Chunk,
-    /// The input's name. The groups of one input share one allocation.
+pub struct InputChunk {
+    pub raw: Chunk,
+    /// The input's name. The chunks of one input share one allocation.
     pub name: Arc<str>,
     pub(super) schema: Arc<Schema>,
     /// Readers keep what they have learned of the input.
     pub(super) readers: Recycler<Box<Reader>>,
 }
 
-impl Group {
-    /// A group that shares no readers with others.
-    pub(super) fn alone(chunk: Chunk, name: &str, schema: Arc<Schema>) -> Self {
-        Self { chunk, name: name.into(), schema, readers: Recycler::default() }
+impl InputChunk {
+    /// A chunk that shares no readers with others.
+    pub(super) fn alone(raw: Chunk, name: &str, schema: Arc<Schema>) -> Self {
+        Self { raw, name: name.into(), schema, readers: Recycler::default() }
     }
 
     /// The line and the bytes of each of `records`.
     pub fn raw_records(&self, records: Range<usize>) -> impl Iterator<Item = (u64, &[u8])> {
-        let Chunk { buffer, spans, lines_before, .. } = &self.chunk;
+        let Chunk { buffer, spans, lines_before, .. } = &self.raw;
         spans[records].iter().map(move |span| (lines_before + span.line, &buffer[span.range()]))
     }
 
@@ -48,8 +48,8 @@ impl Group {
         let mut reader =
             self.readers.take().unwrap_or_else(|| Box::new(Reader::new(self.schema.clone())));
         reader.doubts = Doubts::new(self.schema.may_lack_ids);
-        let Chunk { ref buffer, lines_before, is_checked, .. } = self.chunk;
-        let spans = &self.chunk.spans[records];
+        let Chunk { ref buffer, lines_before, is_checked, .. } = self.raw;
+        let spans = &self.raw.spans[records];
         let result = take(&mut Records {
             reader: &mut reader,
             buffer,

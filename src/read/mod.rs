@@ -3,7 +3,7 @@
 //! `record` is all that a job sees. Behind it, `sniff` tells a source's layout from its head, and
 //! `open` hands the source to one of the `formats`. `cut` finds where each record of a text starts,
 //! and `reader` reads it: by the `fast` path if it can, and else by its format's general parser,
-//! which defines its meaning. `group` shows the result to the job.
+//! which defines its meaning. `chunk` shows the result to the job.
 
 pub mod cut;
 pub mod dialect;

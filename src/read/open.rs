@@ -6,20 +6,20 @@ use std::sync::mpsc::{Receiver, channel};
 use rayon::ThreadPool;
 
 use super::cut::chunk::Chunk;
-use super::cut::input::InputChunks;
+use super::cut::input::TextChunks;
 use super::cut::span::{CUT_SHORT, Lost, Position};
 use super::dialect::{Dialect, Syntax};
 use super::formats::csv::quotes::escape_advice;
 use super::formats::encoding::Charset;
 use super::formats::{parquet, unwrap};
-use super::group::Group;
+use super::group::InputChunk;
 use super::input::{Input, RecordChunks};
 use super::options::ReadOptions;
-use super::request::{Flags, Request};
+use super::request::{Flags, ReadRequest};
 use super::schema::Schema;
 use super::sniff::boards::HeadBoards;
 use super::sniff::head::Head;
-use super::sniff::layout::{Layout, Refusal};
+use super::sniff::layout::{Refusal, Sniffed};
 use super::sniff::sniff;
 use crate::io::change::Stamp;
 use crate::io::digest::Meter;
@@ -32,7 +32,7 @@ use crate::work::recycle::Recycler;
 use crate::work::tuning::CHUNK_BYTES;
 
 /// All the records of one input, in order.
-pub type Groups = Box<dyn Iterator<Item = Result<Group, Failure>> + Send>;
+pub type InputChunks = Box<dyn Iterator<Item = Result<InputChunk, Failure>> + Send>;
 
 /// An input whose fields are known, and whose records are still to be read.
 pub struct OpenInput {
@@ -46,13 +46,13 @@ pub struct OpenInput {
 }
 
 impl OpenInput {
-    pub fn new(source: &Source, request: &Request) -> Result<Self, Failure> {
+    pub fn new(source: &Source, request: &ReadRequest) -> Result<Self, Failure> {
         let name = source.name();
         let flags = request.flags;
         Self::open(source, name.clone(), request).map_err(|lost| failure(lost, &name, flags))
     }
 
-    fn open(source: &Source, name: String, given: &Request) -> Result<Self, Lost> {
+    fn open(source: &Source, name: String, given: &ReadRequest) -> Result<Self, Lost> {
         // Only a regular file can be read again, to be compared with a hash.
         let meter = Meter::new(Stamp::of(source).is_some());
         let file = SharedFile::open(source)?;
@@ -70,7 +70,7 @@ impl OpenInput {
         let mut request = given.clone();
         if let Source::Board(_) = source {
             // A typed board is in a record of our own making, of which the flags say nothing.
-            request = Request::new(&given.options.of_cells_alone());
+            request = ReadRequest::new(&given.options.of_cells_alone());
         }
         let mut head = Head { name, ..Head::default() };
         request.folder_fields = source.folder_fields();
@@ -78,12 +78,12 @@ impl OpenInput {
             match sniff(&head, &request) {
                 Err(Refusal::NeedsMore(goal)) => head.read(&mut input.stream, goal)?,
                 Err(Refusal::Because(lost)) => return Err(lost),
-                Ok(Layout::Wrapped(wrapper)) => {
+                Ok(Sniffed::Wrapped(wrapper)) => {
                     unwrap(wrapper, &mut input, &mut head, &mut request)?
                 }
                 Ok(layout) => {
                     input.stream = input.stream.after(head.bytes);
-                    let Layout::Records(dialect) = layout else {
+                    let Sniffed::Records(dialect) = layout else {
                         break parquet::dialect(&mut input, &request)?;
                     };
                     break dialect;
@@ -102,10 +102,10 @@ impl OpenInput {
     /// Begins to read, and says what was inferred.
     pub fn records(
         self,
-        request: &Request,
+        request: &ReadRequest,
         pool: Arc<ThreadPool>,
         log: Log,
-    ) -> Result<Groups, Failure> {
+    ) -> Result<InputChunks, Failure> {
         let flags = request.flags;
         let is_text = self.is_text();
         let Self { name, mut dialect, input, options, notes } = self;
@@ -121,7 +121,7 @@ impl OpenInput {
         let mut schema =
             Schema::new(dialect, options, request).map_err(|cause| Failure::input(&name, cause))?;
         let mut chunks: RecordChunks = if is_text {
-            Box::new(InputChunks::new(
+            Box::new(TextChunks::new(
                 input,
                 schema.dialect.framing,
                 pool,
@@ -140,19 +140,19 @@ impl OpenInput {
             for note in notes.try_iter() {
                 log.warn(format!("{name}: {}", flags.advise(note)));
             }
-            let group = chunk?.and_then(|mut chunk| {
+            let chunk = chunk?.and_then(|mut chunk| {
                 keep_records(&mut chunk, &schema.dialect);
                 let (name, schema, readers) = (name.clone(), schema.clone(), readers.clone());
-                let group = Group { chunk, name, schema, readers };
+                let chunk = InputChunk { raw: chunk, name, schema, readers };
                 if let Some((boards, _)) =
                     unchecked.as_mut().filter(|(boards, _)| !boards.is_full())
                 {
-                    boards.add(&group);
+                    boards.add(&chunk);
                     boards.check()?;
                 }
-                Ok(group)
+                Ok(chunk)
             });
-            Some(group.map_err(|lost| failure(lost, &name, flags)))
+            Some(chunk.map_err(|lost| failure(lost, &name, flags)))
         })))
     }
 }

@@ -1,7 +1,7 @@
 //! What a user can say about the inputs.
 
 use super::sniff::charset::encoding_named;
-use crate::notation::board::{Hints, parse_board};
+use crate::notation::board::{BoardContext, parse_board};
 use crate::notation::cells::Notation;
 use crate::notation::error::BoardError;
 use crate::notation::marks::Marks;
@@ -128,13 +128,13 @@ impl ReadOptions {
     }
 
     /// What the options say of every board.
-    pub(crate) fn hints(&self) -> Hints {
+    pub(crate) fn context(&self) -> BoardContext {
         let Notation { kind, symbols, .. } = self.notation();
         let states = symbols.map(|symbols| symbols.states()).or(self.states);
         let variant = self.puzzle.or(kind.map(Variant::from));
         let grid_size = if self.format == Some(InputFormat::Blocks) { self.size } else { None };
         let (rows, cols) = grid_size.unzip();
-        Hints {
+        BoardContext {
             rows,
             cols,
             height_and_width: None,
@@ -173,6 +173,6 @@ impl Board {
     /// ```
     pub fn parse_with(text: &str, options: &ReadOptions) -> Result<Self, BoardError> {
         options.check().map_err(|cause| BoardError::new(None, cause.to_string()))?;
-        parse_board(Value::of_text(text), options.notation(), &options.hints())
+        parse_board(Value::of_text(text), options.notation(), &options.context())
     }
 }

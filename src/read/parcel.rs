@@ -8,15 +8,15 @@ use serde::{Deserialize, Serialize};
 use super::cut::chunk::Chunk;
 use super::cut::span::{PADDING, Span};
 use super::dialect::Dialect;
-use super::group::Group;
+use super::group::InputChunk;
 use super::options::ReadOptions;
-use super::request::Request;
+use super::request::ReadRequest;
 use super::schema::Schema;
 use crate::puzzles::variant::Variant;
 use crate::report::words::Flaw;
 
 #[derive(Serialize, Deserialize)]
-pub struct Parcel {
+pub struct PieceRecords {
     name: String,
     dialect: Dialect,
     /// Which field fills each slot, and what the input says of all its records.
@@ -27,12 +27,12 @@ pub struct Parcel {
     records: Vec<(u64, String)>,
 }
 
-impl Parcel {
-    /// An empty one for records of the same input as `group`.
-    pub fn like(group: &Group) -> Self {
-        let Schema { dialect, options, slots, .. } = &*group.schema;
+impl PieceRecords {
+    /// An empty one for records of the same input as `chunk`.
+    pub fn like(chunk: &InputChunk) -> Self {
+        let Schema { dialect, options, slots, .. } = &*chunk.schema;
         Self {
-            name: group.name.to_string(),
+            name: chunk.name.to_string(),
             dialect: dialect.clone(),
             slots: slots.fields.clone(),
             states: options.states,
@@ -41,14 +41,14 @@ impl Parcel {
         }
     }
 
-    pub fn add(&mut self, group: &Group, records: Range<usize>) {
-        for (line, bytes) in group.raw_records(records) {
+    pub fn add(&mut self, chunk: &InputChunk, records: Range<usize>) {
+        for (line, bytes) in chunk.raw_records(records) {
             self.records.push((line, bytes.iter().copied().map(char::from).collect()));
         }
     }
 
     /// `request` must be that with which the records were cut.
-    pub fn open(self, request: &Request) -> Result<Group, Flaw> {
+    pub fn open(self, request: &ReadRequest) -> Result<InputChunk, Flaw> {
         let puzzle = self.puzzle.as_deref().map(Variant::parse).transpose()?;
         let options = ReadOptions { states: self.states, puzzle, ..request.options.clone() };
         let mut schema = Schema::new(self.dialect, options, request)?;
@@ -64,6 +64,6 @@ impl Parcel {
             chunk.buffer.push(b'\n');
         }
         chunk.buffer.extend([0; PADDING]);
-        Ok(Group::alone(chunk, &self.name, Arc::new(schema)))
+        Ok(InputChunk::alone(chunk, &self.name, Arc::new(schema)))
     }
 }

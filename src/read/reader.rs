@@ -5,7 +5,7 @@ use std::sync::Arc;
 use fearless_simd::{Level, Simd};
 
 use super::cut::span::{CUT_SHORT, MAX_RECORD, PADDING, Span};
-use super::dialect::{Syntax, Table};
+use super::dialect::{CsvLayout, Syntax};
 use super::doubts::{Doubt, Doubts};
 use super::fast::path::FastPath;
 use super::fields::Fields;
@@ -91,9 +91,9 @@ impl Reader {
         if self.doubts.are_due(fields, spelled.kind) {
             return None;
         }
-        let mut hints = self.schema.hints;
-        fields.add_hints(&mut hints, spelled).ok()?;
-        board::finish(simd, &mut self.board, spelled, &hints).ok()?;
+        let mut context = self.schema.context;
+        fields.add_context(&mut context, spelled).ok()?;
+        board::finish(simd, &mut self.board, spelled, &context).ok()?;
         Some(spelled)
     }
 
@@ -165,25 +165,25 @@ impl Reader {
             self.parsed = Err(BoardError::new(None, ""));
             return self.record(record);
         }
-        let named = fields.variant(&self.schema.hints);
+        let named = fields.variant(&self.schema.context);
         let variant = named.clone().unwrap_or_else(|_| fields.stated_kind().map(Variant::from));
         let notation = self.schema.notation.of_record(variant);
         self.parsed =
             split.and(named).map_err(|cause| BoardError::new(None, cause)).and_then(|_| {
                 let spelled =
                     spelling::parse(fields.get(slot::BOARD), notation, self.board.grid_mut())?;
-                let mut hints = self.schema.hints;
+                let mut context = self.schema.context;
                 fields
-                    .add_hints(&mut hints, spelled)
+                    .add_context(&mut context, spelled)
                     .map_err(|cause| BoardError::new(Some(spelled.kind), cause))?;
-                board::finish_anywhere(&mut self.board, spelled, &hints)?;
+                board::finish_anywhere(&mut self.board, spelled, &context)?;
                 self.doubts.raise(fields, spelled.kind, &mut self.raised);
                 Ok(spelled)
             });
         if let Err(error) = &mut self.parsed {
             error.variant = variant.or(error.variant);
             if let Some(advice) =
-                board::suggest_symbols(fields.get(slot::BOARD), notation, &self.schema.hints)
+                board::suggest_symbols(fields.get(slot::BOARD), notation, &self.schema.context)
             {
                 error.cause = format!("{}; {advice}", error.cause);
             }
@@ -230,7 +230,7 @@ impl Reader {
             )),
         };
         match (&self.schema.dialect.syntax, &mut self.splitter) {
-            (Syntax::Csv(Table { names, is_spaced, quotes, .. }), Some(splitter)) => {
+            (Syntax::Csv(CsvLayout { names, is_spaced, quotes, .. }), Some(splitter)) => {
                 let cut_short = record.strip_suffix(&[CUT_SHORT]);
                 let record = cut_short.unwrap_or(record);
                 let row = splitter.split(record)?;

@@ -1,4 +1,4 @@
-//! The seam between readers and jobs. A reader yields groups of records, and a job visits them.
+//! The seam between readers and jobs. A reader yields chunks of records, and a job visits them.
 //! How the records were stored, cut and parsed is not seen from the other side.
 
 use std::borrow::Cow;

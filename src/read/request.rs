@@ -10,7 +10,7 @@ use super::paths::Paths;
 use crate::io::sink::Sink;
 
 #[derive(Clone, Default)]
-pub struct Request {
+pub struct ReadRequest {
     pub options: ReadOptions,
     /// If there are any, the input must hold one of these fields, and needs no board.
     pub in_place_of_board: Vec<String>,
@@ -63,7 +63,7 @@ impl Flags {
     }
 }
 
-impl Request {
+impl ReadRequest {
     pub fn new(options: &ReadOptions) -> Self {
         Self { options: options.clone(), ..Self::default() }
     }

@@ -2,12 +2,12 @@
 
 use std::collections::{HashMap, HashSet};
 
-use super::dialect::{Dialect, Field, Syntax, Table};
+use super::dialect::{CsvLayout, Dialect, Field, Syntax};
 use super::names::{folded, same_name};
 use super::options::ReadOptions;
 use super::paths::Paths;
-use super::request::{Flags, Request};
-use crate::notation::board::Hints;
+use super::request::{Flags, ReadRequest};
+use crate::notation::board::BoardContext;
 use crate::notation::cells::Notation;
 use crate::notation::value::Value;
 use crate::report::words::Flaw;
@@ -68,7 +68,7 @@ pub struct Schema {
     pub(crate) flags: Flags,
     /// The input has ids, and a way for a record to have none. A cell of CSV is never null.
     pub(crate) may_lack_ids: bool,
-    pub(crate) hints: Hints,
+    pub(crate) context: BoardContext,
     pub(crate) notation: Notation,
     slot_count: usize,
     /// By folded name.
@@ -92,13 +92,17 @@ pub struct Slots {
 
 impl Schema {
     /// The error is a column that the job reads, and that the header has twice.
-    pub fn new(dialect: Dialect, options: ReadOptions, request: &Request) -> Result<Self, Flaw> {
+    pub fn new(
+        dialect: Dialect,
+        options: ReadOptions,
+        request: &ReadRequest,
+    ) -> Result<Self, Flaw> {
         let mut schema = Self {
             dialect: Dialect::default(),
             options: options.clone(),
             flags: request.flags,
             may_lack_ids: !dialect.is_csv() && dialect.field(&dialect.id_name).is_some(),
-            hints: options.hints(),
+            context: options.context(),
             notation: options.notation(),
             slot_count: 0,
             candidates: HashMap::new(),
@@ -146,7 +150,7 @@ impl Schema {
     }
 
     /// Ties each kept name to this file's own spelling, so that no value lands in another's column.
-    fn add_kept(&mut self, dialect: &Dialect, request: &Request) {
+    fn add_kept(&mut self, dialect: &Dialect, request: &ReadRequest) {
         let kept: HashSet<&str> = request.kept.iter().map(String::as_str).collect();
         let mut spellings = HashMap::<_, Vec<&str>>::new();
         for name in dialect.field_names() {
@@ -177,7 +181,11 @@ impl Schema {
         self.candidates.entry(folded(&candidate.name)).or_default().push(candidate);
     }
 
-    fn refuse_repeated_columns(&self, dialect: &Dialect, request: &Request) -> Result<(), Flaw> {
+    fn refuse_repeated_columns(
+        &self,
+        dialect: &Dialect,
+        request: &ReadRequest,
+    ) -> Result<(), Flaw> {
         let fields = &self.slots.fields;
         // Columns that are only copied have been given distinct names.
         let copied = slot::EXTRA..slot::EXTRA + request.kept.len();
@@ -198,7 +206,7 @@ impl Schema {
 
     /// Whether a row of these cells names the board's column.
     pub(crate) fn is_header<'a>(&self, cells: impl Iterator<Item = Value<'a>>) -> bool {
-        let Syntax::Csv(Table { names, .. }) = &self.dialect.syntax else { return false };
+        let Syntax::Csv(CsvLayout { names, .. }) = &self.dialect.syntax else { return false };
         let is_among =
             |names: &[String], text: &str| names.iter().any(|name| same_name(name, text));
         let mut texts = cells.map(Value::text);

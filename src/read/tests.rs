@@ -15,9 +15,9 @@ use super::formats::json::split as json;
 use super::options::ReadOptions;
 use super::reader::Reader;
 use super::record::Record;
-use super::request::Request;
+use super::request::ReadRequest;
 use super::schema::Schema;
-use super::sniff::layout::{Layout, Refusal};
+use super::sniff::layout::{Refusal, Sniffed};
 use super::sniff::tests::sniff_text;
 use crate::notation::value::Value;
 use crate::puzzles::board::Board;
@@ -137,8 +137,8 @@ fn describe(record: &Record<'_>) -> String {
 }
 
 fn schema_of(first_line: &str, options: ReadOptions) -> (Framing, Arc<Schema>) {
-    let mut request = Request::new(&options);
-    let Ok(Layout::Records(dialect)) = sniff_text(first_line, &request) else {
+    let mut request = ReadRequest::new(&options);
+    let Ok(Sniffed::Records(dialect)) = sniff_text(first_line, &request) else {
         panic!("{first_line} was not understood");
     };
     request.read = ["note", "meta.x", "board"].map(String::from).into();
@@ -345,7 +345,7 @@ proptest! {
 
     #[test]
     fn detection_takes_any_text(parts in vec(select([&MUTATIONS[..], &["\n", "\n", "board", "AB/AB", "sep=", "0330"]].concat()), 0..30)) {
-        let sniffed = sniff_text(&parts.concat(), &Request::default());
+        let sniffed = sniff_text(&parts.concat(), &ReadRequest::default());
         prop_assert!(!matches!(sniffed, Err(Refusal::NeedsMore(_))));
     }
 }

@@ -17,7 +17,7 @@ const WIDEST_IN_HALF_PAGE: usize = 360;
 
 /// What stands around the cards of a page. It depends on all of them, so it is made last.
 #[derive(Default)]
-pub struct Frame {
+pub struct PageFrame {
     /// Each puzzle's name and rules.
     rules: BTreeSet<(String, String)>,
     /// The states of the clock faces.
@@ -26,7 +26,7 @@ pub struct Frame {
     has_walls: bool,
 }
 
-impl Frame {
+impl PageFrame {
     pub fn make_room_for(&mut self, card: &Card) {
         let Ok(Content { kind, drawing, .. }) = &card.content else { return };
         self.rules.insert((kind.clone(), drawing.rules.clone()));

@@ -26,14 +26,14 @@ pub struct Terminal {
 }
 
 /// Lines that are all `width` columns wide, not counting colour codes.
-struct Block {
+struct TextBox {
     lines: Vec<String>,
     width: usize,
 }
 
 /// One column of one line. A wider text stands in its last column, and those before it are empty.
 #[derive(Clone)]
-struct Patch {
+struct Glyph {
     text: String,
     style: &'static str,
     /// Paths pass behind it.
@@ -76,7 +76,7 @@ impl Terminal {
             let width = drawing.steps.iter().map(|step| step.width()).max().unwrap_or(0);
             let columns =
                 ((self.width + GAP) / (width + GAP)).clamp(1, drawing.steps.len().div_ceil(7));
-            let column = |steps: &[String]| Block {
+            let column = |steps: &[String]| TextBox {
                 lines: steps.iter().map(|step| padded(step, width)).collect(),
                 width,
             };
@@ -98,12 +98,12 @@ impl Terminal {
         }
     }
 
-    fn panel(self, panel: &Panel) -> Block {
+    fn panel(self, panel: &Panel) -> TextBox {
         let pitch = pitch(panel);
         let width = (pitch * panel.cols - 1).max(panel.caption.width());
         let mut canvas =
             vec![
-                vec![Patch { text: " ".into(), style: "", is_name: false, ways: 0 }; width];
+                vec![Glyph { text: " ".into(), style: "", is_name: false, ways: 0 }; width];
                 panel.rows
             ];
         // A cell's text ends in the column that its paths run along.
@@ -112,7 +112,7 @@ impl Terminal {
             let (text, style) = glyph(mark, panel);
             let end = column_of(cell % panel.cols);
             let columns = &mut canvas[cell / panel.cols][end + 1 - text.width().max(1)..=end];
-            columns.fill(Patch {
+            columns.fill(Glyph {
                 text: String::new(),
                 style,
                 is_name: matches!(mark, Mark::Chosen(_)),
@@ -139,18 +139,21 @@ impl Terminal {
             }
         }
         let caption = self.paint(DIM, &padded(&panel.caption, width));
-        let line = |line: Vec<Patch>| {
+        let line = |line: Vec<Glyph>| {
             line.iter().map(|patch| self.paint(patch.style, &patch.text)).collect()
         };
-        Block { lines: [caption].into_iter().chain(canvas.into_iter().map(line)).collect(), width }
+        TextBox {
+            lines: [caption].into_iter().chain(canvas.into_iter().map(line)).collect(),
+            width,
+        }
     }
 
     /// As many blocks to a band as fit the width.
-    fn side_by_side(self, blocks: Vec<Block>) -> Vec<String> {
+    fn side_by_side(self, blocks: Vec<TextBox>) -> Vec<String> {
         let widest = blocks.iter().map(|block| block.width).max().unwrap_or(0);
-        let band = |blocks: &[Block]| {
+        let band = |blocks: &[TextBox]| {
             let line = |row: usize| {
-                let spaced = |block: &Block| match block.lines.get(row) {
+                let spaced = |block: &TextBox| match block.lines.get(row) {
                     Some(line) => line.clone() + &" ".repeat(widest - block.width + GAP),
                     None => " ".repeat(widest + GAP),
                 };

@@ -19,11 +19,11 @@ pub type Listener = Arc<dyn Fn(&str) + Send + Sync>;
 #[derive(Clone)]
 pub struct Log {
     listener: Listener,
-    said: Arc<Mutex<Said>>,
+    said: Arc<Mutex<Told>>,
 }
 
 #[derive(Default)]
-struct Said {
+struct Told {
     warnings: Vec<Note>,
     topics: HashSet<String>,
     bad_records: usize,

@@ -8,7 +8,7 @@ pub static CHUNK_BYTES: LazyLock<usize> = LazyLock::new(|| {
     given.unwrap_or(256usize << 10).clamp(1, 16 << 20)
 });
 
-/// A unit of work ends early, and leaves the rest to smaller ones, past this much search (in
+/// A batch ends early, and leaves the rest to smaller ones, past this much search (in
 /// rough nanoseconds) or this much output.
-pub const UNIT_WORK: u64 = 20_000_000;
-pub const UNIT_OUTPUT: usize = 3 << 19;
+pub const BATCH_WORK: u64 = 20_000_000;
+pub const BATCH_OUTPUT: usize = 3 << 19;

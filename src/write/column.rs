@@ -5,7 +5,7 @@ use crate::notation::column_type::{ColumnType, PlainType};
 pub struct TableColumn {
     pub name: String,
     pub column_type: ColumnType,
-    /// The column's place among a unit's stored columns, if it comes from the input.
+    /// The column's place among a batch's stored columns, if it comes from the input.
     pub stored_at: Option<usize>,
 }
 

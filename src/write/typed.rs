@@ -21,7 +21,7 @@ pub trait TypedRows: Send {
 
     fn moves(&mut self, column: usize, moves: Moves<'_>);
 
-    /// How long they would be as plain text, so that units of work end alike in every format.
+    /// How long they would be as plain text, so that batches end alike in every format.
     fn len(&self) -> usize;
 
     /// The step that any worker can take. `stored` stand in for the values of their columns.

@@ -3,7 +3,7 @@
 use fearless_simd::Level;
 
 use super::options::Generate;
-use crate::jobs::solve::columns::{Aids, Column, ColumnValues};
+use crate::jobs::solve::columns::{Column, ColumnValues, SolverColumns};
 use crate::puzzles::board::Board;
 use crate::puzzles::common::effort::Effort;
 use crate::puzzles::common::grid::Grid;
@@ -57,13 +57,13 @@ impl KeyColumns {
         let Self { board, solver, columns, .. } = self;
         board.grid_mut().clone_from(grid);
         dispatch!(Level::new(), simd => board.check(simd, self.variant, self.states))?;
-        let aids = if self.needs_solutions {
-            Aids::solve(columns, board, solver)
+        let solver_columns = if self.needs_solutions {
+            SolverColumns::solve(columns, board, solver)
         } else {
-            Aids::default()
+            SolverColumns::default()
         };
         let best = &solver.solution;
-        ColumnValues::of(Some(board), (best, &aids), None).write(columns, row);
+        ColumnValues::of(Some(board), (best, &solver_columns), None).write(columns, row);
         match best.why_undecided().filter(|_| self.needs_solutions) {
             Some(obstacle) => {
                 Err(format!("{obstacle}; leave --with out, and key the set with solve"))

@@ -1,6 +1,6 @@
 //! Keeps repeated and excluded boards out of a set.
 //!
-//! Each request's first attempt is made in parallel. Requests are then accepted in order, and one
+//! Each row's first attempt is made in parallel. Rows are then accepted in order, and one
 //! that is taken tries again on the spot, so the result does not depend on the threads.
 
 use std::collections::HashSet;
@@ -9,7 +9,7 @@ use std::sync::Arc;
 use rayon::prelude::*;
 
 use super::options::Generate;
-use super::requests::Request;
+use super::requests::PlannedRow;
 use crate::engine::context::Context;
 use crate::puzzles::common::generator::{Generator, PATIENCE};
 use crate::puzzles::common::grid::Grid;
@@ -53,27 +53,26 @@ impl Deduplicator {
         }
     }
 
-    /// Gives every request its board.
-    pub fn fill(&mut self, mut requests: Vec<Request>) -> Result<Vec<Request>, Failure> {
+    /// Gives every row its board.
+    pub fn fill(&mut self, mut planned_rows: Vec<PlannedRow>) -> Result<Vec<PlannedRow>, Failure> {
         let job = &self.job;
         let pipeline = &self.context.pipeline;
-        let first_attempts = |requests: &[Request]| -> Result<Vec<_>, Failure> {
+        let first_attempts = |planned_rows: &[PlannedRow]| -> Result<Vec<_>, Failure> {
             let mut generator = job.generator(&pipeline.interrupt)?;
 
-            requests.iter().map(|request| attempt(request, &mut *generator, job, 0)).collect()
+            planned_rows.iter().map(|planned| attempt(planned, &mut *generator, job, 0)).collect()
         };
-        let piece = requests.len().div_ceil(2 * pipeline.host.pool.current_num_threads());
-        let attempts: Vec<_> = pipeline
-            .host
-            .pool
-            .install(|| requests.par_chunks(piece).map(first_attempts).collect::<Result<_, _>>())?;
-        for (request, first) in requests.iter_mut().zip(attempts.into_iter().flatten()) {
-            request.grid = Some(self.accept(request, first)?);
+        let share = planned_rows.len().div_ceil(2 * pipeline.host.pool.current_num_threads());
+        let attempts: Vec<_> = pipeline.host.pool.install(|| {
+            planned_rows.par_chunks(share).map(first_attempts).collect::<Result<_, _>>()
+        })?;
+        for (planned, first) in planned_rows.iter_mut().zip(attempts.into_iter().flatten()) {
+            planned.grid = Some(self.accept(planned, first)?);
         }
-        Ok(requests)
+        Ok(planned_rows)
     }
 
-    fn accept(&mut self, request: &Request, mut current: Attempt) -> Result<Box<Grid>, Failure> {
+    fn accept(&mut self, planned: &PlannedRow, mut current: Attempt) -> Result<Box<Grid>, Failure> {
         let mut number = 0;
         loop {
             let original = current.original.unwrap_or(current.class);
@@ -95,11 +94,11 @@ impl Deduplicator {
                 Failure::Options(format!(
                     "new boards ran out after {} of {}: nearly all that remain are repeats or excluded; \
                      ask for fewer, or allow more variety",
-                    request.id - 1,
+                    planned.id - 1,
                     self.job.count
                 ))
             })?;
-            current = attempt(request, &mut *self.generator, &self.job, number)?;
+            current = attempt(planned, &mut *self.generator, &self.job, number)?;
         }
         if self.job.unique {
             self.seen.insert(current.class);
@@ -125,16 +124,16 @@ struct Attempt {
 }
 
 fn attempt(
-    request: &Request,
+    planned: &PlannedRow,
     generator: &mut dyn Generator,
     job: &Generate,
     number: u64,
 ) -> Result<Attempt, Failure> {
     let mut grid = Box::<Grid>::default();
     let before = generator.work();
-    request.make(generator, job, number, &mut grid)?;
+    planned.make(generator, job, number, &mut grid)?;
     let work = generator.work() - before + 300 + 12 * grid.len() as u64;
     let class_of = |grid| class_of(job.recipe.variant, grid, generator.states().unwrap_or(0));
-    let original = if request.impossible { generator.original().map(class_of) } else { None };
+    let original = if planned.impossible { generator.original().map(class_of) } else { None };
     Ok(Attempt { class: class_of(&grid), original, grid, work })
 }

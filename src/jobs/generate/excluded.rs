@@ -17,7 +17,7 @@ use crate::jobs::boards::Boards;
 use crate::puzzles::solver::Solver;
 use crate::read::options::{InputFormat, ReadOptions};
 use crate::read::record::{Location, Record};
-use crate::read::request::{Flags, Request};
+use crate::read::request::{Flags, ReadRequest};
 use crate::report::failure::Failure;
 use crate::report::words::listed_files;
 
@@ -26,7 +26,7 @@ const SAMPLED_RECORDS: usize = 100;
 
 pub struct Excluded {
     pub sources: Vec<Source>,
-    request: Request,
+    request: ReadRequest,
 }
 
 impl Excluded {
@@ -44,7 +44,7 @@ impl Excluded {
         for folder in job.exclude.iter().filter(|path| path.is_dir()) {
             check_nothing_is_missed(folder, &options)?;
         }
-        let mut request = Request::new(&options);
+        let mut request = ReadRequest::new(&options);
         request.flags = Flags::Excluded;
         let inputs = Inputs { paths: job.exclude.clone(), options, ..Inputs::default() };
         let sources =
@@ -85,20 +85,26 @@ impl Excluded {
 struct Classes;
 
 #[derive(Default)]
-struct Found {
+struct FoundClasses {
     classes: Vec<u64>,
     problems: Vec<String>,
 }
 
 impl Handler for Classes {
-    type Part = Found;
+    type Part = FoundClasses;
 
     /// The readers' doubts name flags that `generate` lacks.
     fn uses_board(&self, _: &Record<'_>, _: Location<'_>) -> bool {
         false
     }
 
-    fn handle(&self, record: &Record<'_>, at: Location<'_>, _: &mut Solver, found: &mut Found) {
+    fn handle(
+        &self,
+        record: &Record<'_>,
+        at: Location<'_>,
+        _: &mut Solver,
+        found: &mut FoundClasses,
+    ) {
         match record.board {
             Ok(board) => {
                 found.classes.push(class_of(board.variant(), board.grid(), board.states()))

@@ -84,13 +84,13 @@ impl Job for Generate {
         let taken = excluded.classes(context)?;
         let mut deduplicator =
             is_deduplicated.then(|| Deduplicator::new(context, job.clone(), generator, taken));
-        let units = batches_of(&job, quota).map(move |batch| match &mut deduplicator {
+        let batches = batches_of(&job, quota).map(move |batch| match &mut deduplicator {
             Some(deduplicator) => deduplicator.fill(batch),
             None => Ok(batch),
         });
         let rows = SetRows { job, delivery: delivery.clone() };
         let work = move |batch, stop: &Stop| rows.work(batch, stop);
-        context.pipeline.run(units, work, delivery.deliver_each(context, &mut sink))?;
+        context.pipeline.run(batches, work, delivery.deliver_each(context, &mut sink))?;
         delivery.table.write_footer(&mut sink)?;
         sink.commit(context.interrupt())
     }

@@ -75,16 +75,16 @@ impl Generate {
         ((self.impossible * self.count as f64).round() as u64).min(self.count)
     }
 
-    /// The job with the seed that its streams start from. Different orders get unrelated seeds.
+    /// The job with the seed that its streams start from. Different requests get unrelated seeds.
     pub(super) fn with_own_seed(&self, generator: &dyn Generator) -> Self {
-        let order =
+        let request =
             [generator.numbers(), vec![self.count, self.quota()], self.recipe.later_numbers()]
                 .concat();
-        let seed = Random::seed_of_order(self.seed, &self.recipe.variant.name(), &order);
+        let seed = Random::seed_of_request(self.seed, &self.recipe.variant.name(), &request);
         Self { seed, ..self.clone() }
     }
 
-    /// Refuses an order that is known to be unfillable.
+    /// Refuses a request that is known to be unfillable.
     pub(super) fn check(&self, generator: &dyn Generator) -> Result<(), Failure> {
         if !(0.0..=1.0).contains(&self.impossible) {
             return Err(Failure::Options("--impossible is a fraction, from 0 to 1".into()));

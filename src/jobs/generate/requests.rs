@@ -8,13 +8,13 @@ use crate::report::failure::Failure;
 use crate::work::tuning::CHUNK_BYTES;
 
 /// One row of the set, and its board if that had to be made ahead.
-pub struct Request {
+pub struct PlannedRow {
     pub id: u64,
     pub impossible: bool,
     pub grid: Option<Box<Grid>>,
 }
 
-impl Request {
+impl PlannedRow {
     pub fn make(
         &self,
         generator: &mut dyn Generator,
@@ -22,7 +22,7 @@ impl Request {
         attempt: u64,
         grid: &mut Grid,
     ) -> Result<(), Failure> {
-        // One search in many runs out by bad luck, so the larger the order, the more it must have.
+        // One search in many runs out by bad luck, so the larger the request, the more it must have.
         let searches = 1 + u64::from(job.count >= 10) + u64::from(self.id.ilog10());
         let mut made = Ok(());
         for search in 0..searches {
@@ -36,8 +36,8 @@ impl Request {
     }
 }
 
-/// The requests of the set, in batches, of which `quota` in all are for impossible boards.
-pub fn batches_of(job: &Generate, mut quota: u64) -> impl Iterator<Item = Vec<Request>> + use<> {
+/// The rows of the set, in batches, of which `quota` in all are for impossible boards.
+pub fn batches_of(job: &Generate, mut quota: u64) -> impl Iterator<Item = Vec<PlannedRow>> + use<> {
     let count = job.count;
     let (rows, cols) = job.recipe.real_size();
     let largest = (*CHUNK_BYTES / (rows * cols + 64)).max(1) as u64;
@@ -48,11 +48,11 @@ pub fn batches_of(job: &Generate, mut quota: u64) -> impl Iterator<Item = Vec<Re
         // Batches start small, in case boards are slow.
         let batch = done..done + largest.min(done + 4).min(count - done);
         done = batch.end;
-        let request = |before| Request {
+        let planned = |before| PlannedRow {
             id: before + 1,
             impossible: random.takes(&mut quota, count - before),
             grid: None,
         };
-        (!batch.is_empty()).then(|| batch.map(request).collect())
+        (!batch.is_empty()).then(|| batch.map(planned).collect())
     })
 }

@@ -1,18 +1,18 @@
-//! One row of the set for each request.
+//! One row of the set for each row.
 
 use std::sync::Arc;
 
 use super::columns::KeyColumns;
 use super::options::Generate;
-use super::requests::Request;
-use crate::engine::delivery::{Delivery, UnitOutput};
+use super::requests::PlannedRow;
+use crate::engine::delivery::{BatchOutput, Delivery};
 use crate::engine::pipeline::Worked;
 use crate::notation::value::{Form, Value};
 use crate::puzzles::common::grid::Grid;
 use crate::puzzles::common::solution::Status;
 use crate::report::failure::Failure;
 use crate::work::stop::Stop;
-use crate::work::tuning::UNIT_WORK;
+use crate::work::tuning::BATCH_WORK;
 
 pub struct SetRows {
     pub job: Arc<Generate>,
@@ -20,27 +20,31 @@ pub struct SetRows {
 }
 
 impl SetRows {
-    /// Writes requests until they run out or prove costly, and leaves the rest in smaller units.
-    pub fn work(&self, requests: Vec<Request>, stop: &Stop) -> Worked<Vec<Request>, UnitOutput> {
-        let count = requests.len();
-        let mut requests = requests.into_iter();
-        let mut unit = self.delivery.begin();
-        unit.failure = self.write(&mut requests, stop, &mut unit).err();
-        self.delivery.pack(&mut unit, Default::default());
+    /// Writes rows until they run out or prove costly, and leaves the rest in smaller batches.
+    pub fn work(
+        &self,
+        planned_rows: Vec<PlannedRow>,
+        stop: &Stop,
+    ) -> Worked<Vec<PlannedRow>, BatchOutput> {
+        let count = planned_rows.len();
+        let mut planned_rows = planned_rows.into_iter();
+        let mut output = self.delivery.begin();
+        output.failure = self.write(&mut planned_rows, stop, &mut output).err();
+        self.delivery.pack(&mut output, Default::default());
 
-        let piece = count - requests.len();
+        let share = count - planned_rows.len();
         let mut rest = Vec::new();
-        while unit.failure.is_none() && requests.len() > 0 {
-            rest.push(requests.by_ref().take(piece).collect());
+        while output.failure.is_none() && planned_rows.len() > 0 {
+            rest.push(planned_rows.by_ref().take(share).collect());
         }
-        (unit, rest)
+        (output, rest)
     }
 
     fn write(
         &self,
-        requests: &mut impl Iterator<Item = Request>,
+        planned_rows: &mut impl Iterator<Item = PlannedRow>,
         stop: &Stop,
-        unit: &mut UnitOutput,
+        output: &mut BatchOutput,
     ) -> Result<(), Failure> {
         let table = &*self.delivery.table;
         let kind = self.job.recipe.variant.kind();
@@ -52,25 +56,25 @@ impl SetRows {
             states.as_ref().map(|digits| Value { bytes: digits.as_bytes(), form: Form::Digits });
         let after_board = table.constants(3, states.as_slice());
         let mut made = Grid::default();
-        for request in requests {
-            if request.grid.is_none() {
-                request.make(&mut *generator, &self.job, 0, &mut made)?;
+        for planned in planned_rows {
+            if planned.grid.is_none() {
+                planned.make(&mut *generator, &self.job, 0, &mut made)?;
             }
-            let mut row = table.row(&mut unit.rows);
+            let mut row = table.row(&mut output.rows);
             match &self.job.id_prefix {
-                Some(prefix) => row.text(&format!("{prefix}{}", request.id)),
-                None => row.number(request.id),
+                Some(prefix) => row.text(&format!("{prefix}{}", planned.id)),
+                None => row.number(planned.id),
             }
             row.constants(&before_board);
-            let grid = request.grid.as_deref().unwrap_or(&made);
+            let grid = planned.grid.as_deref().unwrap_or(&made);
             row.board(grid.view());
             row.constants(&after_board);
             let written = key.write(grid, &mut row);
             row.end();
-            written.map_err(|cause| Failure::Options(format!("board {}: {cause}", request.id)))?;
-            let status = if request.impossible { Status::Impossible } else { Status::Solved };
-            unit.tally.of(Some(kind)).count_status(status);
-            if generator.work() + key.solver.effort().work() > UNIT_WORK {
+            written.map_err(|cause| Failure::Options(format!("board {}: {cause}", planned.id)))?;
+            let status = if planned.impossible { Status::Impossible } else { Status::Solved };
+            output.tally.of(Some(kind)).count_status(status);
+            if generator.work() + key.solver.effort().work() > BATCH_WORK {
                 break;
             }
         }

@@ -1,5 +1,5 @@
-//! Makes a quick sample of an order's boards, to find the faults that show only in many of them.
-//! The sample has a seed of its own, so an order is judged alike under every `--seed`.
+//! Makes a quick sample of a request's boards, to find the faults that show only in many of them.
+//! The sample has a seed of its own, so a request is judged alike under every `--seed`.
 
 use std::collections::{BTreeMap, HashSet};
 
@@ -17,12 +17,12 @@ const SAMPLED_BOARDS: u64 = 256;
 const FEWEST_SAMPLED: usize = 32;
 /// A larger board has room for a twin with the same counts, and is slow to sample.
 const MOST_TRIED_CELLS: usize = 100;
-/// An order is refused if counting gives the right label to a larger share of its boards.
+/// A request is refused if counting gives the right label to a larger share of its boards.
 const MOST_GUESSED: f64 = 0.8;
-/// An order with no more boards than this may be worth a warning.
+/// A request with no more boards than this may be worth a warning.
 const FEW_BOARDS: u64 = 64;
 
-/// Refuses an order whose impossible boards are told by their number of equal neighbours. Tiny
+/// Refuses a request whose impossible boards are told by their number of equal neighbours. Tiny
 /// boards have too few arrangements for a twin to match its original in that.
 pub fn check_labels_are_hidden(job: &Generate, context: &Context) -> Result<(), Failure> {
     let (rows, cols) = job.recipe.real_size();
@@ -39,7 +39,7 @@ pub fn check_labels_are_hidden(job: &Generate, context: &Context) -> Result<(), 
         return Ok(());
     }
     Err(Failure::Options(format!(
-        "the impossible boards of this order cannot be hidden: counting equal neighbours tells \
+        "the impossible boards of this request cannot be hidden: counting equal neighbours tells \
          {:.0}% of the labels; give a larger --size, or a wider --difficulty",
         100.0 * guessed
     )))

@@ -15,27 +15,27 @@ use crate::puzzles::common::effort::Effort;
 use crate::puzzles::common::solution::{Detail, Search, Status};
 use crate::puzzles::solver::Solver;
 use crate::render::card::{Card, Content, Part};
-use crate::render::html::{Frame, articles};
+use crate::render::html::{PageFrame, articles};
 use crate::render::terminal::Terminal;
 use crate::report::failure::Failure;
 use crate::report::words::excerpt;
 use crate::work::searches::Host;
 use crate::work::stop::Stop;
-use crate::work::tuning::{UNIT_OUTPUT, UNIT_WORK};
+use crate::work::tuning::{BATCH_OUTPUT, BATCH_WORK};
 
-const CARDS_A_UNIT: usize = 32;
+const CARDS_A_BATCH: usize = 32;
 /// A longer section of a page waits in a temporary file.
 const MOST_IN_MEMORY: usize = 1 << 20;
 
 /// Records, each with its number among those shown.
-type Unit = Vec<(Picked, usize)>;
+type NumberedCards = Vec<(Picked, usize)>;
 
 pub struct Canvas<'a, 'out> {
     context: &'a Context,
     painter: Painter,
     sink: Sink<'out>,
     drawn: usize,
-    frame: Frame,
+    frame: PageFrame,
     /// A page's puzzles and its answers.
     sections: [SpooledTempFile; 2],
 }
@@ -54,7 +54,7 @@ struct Painter {
 struct Painted {
     /// The text for a screen and nothing; or a page's puzzles and its answers.
     texts: [String; 2],
-    frame: Frame,
+    frame: PageFrame,
     tally: Tally,
 }
 
@@ -69,7 +69,7 @@ impl<'a, 'out> Canvas<'a, 'out> {
             shows_ids: job.inputs.board.is_none(),
         };
         let sections = std::array::from_fn(|_| SpooledTempFile::new(MOST_IN_MEMORY));
-        Self { context, painter, sink, drawn: 0, frame: Frame::default(), sections }
+        Self { context, painter, sink, drawn: 0, frame: PageFrame::default(), sections }
     }
 
     pub fn draw(&mut self, picked: Vec<Picked>) -> Result<(), Failure> {
@@ -79,11 +79,12 @@ impl<'a, 'out> Canvas<'a, 'out> {
         let first_number = self.drawn + 1;
         self.drawn += picked.len();
         let mut numbered = picked.into_iter().zip(first_number..);
-        let units = std::iter::repeat_with(move || numbered.by_ref().take(CARDS_A_UNIT).collect());
-        let units = units.take_while(|unit: &Unit| !unit.is_empty()).map(Ok);
+        let batches =
+            std::iter::repeat_with(move || numbered.by_ref().take(CARDS_A_BATCH).collect());
+        let batches = batches.take_while(|batch: &NumberedCards| !batch.is_empty()).map(Ok);
         let painter = self.painter.clone();
-        let paint = move |unit, stop: &Stop| painter.paint(unit, stop);
-        self.context.pipeline.run(units, paint, |event| {
+        let paint = move |batch, stop: &Stop| painter.paint(batch, stop);
+        self.context.pipeline.run(batches, paint, |event| {
             if let Event::Done(painted) = event {
                 self.add(painted)?;
             }
@@ -128,11 +129,11 @@ fn spool_failed(cause: io::Error) -> Failure {
 
 impl Painter {
     /// Paints cards until they run out or prove costly, and leaves the rest to be painted singly.
-    fn paint(&self, unit: Unit, stop: &Stop) -> Worked<Unit, Painted> {
+    fn paint(&self, batch: NumberedCards, stop: &Stop) -> Worked<NumberedCards, Painted> {
         let mut solver = Solver::with_effort(Effort::new(self.search, Detail::ALL, stop.clone()));
         solver.effort().host = Some(self.host.clone());
         let mut painted = Painted::default();
-        let mut rest = unit.into_iter();
+        let mut rest = batch.into_iter();
         for (picked, number) in rest.by_ref() {
             let card = card_of(picked, &mut solver, &mut painted.tally);
             let [first, second] = &mut painted.texts;
@@ -145,7 +146,7 @@ impl Painter {
                 *second += &answer;
                 painted.frame.make_room_for(&card);
             }
-            if solver.effort().work() >= UNIT_WORK || first.len() + second.len() >= UNIT_OUTPUT {
+            if solver.effort().work() >= BATCH_WORK || first.len() + second.len() >= BATCH_OUTPUT {
                 break;
             }
         }

@@ -16,7 +16,7 @@ use crate::engine::handler::for_each_record;
 use crate::engine::pipeline::Event;
 use crate::engine::runner::{Job, Runner};
 use crate::engine::summary::Summary;
-use crate::read::request::Request;
+use crate::read::request::ReadRequest;
 use crate::report::error::Error;
 use crate::report::failure::Failure;
 use crate::report::words::listed;
@@ -55,7 +55,7 @@ impl Job for Show {
         let mut sink = context.open_sink(self.path.as_deref(), stdout, &sources)?;
         // The pictures have colours of their own, and the users' text in them is escaped already.
         sink.escapes_controls &= !self.colour;
-        let request = Request::new(&self.inputs.options).answered_on(&sink);
+        let request = ReadRequest::new(&self.inputs.options).answered_on(&sink);
         let mut canvas = Canvas::new(context, self, is_page, sink);
 
         let batches = Batches::new(context, request, sources);

@@ -115,13 +115,13 @@ static DEFINITIONS: [Definition; 10] = [
         choice: (Column::Hints, "hints"),
         help: "Every first move that leaves a best solution open",
         fields: &[("hints", PlainType::Moves)],
-        write: |values, row| write_moves(Moves::List(&values.aids.hints), row),
+        write: |values, row| write_moves(Moves::List(&values.solver_columns.hints), row),
     },
     Definition {
         choice: (Column::WinRate, "win-rate"),
         help: "The share of 200 random games that clear the board",
         fields: &[("win_rate", Float)],
-        write: |values, row| row.float(values.aids.win_rate),
+        write: |values, row| row.float(values.solver_columns.win_rate),
     },
 ];
 
@@ -177,45 +177,45 @@ pub struct ColumnValues<'a> {
     pub proof: &'a str,
     /// `None` for a board that comes from no input.
     pub at: Option<Location<'a>>,
-    pub aids: &'a Aids,
+    pub solver_columns: &'a SolverColumns,
     /// `None` for an invalid record, or one in a stack.
     pub board: Option<&'a Board>,
 }
 
 /// The values that take a search of their own, which no stack can give.
 #[derive(Clone, Default, Serialize, Deserialize)]
-pub struct Aids {
+pub struct SolverColumns {
     hints: Vec<Move>,
     win_rate: f64,
 }
 
-pub static NO_AIDS: Aids = Aids { hints: Vec::new(), win_rate: 0.0 };
+pub static NO_SOLVER_COLUMNS: SolverColumns = SolverColumns { hints: Vec::new(), win_rate: 0.0 };
 
-impl Aids {
+impl SolverColumns {
     /// Solves `board`, and finds those that `columns` ask for. The solver is left with the solution,
     /// which is undecided if one of them takes too much search.
     pub fn solve(columns: &[Column], board: &Board, solver: &mut Solver) -> Self {
         solver.solve(board);
-        let mut aids = Self::default();
+        let mut solver_columns = Self::default();
         if !Column::are_one_by_one(columns) || solver.solution.status() == Status::Undecided {
-            return aids;
+            return solver_columns;
         }
         let mut best = std::mem::take(&mut solver.solution);
         let limit = board.variant().limit_under(solver.effort().search);
         if columns.contains(&Column::Hints) {
             match solver.hints_of(board, &best) {
-                Some(hints) => aids.hints = hints,
+                Some(hints) => solver_columns.hints = hints,
                 None => best.give_up("finding the hints takes more search than", limit),
             }
         }
         if columns.contains(&Column::WinRate) {
             match solver.win_rate_of(board, best.status()) {
-                Some(rate) => aids.win_rate = rate,
+                Some(rate) => solver_columns.win_rate = rate,
                 None => best.give_up("playing the games of the win rate takes more than", limit),
             }
         }
         solver.solution = best;
-        aids
+        solver_columns
     }
 }
 
@@ -223,7 +223,7 @@ impl<'a> ColumnValues<'a> {
     #[inline(always)]
     pub fn of(
         board: Option<&'a Board>,
-        (solution, aids): (&'a Solution, &'a Aids),
+        (solution, solver_columns): (&'a Solution, &'a SolverColumns),
         at: Option<Location<'a>>,
     ) -> Self {
         Self {
@@ -233,7 +233,7 @@ impl<'a> ColumnValues<'a> {
             moves: Moves::List(solution.moves()),
             difficulty: solution.difficulty(),
             proof: solution.proof(),
-            aids,
+            solver_columns,
             board,
             at,
         }
@@ -260,7 +260,7 @@ impl<'a> ColumnValues<'a> {
             difficulty: if is_impossible { 0 } else { answers.numbers[board].into() },
             proof,
             at: Some(at),
-            aids: &NO_AIDS,
+            solver_columns: &NO_SOLVER_COLUMNS,
             board: None,
         }
     }

@@ -10,7 +10,7 @@ use crate::engine::inputs::is_key;
 use crate::io::endings::data_stem;
 use crate::io::source::Source;
 use crate::read::open::OpenInput;
-use crate::read::request::Request;
+use crate::read::request::ReadRequest;
 use crate::report::failure::Failure;
 use crate::write::format::Format;
 
@@ -42,7 +42,7 @@ impl FolderInput {
             Some(format) => format,
             None => {
                 let dialect =
-                    OpenInput::new(&self.source(), &Request::new(&job.inputs.options))?.dialect;
+                    OpenInput::new(&self.source(), &ReadRequest::new(&job.inputs.options))?.dialect;
                 job.key_format(Format::like(&dialect))
             }
         };

@@ -16,7 +16,7 @@ use crate::engine::summary::VERSION;
 use crate::io::digest::Digest;
 use crate::io::lock::LockedFile;
 use crate::io::source::Source;
-use crate::read::request::Request;
+use crate::read::request::ReadRequest;
 use crate::report::failure::Failure;
 use crate::report::words::listed_files;
 
@@ -86,7 +86,7 @@ impl Keys<'_> {
         if record.input.is_start_of(&input.path, self.context.interrupt())
             && self.is_unedited(key, record)
         {
-            let mut request = Request::default();
+            let mut request = ReadRequest::default();
             request.in_place_of_board = vec!["status".into()];
             request.read = vec!["kind".into(), "status".into()];
             let source = Source::File(self.path.join(key));

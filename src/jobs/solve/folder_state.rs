@@ -52,10 +52,10 @@ pub struct FolderState {
     folder: PathBuf,
     pub real_folder: String,
     log: Log,
-    records: Mutex<Records>,
+    records: Mutex<KeyRecords>,
 }
 
-struct Records {
+struct KeyRecords {
     by_key_name: BTreeMap<String, KeyRecord>,
     has_unsaved: bool,
 }
@@ -74,7 +74,7 @@ impl FolderState {
             folder: folder.into(),
             real_folder: folder.canonicalize().unwrap_or_default().display().to_string(),
             log: log.clone(),
-            records: Mutex::new(Records {
+            records: Mutex::new(KeyRecords {
                 by_key_name: loaded.unwrap_or_default(),
                 has_unsaved: false,
             }),

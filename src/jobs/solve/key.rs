@@ -24,7 +24,7 @@ use crate::io::source::Source;
 use crate::puzzles::common::effort::Effort;
 use crate::puzzles::solver::Solver;
 use crate::read::record::Location;
-use crate::read::request::Request;
+use crate::read::request::ReadRequest;
 use crate::report::failure::Failure;
 use crate::report::log::Log;
 use crate::work::stop::Stop;
@@ -107,12 +107,12 @@ pub fn write_rows(
     mut memory: Option<&mut KeyMemory>,
     sink: &mut Sink,
 ) -> Result<WrittenRows, Failure> {
-    let request = Request::new(&job.inputs.options).answered_on(sink);
+    let request = ReadRequest::new(&job.inputs.options).answered_on(sink);
     let batches = Batches::new(context, request, sources);
     let (mut batches, columns) = InputColumns::plan(batches, &job.keep)?;
     batches.request.needs_digest = job.out_dir.is_some();
     let format = job.key_format(columns.first_format);
-    let (ledger, awaited) = (batches.ledger.clone(), columns.awaited.clone());
+    let (inputs_read, unseen) = (batches.inputs_read.clone(), columns.unseen.clone());
     let boards = memory.as_ref().map(|memory| memory.boards.clone());
     let handler = KeyRows::new(context, job, format, columns, boards)?;
     let delivery = handler.delivery.clone();
@@ -127,16 +127,16 @@ pub fn write_rows(
     let mut written = WrittenRows::default();
     let outcome = for_each_record(context, batches, handler, |event| {
         save_memory()?;
-        if let Event::Done(unit) = event {
-            written.tally += unit.tally;
-            delivery.deliver(context, unit, sink)?;
+        if let Event::Done(output) = event {
+            written.tally += output.tally;
+            delivery.deliver(context, output, sink)?;
         }
         Ok(ControlFlow::Continue(()))
     });
     outcome.and(save_memory())?;
-    awaited.check(written.tally.all().total())?;
+    unseen.check(written.tally.all().total())?;
     delivery.table.write_footer(sink)?;
-    Ok(WrittenRows { inputs: ledger.digests(), ..written })
+    Ok(WrittenRows { inputs: inputs_read.digests(), ..written })
 }
 
 /// Searches `boards` of the input called `name` to their end, for `memory` to remember.

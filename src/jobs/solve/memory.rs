@@ -9,7 +9,7 @@ use std::time::Duration;
 use serde::{Deserialize, Serialize};
 use twox_hash::XxHash3_128;
 
-use super::columns::{Aids, Column};
+use super::columns::{Column, SolverColumns};
 use super::options::Solve;
 use crate::engine::summary::VERSION;
 use crate::io::memory_file::{Entries, Key};
@@ -76,7 +76,7 @@ pub enum Origin {
 #[derive(Default, Serialize, Deserialize)]
 struct Entry {
     /// With the limit that it was found under.
-    result: Option<(Solution, Aids, u64)>,
+    result: Option<(Solution, SolverColumns, u64)>,
     /// How often a time limit has ended its search.
     tries: u32,
 }
@@ -107,8 +107,13 @@ impl Memory {
         Self { entries, seed, columns, has_shape, limits, put_off: Mutex::default() }
     }
 
-    /// Does what [`Aids::solve`] does, but from memory if it can.
-    pub fn solve(&self, board: &Board, at: Location<'_>, solver: &mut Solver) -> (Aids, Origin) {
+    /// Does what [`SolverColumns::solve`] does, but from memory if it can.
+    pub fn solve(
+        &self,
+        board: &Board,
+        at: Location<'_>,
+        solver: &mut Solver,
+    ) -> (SolverColumns, Origin) {
         let variant = board.variant();
         let asked = variant.limit_under(solver.effort().search);
         let mut limit = asked.max(self.limits.highest.min(board.kind().descriptor().quick_search));
@@ -120,16 +125,16 @@ impl Memory {
             }
         }
         let mut entry = self.recall(board);
-        let suffices = |(best, _, tried): &mut (Solution, Aids, u64)| {
+        let suffices = |(best, _, tried): &mut (Solution, SolverColumns, u64)| {
             best.status() != Status::Undecided || *tried >= limit
         };
-        let outcome = if let Some((best, aids, _)) = entry.result.take_if(suffices) {
+        let outcome = if let Some((best, solver_columns, _)) = entry.result.take_if(suffices) {
             solver.solution = best;
-            (aids, Origin::Remembered)
+            (solver_columns, Origin::Remembered)
         } else if (patience.is_none() || entry.tries == 0)
-            && let Some(aids) = self.search(board, solver, (limit, patience), &mut entry)
+            && let Some(solver_columns) = self.search(board, solver, (limit, patience), &mut entry)
         {
-            (aids, Origin::Searched)
+            (solver_columns, Origin::Searched)
         } else {
             let put_off = PutOff {
                 board: board.clone(),
@@ -141,7 +146,7 @@ impl Memory {
             locked(&self.put_off).push(put_off);
             solver.solution.start(Status::Undecided);
             solver.solution.obstacle += PUT_OFF;
-            (Aids::default(), Origin::PutOff)
+            (SolverColumns::default(), Origin::PutOff)
         };
         solver.solution.restate_limit(asked);
         outcome
@@ -154,11 +159,11 @@ impl Memory {
         solver: &mut Solver,
         (limit, patience): (u64, Option<Duration>),
         entry: &mut Entry,
-    ) -> Option<Aids> {
+    ) -> Option<SolverColumns> {
         let effort = solver.effort();
         let (asked, work_before) = (effort.search.max_search.replace(limit), effort.work());
         effort.stop.set_deadline(patience);
-        let aids = Aids::solve(&self.columns, board, solver);
+        let solver_columns = SolverColumns::solve(&self.columns, board, solver);
         let effort = solver.effort();
         let was_stopped = effort.stop.is_set();
         effort.stop.set_deadline(None);
@@ -169,10 +174,10 @@ impl Memory {
             self.remember(board, entry);
         } else if !was_stopped && (effort.work() - work_before >= WORTH_KEEPING || entry.tries > 0)
         {
-            entry.result = Some((solver.solution.clone(), aids.clone(), limit));
+            entry.result = Some((solver.solution.clone(), solver_columns.clone(), limit));
             self.remember(board, entry);
         }
-        (!was_stopped).then_some(aids)
+        (!was_stopped).then_some(solver_columns)
     }
 
     /// The boards that have been put off, each once, and those first that have been tried least.

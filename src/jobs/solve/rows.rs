@@ -4,11 +4,11 @@ use std::sync::{Arc, OnceLock};
 
 use fearless_simd::{Level, Simd};
 
-use super::columns::{Aids, Column, ColumnValues, NO_AIDS, stacked_moves};
+use super::columns::{Column, ColumnValues, NO_SOLVER_COLUMNS, SolverColumns, stacked_moves};
 use super::memory::{Memory, Origin};
 use super::options::Solve;
 use crate::engine::context::Context;
-use crate::engine::delivery::{Delivery, UnitOutput};
+use crate::engine::delivery::{BatchOutput, Delivery};
 use crate::engine::handler::Handler;
 use crate::engine::input_columns::InputColumns;
 use crate::notation::column_type::StoredColumns;
@@ -80,30 +80,30 @@ impl KeyRows {
         record: &Record<'_>,
         at: Location<'_>,
         solver: &mut Solver,
-        unit: &mut UnitOutput,
+        output: &mut BatchOutput,
     ) {
-        self.columns.note_surprises(record, at, unit);
+        self.columns.note_surprises(record, at, output);
         let Ok(board) = record.board else {
-            let error = self.write_unanswered(record, at, "", unit);
-            return unit.problem(|| error);
+            let error = self.write_unanswered(record, at, "", output);
+            return output.problem(|| error);
         };
-        let (aids, origin) = match &self.memory {
+        let (solver_columns, origin) = match &self.memory {
             Some(memory) => memory.solve(board, at, solver),
-            None => (Aids::solve(&self.with, board, solver), Origin::Searched),
+            None => (SolverColumns::solve(&self.with, board, solver), Origin::Searched),
         };
         let solution = &solver.solution;
-        unit.remembered += u64::from(origin == Origin::Remembered);
-        unit.tally.of(Some(board.kind())).count_status(solution.status());
+        output.remembered += u64::from(origin == Origin::Remembered);
+        output.tally.of(Some(board.kind())).count_status(solution.status());
         if let Some(obstacle) = solution.why_undecided() {
-            let error = self.write_unanswered(record, at, obstacle, unit);
+            let error = self.write_unanswered(record, at, obstacle, output);
             // A board that is put off is not bad, and may yet be solved in this run.
             if origin != Origin::PutOff {
-                unit.problem(|| error);
+                output.problem(|| error);
             }
             return;
         }
 
-        let mut row = self.delivery.table.row(&mut unit.rows);
+        let mut row = self.delivery.table.row(&mut output.rows);
         self.columns.write_id_inline(simd, &mut row, record.fields, at.number);
         let is_impossible = solution.status() == Status::Impossible;
         let variant = board.variant();
@@ -113,7 +113,8 @@ impl KeyRows {
             is_impossible,
             solution.answer().as_bytes(),
         );
-        ColumnValues::of(Some(board), (solution, &aids), Some(at)).write(&self.with, &mut row);
+        ColumnValues::of(Some(board), (solution, &solver_columns), Some(at))
+            .write(&self.with, &mut row);
         self.columns.write_kept(&mut row, record.fields);
         row.end();
     }
@@ -144,7 +145,7 @@ impl KeyRows {
         series: &Series<'_>,
         at: Locations<'_>,
         solver: &mut Solver,
-        unit: &mut UnitOutput,
+        output: &mut BatchOutput,
     ) -> usize {
         // Such an id needs a warning, which only the path for one record gives.
         if self.is_one_by_one || self.columns.has_surprising_ids(series) {
@@ -166,7 +167,7 @@ impl KeyRows {
         for (board, (&number, fields)) in
             answers.numbers[..answers.len].iter().zip(series.fields()).enumerate()
         {
-            let mut row = table.row(&mut unit.rows);
+            let mut row = table.row(&mut output.rows);
             self.columns.write_id_inline(simd, &mut row, fields, at.first_number + board as u64);
             if let Some(columns) = ready.get(usize::from(number)) {
                 row.constants(columns);
@@ -187,7 +188,7 @@ impl KeyRows {
             self.columns.write_kept(&mut row, fields);
             row.end();
         }
-        let counts = unit.tally.of(Some(kind));
+        let counts = output.tally.of(Some(kind));
         counts.impossible += impossible;
         counts.solved += answers.len as u64 - impossible;
         answers.len
@@ -209,23 +210,23 @@ impl KeyRows {
         record: &Record<'_>,
         at: Location<'_>,
         obstacle: &str,
-        unit: &mut UnitOutput,
+        output: &mut BatchOutput,
     ) -> String {
         let (status, error) = match record.board {
             Ok(_) => (Status::Undecided.name(), format!("{at}: {obstacle}")),
             Err(error) => {
-                unit.tally.of(error.variant.map(Variant::kind)).invalid += 1;
+                output.tally.of(error.variant.map(Variant::kind)).invalid += 1;
                 ("invalid", format!("{at}: {error}"))
             }
         };
-        let mut row = self.delivery.table.row(&mut unit.rows);
+        let mut row = self.delivery.table.row(&mut output.rows);
         self.columns.write_id(&mut row, record.fields.id(), at.number);
         for text in [&*record.variant().map(Variant::name).unwrap_or_default(), status, "", &error]
         {
             row.text(text);
         }
         let nothing = Solution::default();
-        ColumnValues::of(record.board.ok(), (&nothing, &NO_AIDS), Some(at))
+        ColumnValues::of(record.board.ok(), (&nothing, &NO_SOLVER_COLUMNS), Some(at))
             .write(&self.with, &mut row);
         self.columns.write_kept(&mut row, record.fields);
         row.end();
@@ -234,20 +235,20 @@ impl KeyRows {
 }
 
 impl Handler for KeyRows {
-    type Part = UnitOutput;
+    type Part = BatchOutput;
 
     const TAKES_SERIES: bool = true;
 
-    fn begin(&self) -> UnitOutput {
+    fn begin(&self) -> BatchOutput {
         self.delivery.begin()
     }
 
-    fn has_room(&self, unit: &UnitOutput) -> bool {
-        self.delivery.has_room(unit)
+    fn has_room(&self, output: &BatchOutput) -> bool {
+        self.delivery.has_room(output)
     }
 
-    fn finish(&self, unit: &mut UnitOutput, stored: StoredColumns) {
-        self.delivery.pack(unit, stored);
+    fn finish(&self, output: &mut BatchOutput, stored: StoredColumns) {
+        self.delivery.pack(output, stored);
     }
 
     fn solving(&self) -> (Search, Detail) {
@@ -259,9 +260,9 @@ impl Handler for KeyRows {
         record: &Record<'_>,
         at: Location<'_>,
         solver: &mut Solver,
-        unit: &mut UnitOutput,
+        output: &mut BatchOutput,
     ) {
-        dispatch!(Level::new(), simd => self.write_one(simd, record, at, solver, unit));
+        dispatch!(Level::new(), simd => self.write_one(simd, record, at, solver, output));
     }
 
     fn handle_series(
@@ -269,8 +270,8 @@ impl Handler for KeyRows {
         series: &Series<'_>,
         at: Locations<'_>,
         solver: &mut Solver,
-        unit: &mut UnitOutput,
+        output: &mut BatchOutput,
     ) -> usize {
-        dispatch!(Level::new(), simd => self.write_stack(simd, series, at, solver, unit))
+        dispatch!(Level::new(), simd => self.write_stack(simd, series, at, solver, output))
     }
 }

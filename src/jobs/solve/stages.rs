@@ -21,8 +21,8 @@ use crate::engine::survey::{Survey, no_such_field};
 use crate::engine::tally::Tally;
 use crate::io::listing::PassedOver;
 use crate::io::sink::Sink;
-use crate::read::parcel::Parcel;
-use crate::read::request::Request;
+use crate::read::parcel::PieceRecords;
+use crate::read::request::ReadRequest;
 use crate::report::failure::Failure;
 use crate::report::log::Note;
 use crate::write::format::Format;
@@ -31,7 +31,7 @@ use crate::write::format::Format;
 #[derive(Serialize, Deserialize)]
 struct Piece {
     survey: Survey,
-    parcel: Option<Parcel>,
+    content: Option<PieceRecords>,
     first_number: u64,
     report: Report,
 }
@@ -44,7 +44,7 @@ struct Report {
     notes: Vec<Note>,
     tally: Tally,
     /// The kept fields that no record of the piece has, and the fields that there are.
-    awaited: Vec<String>,
+    unseen: Vec<String>,
     fields: String,
     /// The message of the record that has ended the run.
     stopped_by: Option<String>,
@@ -71,31 +71,34 @@ pub fn run(stage: Stage, context: &Context, job: &Solve, sink: &mut Sink) -> Res
 
 fn split(context: &Context, job: &Solve, piece_bytes: u64, sink: &mut Sink) -> Result<(), Failure> {
     let sources = job.inputs.board_sources(context)?;
-    let batches = Batches::new(context, Request::new(&job.inputs.options), sources);
+    let batches = Batches::new(context, ReadRequest::new(&job.inputs.options), sources);
     let (mut batches, survey) = Survey::of(batches, &job.keep)?;
     InputColumns::of(&survey, &job.keep, &mut batches.request)?;
-    let ledger = batches.ledger.clone();
+    let inputs_read = batches.inputs_read.clone();
 
-    let mut piece = Piece { survey, parcel: None, first_number: 1, report: Report::default() };
+    let mut piece = Piece { survey, content: None, first_number: 1, report: Report::default() };
     let mut input: Option<Arc<str>> = None;
     let mut bytes = 0;
     let mut records = 0;
     for batch in batches {
-        let Batch { group, records: range, .. } = batch?;
+        let Batch { chunk, records: range, .. } = batch?;
         for index in range {
-            let is_new_input = !input.as_ref().is_some_and(|name| Arc::ptr_eq(name, &group.name));
+            let is_new_input = !input.as_ref().is_some_and(|name| Arc::ptr_eq(name, &chunk.name));
             if is_new_input || bytes >= piece_bytes {
                 piece.hand_on(records, sink)?;
-                input = Some(group.name.clone());
+                input = Some(chunk.name.clone());
                 bytes = 0;
             }
-            piece.parcel.get_or_insert_with(|| Parcel::like(&group)).add(&group, index..index + 1);
-            bytes += group.chunk.spans[index].range().len() as u64 + 1;
+            piece
+                .content
+                .get_or_insert_with(|| PieceRecords::like(&chunk))
+                .add(&chunk, index..index + 1);
+            bytes += chunk.raw.spans[index].range().len() as u64 + 1;
             records += 1;
         }
     }
     piece.hand_on(records, sink)?;
-    ledger.check_unchanged(context)?;
+    inputs_read.check_unchanged(context)?;
 
     let spelled = |entry: &PassedOver| (entry.path.display().to_string(), entry.reason.into());
     let passed_over = context.summary().passed_over.iter().map(spelled).collect();
@@ -106,10 +109,10 @@ fn split(context: &Context, job: &Solve, piece_bytes: u64, sink: &mut Sink) -> R
 impl Piece {
     /// Writes it if it has records, and empties it for those after the first so many.
     fn hand_on(&mut self, records: u64, sink: &mut Sink) -> Result<(), Failure> {
-        if self.parcel.is_some() {
+        if self.content.is_some() {
             write_line(self, sink)?;
         }
-        self.parcel = None;
+        self.content = None;
         self.first_number = records + 1;
         Ok(())
     }
@@ -119,22 +122,22 @@ fn solve_piece(
     context: &Context,
     job: &Solve,
     format: Format,
-    Piece { survey, parcel, first_number, mut report }: Piece,
+    Piece { survey, content, first_number, mut report }: Piece,
     sink: &mut Sink,
 ) -> Result<(), Failure> {
     // Only the join can tell which warnings come first.
     let context = &context.aside();
 
-    let mut request = Request::new(&job.inputs.options);
+    let mut request = ReadRequest::new(&job.inputs.options);
     let columns = InputColumns::of(&survey, &job.keep, &mut request)?;
-    let awaited = columns.awaited.clone();
+    let unseen = columns.unseen.clone();
     let handler = KeyRows::new(context, job, format, columns, None)?;
     let delivery = handler.delivery.clone();
     if first_number == 1 {
         delivery.write_header(context, sink)?;
     }
-    let group = parcel.map(|parcel| parcel.open(&request)).transpose().map_err(Failure::Data)?;
-    let batch = group.map(|group| Ok(Batch::of(group, first_number)));
+    let chunk = content.map(|content| content.open(&request)).transpose().map_err(Failure::Data)?;
+    let batch = chunk.map(|chunk| Ok(Batch::of(chunk, first_number)));
 
     let deliver = delivery.deliver_each(context, sink);
     match for_each_in(context, batch.into_iter(), handler, deliver) {
@@ -143,8 +146,8 @@ fn solve_piece(
     }
     report.notes = context.log.notes();
     report.tally = context.summary().tally;
-    report.awaited = awaited.names();
-    report.fields = awaited.others;
+    report.unseen = unseen.names();
+    report.fields = unseen.others;
     write_line(&report, sink)
 }
 
@@ -157,7 +160,7 @@ fn join(context: &Context, mut reports: Vec<Report>) -> Result<(), Failure> {
     let entry =
         |(path, reason): (String, String)| PassedOver { path: path.into(), reason: reason.leak() };
     context.update(|summary| summary.passed_over = last.passed_over.drain(..).map(entry).collect());
-    let mut awaited = last.awaited.clone();
+    let mut unseen = last.unseen.clone();
     let fields = last.fields.clone();
 
     for report in reports {
@@ -165,12 +168,12 @@ fn join(context: &Context, mut reports: Vec<Report>) -> Result<(), Failure> {
             context.log.tell(note);
         }
         context.update(|summary| summary.add(report.tally));
-        awaited.retain(|name| report.awaited.contains(name));
+        unseen.retain(|name| report.unseen.contains(name));
         if let Some(message) = report.stopped_by {
             return Err(Failure::Record(message));
         }
     }
-    match awaited.first() {
+    match unseen.first() {
         Some(name) if context.summary().records > 0 => Err(no_such_field(name, &fields)),
         _ => Ok(()),
     }

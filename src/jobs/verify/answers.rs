@@ -23,7 +23,7 @@ use crate::puzzles::solver::Solver;
 use crate::read::dialect::Dialect;
 use crate::read::names::same_name;
 use crate::read::record::{Location, Record};
-use crate::read::request::{Flags, Request};
+use crate::read::request::{Flags, ReadRequest};
 use crate::report::failure::Failure;
 use crate::report::words::{counted, listed};
 
@@ -65,7 +65,7 @@ pub struct Answers {
     pub fields: String,
 }
 
-struct Collector {
+struct ReplyCollector {
     sample_mark: Option<String>,
     /// Where the fields that might hold ids under another name stand among a record's extras.
     suspects: Range<usize>,
@@ -93,7 +93,7 @@ impl Shuffled {
     }
 }
 
-impl Handler for Collector {
+impl Handler for ReplyCollector {
     type Part = (Replies, Vec<Shuffled>);
 
     fn begin(&self) -> Self::Part {
@@ -132,7 +132,7 @@ pub fn open_answers(
     context: &Context,
     job: &Verify,
     sources: Vec<Source>,
-    mut request: Request,
+    mut request: ReadRequest,
 ) -> Result<(Batches, Vec<Dialect>), Failure> {
     request.flags = Flags::Answers;
     request.options = job.answers_options.clone();
@@ -156,7 +156,7 @@ pub fn open_answers(
 }
 
 /// The fields of the answers without an id, other than those that are graded.
-fn fields_that_may_be_ids(dialects: &[Dialect], request: &Request) -> Vec<String> {
+fn fields_that_may_be_ids(dialects: &[Dialect], request: &ReadRequest) -> Vec<String> {
     let lacks_id =
         |dialect: &&Dialect| request.id.is_none() && dialect.field(&dialect.id_name).is_none();
     let fields = dialects.iter().filter(lacks_id).flat_map(|dialect| &dialect.fields);
@@ -167,12 +167,12 @@ fn fields_that_may_be_ids(dialects: &[Dialect], request: &Request) -> Vec<String
 
 impl Answers {
     pub fn load(context: &Context, job: &Verify, sources: Vec<Source>) -> Result<Self, Failure> {
-        let (mut batches, dialects) = open_answers(context, job, sources, Request::default())?;
+        let (mut batches, dialects) = open_answers(context, job, sources, ReadRequest::default())?;
         let fields = listed(dialects.iter().flat_map(Dialect::field_names));
         let suspects = fields_that_may_be_ids(&dialects, &batches.request);
         let first_suspect = batches.request.read.len();
         batches.request.read.extend(suspects.clone());
-        let collector = Collector {
+        let collector = ReplyCollector {
             sample_mark: job.sample_mark.clone(),
             suspects: first_suspect..batches.request.read.len(),
         };

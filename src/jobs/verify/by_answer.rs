@@ -11,10 +11,10 @@ use super::rows::{GradeRows, Graded, reply_of};
 use super::samples::{before_mark, values_at};
 use crate::engine::batches::Batches;
 use crate::engine::context::Context;
-use crate::engine::delivery::UnitOutput;
+use crate::engine::delivery::BatchOutput;
 use crate::engine::handler::{Handler, gather};
-use crate::engine::input_columns::Awaited;
-use crate::notation::board::{Hints, parse_board};
+use crate::engine::input_columns::UnseenKeptFields;
+use crate::notation::board::{BoardContext, parse_board};
 use crate::notation::cells::Notation;
 use crate::notation::error::BoardError;
 use crate::notation::marks::Marks;
@@ -55,7 +55,7 @@ impl BoardList {
         parse_board(
             text,
             notation.of_record(variant),
-            &Hints { states, variant, ..Hints::default() },
+            &BoardContext { states, variant, ..BoardContext::default() },
         )
     }
 
@@ -79,16 +79,16 @@ pub struct ByAnswer {
     sample_path: Option<Vec<String>>,
 }
 
-struct Collector {
+struct BoardCollector {
     kept: usize,
-    awaited: Awaited,
+    unseen: UnseenKeptFields,
 }
 
-impl Handler for Collector {
+impl Handler for BoardCollector {
     type Part = BoardList;
 
     fn handle(&self, record: &Record<'_>, at: Location<'_>, _: &mut Solver, list: &mut BoardList) {
-        self.awaited.look_in(record.fields);
+        self.unseen.look_in(record.fields);
         let text = record.board.map_or_else(|error| format!("{at}: {error}"), Board::to_string);
         let (variant, states) = (record.variant(), record.board.ok().map(Board::states));
         let facts = BoardFacts { number: at.number, variant, states, is_answered: false.into() };
@@ -103,11 +103,11 @@ impl ByAnswer {
         context: &Context,
         job: &Verify,
         batches: Batches,
-        awaited: Awaited,
+        unseen: UnseenKeptFields,
     ) -> Result<Self, Failure> {
         let kept = batches.request.kept.len();
         let mut boards = BoardList::default();
-        gather(context, batches, Collector { kept, awaited }, |later| boards.append(later))?;
+        gather(context, batches, BoardCollector { kept, unseen }, |later| boards.append(later))?;
         let mut rivals = HashMap::new();
         let (index, repeats) = IdIndex::new(&boards);
         for [first, later] in repeats {
@@ -173,7 +173,7 @@ impl ByAnswer {
         record: &Record<'_>,
         at: Location<'_>,
         solver: &mut Solver,
-        unit: &mut UnitOutput,
+        output: &mut BatchOutput,
     ) {
         let held = self.find(record, at);
         let no_board = |reason: &String| BoardError::new(None, reason);
@@ -193,22 +193,23 @@ impl ByAnswer {
             id if id.len() < whole_id.len() => Value::of_text(id),
             _ => record.fields.id(),
         };
-        let write =
-            |answer: Value<'_>, sample: Option<u64>, unit: &mut UnitOutput, solver: &mut Solver| {
-                let mut reply = reply_of(record.fields, self.first_field);
-                if sample.is_some() {
-                    reply.answer = (!answer.is_null()).then(|| answer.prose().into_owned().into());
-                }
-                let reply =
-                    record.damage(at).map_or(Ok(reply), |damage| Err(Grade::missing(damage)));
-                let graded = match &solved {
-                    Ok((best, board)) => rows.grade(reply, (board, best), at, solver, unit),
-                    Err(error) => Graded::invalid(error.variant, error.cause.clone(), unit),
-                };
-                rows.write(id, at, &Graded { sample, ..graded }, kept, unit);
+        let write = |answer: Value<'_>,
+                     sample: Option<u64>,
+                     output: &mut BatchOutput,
+                     solver: &mut Solver| {
+            let mut reply = reply_of(record.fields, self.first_field);
+            if sample.is_some() {
+                reply.answer = (!answer.is_null()).then(|| answer.prose().into_owned().into());
+            }
+            let reply = record.damage(at).map_or(Ok(reply), |damage| Err(Grade::missing(damage)));
+            let graded = match &solved {
+                Ok((best, board)) => rows.grade(reply, (board, best), at, solver, output),
+                Err(error) => Graded::invalid(error.variant, error.cause.clone(), output),
             };
+            rows.write(id, at, &Graded { sample, ..graded }, kept, output);
+        };
         let Some(path) = &self.sample_path else {
-            return write(Value::default(), None, unit, solver);
+            return write(Value::default(), None, output, solver);
         };
         let json = record.fields.extra(self.first_field).text();
         let repeated = (0..self.first_field).map(kept).chain([id]).map(|value| value.bytes.len());
@@ -222,11 +223,11 @@ impl ByAnswer {
             let reason = format!(
                 "{at}: the rows of its samples would pass the limit of {limit} MiB; split the record, or keep smaller fields"
             );
-            let graded = Graded { sample: Some(0), ..Graded::invalid(None, reason, unit) };
-            return rows.write(id, at, &graded, kept, unit);
+            let graded = Graded { sample: Some(0), ..Graded::invalid(None, reason, output) };
+            return rows.write(id, at, &graded, kept, output);
         }
         for (answer, sample) in answers.into_iter().zip(0..) {
-            write(answer, Some(sample), unit, solver);
+            write(answer, Some(sample), output, solver);
         }
     }
 

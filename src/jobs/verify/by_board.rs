@@ -5,7 +5,7 @@ use std::sync::Arc;
 use super::answers::Answers;
 use super::ids::Repeats;
 use super::rows::{GradeRows, Graded, reply_of};
-use crate::engine::delivery::UnitOutput;
+use crate::engine::delivery::BatchOutput;
 use crate::puzzles::solver::Solver;
 use crate::read::record::{Location, Record};
 use crate::report::words::listed;
@@ -25,13 +25,13 @@ impl ByBoard {
         record: &Record<'_>,
         at: Location<'_>,
         solver: &mut Solver,
-        unit: &mut UnitOutput,
+        output: &mut BatchOutput,
     ) {
         let reply = match &self.answers {
             Some(answers) => {
                 let id = at.id_of(record.fields);
                 if let Err(failure) = answers.check_join(&id, at) {
-                    return unit.failure = Some(failure);
+                    return output.failure = Some(failure);
                 }
                 answers.find(&id, at)
             }
@@ -42,14 +42,14 @@ impl ByBoard {
             Ok(board) if self.repeats.contains(at.number) => {
                 let id = listed([at.id_of(record.fields)]);
                 let reason = format!("{at}: an earlier board has the id {id} too");
-                Graded::invalid(Some(board.variant()), reason, unit)
+                Graded::invalid(Some(board.variant()), reason, output)
             }
             Ok(board) => {
                 best = solver.solve(board).clone();
-                rows.grade(reply, (board, &best), at, solver, unit)
+                rows.grade(reply, (board, &best), at, solver, output)
             }
-            Err(error) => Graded::invalid(error.variant, format!("{at}: {error}"), unit),
+            Err(error) => Graded::invalid(error.variant, format!("{at}: {error}"), output),
         };
-        rows.write(record.fields.id(), at, &graded, |kept| record.fields.extra(kept), unit);
+        rows.write(record.fields.id(), at, &graded, |kept| record.fields.extra(kept), output);
     }
 }

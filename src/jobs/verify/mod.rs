@@ -20,7 +20,7 @@ use self::options::Verify;
 use self::rows::GradeRows;
 use crate::engine::batches::Batches;
 use crate::engine::context::{Context, StandIn};
-use crate::engine::delivery::UnitOutput;
+use crate::engine::delivery::BatchOutput;
 use crate::engine::handler::{Handler, for_each_record};
 use crate::engine::input_columns::InputColumns;
 use crate::engine::inputs::{Inputs, expect_bytes};
@@ -34,7 +34,7 @@ use crate::notation::column_type::StoredColumns;
 use crate::puzzles::common::solution::{Detail, Search};
 use crate::puzzles::solver::Solver;
 use crate::read::record::{Location, Record};
-use crate::read::request::Request;
+use crate::read::request::ReadRequest;
 use crate::report::error::Error;
 use crate::report::failure::Failure;
 
@@ -79,7 +79,7 @@ impl Job for Verify {
         let all = [&boards[..], &answers].concat();
         expect_bytes(context, &all);
         let mut sink = context.open_sink(self.output.path.as_deref(), stdout, &all)?;
-        let streamed = Request::new(&self.inputs.options).answered_on(&sink);
+        let streamed = ReadRequest::new(&self.inputs.options).answered_on(&sink);
         let (batches, columns, join, fields) = if self.each_answer {
             self.by_answer(context, boards, answers, streamed)?
         } else {
@@ -97,7 +97,7 @@ impl Job for Verify {
         let deliver = rows.delivery.deliver_each(context, &mut sink);
         for_each_record(context, batches, grader.clone(), deliver)?;
 
-        rows.columns.awaited.check(context.summary().records)?;
+        rows.columns.unseen.check(context.summary().records)?;
         rows.tell_of_unseen_fields(context, &fields);
         match join {
             Join::ByBoard(join) => join.answers.iter().try_for_each(|held| held.report(context))?,
@@ -121,18 +121,18 @@ struct Grader {
 }
 
 impl Handler for Arc<Grader> {
-    type Part = UnitOutput;
+    type Part = BatchOutput;
 
     fn solving(&self) -> (Search, Detail) {
         (self.search, Detail::default())
     }
 
-    fn begin(&self) -> UnitOutput {
+    fn begin(&self) -> BatchOutput {
         self.rows.delivery.begin()
     }
 
-    fn has_room(&self, unit: &UnitOutput) -> bool {
-        self.rows.delivery.has_room(unit)
+    fn has_room(&self, output: &BatchOutput) -> bool {
+        self.rows.delivery.has_room(output)
     }
 
     fn handle(
@@ -140,17 +140,17 @@ impl Handler for Arc<Grader> {
         record: &Record<'_>,
         at: Location<'_>,
         solver: &mut Solver,
-        unit: &mut UnitOutput,
+        output: &mut BatchOutput,
     ) {
-        self.rows.columns.note_surprises(record, at, unit);
+        self.rows.columns.note_surprises(record, at, output);
         match &self.join {
-            Join::ByBoard(join) => join.grade(&self.rows, record, at, solver, unit),
-            Join::ByAnswer(join) => join.grade(&self.rows, record, at, solver, unit),
+            Join::ByBoard(join) => join.grade(&self.rows, record, at, solver, output),
+            Join::ByAnswer(join) => join.grade(&self.rows, record, at, solver, output),
         }
     }
 
-    fn finish(&self, unit: &mut UnitOutput, stored: StoredColumns) {
-        self.rows.delivery.pack(unit, stored);
+    fn finish(&self, output: &mut BatchOutput, stored: StoredColumns) {
+        self.rows.delivery.pack(output, stored);
     }
 }
 
@@ -164,7 +164,7 @@ impl Verify {
         context: &Context,
         boards: Vec<Source>,
         answers: Vec<Source>,
-        streamed: Request,
+        streamed: ReadRequest,
     ) -> Result<Joined, Failure> {
         let answers =
             self.answers.as_ref().map(|_| Answers::load(context, self, answers)).transpose()?;
@@ -178,7 +178,7 @@ impl Verify {
         }
         let first_field = batches.request.kept.len();
         let fields =
-            answers.as_ref().map_or(&columns.awaited.others, |answers| &answers.fields).clone();
+            answers.as_ref().map_or(&columns.unseen.others, |answers| &answers.fields).clone();
         Ok((batches, columns, Join::ByBoard(ByBoard { answers, first_field, repeats }), fields))
     }
 
@@ -187,7 +187,7 @@ impl Verify {
         context: &Context,
         boards: Vec<Source>,
         answers: Vec<Source>,
-        streamed: Request,
+        streamed: ReadRequest,
     ) -> Result<Joined, Failure> {
         let (mut answers, dialects) = open_answers(context, self, answers, streamed)?;
         let mut survey = Survey::default();
@@ -198,13 +198,13 @@ impl Verify {
             survey.add(&dialect);
         }
         let fields = survey.field_list();
-        let mut request = Request::new(&self.inputs.options);
+        let mut request = ReadRequest::new(&self.inputs.options);
         request.kept.clone_from(&self.keep.fields);
         let (mut boards, survey) =
             Batches::new(context, request, boards).survey(survey, Survey::add_joined)?;
         let columns = InputColumns::of(&survey, &self.keep, &mut answers.request)?;
         boards.request.kept.clone_from(&answers.request.kept);
-        let join = ByAnswer::load(context, self, boards, columns.awaited.clone())?;
+        let join = ByAnswer::load(context, self, boards, columns.unseen.clone())?;
         Ok((answers, columns, Join::ByAnswer(join), fields))
     }
 

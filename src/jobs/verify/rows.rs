@@ -4,7 +4,7 @@ use std::sync::atomic::{AtomicBool, Ordering};
 
 use super::options::Verify;
 use crate::engine::context::Context;
-use crate::engine::delivery::{Delivery, UnitOutput};
+use crate::engine::delivery::{BatchOutput, Delivery};
 use crate::engine::input_columns::InputColumns;
 use crate::notation::claim::{Grading, Reply};
 use crate::notation::column_type::PlainType::{self, Integer, Text};
@@ -73,7 +73,7 @@ impl GradeRows {
         (board, best): (&Board, &'a Solution),
         at: Location<'_>,
         solver: &mut Solver,
-        unit: &mut UnitOutput,
+        output: &mut BatchOutput,
     ) -> Graded<'a> {
         let claim = reply
             .inspect(|reply| self.see(reply))
@@ -81,14 +81,14 @@ impl GradeRows {
         let steps = claim.as_ref().map(Claim::steps).unwrap_or_default();
         let score = self.has_score.then(|| solver.score_steps(board, steps));
         let Grade { verdict, mut reason } = board.grade(best, claim);
-        unit.tally.of(Some(board.kind())).count_verdict(verdict);
+        output.tally.of(Some(board.kind())).count_verdict(verdict);
         match verdict {
             Verdict::Correct => {}
             Verdict::Undecided => {
                 reason = format!("{at}: {reason}");
-                unit.problem(|| reason.clone());
+                output.problem(|| reason.clone());
             }
-            _ => unit.problem(|| format!("{at}: {}: {reason}", verdict.name())),
+            _ => output.problem(|| format!("{at}: {}: {reason}", verdict.name())),
         }
         let (kind, verdict) = (Some(board.variant()), verdict.name());
         Graded { kind, verdict, expected: best.answer(), reason, score, sample: None }
@@ -126,9 +126,9 @@ impl GradeRows {
         at: Location<'_>,
         graded: &Graded<'_>,
         kept: impl Fn(usize) -> Value<'a>,
-        unit: &mut UnitOutput,
+        output: &mut BatchOutput,
     ) {
-        let mut row = self.delivery.table.row(&mut unit.rows);
+        let mut row = self.delivery.table.row(&mut output.rows);
         self.columns.write_id(&mut row, id, at.number);
         let Graded { kind, verdict, expected, reason, score, sample } = graded;
         for text in [&*kind.map(Variant::name).unwrap_or_default(), verdict, expected, reason] {
@@ -156,9 +156,9 @@ fn write_score(score: Option<&Score>, row: &mut Row<'_>) {
 
 impl Graded<'_> {
     /// Counts a row that has no valid board.
-    pub fn invalid(kind: Option<Variant>, reason: String, unit: &mut UnitOutput) -> Self {
-        unit.tally.of(kind.map(Variant::kind)).invalid += 1;
-        unit.problem(|| reason.clone());
+    pub fn invalid(kind: Option<Variant>, reason: String, output: &mut BatchOutput) -> Self {
+        output.tally.of(kind.map(Variant::kind)).invalid += 1;
+        output.problem(|| reason.clone());
         Self { kind, verdict: "invalid", reason, ..Self::default() }
     }
 }

@@ -19,12 +19,12 @@ use crate::report::words::Flaw;
 
 /// One step into a struct or a list. -1 is a list's last item.
 #[derive(Clone)]
-pub enum Step {
+pub enum PathStep {
     Key(String),
     Item(i64),
 }
 
-impl Step {
+impl PathStep {
     pub fn key(&self) -> Option<&str> {
         if let Self::Key(key) = self { Some(key) } else { None }
     }
@@ -45,16 +45,16 @@ pub fn plain_type(data_type: &DataType) -> PlainType {
 /// `field` describes the end of the path.
 pub fn speller_at<'a>(
     array: &'a dyn Array,
-    path: &[Step],
+    path: &[PathStep],
     field: &Field,
 ) -> Result<Speller<'a>, Flaw> {
     let inside: Speller<'a> = match path {
         [] => return speller(array, Some(field)),
-        [Step::Key(key), rest @ ..] => {
+        [PathStep::Key(key), rest @ ..] => {
             let member = array.as_struct_opt().and_then(|fields| fields.column_by_name(key));
             speller_at(member.ok_or("it was not decoded")?, rest, field)?
         }
-        &[Step::Item(index), ref rest @ ..] => {
+        &[PathStep::Item(index), ref rest @ ..] => {
             let list = as_list(array).ok_or("it is no list")?;
             let spell = speller_at(list.values(), rest, field)?;
             Box::new(move |row, out| {

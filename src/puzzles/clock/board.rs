@@ -4,7 +4,7 @@ use fearless_simd::{prelude::*, u8x64};
 
 use super::ruleset::{ClockRules, MAX_RULED_SIDE};
 use crate::puzzles::common::descriptor::{Alphabet, Descriptor};
-use crate::puzzles::common::fingerprint::Essence;
+use crate::puzzles::common::fingerprint::CellCodes;
 use crate::puzzles::common::grid::Grid;
 use crate::puzzles::common::names::WALL;
 use crate::report::words::Flaw;
@@ -26,7 +26,7 @@ pub const CLOCK: Descriptor = Descriptor {
     usual_size: (8, 8),
     quick_search: 1 << 18,
     recipe_flags: &["--states"],
-    essence: Essence::of_cells,
+    cell_codes: CellCodes::of_cells,
 };
 
 /// A grid of digits that has passed [`check`].
@@ -79,10 +79,10 @@ pub struct Best {
     pub presses: u32,
     /// The start of the press grid. It holds the top row, which fixes the rest, so no more of the
     /// grid is needed to break a tie.
-    pub head: Head,
+    pub head: GridStart,
 }
 
-pub type Head = [u8; MAX_SIDE];
+pub type GridStart = [u8; MAX_SIDE];
 
 impl Best {
     /// Worse than any solution.
@@ -94,7 +94,7 @@ impl Best {
     }
 }
 
-pub fn head_of(grid: &[u8]) -> Head {
+pub fn head_of(grid: &[u8]) -> GridStart {
     let mut head = [0; MAX_SIDE];
     let length = grid.len().min(MAX_SIDE);
     head[..length].copy_from_slice(&grid[..length]);

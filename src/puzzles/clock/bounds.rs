@@ -23,7 +23,7 @@ pub fn most_presses(layout: &Layout, quiet: &[QuietGrid]) -> usize {
 /// The two nearest oblongs that have any, and the two nearest squares.
 pub fn sizes_with_impossible_boards(shape: Shape) -> Vec<String> {
     let all = (1..=MAX_SIDE).flat_map(|rows| (1..=MAX_SIDE).map(move |cols| (rows, cols)));
-    // A size and its transpose are alike, so only those that lie as the order does are named.
+    // A size and its transpose are alike, so only those that lie as the request does are named.
     let lies_alike = |&(rows, cols): &(usize, usize)| {
         if shape.rows > shape.cols { rows >= cols } else { rows <= cols }
     };

@@ -17,10 +17,10 @@ const LOCAL_BYTES: usize = 8 << 20;
 /// A smaller layout is worked out again sooner than threads could take turns at a lock.
 const SHARED_FROM_CELLS: usize = 200;
 
-type Shared<K, V> = LazyLock<Mutex<Shelf<K, V>>>;
+type SharedShelf<K, V> = LazyLock<Mutex<Shelf<K, V>>>;
 
-static PLANS: Shared<Shape, Plan> = LazyLock::new(Mutex::default);
-static SYSTEMS: Shared<Layout, System> = LazyLock::new(Mutex::default);
+static PLANS: SharedShelf<Shape, Plan> = LazyLock::new(Mutex::default);
+static SYSTEMS: SharedShelf<Layout, System> = LazyLock::new(Mutex::default);
 
 struct Shelf<K, V> {
     items: HashMap<K, Arc<V>>,
@@ -47,7 +47,7 @@ impl<K: Copy + Eq + Hash, V> Shelf<K, V> {
     fn get(
         &mut self,
         key: K,
-        shared: Option<&Shared<K, V>>,
+        shared: Option<&SharedShelf<K, V>>,
         make: impl FnOnce() -> V,
         bytes_of: fn(&V) -> usize,
     ) -> &Arc<V> {

@@ -7,7 +7,7 @@ use std::sync::Arc;
 use fearless_simd::{Level, prelude::*, u16x32};
 
 use super::algebra::add_multiple;
-use super::board::{Best, Head, MAX_SIDE, Shape, add_hands, head_of};
+use super::board::{Best, GridStart, MAX_SIDE, Shape, add_hands, head_of};
 use super::digits::{Digit, Division, QuietGrid, VECTOR_LANES, add_combination, combinations};
 use super::transform::{Costs, shift_transform, walsh_hadamard};
 use crate::puzzles::common::effort::Effort;
@@ -27,8 +27,8 @@ pub struct Pricing {
     /// goes round twice, so that a shift needs no remainder.
     costs: Vec<Costs>,
     /// The start of the grid that each lane adds, and that each entry of the table does.
-    lane_heads: Vec<Head>,
-    entry_heads: Vec<Head>,
+    lane_heads: Vec<GridStart>,
+    entry_heads: Vec<GridStart>,
     /// What takes the walk to its next table, by the digit that goes up.
     walk_steps: Vec<Vec<u8>>,
     tables: u64,

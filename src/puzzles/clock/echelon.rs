@@ -26,7 +26,7 @@ pub struct Echelon {
 
 /// One of its rows.
 #[derive(Clone, Copy)]
-pub struct Row<'a> {
+pub struct EchelonRow<'a> {
     pub column: usize,
     pub step: u8,
     pub blocks: &'a [Block],
@@ -44,14 +44,14 @@ impl Echelon {
     }
 
     /// In the order of their columns.
-    pub fn rows(&self) -> impl Iterator<Item = Row<'_>> {
+    pub fn rows(&self) -> impl Iterator<Item = EchelonRow<'_>> {
         (0..self.starts.len()).filter_map(|column| self.row_at(column))
     }
 
     #[inline(always)]
-    pub fn row_at(&self, column: usize) -> Option<Row<'_>> {
+    pub fn row_at(&self, column: usize) -> Option<EchelonRow<'_>> {
         let blocks = self.rows.get(self.starts[column] as usize..)?.get(..self.stride)?;
-        Some(Row { column, step: blocks.as_flattened()[column], blocks })
+        Some(EchelonRow { column, step: blocks.as_flattened()[column], blocks })
     }
 
     /// Uses `row` up, and leaves it all zeros.
@@ -110,7 +110,7 @@ impl Echelon {
 
     /// Takes `known` from `values` as often as it goes, and returns what is left in its column.
     #[inline(always)]
-    pub fn reduce_at<S: Simd>(&self, simd: S, values: &mut [Block], known: Row<'_>) -> u8 {
+    pub fn reduce_at<S: Simd>(&self, simd: S, values: &mut [Block], known: EchelonRow<'_>) -> u8 {
         let value = values.as_flattened()[known.column];
         let times =
             ARITHMETIC[usize::from(self.states)].over[usize::from(known.step)][usize::from(value)];

@@ -13,7 +13,7 @@
 
 use fearless_simd::{Level, prelude::*, u8x64, u16x32};
 
-use super::board::{Best, Head, MAX_SIDE, reduce_lanes};
+use super::board::{Best, GridStart, MAX_SIDE, reduce_lanes};
 use super::chase::Chase;
 use crate::puzzles::common::effort::Effort;
 use crate::puzzles::common::spread::least;
@@ -157,7 +157,7 @@ impl Trial {
 
     /// Adds a number to each lane's first row, digit by digit.
     #[inline(always)]
-    fn advance<S: Simd>(&self, simd: S, first_rows: &mut [u8x64<S>], digits: &Head) {
+    fn advance<S: Simd>(&self, simd: S, first_rows: &mut [u8x64<S>], digits: &GridStart) {
         let [zero, one] = [u8x64::splat(simd, 0), u8x64::splat(simd, 1)];
         let mut carry = zero;
         for (column, &digit) in first_rows.iter_mut().zip(digits) {
@@ -167,7 +167,7 @@ impl Trial {
         }
     }
 
-    fn digits_of(&self, mut number: u64) -> Head {
+    fn digits_of(&self, mut number: u64) -> GridStart {
         let mut digits = [0; MAX_SIDE];
         for digit in &mut digits[..self.board.width()] {
             *digit = (number % u64::from(self.states)) as u8;

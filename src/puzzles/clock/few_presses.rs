@@ -43,7 +43,7 @@ struct Pivot {
 }
 
 /// The total, and the press grid. The derived order is the key's.
-type Found = (u32, Vec<Block>);
+type RankedGrid = (u32, Vec<Block>);
 
 impl InformationSets {
     pub fn new(level: Level, quiet: &[QuietGrid], states: u8) -> Self {
@@ -83,7 +83,7 @@ impl InformationSets {
         let reach = self.reach(limit)?;
         let start = Arc::new(blocks_of(presses));
         let count = self.sets.len() as u32;
-        let mut best: Found = (reach + 1, Vec::new());
+        let mut best: RankedGrid = (reach + 1, Vec::new());
         let mut weight = 0;
         // Each set that is done with this weight raises the least cost of an unseen solution by one.
         while let Some(short) = best.0.min(reach).checked_sub(count * weight) {
@@ -91,10 +91,10 @@ impl InformationSets {
             let cost = self.costs[weight as usize];
             effort.charge(cost / ROWS_A_NANOSECOND);
             let (this, start, stop) = (self.clone(), start.clone(), effort.stop.clone());
-            let step = move |set: u64, best: &mut Found| {
+            let step = move |set: u64, best: &mut RankedGrid| {
                 let pivots = &this.sets[set as usize];
                 let grids = &mut vec![start.to_vec(); weight as usize + 2];
-                Walk { level, pivots, states: this.states, stop: &stop }
+                SetWalk { level, pivots, states: this.states, stop: &stop }
                     .visit(0, weight, grids, best);
             };
             if cost < SPREAD_FROM {
@@ -166,17 +166,17 @@ fn costs_of(sets: &[Vec<Pivot>], states: u8, cells: usize) -> Vec<u64> {
 }
 
 /// Goes through the solutions that press one set's cells up to some number of times.
-struct Walk<'a> {
+struct SetWalk<'a> {
     level: Level,
     pivots: &'a [Pivot],
     states: u8,
     stop: &'a Stop,
 }
 
-impl Walk<'_> {
+impl SetWalk<'_> {
     /// Tries every way to spend at most `left` presses on the pivots from `first` on. The first of
     /// `grids` is the solution so far, and the others are room for the calls below.
-    fn visit(&self, first: usize, left: u32, grids: &mut [Vec<Block>], best: &mut Found) {
+    fn visit(&self, first: usize, left: u32, grids: &mut [Vec<Block>], best: &mut RankedGrid) {
         if !self.stop.is_set() {
             dispatch!(self.level, simd => self.visit_with(simd, first, left, grids, best));
         }
@@ -189,7 +189,7 @@ impl Walk<'_> {
         first: usize,
         mut left: u32,
         grids: &mut [Vec<Block>],
-        best: &mut Found,
+        best: &mut RankedGrid,
     ) {
         let [grid, deeper @ ..] = grids else { return };
         let states = self.states;

@@ -7,7 +7,7 @@ use std::ops::RangeInclusive;
 
 use super::board::{Clock, LANES, Shape, lanes, reduce};
 use super::bounds;
-use super::ground::Ground;
+use super::ground::RequestLimits;
 use super::layout::Layout;
 use super::ruleset::ClockRules;
 use super::solutions::least_presses;
@@ -15,7 +15,7 @@ use super::solve::ClockSolver;
 use super::twin::ClockTwins;
 use crate::puzzles::common::effort::Effort;
 use crate::puzzles::common::generator::{
-    Generator, Order, PATIENCE, found_none, numbers_of, out_of_patience,
+    Generator, PATIENCE, SetRequest, found_none, numbers_of, out_of_patience,
 };
 use crate::puzzles::common::grid::Grid;
 use crate::puzzles::common::random::Random;
@@ -35,7 +35,7 @@ const MOST_MEASURED_FOR_TWINS: usize = 36;
 pub struct ClockGenerator {
     shape: Shape,
     band: Option<RangeInclusive<usize>>,
-    ground: Ground,
+    limits: RequestLimits,
     /// Whether the set has impossible boards, so that every board's holes must allow one.
     has_impossible: bool,
     solver: ClockSolver,
@@ -55,16 +55,16 @@ pub struct ClockGenerator {
 }
 
 impl ClockGenerator {
-    pub fn new(order: &Order, rules: ClockRules, stop: Stop) -> Result<Self, Flaw> {
-        let (rows, cols) = order.size;
+    pub fn new(request: &SetRequest, rules: ClockRules, stop: Stop) -> Result<Self, Flaw> {
+        let (rows, cols) = request.size;
         let shape = Shape {
             rows,
             cols,
-            states: check_states(order.states.unwrap_or(DEFAULT_STATES).into())?,
+            states: check_states(request.states.unwrap_or(DEFAULT_STATES).into())?,
         };
-        let ground = Ground::new(order, shape, rules)?;
-        let band = order.band(0..=ground.most_presses, &shape.to_string())?;
-        if let Some((band, (solutions, reach))) = band.as_ref().zip(ground.reach.as_ref())
+        let limits = RequestLimits::new(request, shape, rules)?;
+        let band = request.band(0..=limits.most_presses, &shape.to_string())?;
+        if let Some((band, (solutions, reach))) = band.as_ref().zip(limits.reach.as_ref())
             && *band.end() > *reach as usize
         {
             return Err(format!(
@@ -76,14 +76,14 @@ impl ClockGenerator {
             .collect();
         let with_moves = Detail { moves: true, ..Detail::default() };
         Ok(Self {
-            twins: ClockTwins::new(shape, ground.weights.clone()),
+            twins: ClockTwins::new(shape, limits.weights.clone()),
             original: None,
             shape,
             band,
-            has_impossible: order.has_impossible,
+            has_impossible: request.has_impossible,
             solver: ClockSolver::default(),
-            measuring_work: measuring_work(&ground),
-            ground,
+            measuring_work: measuring_work(&limits),
+            limits,
             measuring: Effort::new(Search::default(), with_moves, stop.clone()),
             solution: Solution::default(),
             stop,
@@ -100,10 +100,10 @@ impl ClockGenerator {
     /// Writes the board that [`ClockGenerator::presses`] would clear.
     fn scramble(&mut self, grid: &mut Grid) {
         let Shape { rows, cols, states } = self.shape;
-        if !self.ground.layout.rules.is_plain() {
+        if !self.limits.layout.rules.is_plain() {
             let cells = &mut grid.reshape(rows, cols)[..rows * cols];
-            self.work += (100 + 4 * self.ground.layout.most_turned() * cells.len()) as u64;
-            return self.ground.layout.scramble(&self.padded[cols..], cells);
+            self.work += (100 + 4 * self.limits.layout.most_turned() * cells.len()) as u64;
+            return self.limits.layout.scramble(&self.padded[cols..], cells);
         }
         let blocks = grid.reshape(rows, cols).as_chunks_mut::<LANES>().0;
         for (block, at) in blocks.iter_mut().zip((0..rows * cols).step_by(LANES)) {
@@ -128,7 +128,7 @@ impl ClockGenerator {
     /// or `None` if the solver gives up.
     fn measure(&mut self, grid: &mut Grid) -> Option<usize> {
         self.scramble(grid);
-        let board = Clock { grid, states: self.shape.states, rules: self.ground.layout.rules };
+        let board = Clock { grid, states: self.shape.states, rules: self.limits.layout.rules };
         self.solver.solve(board, &mut self.measuring, &mut self.solution);
         self.work += self.measuring_work;
         self.presses().fill(0);
@@ -145,7 +145,7 @@ impl ClockGenerator {
         let most = self.shape.states - 1;
         while count > 0 {
             let cell = random.index(cells);
-            let is_hole = self.ground.layout.is_hole(cell);
+            let is_hole = self.limits.layout.is_hole(cell);
             let presses = &mut self.presses()[cell];
             if *presses < most && !is_hole {
                 *presses += 1;
@@ -164,8 +164,8 @@ impl ClockGenerator {
     /// Scrambles, and sees without a search whether the board needs so many presses.
     fn surely_needs(&mut self, presses: usize, grid: &mut Grid) -> bool {
         self.scramble(grid);
-        self.ground.is_one_to_one
-            || least_presses(grid.cells(), self.shape.states, self.ground.layout.most_turned())
+        self.limits.is_one_to_one
+            || least_presses(grid.cells(), self.shape.states, self.limits.layout.most_turned())
                 as usize
                 >= presses
     }
@@ -176,17 +176,17 @@ impl ClockGenerator {
     }
 
     fn draw_holes(&mut self, random: &mut Random) -> Result<(), Flaw> {
-        if self.ground.drawn_holes == 0 {
+        if self.limits.drawn_holes == 0 {
             return Ok(());
         }
         let limit = self.work + PATIENCE;
         let mut tries = 0;
         while self.work < limit && !self.stop.is_set() {
-            self.ground.draw_holes(random);
+            self.limits.draw_holes(random);
             if !self.has_impossible {
                 return Ok(());
             }
-            let weights = self.solver.systems.get(self.solver.level, self.ground.layout).weights();
+            let weights = self.solver.systems.get(self.solver.level, self.limits.layout).weights();
             self.work += 2 * self.measuring_work;
             if !weights.is_empty() {
                 self.twins = ClockTwins::new(self.shape, weights.to_vec());
@@ -225,7 +225,7 @@ impl ClockGenerator {
                 let added = random.between(1, band.start() - best);
                 self.add_presses(random, added);
             }
-            if self.ground.is_one_to_one {
+            if self.limits.is_one_to_one {
                 self.scramble(grid);
                 return Ok(());
             }
@@ -242,7 +242,7 @@ impl ClockGenerator {
         }
         // Where a measurement is costly, the climb has had only a few.
         let mut uniform = Difficulties::default();
-        while self.ground.reach.is_none() && uniform.may_reach(band) && !self.stop.is_set() {
+        while self.limits.reach.is_none() && uniform.may_reach(band) && !self.stop.is_set() {
             self.draw_presses(random);
             let difficulty = self.measure(grid);
             if difficulty.is_some_and(|difficulty| band.contains(&difficulty)) {
@@ -294,7 +294,7 @@ impl Generator for ClockGenerator {
 
     fn numbers(&self) -> Vec<u64> {
         let Shape { rows, cols, states } = self.shape;
-        let holes = Some(self.ground.drawn_holes).filter(|&holes| holes > 0);
+        let holes = Some(self.limits.drawn_holes).filter(|&holes| holes > 0);
         let own = Vec::from_iter([states.into()].into_iter().chain(holes));
         numbers_of((rows, cols), self.band.as_ref(), &own)
     }
@@ -304,10 +304,10 @@ impl Generator for ClockGenerator {
     }
 
     fn allows_impossible(&self) -> Result<(), Flaw> {
-        if !self.ground.is_one_to_one {
+        if !self.limits.is_one_to_one {
             return Ok(());
         }
-        if !self.ground.layout.rules.is_plain() {
+        if !self.limits.layout.rules.is_plain() {
             return Err(format!(
                 "under these rules every {} is solvable, so none can be impossible; try another --size or --states",
                 self.shape
@@ -326,15 +326,15 @@ impl Generator for ClockGenerator {
     }
 }
 
-/// What one measurement counts for. This decides when an order is given up, and so which seeds
+/// What one measurement counts for. This decides when a request is given up, and so which seeds
 /// give a set. It is therefore fixed, however fast the solver becomes.
-fn measuring_work(ground: &Ground) -> u64 {
-    let Layout { shape, rules, .. } = ground.layout;
+fn measuring_work(limits: &RequestLimits) -> u64 {
+    let Layout { shape, rules, .. } = limits.layout;
     let cells = shape.cells() as u64;
-    if ground.drawn_holes > 0 {
+    if limits.drawn_holes > 0 {
         return 2000 + cells * cells * (4 + cells / 64);
     }
-    let solutions = ground.solutions.unwrap_or(1 << 20);
+    let solutions = limits.solutions.unwrap_or(1 << 20);
     if !rules.is_plain() {
         return 200 + cells * (12 + cells / 32) + solutions * (3 + cells / 64);
     }

@@ -1,4 +1,4 @@
-//! What the generator knows of the boards that an order's rules and holes allow.
+//! What the generator knows of the boards that a request's rules and holes allow.
 
 use fearless_simd::Level;
 
@@ -7,14 +7,14 @@ use super::bounds;
 use super::cache::{Plans, Systems};
 use super::layout::Layout;
 use super::ruleset::{ClockRules, MAX_RULED_SIDE};
-use super::solutions::{Shortcut, Solutions};
-use crate::puzzles::common::generator::Order;
+use super::solutions::{FewPressesSearch, Solutions};
+use crate::puzzles::common::generator::SetRequest;
 use crate::puzzles::common::names::WALL;
 use crate::puzzles::common::random::Random;
 use crate::puzzles::common::solution::USUAL_SEARCH;
 use crate::report::words::Flaw;
 
-pub struct Ground {
+pub struct RequestLimits {
     /// The layout of the latest board.
     pub layout: Layout,
     /// How many holes are drawn anew for each board.
@@ -31,17 +31,17 @@ pub struct Ground {
     pub weights: Vec<Vec<u8>>,
 }
 
-impl Ground {
-    pub fn new(order: &Order, shape: Shape, rules: ClockRules) -> Result<Self, Flaw> {
+impl RequestLimits {
+    pub fn new(request: &SetRequest, shape: Shape, rules: ClockRules) -> Result<Self, Flaw> {
         if !rules.is_plain() && shape.rows.max(shape.cols) > MAX_RULED_SIDE {
             return Err(too_large_for_rules(shape));
         }
-        let drawn_holes = order.wall_count()?;
-        let mut ground = Self {
+        let drawn_holes = request.wall_count()?;
+        let mut limits = Self {
             layout: Layout::new(
                 shape,
                 rules,
-                order.like.iter().flat_map(|like| memchr::memchr_iter(WALL, like.cells())),
+                request.like.iter().flat_map(|like| memchr::memchr_iter(WALL, like.cells())),
             ),
             drawn_holes,
             most_presses: (shape.cells() - drawn_holes) * usize::from(shape.states - 1),
@@ -53,26 +53,26 @@ impl Ground {
         if rules.is_plain() {
             let mut plans = Plans::default();
             let plan = plans.get(shape);
-            ground.learn(order, &plan.all_solutions(), &plan.shortcut);
+            limits.learn(request, &plan.all_solutions(), &plan.few_presses);
             // Without rules, a press turns a cell just if that cell's press turns it.
-            ground.weights = plan.quiet.iter().map(|quiet| quiet.presses.clone()).collect();
+            limits.weights = plan.quiet.iter().map(|quiet| quiet.presses.clone()).collect();
         } else if drawn_holes == 0 {
             let mut systems = Systems::default();
-            let system = systems.get(Level::new(), ground.layout);
-            ground.learn(order, &system.all_solutions(), &system.shortcut);
-            ground.weights = system.weights().to_vec();
+            let system = systems.get(Level::new(), limits.layout);
+            limits.learn(request, &system.all_solutions(), &system.few_presses);
+            limits.weights = system.weights().to_vec();
             // A press that turns nothing is in no quiet grid, but leaves some board out of reach.
-            ground.is_one_to_one = ground.weights.is_empty();
+            limits.is_one_to_one = limits.weights.is_empty();
         }
-        Ok(ground)
+        Ok(limits)
     }
 
-    fn learn(&mut self, order: &Order, all: &Solutions<'_>, shortcut: &Shortcut) {
+    fn learn(&mut self, request: &SetRequest, all: &Solutions<'_>, few_presses: &FewPressesSearch) {
         self.most_presses = bounds::most_presses(&self.layout, all.quiet);
         self.is_one_to_one = all.quiet.is_empty();
         self.solutions = all.count.within(USUAL_SEARCH);
-        if self.solutions.is_none() && order.difficulty.is_some() {
-            self.reach = Some((all.count.to_string(), shortcut.reach(all).unwrap_or(0)));
+        if self.solutions.is_none() && request.difficulty.is_some() {
+            self.reach = Some((all.count.to_string(), few_presses.reach(all).unwrap_or(0)));
         }
     }
 

@@ -12,7 +12,7 @@ use super::chase::Chase;
 use super::cheapest::Pricing;
 use super::count::BigCount;
 use super::digits::QuietGrid;
-use super::solutions::{Shortcut, Solutions};
+use super::solutions::{FewPressesSearch, Solutions};
 
 pub struct Plan {
     pub shape: Shape,
@@ -24,7 +24,7 @@ pub struct Plan {
     pub pricing: Option<Arc<Pricing>>,
     /// How many first rows solve a solvable board.
     pub solutions: BigCount,
-    pub shortcut: Shortcut,
+    pub few_presses: FewPressesSearch,
 }
 
 /// The lane whose equation has no solution.
@@ -53,7 +53,7 @@ impl Plan {
             quiet,
             pricing,
             solutions,
-            shortcut: Shortcut::default(),
+            few_presses: FewPressesSearch::default(),
         }
     }
 
@@ -95,7 +95,7 @@ impl Plan {
     pub fn bytes(&self) -> usize {
         let width = self.diagonal.divisors.len();
         let pricing = self.pricing.as_ref().map_or(0, |pricing| pricing.bytes());
-        let searches = pricing + Shortcut::bytes(&self.all_solutions());
+        let searches = pricing + FewPressesSearch::bytes(&self.all_solutions());
         2 * width * (width + 40) + self.quiet.len() * self.shape.cells() + searches + 256
     }
 }

@@ -13,7 +13,7 @@ use super::wording::prompt_of;
 use crate::puzzles::common::descriptor::{Descriptor, Puzzle};
 use crate::puzzles::common::drawing::Drawing;
 use crate::puzzles::common::effort::Effort;
-use crate::puzzles::common::generator::{Generator, Order};
+use crate::puzzles::common::generator::{Generator, SetRequest};
 use crate::puzzles::common::grade::Rules;
 use crate::puzzles::common::grid::Grid;
 use crate::puzzles::common::solution::{Move, Solution};
@@ -93,11 +93,11 @@ impl Puzzle for ClockPuzzle {
     }
 
     fn generator(
-        order: &Order,
+        request: &SetRequest,
         rules: ClockRules,
         stop: Stop,
     ) -> Result<Box<dyn Generator + Send>, Flaw> {
-        Ok(Box::new(ClockGenerator::new(order, rules, stop)?))
+        Ok(Box::new(ClockGenerator::new(request, rules, stop)?))
     }
 
     #[inline(always)]

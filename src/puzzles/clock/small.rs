@@ -17,7 +17,7 @@ const SIDE: usize = Stack::MIXED_SIDE;
 const ONES: u64 = 0x0101_0101_0101_0101;
 
 /// Presses by row; column `c` is byte `c`.
-type Rows = [u64; SIDE];
+type RowWords = [u64; SIDE];
 
 /// `N` boards' presses, row by row.
 pub type Presses<const N: usize> = [[u64; N]; SIDE];
@@ -33,7 +33,7 @@ pub const UNSOLVABLE: u8 = u8::MAX;
 /// word 0  [ row 0  ] [ row 1  ] [ row 2  ] [ row 3  ]     a row: c0 c1 c2 c3 c4 c5 c6 c7
 /// word 1  [ row 4  ] [ row 5  ] [ row 6  ] [ row 7  ]
 /// ```
-type Packed = [u64; 2];
+type PackedGrid = [u64; 2];
 /// `…010101`: the low bit of each packed cell.
 const LOW_BITS: u64 = u64::MAX / 3;
 
@@ -53,7 +53,7 @@ pub struct SmallPlan {
     /// The lanes whose divisor is 2.
     halved_lanes: u64,
     /// Every press grid that changes nothing.
-    kernel: Vec<Packed>,
+    kernel: Vec<PackedGrid>,
 }
 
 impl SmallPlan {
@@ -78,7 +78,7 @@ impl SmallPlan {
 
         let mut kernel = vec![[0; 2]];
         for quiet in &plan.quiet {
-            let mut grid = Rows::default();
+            let mut grid = RowWords::default();
             for (row, cells) in grid.iter_mut().zip(quiet.presses.chunks(cols)) {
                 *row = word(cells.iter().copied());
             }
@@ -125,7 +125,7 @@ impl SmallPlan {
     }
 
     #[inline(always)]
-    fn minimise(&self, presses: &mut Rows) -> u32 {
+    fn minimise(&self, presses: &mut RowWords) -> u32 {
         presses[self.rows..].fill(0);
         let start = pack(presses);
         // The first row fixes the others, so it alone breaks ties, and one number ranks a solution:
@@ -294,7 +294,7 @@ fn squeeze(lanes: u64) -> [u8; 2] {
 }
 
 #[inline(always)]
-fn pack(rows: &Rows) -> Packed {
+fn pack(rows: &RowWords) -> PackedGrid {
     let row_bits = |row: &u64| u16::from_le_bytes(squeeze(row.swap_bytes()));
     [&rows[..4], &rows[4..]]
         .map(|rows| rows.iter().fold(0, |packed, row| packed << 16 | u64::from(row_bits(row))))
@@ -302,7 +302,7 @@ fn pack(rows: &Rows) -> Packed {
 
 /// Undoes [`pack`], by the steps of [`squeeze`] from the last to the first.
 #[inline(always)]
-fn unpack(packed: Packed) -> Rows {
+fn unpack(packed: PackedGrid) -> RowWords {
     std::array::from_fn(|row| {
         let cells = u64::from((packed[row / 4] >> (48 - 16 * (row % 4))) as u16);
         let bytes = (cells | cells << 24) & 0x0000_00FF_0000_00FF;
@@ -314,14 +314,14 @@ fn unpack(packed: Packed) -> Rows {
 
 /// The sum of the cells. A high bit is worth 2, so those are counted a second time.
 #[inline(always)]
-fn total_of([top, bottom]: Packed) -> u32 {
+fn total_of([top, bottom]: PackedGrid) -> u32 {
     let high_bits = (top & !LOW_BITS) | (bottom & !LOW_BITS) >> 1;
     top.count_ones() + bottom.count_ones() + high_bits.count_ones()
 }
 
 /// Adds cell by cell. Only with four states does a low bit carry.
 #[inline(always)]
-fn add(a: Packed, b: Packed, cell_mask: u64) -> Packed {
+fn add(a: PackedGrid, b: PackedGrid, cell_mask: u64) -> PackedGrid {
     let carries = if cell_mask & 2 == 0 { 0 } else { LOW_BITS };
     [0, 1].map(|half| a[half] ^ b[half] ^ (a[half] & b[half] & carries) << 1)
 }

@@ -17,7 +17,7 @@ const TRIAL_SHARE: u64 = 8;
 
 /// The search for boards of few presses, made when it is first needed.
 #[derive(Default)]
-pub struct Shortcut(OnceLock<Arc<InformationSets>>);
+pub struct FewPressesSearch(OnceLock<Arc<InformationSets>>);
 
 /// What is known of one board's solutions.
 pub struct Solutions<'a> {
@@ -26,7 +26,7 @@ pub struct Solutions<'a> {
     pub states: u8,
 }
 
-impl Shortcut {
+impl FewPressesSearch {
     /// The best press grid, if there are many and it has few presses. `presses` is any one, and no grid
     /// has fewer than `at_least`.
     pub fn cheapest(

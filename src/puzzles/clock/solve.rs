@@ -41,7 +41,7 @@ impl Default for ClockSolver {
     }
 }
 
-enum Found {
+enum SearchEnd {
     Best(Best),
     Nothing,
     TooMany(BigCount),
@@ -80,7 +80,7 @@ impl ClockSolver {
             Method::Exhaustive => self.search_every_row(board, effort),
         };
         match found {
-            Found::Best(best) => {
+            SearchEnd::Best(best) => {
                 solved(best.presses, solution);
                 if effort.detail.moves {
                     let has_presses =
@@ -91,13 +91,13 @@ impl ClockSolver {
                     list_moves(&self.presses, board.grid.cols(), solution);
                 }
             }
-            Found::Nothing => {
+            SearchEnd::Nothing => {
                 solution.start(Status::Impossible);
                 if effort.detail.proof {
                     solution.proof = self.proof(board);
                 }
             }
-            Found::TooMany(count) => give_up(&format!("{count} first rows"), effort, solution),
+            SearchEnd::TooMany(count) => give_up(&format!("{count} first rows"), effort, solution),
         }
     }
 
@@ -141,37 +141,38 @@ impl ClockSolver {
         (0..board.grid.len()).map(|cell| quiet.iter().any(|grid| grid.presses[cell] != 0)).collect()
     }
 
-    fn search_by_algebra(&mut self, board: Clock<'_>, effort: &mut Effort) -> Found {
+    fn search_by_algebra(&mut self, board: Clock<'_>, effort: &mut Effort) -> SearchEnd {
         let plan = self.plans.get(board.shape());
         let mut first_row = [0; MAX_SIDE];
         if plan.first_row(self.chase.run(&[0; MAX_SIDE]), &mut first_row).is_err() {
-            return Found::Nothing;
+            return SearchEnd::Nothing;
         }
         self.chase.run(&first_row);
         self.chase.read_presses(&mut self.presses);
         let start = (&self.presses[..], || least_presses(board.grid.cells(), board.states, 5));
-        if let Some(best) = plan.shortcut.cheapest(self.level, &plan.all_solutions(), start, effort)
+        if let Some(best) =
+            plan.few_presses.cheapest(self.level, &plan.all_solutions(), start, effort)
         {
             self.presses = best;
-            return Found::Best(Best::of(&self.presses));
+            return SearchEnd::Best(Best::of(&self.presses));
         }
         if plan.solutions.within(effort.search.limit()).is_none() {
-            return Found::TooMany(plan.solutions);
+            return SearchEnd::TooMany(plan.solutions);
         }
-        Found::Best(match &plan.pricing {
+        SearchEnd::Best(match &plan.pricing {
             Some(pricing) => pricing.cheapest(self.level, &self.presses, &mut self.scratch, effort),
             None => Best::of(&self.presses),
         })
     }
 
-    fn search_every_row(&mut self, board: Clock<'_>, effort: &mut Effort) -> Found {
+    fn search_every_row(&mut self, board: Clock<'_>, effort: &mut Effort) -> SearchEnd {
         let count = BigCount::product(std::iter::repeat_n(board.states, self.chase.width()));
         let Some(first_rows) = count.within(effort.search.limit()) else {
-            return Found::TooMany(count);
+            return SearchEnd::TooMany(count);
         };
         match search_first_rows(self.level, &self.chase, board.states, first_rows, effort) {
-            Best::NONE => Found::Nothing,
-            best => Found::Best(best),
+            Best::NONE => SearchEnd::Nothing,
+            best => SearchEnd::Best(best),
         }
     }
 

@@ -22,7 +22,7 @@ use super::count::BigCount;
 use super::digits::QuietGrid;
 use super::echelon::Echelon;
 use super::layout::Layout;
-use super::solutions::{Shortcut, Solutions, least_presses};
+use super::solutions::{FewPressesSearch, Solutions, least_presses};
 use super::syndromes::Syndromes;
 use crate::puzzles::common::effort::Effort;
 use crate::puzzles::common::grid::Grid;
@@ -44,7 +44,7 @@ pub struct System {
     /// The cells at which the quiet grids start, and then all others. Two solutions first differ at a start.
     order: Vec<usize>,
     pub solutions: BigCount,
-    pub shortcut: Shortcut,
+    pub few_presses: FewPressesSearch,
     /// The search, for grids whose cells are in `order`.
     pricing: OnceLock<Arc<Pricing>>,
     syndromes: OnceLock<Option<Syndromes>>,
@@ -87,7 +87,7 @@ impl System {
             solutions: BigCount::product(quiet.iter().map(|grid| grid.order)),
             quiet,
             order,
-            shortcut: Shortcut::default(),
+            few_presses: FewPressesSearch::default(),
             pricing: OnceLock::new(),
             syndromes: OnceLock::new(),
             weights: OnceLock::new(),
@@ -114,9 +114,12 @@ impl System {
         start.as_flattened()[..cells.len()].clone_into(&mut space.presses);
         let at_least = || least_presses(cells, self.layout.shape.states, self.layout.most_turned());
         let few = if self.layout.has_holes() { FEW_WITH_HOLES } else { FEW };
-        if let Some(best) =
-            self.shortcut.cheapest(level, &self.all_solutions(), (&space.presses, at_least), effort)
-        {
+        if let Some(best) = self.few_presses.cheapest(
+            level,
+            &self.all_solutions(),
+            (&space.presses, at_least),
+            effort,
+        ) {
             space.presses = best;
             return Outcome::Fewest(space.presses.iter().copied().map(u32::from).sum());
         }
@@ -252,7 +255,7 @@ impl System {
             if self.solutions.within(FEW_WITH_HOLES).is_some() { 1 << 12 } else { 1 << 19 };
         cells * (3 * self.half * BLOCK + 3 * self.quiet.len() + 256)
             + tables
-            + Shortcut::bytes(&self.all_solutions())
+            + FewPressesSearch::bytes(&self.all_solutions())
     }
 }
 

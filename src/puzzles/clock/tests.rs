@@ -181,7 +181,7 @@ fn every_board_within_100_presses_is_in_reach() {
         plan.solutions.within(crate::puzzles::common::solution::USUAL_SEARCH).is_none()
     });
     let reaches: Vec<_> = hard
-        .map(|plan| (plan.shortcut.reach(&plan.all_solutions()), plan.shape.to_string()))
+        .map(|plan| (plan.few_presses.reach(&plan.all_solutions()), plan.shape.to_string()))
         .collect();
     assert_eq!(reaches.len(), 149);
     let short = Vec::from_iter(reaches.iter().filter(|(reach, _)| *reach < Some(100)));

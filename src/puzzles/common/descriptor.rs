@@ -8,8 +8,8 @@ use fearless_simd::Simd;
 use super::base::Base;
 use super::drawing::Drawing;
 use super::effort::Effort;
-use super::fingerprint::Essence;
-use super::generator::{Generator, Order};
+use super::fingerprint::CellCodes;
+use super::generator::{Generator, SetRequest};
 use super::grade::{Rules, Step};
 use super::grid::{Grid, GridView};
 use super::ruleset::Ruleset;
@@ -34,7 +34,7 @@ pub struct Descriptor {
     /// The flags of `generate` that are its own.
     pub recipe_flags: &'static [&'static str],
     /// What its fingerprint is made of.
-    pub essence: fn(GridView<'_>) -> Essence,
+    pub cell_codes: fn(GridView<'_>) -> CellCodes,
 }
 
 /// The characters that are a puzzle's cells.
@@ -103,9 +103,9 @@ pub trait Puzzle: Clone + Debug + Default {
     /// `solution` has every detail.
     fn draw(&self, grid: &Grid, solution: &Solution) -> Drawing;
 
-    /// The error says why no board fits the order.
+    /// The error says why no board fits the request.
     fn generator(
-        order: &Order,
+        request: &SetRequest,
         rules: Self::Ruleset,
         stop: Stop,
     ) -> Result<Box<dyn Generator + Send>, Flaw>;

@@ -14,12 +14,12 @@ pub const FIRST_NAME: u16 = 256;
 type Code = [u8; 2];
 
 /// What counts of a board, as a code for each cell in reading order.
-pub struct Essence {
+pub struct CellCodes {
     pub codes: Vec<u16>,
     pub cols: usize,
 }
 
-impl Essence {
+impl CellCodes {
     /// For a puzzle in which every cell counts as it is.
     pub fn of_cells(grid: GridView<'_>) -> Self {
         Self { codes: grid.cells.iter().map(|&cell| cell.into()).collect(), cols: grid.cols }
@@ -114,7 +114,7 @@ mod tests {
     }
 
     /// The plain twin.
-    fn hash_of_image(Essence { codes, cols }: &Essence, which: u8) -> u128 {
+    fn hash_of_image(CellCodes { codes, cols }: &CellCodes, which: u8) -> u128 {
         let rows = codes.len() / cols;
         let mut bytes = b"name\x07".to_vec();
         bytes.extend((if transposes(which) { rows } else { *cols } as u16).to_le_bytes());
@@ -137,9 +137,9 @@ mod tests {
             (cols, codes) in (1..12usize, 1..12usize, 250..270u16).prop_flat_map(|(rows, cols, end)| (Just(cols), vec(246..end, rows * cols))),
             symmetries in 1..=u8::MAX,
         ) {
-            let essence = Essence { codes, cols };
-            let expected = bits(symmetries.into()).map(|which| hash_of_image(&essence, which as u8)).min().unwrap();
-            prop_assert_eq!(essence.fingerprint("name", 7, symmetries), expected);
+            let cell_codes = CellCodes { codes, cols };
+            let expected = bits(symmetries.into()).map(|which| hash_of_image(&cell_codes, which as u8)).min().unwrap();
+            prop_assert_eq!(cell_codes.fingerprint("name", 7, symmetries), expected);
         }
     }
 }

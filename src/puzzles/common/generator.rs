@@ -1,4 +1,4 @@
-//! What it takes to make boards of one puzzle to order.
+//! What it takes to make boards of one puzzle on request.
 
 use std::ops::RangeInclusive;
 
@@ -11,7 +11,7 @@ pub const PATIENCE: u64 = 1_500_000_000;
 
 /// The boards to make of one puzzle. Most fields are those of a [`Recipe`](crate::Recipe).
 #[derive(Clone)]
-pub struct Order {
+pub struct SetRequest {
     /// Whether the set has impossible boards, which its solvable ones must then be like.
     pub has_impossible: bool,
     pub size: (usize, usize),
@@ -25,7 +25,7 @@ pub struct Order {
     pub win_rate: Option<RangeInclusive<f64>>,
 }
 
-/// Makes boards to one order. What it makes of a given [`Random`] must never change.
+/// Makes boards to one request. What it makes of a given [`Random`] must never change.
 pub trait Generator {
     fn make(&mut self, random: &mut Random, impossible: bool, grid: &mut Grid) -> Result<(), Flaw>;
 
@@ -35,15 +35,15 @@ pub trait Generator {
     /// The `states` column, for a puzzle that has one.
     fn states(&self) -> Option<u8>;
 
-    /// The order as numbers, with its defaults filled in. They are mixed into the seed.
+    /// The request as numbers, with its defaults filled in. They are mixed into the seed.
     fn numbers(&self) -> Vec<u64>;
 
-    /// Turns to a slower way that can reach every board of the order. Returns `false` if it has none left.
+    /// Turns to a slower way that can reach every board of the request. Returns `false` if it has none left.
     fn widen(&mut self) -> bool {
         false
     }
 
-    /// Says why the order has no impossible boards that look like its solvable ones, if that is known
+    /// Says why the request has no impossible boards that look like its solvable ones, if that is known
     /// without searching.
     fn allows_impossible(&self) -> Result<(), Flaw>;
 
@@ -51,7 +51,7 @@ pub trait Generator {
     fn work(&self) -> u64;
 }
 
-impl Order {
+impl SetRequest {
     /// How many cells are walls.
     pub fn wall_count(&self) -> Result<usize, Flaw> {
         let fraction = self.walls.unwrap_or(0.0);
@@ -107,7 +107,7 @@ pub fn out_of_patience(band: &RangeInclusive<usize>, boards: &str, tries: u64) -
 }
 
 #[cfg(test)]
-impl Order {
+impl SetRequest {
     /// With every default.
     pub fn of_size(size: (usize, usize)) -> Self {
         Self {

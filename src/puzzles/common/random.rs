@@ -16,9 +16,9 @@ impl Random {
         ))
     }
 
-    /// A seed for one order of one puzzle, unrelated to that of any other.
-    pub fn seed_of_order(seed: u64, puzzle: &str, order: &[u64]) -> u64 {
-        let numbers = [seed].into_iter().chain(order.iter().copied()).flat_map(u64::to_le_bytes);
+    /// A seed for one request of one puzzle, unrelated to that of any other.
+    pub fn seed_of_request(seed: u64, puzzle: &str, request: &[u64]) -> u64 {
+        let numbers = [seed].into_iter().chain(request.iter().copied()).flat_map(u64::to_le_bytes);
         XxHash3_128::oneshot(&Vec::from_iter(puzzle.bytes().chain(numbers))) as u64
     }
 

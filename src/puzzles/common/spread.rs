@@ -11,7 +11,7 @@ use crate::work::locked;
 use crate::work::searches::Steps;
 use crate::work::stop::Stop;
 
-struct Shared<T, F> {
+struct SharedSearch<T, F> {
     step: F,
     steps: u64,
     stop: Stop,
@@ -29,7 +29,7 @@ where
     T: Clone + Ord + Send + 'static,
     F: Fn(u64, &mut T) + Send + Sync + 'static,
 {
-    let shared = Arc::new(Shared {
+    let shared = Arc::new(SharedSearch {
         step,
         steps,
         stop: effort.stop.clone(),
@@ -63,7 +63,7 @@ where
     locked(&shared.least).clone()
 }
 
-impl<T: Clone + Ord, F: Fn(u64, &mut T)> Shared<T, F> {
+impl<T: Clone + Ord, F: Fn(u64, &mut T)> SharedSearch<T, F> {
     /// Returns whether there was one to take.
     fn take_step(&self) -> bool {
         let number = self.next.fetch_add(1, Ordering::Relaxed);

@@ -3,7 +3,7 @@
 use super::field::MAX_SIDE;
 use crate::puzzles::common::base::Base;
 use crate::puzzles::common::descriptor::{Alphabet, Descriptor};
-use crate::puzzles::common::fingerprint::{Essence, FIRST_NAME};
+use crate::puzzles::common::fingerprint::{CellCodes, FIRST_NAME};
 use crate::puzzles::common::grade::Step;
 use crate::puzzles::common::grid::{Grid, GridView};
 use crate::puzzles::common::names::NAMED;
@@ -24,12 +24,12 @@ pub const ONET: Descriptor = Descriptor {
     usual_size: (8, 18),
     quick_search: 1 << 12,
     recipe_flags: &["--copies", "--walls", "--win-rate"],
-    essence: |grid| Coded::of(grid).cells,
+    cell_codes: |grid| Coded::of(grid).cells,
 };
 
 /// A board whose names are numbered in the answer's order: shorter first, and then by bytes.
 pub struct Coded<'a> {
-    pub cells: Essence,
+    pub cells: CellCodes,
     pub names: Vec<&'a str>,
 }
 
@@ -40,7 +40,7 @@ impl<'a> Coded<'a> {
         tiles.sort_unstable_by(|(a, _), (b, _)| {
             a.len().cmp(&b.len()).then(a.bytes().cmp(b.bytes()))
         });
-        let mut coded = Self { cells: Essence::of_cells(grid), names: Vec::new() };
+        let mut coded = Self { cells: CellCodes::of_cells(grid), names: Vec::new() };
         for (copies, code) in tiles.chunk_by(|a, b| a.0 == b.0).zip(FIRST_NAME..) {
             coded.names.push(copies[0].0);
             for &(_, cell) in copies {

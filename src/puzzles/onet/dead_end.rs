@@ -13,7 +13,7 @@
 
 use super::budget::{Budget, OutOfSteps};
 use super::deal::{Choice, Deal, Pair, Tile};
-use super::field::Field;
+use super::field::Occupancy;
 use super::logic::{Literal, Logic};
 use super::relaxed::{Relaxed, Round};
 
@@ -32,7 +32,7 @@ impl<'a> DeadEnds<'a> {
     /// Choices of which every solution has one. No pair that `logic` allows is free on `field`.
     pub fn explain(
         &mut self,
-        field: &Field,
+        field: &Occupancy,
         logic: &Logic<'_>,
         budget: &mut Budget<'_>,
     ) -> Result<Vec<Literal>, OutOfSteps> {
@@ -69,7 +69,7 @@ impl<'a> DeadEnds<'a> {
     }
 
     /// The relaxed game with the choices that `logic` has not ruled out.
-    fn game_of(&self, field: &Field, logic: &Logic<'_>) -> Relaxed<'a> {
+    fn game_of(&self, field: &Occupancy, logic: &Logic<'_>) -> Relaxed<'a> {
         let mut game = Relaxed::new(self.deal, field.clone());
         for choice in (0..self.deal.choices as Choice).filter(|&choice| !logic.is_ruled_out(choice))
         {

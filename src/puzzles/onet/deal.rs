@@ -2,8 +2,8 @@
 
 use std::ops::Range;
 
-use super::field::{Field, Spot};
-use crate::puzzles::common::fingerprint::{Essence, FIRST_NAME};
+use super::field::{Occupancy, Spot};
+use crate::puzzles::common::fingerprint::{CellCodes, FIRST_NAME};
 use crate::puzzles::common::names::EMPTY;
 
 /// An index among all tiles, which are in the order of their names and then in reading order.
@@ -22,7 +22,7 @@ pub struct Name {
 #[derive(Clone, Debug)]
 pub struct Deal {
     /// With every tile and wall.
-    pub field: Field,
+    pub field: Occupancy,
     pub size: (usize, usize),
     pub spots: Vec<Spot>,
     pub names: Vec<Name>,
@@ -72,10 +72,10 @@ impl Name {
 
 impl Deal {
     /// Each name from the first to the last has an even number of tiles.
-    pub fn new(cells: &Essence, is_inside: bool) -> Self {
+    pub fn new(cells: &CellCodes, is_inside: bool) -> Self {
         let cols = cells.cols;
         let size = (cells.codes.len() / cols, cols);
-        let mut field = Field::new(size, is_inside);
+        let mut field = Occupancy::new(size, is_inside);
         let mut tiles = Vec::with_capacity(cells.codes.len());
         for (codes, row) in cells.codes.chunks(cols).zip(1..) {
             for (&code, col) in codes.iter().zip(1..).filter(|&(&code, _)| code != u16::from(EMPTY))
@@ -102,7 +102,7 @@ impl Deal {
     }
 
     /// The field once every tile has gone.
-    pub fn walls(&self) -> Field {
+    pub fn walls(&self) -> Occupancy {
         let mut walls = self.field.clone();
         for &spot in &self.spots {
             walls.clear([spot, spot]);

@@ -29,7 +29,7 @@ pub struct FallingSearch<'a> {
 
 /// The moves that are still to be tried in one position.
 #[derive(Default)]
-struct Frame {
+struct UntriedMoves {
     /// The next name to look at, and the last one's pairs, last first.
     name: usize,
     pairs: Vec<Pair>,
@@ -53,9 +53,9 @@ impl<'a> FallingSearch<'a> {
         opening: Option<Pair>,
     ) -> Result<Option<Vec<Pair>>, OutOfSteps> {
         let mut frames = Vec::new();
-        frames.resize_with(self.deal.spots.len() / 2 + 1, Frame::default);
+        frames.resize_with(self.deal.spots.len() / 2 + 1, UntriedMoves::default);
         if let Some(pair) = opening {
-            frames[0] = Frame { name: self.deal.names.len(), pairs: vec![pair] };
+            frames[0] = UntriedMoves { name: self.deal.names.len(), pairs: vec![pair] };
         }
         let mut played = Vec::new();
         while !self.game.is_clear() {
@@ -92,7 +92,7 @@ impl<'a> FallingSearch<'a> {
     }
 
     /// The next move that does not lead to a position that is known to be dead.
-    fn next_move(&mut self, frame: &mut Frame) -> Option<Pair> {
+    fn next_move(&mut self, frame: &mut UntriedMoves) -> Option<Pair> {
         loop {
             while let Some(pair) = frame.pairs.pop() {
                 self.flip(pair);

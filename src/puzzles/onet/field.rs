@@ -17,7 +17,7 @@ pub struct Spot {
 pub struct Lines(pub [u64; MAX_SIDE + 2]);
 
 #[derive(Clone, Debug)]
-pub struct Field {
+pub struct Occupancy {
     pub by_row: Lines,
     pub by_col: Lines,
 }
@@ -47,7 +47,7 @@ impl Spot {
     }
 }
 
-impl Field {
+impl Occupancy {
     /// An empty board.
     pub fn new((rows, cols): (usize, usize), is_inside: bool) -> Self {
         let fence = |side: usize| if is_inside { 1 | 1 << (side + 1) } else { 1 << (side + 2) };
@@ -86,7 +86,7 @@ impl Field {
         Sight { spot, along_row, along_col }
     }
 
-    /// [`Field::joins`], for cells whose sights are known.
+    /// [`Occupancy::joins`], for cells whose sights are known.
     #[inline(always)]
     pub fn links(&self, a: &Sight, b: &Sight) -> bool {
         let cols = a.along_row & b.along_row;

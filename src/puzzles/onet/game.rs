@@ -4,14 +4,14 @@
 //! another. So once anything has been removed, which tiles are left says where each of them is.
 
 use super::deal::{Deal, Pair, Tile};
-use super::field::{Field, Sight, Spot};
+use super::field::{Occupancy, Sight, Spot};
 use super::ruleset::Fall;
 
 #[derive(Clone)]
 pub struct Game<'a> {
     deal: &'a Deal,
     /// `field` and `spots` are as if the tiles had fallen already, which at the start they have not.
-    field: Field,
+    field: Occupancy,
     spots: Vec<Spot>,
     shafts: Vec<Shaft>,
     /// By tile.
@@ -65,7 +65,7 @@ impl<'a> Game<'a> {
 
     /// The board as it is now, and each tile's place on it.
     #[inline]
-    pub fn view(&self) -> (&Field, &[Spot]) {
+    pub fn view(&self) -> (&Occupancy, &[Spot]) {
         if self.gone.is_empty() {
             (&self.deal.field, &self.deal.spots)
         } else {

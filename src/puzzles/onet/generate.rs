@@ -17,9 +17,9 @@ use super::solve::{first_sequence, rounds_of};
 use super::stock::Stock;
 use super::twin::{disguise, spoil};
 use crate::puzzles::common::effort::Effort;
-use crate::puzzles::common::fingerprint::Essence;
+use crate::puzzles::common::fingerprint::CellCodes;
 use crate::puzzles::common::generator::{
-    Generator, Order, PATIENCE, found_none, numbers_of, out_of_patience,
+    Generator, PATIENCE, SetRequest, found_none, numbers_of, out_of_patience,
 };
 use crate::puzzles::common::grid::Grid;
 use crate::puzzles::common::random::Random;
@@ -61,8 +61,8 @@ pub struct OnetGenerator {
 }
 
 impl OnetGenerator {
-    pub fn new(order: &Order, rules: OnetRules, stop: Stop) -> Result<Self, Flaw> {
-        if rules.fall.is_some() && order.difficulty.is_some() {
+    pub fn new(request: &SetRequest, rules: OnetRules, stop: Stop) -> Result<Self, Flaw> {
+        if rules.fall.is_some() && request.difficulty.is_some() {
             return Err(
                 "tiles that fall have no difficulty; give --win-rate in place of --difficulty"
                     .into(),
@@ -71,20 +71,20 @@ impl OnetGenerator {
         let is_share = |band: &RangeInclusive<f64>| {
             0.0 <= *band.start() && band.start() <= band.end() && *band.end() <= 1.0
         };
-        if !order.win_rate.as_ref().is_none_or(is_share) {
+        if !request.win_rate.as_ref().is_none_or(is_share) {
             return Err("--win-rate is a range within 0..1, with the smaller number first".into());
         }
-        let stock = Stock::new(order)?;
+        let stock = Stock::new(request)?;
         let search = match rules.fall {
             Some(_) => Search { max_search: Some(FALLING_SEARCH), ..Search::default() },
             None => Search::default(),
         };
         Ok(Self {
-            size: order.size,
+            size: request.size,
             rules,
-            has_impossible: order.has_impossible,
-            band: order.band(1..=stock.tiles() / 2, &stock.boards)?,
-            win_rate: order.win_rate.clone(),
+            has_impossible: request.has_impossible,
+            band: request.band(1..=stock.tiles() / 2, &stock.boards)?,
+            win_rate: request.win_rate.clone(),
             stock,
             effort: Effort::new(search, Detail::default(), stop),
             original: Grid::default(),
@@ -93,7 +93,7 @@ impl OnetGenerator {
     }
 
     /// `None` if the solver gives up. Such a deal is passed over, as no key could be made of it.
-    fn is_solvable(&self, cells: &Essence) -> Option<bool> {
+    fn is_solvable(&self, cells: &CellCodes) -> Option<bool> {
         let deal = Deal::new(cells, self.rules.is_inside);
         match self.rules.fall {
             Some(fall) => Some(
@@ -104,7 +104,7 @@ impl OnetGenerator {
     }
 
     /// The rounds of a deal, or `None` unless it is solved. Adds the search's real steps to `steps`.
-    fn rounds(&self, cells: &Essence, steps: &mut u64) -> Option<usize> {
+    fn rounds(&self, cells: &CellCodes, steps: &mut u64) -> Option<usize> {
         let deal = Deal::new(cells, self.rules.is_inside);
         let pairs = greedy::play(&deal, &self.effort, &mut 0).ok().or_else(|| {
             let mut search = PairingSearch::new(&deal, &self.effort);
@@ -115,7 +115,7 @@ impl OnetGenerator {
         Some(rounds_of(&deal, pairs) as usize)
     }
 
-    fn has_win_rate(&mut self, cells: &Essence) -> bool {
+    fn has_win_rate(&mut self, cells: &CellCodes) -> bool {
         let Some(band) = &self.win_rate else { return true };
         let deal = Deal::new(cells, self.rules.is_inside);
         let mut play = RandomPlay::new(cells, &deal, self.rules.fall);
@@ -124,11 +124,11 @@ impl OnetGenerator {
         rate.is_some_and(|rate| band.contains(&rate))
     }
 
-    fn play_unnamed(&mut self, random: &mut Random) -> Option<Essence> {
+    fn play_unnamed(&mut self, random: &mut Random) -> Option<CellCodes> {
         self.stock.play_unnamed(self.rules.is_inside, random, &mut self.work)
     }
 
-    fn deal_solvable(&mut self, random: &mut Random) -> Result<Essence, Flaw> {
+    fn deal_solvable(&mut self, random: &mut Random) -> Result<CellCodes, Flaw> {
         if self.band.is_some() || self.win_rate.is_some() {
             return self.deal_in_bands(random);
         }
@@ -158,7 +158,7 @@ impl OnetGenerator {
 
     /// One deal, if it has the win rate that is asked for. Shuffled and played deals have their
     /// difficulties in different ranges, so every fourth try is played.
-    fn deal_with_win_rate(&mut self, tries: u64, random: &mut Random) -> Option<Essence> {
+    fn deal_with_win_rate(&mut self, tries: u64, random: &mut Random) -> Option<CellCodes> {
         self.work += DEALING_WORK;
         let is_played = tries.is_multiple_of(4) && self.rules.fall.is_none();
         let cells = if is_played { self.play_unnamed(random)? } else { self.stock.shuffle(random) };
@@ -168,7 +168,7 @@ impl OnetGenerator {
     }
 
     /// Deals until a solvable board has the win rate and the difficulty that are asked for.
-    fn deal_in_bands(&mut self, random: &mut Random) -> Result<Essence, Flaw> {
+    fn deal_in_bands(&mut self, random: &mut Random) -> Result<CellCodes, Flaw> {
         let limit = self.work + PATIENCE;
         let fewest_tries = if self.win_rate.is_some() { 0 } else { FEWEST_TRIES };
         let (mut tries, mut steps, mut fewest_rounds) = (0, 0, None::<usize>);
@@ -200,7 +200,7 @@ impl OnetGenerator {
     }
 
     /// Makes `original`, and returns its impossible twin.
-    fn deal_twin(&mut self, random: &mut Random) -> Result<Essence, Flaw> {
+    fn deal_twin(&mut self, random: &mut Random) -> Result<CellCodes, Flaw> {
         let limit = self.work + PATIENCE;
         let (mut tries, mut undisguised) = (0, 0);
         while (self.work < limit || tries < 3) && !self.effort.stop.is_set() {
@@ -226,24 +226,24 @@ impl OnetGenerator {
     /// Also returns whether that disguise has succeeded.
     fn twin_of(
         &self,
-        original: &Essence,
+        original: &CellCodes,
         random: &mut Random,
         work: &mut u64,
-    ) -> Option<(Essence, bool)> {
-        let mut cells = Essence { codes: original.codes.clone(), ..*original };
+    ) -> Option<(CellCodes, bool)> {
+        let mut cells = CellCodes { codes: original.codes.clone(), ..*original };
         let is_checked = self.stock.tiles() <= MOST_CHECKED_TILES;
         let has_no_solution =
-            |cells: &Essence| is_checked && self.is_solvable(cells) == Some(false);
+            |cells: &CellCodes| is_checked && self.is_solvable(cells) == Some(false);
         let is_spoiled = spoil(&mut cells, self.rules.is_inside, random, work, has_no_solution);
         // A closed neck proves nothing of tiles that fall, so the result is checked.
-        let is_impossible = |cells: &Essence| self.is_surely_impossible(cells);
+        let is_impossible = |cells: &CellCodes| self.is_surely_impossible(cells);
         (is_spoiled && is_impossible(&cells)).then_some(())?;
         let is_disguised = disguise(&mut cells, original, random, work, is_impossible);
         Some((cells, is_disguised))
     }
 
     /// A large deal is not searched, unless nothing else can tell.
-    fn is_surely_impossible(&self, cells: &Essence) -> bool {
+    fn is_surely_impossible(&self, cells: &CellCodes) -> bool {
         if self.stock.tiles() <= MOST_CHECKED_TILES || self.rules.fall.is_some() {
             return self.is_solvable(cells) == Some(false);
         }
@@ -253,7 +253,7 @@ impl OnetGenerator {
             .is_some()
     }
 
-    /// What would make impossible deals likelier, of what the order leaves room for.
+    /// What would make impossible deals likelier, of what the request leaves room for.
     fn advice(&self) -> String {
         let is_free = !self.stock.is_fixed;
         let ways = [
@@ -316,10 +316,10 @@ mod tests {
 
     #[test]
     fn a_shuffle_that_the_solver_gives_up_is_passed_over() {
-        let order = Order::of_size((8, 18));
+        let request = SetRequest::of_size((8, 18));
         let mut generator =
-            OnetGenerator::new(&order, OnetRules::default(), Stop::default()).unwrap();
-        let judge = OnetGenerator::new(&order, OnetRules::default(), Stop::default()).unwrap();
+            OnetGenerator::new(&request, OnetRules::default(), Stop::default()).unwrap();
+        let judge = OnetGenerator::new(&request, OnetRules::default(), Stop::default()).unwrap();
         generator.effort.search.max_search = Some(0);
         let first_shuffle = generator.stock.shuffle(&mut Random::new(1, 0, 0));
         assert_eq!(generator.is_solvable(&first_shuffle), None);

@@ -2,7 +2,7 @@
 
 use super::budget::Budget;
 use super::deal::{Deal, Pair, Tile};
-use super::field::{Field, Sight};
+use super::field::{Occupancy, Sight};
 use crate::puzzles::common::effort::Effort;
 use crate::puzzles::common::solution::USUAL_SEARCH;
 
@@ -37,7 +37,12 @@ fn play_within(deal: &Deal, budget: &mut Budget<'_>, sequence: &mut Vec<Pair>) -
 }
 
 /// The first free pair among the `tiles` of one name. `sights` is only room to work in.
-fn first_free(deal: &Deal, field: &Field, tiles: &[Tile], sights: &mut Vec<Sight>) -> Option<Pair> {
+fn first_free(
+    deal: &Deal,
+    field: &Occupancy,
+    tiles: &[Tile],
+    sights: &mut Vec<Sight>,
+) -> Option<Pair> {
     sights.clear();
     sights.extend(tiles.iter().map(|&tile| field.sight(deal.spot(tile))));
     sights.iter().enumerate().find_map(|(first, sight)| {

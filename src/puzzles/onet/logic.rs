@@ -54,7 +54,7 @@ enum Reason {
 }
 
 #[derive(Clone, Copy, Default)]
-struct Status {
+struct ChoiceState {
     /// How many assumptions stood when it got its value.
     level: u32,
     reason: Reason,
@@ -80,7 +80,7 @@ pub struct Logic<'a> {
     deal: &'a Deal,
     /// By choice.
     pub pairs: Vec<Pair>,
-    statuses: Vec<Status>,
+    statuses: Vec<ChoiceState>,
     /// By literal.
     holds: Vec<bool>,
     watches: Vec<Vec<Watch>>,
@@ -109,7 +109,7 @@ impl<'a> Logic<'a> {
         let mut logic = Self {
             deal,
             pairs,
-            statuses: vec![Status::default(); deal.choices],
+            statuses: vec![ChoiceState::default(); deal.choices],
             holds: vec![false; 2 * deal.choices],
             watches: vec![Vec::new(); 2 * deal.choices],
             clauses: Vec::new(),

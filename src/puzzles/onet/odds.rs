@@ -5,7 +5,7 @@ use std::ops::RangeInclusive;
 use super::deal::{Deal, Pair};
 use super::game::Game;
 use super::ruleset::Fall;
-use crate::puzzles::common::fingerprint::Essence;
+use crate::puzzles::common::fingerprint::CellCodes;
 use crate::puzzles::common::random::Random;
 use crate::work::stop::Stop;
 
@@ -24,9 +24,9 @@ pub struct RandomPlay<'a> {
 
 impl<'a> RandomPlay<'a> {
     /// The names of `cells` are numbered in the answer's order.
-    pub fn new(cells: &Essence, deal: &'a Deal, fall: Option<Fall>) -> Self {
+    pub fn new(cells: &CellCodes, deal: &'a Deal, fall: Option<Fall>) -> Self {
         let numbers = Vec::from_iter(cells.codes.iter().map(|&code| u64::from(code)));
-        let seed = Random::seed_of_order(cells.cols as u64, "onet", &numbers);
+        let seed = Random::seed_of_request(cells.cols as u64, "onet", &numbers);
         let pairs: usize = deal.names.iter().map(|name| name.tiles.len().pow(2)).sum();
         let work_of_move = (100 + 2 * pairs) as u64;
         Self {

@@ -3,7 +3,7 @@
 //! The search cannot count. It would try every pairing of them before it gave up.
 
 use super::deal::{Deal, Tile};
-use super::field::Field;
+use super::field::Occupancy;
 
 pub fn has_odd_group(deal: &Deal, steps: &mut u64) -> bool {
     let walls = deal.walls();
@@ -21,7 +21,7 @@ pub fn has_odd_group(deal: &Deal, steps: &mut u64) -> bool {
 }
 
 /// Removes one tile, and all that paths around the `walls` link to it.
-fn remove_group(deal: &Deal, walls: &Field, tiles: &mut Vec<Tile>, steps: &mut u64) {
+fn remove_group(deal: &Deal, walls: &Occupancy, tiles: &mut Vec<Tile>, steps: &mut u64) {
     let mut reached = Vec::from_iter(tiles.pop());
     while let Some(tile) = reached.pop() {
         *steps += tiles.len() as u64;

@@ -1,11 +1,11 @@
 //! The path of a move: the fewest bends, then the shortest, then the smallest list of points.
 
-use super::field::{Field, Spot};
+use super::field::{Occupancy, Spot};
 use crate::puzzles::common::solution::Move;
 use crate::vector::bits::bits;
 
 /// The move that joins two tiles on `field`, if any does.
-pub fn best_move(field: &Field, [from, to]: [Spot; 2]) -> Option<Move> {
+pub fn best_move(field: &Occupancy, [from, to]: [Spot; 2]) -> Option<Move> {
     let cols = bits(field.by_row.crossings([from.row, from.col], [to.row, to.col]));
     let rows = bits(field.by_col.crossings([from.col, from.row], [to.col, to.row]));
     let along_rows = cols.map(|col| [from, to].map(|end| Spot { col: col as u8, ..end }));

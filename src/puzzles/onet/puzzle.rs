@@ -18,7 +18,7 @@ use crate::puzzles::common::base::Base;
 use crate::puzzles::common::descriptor::{Descriptor, Puzzle};
 use crate::puzzles::common::drawing::Drawing;
 use crate::puzzles::common::effort::Effort;
-use crate::puzzles::common::generator::{Generator, Order};
+use crate::puzzles::common::generator::{Generator, SetRequest};
 use crate::puzzles::common::grade::{Rules, Step};
 use crate::puzzles::common::grid::Grid;
 use crate::puzzles::common::solution::{Move, Solution, USUAL_SEARCH};
@@ -97,11 +97,11 @@ impl Puzzle for OnetPuzzle {
     }
 
     fn generator(
-        order: &Order,
+        request: &SetRequest,
         rules: OnetRules,
         stop: Stop,
     ) -> Result<Box<dyn Generator + Send>, Flaw> {
-        Ok(Box::new(OnetGenerator::new(order, rules, stop)?))
+        Ok(Box::new(OnetGenerator::new(request, rules, stop)?))
     }
 
     fn read_move(&self, numbers: &[i64], base: Base) -> Step {

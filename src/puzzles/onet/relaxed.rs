@@ -5,14 +5,14 @@
 //! kept ready: how far each tile sees, and what is taken in the lines between two.
 
 use super::deal::{Deal, Name, Pair, Tile};
-use super::field::{Field, Sight, Spot};
+use super::field::{Occupancy, Sight, Spot};
 use super::stretches::{Stretch, Stretches};
 use crate::vector::bits::bits;
 
 #[derive(Clone)]
 pub struct Relaxed<'a> {
     deal: &'a Deal,
-    pub field: Field,
+    pub field: Occupancy,
     /// By cell. Only those of tiles, gone or not, are right.
     reaches: Vec<Reach>,
     /// The allowed pairs that may still have a tile.
@@ -46,7 +46,7 @@ pub struct Round {
 
 impl<'a> Relaxed<'a> {
     /// No pair is allowed yet.
-    pub fn new(deal: &'a Deal, field: Field) -> Self {
+    pub fn new(deal: &'a Deal, field: Occupancy) -> Self {
         let reaches = vec![Reach::default(); deal.size.0 * deal.size.1];
         let mut game = Self { deal, field, reaches, links: Vec::new(), tiles_left: 0 };
         for &spot in &deal.spots {
@@ -228,7 +228,7 @@ mod tests {
     use proptest::prelude::*;
 
     use super::*;
-    use crate::puzzles::common::fingerprint::{Essence, FIRST_NAME};
+    use crate::puzzles::common::fingerprint::{CellCodes, FIRST_NAME};
     use crate::puzzles::common::names::{EMPTY, WALL};
     use crate::puzzles::common::random::Random;
     use crate::testing::seeded;
@@ -246,7 +246,7 @@ mod tests {
             let others = [WALL, EMPTY, EMPTY, EMPTY].map(u16::from).into_iter().cycle();
             let mut codes = Vec::from_iter(names.chain(others).take(rows * cols));
             Random::new(seed, 0, 0).shuffle(&mut codes);
-            let deal = Deal::new(&Essence { codes, cols }, is_inside);
+            let deal = Deal::new(&CellCodes { codes, cols }, is_inside);
 
             let mut plain = deal.field.clone();
             let mut pairs = Vec::from_iter(deal.names.iter().flat_map(Name::pairs).map(|pair| deal.ends(pair)));

@@ -28,7 +28,7 @@ pub struct Onet<'a> {
 
 /// A board in play.
 #[derive(Clone)]
-struct Table<'a> {
+struct Tabletop<'a> {
     board: Onet<'a>,
     cells: Vec<&'a str>,
     base: Base,
@@ -38,7 +38,7 @@ fn is_tile(cell: &str) -> bool {
     cell != "." && cell != "*"
 }
 
-impl<'a> Table<'a> {
+impl<'a> Tabletop<'a> {
     fn new(board: Onet<'a>, base: Base) -> Self {
         let cells = (0..board.grid.len()).map(|cell| board.grid.view().word(cell)).collect();
         Self { board, cells, base }
@@ -169,7 +169,7 @@ struct OrderSearch {
 
 impl OrderSearch {
     /// `None` if that takes too much search.
-    fn can_play(&mut self, table: &Table<'_>, names: &[&str]) -> Option<bool> {
+    fn can_play(&mut self, table: &Tabletop<'_>, names: &[&str]) -> Option<bool> {
         let [name, rest @ ..] = names else { return Some(true) };
         self.fewest_left = self.fewest_left.min(names.len());
         if !self.dead.insert(XxHash3_128::oneshot(table.cells.join(" ").as_bytes())) {
@@ -252,7 +252,7 @@ impl Rules for Onet<'_> {
         if text.matches('[').count() > 1 {
             return None;
         }
-        let names: HashSet<_> = Table::new(*self, Base::default())
+        let names: HashSet<_> = Tabletop::new(*self, Base::default())
             .cells
             .into_iter()
             .filter(|cell| is_tile(cell))
@@ -271,7 +271,7 @@ impl Rules for Onet<'_> {
     }
 
     fn replay(&self, steps: &[Step], base: Base) -> Result<String, Flaw> {
-        let mut table = Table::new(*self, base);
+        let mut table = Tabletop::new(*self, base);
         let mut names = Vec::new();
         take_each(steps, |step| table.take(step).map(|name| names.push(name)))?;
         match table.cells.iter().filter(|cell| is_tile(cell)).count() {
@@ -281,7 +281,7 @@ impl Rules for Onet<'_> {
     }
 
     fn play(&self, steps: &[Step]) -> Played {
-        let mut table = Table::new(*self, Base::default());
+        let mut table = Tabletop::new(*self, Base::default());
         let steps = steps.iter().take_while(|step| table.take(step).is_ok()).count() as u64;
         let tiles = table.cells.iter().filter(|cell| is_tile(cell)).count() as u32;
         Played {
@@ -305,7 +305,7 @@ impl Rules for Onet<'_> {
             ));
         }
         let mut search = OrderSearch { fewest_left: names.len(), ..OrderSearch::default() };
-        match search.can_play(&Table::new(*self, base), &names) {
+        match search.can_play(&Tabletop::new(*self, base), &names) {
             Some(true) => Ok(()),
             Some(false) => {
                 let step = names.len() - search.fewest_left;
@@ -325,8 +325,8 @@ impl Rules for Onet<'_> {
         if self.rules.fall.is_some() {
             return Err("tiles that fall have no short proof".into());
         }
-        let whole = Table::new(*self, base);
-        let mut stuck = Table::new(*self, base);
+        let whole = Tabletop::new(*self, base);
+        let mut stuck = Tabletop::new(*self, base);
         let words = words_of(proof, *self).filter(|words| words.len() == whole.cells.len());
         for (cell, word) in
             stuck.cells.iter_mut().zip(words.ok_or("it is not a board of the same size")?)

@@ -5,7 +5,7 @@
 use super::budget::{Budget, OutOfSteps};
 use super::dead_end::DeadEnds;
 use super::deal::{Choice, Deal, Name, Pair, Tile};
-use super::field::Field;
+use super::field::Occupancy;
 use super::logic::{Literal, Logic};
 use crate::puzzles::common::effort::Effort;
 use crate::puzzles::common::solution::USUAL_SEARCH;
@@ -20,7 +20,7 @@ pub struct PairingSearch<'a> {
     pub(super) logic: Logic<'a>,
     dead_ends: DeadEnds<'a>,
     pub budget: Budget<'a>,
-    field: Field,
+    field: Occupancy,
     /// The pairs that are off the field, each with the assumptions that stood when it went.
     played: Vec<(Pair, usize)>,
     /// The tile that was looked at last.

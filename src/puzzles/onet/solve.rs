@@ -6,7 +6,7 @@ use super::board::Coded;
 use super::budget::{NANOSECONDS_A_STEP, OutOfSteps};
 use super::deal::{Deal, Pair, Tile};
 use super::falling::FallingSearch;
-use super::field::{Field, Spot};
+use super::field::{Occupancy, Spot};
 use super::game::Game;
 use super::greedy;
 use super::parity::has_odd_group;
@@ -20,7 +20,7 @@ use crate::puzzles::common::ruleset::Ruleset;
 use crate::puzzles::common::solution::{Move, Solution, Status};
 
 /// The pairs in order, or `None` if the board is impossible.
-type Found = Result<Option<Vec<Pair>>, OutOfSteps>;
+type Sequence = Result<Option<Vec<Pair>>, OutOfSteps>;
 
 pub fn solve(grid: &Grid, rules: OnetRules, effort: &mut Effort, solution: &mut Solution) {
     let coded = Coded::of(grid.view());
@@ -68,7 +68,7 @@ fn search_pairings(
     deal: &Deal,
     effort: &Effort,
     (steps, proof): (&mut u64, &mut String),
-) -> Found {
+) -> Sequence {
     let greedy = match greedy::play(deal, effort, steps) {
         Ok(pairs) => return Ok(Some(pairs)),
         Err(pairs) => pairs,
@@ -88,7 +88,7 @@ fn search_pairings(
 }
 
 /// `greedy` is some start of the game that always takes the first free pair.
-pub fn first_sequence(deal: &Deal, search: &mut PairingSearch<'_>, greedy: &[Pair]) -> Found {
+pub fn first_sequence(deal: &Deal, search: &mut PairingSearch<'_>, greedy: &[Pair]) -> Sequence {
     search.try_first(greedy);
     let Some(mut known) = search.find(None)? else { return Ok(None) };
     let mut field = deal.field.clone();
@@ -109,7 +109,7 @@ pub fn first_sequence(deal: &Deal, search: &mut PairingSearch<'_>, greedy: &[Pai
 /// `known` has each tile's partner in some solution, and is made one that has the pair.
 fn first_pair(
     deal: &Deal,
-    field: &Field,
+    field: &Occupancy,
     tiles: Range<Tile>,
     known: &mut Vec<Tile>,
     search: &mut PairingSearch<'_>,

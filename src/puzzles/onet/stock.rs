@@ -1,10 +1,10 @@
-//! The tiles and walls of an order, and the ways to lay them out.
+//! The tiles and walls of a request, and the ways to lay them out.
 
 use super::board::Coded;
 use super::deal::Deal;
 use super::field::Spot;
-use crate::puzzles::common::fingerprint::{Essence, FIRST_NAME};
-use crate::puzzles::common::generator::Order;
+use crate::puzzles::common::fingerprint::{CellCodes, FIRST_NAME};
+use crate::puzzles::common::generator::SetRequest;
 use crate::puzzles::common::grid::Grid;
 use crate::puzzles::common::names::{EMPTY, WALL};
 use crate::puzzles::common::random::Random;
@@ -18,27 +18,27 @@ const DRAWS_A_PAIR: usize = 64;
 
 pub struct Stock {
     /// Every tile in the order of the names, the walls, and then the empty cells; or the given layout.
-    model: Essence,
+    model: CellCodes,
     /// Whether walls and empty cells stay where they are.
     pub is_fixed: bool,
     pub names: Vec<String>,
     /// By name.
     pub copies: Vec<usize>,
     pub walls: usize,
-    /// The order in words.
+    /// The request in words.
     pub boards: String,
 }
 
 impl Stock {
-    pub fn new(order: &Order) -> Result<Self, Flaw> {
-        order.like.as_ref().map_or_else(|| Self::filling(order), Self::like)
+    pub fn new(request: &SetRequest) -> Result<Self, Flaw> {
+        request.like.as_ref().map_or_else(|| Self::filling(request), Self::like)
     }
 
     /// Names are the numbers from 1. The cells that no whole name can fill stay empty.
-    fn filling(order: &Order) -> Result<Self, Flaw> {
-        let (rows, cols) = order.size;
-        let walls = order.wall_count()?;
-        let copies = order.copies.unwrap_or(USUAL_COPIES);
+    fn filling(request: &SetRequest) -> Result<Self, Flaw> {
+        let (rows, cols) = request.size;
+        let walls = request.wall_count()?;
+        let copies = request.copies.unwrap_or(USUAL_COPIES);
         if copies == 0 || copies % 2 == 1 {
             return Err(format!(
                 "--copies is {copies}, but tiles go in pairs; give 2, 4, 6 or so on"
@@ -57,7 +57,7 @@ impl Stock {
         codes.resize(codes.len() + walls, WALL.into());
         codes.resize(rows * cols, EMPTY.into());
         Ok(Self {
-            model: Essence { codes, cols },
+            model: CellCodes { codes, cols },
             is_fixed: false,
             names: (1..=names).map(|name| name.to_string()).collect(),
             copies: vec![copies; names],
@@ -95,7 +95,7 @@ impl Stock {
         names.flat_map(|(name, copies)| std::iter::repeat_n(name, copies / tiles_each)).collect()
     }
 
-    pub fn shuffle(&self, random: &mut Random) -> Essence {
+    pub fn shuffle(&self, random: &mut Random) -> CellCodes {
         let mut codes = self.model.codes.clone();
         if self.is_fixed {
             let mut tiles = self.codes(1);
@@ -106,7 +106,7 @@ impl Stock {
         } else {
             random.shuffle(&mut codes);
         }
-        Essence { codes, cols: self.model.cols }
+        CellCodes { codes, cols: self.model.cols }
     }
 
     /// Takes any two solid cells that a path joins, again and again, and names them. Those that are
@@ -116,7 +116,7 @@ impl Stock {
         is_inside: bool,
         random: &mut Random,
         work: &mut u64,
-    ) -> Option<Essence> {
+    ) -> Option<CellCodes> {
         let mut cells = self.shuffle(random);
         let mut field = Deal::new(&cells, is_inside).field;
         let is_solid =
@@ -150,7 +150,7 @@ impl Stock {
         Some(cells)
     }
 
-    pub fn grid_of(&self, cells: &Essence) -> Grid {
+    pub fn grid_of(&self, cells: &CellCodes) -> Grid {
         let word = |&code: &u16| match code.checked_sub(FIRST_NAME) {
             Some(name) => &*self.names[usize::from(name)],
             None if code == u16::from(WALL) => "*",

@@ -5,7 +5,7 @@
 
 use super::deal::Deal;
 use super::relaxed::Relaxed;
-use crate::puzzles::common::fingerprint::{Essence, FIRST_NAME};
+use crate::puzzles::common::fingerprint::{CellCodes, FIRST_NAME};
 use crate::puzzles::common::neighbours::swap_counting;
 use crate::puzzles::common::random::Random;
 
@@ -17,11 +17,11 @@ const NEARLY: i64 = 2;
 
 /// Returns whether it has succeeded. `is_impossible` may see that before the neck has closed.
 pub fn spoil(
-    cells: &mut Essence,
+    cells: &mut CellCodes,
     is_inside: bool,
     random: &mut Random,
     work: &mut u64,
-    mut is_impossible: impl FnMut(&Essence) -> bool,
+    mut is_impossible: impl FnMut(&CellCodes) -> bool,
 ) -> bool {
     let tiles: Vec<_> =
         (0..cells.codes.len()).filter(|&cell| cells.codes[cell] >= FIRST_NAME).collect();
@@ -62,11 +62,11 @@ pub fn spoil(
 /// Swaps tiles of an impossible deal until equal ones lie as far apart as in `original`, for as long as
 /// it `is_impossible`. Returns whether they do, or nearly.
 pub fn disguise(
-    cells: &mut Essence,
-    original: &Essence,
+    cells: &mut CellCodes,
+    original: &CellCodes,
     random: &mut Random,
     work: &mut u64,
-    mut is_impossible: impl FnMut(&Essence) -> bool,
+    mut is_impossible: impl FnMut(&CellCodes) -> bool,
 ) -> bool {
     let tiles =
         Vec::from_iter((0..cells.codes.len()).filter(|&cell| cells.codes[cell] >= FIRST_NAME));
@@ -99,7 +99,7 @@ pub fn disguise(
 
 /// Over the tiles of some names, in steps along rows and columns: the sum of the distances within each
 /// pair, and the sum of those from each tile to its nearest equal.
-fn distances(cells: &Essence, names: &[u16]) -> [i64; 2] {
+fn distances(cells: &CellCodes, names: &[u16]) -> [i64; 2] {
     let [mut all, mut nearest] = [0; 2];
     for &name in names {
         let tiles = (0..cells.codes.len()).filter(|&cell| cells.codes[cell] == name);
@@ -115,7 +115,7 @@ fn distances(cells: &Essence, names: &[u16]) -> [i64; 2] {
 }
 
 /// The cells that each of the first rounds frees. The last has none if the game is stuck.
-fn relaxed_rounds(cells: &Essence, is_inside: bool, most: usize) -> Vec<Vec<usize>> {
+fn relaxed_rounds(cells: &CellCodes, is_inside: bool, most: usize) -> Vec<Vec<usize>> {
     let deal = Deal::new(cells, is_inside);
     let mut game = Relaxed::new(&deal, deal.field.clone());
     let mut rounds: Vec<Vec<usize>> = Vec::new();

@@ -38,7 +38,7 @@ impl Default for Blockers {
 }
 
 /// Each path is a stretch of its corner's row, and one of its corner's column.
-struct Paths<S: Simd> {
+struct PathLanes<S: Simd> {
     corner_row: u8x64<S>,
     corner_col: u8x64<S>,
     top: u8x64<S>,
@@ -47,7 +47,7 @@ struct Paths<S: Simd> {
     width: u8x64<S>,
 }
 
-impl<S: Simd> Paths<S> {
+impl<S: Simd> PathLanes<S> {
     #[inline(always)]
     fn new(simd: S, rows: &[u8; 64], cols: &[u8; 64]) -> Self {
         let rows = u8x64::load_array_ref(simd, rows);
@@ -73,7 +73,7 @@ impl Blockers {
     /// Returns each path's count on the whole board.
     #[inline(always)]
     pub fn find<S: Simd>(&mut self, simd: S, Shisen { grid, pairs }: Shisen<'_>) -> u8x64<S> {
-        let places = Places::of(grid);
+        let places = RowFinder::of(grid);
         for lane in 0..64 {
             (self.rows[lane], self.cols[lane]) = places.of_cell(pairs.cells[lane / 32][lane % 32]);
         }
@@ -82,7 +82,7 @@ impl Blockers {
             true => (self.rows.map(|row| row as u8), self.cols.map(|col| col as u8)),
             false => (ranks(&self.rows), ranks(&self.cols)),
         };
-        let paths = Paths::new(simd, &rows, &cols);
+        let paths = PathLanes::new(simd, &rows, &cols);
         let [zero, one] = [u8x64::splat(simd, 0), u8x64::splat(simd, 1)];
         let mut counts = zero;
         for letter in bits(pairs.letters.into()).map(|letter| letter % 32) {
@@ -137,12 +137,12 @@ impl Blockers {
 
 /// Finds a cell's row by a multiplication, which vectors have.
 #[derive(Clone, Copy)]
-struct Places {
+struct RowFinder {
     cols: u32,
     reciprocal: u32,
 }
 
-impl Places {
+impl RowFinder {
     /// Rounding up errs by less than a row for each of a million cells, in up to 1,000 columns.
     #[inline(always)]
     fn of(grid: &Grid) -> Self {
@@ -164,8 +164,8 @@ fn ranks(lines: &[u16; 64]) -> [u8; 64] {
 }
 
 #[inline(always)]
-fn paths_of_walls<S: Simd>(simd: S, grid: &Grid, paths: &Paths<S>) -> mask8x64<S> {
-    let places = Places::of(grid);
+fn paths_of_walls<S: Simd>(simd: S, grid: &Grid, paths: &PathLanes<S>) -> mask8x64<S> {
+    let places = RowFinder::of(grid);
     let mut walled = mask8x64::from_bitmask(simd, 0);
     for first in (0..grid.len()).step_by(64) {
         let cells = u8x64::from_slice(simd, &grid.padded()[first..first + 64]);

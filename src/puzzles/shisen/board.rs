@@ -1,7 +1,7 @@
 //! The cells and limits of a shisen board.
 
 use crate::puzzles::common::descriptor::{Alphabet, Descriptor};
-use crate::puzzles::common::fingerprint::{Essence, FIRST_NAME};
+use crate::puzzles::common::fingerprint::{CellCodes, FIRST_NAME};
 use crate::puzzles::common::grid::GridView;
 use crate::puzzles::common::names::{EMPTY, WALL};
 
@@ -22,11 +22,11 @@ pub const SHISEN: Descriptor = Descriptor {
     usual_size: (8, 8),
     quick_search: 0,
     recipe_flags: &["--pairs", "--walls"],
-    essence,
+    cell_codes,
 };
 
 /// An empty row or column blocks no path and opens none, so it is left out.
-fn essence(grid: GridView<'_>) -> Essence {
+fn cell_codes(grid: GridView<'_>) -> CellCodes {
     let is_used = |row: &&[u8]| row.iter().fold(false, |any, &cell| any | (cell != EMPTY));
     let rows: Vec<_> = grid.cells.chunks(grid.cols).filter(is_used).collect();
     let cols: Vec<_> =
@@ -38,5 +38,5 @@ fn essence(grid: GridView<'_>) -> Essence {
     for row in rows {
         codes.extend(cols.iter().map(|&col| code(row[col])));
     }
-    Essence { codes, cols: cols.len() }
+    CellCodes { codes, cols: cols.len() }
 }

@@ -46,7 +46,7 @@ pub struct Dealer {
     /// Whether its walls and empty cells are shuffled too.
     pub moves_all: bool,
     pub band: Option<RangeInclusive<usize>>,
-    /// The order in words.
+    /// The request in words.
     pub boards: String,
     pub measurer: Measurer,
     pub stop: Stop,

@@ -1,7 +1,7 @@
 //! The picture of a shisen board: its steps, or what blocks what.
 
 use super::pairs::Shisen;
-use super::rules::Game;
+use super::rules::Position;
 use super::wording::RULES;
 use crate::puzzles::common::base::Base;
 use crate::puzzles::common::drawing::{Drawing, Panel};
@@ -29,7 +29,7 @@ pub fn draw(board: Shisen<'_>, solution: &Solution) -> Drawing {
             );
         }
         Status::Impossible => {
-            let mut game = Game::new(board.grid, Base::default());
+            let mut game = Position::new(board.grid, Base::default());
             game.play_out();
             let is_blocked = |letter: u8| {
                 Some(format!("{} is blocked by {}.", char::from(letter), game.blockers(letter)?))

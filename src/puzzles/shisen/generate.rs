@@ -11,7 +11,7 @@ use super::dealer::{Dealer, Measurer};
 use super::patch::Patch;
 use super::twin::{Likeness, ShisenTwin};
 use crate::puzzles::common::generator::{
-    Generator, Order, PATIENCE, found_none, numbers_of, out_of_patience,
+    Generator, PATIENCE, SetRequest, found_none, numbers_of, out_of_patience,
 };
 use crate::puzzles::common::grid::{Grid, Point, cells_along};
 use crate::puzzles::common::names::{EMPTY, WALL};
@@ -38,7 +38,7 @@ pub struct ShisenGenerator {
     pairs: usize,
     walls: usize,
     band: Option<RangeInclusive<usize>>,
-    /// The order in words.
+    /// The request in words.
     boards: String,
     patch: Patch,
     /// The dense patch while the roomy one is in use, and the other way round.
@@ -53,18 +53,19 @@ pub struct ShisenGenerator {
 }
 
 impl ShisenGenerator {
-    pub fn new(order: &Order, stop: Stop) -> Result<Self, Flaw> {
-        let (rows, cols) = order.size;
+    pub fn new(request: &SetRequest, stop: Stop) -> Result<Self, Flaw> {
+        let (rows, cols) = request.size;
         let cells = rows * cols;
         let count_of = |is_wanted: fn(&&u8) -> bool| {
-            Some(order.like.as_ref()?.cells().iter().filter(is_wanted).count())
+            Some(request.like.as_ref()?.cells().iter().filter(is_wanted).count())
         };
-        let walls = count_of(|&&cell| cell == WALL).unwrap_or(order.wall_count()?);
+        let walls = count_of(|&&cell| cell == WALL).unwrap_or(request.wall_count()?);
         let given_pairs = count_of(|cell| cell.is_ascii_uppercase()).map(|tiles| tiles / 2);
         if given_pairs == Some(0) {
             return Err("--like has no tiles".into());
         }
-        let pairs = given_pairs.or(order.pairs).unwrap_or(((cells - walls) / 2).clamp(1, LETTERS));
+        let pairs =
+            given_pairs.or(request.pairs).unwrap_or(((cells - walls) / 2).clamp(1, LETTERS));
         let content =
             format!("{} and {}", counted(pairs, "pair", "pairs"), counted(walls, "wall", "walls"));
         if pairs > LETTERS {
@@ -77,17 +78,17 @@ impl ShisenGenerator {
             ));
         }
         let boards = format!("{rows}x{cols} shisen board with {content}");
-        let band = order.band(pairs.min(1)..=pairs, &boards)?;
-        let patch = Patch::dense(order.size, pairs, walls);
-        let roomy = Patch::roomy(order.size, pairs, walls);
+        let band = request.band(pairs.min(1)..=pairs, &boards)?;
+        let patch = Patch::dense(request.size, pairs, walls);
+        let roomy = Patch::roomy(request.size, pairs, walls);
         // The paths of a roomy patch cross about half of the board.
         let has_room =
             roomy.len() > patch.len() && (walls == 0 || 2 * (walls + 2 * pairs) <= cells);
         let mut generator = Self {
-            makes_twins: order.has_impossible,
+            makes_twins: request.has_impossible,
             original: Grid::default(),
             spare: has_room.then_some(roomy),
-            size: order.size,
+            size: request.size,
             pairs,
             walls,
             band,
@@ -99,7 +100,7 @@ impl ShisenGenerator {
             stop,
             work: 0,
         };
-        generator.dealer = order.like.clone().map(|model| generator.dealer_of(model, false));
+        generator.dealer = request.like.clone().map(|model| generator.dealer_of(model, false));
         Ok(generator)
     }
 

@@ -11,7 +11,7 @@ pub const LANES: usize = 8;
 
 /// Eight boards, as far as they are valid.
 #[derive(Default)]
-pub struct Boards {
+pub struct EightBoards {
     /// By letter.
     pub tiles: [[u64; LANES]; LETTERS],
     pub all_tiles: [u64; LANES],
@@ -20,13 +20,13 @@ pub struct Boards {
 
 /// One letter of eight boards. Each path includes the letter's own tiles.
 #[derive(Clone, Copy)]
-pub struct Pair<S: Simd> {
+pub struct LetterLanes<S: Simd> {
     pub tiles: u64x8<S>,
     /// The one that starts along the row, and the other.
     pub paths: [u64x8<S>; 2],
 }
 
-impl<S: Simd> Pair<S> {
+impl<S: Simd> LetterLanes<S> {
     /// Also true of a letter that has gone: this puts it back, where it blocks its own paths.
     #[inline(always)]
     pub fn is_blocked(&self, pieces: u64x8<S>) -> mask64x8<S> {
@@ -35,7 +35,7 @@ impl<S: Simd> Pair<S> {
     }
 }
 
-impl Boards {
+impl EightBoards {
     #[inline(always)]
     pub fn pieces<S: Simd>(&self, simd: S) -> u64x8<S> {
         u64x8::load_array_ref(simd, &self.all_tiles) | u64x8::load_array_ref(simd, &self.walls)
@@ -71,7 +71,7 @@ impl Boards {
         &self,
         simd: S,
         geometry: Geometry,
-        pairs: &mut [Pair<S>; LETTERS],
+        pairs: &mut [LetterLanes<S>; LETTERS],
     ) -> usize {
         let mut count = 0;
         for tiles in self.tiles.iter().rev() {
@@ -88,7 +88,7 @@ impl Boards {
     pub fn play<S: Simd>(
         &self,
         simd: S,
-        pairs: &[Pair<S>],
+        pairs: &[LetterLanes<S>],
         removed: &mut [[u64; LANES]; LETTERS],
     ) -> [u64; LANES] {
         let mut pieces = self.pieces(simd);
@@ -126,7 +126,7 @@ impl Geometry {
     /// bottom ── b         The bits from x to y, without the higher, are (x − 1) ^ (y − 1).
     /// ```
     #[inline(always)]
-    pub fn pair<S: Simd>(self, simd: S, tiles: u64x8<S>) -> Pair<S> {
+    pub fn pair<S: Simd>(self, simd: S, tiles: u64x8<S>) -> LetterLanes<S> {
         let b = tiles & (tiles - 1);
         let a = tiles ^ b;
         let down_from_a = u64x8::splat(simd, self.first_column) << ((a - 1).count_ones() & 63);
@@ -139,7 +139,7 @@ impl Geometry {
         // A letter that is not there is blocked by anything.
         let is_absent = tiles.simd_eq(0);
         let anything = u64x8::splat(simd, u64::MAX);
-        Pair {
+        LetterLanes {
             tiles,
             paths: [
                 is_absent.select(anything, along_first | tiles),

@@ -14,12 +14,12 @@ pub struct Pieces {
 
 /// The pieces before a row or a column, and those up to and with it.
 #[derive(Clone, Copy, Default)]
-struct Line {
+struct LineMasks {
     before: u64,
     through: u64,
 }
 
-impl Line {
+impl LineMasks {
     fn own(self) -> u64 {
         self.through ^ self.before
     }
@@ -34,7 +34,7 @@ impl Pieces {
     pub fn set(&mut self, (rows, cols): (usize, usize), places: impl Iterator<Item = Point>) {
         self.places.clear();
         self.places.extend(places);
-        let mut lines = [vec![Line::default(); rows], vec![Line::default(); cols]];
+        let mut lines = [vec![LineMasks::default(); rows], vec![LineMasks::default(); cols]];
         for (piece, &(row, col)) in self.places.iter().enumerate() {
             lines[0][row].through |= 1 << piece;
             lines[1][col].through |= 1 << piece;
@@ -42,7 +42,7 @@ impl Pieces {
         for lines in &mut lines {
             let mut before = 0;
             for line in lines {
-                *line = Line { before, through: before | line.through };
+                *line = LineMasks { before, through: before | line.through };
                 before = line.through;
             }
         }
@@ -71,7 +71,7 @@ impl Pieces {
 /// 1 1 1 b
 /// ```
 #[inline(always)]
-fn paths([row_a, col_a]: [Line; 2], [row_b, col_b]: [Line; 2], ends: u64) -> [u64; 2] {
+fn paths([row_a, col_a]: [LineMasks; 2], [row_b, col_b]: [LineMasks; 2], ends: u64) -> [u64; 2] {
     let rectangle = row_a.span(row_b) & col_a.span(col_b) & !ends;
     [rectangle & (row_a.own() | col_b.own()), rectangle & (col_a.own() | row_b.own())]
 }

@@ -7,7 +7,7 @@ use super::draw::draw;
 use super::generate::ShisenGenerator;
 use super::lanes::MOST_STACKED_CELLS;
 use super::pairs::{Pairs, Shisen};
-use super::rules::Game;
+use super::rules::Position;
 use super::side_by_side::solve_side_by_side;
 use super::solve::ShisenSolver;
 use super::wording::prompt_of;
@@ -15,7 +15,7 @@ use crate::puzzles::common::base::Base;
 use crate::puzzles::common::descriptor::{Descriptor, Puzzle};
 use crate::puzzles::common::drawing::Drawing;
 use crate::puzzles::common::effort::Effort;
-use crate::puzzles::common::generator::{Generator, Order};
+use crate::puzzles::common::generator::{Generator, SetRequest};
 use crate::puzzles::common::grade::Rules;
 use crate::puzzles::common::grid::Grid;
 use crate::puzzles::common::ruleset::NoRules;
@@ -81,7 +81,7 @@ impl Puzzle for ShisenPuzzle {
         _: &mut ShisenSolver,
         _: &mut Effort,
     ) -> Option<Vec<Move>> {
-        let game = Game::new(grid, Base::default());
+        let game = Position::new(grid, Base::default());
         Some(game.letters().bytes().filter_map(|letter| game.move_of(letter)).collect())
     }
 
@@ -89,8 +89,12 @@ impl Puzzle for ShisenPuzzle {
         draw(self.on(grid), solution)
     }
 
-    fn generator(order: &Order, _: NoRules, stop: Stop) -> Result<Box<dyn Generator + Send>, Flaw> {
-        Ok(Box::new(ShisenGenerator::new(order, stop)?))
+    fn generator(
+        request: &SetRequest,
+        _: NoRules,
+        stop: Stop,
+    ) -> Result<Box<dyn Generator + Send>, Flaw> {
+        Ok(Box::new(ShisenGenerator::new(request, stop)?))
     }
 
     #[inline(always)]

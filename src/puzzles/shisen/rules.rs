@@ -10,7 +10,7 @@ use crate::report::words::Flaw;
 use crate::vector::bits::bits;
 
 /// A board in play.
-pub struct Game {
+pub struct Position {
     pub grid: Grid,
     /// By letter: its two cells, in reading order.
     cells: [[usize; 2]; 26],
@@ -19,7 +19,7 @@ pub struct Game {
     base: Base,
 }
 
-impl Game {
+impl Position {
     pub fn new(grid: &Grid, base: Base) -> Self {
         // The last place takes all that is no tile.
         let mut cells = [[usize::MAX; 2]; 27];
@@ -194,20 +194,20 @@ impl Rules for Shisen<'_> {
     }
 
     fn replay(&self, steps: &[Step], base: Base) -> Result<String, Flaw> {
-        let mut game = Game::new(self.grid, base);
+        let mut game = Position::new(self.grid, base);
         let mut order = String::with_capacity(26);
         take_each(steps, |step| game.take_path(step).map(|letter| order.push(letter)))?;
         game.check_cleared().map(|()| order)
     }
 
     fn play(&self, steps: &[Step]) -> Played {
-        let mut game = Game::new(self.grid, Base::default());
+        let mut game = Position::new(self.grid, Base::default());
         let steps = steps.iter().take_while(|step| game.take_path(step).is_ok()).count() as u64;
         Played { steps, left: Some(game.letters.count_ones()), after: game.grid }
     }
 
     fn check_answer(&self, answer: &str, _best: &Solution, base: Base) -> Result<(), Grade> {
-        let mut game = Game::new(self.grid, base);
+        let mut game = Position::new(self.grid, base);
         for (letter, number) in answer.bytes().zip(1..) {
             let blocked = |cause| Grade::wrong(format!("step {number}: {cause}"));
             game.take_letter(letter).map_err(blocked)?;
@@ -216,7 +216,7 @@ impl Rules for Shisen<'_> {
     }
 
     fn check_proof(&self, proof: &str, base: Base) -> Result<(), Flaw> {
-        let mut game = Game::new(self.grid, base);
+        let mut game = Position::new(self.grid, base);
         game.play_out();
         let mut given: Vec<u8> = letters_of(proof).ok_or("it is not a list of letters")?.into();
         given.sort_unstable();

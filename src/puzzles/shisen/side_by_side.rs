@@ -5,7 +5,7 @@
 use fearless_simd::{prelude::*, u64x8};
 
 use super::board::LETTERS;
-use super::lanes::{Boards, Geometry, LANES, MOST_STACKED_CELLS, Pair};
+use super::lanes::{EightBoards, Geometry, LANES, LetterLanes, MOST_STACKED_CELLS};
 use crate::puzzles::common::stack::{Stack, StackAnswers};
 use crate::vector::bits::live_lanes;
 
@@ -16,9 +16,9 @@ pub fn solve_side_by_side<S: Simd>(simd: S, stack: &Stack, answers: &mut StackAn
     debug_assert!(rows * cols <= MOST_STACKED_CELLS && !stack.is_mixed);
     answers.start(true, LETTERS);
     let geometry = Geometry::new(cols);
-    let mut boards = Boards::default();
+    let mut boards = EightBoards::default();
     let none = u64x8::splat(simd, 0);
-    let mut pairs = [Pair { tiles: none, paths: [none; 2] }; LETTERS];
+    let mut pairs = [LetterLanes { tiles: none, paths: [none; 2] }; LETTERS];
     let mut removed = [[0; LANES]; LETTERS];
     for first in (0..stack.len).step_by(LANES) {
         let valid = boards.read(simd, stack, first, live_lanes(rows * cols)).min(stack.len - first);
@@ -51,7 +51,7 @@ mod tests {
     use crate::puzzles::common::grid::Grid;
     use crate::puzzles::common::names::{EMPTY, WALL};
 
-    use crate::puzzles::shisen::rules::Game;
+    use crate::puzzles::shisen::rules::Position;
 
     use crate::testing::{levels, seeded};
 
@@ -69,7 +69,7 @@ mod tests {
 
     /// The plain twin, by the rules.
     fn first_order(grid: &Grid) -> Option<Vec<u8>> {
-        let mut game = Game::new(grid, Default::default());
+        let mut game = Position::new(grid, Default::default());
         let mut order = Vec::new();
         while let Some(letter) =
             game.letters().bytes().find(|&letter| game.blockers(letter).is_none())

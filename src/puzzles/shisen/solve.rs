@@ -117,7 +117,7 @@ mod tests {
     use super::*;
     use crate::puzzles::common::grid::Grid;
     use crate::puzzles::shisen::pairs::Pairs;
-    use crate::puzzles::shisen::rules::Game;
+    use crate::puzzles::shisen::rules::Position;
     use crate::testing::{levels, seeded};
 
     proptest! {
@@ -132,7 +132,7 @@ mod tests {
             })
         ) {
             let grid = Grid::new(cells.len() / cols, cols, &cells);
-            let mut game = Game::new(&grid, Default::default());
+            let mut game = Position::new(&grid, Default::default());
             let mut order = String::new();
             while let Some(letter) = game.letters().bytes().find(|&letter| game.blockers(letter).is_none()) {
                 game.remove(letter);

@@ -42,12 +42,12 @@ pub struct BlockReader {
 
 /// One end of a block.
 #[derive(Clone, Copy)]
-enum Mark {
+enum Boundary {
     Known(u64),
     After(u64),
 }
 
-pub struct Block {
+pub struct FileBlock {
     pub chunk: Chunk,
     pub start: u64,
     /// The block's place in the chunk's buffer.
@@ -58,10 +58,10 @@ pub struct Block {
 
 impl BlockReader {
     /// `None` on any trouble, which a serial reader will meet again and can explain.
-    fn read(&self, marks: [Mark; 2]) -> Option<Block> {
+    fn read(&self, marks: [Boundary; 2]) -> Option<FileBlock> {
         let [start, end] = marks.map(|mark| match mark {
-            Mark::Known(offset) => Some(offset),
-            Mark::After(offset) => self.guesser.record_start(&self.file, offset),
+            Boundary::Known(offset) => Some(offset),
+            Boundary::After(offset) => self.guesser.record_start(&self.file, offset),
         });
         let start = start?;
         let len = end?.checked_sub(start)? as usize;
@@ -74,7 +74,7 @@ impl BlockReader {
         let bytes = &buffer[text.clone()];
         let hash = self.hashes.then(|| XxHash3_128::oneshot(bytes));
         chunk.is_checked = bytes.is_ascii();
-        Some(Block { chunk, start, text, lines: cutter.start_line()?, hash })
+        Some(FileBlock { chunk, start, text, lines: cutter.start_line()?, hash })
     }
 }
 
@@ -99,16 +99,16 @@ fn make_room(buffer: &mut Vec<u8>, start: u64, len: usize) -> Range<usize> {
 pub struct Blocks {
     reader: Arc<BlockReader>,
     pool: Arc<ThreadPool>,
-    under_way: VecDeque<Task<Block>>,
+    under_way: VecDeque<Task<FileBlock>>,
     /// Where the next block to be begun starts.
-    mark: Mark,
+    mark: Boundary,
     /// Where the next block to be yielded must start.
     pub position: Position,
 }
 
 impl Blocks {
     pub fn new(reader: BlockReader, pool: Arc<ThreadPool>, position: Position) -> Self {
-        let mark = Mark::Known(position.offset);
+        let mark = Boundary::Known(position.offset);
         Self { reader: Arc::new(reader), pool, under_way: VecDeque::new(), mark, position }
     }
 
@@ -116,11 +116,11 @@ impl Blocks {
         let threads = self.pool.current_num_threads();
         let step = self.reader.guesser.reach as u64;
         while self.under_way.len() < threads + 1 {
-            let (Mark::Known(offset) | Mark::After(offset)) = self.mark;
+            let (Boundary::Known(offset) | Boundary::After(offset)) = self.mark;
             if offset + 2 * step > self.reader.file.len {
                 break;
             }
-            let marks = [self.mark, Mark::After(offset + step)];
+            let marks = [self.mark, Boundary::After(offset + step)];
             self.mark = marks[1];
             let reader = self.reader.clone();
             self.under_way.push_back(Task::spawn(&self.pool, move || reader.read(marks)));
@@ -128,7 +128,7 @@ impl Blocks {
     }
 
     /// The next block, if it is sound and `accepts` it.
-    pub fn next(&mut self, accepts: impl FnOnce(&Block) -> bool) -> Option<Block> {
+    pub fn next(&mut self, accepts: impl FnOnce(&FileBlock) -> bool) -> Option<FileBlock> {
         self.read_ahead();
         let mut block = self.under_way.pop_front()?.wait()?;
         if block.start != self.position.offset || !accepts(&block) {

@@ -11,7 +11,7 @@ use crate::work::recycle::Recycler;
 /// After a chunk this large, the next is not read until it has been dropped.
 const HUGE: usize = 6 << 20;
 
-pub struct Chunks {
+pub struct SerialChunks {
     stream: Stream,
     cutter: Cutter,
     chunk_bytes: usize,
@@ -25,7 +25,7 @@ pub struct Chunks {
     huge_chunk: Option<Receiver<()>>,
 }
 
-impl Chunks {
+impl SerialChunks {
     /// `stream` begins at `start`.
     pub fn new(stream: Stream, framing: Framing, start: Position, chunk_bytes: usize) -> Self {
         Self {
@@ -74,7 +74,7 @@ impl Chunks {
     }
 }
 
-impl Iterator for Chunks {
+impl Iterator for SerialChunks {
     type Item = Result<Chunk, Lost>;
 
     fn next(&mut self) -> Option<Self::Item> {

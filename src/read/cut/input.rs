@@ -5,9 +5,9 @@ use std::sync::Arc;
 
 use rayon::ThreadPool;
 
-use super::blocks::{Block, BlockReader, Blocks};
+use super::blocks::{BlockReader, Blocks, FileBlock};
 use super::chunk::Chunk;
-use super::chunks::Chunks;
+use super::chunks::SerialChunks;
 use super::guess::Guesser;
 use super::span::{Framing, Lost};
 use crate::io::stream::Stream;
@@ -19,9 +19,9 @@ const GOOD_STRETCH: u32 = 16;
 const LONGEST_PAUSE: u32 = 256;
 
 /// Where the cuts fall depends on the text alone, and never on the number of workers.
-pub struct InputChunks {
+pub struct TextChunks {
     input: Input,
-    serial: Chunks,
+    serial: SerialChunks,
     pool: Arc<ThreadPool>,
     /// `None` if this input cannot be read in blocks.
     reader: Option<BlockReader>,
@@ -34,7 +34,7 @@ pub struct InputChunks {
     counted: u64,
 }
 
-impl InputChunks {
+impl TextChunks {
     /// With `needs_digest`, the meter gets every byte, and so gives the digest that state files hold.
     pub fn new(
         mut input: Input,
@@ -52,14 +52,15 @@ impl InputChunks {
             buffers: Recycler::default(),
         });
         let stream = std::mem::take(&mut input.stream);
-        let serial = Chunks::new(stream, framing, input.start, chunk_bytes);
+        let serial = SerialChunks::new(stream, framing, input.start, chunk_bytes);
         Self { input, serial, pool, reader, blocks: None, stretch: 0, pause: 1, counted: 0 }
     }
 
     fn next_of_workers(&mut self) -> Option<Chunk> {
         let Input { meter, charset, .. } = &self.input;
         // The first byte that is not ASCII settles the encoding, which only the serial reader can do.
-        let accepts = |block: &Block| block.chunk.is_checked || charset.encoding.get().is_some();
+        let accepts =
+            |block: &FileBlock| block.chunk.is_checked || charset.encoding.get().is_some();
         let block = self.blocks.as_mut()?.next(accepts)?;
         let bytes = &block.chunk.buffer[block.text];
         match block.hash {
@@ -75,7 +76,7 @@ impl InputChunks {
         let start = blocks.position;
         let stream =
             charset.decoded(meter.over(Stream::new(reader.file.at(start.offset)), start.offset));
-        self.serial = Chunks::new(stream, reader.framing, start, reader.guesser.reach);
+        self.serial = SerialChunks::new(stream, reader.framing, start, reader.guesser.reach);
 
         let has_paid = self.stretch >= GOOD_STRETCH;
         reader.guesser.seeks_quotes |= !has_paid && self.pause > 1;
@@ -96,7 +97,7 @@ impl InputChunks {
     }
 }
 
-impl Iterator for InputChunks {
+impl Iterator for TextChunks {
     type Item = Result<Chunk, Lost>;
 
     fn next(&mut self) -> Option<Self::Item> {
@@ -172,7 +173,7 @@ mod tests {
 
         let mut records = Vec::new();
         let mut by_workers = 0;
-        for chunk in InputChunks::new(input, framing, Arc::new(pool), (chunk_bytes, false)) {
+        for chunk in TextChunks::new(input, framing, Arc::new(pool), (chunk_bytes, false)) {
             let Ok(chunk) = chunk.map_err(|error| records.push(format!("{error:?}"))) else {
                 break;
             };

@@ -22,21 +22,21 @@ pub const LESSON_COST: u32 = 32;
 pub const FREE_LESSONS: u32 = 128;
 
 pub struct FastPath {
-    pub layout: Layout,
+    pub layout: RecordLayout,
     pub stencils: Stencils,
     credit: u32,
     /// Records to read alone before the next series.
     pub pause: usize,
 }
 
-pub enum Layout {
+pub enum RecordLayout {
     Csv(Columns),
     Json(ObjectLayouts),
     /// With the number of values.
     Typed(Slots, usize),
 }
 
-impl Layout {
+impl RecordLayout {
     /// How many ways of laying out a record are known.
     #[inline(always)]
     fn count(&self) -> usize {
@@ -98,11 +98,11 @@ impl Layout {
 impl FastPath {
     pub fn new(schema: &Schema) -> Self {
         let layout = match &schema.dialect.syntax {
-            Syntax::Csv(table) => Layout::Csv(Columns::new(table, &schema.slots)),
-            Syntax::Json { .. } => Layout::Json(ObjectLayouts::default()),
+            Syntax::Csv(table) => RecordLayout::Csv(Columns::new(table, &schema.slots)),
+            Syntax::Json { .. } => RecordLayout::Json(ObjectLayouts::default()),
             Syntax::Typed => {
                 let used = schema.slots.fields.iter().filter(|&&field| field != ABSENT);
-                Layout::Typed(schema.slots.clone(), used.max().map_or(0, |last| last + 1))
+                RecordLayout::Typed(schema.slots.clone(), used.max().map_or(0, |last| last + 1))
             }
         };
         Self { layout, stencils: Stencils::default(), credit: FREE_LESSONS * LESSON_COST, pause: 0 }
@@ -127,7 +127,7 @@ impl FastPath {
             if self.layout.read_each(simd, buffer, alone) == 1 {
                 return Some(self.stencils.latest().spelled);
             }
-            if let Layout::Json(layouts) = &mut self.layout {
+            if let RecordLayout::Json(layouts) = &mut self.layout {
                 layouts.turn_to_next();
             }
         }
@@ -138,9 +138,9 @@ impl FastPath {
     #[inline(always)]
     pub fn slots(&self) -> &Slots {
         match &self.layout {
-            Layout::Csv(columns) => &columns.slots,
-            Layout::Json(layouts) => &layouts.latest().slots,
-            Layout::Typed(slots, _) => slots,
+            RecordLayout::Csv(columns) => &columns.slots,
+            RecordLayout::Json(layouts) => &layouts.latest().slots,
+            RecordLayout::Typed(slots, _) => slots,
         }
     }
 
@@ -151,20 +151,20 @@ impl FastPath {
         self.credit = credit;
         let board = slots.fields[slot::BOARD];
         match &mut self.layout {
-            Layout::Csv(columns) => {
+            RecordLayout::Csv(columns) => {
                 if let Some(raw) = columns.quotes.raw_cells(record).nth(board)
                     && !columns.has_escape(raw)
                 {
                     self.stencils.learn(raw, notation, whole_cell);
                 }
             }
-            Layout::Json(layouts) => {
+            RecordLayout::Json(layouts) => {
                 if let Some(member) = members.get(board) {
                     layouts.learn(record, members, slots);
                     self.stencils.learn(&record[member.range.clone()], notation, whole_value);
                 }
             }
-            Layout::Typed(..) => {
+            RecordLayout::Typed(..) => {
                 if let Some(extent) = typed::values(record, 0..record.len()).nth(board) {
                     let whole_text = |raw: &[u8]| Some(Extent::new(0..raw.len(), Form::Text));
                     let as_value = if extent.form == Form::Text { whole_text } else { whole_value };

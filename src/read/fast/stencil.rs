@@ -83,7 +83,7 @@ impl Default for Stencils {
 }
 
 /// Where a board is expected: at the start of `rest`, which must end with it or go on with `follower`.
-pub struct Spot<'a> {
+pub struct BoardStart<'a> {
     pub buffer: &'a [u8],
     pub rest: Range<usize>,
     pub follower: u8,
@@ -92,7 +92,7 @@ pub struct Spot<'a> {
 /// The step of a layout that reads the board.
 pub trait BoardReader {
     /// Returns the offset after the board, and the board as a value.
-    fn read<S: Simd>(&mut self, simd: S, spot: Spot<'_>) -> Option<(usize, Extent)>;
+    fn read<S: Simd>(&mut self, simd: S, spot: BoardStart<'_>) -> Option<(usize, Extent)>;
 }
 
 /// Tries every known stencil, the likeliest first.
@@ -103,7 +103,7 @@ pub struct AnyStencil<'a> {
 
 impl BoardReader for AnyStencil<'_> {
     #[inline(always)]
-    fn read<S: Simd>(&mut self, simd: S, spot: Spot<'_>) -> Option<(usize, Extent)> {
+    fn read<S: Simd>(&mut self, simd: S, spot: BoardStart<'_>) -> Option<(usize, Extent)> {
         let stencils = &mut *self.stencils;
         for index in stencils.likeliest_first(&spot.rest) {
             let stencil = &stencils.stencils[index];
@@ -131,7 +131,7 @@ pub struct Stacked<'a> {
 
 impl BoardReader for Stacked<'_> {
     #[inline(always)]
-    fn read<S: Simd>(&mut self, simd: S, spot: Spot<'_>) -> Option<(usize, Extent)> {
+    fn read<S: Simd>(&mut self, simd: S, spot: BoardStart<'_>) -> Option<(usize, Extent)> {
         if let Some(stencil) = self.only {
             return stencil.read(simd, &spot, self.cells);
         }
@@ -258,7 +258,12 @@ impl Stencil {
 
     /// `cells` has room for its cells and a grid's slack.
     #[inline(always)]
-    fn read<S: Simd>(&self, simd: S, spot: &Spot<'_>, cells: &mut [u8]) -> Option<(usize, Extent)> {
+    fn read<S: Simd>(
+        &self,
+        simd: S,
+        spot: &BoardStart<'_>,
+        cells: &mut [u8],
+    ) -> Option<(usize, Extent)> {
         let Range { start, end } = spot.rest;
         let stop = start + self.length;
         let ends_here = stop == end || stop < end && spot.buffer[stop] == spot.follower;

@@ -94,7 +94,7 @@ impl AsciiSoFar {
 
 fn transcoded(mut stream: Stream, mut decoder: Decoder) -> Stream {
     let mut raw = vec![0; BLOCK];
-    Stream::of_pieces(move |text| {
+    Stream::of_parts(move |text| {
         let read = stream.read(&mut raw)?;
         decode(&mut decoder, &raw[..read], read == 0, text);
         Ok(read > 0)

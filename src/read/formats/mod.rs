@@ -11,7 +11,7 @@ pub mod typed;
 
 use super::cut::span::{Framing, Lost, MAX_RECORD};
 use super::input::Input;
-use super::request::Request;
+use super::request::ReadRequest;
 use super::sniff::head::{Head, Layer};
 use super::sniff::layout::Wrapper;
 use crate::io::stream::{Filled, Stream};
@@ -21,7 +21,7 @@ pub fn unwrap(
     wrapper: Wrapper,
     input: &mut Input,
     head: &mut Head,
-    request: &mut Request,
+    request: &mut ReadRequest,
 ) -> Result<(), Lost> {
     let notes = input.charset.notes.clone();
     let stream = std::mem::take(&mut input.stream);

@@ -11,7 +11,7 @@ use fearless_simd::Simd;
 use crate::notation::value::{Extent, Form};
 use crate::read::cut::chunk::Chunk;
 use crate::read::cut::span::{Lost, PADDING, Span};
-use crate::read::fast::stencil::{BoardReader, Spot};
+use crate::read::fast::stencil::{BoardReader, BoardStart};
 
 const FORMS: [Form; 5] = [Form::Absent, Form::Text, Form::Doubled, Form::Digits, Form::Json];
 const HEADER: usize = 5;
@@ -81,6 +81,6 @@ pub fn read<S: Simd>(
     }
     let Extent { start, end, form } = *extents.get(board_at)?;
     let (stop, read) =
-        board.read(simd, Spot { buffer, rest: start as usize..end as usize, follower: 0 })?;
+        board.read(simd, BoardStart { buffer, rest: start as usize..end as usize, follower: 0 })?;
     (stop == end as usize && read.form == form).then_some(())
 }

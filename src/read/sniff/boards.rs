@@ -7,10 +7,10 @@ use super::head::HEAD_BYTES;
 use crate::puzzles::board::Board;
 use crate::puzzles::common::states::DEFAULT_STATES;
 use crate::read::dialect::Dialect;
-use crate::read::group::Group;
+use crate::read::group::InputChunk;
 use crate::read::names::{JUDGES_FIELD, same_name};
 use crate::read::record::Record;
-use crate::read::request::Request;
+use crate::read::request::ReadRequest;
 use crate::read::schema::{Schema, slot};
 use crate::report::words::Flaw;
 
@@ -31,16 +31,16 @@ pub struct HeadBoards {
 
 impl HeadBoards {
     /// Also returns the schema by which the records are to be read. It wants the boards alone.
-    pub fn new(dialect: &Dialect, request: &Request) -> Result<(Self, Schema), Flaw> {
+    pub fn new(dialect: &Dialect, request: &ReadRequest) -> Result<(Self, Schema), Flaw> {
         let mut dialect = dialect.clone();
         dialect.add_folder_fields();
-        let schema = Schema::new(dialect, request.options.clone(), &Request::default())?;
+        let schema = Schema::new(dialect, request.options.clone(), &ReadRequest::default())?;
         let board_field = schema.dialect.fields.get(schema.slots.fields[slot::BOARD]);
         let last_name = board_field.and_then(|field| field.name.rsplit('.').next());
         let is_the_judges = last_name.is_some_and(|name| same_name(name, JUDGES_FIELD));
         let has_boards = !schema.dialect.board_names.is_empty();
         let boards = Self {
-            doubts_states: has_boards && schema.hints.states.is_none() && !is_the_judges,
+            doubts_states: has_boards && schema.context.states.is_none() && !is_the_judges,
             doubts_zeros: has_boards && request.options.empty.is_empty(),
             with_default_states: 0,
             highest_hand: 0,
@@ -50,10 +50,10 @@ impl HeadBoards {
         Ok((boards, schema))
     }
 
-    pub fn add(&mut self, group: &Group) {
-        let all = 0..group.chunk.spans.len();
-        group.read(all, 1, |records| records.for_each(|record, _| self.add_record(record)));
-        self.bytes += group.chunk.spans.iter().map(|span| span.range().len()).sum::<usize>();
+    pub fn add(&mut self, chunk: &InputChunk) {
+        let all = 0..chunk.raw.spans.len();
+        chunk.read(all, 1, |records| records.for_each(|record, _| self.add_record(record)));
+        self.bytes += chunk.raw.spans.iter().map(|span| span.range().len()).sum::<usize>();
     }
 
     /// Whether it has seen as much as a head holds.

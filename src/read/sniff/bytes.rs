@@ -6,10 +6,10 @@ use encoding_rs::{Encoding, UTF_16BE, UTF_16LE};
 
 use super::charset::encoding_named;
 use super::head::{Head, Layer};
-use super::layout::{Layout, Wrapper};
+use super::layout::{Sniffed, Wrapper};
 use crate::io::compression::Compression;
 use crate::io::endings::{READABLE, is_named_typed, unreadable_ending};
-use crate::read::request::Request;
+use crate::read::request::ReadRequest;
 use crate::report::words::Flaw;
 
 const FOREIGN: [(&[u8], &str); 7] = [
@@ -32,9 +32,9 @@ const FOREIGN: [(&[u8], &str); 7] = [
 ];
 const BZIP2: &str = "compressed with bzip2; pipe it in with: bzip2 -dc FILE | puzzlekey ...";
 
-pub fn sniff(head: &Head, start: &[u8], request: &Request) -> Result<Layout, Flaw> {
+pub fn sniff(head: &Head, start: &[u8], request: &ReadRequest) -> Result<Sniffed, Flaw> {
     if let Some(compression) = compression_of(start).filter(|_| head.layer == Layer::Source) {
-        return Ok(Layout::Wrapped(Wrapper::Compressed(compression)));
+        return Ok(Sniffed::Wrapped(Wrapper::Compressed(compression)));
     }
     if let Some((_, what)) = FOREIGN.iter().find(|(magic, _)| has_magic(start, magic)) {
         return Err(format!("this is {what}"));
@@ -46,7 +46,7 @@ pub fn sniff(head: &Head, start: &[u8], request: &Request) -> Result<Layout, Fla
         return Err(format!("this is {BZIP2}"));
     }
     if has_magic(start, b"PAR1") {
-        return Ok(Layout::Parquet);
+        return Ok(Sniffed::Parquet);
     }
     if is_named_typed(Path::new(&head.name)) {
         let cause =
@@ -56,7 +56,7 @@ pub fn sniff(head: &Head, start: &[u8], request: &Request) -> Result<Layout, Fla
     if let Some(ending) = unreadable_ending(Path::new(&head.name)) {
         return Err(format!("puzzlekey does not read .{ending} files; convert it to {READABLE}"));
     }
-    encoding_of(start, request).map(Layout::Wrapped)
+    encoding_of(start, request).map(Sniffed::Wrapped)
 }
 
 /// A text may start with the same letters, such as `PARENT`, but has no control characters.
@@ -78,12 +78,12 @@ fn compression_of(start: &[u8]) -> Option<Compression> {
 }
 
 /// The flag wins over a byte order mark, but leaves it to say which UTF-16 is meant.
-fn encoding_of(start: &[u8], request: &Request) -> Result<Wrapper, Flaw> {
+fn encoding_of(start: &[u8], request: &ReadRequest) -> Result<Wrapper, Flaw> {
     if start.starts_with(b"\xFF\xFE\0\0") || start.starts_with(b"\0\0\xFE\xFF") {
         return Err("this is UTF-32; convert it with: iconv -f utf-32 -t utf-8".into());
     }
     let (marked, mark_length) = Encoding::for_bom(start).unzip();
-    let Request { options, flags, .. } = request;
+    let ReadRequest { options, flags, .. } = request;
     let given = options.encoding.as_deref().map(encoding_named).transpose()?;
     let is_utf16 = |encoding| encoding == Some(UTF_16LE) || encoding == Some(UTF_16BE);
     let encoding = if is_utf16(given) && is_utf16(marked) { marked } else { given.or(marked) };

@@ -1,7 +1,7 @@
 //! Tells a JSON document that holds records from an object that is one.
 
 use super::head::{Head, Sample};
-use super::layout::{Refusal, Shared, Wrapper};
+use super::layout::{DocumentDefaults, Refusal, Wrapper};
 use super::look::{Look, is_never_board, is_valid_alone, look};
 use super::objects::{could_be_flat_boards, starts_object};
 use crate::notation::board::parse_board;
@@ -11,10 +11,10 @@ use crate::puzzles::common::states::check_states;
 use crate::puzzles::list::Kind;
 use crate::puzzles::variant::Variant;
 use crate::read::formats::document::columns::split_parts;
-use crate::read::formats::json::outline::{Part, ValueEnd, parts_of};
+use crate::read::formats::json::outline::{JsonPart, ValueEnd, parts_of};
 use crate::read::names::{MAX_FIELDS, same_name};
 use crate::read::options::ReadOptions;
-use crate::read::request::Request;
+use crate::read::request::ReadRequest;
 use crate::report::words::{Flaw, listed};
 
 /// JSON by column must be held whole. This is the limit for that.
@@ -28,7 +28,7 @@ const SAMPLES: [usize; 8] =
 const DEEPEST: usize = 3;
 const FIRST_ITEMS: usize = 8;
 
-enum Shape {
+enum DocumentShape {
     /// The text is records as it stands.
     Plain,
     Under(String),
@@ -36,38 +36,39 @@ enum Shape {
 }
 
 /// `None` if the text is no document.
-pub fn sniff(head: &Head, request: &Request) -> Result<Option<Wrapper>, Refusal> {
+pub fn sniff(head: &Head, request: &ReadRequest) -> Result<Option<Wrapper>, Refusal> {
     head.look(&SAMPLES, request, |sample| {
         let shape = Chooser::new(request).choose(sample)?;
         let Some(shape) = shape else { return Ok(None) };
         Ok(Some(match shape {
-            Shape::Plain => None,
-            Shape::Under(key) => Some(Wrapper::UnderKey(key, shared_fields(sample)?)),
-            Shape::Columns => Some(Wrapper::Columns),
+            DocumentShape::Plain => None,
+            DocumentShape::Under(key) => Some(Wrapper::UnderKey(key, shared_fields(sample)?)),
+            DocumentShape::Columns => Some(Wrapper::Columns),
         }))
     })
 }
 
-fn shared_fields(sample: Sample<'_>) -> Result<Shared, Flaw> {
+fn shared_fields(sample: Sample<'_>) -> Result<DocumentDefaults, Flaw> {
     let mut members = parts_of(sample.text.trim_ascii_start()).filter(|member| member.is_whole);
     let chooser = Chooser::new(sample.request);
-    members
-        .try_fold(Shared::default(), |shared, member| chooser.adopt(shared, &member.name(), member))
+    members.try_fold(DocumentDefaults::default(), |shared, member| {
+        chooser.adopt(shared, &member.name(), member)
+    })
 }
 
 #[derive(Clone, Copy)]
 pub struct Chooser<'a> {
     options: &'a ReadOptions,
-    request: &'a Request,
+    request: &'a ReadRequest,
 }
 
 impl<'r> Chooser<'r> {
-    pub fn new(request: &'r Request) -> Self {
+    pub fn new(request: &'r ReadRequest) -> Self {
         Self { options: &request.options, request }
     }
 
     /// `None` if more must be read.
-    fn choose(self, sample: Sample<'_>) -> Result<Option<Shape>, Flaw> {
+    fn choose(self, sample: Sample<'_>) -> Result<Option<DocumentShape>, Flaw> {
         let text = sample.text.trim_ascii_start();
         if sample.can_grow && matches!(text.trim_ascii_end(), b"" | b"{") {
             return Ok(None);
@@ -76,17 +77,21 @@ impl<'r> Chooser<'r> {
         let is_path_into_list =
             text.starts_with(b"[") && given_key.is_some_and(|key| key.starts_with("*."));
         if !starts_object(text) && !is_path_into_list {
-            return Ok(Some(Shape::Plain));
+            return Ok(Some(DocumentShape::Plain));
         }
         match given_key {
-            Some(key) => Ok(may_stream(sample).then(|| Shape::Under(key.clone()))),
+            Some(key) => Ok(may_stream(sample).then(|| DocumentShape::Under(key.clone()))),
             None => self.shape_of_object(text, sample),
         }
     }
 
     /// Tells the shape from the members of the object that `text` starts with, once enough of
     /// that is in sight. `None` if more must be read.
-    fn shape_of_object(self, text: &[u8], sample: Sample<'_>) -> Result<Option<Shape>, Flaw> {
+    fn shape_of_object(
+        self,
+        text: &[u8],
+        sample: Sample<'_>,
+    ) -> Result<Option<DocumentShape>, Flaw> {
         let mut end = ValueEnd::default();
         let length = end.find(text);
         let is_followed = length.is_some_and(|length| !text[length..].trim_ascii().is_empty());
@@ -96,15 +101,15 @@ impl<'r> Chooser<'r> {
         let has_own_board =
             self.board_among(&members).is_some_and(|board| !board.is_list() && !board.is_object());
         if is_one_of_many || has_own_board {
-            return Ok(Some(Shape::Plain));
+            return Ok(Some(DocumentShape::Plain));
         }
 
         let shape = self.shape_of(&members);
         let has_seen_enough = match shape {
-            Ok(Shape::Plain) => length.is_some(),
-            Ok(Shape::Under(_)) => may_stream(sample),
+            Ok(DocumentShape::Plain) => length.is_some(),
+            Ok(DocumentShape::Under(_)) => may_stream(sample),
             // Columns are held whole, and a later member may settle a doubt.
-            Ok(Shape::Columns) | Err(_) => false,
+            Ok(DocumentShape::Columns) | Err(_) => false,
         };
         if has_seen_enough || sample.is_whole {
             return shape.map(Some);
@@ -114,7 +119,7 @@ impl<'r> Chooser<'r> {
         }
         // The object goes on past all that can be held.
         match shape? {
-            Shape::Plain if !starts_long_column(&members) => Ok(Some(Shape::Plain)),
+            DocumentShape::Plain if !starts_long_column(&members) => Ok(Some(DocumentShape::Plain)),
             _ => Err(format!(
                 "JSON by column is read up to {} MiB; convert it with \
                  pandas.read_json(FILE, dtype=False).to_json(NEW, orient=\"records\", lines=True), \
@@ -131,7 +136,12 @@ impl<'r> Chooser<'r> {
     }
 
     /// `shared`, with what one more member of the document says. A flag wins over it.
-    pub fn adopt(self, mut shared: Shared, name: &str, member: Part<'_>) -> Result<Shared, Flaw> {
+    pub fn adopt(
+        self,
+        mut shared: DocumentDefaults,
+        name: &str,
+        member: JsonPart<'_>,
+    ) -> Result<DocumentDefaults, Flaw> {
         let ReadOptions { states, cells, .. } = self.options;
         if same_name(name, "kind") && self.options.puzzle.is_none() {
             let text = member.value().text();
@@ -144,9 +154,9 @@ impl<'r> Chooser<'r> {
         Ok(shared)
     }
 
-    fn shape_of(self, members: &[Part<'_>]) -> Result<Shape, Flaw> {
+    fn shape_of(self, members: &[JsonPart<'_>]) -> Result<DocumentShape, Flaw> {
         if self.is_pandas(members) {
-            return Ok(Shape::Columns);
+            return Ok(DocumentShape::Columns);
         }
         if let Some(board) = self.board_among(members) {
             return self.shape_with_board(board, members);
@@ -155,25 +165,30 @@ impl<'r> Chooser<'r> {
         for &member in members {
             self.find_records(&member.name(), member, 0, &mut keys);
         }
-        let has_objects = |member: &Part<'_>| member.parts().next().is_some_and(Part::is_object);
+        let has_objects =
+            |member: &JsonPart<'_>| member.parts().next().is_some_and(JsonPart::is_object);
         let are_columns = self.has_column_of_ids(members)
             || keys.len() == 1 && members.len() > 1 && are_equal_lists(members);
         match &keys[..] {
             _ if are_columns && !members.iter().any(has_objects) && are_equal_lists(members) => {
-                Ok(Shape::Columns)
+                Ok(DocumentShape::Columns)
             }
-            [key] => Ok(Shape::Under(key.clone())),
-            [] => self.refuse_flat_boards(members).map(|()| Shape::Plain),
+            [key] => Ok(DocumentShape::Under(key.clone())),
+            [] => self.refuse_flat_boards(members).map(|()| DocumentShape::Plain),
             _ => Err(self.several_keys(&keys)),
         }
     }
 
-    fn shape_with_board(self, board: Part<'_>, members: &[Part<'_>]) -> Result<Shape, Flaw> {
+    fn shape_with_board(
+        self,
+        board: JsonPart<'_>,
+        members: &[JsonPart<'_>],
+    ) -> Result<DocumentShape, Flaw> {
         if !board.is_list() || !self.is_wanted_whole(&board.name()) {
-            return Ok(Shape::Plain);
+            return Ok(DocumentShape::Plain);
         }
         // The rows of one board have no row breaks, though a list of letters also reads as a column.
-        let has_rows = |item: Part<'_>| {
+        let has_rows = |item: JsonPart<'_>| {
             let mut grid = Grid::default();
             let spelled = spelling::parse(item.value(), self.options.notation(), &mut grid);
             let is_row = item.is_list() && grid.size().1 == 1;
@@ -183,11 +198,11 @@ impl<'r> Chooser<'r> {
         if self.has_column_of_ids(members)
             || has_board && board.parts().take(FIRST_ITEMS).any(has_rows)
         {
-            return Ok(Shape::Columns);
+            return Ok(DocumentShape::Columns);
         }
         let is_other =
-            |member: &&Part<'_>| member.key != board.key && !is_never_board(&member.name());
-        let is_board = |item: Part<'_>| is_valid_alone(item.value(), self.options);
+            |member: &&JsonPart<'_>| member.key != board.key && !is_never_board(&member.name());
+        let is_board = |item: JsonPart<'_>| is_valid_alone(item.value(), self.options);
         match members.iter().find(is_other) {
             Some(other)
                 if has_board
@@ -203,19 +218,19 @@ impl<'r> Chooser<'r> {
                     flags = self.request.flags
                 ))
             }
-            _ => Ok(Shape::Plain),
+            _ => Ok(DocumentShape::Plain),
         }
     }
 
     /// pandas' `orient="split"`, or its default, which has an object for each column.
-    fn is_pandas(self, members: &[Part<'_>]) -> bool {
+    fn is_pandas(self, members: &[JsonPart<'_>]) -> bool {
         if self.board_among(members).is_none() && split_parts(members).is_some() {
             return true;
         }
-        let first_label = |member: &Part<'_>| member.parts().next().map(Part::name);
+        let first_label = |member: &JsonPart<'_>| member.parts().next().map(JsonPart::name);
         let Some(first) = members.first() else { return false };
         let label = first_label(first);
-        let is_column = |member: &Part<'_>| {
+        let is_column = |member: &JsonPart<'_>| {
             member.is_object() && (first_label(member) == label || !member.is_whole)
         };
         let is_named = members.iter().any(|member| self.is_wanted_whole(&member.name()));
@@ -227,7 +242,7 @@ impl<'r> Chooser<'r> {
     }
 
     /// The member that is the board, or that a dotted name for it reaches into.
-    fn board_among<'a>(self, members: &[Part<'a>]) -> Option<Part<'a>> {
+    fn board_among<'a>(self, members: &[JsonPart<'a>]) -> Option<JsonPart<'a>> {
         let names = self.request.names();
         let mut starts =
             names.iter().flat_map(|name| [name, name.split('.').next().unwrap_or(name)]);
@@ -240,18 +255,24 @@ impl<'r> Chooser<'r> {
     }
 
     /// One record has no list for an id, a kind or its states.
-    pub fn is_column_of_ids(self, name: &str, member: Part<'_>) -> bool {
+    pub fn is_column_of_ids(self, name: &str, member: JsonPart<'_>) -> bool {
         let names = [&self.options.id_name(), self.options.states_name(), "kind"];
         member.is_list() && names.iter().any(|known| same_name(known, name))
     }
 
-    fn has_column_of_ids(self, members: &[Part<'_>]) -> bool {
+    fn has_column_of_ids(self, members: &[JsonPart<'_>]) -> bool {
         members.iter().any(|&member| self.is_column_of_ids(&member.name(), member))
     }
 
     /// Adds to `keys` each list of records that `part` is or holds.
-    pub fn find_records(self, name: &str, part: Part<'_>, depth: usize, keys: &mut Vec<String>) {
-        let is_record = |item: Part<'_>| {
+    pub fn find_records(
+        self,
+        name: &str,
+        part: JsonPart<'_>,
+        depth: usize,
+        keys: &mut Vec<String>,
+    ) {
+        let is_record = |item: JsonPart<'_>| {
             if item.is_object() {
                 self.holds_board(item, 0)
             } else {
@@ -276,7 +297,7 @@ impl<'r> Chooser<'r> {
         }
     }
 
-    fn is_bare_board(self, item: Part<'_>) -> bool {
+    fn is_bare_board(self, item: JsonPart<'_>) -> bool {
         let value = item.value();
         let has_given_size = || self.options.size.is_some() && is_valid_alone(value, self.options);
         item.is_whole
@@ -288,9 +309,9 @@ impl<'r> Chooser<'r> {
             }
     }
 
-    fn holds_board(self, object: Part<'_>, depth: usize) -> bool {
+    fn holds_board(self, object: JsonPart<'_>, depth: usize) -> bool {
         let members: Vec<_> = object.parts().take(MAX_FIELDS).collect();
-        let is_board = |member: &Part<'_>| match look(member.value(), self.options) {
+        let is_board = |member: &JsonPart<'_>| match look(member.value(), self.options) {
             _ if member.is_object() => depth < DEEPEST && self.holds_board(*member, depth + 1),
             _ if is_never_board(&member.name()) => false,
             Look::Rows => true,
@@ -303,10 +324,10 @@ impl<'r> Chooser<'r> {
     }
 
     /// A list of flat boards could also be the rows of one, and surely is if they make a square.
-    fn refuse_flat_boards(self, members: &[Part<'_>]) -> Result<(), Flaw> {
-        let is_in_doubt = |member: &&Part<'_>| {
+    fn refuse_flat_boards(self, members: &[JsonPart<'_>]) -> Result<(), Flaw> {
+        let is_in_doubt = |member: &&JsonPart<'_>| {
             let board =
-                || parse_board(member.value(), self.options.notation(), &self.options.hints());
+                || parse_board(member.value(), self.options.notation(), &self.options.context());
             self.request.may_infer()
                 && could_be_flat_boards(member.text, self.options)
                 && !board().is_ok_and(|board| board.rows() == board.cols())
@@ -323,8 +344,8 @@ impl<'r> Chooser<'r> {
 }
 
 /// Whether all that has come is columns, which may lead up to that of the boards.
-fn starts_long_column(members: &[Part<'_>]) -> bool {
-    let is_long = |member: &Part<'_>| member.parts().nth(MAX_FIELDS).is_some();
+fn starts_long_column(members: &[JsonPart<'_>]) -> bool {
+    let is_long = |member: &JsonPart<'_>| member.parts().nth(MAX_FIELDS).is_some();
     members.first().is_some_and(is_long)
 }
 
@@ -334,9 +355,9 @@ fn excerpt_of_key(name: &str) -> &str {
 }
 
 /// Whether they are lists of one length, as far as the text shows.
-fn are_equal_lists(members: &[Part<'_>]) -> bool {
+fn are_equal_lists(members: &[JsonPart<'_>]) -> bool {
     let length = members.first().map_or(0, |first| first.parts().count());
-    let fits = |member: &Part<'_>| match member.parts().count() {
+    let fits = |member: &JsonPart<'_>| match member.parts().count() {
         count if member.is_whole => count == length,
         count => count <= length,
     };

@@ -11,7 +11,7 @@ const SAMPLED_LINES: usize = 200;
 /// A flat board of fewer digits is 2×2, and far rarer than a row of four.
 const FEWEST_FLAT_DIGITS: usize = 9;
 
-struct Line<'a> {
+struct SampleLine<'a> {
     text: &'a str,
     look: RowLook,
 }
@@ -19,11 +19,11 @@ struct Line<'a> {
 /// Whether most of the first lines stand in runs that look like grids.
 pub fn looks_like_grids(head: &[u8], options: &ReadOptions) -> bool {
     let text = String::from_utf8_lossy(head).replace("\r\n", "\n");
-    let line = |text| Line { text, look: RowLook::of(text, options.notation()) };
+    let line = |text| SampleLine { text, look: RowLook::of(text, options.notation()) };
     let lines: Vec<_> =
         text.split(['\n', '\r']).take(SAMPLED_LINES).map(str::trim).map(line).collect();
     let has_words = options.notation().has_words();
-    let are_alike = |a: &Line<'_>, b: &Line<'_>| {
+    let are_alike = |a: &SampleLine<'_>, b: &SampleLine<'_>| {
         a.could_be_row(has_words)
             && b.could_be_row(has_words)
             && a.look.width == b.look.width
@@ -36,7 +36,7 @@ pub fn looks_like_grids(head: &[u8], options: &ReadOptions) -> bool {
     in_grids > 0 && 2 * in_grids >= lines.iter().filter(|line| line.look.width > 0).count()
 }
 
-impl Line<'_> {
+impl SampleLine<'_> {
     fn could_be_row(&self, has_words: bool) -> bool {
         let has_cells =
             if has_words { self.has_one_kind_of_gap() } else { self.has_single_cells() };
@@ -56,7 +56,7 @@ impl Line<'_> {
     }
 }
 
-fn is_grid(run: &[Line<'_>], is_one_of_several: bool, options: &ReadOptions) -> bool {
+fn is_grid(run: &[SampleLine<'_>], is_one_of_several: bool, options: &ReadOptions) -> bool {
     let RowLook { width, is_spaced, family, .. } = run[0].look;
     if let Some((rows, cols)) = options.size {
         return rows > 1 && width == cols;
@@ -65,7 +65,7 @@ fn is_grid(run: &[Line<'_>], is_one_of_several: bool, options: &ReadOptions) -> 
     if options.notation().has_words() {
         return true;
     }
-    let is_board = |line: &&Line<'_>| is_valid_alone(Value::of_text(line.text), options);
+    let is_board = |line: &&SampleLine<'_>| is_valid_alone(Value::of_text(line.text), options);
     let are_hands = family == Family::Digits || options.cells.is_some();
     if 2 * run.iter().filter(is_board).count() <= run.len() {
         return are_hands || is_spaced || could_be_one_board(run, |copies| copies % 2 == 0);
@@ -78,7 +78,7 @@ fn is_grid(run: &[Line<'_>], is_one_of_several: bool, options: &ReadOptions) -> 
 }
 
 /// Whether the lines are made of two symbols, or between them have a fitting number of each letter.
-fn could_be_one_board(run: &[Line<'_>], fits: fn(usize) -> bool) -> bool {
+fn could_be_one_board(run: &[SampleLine<'_>], fits: fn(usize) -> bool) -> bool {
     let mut counts = HashMap::<char, usize>::new();
     for character in run.iter().flat_map(|line| line.text.chars()) {
         *counts.entry(character).or_default() += 1;

@@ -6,7 +6,7 @@ use super::layout::Refusal;
 use crate::io::stream::{Filled, Stream};
 use crate::read::cut::cutter::Cutter;
 use crate::read::cut::span::{Framing, Lost, PADDING, Span};
-use crate::read::request::Request;
+use crate::read::request::ReadRequest;
 
 /// The usual length of a head. It is longer only if that holds too few records.
 pub const HEAD_BYTES: usize = 256 << 10;
@@ -48,7 +48,7 @@ pub struct Sample<'a> {
     pub can_grow: bool,
     /// A longer sample may take long to come, so an answer is welcome if no more text could change it.
     pub is_early: bool,
-    pub request: &'a Request,
+    pub request: &'a ReadRequest,
 }
 
 impl Head {
@@ -71,7 +71,7 @@ impl Head {
     pub fn look<T>(
         &self,
         sizes: &[usize],
-        request: &Request,
+        request: &ReadRequest,
         look: impl Fn(Sample<'_>) -> Result<Option<T>, Refusal>,
     ) -> Result<T, Refusal> {
         for &size in sizes {

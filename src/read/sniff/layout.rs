@@ -9,7 +9,7 @@ use crate::read::dialect::Dialect;
 use crate::report::words::Flaw;
 
 #[derive(Debug)]
-pub enum Layout {
+pub enum Sniffed {
     /// What lies under this has a head of its own.
     Wrapped(Wrapper),
     Parquet,
@@ -29,14 +29,14 @@ pub enum Wrapper {
     /// A row of a board on each line.
     Grids,
     /// A JSON object with a list of records under this key.
-    UnderKey(String, Shared),
+    UnderKey(String, DocumentDefaults),
     /// A JSON object of columns. The head holds all of it.
     Columns,
 }
 
 /// What a JSON document says of all its records, where no flag does.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
-pub struct Shared {
+pub struct DocumentDefaults {
     pub states: Option<u8>,
     pub puzzle: Option<Variant>,
 }

@@ -2,7 +2,7 @@
 
 use std::cmp::Ordering;
 
-use crate::notation::board::{Hints, parse_board};
+use crate::notation::board::{BoardContext, parse_board};
 use crate::notation::value::Value;
 use crate::notation::{board, spelling};
 use crate::puzzles::board::Board;
@@ -10,7 +10,7 @@ use crate::puzzles::common::states::STATES;
 use crate::read::dialect::{Dialect, no_field};
 use crate::read::names::same_name;
 use crate::read::options::{InputFormat, ReadOptions};
-use crate::read::request::Request;
+use crate::read::request::ReadRequest;
 use crate::report::words::{Flaw, listed};
 
 /// Fields that can look like boards and never are.
@@ -43,11 +43,11 @@ pub fn look(value: Value<'_>, options: &ReadOptions) -> Look {
     // The record's own size and states are not known yet, so any will do.
     let cells = board.grid().len();
     let rows = (1..=cells.isqrt()).rfind(|rows| cells.is_multiple_of(*rows)).unwrap_or(1);
-    let mut hints = Hints { size: Some((rows, cells / rows)), ..options.hints() };
+    let mut context = BoardContext { size: Some((rows, cells / rows)), ..options.context() };
     if !spelled.flat && cells > 8 {
-        hints.states = Some(*STATES.end());
+        context.states = Some(*STATES.end());
     }
-    let is_valid = board::finish_anywhere(&mut board, spelled, &hints).is_ok();
+    let is_valid = board::finish_anywhere(&mut board, spelled, &context).is_ok();
     let are_digits = spelled.kind.descriptor().has_hands;
     let is_long = cells >= if are_digits { 9 } else { 4 };
     match (spelled.flat, is_valid) {
@@ -61,7 +61,7 @@ pub fn look(value: Value<'_>, options: &ReadOptions) -> Look {
 
 /// Whether `value` is a board with nothing but the options to go by.
 pub fn is_valid_alone(value: Value<'_>, options: &ReadOptions) -> bool {
-    parse_board(value, options.notation(), &options.hints()).is_ok()
+    parse_board(value, options.notation(), &options.context()).is_ok()
 }
 
 /// `10/12`, `1/2`, `01/02/23` or `2022/2023`.
@@ -118,7 +118,7 @@ impl Looks {
 }
 
 /// The index of the one field that holds boards, when none has a name that `request` looks for.
-pub fn board_field(names: &[&str], looks: &[Looks], request: &Request) -> Result<usize, Flaw> {
+pub fn board_field(names: &[&str], looks: &[Looks], request: &ReadRequest) -> Result<usize, Flaw> {
     if !request.may_infer() {
         return Err(no_field(&request.names().join(" or "), names.iter().copied()));
     }
@@ -161,7 +161,11 @@ pub fn board_field(names: &[&str], looks: &[Looks], request: &Request) -> Result
 }
 
 /// Takes the boards from the field that looks like them. `looks` are those of the dialect's fields.
-pub fn infer_board(dialect: &mut Dialect, looks: &[Looks], request: &Request) -> Result<(), Flaw> {
+pub fn infer_board(
+    dialect: &mut Dialect,
+    looks: &[Looks],
+    request: &ReadRequest,
+) -> Result<(), Flaw> {
     let names: Vec<_> = dialect.field_names().collect();
     let name = names[board_field(&names, looks, request)?].to_owned();
     dialect.notes.push(format!("reading boards from the field {name}"));

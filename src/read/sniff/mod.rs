@@ -21,18 +21,18 @@ pub mod tests;
 
 use self::boards::HeadBoards;
 use self::head::{HEAD_BYTES, Head, Layer, Sample};
-use self::layout::{Layout, Refusal, Wrapper};
+use self::layout::{Refusal, Sniffed, Wrapper};
 use super::cut::chunk::Chunk;
 use super::cut::span::{MAX_RECORD, PADDING};
 use super::dialect::Dialect;
-use super::group::Group;
+use super::group::InputChunk;
 use super::options::InputFormat;
-use super::request::Request;
+use super::request::ReadRequest;
 
 /// The sizes of the samples to try. The last has room for the longest record, and for a sample after it.
 const SAMPLES: [usize; 4] = [HEAD_BYTES, 2 << 20, MAX_RECORD, MAX_RECORD + 2 * HEAD_BYTES];
 
-pub fn sniff(head: &Head, request: &Request) -> Result<Layout, Refusal> {
+pub fn sniff(head: &Head, request: &ReadRequest) -> Result<Sniffed, Refusal> {
     if matches!(head.layer, Layer::Source | Layer::Decompressed) {
         return head.look(&[512], request, |Sample { text, is_early, .. }| {
             // A whole line shows that the source is text, and how that is encoded.
@@ -43,12 +43,12 @@ pub fn sniff(head: &Head, request: &Request) -> Result<Layout, Refusal> {
     if head.layer == Layer::Text
         && let Some(wrapper) = wrapper_of_text(head, request)?
     {
-        return Ok(Layout::Wrapped(wrapper));
+        return Ok(Sniffed::Wrapped(wrapper));
     }
     head.look(&SAMPLES, request, |sample| records(head, sample))
 }
 
-fn wrapper_of_text(head: &Head, request: &Request) -> Result<Option<Wrapper>, Refusal> {
+fn wrapper_of_text(head: &Head, request: &ReadRequest) -> Result<Option<Wrapper>, Refusal> {
     match request.options.format {
         Some(InputFormat::Blocks) => Ok(Some(Wrapper::Grids)),
         Some(InputFormat::Jsonl) if request.options.records.is_some() => {
@@ -59,7 +59,7 @@ fn wrapper_of_text(head: &Head, request: &Request) -> Result<Option<Wrapper>, Re
     }
 }
 
-fn records(head: &Head, sample: Sample<'_>) -> Result<Option<Layout>, Refusal> {
+fn records(head: &Head, sample: Sample<'_>) -> Result<Option<Sniffed>, Refusal> {
     if sample.is_early {
         return settled_dialect(head, sample).map(|dialect| checked(dialect, sample)).transpose();
     }
@@ -68,13 +68,13 @@ fn records(head: &Head, sample: Sample<'_>) -> Result<Option<Layout>, Refusal> {
         && first_line > MAX_RECORD + HEAD_BYTES
         && !objects::is_one_array(&sample.text[..HEAD_BYTES], &sample.request.options)
     {
-        return Ok(Some(Layout::Wrapped(Wrapper::LongFirstLine)));
+        return Ok(Some(Sniffed::Wrapped(Wrapper::LongFirstLine)));
     }
     dialect(head, sample)?.map(|dialect| checked(dialect, sample)).transpose()
 }
 
 /// Reads the sample's records by `dialect`, to see whether its defaults suit them.
-fn checked(mut dialect: Dialect, sample: Sample<'_>) -> Result<Layout, Refusal> {
+fn checked(mut dialect: Dialect, sample: Sample<'_>) -> Result<Sniffed, Refusal> {
     dialect.is_early = sample.is_early;
     let (mut spans, _) = sample.cut(dialect.framing);
     spans.retain(|span| span.line > dialect.last_heading_line && !span.is_too_long());
@@ -87,16 +87,16 @@ fn checked(mut dialect: Dialect, sample: Sample<'_>) -> Result<Layout, Refusal> 
     let mut chunk = Chunk::default();
     chunk.buffer = [sample.text, &[0; PADDING]].concat();
     chunk.spans = spans;
-    boards.add(&Group::alone(chunk, "", schema.into()));
+    boards.add(&InputChunk::alone(chunk, "", schema.into()));
     boards.check()?;
-    Ok(Layout::Records(dialect))
+    Ok(Sniffed::Records(dialect))
 }
 
 /// The dialect, if the whole lines so far settle it and the types of the kept fields.
 fn settled_dialect(head: &Head, sample: Sample<'_>) -> Option<Dialect> {
     let text = &sample.text[..=memchr::memrchr(b'\n', sample.text)?];
     let dialect = dialect(head, Sample { text, can_grow: false, ..sample }).ok()??;
-    let Request { kept, keeps_all, .. } = sample.request;
+    let ReadRequest { kept, keeps_all, .. } = sample.request;
     let has_type = |name: &String| {
         dialect.field(name).is_some_and(|field| field.has_strings || field.has_others)
     };

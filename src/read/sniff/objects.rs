@@ -7,11 +7,11 @@ use crate::notation::value::{Extent, Value};
 use crate::puzzles::common::grid::Grid;
 use crate::read::cut::span::{Framing, Span};
 use crate::read::dialect::{Dialect, Syntax};
-use crate::read::formats::json::outline::{Part, ValueEnd, parts_of};
+use crate::read::formats::json::outline::{JsonPart, ValueEnd, parts_of};
 use crate::read::formats::json::split as json;
 use crate::read::formats::json::split::Member;
 use crate::read::options::{InputFormat, ReadOptions};
-use crate::read::request::Request;
+use crate::read::request::ReadRequest;
 use crate::report::words::Flaw;
 
 /// Records read for their fields, unless the file is small enough to be read whole.
@@ -19,7 +19,7 @@ const SAMPLED_RECORDS: usize = 256;
 
 /// How the file is cut, if it is JSON.
 pub fn framing(sample: Sample<'_>) -> Result<Option<Framing>, Flaw> {
-    let Request { options, flags, .. } = sample.request;
+    let ReadRequest { options, flags, .. } = sample.request;
     let text = sample.text.trim_ascii_start();
     let lines = text.split(|byte| b"\r\n".contains(byte)).map(<[u8]>::trim_ascii);
     let lines: Vec<_> = lines.filter(|line| !line.is_empty()).take(100).collect();
@@ -82,7 +82,7 @@ pub fn could_be_flat_boards(array: &[u8], options: &ReadOptions) -> bool {
 /// The first items of the list that `text` starts with, as far as they are sound.
 fn first_items(text: &[u8]) -> Vec<Value<'_>> {
     let items = parts_of(text).take(SAMPLED_RECORDS).filter(|item| item.key.is_empty());
-    items.take_while(|item| json::check(item.text).is_ok()).map(Part::value).collect()
+    items.take_while(|item| json::check(item.text).is_ok()).map(JsonPart::value).collect()
 }
 
 /// `None` if the sample holds too few records to tell.

@@ -10,12 +10,12 @@ use super::layout::Refusal;
 use super::look::{Look, Looks, board_field};
 use crate::notation::value::Value;
 use crate::read::cut::span::{Framing, Lost};
-use crate::read::dialect::{Dialect, Syntax, Table};
+use crate::read::dialect::{CsvLayout, Dialect, Syntax};
 use crate::read::formats::csv::quotes::{Quotes, needs_escape};
 use crate::read::formats::csv::split::Splitter;
 use crate::read::names::same_name;
 use crate::read::options::{Header, InputFormat};
-use crate::read::request::Request;
+use crate::read::request::ReadRequest;
 use crate::report::words::{Flaw, counted, excerpt, listed};
 
 /// Plain text is read as CSV whose delimiter is one that nobody types.
@@ -26,7 +26,7 @@ const SAMPLED_ROWS: usize = 100;
 /// The first rows of the file under one delimiter.
 struct TableSample<'a> {
     text: &'a [u8],
-    request: &'a Request,
+    request: &'a ReadRequest,
     delimiter: u8,
     escape: Option<u8>,
     /// The last line that is not in `rows`: a `sep=` line, or the one above `--header`.
@@ -137,7 +137,7 @@ impl<'a> TableSample<'a> {
     /// The header, if there is one, and the first record: by a flag, a name, or the cells' look.
     fn start(&self) -> Result<(Option<usize>, usize), Flaw> {
         let rows = &self.rows;
-        let Request { options, flags, .. } = self.request;
+        let ReadRequest { options, flags, .. } = self.request;
         let unclear = |row: &SampleRow| {
             let text = excerpt(listed(row.filled()).as_bytes());
             format!(
@@ -198,7 +198,7 @@ impl<'a> TableSample<'a> {
     }
 
     fn dialect(&self) -> Result<Dialect, Flaw> {
-        let Request { options, flags, .. } = self.request;
+        let ReadRequest { options, flags, .. } = self.request;
         if let Some(Header::Line(line)) = options.header
             && self.rows.first().is_none_or(|row| row.line != line)
         {
@@ -262,7 +262,7 @@ impl<'a> TableSample<'a> {
         let cells = header.map_or(&[][..], |row| &row.cells);
         let framing = Framing::Rows { delimiter, is_one_column: names.len() == 1, escape };
         let is_spaced = cells.iter().any(|cell| cell.trim() != cell);
-        let syntax = Syntax::Csv(Table {
+        let syntax = Syntax::Csv(CsvLayout {
             quotes: Quotes::new(delimiter, escape),
             names: names.clone(),
             is_spaced,

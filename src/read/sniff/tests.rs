@@ -1,24 +1,24 @@
 //! Heads, and what each is taken for.
 
 use super::head::{Head, Layer};
-use super::layout::{Layout, Refusal};
+use super::layout::{Refusal, Sniffed};
 use super::sniff;
 use crate::io::stream::Filled;
-use crate::read::dialect::{Syntax, Table};
+use crate::read::dialect::{CsvLayout, Syntax};
 use crate::read::options::{Header, InputFormat, ReadOptions};
-use crate::read::request::Request;
+use crate::read::request::ReadRequest;
 
 /// The layout of a whole text.
-pub fn sniff_text(text: &str, request: &Request) -> Result<Layout, Refusal> {
+pub fn sniff_text(text: &str, request: &ReadRequest) -> Result<Sniffed, Refusal> {
     let head =
         Head { layer: Layer::Text, bytes: text.into(), end: Filled::Ended, ..Head::default() };
     sniff(&head, request)
 }
 
-fn describe(sniffed: Result<Layout, Refusal>) -> String {
-    let Ok(Layout::Records(dialect)) = sniffed else { return format!("{sniffed:?}") };
+fn describe(sniffed: Result<Sniffed, Refusal>) -> String {
+    let Ok(Sniffed::Records(dialect)) = sniffed else { return format!("{sniffed:?}") };
     let syntax = match dialect.syntax {
-        Syntax::Csv(Table { quotes, .. }) => {
+        Syntax::Csv(CsvLayout { quotes, .. }) => {
             format!("{:?} {:?}", quotes.delimiter as char, quotes.escape)
         }
         _ => format!("{:?}", dialect.framing),
@@ -68,12 +68,17 @@ fn heads_have_their_layouts() {
         (Text, b"[\"AABB\",\"ABAB\"]", Ended, "--input-format json"),
         (Text, b"{\"id\":[1],\"board\":[\"AA\"]}", Ended, "Wrapped(Columns)"),
         (Text, b"{\"id\":[1],\"board\":[\"AA\"]}", Paused, "NeedsMore"),
-        (Text, b"{\"states\":2,\"a\":[\"011/110\"]}", Ended, "\"a\", Shared { states: Some(2)"),
+        (
+            Text,
+            b"{\"states\":2,\"a\":[\"011/110\"]}",
+            Ended,
+            "\"a\", DocumentDefaults { states: Some(2)",
+        ),
         (Text, b"{\"a\":[\"011/110\"],\"b\":[\"111/110\"]}", Ended, "--records"),
     ];
     for (layer, bytes, end, expected) in cases {
         let head = Head { layer, bytes: bytes.into(), end, ..Head::default() };
-        let found = describe(sniff(&head, &Request::default()));
+        let found = describe(sniff(&head, &ReadRequest::default()));
         assert!(found.contains(expected), "{}: {found}", bytes.escape_ascii());
     }
 }
@@ -93,7 +98,7 @@ fn the_flag_that_a_refusal_names_settles_it() {
         ),
     ];
     for (text, give_flag, expected) in cases {
-        let mut request = Request::default();
+        let mut request = ReadRequest::default();
         give_flag(&mut request.options);
         let found = describe(sniff_text(text, &request));
         assert!(found.contains(expected) && !found.contains("Err"), "{text}: {found}");

@@ -7,7 +7,7 @@ use arrow_array::builder::{BinaryBuilder, BooleanBuilder, Float64Builder, Int64B
 use arrow_array::{Array, ArrayRef, StringArray, new_null_array};
 use arrow_schema::{DataType, Field};
 
-use super::groups::Packed;
+use super::groups::ColumnPart;
 use super::ids::ids_as;
 use super::moves::MovesColumn;
 use crate::notation::arrow::item_of;
@@ -49,7 +49,7 @@ fn has_ordered_categories(field: &Field) -> bool {
     }
 }
 
-pub enum Column {
+pub enum ColumnBuilder {
     Integers(Int64Builder),
     Floats(Float64Builder),
     Booleans(BooleanBuilder),
@@ -61,7 +61,7 @@ pub enum Column {
     StoredIds(DataType, BinaryBuilder),
 }
 
-impl Column {
+impl ColumnBuilder {
     pub fn new(column_type: &ColumnType, is_id: bool) -> Self {
         let stored = column_type.stored.as_ref().map(|stored| stored.data_type().clone());
         match (stored, column_type.plain) {
@@ -110,15 +110,15 @@ impl Column {
     }
 
     /// Takes out the values so far. `stored` is the input's own column for those rows.
-    pub fn finish(&mut self, stored: Option<ArrayRef>) -> Result<Packed, Flaw> {
-        Ok(Packed::Array(match self {
+    pub fn finish(&mut self, stored: Option<ArrayRef>) -> Result<ColumnPart, Flaw> {
+        Ok(ColumnPart::Array(match self {
             Self::Integers(column) => Arc::new(column.finish()),
             Self::Floats(column) => Arc::new(column.finish()),
             Self::Booleans(column) => Arc::new(column.finish()),
             Self::Texts(column) => Arc::new(
                 StringArray::try_from_binary(column.finish()).map_err(|cause| cause.to_string())?,
             ),
-            Self::Moves(column) => return Ok(Packed::Moves(std::mem::take(column))),
+            Self::Moves(column) => return Ok(ColumnPart::Moves(std::mem::take(column))),
             Self::Stored(data_type, rows, present) => {
                 let rows = std::mem::take(rows);
                 if std::mem::take(present) > 0 && stored.is_none() {

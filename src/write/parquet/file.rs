@@ -9,8 +9,8 @@ use parquet::basic::Compression as Codec;
 use parquet::file::properties::{EnabledStatistics, WriterProperties};
 use rayon::ThreadPool;
 
-use super::columns::{Column, field_of, text_length};
-use super::groups::{Groups, Packed};
+use super::columns::{ColumnBuilder, field_of, text_length};
+use super::groups::{ColumnPart, RowGroupWriter};
 use crate::io::sink::Sink;
 use crate::notation::column_type::StoredColumns;
 use crate::notation::moves::Moves;
@@ -23,7 +23,7 @@ use crate::write::typed::{TypedFile, TypedRows};
 
 struct ParquetFile {
     columns: Vec<TableColumn>,
-    groups: Mutex<Groups>,
+    groups: Mutex<RowGroupWriter>,
 }
 
 pub fn create(
@@ -33,7 +33,7 @@ pub fn create(
     let fields: Result<Vec<_>, _> = columns.iter().map(field_of).collect();
     let schema = Arc::new(Schema::new(fields.map_err(Failure::Data)?));
     let properties = properties_for(&schema).map_err(unwritable)?;
-    let groups = Groups::new(schema, properties, pool.clone()).map_err(unwritable)?;
+    let groups = RowGroupWriter::new(schema, properties, pool.clone()).map_err(unwritable)?;
     Ok(Box::new(Arc::new(ParquetFile { columns, groups: Mutex::new(groups) })))
 }
 
@@ -49,11 +49,11 @@ impl TypedFile for Arc<ParquetFile> {
 
 struct ParquetRows {
     file: Arc<ParquetFile>,
-    columns: Vec<Column>,
+    columns: Vec<ColumnBuilder>,
     len: usize,
     /// The first value that its column cannot hold.
     misfit: Option<Flaw>,
-    packed: Vec<Packed>,
+    packed: Vec<ColumnPart>,
     /// How many rows those are.
     count: usize,
 }
@@ -61,7 +61,8 @@ struct ParquetRows {
 impl ParquetRows {
     fn new(file: &Arc<ParquetFile>) -> Self {
         let columns = file.columns.iter().enumerate();
-        let columns = columns.map(|(index, column)| Column::new(&column.column_type, index == 0));
+        let columns =
+            columns.map(|(index, column)| ColumnBuilder::new(&column.column_type, index == 0));
         Self {
             file: file.clone(),
             columns: columns.collect(),
@@ -99,7 +100,7 @@ impl TypedRows for ParquetRows {
     }
 
     fn number(&mut self, column: usize, number: u64) {
-        if let (Column::Integers(integers), Ok(number)) =
+        if let (ColumnBuilder::Integers(integers), Ok(number)) =
             (&mut self.columns[column], number.try_into())
         {
             integers.append_value(number);
@@ -121,7 +122,7 @@ impl TypedRows for ParquetRows {
     }
 
     fn pack(&mut self, stored: StoredColumns<'_>) -> Result<(), Failure> {
-        let finish = |(values, column): (&mut Column, &TableColumn)| {
+        let finish = |(values, column): (&mut ColumnBuilder, &TableColumn)| {
             let whole = column.stored_at.and_then(|place| stored.columns.get(place)?.as_ref());
             values.finish(whole.map(|whole| whole.slice(stored.rows.start, stored.rows.len())))
         };
@@ -142,7 +143,7 @@ impl TypedRows for ParquetRows {
 }
 
 impl ParquetFile {
-    fn groups(&self) -> MutexGuard<'_, Groups> {
+    fn groups(&self) -> MutexGuard<'_, RowGroupWriter> {
         locked(&self.groups)
     }
 }

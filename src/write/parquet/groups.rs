@@ -27,35 +27,35 @@ const GROUP_TEXT: usize = 12 << 20;
 const MOST_UNDER_WAY: usize = 12;
 
 /// One column of some rows.
-pub enum Packed {
+pub enum ColumnPart {
     Array(ArrayRef),
     Moves(MovesColumn),
 }
 
-enum Chunk {
+enum EncodedColumn {
     Array(ArrowColumnChunk),
     Moves(Bytes, ColumnCloseResult),
 }
 
 #[derive(Default)]
-struct Group {
-    /// By column, and then by unit of work.
-    columns: Vec<Vec<Packed>>,
+struct OpenGroup {
+    /// By column, and then by batch.
+    columns: Vec<Vec<ColumnPart>>,
     rows: usize,
     text: usize,
 }
 
-pub struct Groups {
+pub struct RowGroupWriter {
     /// The writer writes to memory, which is emptied after each step.
     file: SerializedFileWriter<Vec<u8>>,
     writers: ArrowRowGroupWriterFactory,
     schema: SchemaRef,
     pool: Arc<ThreadPool>,
-    open: Group,
-    under_way: VecDeque<Task<Result<Vec<Chunk>>>>,
+    open: OpenGroup,
+    under_way: VecDeque<Task<Result<Vec<EncodedColumn>>>>,
 }
 
-impl Groups {
+impl RowGroupWriter {
     pub fn new(
         schema: SchemaRef,
         properties: WriterProperties,
@@ -63,11 +63,18 @@ impl Groups {
     ) -> Result<Self> {
         let writer = ArrowWriter::try_new(Vec::new(), schema.clone(), Some(properties))?;
         let (file, writers) = writer.into_serialized_writer()?;
-        Ok(Self { file, writers, schema, pool, open: Group::default(), under_way: VecDeque::new() })
+        Ok(Self {
+            file,
+            writers,
+            schema,
+            pool,
+            open: OpenGroup::default(),
+            under_way: VecDeque::new(),
+        })
     }
 
     /// Takes so many `rows`, which would be so long as `text`. Returns what is ready to be written.
-    pub fn add(&mut self, columns: Vec<Packed>, rows: usize, text: usize) -> Result<Vec<u8>> {
+    pub fn add(&mut self, columns: Vec<ColumnPart>, rows: usize, text: usize) -> Result<Vec<u8>> {
         if rows > 0 {
             self.open.columns.resize_with(columns.len(), Vec::new);
             for (column, part) in self.open.columns.iter_mut().zip(columns) {
@@ -115,8 +122,8 @@ impl Groups {
             let mut group = self.file.next_row_group()?;
             for chunk in chunks {
                 match chunk {
-                    Chunk::Array(chunk) => chunk.append_to_row_group(&mut group)?,
-                    Chunk::Moves(bytes, closed) => group.append_column(&bytes, closed)?,
+                    EncodedColumn::Array(chunk) => chunk.append_to_row_group(&mut group)?,
+                    EncodedColumn::Moves(bytes, closed) => group.append_column(&bytes, closed)?,
                 }
             }
             group.close()?;
@@ -125,14 +132,14 @@ impl Groups {
     }
 }
 
-impl Group {
+impl OpenGroup {
     /// A column is one or more of the file's `leaves`.
     fn encode(
         self,
         schema: &SchemaRef,
         leaves: Vec<(ArrowColumnWriter, ColumnDescPtr)>,
         properties: &WriterPropertiesPtr,
-    ) -> Result<Vec<Chunk>> {
+    ) -> Result<Vec<EncodedColumn>> {
         let mut leaves = VecDeque::from(leaves);
         let mut chunks = Vec::new();
         for (parts, field) in self.columns.into_iter().zip(schema.fields()) {
@@ -140,8 +147,8 @@ impl Group {
             let mut own_leaves = 1;
             for part in parts {
                 match part {
-                    Packed::Moves(page) => pages.push(page),
-                    Packed::Array(array) => {
+                    ColumnPart::Moves(page) => pages.push(page),
+                    ColumnPart::Array(array) => {
                         let values = compute_leaves(field, &array)?;
                         own_leaves = values.len();
                         for (values, (writer, _)) in values.iter().zip(&mut leaves) {
@@ -152,11 +159,11 @@ impl Group {
             }
             for (writer, leaf) in leaves.drain(..own_leaves) {
                 chunks.push(if pages.is_empty() {
-                    Chunk::Array(writer.close()?)
+                    EncodedColumn::Array(writer.close()?)
                 } else {
                     let (bytes, closed) =
                         moves::encode(std::mem::take(&mut pages), leaf, properties.clone())?;
-                    Chunk::Moves(bytes, closed)
+                    EncodedColumn::Moves(bytes, closed)
                 });
             }
         }

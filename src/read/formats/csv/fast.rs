@@ -7,8 +7,8 @@ use fearless_simd::{Level, prelude::*, u8x32};
 use super::quotes::{Quote, Quotes};
 use crate::notation::value::{Extent, Form};
 use crate::read::cut::span::PADDING;
-use crate::read::dialect::Table;
-use crate::read::fast::stencil::{BoardReader, Spot};
+use crate::read::dialect::CsvLayout;
+use crate::read::fast::stencil::{BoardReader, BoardStart};
 use crate::read::schema::{Slots, slot};
 use crate::vector::dispatch::dispatch;
 
@@ -22,7 +22,7 @@ pub struct Columns {
 }
 
 impl Columns {
-    pub fn new(table: &Table, slots: &Slots) -> Self {
+    pub fn new(table: &CsvLayout, slots: &Slots) -> Self {
         Self {
             quotes: table.quotes,
             slots: slots.clone(),
@@ -53,8 +53,10 @@ impl Columns {
             }
             let stop;
             if column == self.board {
-                (stop, *extent) = board
-                    .read(simd, Spot { buffer, rest: at..end, follower: self.quotes.delimiter })?;
+                (stop, *extent) = board.read(
+                    simd,
+                    BoardStart { buffer, rest: at..end, follower: self.quotes.delimiter },
+                )?;
             } else if at < end && buffer[at] == b'"' {
                 (stop, *extent) = quoted_cell(simd, self.quotes, buffer, at..end)?;
                 if stop < end && buffer[stop] != self.quotes.delimiter

@@ -10,7 +10,7 @@ use std::ops::Range;
 
 use crate::io::stream::Stream;
 use crate::notation::json_text::append_strict_json;
-use crate::read::formats::json::outline::{Part, parts_of};
+use crate::read::formats::json::outline::{JsonPart, parts_of};
 use crate::read::formats::json::split as json;
 use crate::read::names::MAX_FIELDS;
 use crate::report::words::{Flaw, excerpt};
@@ -21,7 +21,7 @@ const INDEX: &[u8] = b"\"index\"";
 struct JsonColumn {
     /// As JSON.
     key: Vec<u8>,
-    /// Places in the text. A single value beside the lists holds for every row.
+    /// ColumnFinder in the text. A single value beside the lists holds for every row.
     values: Vec<Range<u32>>,
     is_shared: bool,
 }
@@ -30,7 +30,7 @@ struct JsonColumn {
 pub fn open(text: Vec<u8>) -> Result<Stream, Flaw> {
     let columns = columns_of(&text)?;
     let mut rows = 0..count_rows(&columns)?;
-    Ok(Stream::of_pieces(move |out| {
+    Ok(Stream::of_parts(move |out| {
         let Some(row) = rows.next() else { return Ok(false) };
         for column in &columns {
             let place = &column.values[if column.is_shared { 0 } else { row }];
@@ -50,7 +50,7 @@ fn columns_of(text: &[u8]) -> Result<Vec<JsonColumn>, Flaw> {
     if members.len() > MAX_FIELDS {
         return Err(format!("there are more columns than the limit of {MAX_FIELDS}"));
     }
-    let places = Places(text);
+    let places = ColumnFinder(text);
     match split_parts(&members) {
         Some([names, rows]) => places.of_split(names, rows, &members),
         None if members.iter().all(|member| member.is_object()) => places.of_labelled(&members),
@@ -59,11 +59,11 @@ fn columns_of(text: &[u8]) -> Result<Vec<JsonColumn>, Flaw> {
 }
 
 /// The names and the rows of pandas' `orient="split"`.
-pub fn split_parts<'a>(members: &[Part<'a>]) -> Option<[Part<'a>; 2]> {
+pub fn split_parts<'a>(members: &[JsonPart<'a>]) -> Option<[JsonPart<'a>; 2]> {
     let list =
         |key: &[u8]| members.iter().copied().find(|member| member.key == key && member.is_list());
     let (names, rows) = list(b"\"columns\"").zip(list(b"\"data\""))?;
-    rows.parts().next().is_none_or(Part::is_list).then_some([names, rows])
+    rows.parts().next().is_none_or(JsonPart::is_list).then_some([names, rows])
 }
 
 fn count_rows(columns: &[JsonColumn]) -> Result<usize, Flaw> {
@@ -82,9 +82,9 @@ fn count_rows(columns: &[JsonColumn]) -> Result<usize, Flaw> {
 }
 
 /// Finds columns in the text that it holds.
-struct Places<'a>(&'a [u8]);
+struct ColumnFinder<'a>(&'a [u8]);
 
-impl Places<'_> {
+impl ColumnFinder<'_> {
     fn of(&self, part: &[u8]) -> Range<u32> {
         let start = (part.as_ptr().addr() - self.0.as_ptr().addr()) as u32;
         start..start + part.len() as u32
@@ -98,7 +98,7 @@ impl Places<'_> {
         }
     }
 
-    fn of_list(&self, member: Part<'_>) -> JsonColumn {
+    fn of_list(&self, member: JsonPart<'_>) -> JsonColumn {
         if member.is_list() {
             self.column(member.key, member.parts().map(|item| item.text))
         } else {
@@ -110,8 +110,8 @@ impl Places<'_> {
         }
     }
 
-    fn of_labelled<'a>(&self, members: &[Part<'a>]) -> Result<Vec<JsonColumn>, Flaw> {
-        let labels = |member: Part<'a>| member.parts().map(|item| item.key);
+    fn of_labelled<'a>(&self, members: &[JsonPart<'a>]) -> Result<Vec<JsonColumn>, Flaw> {
+        let labels = |member: JsonPart<'a>| member.parts().map(|item| item.key);
         let Some(&first) = members.first() else { return Ok(Vec::new()) };
         let first_labels: Vec<_> = labels(first).collect();
         let mut columns = Vec::new();
@@ -131,11 +131,11 @@ impl Places<'_> {
 
     fn of_split(
         &self,
-        names: Part<'_>,
-        rows: Part<'_>,
-        members: &[Part<'_>],
+        names: JsonPart<'_>,
+        rows: JsonPart<'_>,
+        members: &[JsonPart<'_>],
     ) -> Result<Vec<JsonColumn>, Flaw> {
-        let empty_column = |name: Part<'_>| {
+        let empty_column = |name: JsonPart<'_>| {
             let key = serde_json::Value::from(name.value().text()).to_string();
             self.column(key.as_bytes(), std::iter::empty())
         };

@@ -7,11 +7,11 @@ use serde_json::Value;
 
 use crate::io::stream::Stream;
 use crate::read::cut::span::MAX_RECORD;
-use crate::read::formats::json::outline::{Part, ValueEnd, json_value, parts_of};
+use crate::read::formats::json::outline::{JsonPart, ValueEnd, json_value, parts_of};
 use crate::read::names::{folded, same_name};
-use crate::read::request::Request;
+use crate::read::request::ReadRequest;
 use crate::read::sniff::document::Chooser;
-use crate::read::sniff::layout::Shared;
+use crate::read::sniff::layout::DocumentDefaults;
 use crate::report::words::listed;
 
 /// How many bytes of each other value are looked at, in case it holds records too.
@@ -20,8 +20,8 @@ const LOOKED_AT: usize = 1 << 20;
 struct Document {
     reader: BufReader<Stream>,
     key: String,
-    shared: Shared,
-    request: Request,
+    shared: DocumentDefaults,
+    request: ReadRequest,
     /// The objects and lists that are open, outermost first.
     open: Vec<Container>,
     /// Inside the list of records.
@@ -48,8 +48,8 @@ struct Container {
 pub fn open(
     stream: Stream,
     key: String,
-    shared: Shared,
-    request: &mut Request,
+    shared: DocumentDefaults,
+    request: &mut ReadRequest,
     notes: &Sender<String>,
 ) -> Stream {
     if request.options.records.is_none() {
@@ -72,7 +72,7 @@ pub fn open(
     };
     request.options.states = request.options.states.or(shared.states);
     request.options.puzzle = shared.puzzle.or(request.options.puzzle);
-    Stream::of_pieces(move |out| document.write_next(out))
+    Stream::of_parts(move |out| document.write_next(out))
 }
 
 impl Document {
@@ -184,7 +184,7 @@ impl Document {
                 let (text, is_whole) = self.take_value(LOOKED_AT)?;
                 // Each of several lists could have states of its own beside it.
                 let seen_as = if self.key.contains('*') { part } else { &name };
-                self.check_other(seen_as, Part { key: &[], text: &text, is_whole })?;
+                self.check_other(seen_as, JsonPart { key: &[], text: &text, is_whole })?;
                 if self.other_keys.len() < 100 {
                     self.other_keys.push(name);
                 }
@@ -194,7 +194,7 @@ impl Document {
     }
 
     /// Fails if a value that is passed over would have changed how the document is read.
-    fn check_other(&self, name: &str, part: Part<'_>) -> io::Result<()> {
+    fn check_other(&self, name: &str, part: JsonPart<'_>) -> io::Result<()> {
         let chooser = Chooser::new(&self.request);
         if chooser.adopt(self.shared, name, part).map_err(|cause| self.error(cause))? != self.shared
         {

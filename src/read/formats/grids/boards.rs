@@ -55,7 +55,7 @@ pub fn open(stream: Stream, options: &ReadOptions, notes: Sender<String>) -> io:
         passed_over: 0,
         first_passed_over: String::new(),
     };
-    Ok(Stream::of_pieces(move |out| {
+    Ok(Stream::of_parts(move |out| {
         let has_more = grids.write_next(out)?;
         if !has_more && grids.passed_over > 0 {
             let count = counted(grids.passed_over, "line that is no row", "lines that are no rows");

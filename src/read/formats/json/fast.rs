@@ -8,7 +8,7 @@ use super::skip;
 use super::split as json;
 use super::split::Member;
 use crate::notation::value::{Extent, Form};
-use crate::read::fast::stencil::{BoardReader, Spot};
+use crate::read::fast::stencil::{BoardReader, BoardStart};
 use crate::read::schema::{Slots, slot};
 use crate::vector::bits::live_lanes;
 
@@ -23,7 +23,7 @@ const NEVER_SEEN: &[u8] = b"\xFF";
 
 /// Text that must stand at some place.
 #[derive(PartialEq)]
-struct Literal {
+struct FixedText {
     head: [u8; 32],
     head_lanes: u64,
     text: Vec<u8>,
@@ -32,10 +32,10 @@ struct Literal {
 /// One member of a record.
 struct LayoutMember {
     /// The text before its value.
-    literal: Literal,
+    literal: FixedText,
     /// The text before the value, the value that the layout was learned from, and the byte after it. Many fields
     /// never change, and then one comparison does for all three.
-    usual: Literal,
+    usual: FixedText,
     /// Where that value lies, from the start of the step.
     usual_extent: Extent,
     /// The value would hold a wanted field if it were an object or a list.
@@ -44,7 +44,7 @@ struct LayoutMember {
 
 pub struct ObjectLayout {
     steps: Vec<LayoutMember>,
-    closing: Literal,
+    closing: FixedText,
     board: usize,
     /// The byte after the board.
     follower: u8,
@@ -109,14 +109,14 @@ impl ObjectLayout {
             let value = member.range.start.checked_sub(at)?..member.range.end - at;
             let usual = if text.len() <= MAX_USUAL_BYTES { text } else { NEVER_SEEN };
             steps.push(LayoutMember {
-                literal: Literal::new(&text[..value.start]),
-                usual: Literal::new(usual),
+                literal: FixedText::new(&text[..value.start]),
+                usual: FixedText::new(usual),
                 usual_extent: Extent::of_json(text, value),
                 is_never_nested: member.is_reached_into,
             });
             at = member.range.end;
         }
-        let closing = Literal::new(&record[at..]);
+        let closing = FixedText::new(&record[at..]);
         let board = slots.fields[slot::BOARD];
         let follower = steps.get(board + 1).map_or(&closing, |step| &step.literal).head[0];
         let layout = Self { steps, closing, board, follower, slots };
@@ -131,7 +131,7 @@ impl ObjectLayout {
         self.literals().map(|literal| literal.text.len()).sum()
     }
 
-    fn literals(&self) -> impl Iterator<Item = &Literal> {
+    fn literals(&self) -> impl Iterator<Item = &FixedText> {
         self.steps.iter().map(|step| &step.literal).chain([&self.closing])
     }
 
@@ -147,8 +147,8 @@ impl ObjectLayout {
         for (index, (step, extent)) in self.steps.iter().zip(extents).enumerate() {
             if index == self.board {
                 at = step.literal.pass(simd, buffer, at, end)?;
-                (at, *extent) =
-                    board.read(simd, Spot { buffer, rest: at..end, follower: self.follower })?;
+                (at, *extent) = board
+                    .read(simd, BoardStart { buffer, rest: at..end, follower: self.follower })?;
             } else if let Some(after) = step.usual.pass(simd, buffer, at, end) {
                 let Extent { start, end, form } = step.usual_extent;
                 *extent = Extent { start: start + at as u32, end: end + at as u32, form };
@@ -168,7 +168,7 @@ impl ObjectLayout {
     }
 }
 
-impl Literal {
+impl FixedText {
     fn new(text: &[u8]) -> Self {
         let mut head = [0; 32];
         let length = text.len().min(32);

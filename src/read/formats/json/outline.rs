@@ -39,7 +39,7 @@ impl ValueEnd {
 
 /// A member of an object, or an item of a list.
 #[derive(Clone, Copy)]
-pub struct Part<'a> {
+pub struct JsonPart<'a> {
     /// As written, with its quotes. Empty in a list.
     pub key: &'a [u8],
     pub text: &'a [u8],
@@ -47,7 +47,7 @@ pub struct Part<'a> {
     pub is_whole: bool,
 }
 
-impl<'a> Part<'a> {
+impl<'a> JsonPart<'a> {
     pub fn name(self) -> String {
         json_value(self.key).text().into_owned()
     }
@@ -64,7 +64,7 @@ impl<'a> Part<'a> {
         self.text.starts_with(b"{")
     }
 
-    pub fn parts(self) -> impl Iterator<Item = Part<'a>> + Clone {
+    pub fn parts(self) -> impl Iterator<Item = JsonPart<'a>> + Clone {
         parts_of(self.text)
     }
 }
@@ -74,7 +74,7 @@ pub fn json_value(text: &[u8]) -> Value<'_> {
 }
 
 /// The parts of the object or list that `text` starts with, as far as they are sound.
-pub fn parts_of(text: &[u8]) -> impl Iterator<Item = Part<'_>> + Clone {
+pub fn parts_of(text: &[u8]) -> impl Iterator<Item = JsonPart<'_>> + Clone {
     let has_keys = text.starts_with(b"{");
     let mut rest = if has_keys || text.starts_with(b"[") { &text[1..] } else { &[] };
     std::iter::from_fn(move || {
@@ -87,6 +87,6 @@ pub fn parts_of(text: &[u8]) -> impl Iterator<Item = Part<'_>> + Clone {
         let length = ValueEnd::default().find(after);
         let (text, after) = after.split_at(length.unwrap_or(after.len()));
         rest = after.trim_ascii_start().strip_prefix(b",").unwrap_or_default();
-        (!text.is_empty()).then_some(Part { key, text, is_whole: length.is_some() })
+        (!text.is_empty()).then_some(JsonPart { key, text, is_whole: length.is_some() })
     })
 }

@@ -40,7 +40,7 @@ pub fn split(record: &[u8], paths: &Paths, members: &mut Vec<Member>) -> Result<
         check(record)?;
         return Err("the record is not a JSON object".into());
     }
-    let mut collector = Collector { record: &strict, prefix: None, depth: 1, paths, members };
+    let mut collector = MemberCollector { record: &strict, prefix: None, depth: 1, paths, members };
     collector.collect(&strict).map_err(explain)
 }
 
@@ -87,7 +87,7 @@ fn strict(record: &[u8]) -> Result<Cow<'_, str>, Flaw> {
     text.ok_or_else(|| "the JSON holds bytes that are not text in the file's encoding".into())
 }
 
-struct Collector<'a> {
+struct MemberCollector<'a> {
     record: &'a str,
     prefix: Option<&'a str>,
     depth: usize,
@@ -95,7 +95,7 @@ struct Collector<'a> {
     members: &'a mut Vec<Member>,
 }
 
-impl Collector<'_> {
+impl MemberCollector<'_> {
     fn collect(&mut self, object: &str) -> serde_json::Result<()> {
         let mut deserializer = serde_json::Deserializer::from_str(object);
         deserializer.deserialize_map(self)?;
@@ -120,7 +120,7 @@ impl Collector<'_> {
         self.members.push(Member { name, range, is_nested: depth > 1, is_reached_into, is_opened });
 
         let Some(prefix) = opened.as_deref() else { return Ok(()) };
-        let mut inner = Collector {
+        let mut inner = MemberCollector {
             record,
             prefix: Some(prefix),
             depth: depth + 1,
@@ -152,7 +152,7 @@ impl Collector<'_> {
     }
 }
 
-impl<'de> Visitor<'de> for &mut Collector<'_> {
+impl<'de> Visitor<'de> for &mut MemberCollector<'_> {
     type Value = ();
 
     fn expecting(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {

@@ -71,14 +71,14 @@ pub struct Decoder {
 }
 
 /// The batches of some rows in a row.
-pub struct Batches {
+pub struct DecodedRows {
     reader: ParquetRecordBatchReader,
     index: Option<RangeIndex>,
     /// The rows still to come, as the file numbers them.
     rows: Range<i64>,
 }
 
-impl Batches {
+impl DecodedRows {
     pub fn next(&mut self) -> Result<Option<StructArray>, Lost> {
         let batch = guarded(|| self.reader.next().transpose())?.map(StructArray::from);
         let first = self.rows.start;
@@ -124,7 +124,7 @@ impl Decoder {
     }
 
     /// The decoded rows of one row group, which starts at the file's row `first`.
-    pub fn batches(&self, group: usize, first: i64) -> Result<Batches, Lost> {
+    pub fn batches(&self, group: usize, first: i64) -> Result<DecodedRows, Lost> {
         let rows = self.metadata.metadata().row_group(group).num_rows();
         let builder = ParquetRecordBatchReaderBuilder::new_with_metadata(
             self.file.clone(),
@@ -133,7 +133,11 @@ impl Decoder {
         let builder = builder.with_projection(self.columns.clone()).with_row_groups(vec![group]);
         let batch_rows = self.batch_rows(group)?;
         let reader = guarded(|| builder.with_batch_size(batch_rows).build())?;
-        Ok(Batches { reader, index: self.index.clone(), rows: first..first.saturating_add(rows) })
+        Ok(DecodedRows {
+            reader,
+            index: self.index.clone(),
+            rows: first..first.saturating_add(rows),
+        })
     }
 
     /// Gives `take` the file's first batches, for as long as it returns `true`.

@@ -15,16 +15,16 @@ use arrow_array::Array;
 use rayon::ThreadPool;
 
 use self::decode::Decoder;
-use self::places::{Place, places_of};
+use self::places::{FieldPlace, places_of};
 use self::row_groups::{RowGroups, Wanted};
 use crate::io::shared_file::SharedFile;
 use crate::notation::column_type::PlainType;
 use crate::notation::value::Value;
 use crate::read::cut::span::{Framing, Lost};
 use crate::read::dialect::{Dialect, Syntax};
-use crate::read::group::Group;
+use crate::read::group::InputChunk;
 use crate::read::input::{Input, RecordChunks};
-use crate::read::request::Request;
+use crate::read::request::ReadRequest;
 use crate::read::schema::{ABSENT, Schema, slot};
 use crate::read::sniff::boards::HeadBoards;
 use crate::read::sniff::look::{Looks, infer_board};
@@ -38,7 +38,7 @@ fn decoder_of(input: &mut Input) -> Result<Decoder, Lost> {
     Decoder::new(input.file.insert(file).clone())
 }
 
-pub fn dialect(input: &mut Input, request: &Request) -> Result<Dialect, Lost> {
+pub fn dialect(input: &mut Input, request: &ReadRequest) -> Result<Dialect, Lost> {
     let decoder = decoder_of(input)?;
     let mut dialect = request.dialect(Framing::Lines, Syntax::Typed);
     let places = places_of(&decoder.fields, &request.paths());
@@ -64,7 +64,11 @@ pub fn dialect(input: &mut Input, request: &Request) -> Result<Dialect, Lost> {
     Ok(dialect)
 }
 
-fn looks_of(mut decoder: Decoder, place: &Place, request: &Request) -> Result<Looks, Lost> {
+fn looks_of(
+    mut decoder: Decoder,
+    place: &FieldPlace,
+    request: &ReadRequest,
+) -> Result<Looks, Lost> {
     decoder.keep_columns(&BTreeSet::from([place.keys()]))?;
     let mut looks = Looks::default();
     let mut left = SAMPLED_ROWS;
@@ -84,13 +88,13 @@ fn looks_of(mut decoder: Decoder, place: &Place, request: &Request) -> Result<Lo
 fn check_first_boards(
     mut decoder: Decoder,
     dialect: &Dialect,
-    request: &Request,
+    request: &ReadRequest,
 ) -> Result<(), Lost> {
     let (mut boards, mut schema) = HeadBoards::new(dialect, request)?;
     let wanted = choose_columns(&mut decoder, &mut schema, 0)?;
     let schema = Arc::new(schema);
     decoder.first_rows(|rows| {
-        boards.add(&Group::alone(wanted.chunk(rows)?, "", schema.clone()));
+        boards.add(&InputChunk::alone(wanted.chunk(rows)?, "", schema.clone()));
         Ok(!boards.is_full())
     })?;
     Ok(boards.check()?)
@@ -99,7 +103,7 @@ fn check_first_boards(
 pub fn chunks(
     mut input: Input,
     schema: &mut Schema,
-    request: &Request,
+    request: &ReadRequest,
     pool: Arc<ThreadPool>,
 ) -> Result<RecordChunks, Lost> {
     if request.needs_digest {
@@ -114,7 +118,7 @@ pub fn chunks(
 /// `kept` of its extras are also passed on as they are stored.
 fn choose_columns(decoder: &mut Decoder, schema: &mut Schema, kept: usize) -> Result<Wanted, Lost> {
     let places = places_of(&decoder.fields, &schema.paths);
-    let names = places.iter().map(|Place { field, .. }| (&*field.name, !field.is_top_level));
+    let names = places.iter().map(|FieldPlace { field, .. }| (&*field.name, !field.is_top_level));
     let mut slots = schema.slots.clone();
     schema.resolve(names, &mut slots)?;
 
@@ -128,6 +132,6 @@ fn choose_columns(decoder: &mut Decoder, schema: &mut Schema, kept: usize) -> Re
     }
     schema.slots = slots;
     let fields: Vec<_> = used.iter().map(|&field| places[field].clone()).collect();
-    decoder.keep_columns(&fields.iter().map(Place::keys).collect())?;
+    decoder.keep_columns(&fields.iter().map(FieldPlace::keys).collect())?;
     Ok(Wanted { fields, stored })
 }

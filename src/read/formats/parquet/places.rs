@@ -5,34 +5,40 @@ use arrow_array::{Array, ArrayRef, StructArray, make_array};
 use arrow_buffer::NullBuffer;
 use arrow_schema::{DataType, Field as ArrowField, Fields};
 
-use crate::notation::arrow::{Speller, Step, item_of, plain_type, speller_at};
+use crate::notation::arrow::{PathStep, Speller, item_of, plain_type, speller_at};
 use crate::notation::column_type::{ColumnType, PlainType};
 use crate::read::dialect::Field;
 use crate::read::paths::Paths;
 use crate::report::words::Flaw;
 
 #[derive(Clone)]
-pub struct Place {
+pub struct FieldPlace {
     pub field: Field,
-    path: Vec<Step>,
+    path: Vec<PathStep>,
     stored: ArrowField,
 }
 
 /// Every column and every field of a struct, and the items of lists as far as `reach` goes.
-pub fn places_of(columns: &Fields, reach: &Paths) -> Vec<Place> {
+pub fn places_of(columns: &Fields, reach: &Paths) -> Vec<FieldPlace> {
     let mut places = Vec::new();
     for column in columns {
-        let path = vec![Step::Key(column.name().clone())];
+        let path = vec![PathStep::Key(column.name().clone())];
         add(column.name().clone(), path, column, reach, &mut places);
     }
     places
 }
 
-fn add(name: String, path: Vec<Step>, stored: &ArrowField, reach: &Paths, places: &mut Vec<Place>) {
+fn add(
+    name: String,
+    path: Vec<PathStep>,
+    stored: &ArrowField,
+    reach: &Paths,
+    places: &mut Vec<FieldPlace>,
+) {
     let stored = stored.clone().with_name("").with_nullable(true);
     let data_type = stored.data_type();
     let plain = plain_type(data_type);
-    let is_in_list = path.iter().any(|step| matches!(step, Step::Item(_)));
+    let is_in_list = path.iter().any(|step| matches!(step, PathStep::Item(_)));
     let has_strings = plain == PlainType::Text && !data_type.is_nested();
     let field = Field {
         name: name.clone(),
@@ -42,29 +48,29 @@ fn add(name: String, path: Vec<Step>, stored: &ArrowField, reach: &Paths, places
         has_others: !has_strings,
         column_type: ColumnType { plain, stored: (!is_in_list).then(|| stored.clone()) },
     };
-    places.push(Place { field, path: path.clone(), stored: stored.clone() });
+    places.push(FieldPlace { field, path: path.clone(), stored: stored.clone() });
     let mut add_inside = |part: &str, step, inside: &ArrowField| {
         add(format!("{name}.{part}"), [&path[..], &[step]].concat(), inside, reach, places);
     };
     match data_type {
         DataType::Struct(fields) => {
             for field in fields {
-                add_inside(field.name(), Step::Key(field.name().clone()), field);
+                add_inside(field.name(), PathStep::Key(field.name().clone()), field);
             }
         }
         _ if let Some(item) = item_of(data_type) => {
             for &index in reach.indexes_of(&name) {
-                add_inside(&index.to_string(), Step::Item(index), item);
+                add_inside(&index.to_string(), PathStep::Item(index), item);
             }
         }
         _ => {}
     }
 }
 
-impl Place {
+impl FieldPlace {
     /// The names that lead to it, or to the list that it is in.
     pub fn keys(&self) -> Vec<String> {
-        self.path.iter().map_while(Step::key).map(String::from).collect()
+        self.path.iter().map_while(PathStep::key).map(String::from).collect()
     }
 
     pub fn speller<'a>(&self, rows: &'a StructArray) -> Result<Speller<'a>, Flaw> {

@@ -7,8 +7,8 @@ use std::sync::Arc;
 use arrow_array::{Array, StructArray};
 use rayon::ThreadPool;
 
-use super::decode::{BATCH_BYTES, Batches, Decoder};
-use super::places::Place;
+use super::decode::{BATCH_BYTES, DecodedRows, Decoder};
+use super::places::FieldPlace;
 use crate::read::cut::chunk::Chunk;
 use crate::read::cut::span::Lost;
 use crate::read::formats::typed;
@@ -19,9 +19,9 @@ const TASK_BYTES: usize = 8 << 20;
 
 pub struct Wanted {
     /// The fields that each record holds.
-    pub fields: Vec<Place>,
+    pub fields: Vec<FieldPlace>,
     /// The id, and each kept field.
-    pub stored: Vec<Option<Place>>,
+    pub stored: Vec<Option<FieldPlace>>,
 }
 
 impl Wanted {
@@ -36,9 +36,9 @@ impl Wanted {
 }
 
 /// A row group that has been begun, and what is left of its latest batch.
-type Begun = (Batches, Option<StructArray>);
+type OpenRowGroup = (DecodedRows, Option<StructArray>);
 /// Some chunks, and the rest of their row group.
-type Stretch = Result<(VecDeque<Chunk>, Option<Begun>), Lost>;
+type DecodedPart = Result<(VecDeque<Chunk>, Option<OpenRowGroup>), Lost>;
 
 pub struct RowGroups {
     decoder: Decoder,
@@ -46,7 +46,7 @@ pub struct RowGroups {
     pool: Arc<ThreadPool>,
     not_begun: Range<usize>,
     rows_begun: i64,
-    under_way: VecDeque<Task<Stretch>>,
+    under_way: VecDeque<Task<DecodedPart>>,
     ready: VecDeque<Chunk>,
     rows_before: u64,
     all_rows: u64,
@@ -74,7 +74,7 @@ impl RowGroups {
         })
     }
 
-    fn spawn(&self, group: Begun) -> Task<Stretch> {
+    fn spawn(&self, group: OpenRowGroup) -> Task<DecodedPart> {
         let wanted = self.wanted.clone();
         Task::spawn(&self.pool, move || Some(decode_some(group, &wanted)))
     }
@@ -109,7 +109,7 @@ impl RowGroups {
     }
 }
 
-fn decode_some((mut batches, mut rest): Begun, wanted: &Wanted) -> Stretch {
+fn decode_some((mut batches, mut rest): OpenRowGroup, wanted: &Wanted) -> DecodedPart {
     let mut chunks = VecDeque::new();
     let mut bytes = 0;
     while bytes < TASK_BYTES {
