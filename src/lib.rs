@@ -36,48 +36,43 @@
 // What serves only typed formats is unused without them. The default build checks for dead code.
 #![cfg_attr(not(feature = "parquet"), allow(dead_code))]
 
+mod base;
 mod engine;
 mod io;
 mod jobs;
 mod notation;
 mod puzzles;
 mod read;
-mod render;
-mod report;
+mod replies;
 #[cfg(test)]
 mod testing;
-mod vector;
-mod work;
 mod write;
 
+pub use base::error::Error;
+pub use base::searches::SlowBoard;
+pub use engine::input_columns::Keep;
 pub use engine::inputs::Inputs;
 pub use engine::runner::Runner;
-pub use engine::summary::{FileOutcome, FileSummary, Summary};
-pub use engine::survey::Keep;
-pub use engine::tally::Counts;
-pub use io::listing::PassedOver;
+pub use engine::summary::{Counts, FileOutcome, FileSummary, Summary};
+pub use io::source::PassedOver;
 pub use jobs::boards::{BoardRecord, Boards};
 pub use jobs::generate::options::Generate;
+pub use jobs::show::card::Part;
 pub use jobs::show::options::Show;
 pub use jobs::solve::columns::Column;
 pub use jobs::solve::options::{Solve, Stage};
 pub use jobs::verify::options::Verify;
-pub use notation::error::BoardError;
-pub use notation::steps::MovesAs;
-pub use puzzles::aids::Score;
+pub use notation::cells::BoardError;
 pub use puzzles::board::Board;
 pub use puzzles::common::grade::{Grade, ReplayError, Verdict};
 pub use puzzles::common::solution::{Method, Move, Search, Solution, Status};
 pub use puzzles::list::Kind;
 pub use puzzles::recipe::Recipe;
-pub use puzzles::solver::Solver;
+pub use puzzles::solver::{Score, Solver};
 pub use puzzles::variant::Variant;
 pub use read::options::{Header, InputFormat, ReadOptions};
-pub use render::card::Part;
-pub use report::error::Error;
-pub use work::searches::SlowBoard;
-pub use write::format::Format;
-pub use write::options::Output;
+pub use replies::steps::MovesAs;
+pub use write::format::{Format, Output};
 
 #[cfg(doctest)]
 #[doc = include_str!("../README.md")]

@@ -12,8 +12,10 @@ use puzzlekey::{
     Verify,
 };
 
-use super::flags::{AnswersFlags, InputFlags, OutputFlags, RowFlags, RunFlags, SearchFlags};
-use super::values::{self, one_of};
+use super::flags;
+use super::flags::{
+    AnswersFlags, InputFlags, OutputFlags, RowFlags, RunFlags, SearchFlags, one_of,
+};
 
 const METHODS: &[(&str, Method)] = &[("auto", Method::Auto), ("exhaustive", Method::Exhaustive)];
 const MOVES_AS: &[(&str, MovesAs)] = &[("list", MovesAs::List), ("grid", MovesAs::Grid)];
@@ -99,11 +101,11 @@ pub struct SolveArgs {
     #[arg(long, hide_short_help = true)]
     force: bool,
     /// Stop then, with exit code 75; finished keys and the results of slow boards are kept
-    #[arg(long, value_name = "SECONDS", value_parser = values::seconds, hide_short_help = true, conflicts_with = "stage")]
+    #[arg(long, value_name = "SECONDS", value_parser = flags::seconds, hide_short_help = true, conflicts_with = "stage")]
     time_limit: Option<Duration>,
     /// More columns, such as board,moves,proof
-    #[arg(long, value_name = "LIST", value_delimiter = ',', value_parser = values::column(), hide_possible_values = true)]
-    #[arg(long_help = values::columns_help())]
+    #[arg(long, value_name = "LIST", value_delimiter = ',', value_parser = flags::column(), hide_possible_values = true)]
+    #[arg(long_help = flags::columns_help())]
     with: Vec<Column>,
     #[command(flatten)]
     rows: RowFlags,
@@ -115,7 +117,7 @@ pub struct SolveArgs {
     #[arg(long, default_value = "auto", value_parser = one_of(METHODS), hide_short_help = true)]
     method: Method,
     /// For the Spark job; see docs/spark.md
-    #[arg(long, hide = true, value_name = "split=BYTES|piece|join", value_parser = values::stage, conflicts_with_all = ["out_dir", "output", "board"])]
+    #[arg(long, hide = true, value_name = "split=BYTES|piece|join", value_parser = flags::stage, conflicts_with_all = ["out_dir", "output", "board"])]
     stage: Option<Stage>,
 }
 
@@ -150,26 +152,26 @@ Examples:
   puzzlekey generate shisen --count 200 --impossible 0.25 --exclude train.csv -o test.csv")]
 pub struct GenerateArgs {
     /// clock, shisen or onet, with any rules: clock+wrap, onet+fall
-    #[arg(value_name = "PUZZLE", value_parser = values::KindParser, hide_possible_values = true)]
+    #[arg(value_name = "PUZZLE", value_parser = flags::KindParser, hide_possible_values = true)]
     variant: Variant,
     /// How many boards
-    #[arg(long, value_name = "N", value_parser = values::count)]
+    #[arg(long, value_name = "N", value_parser = flags::count)]
     count: u64,
     /// The seed [default: one is drawn and printed]
     #[arg(long, value_name = "S")]
     seed: Option<u64>,
     /// Commands that users have stored have `--edition 2`, which says nothing.
-    #[arg(long, hide = true, value_parser = values::edition)]
+    #[arg(long, hide = true, value_parser = flags::edition)]
     edition: Option<()>,
     /// The shape, such as 4x6 or 8
     ///
     /// [default: 8, and 8x18 for onet]
-    #[arg(long, value_name = "RxC", value_parser = values::size)]
+    #[arg(long, value_name = "RxC", value_parser = flags::size)]
     size: Option<(usize, usize)>,
     /// Fewest presses (clock) or rounds (tiles)
     ///
     /// As the solver measures them; both ends count
-    #[arg(long, value_name = "MIN..MAX", value_parser = values::range)]
+    #[arg(long, value_name = "MIN..MAX", value_parser = flags::range)]
     difficulty: Option<RangeInclusive<u32>>,
     /// The share of impossible boards
     ///
@@ -188,7 +190,7 @@ pub struct GenerateArgs {
     #[arg(long, value_name = "TEXT", hide_short_help = true)]
     id_prefix: Option<String>,
     /// More columns, as solve has them, such as prompt,moves; board gives every puzzle the same columns
-    #[arg(long, value_name = "LIST", value_delimiter = ',', value_parser = values::column(), hide_possible_values = true, hide_short_help = true)]
+    #[arg(long, value_name = "LIST", value_delimiter = ',', value_parser = flags::column(), hide_possible_values = true, hide_short_help = true)]
     with: Vec<Column>,
     /// Deal this board anew: its shape, walls, holes and empty cells, and its very tiles
     #[arg(long, value_name = "BOARD", conflicts_with = "size")]
@@ -215,7 +217,7 @@ pub struct GenerateArgs {
     #[arg(long, value_name = "N", help_heading = "Tiles", hide_short_help = true)]
     copies: Option<usize>,
     /// Onet: the share of random games that clear each solvable board, such as ..0.5
-    #[arg(long, value_name = "MIN..MAX", value_parser = values::shares, help_heading = "Tiles", hide_short_help = true)]
+    #[arg(long, value_name = "MIN..MAX", value_parser = flags::shares, help_heading = "Tiles", hide_short_help = true)]
     win_rate: Option<RangeInclusive<f64>>,
     /// The same as +inside: onet's paths must stay on the board
     #[arg(long, help_heading = "Tiles", hide_short_help = true)]

@@ -3,9 +3,7 @@
 mod commands;
 mod flags;
 mod progress;
-mod signals;
 mod summary;
-mod values;
 mod watch;
 
 use std::io::{self, IsTerminal, Write};
@@ -14,11 +12,11 @@ use std::process::ExitCode;
 use clap::{CommandFactory, Parser};
 use puzzlekey::{Board, Error, Inputs, Runner, Stage, Summary};
 
-use commands::{Cli, Command, GenerateArgs};
-use flags::RunFlags;
-use progress::Progress;
-use signals::Signals;
-use summary::{OUT_OF_TIME, Verb, say_stopped};
+use self::commands::{Cli, Command, GenerateArgs};
+use self::flags::RunFlags;
+use self::progress::Progress;
+use self::summary::{OUT_OF_TIME, Verb, say_stopped};
+use self::watch::Signals;
 
 const SOME_RECORDS_FAILED: u8 = 1;
 const COULD_NOT_FINISH: u8 = 2;

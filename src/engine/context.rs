@@ -9,13 +9,13 @@ use rayon::ThreadPool;
 
 use super::pipeline::Pipeline;
 use super::summary::Summary;
+use crate::base::error::Failure;
+use crate::base::locked;
+use crate::base::log::Log;
+use crate::base::searches::Stop;
 use crate::io::platform::FileId;
 use crate::io::sink::Sink;
 use crate::io::source::{Source, file_ids};
-use crate::report::failure::Failure;
-use crate::report::log::Log;
-use crate::work::locked;
-use crate::work::stop::Stop;
 
 /// Clones share everything.
 #[derive(Clone)]

@@ -5,19 +5,18 @@ use std::sync::Arc;
 
 use super::context::Context;
 use super::pipeline::Event;
-use super::tally::Tally;
+use super::summary::Tally;
+use crate::base::BATCH_OUTPUT;
+use crate::base::error::Failure;
+use crate::base::log::BAD_RECORDS_TOLD;
+use crate::base::task::Recycler;
 use crate::io::compression::Compression;
 use crate::io::sink::Sink;
-use crate::notation::column_type::StoredColumns;
-use crate::report::failure::Failure;
-use crate::report::log::BAD_RECORDS_TOLD;
-use crate::work::recycle::Recycler;
-use crate::work::tuning::BATCH_OUTPUT;
-use crate::write::column::TableColumn;
-use crate::write::format::Format;
-use crate::write::options::Output;
-use crate::write::rows::Rows;
-use crate::write::table::Table;
+use crate::notation::value::StoredColumns;
+use crate::write::Table;
+use crate::write::format::{Format, Output};
+use crate::write::row::Rows;
+use crate::write::typed::TableColumn;
 
 /// A buffer that one long row has made larger than this is let go.
 const LARGEST_KEPT: usize = 2 * BATCH_OUTPUT + (1 << 20);

@@ -5,17 +5,16 @@ use std::ops::ControlFlow;
 use super::batches::{Batch, Batches};
 use super::context::Context;
 use super::pipeline::{Event, Worked};
-use crate::notation::column_type::StoredColumns;
+use crate::base::BATCH_WORK;
+use crate::base::error::Failure;
+use crate::base::searches::{Host, Stop};
+use crate::notation::value::StoredColumns;
 use crate::puzzles::common::effort::Effort;
 use crate::puzzles::common::solution::{Detail, Search};
 use crate::puzzles::solver::Solver;
-use crate::read::doubts::Doubt;
-use crate::read::group::Records;
+use crate::read::fields::Doubt;
 use crate::read::record::{Location, Locations, Record, Series};
-use crate::report::failure::Failure;
-use crate::work::searches::Host;
-use crate::work::stop::Stop;
-use crate::work::tuning::BATCH_WORK;
+use crate::read::records::Records;
 
 /// What a job does with each record. It runs on the workers, and makes one part of each batch.
 pub trait Handler: Send + Sync + 'static {

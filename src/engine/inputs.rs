@@ -5,13 +5,11 @@ use std::path::{Path, PathBuf};
 use std::time::Duration;
 
 use super::context::Context;
-use crate::io::endings::data_stem;
-use crate::io::listing::{PassedOver, SUBFOLDER, Selection, list_sources};
+use crate::base::error::Failure;
+use crate::base::words::listed_files;
 use crate::io::platform::FileId;
-use crate::io::source::Source;
+use crate::io::source::{PassedOver, SUBFOLDER, Selection, Source, data_stem, list_sources};
 use crate::read::options::ReadOptions;
-use crate::report::failure::Failure;
-use crate::report::words::listed_files;
 
 /// The boards that a job reads.
 #[derive(Clone, Debug, Default)]

@@ -12,10 +12,9 @@ use std::time::Duration;
 
 use rayon::ThreadPool;
 
-use crate::report::failure::Failure;
-use crate::work::searches::{Host, Searches};
-use crate::work::stop::Stop;
-use crate::work::task::{Task, start_thread};
+use crate::base::error::Failure;
+use crate::base::searches::{Host, Searches, Stop};
+use crate::base::task::{Task, start_thread};
 
 /// The longest that the caller's thread waits without looking at the interrupt.
 const TICK: Duration = Duration::from_millis(25);

@@ -9,13 +9,12 @@ use super::context::{Context, StandIn};
 use super::pipeline::Pipeline;
 use super::summary::Summary;
 use super::summary_file::SummaryFile;
+use crate::base::error::{Error, Failure};
+use crate::base::locked;
+use crate::base::log::{Listener, Log};
+use crate::base::task::no_thread;
 use crate::io::lent::lend;
 use crate::io::source::Source;
-use crate::report::error::Error;
-use crate::report::failure::Failure;
-use crate::report::log::{Listener, Log};
-use crate::work::locked;
-use crate::work::task::no_thread;
 
 pub trait Job {
     fn summary_file(&self) -> Option<SummaryFile<'_>> {

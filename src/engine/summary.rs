@@ -1,12 +1,19 @@
 //! What a run has done.
+//!
+//! Counts of records, by puzzle and by what came of them.
 
+use std::collections::BTreeMap;
+use std::ops::AddAssign;
 use std::path::PathBuf;
 use std::time::SystemTime;
 
-use super::tally::{Counts, Tally};
-use crate::io::listing::PassedOver;
+use serde::{Deserialize, Serialize};
+
+use crate::base::searches::SlowBoard;
+use crate::io::source::PassedOver;
+use crate::puzzles::common::grade::Verdict;
+use crate::puzzles::common::solution::Status;
 use crate::puzzles::list::Kind;
-use crate::work::searches::SlowBoard;
 
 pub const VERSION: &str = env!("CARGO_PKG_VERSION");
 
@@ -109,5 +116,149 @@ impl Summary {
     pub(crate) fn remove(&mut self, tally: Tally) {
         self.tally.remove(tally);
         self.records -= tally.all().total();
+    }
+}
+
+/// How many records came to each status (solving) or verdict (verifying).
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(default)]
+#[non_exhaustive]
+pub struct Counts {
+    /// Boards with a solution.
+    pub solved: u64,
+    /// Boards without one.
+    pub impossible: u64,
+    /// Records that hold no valid board.
+    pub invalid: u64,
+    /// Boards past the search limit.
+    pub undecided: u64,
+    /// Right answers.
+    pub correct: u64,
+    /// Answers that clear the board, but not in the best way.
+    pub not_optimal: u64,
+    /// Other answers that could be read.
+    pub wrong: u64,
+    /// Records with no answer that could be read.
+    pub missing: u64,
+}
+
+impl Counts {
+    /// All records.
+    pub fn total(&self) -> u64 {
+        self.solved + self.impossible + self.correct + self.failed()
+    }
+
+    /// The records that were not answered, or not correct.
+    pub fn failed(&self) -> u64 {
+        self.invalid + self.undecided + self.not_optimal + self.wrong + self.missing
+    }
+
+    #[inline(always)]
+    pub(crate) fn count_status(&mut self, status: Status) {
+        match status {
+            Status::Solved => self.solved += 1,
+            Status::Impossible => self.impossible += 1,
+            Status::Undecided => self.undecided += 1,
+        }
+    }
+
+    pub(crate) fn count_verdict(&mut self, verdict: Verdict) {
+        match verdict {
+            Verdict::Correct => self.correct += 1,
+            Verdict::NotOptimal => self.not_optimal += 1,
+            Verdict::Wrong => self.wrong += 1,
+            Verdict::Missing => self.missing += 1,
+            Verdict::Undecided => self.undecided += 1,
+        }
+    }
+}
+
+impl AddAssign for Counts {
+    fn add_assign(&mut self, other: Self) {
+        self.solved += other.solved;
+        self.impossible += other.impossible;
+        self.invalid += other.invalid;
+        self.undecided += other.undecided;
+        self.correct += other.correct;
+        self.not_optimal += other.not_optimal;
+        self.wrong += other.wrong;
+        self.missing += other.missing;
+    }
+}
+
+/// Counts by puzzle.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(from = "StoredTally", into = "StoredTally")]
+pub struct Tally {
+    by_kind: [Counts; Kind::COUNT],
+    /// The records whose puzzle cannot be told.
+    unknown: Counts,
+}
+
+impl Tally {
+    #[inline(always)]
+    pub fn of(&mut self, kind: Option<Kind>) -> &mut Counts {
+        match kind {
+            Some(kind) => &mut self.by_kind[kind as usize],
+            None => &mut self.unknown,
+        }
+    }
+
+    pub fn counts_of(&self, kind: Kind) -> Counts {
+        self.by_kind[kind as usize]
+    }
+
+    /// For the rows of a key, which have statuses alone.
+    pub fn remove(&mut self, other: Self) {
+        let kinds = Kind::ALL.iter().map(|&kind| (Some(kind), other.counts_of(kind)));
+        for (kind, fewer) in kinds.chain([(None, other.unknown)]) {
+            let counts = self.of(kind);
+            counts.solved -= fewer.solved;
+            counts.impossible -= fewer.impossible;
+            counts.invalid -= fewer.invalid;
+            counts.undecided -= fewer.undecided;
+        }
+    }
+
+    pub fn all(&self) -> Counts {
+        let mut all = self.unknown;
+        for counts in self.by_kind {
+            all += counts;
+        }
+        all
+    }
+}
+
+impl AddAssign for Tally {
+    fn add_assign(&mut self, other: Self) {
+        for (counts, more) in self.by_kind.iter_mut().zip(other.by_kind) {
+            *counts += more;
+        }
+        self.unknown += other.unknown;
+    }
+}
+
+/// A tally as state files hold it: the counts that are not empty, by the puzzle's name.
+#[derive(Serialize, Deserialize)]
+struct StoredTally(BTreeMap<String, serde_json::Value>);
+
+impl From<Tally> for StoredTally {
+    fn from(tally: Tally) -> Self {
+        let names = Kind::ALL.iter().map(|kind| kind.name());
+        let all = names.zip(tally.by_kind).chain([("unknown", tally.unknown)]);
+        let used = all.filter(|(_, counts)| counts.total() > 0);
+        Self(used.map(|(name, counts)| (name.into(), serde_json::json!(counts))).collect())
+    }
+}
+
+impl From<StoredTally> for Tally {
+    fn from(stored: StoredTally) -> Self {
+        let mut tally = Self::default();
+        for (name, value) in stored.0 {
+            let kind = Kind::ALL.iter().copied().find(|kind| kind.name() == name);
+            // A stored tally may have other numbers beside the puzzles' counts.
+            *tally.of(kind) += Counts::deserialize(value).unwrap_or_default();
+        }
+        tally
     }
 }

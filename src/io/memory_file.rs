@@ -18,11 +18,10 @@ use std::sync::{Arc, Mutex};
 
 use twox_hash::XxHash3_128;
 
-use super::durable::Syncer;
 use super::lock::LockedFile;
-use super::platform::copy_access;
-use crate::report::log::Log;
-use crate::work::locked;
+use super::platform::{Syncer, copy_access};
+use crate::base::locked;
+use crate::base::log::Log;
 
 pub type Key = [u8; 16];
 

@@ -1,13 +1,9 @@
 //! Bytes in and bytes out: sources, streams, compression, digests, the sink, locks and state files.
 //! Of formats it knows only the endings of their names.
 
-pub mod change;
 pub mod compression;
 pub mod digest;
-pub mod durable;
-pub mod endings;
 pub mod lent;
-pub mod listing;
 pub mod lock;
 pub mod memory_file;
 pub mod platform;

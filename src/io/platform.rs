@@ -1,4 +1,6 @@
 //! What we ask of the operating system beyond the standard library's portable part.
+//!
+//! Syncs files to disk, on file systems that can.
 
 use std::fs::{File, Metadata, Permissions};
 use std::io;
@@ -9,6 +11,8 @@ use std::time::Duration;
 
 use rustix::event::{PollFd, PollFlags, Timespec, poll};
 use rustix::io::Errno;
+
+use crate::base::log::Log;
 
 /// Tells whether two names, or a name and an open file, are the same regular file.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
@@ -114,4 +118,36 @@ pub fn copy_access(file: &File, path: &Path, is_final: bool) -> bool {
         let _ = fchown(file, Some(model.uid()), None);
     }
     has_group
+}
+
+/// SMB and FUSE refuse to sync. That gets one warning, and any other error stays an error.
+#[derive(Clone)]
+pub struct Syncer(pub Log);
+
+impl Syncer {
+    pub fn file(&self, file: &File) -> io::Result<()> {
+        self.excuse(file.sync_all())
+    }
+
+    pub fn content(&self, file: &File) -> io::Result<()> {
+        self.excuse(file.sync_data())
+    }
+
+    pub fn folder(&self, folder: &Path) -> io::Result<()> {
+        // Some systems cannot open a folder; there the rename is all that can be done.
+        File::open(folder).map_or(Ok(()), |folder| self.file(&folder))
+    }
+
+    fn excuse(&self, synced: io::Result<()>) -> io::Result<()> {
+        match synced {
+            Err(cause) if is_unsupported(&cause) => {
+                let warning = format!(
+                    "the file system cannot sync ({cause}), so a power cut soon after the run could damage its output"
+                );
+                self.0.warn_once("no sync", warning);
+                Ok(())
+            }
+            other => other,
+        }
+    }
 }

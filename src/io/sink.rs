@@ -6,13 +6,12 @@ use std::io::{self, IsTerminal, Seek, Write};
 use std::path::{Path, PathBuf};
 
 use super::digest::{Digest, Meter, hash_of};
-use super::durable::Syncer;
 use super::lock::LockedFile;
-use super::platform::{FileId, copy_access, user};
-use crate::report::failure::Failure;
-use crate::report::log::Log;
-use crate::report::words::printable_lines;
-use crate::work::stop::Stop;
+use super::platform::{FileId, Syncer, copy_access, user};
+use crate::base::error::Failure;
+use crate::base::log::Log;
+use crate::base::searches::Stop;
+use crate::base::words::printable_lines;
 
 pub struct Sink<'a> {
     name: String,

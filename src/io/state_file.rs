@@ -9,7 +9,7 @@ use serde::{Deserialize, Serialize};
 use serde_json::value::RawValue;
 
 use super::digest::hash_of;
-use super::durable::Syncer;
+use super::platform::Syncer;
 
 /// Whoever raises this must go on reading every earlier version.
 const VERSION: u64 = 1;

@@ -4,19 +4,18 @@ use std::str::FromStr;
 
 use fearless_simd::{Level, Simd};
 
-use super::cells::{Cells, Notation};
-use super::error::BoardError;
+use super::cells::{BoardError, Cells, Notation};
+use super::marks::Symbols;
 use super::spelling;
 use super::spelling::Spelled;
-use super::symbols::Symbols;
 use super::value::Value;
+use crate::base::vector::dispatch;
+use crate::base::words::{Flaw, counted};
 use crate::puzzles::board::Board;
 use crate::puzzles::common::grid::Grid;
-use crate::puzzles::common::states::check_states;
+use crate::puzzles::common::ruleset::check_states;
 use crate::puzzles::list::Kind;
 use crate::puzzles::variant::Variant;
-use crate::report::words::{Flaw, counted};
-use crate::vector::dispatch::dispatch;
 
 /// What is known of a board from outside its spelling.
 #[derive(Clone, Copy, Default)]

@@ -1,14 +1,16 @@
 //! Collects cells into rows of one length and one puzzle.
+//!
+//! Why a text is not a board.
+
+use std::fmt;
 
 use unicode_segmentation::UnicodeSegmentation;
 
-use super::marks::Marks;
-use super::symbols::{EMOJI_SELECTOR, Symbols};
-use crate::puzzles::common::grid::Grid;
-use crate::puzzles::common::names::{WALL, Words, read_word};
+use super::marks::{EMOJI_SELECTOR, Marks, Symbols};
+use crate::base::words::{Flaw, counted, excerpt, joined, whole_number};
+use crate::puzzles::common::grid::{Grid, WALL, Words, read_word};
 use crate::puzzles::list::Kind;
 use crate::puzzles::variant::Variant;
-use crate::report::words::{Flaw, counted, excerpt, joined, whole_number};
 
 pub const ELIDED: &str = "numpy left cells out (...); write the board with .tolist()";
 
@@ -299,4 +301,38 @@ fn advice_on_holes() -> String {
 fn advice_on_names() -> String {
     let named = Kind::ALL.iter().find(|kind| kind.descriptor().cells.are_words);
     named.map(|kind| format!(" (for tiles with names, give --puzzle {kind})")).unwrap_or_default()
+}
+
+/// Why a text is not a valid board. It prints as the cause, in a user's words.
+///
+/// ```
+/// let error = "AAA/...".parse::<puzzlekey::Board>().unwrap_err();
+/// assert_eq!(error.to_string(), "tile A appears 3 times; each tile must appear exactly twice");
+/// ```
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct BoardError {
+    pub(crate) variant: Option<Variant>,
+    pub(crate) cause: String,
+}
+
+impl BoardError {
+    pub(crate) fn new(kind: Option<Kind>, cause: impl Into<String>) -> Self {
+        Self { variant: kind.map(Variant::from), cause: cause.into() }
+    }
+}
+
+impl fmt::Display for BoardError {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(&self.cause)
+    }
+}
+
+impl std::error::Error for BoardError {}
+
+impl std::str::FromStr for Variant {
+    type Err = BoardError;
+
+    fn from_str(text: &str) -> Result<Self, BoardError> {
+        Self::parse(text).map_err(|cause| BoardError::new(None, cause))
+    }
 }

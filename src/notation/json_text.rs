@@ -1,4 +1,6 @@
 //! What both readers and writers must know of JSON's text.
+//!
+//! The short cut for lists of lists of small whole numbers, as keys and JSON libraries spell moves.
 
 use fearless_simd::{prelude::*, u8x64};
 
@@ -105,4 +107,114 @@ pub fn append_strict_json(out: &mut Vec<u8>, json: &[u8]) {
         copied = at + length;
     }
     out.extend_from_slice(&json[copied..]);
+}
+
+/// No move has more numbers.
+const LONGEST: usize = 8;
+
+/// Shows `visit` each inner list of `[[0,1,2],[3,4]]` or `[[0, 1, 2], [3, 4]]`, and returns the length
+/// of the whole. It declines any other start of `text`, perhaps after some visits.
+#[inline(always)]
+pub fn read_lists(text: &[u8], mut visit: impl FnMut(&[i64])) -> Option<usize> {
+    let mut rest = text.strip_prefix(b"[")?;
+    loop {
+        rest = match *rest {
+            // Nearly every step of nearly every key.
+            _ if let Some(rest) = digits::<3>(rest, &mut visit) => rest,
+            _ if let Some(rest) = digits::<4>(rest, &mut visit) => rest,
+            _ if let Some(rest) = digits::<6>(rest, &mut visit) => rest,
+            [b'[', ref rest @ ..] => {
+                let mut numbers = [0; LONGEST];
+                let (count, rest) = inner_list(rest, &mut numbers)?;
+                visit(&numbers[..count]);
+                rest
+            }
+            _ => return None,
+        };
+        rest = match rest {
+            [b',', b' ', rest @ ..] | [b',', rest @ ..] => rest,
+            [b']', rest @ ..] => return Some(text.len() - rest.len()),
+            _ => return None,
+        };
+    }
+}
+
+/// A list of `N` single digits, with at least 16 bytes left. Returns what follows it.
+///
+/// ```text
+/// text      [ 2 , 5 , 3 ]
+/// model     [ 0 , 0 , 0 ]
+/// changed   0 2 0 5 0 3 0     A byte fits if it is below 10 at a digit, and below 1 elsewhere.
+/// ```
+#[inline(always)]
+fn digits<'a, const N: usize>(text: &'a [u8], visit: &mut impl FnMut(&[i64])) -> Option<&'a [u8]> {
+    let model = const { list_of(N, [b'[', b'0', b',', b']']) };
+    let room = const { list_of(N, [0x80 - 1, 0x80 - 10, 0x80 - 1, 0x80 - 1]) };
+    let top_bits = const { list_of(N, [0x80; 4]) };
+    let changed = u128::from_le_bytes(*text.first_chunk()?) ^ model;
+    if (changed | changed.wrapping_add(room)) & top_bits != 0 {
+        return None;
+    }
+    visit(&std::array::from_fn::<_, N, _>(|at| i64::from((changed >> (16 * at + 8)) as u8)));
+    Some(&text[2 * N + 1..])
+}
+
+/// The bytes of a list of so many digits, with the given ones for its parts.
+const fn list_of(digits: usize, [open, digit, comma, close]: [u8; 4]) -> u128 {
+    let mut bytes = [0; 16];
+    let mut at = 0;
+    while at < 2 * digits {
+        bytes[at] = if at % 2 == 0 { comma } else { digit };
+        at += 1;
+    }
+    (bytes[0], bytes[at]) = (open, close);
+    u128::from_le_bytes(bytes)
+}
+
+/// Returns how many numbers there are, and what follows their closing bracket.
+#[inline(always)]
+fn inner_list<'a>(mut rest: &'a [u8], numbers: &mut [i64; LONGEST]) -> Option<(usize, &'a [u8])> {
+    for (index, number) in numbers.iter_mut().enumerate() {
+        let digit = |digit: u8| i64::from(digit - b'0');
+        (*number, rest) = match *rest {
+            [tens @ b'1'..=b'9', ones @ b'0'..=b'9', ref rest @ ..] => {
+                (10 * digit(tens) + digit(ones), rest)
+            }
+            [ones @ b'0'..=b'9', ref rest @ ..] => (digit(ones), rest),
+            [b'-', b'1', ref rest @ ..] => (-1, rest),
+            _ => return None,
+        };
+        rest = match rest {
+            [b',', b' ', rest @ ..] | [b',', rest @ ..] => rest,
+            [b']', rest @ ..] => return Some((index + 1, rest)),
+            _ => return None,
+        };
+    }
+    None
+}
+
+#[cfg(test)]
+mod tests {
+    use proptest::prelude::*;
+
+    use super::*;
+    use crate::testing::seeded;
+
+    proptest! {
+        #![proptest_config(seeded(3000))]
+
+        #[test]
+        fn the_short_cut_reads_what_serde_reads(
+            text in r"\[(\[((-1|[1-9]?[0-9]), ?){0,7}[0-9]\], ?|\[([0-9],){2,5}[0-9]\],){0,5}\[[0-9],[0-9],[0-9]\]\]",
+            slip in "[-0-9,\\[\\] ./:]{0,1}", place: prop::sample::Index,
+        ) {
+            let mut text = text;
+            text.insert_str(place.index(text.len()), &slip);
+            let mut lists = Vec::new();
+            match read_lists(text.as_bytes(), |numbers| lists.push(numbers.to_vec())) {
+                Some(length) => prop_assert_eq!(serde_json::from_str::<Vec<Vec<i64>>>(&text[..length]).unwrap(), lists),
+                None => prop_assert!(!slip.is_empty(), "declined {text}"),
+            }
+        }
+    }
 }

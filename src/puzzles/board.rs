@@ -5,16 +5,15 @@ use std::hash::{Hash, Hasher};
 
 use fearless_simd::Simd;
 
-use super::common::base::Base;
 use super::common::descriptor::Puzzle;
 use super::common::drawing::Drawing;
-use super::common::grade::{Answer, Claim, Grade, ReplayError, Rules, Step, grade};
+use super::common::grade::{Answer, Base, Claim, Grade, ReplayError, Rules, Step, grade};
 use super::common::grid::{Grid, GridView};
+use super::common::ruleset::DEFAULT_STATES;
 use super::common::solution::{Move, Solution, Status};
-use super::common::states::DEFAULT_STATES;
 use super::list::{Facts, Kind, with_puzzle, with_ruleset};
 use super::variant::Variant;
-use crate::report::words::Flaw;
+use crate::base::words::Flaw;
 
 /// A valid board of any puzzle. It prints as its rows joined by `/`. Boards are equal if their
 /// puzzle, cells and rules are.

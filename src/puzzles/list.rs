@@ -5,13 +5,13 @@
 
 use std::fmt;
 
-use super::clock::puzzle::ClockPuzzle;
+use super::clock::ClockPuzzle;
 use super::common::descriptor::{Descriptor, Puzzle};
 use super::common::generator::{Generator, SetRequest};
-use super::onet::puzzle::OnetPuzzle;
-use super::shisen::puzzle::ShisenPuzzle;
-use crate::report::words::Flaw;
-use crate::work::stop::Stop;
+use super::onet::OnetPuzzle;
+use super::shisen::ShisenPuzzle;
+use crate::base::searches::Stop;
+use crate::base::words::Flaw;
 
 /// Which puzzle a board belongs to.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -19,7 +19,7 @@ use crate::work::stop::Stop;
 pub enum Kind {
     /// Lights Out with 2 to 10 states: find the fewest presses.
     Clock,
-    /// Shisen-Sho with one bend: find the alphabetically first removal request.
+    /// Shisen-Sho with one bend: find the alphabetically first removal order.
     Shisen,
     /// Shisen-Sho with two bends and any even number of copies: find the first clearing sequence.
     Onet,

@@ -1,6 +1,5 @@
 //! The puzzles. Nothing here knows of files or formats.
 
-pub mod aids;
 pub mod board;
 pub mod clock;
 pub mod common;

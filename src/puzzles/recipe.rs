@@ -4,11 +4,11 @@ use std::ops::RangeInclusive;
 
 use super::board::Board;
 use super::common::generator::{Generator, SetRequest};
-use super::common::names::{EMPTY, WALL};
+use super::common::grid::{EMPTY, WALL};
 use super::list::Kind;
 use super::variant::Variant;
-use crate::report::words::{Flaw, joined};
-use crate::work::stop::Stop;
+use crate::base::searches::Stop;
+use crate::base::words::{Flaw, joined};
 
 /// The boards to generate.
 #[derive(Clone, Debug)]

@@ -7,7 +7,7 @@ use super::common::grid::GridView;
 use super::common::ruleset::Ruleset;
 use super::common::solution::Search;
 use super::list::{Kind, Ruled, with_ruleset};
-use crate::report::words::{Flaw, excerpt, joined};
+use crate::base::words::{Flaw, excerpt, joined};
 
 /// A puzzle with its rules, such as `clock+wrap` or `onet+inside+fall`. It parses from that text,
 /// and prints as keys spell it.

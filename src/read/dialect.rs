@@ -4,14 +4,13 @@ use std::collections::HashMap;
 
 use serde::{Deserialize, Serialize};
 
-use super::cut::span::Framing;
-use super::formats::csv::quotes::Quotes;
-use super::formats::json::split::Member;
+use super::cut::chunk::Framing;
+use super::formats::csv::Quotes;
+use super::formats::json::Member;
 use super::names::{MAX_FIELDS, folded, same_name};
 use super::options::ReadOptions;
-use crate::notation::column_type::{ColumnType, PlainType};
-use crate::notation::value::Value;
-use crate::report::words::{Flaw, listed};
+use crate::base::words::{Flaw, listed};
+use crate::notation::value::{ColumnType, PlainType, Value};
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub enum Syntax {

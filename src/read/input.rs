@@ -1,7 +1,6 @@
 //! A source that is open, as a format is handed it.
 
-use super::cut::chunk::Chunk;
-use super::cut::span::{Lost, Position};
+use super::cut::chunk::{Chunk, Lost, Position};
 use super::formats::encoding::Charset;
 use crate::io::digest::Meter;
 use crate::io::shared_file::SharedFile;

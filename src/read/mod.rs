@@ -7,19 +7,17 @@
 
 pub mod cut;
 pub mod dialect;
-pub mod doubts;
 pub mod fast;
 pub mod fields;
 pub mod formats;
-pub mod group;
 pub mod input;
 pub mod names;
 pub mod open;
 pub mod options;
-pub mod parcel;
-pub mod paths;
+pub mod piece;
 pub mod reader;
 pub mod record;
+pub mod records;
 pub mod request;
 pub mod schema;
 pub mod sniff;

@@ -5,31 +5,28 @@ use std::sync::mpsc::{Receiver, channel};
 
 use rayon::ThreadPool;
 
-use super::cut::chunk::Chunk;
-use super::cut::input::TextChunks;
-use super::cut::span::{CUT_SHORT, Lost, Position};
+use super::cut::TextChunks;
+use super::cut::chunk::{CUT_SHORT, Chunk, Lost, Position};
 use super::dialect::{Dialect, Syntax};
-use super::formats::csv::quotes::escape_advice;
+use super::formats::csv::escape_advice;
 use super::formats::encoding::Charset;
 use super::formats::{parquet, unwrap};
-use super::group::InputChunk;
 use super::input::{Input, RecordChunks};
 use super::options::ReadOptions;
+use super::records::InputChunk;
 use super::request::{Flags, ReadRequest};
 use super::schema::Schema;
 use super::sniff::boards::HeadBoards;
-use super::sniff::head::Head;
-use super::sniff::layout::{Refusal, Sniffed};
+use super::sniff::head::{Head, Refusal, Sniffed};
 use super::sniff::sniff;
-use crate::io::change::Stamp;
-use crate::io::digest::Meter;
+use crate::base::CHUNK_BYTES;
+use crate::base::error::Failure;
+use crate::base::log::Log;
+use crate::base::task::Recycler;
+use crate::io::digest::{Meter, Stamp};
 use crate::io::shared_file::SharedFile;
 use crate::io::source::Source;
 use crate::io::stream::Stream;
-use crate::report::failure::Failure;
-use crate::report::log::Log;
-use crate::work::recycle::Recycler;
-use crate::work::tuning::CHUNK_BYTES;
 
 /// All the records of one input, in order.
 pub type InputChunks = Box<dyn Iterator<Item = Result<InputChunk, Failure>> + Send>;

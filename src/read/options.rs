@@ -1,16 +1,14 @@
 //! What a user can say about the inputs.
 
 use super::sniff::charset::encoding_named;
+use crate::base::error::Failure;
 use crate::notation::board::{BoardContext, parse_board};
-use crate::notation::cells::Notation;
-use crate::notation::error::BoardError;
-use crate::notation::marks::Marks;
-use crate::notation::symbols::Symbols;
+use crate::notation::cells::{BoardError, Notation};
+use crate::notation::marks::{Marks, Symbols};
 use crate::notation::value::Value;
 use crate::puzzles::board::Board;
-use crate::puzzles::common::states::{DEFAULT_STATES, check_states};
+use crate::puzzles::common::ruleset::{DEFAULT_STATES, check_states};
 use crate::puzzles::variant::Variant;
-use crate::report::failure::Failure;
 
 /// The syntax of an input.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

@@ -4,27 +4,24 @@ use std::sync::Arc;
 
 use fearless_simd::{Level, Simd};
 
-use super::cut::span::{CUT_SHORT, MAX_RECORD, PADDING, Span};
+use super::cut::chunk::{CUT_SHORT, MAX_RECORD, PADDING, Span};
 use super::dialect::{CsvLayout, Syntax};
-use super::doubts::{Doubt, Doubts};
-use super::fast::path::FastPath;
-use super::fields::Fields;
-use super::formats::csv::quotes::{escape_advice, needs_escape};
-use super::formats::csv::split as csv;
-use super::formats::json::split as json;
-use super::formats::json::split::Member;
-use super::formats::typed;
+use super::fast::FastPath;
+use super::fields::{Doubt, Doubts, Fields};
+use super::formats::csv::{escape_advice, needs_escape};
+use super::formats::json::Member;
+use super::formats::{csv, json, typed};
 use super::record::{Record, Series};
 use super::schema::{Schema, Slots, slot};
-use crate::notation::error::BoardError;
+use crate::base::vector::dispatch;
+use crate::base::words::{Flaw, excerpt};
+use crate::notation::cells::BoardError;
 use crate::notation::spelling::Spelled;
 use crate::notation::value::{Extent, Form};
 use crate::notation::{board, spelling};
 use crate::puzzles::board::Board;
 use crate::puzzles::common::stack::Stack;
 use crate::puzzles::variant::Variant;
-use crate::report::words::{Flaw, excerpt};
-use crate::vector::dispatch::dispatch;
 
 const LAST_ROW_CUT: &str =
     "the last row has no line end, and fewer cells than the others; the file may be cut short";

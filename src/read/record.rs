@@ -4,11 +4,10 @@
 use std::borrow::Cow;
 use std::fmt;
 
-use super::cut::span::Span;
-use super::doubts::Doubt;
-use super::fields::Fields;
+use super::cut::chunk::Span;
+use super::fields::{Doubt, Fields};
 use super::schema::slot;
-use crate::notation::error::BoardError;
+use crate::notation::cells::BoardError;
 use crate::notation::spelling::Spelled;
 use crate::notation::value::Form;
 use crate::puzzles::board::Board;

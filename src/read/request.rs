@@ -2,11 +2,10 @@
 
 use std::fmt;
 
-use super::cut::span::Framing;
+use super::cut::chunk::Framing;
 use super::dialect::{Dialect, Syntax};
-use super::names::BOARD_NAMES;
+use super::names::{BOARD_NAMES, Paths};
 use super::options::ReadOptions;
-use super::paths::Paths;
 use crate::io::sink::Sink;
 
 #[derive(Clone, Default)]

@@ -3,14 +3,13 @@
 use std::collections::{HashMap, HashSet};
 
 use super::dialect::{CsvLayout, Dialect, Field, Syntax};
-use super::names::{folded, same_name};
+use super::names::{Paths, folded, same_name};
 use super::options::ReadOptions;
-use super::paths::Paths;
 use super::request::{Flags, ReadRequest};
+use crate::base::words::Flaw;
 use crate::notation::board::BoardContext;
 use crate::notation::cells::Notation;
 use crate::notation::value::Value;
-use crate::report::words::Flaw;
 
 /// Stands in [`Slots`] for a field that the record lacks.
 pub const ABSENT: usize = usize::MAX;

@@ -1,9 +1,10 @@
 //! What the unit tests share.
 
+use fearless_simd::Level;
+
 pub mod plain_onet;
 mod seeded;
 
-use fearless_simd::Level;
 pub use seeded::seeded;
 
 /// Every instruction set that this machine can run, the portable one first.

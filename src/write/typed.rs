@@ -1,10 +1,11 @@
 //! What a format gives that stores typed values, and does not spell them as text.
+//!
+//! One column of an output.
 
+use super::moves::Moves;
+use crate::base::error::Failure;
 use crate::io::sink::Sink;
-use crate::notation::column_type::StoredColumns;
-use crate::notation::moves::Moves;
-use crate::notation::value::Value;
-use crate::report::failure::Failure;
+use crate::notation::value::{ColumnType, PlainType, StoredColumns, Value};
 
 pub trait TypedFile: Send + Sync {
     fn rows(&self) -> Box<dyn TypedRows>;
@@ -29,4 +30,17 @@ pub trait TypedRows: Send {
 
     /// Writes the packed rows, and forgets them.
     fn write_to(&mut self, sink: &mut Sink) -> Result<(), Failure>;
+}
+
+pub struct TableColumn {
+    pub name: String,
+    pub column_type: ColumnType,
+    /// The column's place among a batch's stored columns, if it comes from the input.
+    pub stored_at: Option<usize>,
+}
+
+impl From<(&str, PlainType)> for TableColumn {
+    fn from((name, plain): (&str, PlainType)) -> Self {
+        Self { name: name.into(), column_type: plain.into(), stored_at: None }
+    }
 }

@@ -6,10 +6,8 @@ use std::path::Path;
 use crate::common::ROOT;
 
 /// Each may import only from those before it.
-const FOLDERS: [&str; 11] = [
-    "report", "work", "vector", "io", "puzzles", "notation", "read", "write", "render", "engine",
-    "jobs",
-];
+const FOLDERS: [&str; 9] =
+    ["base", "io", "puzzles", "notation", "replies", "read", "write", "engine", "jobs"];
 
 /// The library's code without its tests and comments, by module.
 fn modules() -> BTreeMap<String, String> {

@@ -4,22 +4,20 @@
 use std::collections::HashSet;
 use std::path::{Path, PathBuf};
 
-use super::distinct::class_of;
 use super::options::Generate;
+use super::plan::class_of;
+use crate::base::error::Failure;
+use crate::base::words::listed_files;
 use crate::engine::batches::Batches;
 use crate::engine::context::Context;
 use crate::engine::handler::{Handler, gather};
 use crate::engine::inputs::{Inputs, is_key};
-use crate::io::endings::READABLE;
-use crate::io::listing::{CONVERTED, Selection, list_sources};
-use crate::io::source::Source;
+use crate::io::source::{CONVERTED, READABLE, Selection, Source, list_sources};
 use crate::jobs::boards::Boards;
 use crate::puzzles::solver::Solver;
 use crate::read::options::{InputFormat, ReadOptions};
 use crate::read::record::{Location, Record};
 use crate::read::request::{Flags, ReadRequest};
-use crate::report::failure::Failure;
-use crate::report::words::listed_files;
 
 /// How many records of a file that would be passed over are searched for a board.
 const SAMPLED_RECORDS: usize = 100;

@@ -1,32 +1,28 @@
 //! A seeded set of boards.
 
-pub mod columns;
-pub mod distinct;
 pub mod excluded;
 pub mod options;
-pub mod requests;
+pub mod plan;
 pub mod rows;
 pub mod trial;
 
 use std::io::{self, Write};
 use std::sync::Arc;
 
-use self::distinct::Deduplicator;
 use self::excluded::Excluded;
 use self::options::Generate;
-use self::requests::batches_of;
+use self::plan::{Deduplicator, batches_of};
 use self::rows::SetRows;
+use super::solve::columns::Column;
+use crate::base::error::{Error, Failure};
+use crate::base::searches::Stop;
 use crate::engine::context::{Context, StandIn};
 use crate::engine::delivery::Delivery;
 use crate::engine::runner::{Job, Runner};
 use crate::engine::summary::Summary;
-use crate::jobs::solve::columns::Column;
-use crate::notation::column_type::PlainType;
-use crate::report::error::Error;
-use crate::report::failure::Failure;
-use crate::work::stop::Stop;
-use crate::write::column::TableColumn;
+use crate::notation::value::PlainType;
 use crate::write::format::Format;
+use crate::write::typed::TableColumn;
 
 impl Runner {
     /// Writes a set of boards: all of it, or nothing.

@@ -2,14 +2,14 @@
 
 use std::path::PathBuf;
 
+use crate::base::error::Failure;
+use crate::base::searches::Stop;
 use crate::jobs::solve::columns::Column;
 use crate::puzzles::common::generator::Generator;
 use crate::puzzles::common::random::Random;
 use crate::puzzles::recipe::Recipe;
 use crate::puzzles::variant::Variant;
-use crate::report::failure::Failure;
-use crate::work::stop::Stop;
-use crate::write::options::Output;
+use crate::write::format::Output;
 
 /// The job of making boards. The same job gives the same bytes on any number of threads, and on
 /// any platform.

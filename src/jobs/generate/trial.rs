@@ -3,14 +3,13 @@
 
 use std::collections::{BTreeMap, HashSet};
 
-use super::distinct::class_of;
 use super::options::Generate;
+use super::plan::class_of;
+use crate::base::error::Failure;
 use crate::engine::context::Context;
-use crate::puzzles::common::generator::{Generator, PATIENCE};
+use crate::puzzles::common::generator::{Generator, PATIENCE, equal_around};
 use crate::puzzles::common::grid::Grid;
-use crate::puzzles::common::neighbours::equal_around;
 use crate::puzzles::common::random::Random;
-use crate::report::failure::Failure;
 
 const SAMPLED_BOARDS: u64 = 256;
 /// A smaller sample could seem to leak by chance.

@@ -1,27 +1,31 @@
 //! Solves and draws picked records on the workers, and writes their pictures as they come.
+//!
+//! Picks the records to be shown.
 
+use std::collections::HashSet;
 use std::io::{self, Read, Seek, Write};
 use std::ops::ControlFlow;
 
 use tempfile::SpooledTempFile;
 
+use super::card::{Card, Content, Part};
+use super::html::{PageFrame, articles};
 use super::options::Show;
-use super::picker::Picked;
+use super::terminal::Terminal;
+use crate::base::error::Failure;
+use crate::base::searches::{Host, Stop};
+use crate::base::words::excerpt;
+use crate::base::{BATCH_OUTPUT, BATCH_WORK};
 use crate::engine::context::Context;
+use crate::engine::handler::Handler;
 use crate::engine::pipeline::{Event, Worked};
-use crate::engine::tally::Tally;
+use crate::engine::summary::Tally;
 use crate::io::sink::Sink;
+use crate::puzzles::board::Board;
 use crate::puzzles::common::effort::Effort;
 use crate::puzzles::common::solution::{Detail, Search, Status};
 use crate::puzzles::solver::Solver;
-use crate::render::card::{Card, Content, Part};
-use crate::render::html::{PageFrame, articles};
-use crate::render::terminal::Terminal;
-use crate::report::failure::Failure;
-use crate::report::words::excerpt;
-use crate::work::searches::Host;
-use crate::work::stop::Stop;
-use crate::work::tuning::{BATCH_OUTPUT, BATCH_WORK};
+use crate::read::record::{Location, Record};
 
 const CARDS_A_BATCH: usize = 32;
 /// A longer section of a page waits in a temporary file.
@@ -169,4 +173,34 @@ fn card_of((id, board): Picked, solver: &mut Solver, tally: &mut Tally) -> Card 
         }
     });
     Card { id, content }
+}
+
+/// A part holds no more records than this, since a board in memory dwarfs its text.
+const MOST_PICKED: usize = 1024;
+
+/// A record's id, and its board or its error.
+pub type Picked = (String, Result<Board, String>);
+
+pub struct Picker {
+    /// All records are picked if there are none.
+    pub ids: HashSet<String>,
+}
+
+impl Handler for Picker {
+    type Part = Vec<Picked>;
+
+    fn handle(&self, record: &Record<'_>, at: Location<'_>, _: &mut Solver, part: &mut Self::Part) {
+        if self.uses_board(record, at) {
+            let board = record.board.cloned().map_err(|error| format!("{at}: {error}"));
+            part.push((at.id_of(record.fields).into_owned(), board));
+        }
+    }
+
+    fn has_room(&self, part: &Self::Part) -> bool {
+        part.len() < MOST_PICKED
+    }
+
+    fn uses_board(&self, record: &Record<'_>, at: Location<'_>) -> bool {
+        self.ids.is_empty() || self.ids.contains(&at.id_of(record.fields).into_owned())
+    }
 }

@@ -1,15 +1,21 @@
 //! Pictures of boards and their solutions.
+//!
+//! Text and pictures for people.
 
 pub mod canvas;
+pub mod card;
+pub mod html;
 pub mod options;
-pub mod picker;
+pub mod svg;
+pub mod terminal;
 
 use std::io::{Read, Write};
 use std::ops::ControlFlow;
 
-use self::canvas::Canvas;
+use self::canvas::{Canvas, Picker};
 use self::options::Show;
-use self::picker::Picker;
+use crate::base::error::{Error, Failure};
+use crate::base::words::listed;
 use crate::engine::batches::Batches;
 use crate::engine::context::{Context, StandIn};
 use crate::engine::handler::for_each_record;
@@ -17,9 +23,6 @@ use crate::engine::pipeline::Event;
 use crate::engine::runner::{Job, Runner};
 use crate::engine::summary::Summary;
 use crate::read::request::ReadRequest;
-use crate::report::error::Error;
-use crate::report::failure::Failure;
-use crate::report::words::listed;
 
 impl Runner {
     /// Draws the chosen records.

@@ -2,10 +2,10 @@
 
 use std::path::PathBuf;
 
+use super::card::Part;
+use crate::base::error::Failure;
 use crate::engine::inputs::Inputs;
 use crate::puzzles::common::solution::Search;
-use crate::render::card::Part;
-use crate::report::failure::Failure;
 
 /// The job of drawing boards with their solutions, as text or as a page to print.
 ///

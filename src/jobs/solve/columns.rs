@@ -3,8 +3,8 @@
 use fearless_simd::Level;
 use serde::{Deserialize, Serialize};
 
-use crate::notation::column_type::PlainType::{self, Float, Integer, Text};
-use crate::notation::moves::Moves;
+use crate::base::vector::dispatch;
+use crate::notation::value::PlainType::{self, Float, Integer, Text};
 use crate::puzzles::board::Board;
 use crate::puzzles::common::grid::GridView;
 use crate::puzzles::common::solution::{Detail, Move, Solution, Status};
@@ -12,7 +12,7 @@ use crate::puzzles::common::stack::StackAnswers;
 use crate::puzzles::solver::Solver;
 use crate::puzzles::variant::Variant;
 use crate::read::record::{Location, Series};
-use crate::vector::dispatch::dispatch;
+use crate::write::moves::Moves;
 use crate::write::row::Row;
 
 /// An optional column of a key or a set. They are written in the order listed here.

@@ -9,25 +9,24 @@ use super::columns::Column;
 use super::memory::{Limits, Memory, Origin, PutOff};
 use super::options::Solve;
 use super::rows::KeyRows;
+use crate::base::error::Failure;
+use crate::base::log::Log;
+use crate::base::searches::Stop;
 use crate::engine::batches::Batches;
 use crate::engine::context::Context;
 use crate::engine::handler::for_each_record;
 use crate::engine::input_columns::InputColumns;
 use crate::engine::pipeline::Event;
-use crate::engine::tally::Tally;
+use crate::engine::summary::Tally;
 use crate::io::digest::Digest;
-use crate::io::endings::data_stem;
 use crate::io::memory_file::MemoryFile;
 use crate::io::platform::user;
 use crate::io::sink::{Sink, hidden_beside};
-use crate::io::source::Source;
+use crate::io::source::{Source, data_stem};
 use crate::puzzles::common::effort::Effort;
 use crate::puzzles::solver::Solver;
 use crate::read::record::Location;
 use crate::read::request::ReadRequest;
-use crate::report::failure::Failure;
-use crate::report::log::Log;
-use crate::work::stop::Stop;
 
 /// The memory of one key: its file, and what the workers use of it.
 pub struct KeyMemory {

@@ -11,6 +11,7 @@ use twox_hash::XxHash3_128;
 
 use super::columns::{Column, SolverColumns};
 use super::options::Solve;
+use crate::base::locked;
 use crate::engine::summary::VERSION;
 use crate::io::memory_file::{Entries, Key};
 use crate::puzzles::board::Board;
@@ -19,7 +20,6 @@ use crate::puzzles::common::solution::{Solution, Status};
 use crate::puzzles::solver::Solver;
 use crate::puzzles::variant::Variant;
 use crate::read::record::Location;
-use crate::work::locked;
 
 const PUT_OFF: &str = "the search is too slow for --time-limit; a later run tries it again";
 

@@ -2,10 +2,6 @@
 
 pub mod columns;
 pub mod folder;
-pub mod folder_inputs;
-pub mod folder_key;
-pub mod folder_past;
-pub mod folder_state;
 pub mod key;
 pub mod memory;
 pub mod options;
@@ -18,14 +14,12 @@ use std::time::Duration;
 use self::folder::write_keys;
 use self::key::{warn_of_no_progress, write_one_key};
 use self::options::{Solve, Stage};
+use crate::base::error::{Error, Failure};
 use crate::engine::context::{Context, StandIn};
 use crate::engine::runner::{Job, Runner};
 use crate::engine::summary::Summary;
-use crate::engine::summary_file::SummaryFile;
-use crate::engine::summary_json::Subject;
+use crate::engine::summary_file::{Subject, SummaryFile};
 use crate::io::source::Source;
-use crate::report::error::Error;
-use crate::report::failure::Failure;
 
 impl Runner {
     /// Writes an answer key, or a folder of them.

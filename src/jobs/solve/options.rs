@@ -4,14 +4,13 @@ use std::path::PathBuf;
 use std::time::Duration;
 
 use super::columns::Column;
+use crate::engine::input_columns::Keep;
 use crate::engine::inputs::Inputs;
-use crate::engine::survey::Keep;
 use crate::io::digest::hash_of;
 use crate::io::source::Source;
-use crate::notation::column_type::PlainType;
+use crate::notation::value::PlainType;
 use crate::puzzles::common::solution::Search;
-use crate::write::format::Format;
-use crate::write::options::Output;
+use crate::write::format::{Format, Output};
 
 /// The job of writing an answer key: a row for each record, in order.
 /// [`Runner`](crate::Runner) has an example.

@@ -13,18 +13,17 @@ use serde::{Deserialize, Serialize};
 
 use super::options::{Solve, Stage};
 use super::rows::KeyRows;
+use crate::base::error::Failure;
+use crate::base::log::Note;
 use crate::engine::batches::{Batch, Batches};
 use crate::engine::context::Context;
 use crate::engine::handler::for_each_in;
-use crate::engine::input_columns::InputColumns;
-use crate::engine::survey::{Survey, no_such_field};
-use crate::engine::tally::Tally;
-use crate::io::listing::PassedOver;
+use crate::engine::input_columns::{InputColumns, Survey, no_such_field};
+use crate::engine::summary::Tally;
 use crate::io::sink::Sink;
-use crate::read::parcel::PieceRecords;
+use crate::io::source::PassedOver;
+use crate::read::piece::PieceRecords;
 use crate::read::request::ReadRequest;
-use crate::report::failure::Failure;
-use crate::report::log::Note;
 use crate::write::format::Format;
 
 /// Records in a row of one input. The last piece has none.

@@ -4,19 +4,19 @@ use std::collections::{BTreeSet, HashMap};
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::{Arc, Mutex};
 
-use super::held::Held;
-use super::ids::{IdIndex, join_key, tell_of_ids};
+use super::join::{Held, IdIndex, before_mark, join_key, tell_of_ids, values_at};
 use super::options::Verify;
 use super::rows::{GradeRows, Graded, reply_of};
-use super::samples::{before_mark, values_at};
+use crate::base::error::Failure;
+use crate::base::locked;
+use crate::base::words::listed;
 use crate::engine::batches::Batches;
 use crate::engine::context::Context;
 use crate::engine::delivery::BatchOutput;
 use crate::engine::handler::{Handler, gather};
 use crate::engine::input_columns::UnseenKeptFields;
 use crate::notation::board::{BoardContext, parse_board};
-use crate::notation::cells::Notation;
-use crate::notation::error::BoardError;
+use crate::notation::cells::{BoardError, Notation};
 use crate::notation::marks::Marks;
 use crate::notation::value::{Form, Value};
 use crate::puzzles::board::Board;
@@ -26,9 +26,6 @@ use crate::puzzles::common::solution::Solution;
 use crate::puzzles::solver::Solver;
 use crate::puzzles::variant::Variant;
 use crate::read::record::{Location, Record};
-use crate::report::failure::Failure;
-use crate::report::words::listed;
-use crate::work::locked;
 
 /// The rows of one record are made at once, and each repeats the id, the answer and the kept fields.
 /// So a record's samples are limited to about this much output.

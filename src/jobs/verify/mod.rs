@@ -1,42 +1,35 @@
 //! Grades answers by the rules.
 
-pub mod answers;
 pub mod by_answer;
 pub mod by_board;
-pub mod held;
-pub mod ids;
+pub mod join;
 pub mod options;
 pub mod rows;
-pub mod samples;
 
 use std::io::{Read, Write};
 use std::sync::Arc;
 
-use self::answers::{Answers, open_answers};
 use self::by_answer::ByAnswer;
-use self::by_board::ByBoard;
-use self::ids::Repeats;
+use self::by_board::{Answers, ByBoard, open_answers};
+use self::join::Repeats;
 use self::options::Verify;
 use self::rows::GradeRows;
+use crate::base::error::{Error, Failure};
 use crate::engine::batches::Batches;
 use crate::engine::context::{Context, StandIn};
 use crate::engine::delivery::BatchOutput;
 use crate::engine::handler::{Handler, for_each_record};
-use crate::engine::input_columns::InputColumns;
+use crate::engine::input_columns::{InputColumns, Survey};
 use crate::engine::inputs::{Inputs, expect_bytes};
 use crate::engine::runner::{Job, Runner};
 use crate::engine::summary::Summary;
-use crate::engine::summary_file::SummaryFile;
-use crate::engine::summary_json::Subject;
-use crate::engine::survey::Survey;
+use crate::engine::summary_file::{Subject, SummaryFile};
 use crate::io::source::Source;
-use crate::notation::column_type::StoredColumns;
+use crate::notation::value::StoredColumns;
 use crate::puzzles::common::solution::{Detail, Search};
 use crate::puzzles::solver::Solver;
 use crate::read::record::{Location, Record};
 use crate::read::request::ReadRequest;
-use crate::report::error::Error;
-use crate::report::failure::Failure;
 
 impl Runner {
     /// Grades every record, and writes the verdicts.

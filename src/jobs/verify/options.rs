@@ -2,15 +2,15 @@
 
 use std::path::PathBuf;
 
+use crate::base::error::Failure;
+use crate::engine::input_columns::Keep;
 use crate::engine::inputs::Inputs;
-use crate::engine::survey::Keep;
-use crate::notation::claim::Grading;
-use crate::notation::steps::{Convention, MovesAs};
-use crate::puzzles::common::base::Base;
+use crate::puzzles::common::grade::Base;
 use crate::puzzles::common::solution::Search;
 use crate::read::options::ReadOptions;
-use crate::report::failure::Failure;
-use crate::write::options::Output;
+use crate::replies::Grading;
+use crate::replies::steps::{Convention, MovesAs};
+use crate::write::format::Output;
 
 /// The job of grading: a row with a verdict for each record, in order.
 ///

@@ -3,21 +3,20 @@
 use std::sync::atomic::{AtomicBool, Ordering};
 
 use super::options::Verify;
+use crate::base::error::Failure;
 use crate::engine::context::Context;
 use crate::engine::delivery::{BatchOutput, Delivery};
 use crate::engine::input_columns::InputColumns;
-use crate::notation::claim::{Grading, Reply};
-use crate::notation::column_type::PlainType::{self, Integer, Text};
+use crate::notation::value::PlainType::{self, Integer, Text};
 use crate::notation::value::{Form, Value};
-use crate::puzzles::aids::Score;
 use crate::puzzles::board::Board;
 use crate::puzzles::common::grade::{Claim, Grade, Verdict};
 use crate::puzzles::common::solution::Solution;
-use crate::puzzles::solver::Solver;
+use crate::puzzles::solver::{Score, Solver};
 use crate::puzzles::variant::Variant;
 use crate::read::fields::Fields;
 use crate::read::record::Location;
-use crate::report::failure::Failure;
+use crate::replies::{Grading, Reply};
 use crate::write::row::Row;
 
 /// The columns after the id.

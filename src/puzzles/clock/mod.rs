@@ -1,35 +1,145 @@
 //! Lights Out with 2 to 10 states. `docs/algorithms.md` has the mathematics.
+//!
+//! The clock, as the rest of the program sees it.
 
-pub mod algebra;
-pub mod arithmetic;
-pub mod batch;
 pub mod board;
-pub mod bounds;
-pub mod cache;
-pub mod chase;
-pub mod cheapest;
-pub mod count;
-pub mod digits;
 pub mod draw;
-pub mod echelon;
-pub mod exhaustive;
-pub mod few_presses;
 pub mod generate;
-pub mod ground;
-pub mod hints;
-pub mod layout;
-pub mod plan;
-pub mod puzzle;
-pub mod rules;
+pub mod grade;
 pub mod ruleset;
-pub mod side_by_side;
-pub mod small;
-pub mod solutions;
 pub mod solve;
-pub mod syndromes;
-pub mod system;
 #[cfg(test)]
-mod tests;
-pub mod transform;
-pub mod twin;
-pub mod wording;
+pub mod tests;
+
+use fearless_simd::Simd;
+
+use self::board::{CLOCK, Clock};
+use self::draw::{draw, prompt_of};
+use self::generate::ClockGenerator;
+use self::ruleset::ClockRules;
+use self::solve::batch::BatchSolver;
+use self::solve::hints;
+use super::common::descriptor::{Descriptor, Puzzle};
+use super::common::drawing::Drawing;
+use super::common::effort::Effort;
+use super::common::generator::{Generator, SetRequest};
+use super::common::grade::Rules;
+use super::common::grid::Grid;
+use super::common::ruleset::DEFAULT_STATES;
+use super::common::solution::{Move, Solution};
+use super::common::stack::{Stack, StackAnswers};
+use crate::base::searches::Stop;
+use crate::base::words::Flaw;
+
+#[derive(Clone, Debug, Default)]
+pub struct ClockPuzzle {
+    states: u8,
+    rules: ClockRules,
+}
+
+impl ClockPuzzle {
+    #[inline(always)]
+    fn on<'a>(&self, grid: &'a Grid) -> Clock<'a> {
+        Clock { grid, states: self.states, rules: self.rules }
+    }
+}
+
+impl Puzzle for ClockPuzzle {
+    const DESCRIPTOR: Descriptor = CLOCK;
+
+    type Ruleset = ClockRules;
+    type Solver = BatchSolver;
+
+    #[inline(always)]
+    fn check<S: Simd>(
+        &mut self,
+        simd: S,
+        grid: &Grid,
+        rules: ClockRules,
+        states: Option<u8>,
+    ) -> Result<(), Flaw> {
+        self.states = states.unwrap_or(DEFAULT_STATES);
+        self.rules = rules;
+        if rules.is_plain() {
+            board::check(simd, grid, self.states)
+        } else {
+            board::check_ruled(self.on(grid))
+        }
+    }
+
+    #[inline(always)]
+    fn solve<S: Simd>(
+        &self,
+        _: S,
+        grid: &Grid,
+        solver: &mut BatchSolver,
+        effort: &mut Effort,
+        solution: &mut Solution,
+    ) {
+        solver.single.solve(self.on(grid), effort, solution);
+    }
+
+    fn rules<'a>(&'a self, grid: &'a Grid) -> impl Rules + 'a {
+        self.on(grid)
+    }
+
+    fn prompt(&self, grid: &Grid) -> String {
+        prompt_of(self.on(grid))
+    }
+
+    fn hints(
+        &self,
+        grid: &Grid,
+        best: &Solution,
+        solver: &mut BatchSolver,
+        effort: &mut Effort,
+    ) -> Option<Vec<Move>> {
+        hints(self.on(grid), best, &mut solver.single, effort)
+    }
+
+    fn draw(&self, grid: &Grid, solution: &Solution) -> Drawing {
+        draw(self.on(grid), solution)
+    }
+
+    fn generator(
+        request: &SetRequest,
+        rules: ClockRules,
+        stop: Stop,
+    ) -> Result<Box<dyn Generator + Send>, Flaw> {
+        Ok(Box::new(ClockGenerator::new(request, rules, stop)?))
+    }
+
+    #[inline(always)]
+    fn states(&self) -> u8 {
+        self.states
+    }
+
+    #[inline(always)]
+    fn takes_stack(
+        &self,
+        grid: &Grid,
+        is_mixed: bool,
+        solver: &mut BatchSolver,
+        effort: &Effort,
+    ) -> bool {
+        if !self.rules.is_plain() {
+            return solver.takes_ruled(self.on(grid), is_mixed, effort);
+        }
+        solver.takes(self.on(grid).shape(), is_mixed, effort)
+    }
+
+    #[inline(always)]
+    fn solve_stack<S: Simd>(
+        &self,
+        simd: S,
+        stack: &Stack,
+        solver: &mut BatchSolver,
+        effort: &mut Effort,
+        answers: &mut StackAnswers,
+    ) {
+        if !self.rules.is_plain() {
+            return solver.solve_ruled(stack, (self.states, self.rules), effort, answers);
+        }
+        solver.solve(simd, stack, self.states, effort, answers);
+    }
+}

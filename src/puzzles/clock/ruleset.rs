@@ -2,9 +2,9 @@
 
 use std::fmt;
 
+use crate::base::words::Flaw;
+use crate::puzzles::common::fingerprint::transposes;
 use crate::puzzles::common::ruleset::{Ruleset, set_once, unknown_rule};
-use crate::puzzles::common::symmetry::transposes;
-use crate::report::words::Flaw;
 
 /// With rules, the work on a board grows with the cube of its cells.
 pub const MAX_RULED_SIDE: usize = 32;

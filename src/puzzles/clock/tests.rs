@@ -8,20 +8,19 @@ use proptest::prelude::*;
 use proptest::sample::select;
 use rayon::prelude::*;
 
-use super::algebra::add_multiple;
-use super::batch::BatchSolver;
 use super::board::{Clock, MAX_SIDE, Shape};
-use super::chase::Chase;
-use super::digits::Division;
-use super::few_presses::InformationSets;
-use super::plan::Plan;
 use super::solve::ClockSolver;
+use super::solve::algebra::add_multiple;
+use super::solve::batch::BatchSolver;
+use super::solve::digits::Division;
+use super::solve::few_presses::InformationSets;
+use super::solve::plan::{Chase, Plan};
+use crate::base::searches::Stop;
 use crate::puzzles::common::effort::Effort;
 use crate::puzzles::common::grid::Grid;
 use crate::puzzles::common::solution::{Detail, Method, Move, Search, Solution};
 use crate::puzzles::common::stack::{Stack, StackAnswers};
 use crate::testing::{levels, seeded};
-use crate::work::stop::Stop;
 
 /// Shapes with many solutions. Between them they fill the lanes, the table and the walk with each prime.
 const SINGULAR: [(usize, usize, u8); 16] = [

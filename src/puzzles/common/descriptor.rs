@@ -5,19 +5,17 @@ use std::ops::RangeInclusive;
 
 use fearless_simd::Simd;
 
-use super::base::Base;
 use super::drawing::Drawing;
 use super::effort::Effort;
 use super::fingerprint::CellCodes;
 use super::generator::{Generator, SetRequest};
-use super::grade::{Rules, Step};
+use super::grade::{Base, Rules, Step, press_or_path};
 use super::grid::{Grid, GridView};
 use super::ruleset::Ruleset;
 use super::solution::{Move, Solution};
 use super::stack::{Stack, StackAnswers};
-use super::steps::press_or_path;
-use crate::report::words::Flaw;
-use crate::work::stop::Stop;
+use crate::base::searches::Stop;
+use crate::base::words::Flaw;
 
 /// The facts about a puzzle that readers and messages need.
 pub struct Descriptor {

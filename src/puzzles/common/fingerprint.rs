@@ -1,11 +1,13 @@
 //! One value for all the boards that are one puzzle. Users store it, so it must never change.
+//!
+//! Boards up to rotation and reflection. A board has eight *images*, numbered by three bits: bit 0
+//! flips the rows, bit 1 flips the columns, and bit 2 transposes.
 
 use std::hint::select_unpredictable;
 
 use twox_hash::XxHash3_128;
 
 use super::grid::GridView;
-use super::symmetry::transposes;
 
 /// Codes from here on are the names of tiles, which do not count.
 pub const FIRST_NAME: u16 = 256;
@@ -92,14 +94,18 @@ impl Names {
     }
 }
 
+pub fn transposes(image: u8) -> bool {
+    image & 4 != 0
+}
+
 #[cfg(test)]
 mod tests {
     use proptest::collection::vec;
     use proptest::prelude::*;
 
     use super::*;
+    use crate::base::vector::bits;
     use crate::testing::seeded;
-    use crate::vector::bits::bits;
 
     /// The cells of a board, in the reading order of one of its images.
     fn image(rows: usize, cols: usize, which: u8) -> impl Iterator<Item = usize> {

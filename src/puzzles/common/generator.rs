@@ -1,10 +1,17 @@
 //! What it takes to make boards of one puzzle on request.
+//!
+//! The difficulties of uniform boards, which tell when a band is not worth waiting for.
+//!
+//! Swaps cells, and follows how many neighbours are equal.
+//!
+//! An impossible board is made from a solvable one by swaps, which keep the count of each kind of
+//! cell. If they keep this count too, no simple one tells the two apart.
 
 use std::ops::RangeInclusive;
 
 use super::grid::Grid;
 use super::random::Random;
-use crate::report::words::Flaw;
+use crate::base::words::Flaw;
 
 /// The work, in rough nanoseconds, after which the search for one board is given up.
 pub const PATIENCE: u64 = 1_500_000_000;
@@ -122,4 +129,55 @@ impl SetRequest {
             win_rate: None,
         }
     }
+}
+
+/// A band that holds one board in 200 is missed by so many less than once in 10^10 times.
+const MOST_DRAWS: f64 = 5000.0;
+const FEWEST_DRAWS: f64 = 12.0;
+
+/// Seeds depend on this, so it uses only arithmetic that is the same on every platform.
+#[derive(Default)]
+pub struct Difficulties {
+    count: f64,
+    sum: f64,
+    sum_of_squares: f64,
+}
+
+impl Difficulties {
+    pub fn add(&mut self, difficulty: usize) {
+        self.count += 1.0;
+        self.sum += difficulty as f64;
+        self.sum_of_squares += (difficulty * difficulty) as f64;
+    }
+
+    /// Whether `band` could still hold a fair share of them.
+    pub fn may_reach(&self, band: &RangeInclusive<usize>) -> bool {
+        if self.count < FEWEST_DRAWS {
+            return true;
+        }
+        let mean = self.sum / self.count;
+        let deviation = (self.sum_of_squares / self.count - mean * mean).max(0.0).sqrt();
+        // A small sample may understate the deviation, so it gets a wider margin.
+        let reach = 1.0 + (4.0 + 64.0 / self.count) * deviation;
+        let distance = (*band.start() as f64 - mean).max(mean - *band.end() as f64);
+        self.count < MOST_DRAWS && distance <= reach
+    }
+}
+
+/// How many of the up to four neighbours of `cell` are equal to it.
+#[inline]
+pub fn equal_around<T: PartialEq>(cells: &[T], cols: usize, cell: usize) -> i32 {
+    let col = (cell as u32 % cols as u32) as usize;
+    let is_equal = |other: usize| i32::from(cells.get(other) == Some(&cells[cell]));
+    let left = if col > 0 { is_equal(cell - 1) } else { 0 };
+    let right = if col + 1 < cols { is_equal(cell + 1) } else { 0 };
+    left + right + is_equal(cell.wrapping_sub(cols)) + is_equal(cell + cols)
+}
+
+/// Swaps two cells, and returns how many more pairs of neighbours are then equal.
+#[inline]
+pub fn swap_counting<T: PartialEq>(cells: &mut [T], cols: usize, a: usize, b: usize) -> i32 {
+    let before = equal_around(cells, cols, a) + equal_around(cells, cols, b);
+    cells.swap(a, b);
+    equal_around(cells, cols, a) + equal_around(cells, cols, b) - before
 }

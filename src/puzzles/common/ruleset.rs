@@ -1,10 +1,13 @@
 //! The rules that a kind carries after its puzzle's name, as in `clock+wrap`.
+//!
+//! The number of states that a hand can have.
 
 use std::fmt::{self, Debug, Display};
 use std::hash::Hash;
+use std::ops::RangeInclusive;
 
 use super::solution::USUAL_SEARCH;
-use crate::report::words::{Flaw, excerpt};
+use crate::base::words::{Flaw, excerpt};
 
 /// One puzzle's rules. The default is the plain puzzle, and it prints each rule after a `+`.
 pub trait Ruleset: Copy + Debug + Default + Display + Eq + Hash {
@@ -54,4 +57,13 @@ pub fn set_once<T: PartialEq>(place: &mut Option<T>, value: T, rule: &str) -> Re
     }
     *place = Some(value);
     Ok(())
+}
+
+pub const STATES: RangeInclusive<u8> = 2..=10;
+pub const DEFAULT_STATES: u8 = 4;
+
+#[inline(always)]
+pub fn check_states(states: usize) -> Result<u8, Flaw> {
+    let valid = u8::try_from(states).ok().filter(|states| STATES.contains(states));
+    valid.ok_or_else(|| format!("states is {states}, but a clock has 2 to 10 states"))
 }

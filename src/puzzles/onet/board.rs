@@ -1,14 +1,12 @@
 //! The cells and limits of an onet board.
 
-use super::field::MAX_SIDE;
-use crate::puzzles::common::base::Base;
+use super::solve::paths::MAX_SIDE;
+use crate::base::words::{Flaw, counted};
 use crate::puzzles::common::descriptor::{Alphabet, Descriptor};
 use crate::puzzles::common::fingerprint::{CellCodes, FIRST_NAME};
-use crate::puzzles::common::grade::Step;
-use crate::puzzles::common::grid::{Grid, GridView};
-use crate::puzzles::common::names::NAMED;
+use crate::puzzles::common::grade::{Base, Step};
+use crate::puzzles::common::grid::{Grid, GridView, NAMED};
 use crate::puzzles::common::solution::Move;
-use crate::report::words::{Flaw, counted};
 
 pub const ONET: Descriptor = Descriptor {
     name: "onet",

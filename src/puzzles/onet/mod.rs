@@ -1,27 +1,115 @@
 //! Shisen-Sho by the classic rules. `docs/algorithms.md` explains the method.
+//!
+//! Onet, as the rest of the program sees it.
 
 pub mod board;
-pub mod budget;
-pub mod dead_end;
-pub mod deal;
 pub mod draw;
-pub mod falling;
-pub mod field;
-pub mod game;
 pub mod generate;
-pub mod greedy;
-pub mod hints;
-pub mod logic;
-pub mod odds;
-pub mod parity;
-pub mod path;
-pub mod puzzle;
-pub mod relaxed;
-pub mod rules;
+pub mod grade;
 pub mod ruleset;
-pub mod search;
 pub mod solve;
-pub mod stock;
-pub mod stretches;
-pub mod twin;
-pub mod wording;
+
+use fearless_simd::Simd;
+
+use self::board::{Coded, ONET};
+use self::draw::{draw, prompt_of};
+use self::generate::OnetGenerator;
+use self::grade::Onet;
+use self::ruleset::OnetRules;
+use self::solve::budget::NANOSECONDS_A_STEP;
+use self::solve::deal::Deal;
+use self::solve::win_rate::RandomPlay;
+use self::solve::{hints, solve};
+use super::common::descriptor::{Descriptor, Puzzle};
+use super::common::drawing::Drawing;
+use super::common::effort::Effort;
+use super::common::generator::{Generator, SetRequest};
+use super::common::grade::{Base, Rules, Step};
+use super::common::grid::Grid;
+use super::common::solution::{Move, Solution, USUAL_SEARCH};
+use crate::base::searches::Stop;
+use crate::base::words::Flaw;
+
+#[derive(Clone, Debug, Default)]
+pub struct OnetPuzzle {
+    rules: OnetRules,
+}
+
+impl Puzzle for OnetPuzzle {
+    const DESCRIPTOR: Descriptor = ONET;
+
+    type Ruleset = OnetRules;
+    /// A search costs far more than its memory does.
+    type Solver = ();
+
+    #[inline(never)]
+    fn check<S: Simd>(
+        &mut self,
+        _: S,
+        grid: &Grid,
+        rules: OnetRules,
+        _: Option<u8>,
+    ) -> Result<(), Flaw> {
+        self.rules = rules;
+        board::check(grid)
+    }
+
+    #[inline(never)]
+    fn solve<S: Simd>(
+        &self,
+        _: S,
+        grid: &Grid,
+        _: &mut (),
+        effort: &mut Effort,
+        solution: &mut Solution,
+    ) {
+        solve(grid, self.rules, effort, solution);
+    }
+
+    fn rules<'a>(&'a self, grid: &'a Grid) -> impl Rules + 'a {
+        Onet { grid, rules: self.rules }
+    }
+
+    fn prompt(&self, grid: &Grid) -> String {
+        prompt_of(grid, self.rules)
+    }
+
+    fn hints(
+        &self,
+        grid: &Grid,
+        _: &Solution,
+        _: &mut (),
+        effort: &mut Effort,
+    ) -> Option<Vec<Move>> {
+        hints(grid, self.rules, effort)
+    }
+
+    fn win_rate(&self, grid: &Grid, effort: &mut Effort) -> Option<f64> {
+        let cells = Coded::of(grid.view()).cells;
+        let deal = Deal::new(&cells, self.rules.is_inside);
+        let mut play = RandomPlay::new(&cells, &deal, self.rules.fall);
+        // A low limit does not bind the games, which only boards with hundreds of copies make slow.
+        if play.most_work(&deal) / NANOSECONDS_A_STEP > effort.search.limit().max(USUAL_SEARCH) {
+            return None;
+        }
+        let rate = play.rate_near(&(0.0..=1.0), &effort.stop);
+        effort.charge(play.work);
+        rate
+    }
+
+    fn draw(&self, grid: &Grid, solution: &Solution) -> Drawing {
+        draw(Onet { grid, rules: self.rules }, solution)
+    }
+
+    fn generator(
+        request: &SetRequest,
+        rules: OnetRules,
+        stop: Stop,
+    ) -> Result<Box<dyn Generator + Send>, Flaw> {
+        Ok(Box::new(OnetGenerator::new(request, rules, stop)?))
+    }
+
+    fn read_move(&self, numbers: &[i64], base: Base) -> Step {
+        board::read_move(numbers, base)
+    }
+}

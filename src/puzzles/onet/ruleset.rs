@@ -2,9 +2,9 @@
 
 use std::fmt;
 
+use crate::base::words::Flaw;
 use crate::puzzles::common::ruleset::{Ruleset, set_once, unknown_rule};
 use crate::puzzles::common::solution::{LOWEST_USUAL_SEARCH, USUAL_SEARCH};
-use crate::report::words::Flaw;
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
 pub struct OnetRules {

@@ -1,12 +1,14 @@
 //! The picture of a shisen board: its steps, or what blocks what.
+//!
+//! Shisen's rules in plain English.
 
-use super::pairs::Shisen;
-use super::rules::Position;
-use super::wording::RULES;
-use crate::puzzles::common::base::Base;
-use crate::puzzles::common::drawing::{Drawing, Panel};
+use super::board::Shisen;
+use super::grade::Position;
+use crate::puzzles::common::drawing::{Drawing, Panel, StepStyle, draw_steps};
+use crate::puzzles::common::grade::Base;
+use crate::puzzles::common::grid::Grid;
+use crate::puzzles::common::prompt::{PAIRS, prompt};
 use crate::puzzles::common::solution::{Solution, Status};
-use crate::puzzles::common::step_panels::{StepStyle, draw_steps};
 
 const STEPS_A_PANEL: usize = 7;
 /// On a board with more cells, paths are thin enough to cross and panels too large to repeat.
@@ -43,4 +45,15 @@ pub fn draw(board: Shisen<'_>, solution: &Solution) -> Drawing {
         Status::Undecided => {}
     }
     drawing
+}
+
+pub const RULES: &str = "Remove a pair of equal tiles when a line with at most one bend joins them over \
+    empty squares. Clear the board, always taking the earliest letter that can go, or find that it is impossible.";
+
+pub fn prompt_of(grid: &Grid) -> String {
+    let rules = "Each letter on this board is a tile, and is there twice. A . is an empty cell, and a * is a \
+        wall. Two tiles of one letter can be removed when a path of horizontal and vertical steps, with at most \
+        one bend, joins them over empty cells of the board. Their cells are then empty. Remove all the tiles, \
+        always taking the alphabetically first letter that can be removed.";
+    prompt(rules, grid.view(), PAIRS)
 }

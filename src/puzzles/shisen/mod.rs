@@ -1,17 +1,128 @@
 //! Shisen-Sho with one bend. `docs/algorithms.md` explains the method.
+//!
+//! Shisen, as the rest of the program sees it.
 
-pub mod blockers;
 pub mod board;
-pub mod dealer;
 pub mod draw;
 pub mod generate;
-pub mod lanes;
-pub mod pairs;
-pub mod patch;
-pub mod pieces;
-pub mod puzzle;
-pub mod rules;
-pub mod side_by_side;
+pub mod grade;
 pub mod solve;
-pub mod twin;
-pub mod wording;
+
+use fearless_simd::Simd;
+
+use self::board::{Pairs, SHISEN, Shisen};
+use self::draw::{draw, prompt_of};
+use self::generate::ShisenGenerator;
+use self::grade::Position;
+use self::solve::ShisenSolver;
+use self::solve::side_by_side::{MOST_STACKED_CELLS, solve_side_by_side};
+use super::common::descriptor::{Descriptor, Puzzle};
+use super::common::drawing::Drawing;
+use super::common::effort::Effort;
+use super::common::generator::{Generator, SetRequest};
+use super::common::grade::{Base, Rules};
+use super::common::grid::Grid;
+use super::common::ruleset::NoRules;
+use super::common::solution::{Detail, Move, Solution};
+use super::common::stack::{Stack, StackAnswers};
+use crate::base::searches::Stop;
+use crate::base::words::Flaw;
+
+#[derive(Clone, Debug, Default)]
+pub struct ShisenPuzzle(Pairs);
+
+impl ShisenPuzzle {
+    #[inline(always)]
+    fn on<'a>(&'a self, grid: &'a Grid) -> Shisen<'a> {
+        Shisen { grid, pairs: &self.0 }
+    }
+}
+
+impl Puzzle for ShisenPuzzle {
+    const DESCRIPTOR: Descriptor = SHISEN;
+
+    type Ruleset = NoRules;
+    type Solver = ShisenSolver;
+
+    #[inline(always)]
+    fn check<S: Simd>(
+        &mut self,
+        simd: S,
+        grid: &Grid,
+        _: NoRules,
+        _: Option<u8>,
+    ) -> Result<(), Flaw> {
+        self.0.find(simd, grid)
+    }
+
+    /// No board takes long enough to need stopping.
+    #[inline(always)]
+    fn solve<S: Simd>(
+        &self,
+        simd: S,
+        grid: &Grid,
+        solver: &mut ShisenSolver,
+        effort: &mut Effort,
+        solution: &mut Solution,
+    ) {
+        effort.charge(grid.len() as u64);
+        solver.solve(simd, self.on(grid), effort.detail, solution);
+    }
+
+    fn rules<'a>(&'a self, grid: &'a Grid) -> impl Rules + 'a {
+        self.on(grid)
+    }
+
+    fn prompt(&self, grid: &Grid) -> String {
+        prompt_of(grid)
+    }
+
+    /// No removal can spoil a board, so every free pair is one.
+    fn hints(
+        &self,
+        grid: &Grid,
+        _: &Solution,
+        _: &mut ShisenSolver,
+        _: &mut Effort,
+    ) -> Option<Vec<Move>> {
+        let game = Position::new(grid, Base::default());
+        Some(game.letters().bytes().filter_map(|letter| game.move_of(letter)).collect())
+    }
+
+    fn draw(&self, grid: &Grid, solution: &Solution) -> Drawing {
+        draw(self.on(grid), solution)
+    }
+
+    fn generator(
+        request: &SetRequest,
+        _: NoRules,
+        stop: Stop,
+    ) -> Result<Box<dyn Generator + Send>, Flaw> {
+        Ok(Box::new(ShisenGenerator::new(request, stop)?))
+    }
+
+    #[inline(always)]
+    fn takes_stack(
+        &self,
+        grid: &Grid,
+        is_mixed: bool,
+        _: &mut ShisenSolver,
+        effort: &Effort,
+    ) -> bool {
+        // The kernel finds only the answers.
+        grid.len() <= MOST_STACKED_CELLS && !is_mixed && effort.detail == Detail::default()
+    }
+
+    #[inline(always)]
+    fn solve_stack<S: Simd>(
+        &self,
+        simd: S,
+        stack: &Stack,
+        _: &mut ShisenSolver,
+        effort: &mut Effort,
+        answers: &mut StackAnswers,
+    ) {
+        effort.charge((MOST_STACKED_CELLS * stack.len) as u64);
+        solve_side_by_side(simd, stack, answers);
+    }
+}

@@ -2,9 +2,9 @@
 
 use fearless_simd::{prelude::*, u8x64};
 
-use super::span::{LOOKAHEAD, Lost, ScanPosition, Span};
-use crate::read::formats::csv::quotes::{Quote, Quotes};
-use crate::vector::bits::live_lanes;
+use super::chunk::{LOOKAHEAD, Lost, ScanPosition, Span};
+use crate::base::vector::live_lanes;
+use crate::read::formats::csv::{Quote, Quotes};
 
 /// DOS tools end a file with this.
 const END_OF_FILE: u8 = 0x1A;

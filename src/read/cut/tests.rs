@@ -4,8 +4,8 @@ use proptest::prelude::*;
 use proptest::sample::select;
 use serde_json::value::RawValue;
 
+use super::chunk::{Framing, Lost, PADDING};
 use super::cutter::Cutter;
-use super::span::{Framing, Lost, PADDING};
 use crate::testing::{levels, seeded};
 
 const CSV: Framing = Framing::Rows { delimiter: b',', is_one_column: false, escape: None };
@@ -133,4 +133,109 @@ fn long_records_are_cut_like_short_ones() {
 fn a_quote_that_swallows_rows_stops_the_cut() {
     let lost = cut("id,board\n1,\"AB/AB\n2,\"AB/BA\"\n", CSV, 3).unwrap_err();
     assert_eq!(lost.line, Some(2));
+}
+
+/// The chunks of a whole input, whichever threads cut them.
+mod whole_inputs {
+    use proptest::collection::vec;
+    use proptest::prelude::*;
+    use proptest::sample::select;
+    use std::io::Read;
+
+    use crate::base::searches::Stop;
+    use crate::io::digest::Meter;
+    use crate::io::shared_file::SharedFile;
+    use crate::io::source::Source;
+    use crate::read::cut::chunk::Position;
+    use crate::read::cut::*;
+    use crate::read::formats::encoding::Charset;
+    use crate::testing::seeded;
+
+    const CSV: Framing = Framing::Rows { delimiter: b',', is_one_column: false, escape: None };
+    const ROWS: [&str; 9] = [
+        "1,AA/BB\n",
+        "2,\"AA\nBB\nCC\"\r\n",
+        "\"3\",\"[\"\"AA\"\",\n\"\"BB\"\"]\"\n",
+        "5\" tile,AA\r",
+        "\n",
+        ",,\r\n",
+        "\"\n\",\",\"\n",
+        "\"\",x\n",
+        "a rather long id that spans more than the smallest blocks,AA\n",
+    ];
+
+    /// What comes of `text`, with a digest that fits it, and how many records the workers cut.
+    fn cut(
+        text: &[u8],
+        framing: Framing,
+        chunk_bytes: usize,
+        threads: Option<usize>,
+    ) -> (Vec<String>, usize) {
+        let stored = tempfile::NamedTempFile::new().unwrap();
+        std::fs::write(&stored, text).unwrap();
+        let file = SharedFile::open(&Source::File(stored.path().into())).unwrap().unwrap();
+        let meter = Meter::new(true);
+        let charset = Charset {
+            encoding: Arc::default(),
+            notes: std::sync::mpsc::channel().0,
+            flags: Default::default(),
+        };
+        let input = Input {
+            stream: charset.decoded(meter.over(Stream::new(file.at(0)), 0)),
+            start: Position { offset: 0, line: 1 },
+            file: threads.map(|_| file),
+            meter: meter.clone(),
+            charset,
+        };
+        let pool =
+            rayon::ThreadPoolBuilder::new().num_threads(threads.unwrap_or(1)).build().unwrap();
+
+        let mut records = Vec::new();
+        let mut by_workers = 0;
+        for chunk in TextChunks::new(input, framing, Arc::new(pool), (chunk_bytes, false)) {
+            let Ok(chunk) = chunk.map_err(|error| records.push(format!("{error:?}"))) else {
+                break;
+            };
+            for span in &chunk.spans {
+                let bytes = chunk.buffer[span.range()].escape_ascii();
+                records.push(format!("{}: {bytes}", chunk.lines_before + span.line));
+                by_workers += usize::from(chunk.lines_before > 0);
+            }
+        }
+        assert!(meter.fits(text, &Stop::default()).unwrap());
+        let middle = meter.bytes() as usize / 2;
+        let changed = text[..middle].chain(&b"~"[..]).chain(&text[middle + 1..]);
+        assert!(!meter.fits(changed, &Stop::default()).unwrap());
+        (records, by_workers)
+    }
+
+    #[test]
+    fn the_workers_cut_most_of_a_file_even_with_line_breaks_in_its_cells() {
+        let tall = format!("7,\"{}\"\n", "0123456789\n".repeat(600));
+        for (row, count, chunk_bytes) in
+            [(ROWS[1], 3000, 256), (ROWS[2], 3000, 256), (&tall, 300, 16 << 10)]
+        {
+            let (records, by_workers) =
+                cut(row.repeat(count).as_bytes(), CSV, chunk_bytes, Some(2));
+            assert_eq!(records.len(), count);
+            assert!(10 * by_workers > 8 * count, "{by_workers} of {count}");
+        }
+    }
+
+    proptest! {
+        #![proptest_config(seeded(300))]
+
+        #[test]
+        fn blocks_hold_the_records_that_one_reader_finds(
+            rows in vec(select(&ROWS[..]), 20..200), framing in select(vec![CSV, CSV, Framing::Lines]),
+            oddity in select(vec![&b""[..], b"", b"\"", b",\"", "é".as_bytes(), b"\xE9t\xE9", b"\xFF"]),
+            place: prop::sample::Index, chunk_bytes in 24..200usize, threads in 1..4usize,
+        ) {
+            let mut text = rows.concat().into_bytes();
+            let place = place.index(text.len());
+            text.splice(place..place, oddity.iter().copied());
+            let (expected, _) = cut(&text, framing, chunk_bytes, None);
+            prop_assert_eq!(cut(&text, framing, chunk_bytes, Some(threads)).0, expected);
+        }
+    }
 }

@@ -2,7 +2,7 @@
 
 use fearless_simd::{prelude::*, u8x64};
 
-use super::span::{Lost, ScanPosition, Span};
+use super::chunk::{Lost, ScanPosition, Span};
 use crate::notation::json_text::Nesting;
 
 #[derive(Clone, Copy)]

@@ -1,7 +1,6 @@
 //! A folder for each format. None decides anything: each reads its source as the layout says.
 
 pub mod csv;
-pub mod document;
 pub mod encoding;
 pub mod grids;
 pub mod json;
@@ -9,11 +8,10 @@ pub mod json;
 pub mod parquet;
 pub mod typed;
 
-use super::cut::span::{Framing, Lost, MAX_RECORD};
+use super::cut::chunk::{Framing, Lost, MAX_RECORD};
 use super::input::Input;
 use super::request::ReadRequest;
-use super::sniff::head::{Head, Layer};
-use super::sniff::layout::Wrapper;
+use super::sniff::head::{Head, Layer, Wrapper};
 use crate::io::stream::{Filled, Stream};
 
 /// Makes `input` what lies under `wrapper`, with a head that is still to be read.
@@ -39,13 +37,10 @@ pub fn unwrap(
             (input.charset.decoded(stream.after(bytes.split_off(mark_length))), Layer::Text)
         }
         Wrapper::LongFirstLine => (with_short_first_line(bytes, stream)?, Layer::Shortened),
-        Wrapper::Grids => {
-            (grids::boards::open(stream.after(bytes), &request.options, notes)?, lines)
-        }
-        Wrapper::Columns => (document::columns::open(bytes)?, lines),
+        Wrapper::Grids => (grids::open(stream.after(bytes), &request.options, notes)?, lines),
+        Wrapper::Columns => (json::columns::open(bytes)?, lines),
         Wrapper::UnderKey(key, shared) => {
-            let lists =
-                document::under_key::open(stream.after(bytes), key, shared, request, &notes);
+            let lists = json::under_key::open(stream.after(bytes), key, shared, request, &notes);
             (lists, Layer::Rewritten(Framing::Elements))
         }
     };

@@ -9,8 +9,7 @@ use std::ops::Range;
 use fearless_simd::Simd;
 
 use crate::notation::value::{Extent, Form};
-use crate::read::cut::chunk::Chunk;
-use crate::read::cut::span::{Lost, PADDING, Span};
+use crate::read::cut::chunk::{Chunk, Lost, PADDING, Span};
 use crate::read::fast::stencil::{BoardReader, BoardStart};
 
 const FORMS: [Form; 5] = [Form::Absent, Form::Text, Form::Doubled, Form::Digits, Form::Json];

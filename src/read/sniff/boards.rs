@@ -4,15 +4,15 @@
 use std::collections::HashMap;
 
 use super::head::HEAD_BYTES;
+use crate::base::words::Flaw;
 use crate::puzzles::board::Board;
-use crate::puzzles::common::states::DEFAULT_STATES;
+use crate::puzzles::common::ruleset::DEFAULT_STATES;
 use crate::read::dialect::Dialect;
-use crate::read::group::InputChunk;
 use crate::read::names::{JUDGES_FIELD, same_name};
 use crate::read::record::Record;
+use crate::read::records::InputChunk;
 use crate::read::request::ReadRequest;
 use crate::read::schema::{Schema, slot};
-use crate::report::words::Flaw;
 
 /// Fewer boards than this may lack the highest hand by chance.
 const MANY: u64 = 10;

@@ -5,12 +5,11 @@ use std::path::Path;
 use encoding_rs::{Encoding, UTF_16BE, UTF_16LE};
 
 use super::charset::encoding_named;
-use super::head::{Head, Layer};
-use super::layout::{Sniffed, Wrapper};
+use super::head::{Head, Layer, Sniffed, Wrapper};
+use crate::base::words::Flaw;
 use crate::io::compression::Compression;
-use crate::io::endings::{READABLE, is_named_typed, unreadable_ending};
+use crate::io::source::{READABLE, is_named_typed, unreadable_ending};
 use crate::read::request::ReadRequest;
-use crate::report::words::Flaw;
 
 const FOREIGN: [(&[u8], &str); 7] = [
     (

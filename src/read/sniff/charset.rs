@@ -3,7 +3,7 @@
 use chardetng::{EncodingDetector, Iso2022JpDetection, Utf8Detection};
 use encoding_rs::Encoding;
 
-use crate::report::words::Flaw;
+use crate::base::words::Flaw;
 
 /// Takes the web's labels and Python's codec names.
 pub fn encoding_named(name: &str) -> Result<&'static Encoding, Flaw> {
@@ -52,6 +52,7 @@ pub fn guess_legacy(before: &[u8], sample: &[u8], is_whole: bool) -> &'static En
 
 #[cfg(test)]
 mod tests {
+
     use super::*;
 
     #[test]

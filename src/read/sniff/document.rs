@@ -1,21 +1,20 @@
 //! Tells a JSON document that holds records from an object that is one.
 
-use super::head::{Head, Sample};
-use super::layout::{DocumentDefaults, Refusal, Wrapper};
+use super::head::{DocumentDefaults, Head, Refusal, Sample, Wrapper};
 use super::look::{Look, is_never_board, is_valid_alone, look};
 use super::objects::{could_be_flat_boards, starts_object};
+use crate::base::words::{Flaw, listed};
 use crate::notation::board::parse_board;
 use crate::notation::spelling;
 use crate::puzzles::common::grid::Grid;
-use crate::puzzles::common::states::check_states;
+use crate::puzzles::common::ruleset::check_states;
 use crate::puzzles::list::Kind;
 use crate::puzzles::variant::Variant;
-use crate::read::formats::document::columns::split_parts;
+use crate::read::formats::json::columns::split_parts;
 use crate::read::formats::json::outline::{JsonPart, ValueEnd, parts_of};
 use crate::read::names::{MAX_FIELDS, same_name};
 use crate::read::options::ReadOptions;
 use crate::read::request::ReadRequest;
-use crate::report::words::{Flaw, listed};
 
 /// JSON by column must be held whole. This is the limit for that.
 const MOST_HELD: usize = 32 << 20;

@@ -2,16 +2,16 @@
 
 use std::cmp::Ordering;
 
+use crate::base::words::{Flaw, listed};
 use crate::notation::board::{BoardContext, parse_board};
 use crate::notation::value::Value;
 use crate::notation::{board, spelling};
 use crate::puzzles::board::Board;
-use crate::puzzles::common::states::STATES;
+use crate::puzzles::common::ruleset::STATES;
 use crate::read::dialect::{Dialect, no_field};
 use crate::read::names::same_name;
 use crate::read::options::{InputFormat, ReadOptions};
 use crate::read::request::ReadRequest;
-use crate::report::words::{Flaw, listed};
 
 /// Fields that can look like boards and never are.
 const OTHER_FIELDS: [&str; 7] =

@@ -11,22 +11,18 @@ pub mod document;
 pub mod grids;
 pub mod head;
 pub mod header;
-pub mod layout;
 pub mod look;
 pub mod objects;
-pub mod row_look;
 pub mod table;
 #[cfg(test)]
-pub mod tests;
+mod tests;
 
 use self::boards::HeadBoards;
-use self::head::{HEAD_BYTES, Head, Layer, Sample};
-use self::layout::{Refusal, Sniffed, Wrapper};
-use super::cut::chunk::Chunk;
-use super::cut::span::{MAX_RECORD, PADDING};
+use self::head::{HEAD_BYTES, Head, Layer, Refusal, Sample, Sniffed, Wrapper};
+use super::cut::chunk::{Chunk, MAX_RECORD, PADDING};
 use super::dialect::Dialect;
-use super::group::InputChunk;
 use super::options::InputFormat;
+use super::records::InputChunk;
 use super::request::ReadRequest;
 
 /// The sizes of the samples to try. The last has room for the longest record, and for a sample after it.

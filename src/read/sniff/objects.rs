@@ -2,17 +2,17 @@
 
 use super::head::Sample;
 use super::look::{Look, Looks, infer_board, is_valid_alone, look};
+use crate::base::words::Flaw;
 use crate::notation::spelling;
 use crate::notation::value::{Extent, Value};
 use crate::puzzles::common::grid::Grid;
-use crate::read::cut::span::{Framing, Span};
+use crate::read::cut::chunk::{Framing, Span};
 use crate::read::dialect::{Dialect, Syntax};
+use crate::read::formats::json;
+use crate::read::formats::json::Member;
 use crate::read::formats::json::outline::{JsonPart, ValueEnd, parts_of};
-use crate::read::formats::json::split as json;
-use crate::read::formats::json::split::Member;
 use crate::read::options::{InputFormat, ReadOptions};
 use crate::read::request::ReadRequest;
-use crate::report::words::Flaw;
 
 /// Records read for their fields, unless the file is small enough to be read whole.
 const SAMPLED_RECORDS: usize = 256;

@@ -3,20 +3,18 @@
 use std::collections::HashSet;
 
 use super::grids::looks_like_grids;
-use super::head::{Head, Sample};
+use super::head::{Head, Refusal, Sample};
 use super::header;
 use super::header::SampleRow;
-use super::layout::Refusal;
 use super::look::{Look, Looks, board_field};
+use crate::base::words::{Flaw, counted, excerpt, listed};
 use crate::notation::value::Value;
-use crate::read::cut::span::{Framing, Lost};
+use crate::read::cut::chunk::{Framing, Lost};
 use crate::read::dialect::{CsvLayout, Dialect, Syntax};
-use crate::read::formats::csv::quotes::{Quotes, needs_escape};
-use crate::read::formats::csv::split::Splitter;
+use crate::read::formats::csv::{Quotes, Splitter, needs_escape};
 use crate::read::names::same_name;
 use crate::read::options::{Header, InputFormat};
 use crate::read::request::ReadRequest;
-use crate::report::words::{Flaw, counted, excerpt, listed};
 
 /// Plain text is read as CSV whose delimiter is one that nobody types.
 const NO_DELIMITER: u8 = 0x1F;

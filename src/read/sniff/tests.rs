@@ -1,7 +1,6 @@
 //! Heads, and what each is taken for.
 
-use super::head::{Head, Layer};
-use super::layout::{Refusal, Sniffed};
+use super::head::{Head, Layer, Refusal, Sniffed};
 use super::sniff;
 use crate::io::stream::Filled;
 use crate::read::dialect::{CsvLayout, Syntax};

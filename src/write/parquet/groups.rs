@@ -17,8 +17,9 @@ use parquet::file::writer::SerializedFileWriter;
 use parquet::schema::types::ColumnDescPtr;
 use rayon::ThreadPool;
 
-use super::moves::{self, MovesColumn};
-use crate::work::task::Task;
+use super::moves;
+use super::moves::MovesColumn;
+use crate::base::task::Task;
 
 /// A row group is closed once it has this many rows, or would be this long as text.
 const GROUP_ROWS: usize = 1 << 20;

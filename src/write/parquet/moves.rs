@@ -15,7 +15,7 @@ use parquet::file::properties::WriterPropertiesPtr;
 use parquet::file::writer::{SerializedPageWriter, TrackedWrite};
 use parquet::schema::types::ColumnDescPtr;
 
-use crate::notation::moves::Moves;
+use crate::write::moves::Moves;
 
 const NEW_ROW: u8 = 0;
 const NEW_STEP: u8 = 1;

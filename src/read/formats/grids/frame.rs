@@ -2,7 +2,7 @@
 //! lines that look like rows stand between two grids.
 
 use super::lines::TextLine;
-use crate::read::sniff::row_look::{Family, RowLook};
+use crate::read::sniff::grids::{Family, RowLook};
 
 const MOST_ABOVE: usize = 6;
 const MOST_BETWEEN: usize = 3;

@@ -5,8 +5,8 @@ use std::io::{self, BufRead, BufReader};
 
 use crate::io::stream::Stream;
 use crate::notation::cells::Notation;
-use crate::read::cut::span::MAX_RECORD;
-use crate::read::sniff::row_look::{RowLook, bare_row};
+use crate::read::cut::chunk::MAX_RECORD;
+use crate::read::sniff::grids::{RowLook, bare_row};
 
 const MOST_AHEAD: usize = 1 << 14;
 

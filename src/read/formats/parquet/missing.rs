@@ -1,6 +1,6 @@
 //! What stands for this folder in a build without its feature.
 
-use crate::read::cut::span::Lost;
+use crate::read::cut::chunk::Lost;
 use crate::read::dialect::Dialect;
 use crate::read::input::RecordChunks;
 

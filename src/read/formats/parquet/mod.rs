@@ -1,11 +1,11 @@
 //! Parquet inputs. Workers decode the columns that the job needs, as typed records.
 
-mod decode;
-mod footer;
-mod lists;
-mod places;
-mod range_index;
-mod row_groups;
+pub mod arrow;
+pub mod decode;
+pub mod footer;
+pub mod places;
+pub mod row_groups;
+pub mod scalars;
 
 use std::collections::BTreeSet;
 use std::io;
@@ -18,12 +18,11 @@ use self::decode::Decoder;
 use self::places::{FieldPlace, places_of};
 use self::row_groups::{RowGroups, Wanted};
 use crate::io::shared_file::SharedFile;
-use crate::notation::column_type::PlainType;
-use crate::notation::value::Value;
-use crate::read::cut::span::{Framing, Lost};
+use crate::notation::value::{PlainType, Value};
+use crate::read::cut::chunk::{Framing, Lost};
 use crate::read::dialect::{Dialect, Syntax};
-use crate::read::group::InputChunk;
 use crate::read::input::{Input, RecordChunks};
+use crate::read::records::InputChunk;
 use crate::read::request::ReadRequest;
 use crate::read::schema::{ABSENT, Schema, slot};
 use crate::read::sniff::boards::HeadBoards;

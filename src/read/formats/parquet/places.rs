@@ -5,11 +5,12 @@ use arrow_array::{Array, ArrayRef, StructArray, make_array};
 use arrow_buffer::NullBuffer;
 use arrow_schema::{DataType, Field as ArrowField, Fields};
 
-use crate::notation::arrow::{PathStep, Speller, item_of, plain_type, speller_at};
-use crate::notation::column_type::{ColumnType, PlainType};
+use super::arrow::{PathStep, item_of, plain_type, speller_at};
+use super::scalars::Speller;
+use crate::base::words::Flaw;
+use crate::notation::value::{ColumnType, PlainType};
 use crate::read::dialect::Field;
-use crate::read::paths::Paths;
-use crate::report::words::Flaw;
+use crate::read::names::Paths;
 
 #[derive(Clone)]
 pub struct FieldPlace {

@@ -9,10 +9,9 @@ use rayon::ThreadPool;
 
 use super::decode::{BATCH_BYTES, DecodedRows, Decoder};
 use super::places::FieldPlace;
-use crate::read::cut::chunk::Chunk;
-use crate::read::cut::span::Lost;
+use crate::base::task::Task;
+use crate::read::cut::chunk::{Chunk, Lost};
 use crate::read::formats::typed;
-use crate::work::task::Task;
 
 /// A task decodes this much of its row group, and the rest waits until that has been taken.
 const TASK_BYTES: usize = 8 << 20;

@@ -1,0 +1,32 @@
+//! What threads share while they work.
+//!
+//! How much work is done at a time.
+//!
+//! What a user is told: errors, warnings, and the words that they are made of.
+//!
+//! Small steps that all vector code takes.
+
+pub mod error;
+pub mod log;
+pub mod searches;
+pub mod task;
+pub mod vector;
+pub mod words;
+
+use std::sync::{LazyLock, Mutex, MutexGuard, PoisonError};
+
+/// Locks `mutex`, even if a thread has panicked under it. The job reports that crash itself.
+pub fn locked<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
+    mutex.lock().unwrap_or_else(PoisonError::into_inner)
+}
+
+/// How much text makes a chunk. Tests override it, and that is no part of the interface.
+pub static CHUNK_BYTES: LazyLock<usize> = LazyLock::new(|| {
+    let given = std::env::var("PUZZLEKEY_CHUNK_BYTES").ok().and_then(|bytes| bytes.parse().ok());
+    given.unwrap_or(256usize << 10).clamp(1, 16 << 20)
+});
+
+/// A batch ends early, and leaves the rest to smaller ones, past this much search (in
+/// rough nanoseconds) or this much output.
+pub const BATCH_WORK: u64 = 20_000_000;
+pub const BATCH_OUTPUT: usize = 3 << 19;

@@ -1,0 +1,189 @@
+//! The side of a join that is held in memory: the values of many records, end to end.
+//!
+//! The ids by which answers find their boards.
+//!
+//! Many answers to one board: by a mark in their ids, or as a list in one record.
+
+use std::hash::{BuildHasher, RandomState};
+use std::sync::atomic::{AtomicBool, Ordering};
+use std::sync::{Arc, Mutex};
+
+use hashbrown::HashTable;
+use hashbrown::hash_table::Entry;
+use twox_hash::XxHash3_128;
+
+use crate::base::locked;
+use crate::base::words::{counted, listed};
+use crate::engine::batches::Batch;
+use crate::engine::context::Context;
+use crate::notation::value::{Extent, Form, Value};
+use crate::read::formats::json::outline::{json_value, parts_of};
+use crate::read::formats::typed;
+use crate::read::names::same_name;
+use crate::read::record::{Location, Record};
+use crate::write::spelling::unguarded;
+
+/// Records in the order of their files. Each has some values, of which the first is its id, and
+/// its `Facts`.
+pub struct Held<Facts> {
+    values: Vec<u8>,
+    /// Where each record's values start.
+    starts: Vec<usize>,
+    pub facts: Vec<Facts>,
+}
+
+impl<Facts> Default for Held<Facts> {
+    fn default() -> Self {
+        Self { values: Vec::new(), starts: Vec::new(), facts: Vec::new() }
+    }
+}
+
+impl<Facts> Held<Facts> {
+    pub fn push<'a>(&mut self, facts: Facts, values: impl IntoIterator<Item = Value<'a>>) {
+        self.starts.push(self.values.len());
+        self.facts.push(facts);
+        for value in values {
+            typed::push_value(&mut self.values, |out| {
+                out.extend_from_slice(value.bytes);
+                value.form
+            });
+        }
+    }
+
+    pub fn append(&mut self, later: Self) {
+        self.starts.extend(later.starts.iter().map(|start| start + self.values.len()));
+        self.facts.extend(later.facts);
+        self.values.extend(later.values);
+    }
+
+    pub fn value(&self, index: usize, place: usize) -> Value<'_> {
+        let end = self.starts.get(index + 1).copied().unwrap_or(self.values.len());
+        let record = &self.values[self.starts[index]..end];
+        let absent = Extent::new(0..0, Form::Absent);
+        typed::values(record, 0..record.len()).nth(place).unwrap_or(absent).value(record)
+    }
+
+    pub fn id(&self, index: usize) -> &[u8] {
+        self.value(index, 0).bytes
+    }
+
+    /// The ids of the records whose facts pass.
+    pub fn ids_where(&self, pass: impl Fn(&Facts) -> bool) -> Vec<&str> {
+        let such = (0..self.facts.len()).filter(|&index| pass(&self.facts[index]));
+        such.filter_map(|index| str::from_utf8(self.id(index)).ok()).collect()
+    }
+}
+
+/// Ids match as text, so `7` in JSON is `7` in CSV, and `007` is another. pandas writes `7.0`
+/// once a column has a gap.
+pub fn join_key(id: &str) -> &str {
+    let id = unguarded(id).trim();
+    id.strip_suffix(".0")
+        .filter(|whole| whole.bytes().all(|byte| byte.is_ascii_digit()))
+        .unwrap_or(id)
+}
+
+/// Finds the first held record that has an id.
+pub struct IdIndex {
+    places: HashTable<usize>,
+    hasher: RandomState,
+}
+
+impl IdIndex {
+    /// Also returns each pair of a first and a later record that have one id.
+    pub fn new<Facts>(held: &Held<Facts>) -> (Self, Vec<[usize; 2]>) {
+        let (mut places, hasher) = (HashTable::with_capacity(held.facts.len()), RandomState::new());
+        let hash = |&place: &usize| hasher.hash_one(held.id(place));
+        let mut repeats = Vec::new();
+        for place in 0..held.facts.len() {
+            match places.entry(hash(&place), |&other| held.id(other) == held.id(place), hash) {
+                Entry::Occupied(first) => repeats.push([*first.get(), place]),
+                Entry::Vacant(free) => _ = free.insert(place),
+            }
+        }
+        (Self { places, hasher }, repeats)
+    }
+
+    pub fn find<Facts>(&self, id: &str, held: &Held<Facts>) -> Option<usize> {
+        let id = id.as_bytes();
+        self.places.find(self.hasher.hash_one(id), |&place| held.id(place) == id).copied()
+    }
+}
+
+/// The numbers of the records whose id an earlier record has, in order.
+#[derive(Default)]
+pub struct Repeats {
+    numbers: Mutex<Vec<u64>>,
+    /// Spares the workers the lock in the usual case.
+    has_any: AtomicBool,
+}
+
+impl Repeats {
+    /// Returns what must be shown each batch in order, before a worker asks about its records.
+    pub fn finder(self: Arc<Self>) -> impl FnMut(&Batch) + Send {
+        let mut seen = HashTable::new();
+        move |batch| batch.for_each(|record, at| self.add(record, at, &mut seen))
+    }
+
+    /// `seen` has the hashes of the ids so far.
+    fn add(&self, record: &Record<'_>, at: Location<'_>, seen: &mut HashTable<u128>) {
+        // A damaged record's number is not its id.
+        if !record.is_sound && record.fields.id().is_null() {
+            return;
+        }
+        let hash = XxHash3_128::oneshot(join_key(&at.id_of(record.fields)).as_bytes());
+        match seen.entry(hash as u64, |&other| other == hash, |&other| other as u64) {
+            Entry::Vacant(free) => _ = free.insert(hash),
+            Entry::Occupied(_) => {
+                locked(&self.numbers).push(at.number);
+                self.has_any.store(true, Ordering::Relaxed);
+            }
+        }
+    }
+
+    #[inline(always)]
+    pub fn contains(&self, number: u64) -> bool {
+        self.has_any.load(Ordering::Relaxed) && locked(&self.numbers).binary_search(&number).is_ok()
+    }
+}
+
+/// Warns that `whose` has these ids, if there are any, and returns how many.
+pub fn tell_of_ids(context: &Context, whose: &str, what: &str, ids: &[&str], advice: &str) -> u64 {
+    let count = ids.len();
+    if count > 0 {
+        let amount = counted(count, &format!("{what} id"), &format!("{what} ids"));
+        context.log.warn(format!("{whose} {amount}: {}{advice}", listed(ids)));
+    }
+    count as u64
+}
+
+/// The id of the board that the answer called `id` is for.
+pub fn before_mark<'a>(id: &'a str, mark: Option<&str>) -> &'a str {
+    mark.and_then(|mark| id.rsplit_once(mark)).map_or(id, |(board, _)| board)
+}
+
+/// Adds the values at `path` inside `json`, until there are over `most`. Where the path leads
+/// nowhere, the value is null, so that every sample keeps its number.
+pub fn values_at<'a>(json: &'a [u8], path: &[String], most: usize, values: &mut Vec<Value<'a>>) {
+    let Some((wanted, rest)) = path.split_first() else { return values.push(json_value(json)) };
+    let json = json.trim_ascii_start();
+    let is_list = json.starts_with(b"[");
+    let parts =
+        || (is_list || json.starts_with(b"{")).then(|| parts_of(json)).into_iter().flatten();
+    let first = match wanted.parse::<isize>() {
+        _ if wanted == "*" => parts().next(),
+        Ok(index @ ..0) if is_list => parts().nth(parts().count().wrapping_add_signed(index)),
+        Ok(index) if is_list => parts().nth(index as usize),
+        _ => parts().find(|part| same_name(&part.name(), wanted)),
+    };
+    let Some(first) = first else { return values.push(Value::default()) };
+    values_at(first.text, rest, most, values);
+    if wanted == "*" {
+        let mut others = parts().skip(1);
+        while values.len() <= most
+            && let Some(part) = others.next()
+        {
+            values_at(part.text, rest, most, values);
+        }
+    }
+}

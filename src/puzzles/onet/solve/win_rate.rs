@@ -1,0 +1,72 @@
+//! How often play without any thought clears a deal. Users store it, so the draws must never change.
+
+use std::ops::RangeInclusive;
+
+use super::deal::{Deal, Pair};
+use super::game::Game;
+use crate::base::searches::Stop;
+use crate::puzzles::common::fingerprint::CellCodes;
+use crate::puzzles::common::random::Random;
+use crate::puzzles::onet::ruleset::Fall;
+
+const GAMES: u32 = 200;
+/// How many games are played before a deal can look hopeless for a band.
+const FIRST_GAMES: u32 = 6;
+
+pub struct RandomPlay<'a> {
+    game: Game<'a>,
+    random: Random,
+    free: Vec<Pair>,
+    /// In rough nanoseconds.
+    pub work: u64,
+    work_of_move: u64,
+}
+
+impl<'a> RandomPlay<'a> {
+    /// The names of `cells` are numbered in the answer's order.
+    pub fn new(cells: &CellCodes, deal: &'a Deal, fall: Option<Fall>) -> Self {
+        let numbers = Vec::from_iter(cells.codes.iter().map(|&code| u64::from(code)));
+        let seed = Random::seed_of_request(cells.cols as u64, "onet", &numbers);
+        let pairs: usize = deal.names.iter().map(|name| name.tiles.len().pow(2)).sum();
+        let work_of_move = (100 + 2 * pairs) as u64;
+        Self {
+            game: Game::new(deal, fall),
+            random: Random::new(seed, 0, 0),
+            free: Vec::new(),
+            work: 0,
+            work_of_move,
+        }
+    }
+
+    /// The work if every game is played to its end.
+    pub fn most_work(&self, deal: &Deal) -> u64 {
+        u64::from(GAMES) * deal.spots.len() as u64 / 2 * self.work_of_move
+    }
+
+    fn wins(&mut self) -> bool {
+        self.game.restart();
+        loop {
+            self.work += self.work_of_move;
+            self.game.free_pairs(&mut self.free);
+            if self.free.is_empty() {
+                return self.game.is_clear();
+            }
+            self.game.remove(self.free[self.random.index(self.free.len())]);
+        }
+    }
+
+    /// The share of the games that are won. It gives up with `None` once that is two standard
+    /// deviations of a coin from `band`, which spares most games of most deals.
+    pub fn rate_near(&mut self, band: &RangeInclusive<f64>, stop: &Stop) -> Option<f64> {
+        let mut wins = 0;
+        for games in (1..=GAMES).take_while(|_| !stop.is_set()) {
+            wins += u32::from(self.wins());
+            let rate = f64::from(wins) / f64::from(games);
+            let distance = (band.start() - rate).max(rate - band.end()).max(0.0);
+            if games >= FIRST_GAMES && distance * distance * f64::from(games) > 1.0 {
+                return None;
+            }
+        }
+        Some(f64::from(wins) / f64::from(GAMES))
+    }
+}
