@@ -1,7 +1,7 @@
-//! Why a job could not finish, as a program is told.
+//! Why a job could not finish.
 //!
-//! Why a job could not finish, in the kinds that the library itself tells apart. It becomes the
-//! public `Error`, whose kinds are fewer and cannot change, as the job returns.
+//! Inside the library that is a [`Failure`], which keeps its kind, place and cause apart. It
+//! becomes the public [`Error`], which has fewer kinds, as the job returns.
 
 use std::fmt::{self, Display};
 use std::io;

@@ -1,10 +1,8 @@
-//! What threads share while they work.
+//! The small tools that every other folder uses. Nothing here knows of puzzles or files.
 //!
-//! How much work is done at a time.
-//!
-//! What a user is told: errors, warnings, and the words that they are made of.
-//!
-//! Small steps that all vector code takes.
+//! `error`, `log` and `words` make what a user is told. `task` and `searches` hold what threads
+//! share, and `vector` the steps that all vector code takes. This file says how much work is done
+//! at a time. Start with `error`.
 
 pub mod error;
 pub mod log;

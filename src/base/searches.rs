@@ -1,6 +1,4 @@
-//! A flag that asks long work to end early.
-//!
-//! The long searches that are under way, so that a slow board does not look like a hang.
+//! Lets other threads watch and stop long searches, so that a slow board does not look like a hang.
 
 use std::sync::atomic::{AtomicBool, AtomicU64, Ordering};
 use std::sync::{Arc, Mutex, OnceLock, Weak};

@@ -1,6 +1,4 @@
-//! One piece of work on another thread.
-//!
-//! Things that are costly to make, kept for the next chunk.
+//! Work that is handed to another thread, and the buffers that such work reuses.
 
 use std::sync::mpsc::{Receiver, RecvTimeoutError, sync_channel};
 use std::sync::{Arc, Mutex};

@@ -1,11 +1,8 @@
-//! Masks with a bit for each of 64 things.
+//! Small steps that all vector code takes: bit masks, copies of a fixed size, and `dispatch!`.
 //!
-//! Appends short texts by copies of a fixed size, which need no call and no loop.
-//!
-//! Runs vector code with the best instruction set that the machine has.
-//!
-//! Each set is another copy of the code to compile. A debug build is for a quick first run, so on
-//! x86-64 it has only the set that every such machine has. The unit tests have them all.
+//! `dispatch!` runs code with the best instruction set that the machine has. Each set is another
+//! copy of that code to compile, so a debug build on x86-64 has only the set that every such
+//! machine has. The unit tests have them all.
 
 /// The bits of a 64-cell block that are cells, when `left` cells remain.
 #[inline(always)]

@@ -1,6 +1,4 @@
-//! The groups of flags that several commands share.
-//!
-//! Parsers for the values of flags.
+//! The groups of flags that several commands share, and the parsers of flags' values.
 
 use std::ffi::OsStr;
 use std::ops::RangeInclusive;

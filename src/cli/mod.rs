@@ -1,4 +1,8 @@
-//! Arguments, progress, the closing summary and signals. The only home of clap and indicatif.
+//! The command line, which uses only the library's public items.
+//!
+//! `commands` and `flags` turn arguments into a job. This file runs the job and chooses the exit
+//! code, while `watch` draws the `progress` and catches signals. `summary` words the last lines.
+//! Start with [`run`].
 
 mod commands;
 mod flags;

@@ -1,6 +1,4 @@
-//! Draws progress beside a running job, and ends a job that will not stop.
-//!
-//! The signals that end a run.
+//! Watches a running job: draws its progress, catches signals, and ends a job that will not stop.
 
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, AtomicUsize, Ordering};

@@ -1,6 +1,5 @@
-//! Turns a job's sources into one sequence of numbered batches of records.
-//!
-//! What has been read of each input, and whether it still holds that.
+//! Turns a job's inputs into one sequence of batches, and checks afterwards that no input has
+//! changed.
 
 use std::collections::VecDeque;
 use std::ops::Range;

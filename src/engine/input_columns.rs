@@ -1,6 +1,6 @@
-//! The output columns that come from the input: the id, and the kept fields.
+//! The output columns that come from the inputs: the id, and the kept fields.
 //!
-//! Which fields the inputs have between them, and which of those are kept.
+//! A [`Survey`] of every input's head finds their names and types before the first row is written.
 
 use std::collections::{HashMap, HashSet};
 use std::sync::Arc;

@@ -1,4 +1,11 @@
-//! The machinery under every job: threads, batches of records, delivery and reports.
+//! The machinery under every job, which spreads records over the cores and keeps them in order.
+//!
+//! ```text
+//! inputs → batches → pipeline (a handler on each worker) → delivery → sink
+//! ```
+//!
+//! The `runner` gives each job a `context`, which holds its threads, warnings and `summary`. A job
+//! implements one trait, `Handler`, to turn a record into a row. Start with `handler`.
 
 pub mod batches;
 pub mod context;

@@ -1,6 +1,4 @@
-//! What a run has done.
-//!
-//! Counts of records, by puzzle and by what came of them.
+//! What a run has done: its records, counted by puzzle and by outcome, and its files.
 
 use std::collections::BTreeMap;
 use std::ops::AddAssign;

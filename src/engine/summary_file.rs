@@ -1,6 +1,4 @@
-//! The summary file.
-//!
-//! The fields of a summary file. They have a line each, for people who read it with `cat`.
+//! Writes `--summary FILE`. Each field has a line of its own, for people who read it with `cat`.
 
 use std::collections::HashSet;
 use std::io::Read;

@@ -1,6 +1,4 @@
-//! Hashes of content, by which a rerun knows what is unchanged.
-//!
-//! Tells whether a file has changed while it was being read.
+//! Hashes of content, which tell whether a file has changed since the last run or during this one.
 
 use std::fs::{File, Metadata};
 use std::io::{self, Read, Seek, SeekFrom};

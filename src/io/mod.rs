@@ -1,5 +1,8 @@
-//! Bytes in and bytes out: sources, streams, compression, digests, the sink, locks and state files.
-//! Of formats it knows only the endings of their names.
+//! Bytes in and bytes out. Of formats, this folder knows only the endings of their names.
+//!
+//! `source` lists the inputs, and `stream`, `compression` and `shared_file` read them. `sink`
+//! writes an output so that it appears whole or not at all, under a `lock`. `digest`, `state_file`
+//! and `memory_file` hold what one run leaves for the next. Start with `source` and `sink`.
 
 pub mod compression;
 pub mod digest;

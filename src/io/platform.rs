@@ -1,6 +1,5 @@
-//! What we ask of the operating system beyond the standard library's portable part.
-//!
-//! Syncs files to disk, on file systems that can.
+//! What we ask of the operating system beyond the standard library: files' identities, permissions
+//! and syncs.
 
 use std::fs::{File, Metadata, Permissions};
 use std::io;

@@ -1,8 +1,6 @@
-//! The inputs of a run: files, the data files of folders, standard input, or one typed board.
+//! Lists the inputs of a run: files, the data files of folders, standard input, or one typed board.
 //!
-//! The formats, as the names of files tell them.
-//!
-//! The data files of folders, and what else they hold.
+//! In a folder, the ending of a file's name says whether it is read, passed over or refused.
 
 use std::collections::HashSet;
 use std::ffi::OsStr;

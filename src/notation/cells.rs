@@ -1,6 +1,4 @@
-//! Collects cells into rows of one length and one puzzle.
-//!
-//! Why a text is not a board.
+//! Collects cells into rows of one length and one puzzle, or says why they make no board.
 
 use std::fmt;
 

@@ -1,6 +1,4 @@
-//! What both readers and writers must know of JSON's text.
-//!
-//! The short cut for lists of lists of small whole numbers, as keys and JSON libraries spell moves.
+//! What both readers and writers must know of JSON's text, and a quick reader for lists of moves.
 
 use fearless_simd::{prelude::*, u8x64};
 

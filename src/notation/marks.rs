@@ -1,6 +1,5 @@
-//! The words that a game has for an empty cell and for a wall, such as `-1` and `X`.
-//!
-//! Hands that are written as other characters than digits, such as `.O` or `○●`.
+//! A game's own spellings of cells: words for a gap or a wall, such as `-1` and `X`, and symbols
+//! for hands, such as `.O`.
 
 use crate::base::words::{Flaw, whole_number};
 use crate::puzzles::common::grid::{EMPTY, WALL};

@@ -1,11 +1,9 @@
-//! The general parser for boards, however a person or a tool has spelled them.
+//! The general parser for boards. It finds the cells and the row breaks, and leaves the rules to
+//! the puzzles.
 //!
-//! The parser finds the cells and the row breaks. Whether they make a legal board is for the puzzles.
-//!
-//! Boards as lists, in the spellings of JSON, Python, numpy and DuckDB.
-//!
-//! Those spellings differ only in what a board can do without: commas, quotes, calls such as `array(...)`
-//! and their keyword arguments. The tokeniser drops those, and one grammar reads what is left.
+//! The lists of JSON, Python, numpy and DuckDB differ only in what a board can do without: commas,
+//! quotes, and calls such as `array(...)` with their keyword arguments. The tokeniser drops those,
+//! and one grammar reads what is left.
 
 use std::borrow::Cow;
 

@@ -1,6 +1,5 @@
-//! One field of a record, still in the input's own bytes.
-//!
-//! The types of columns, for the formats that have them.
+//! One field of a record, still in the input's own bytes, and the types that a column of such
+//! values can have.
 
 use std::borrow::Cow;
 use std::ops::Range;

@@ -1,6 +1,4 @@
-//! Solves and grades boards of any puzzle.
-//!
-//! What helps to hand a board out, beside its solution: hints, odds and partial credit.
+//! Solves and grades boards of any puzzle, and finds their hints, win rates and partial credit.
 
 use std::fmt;
 

@@ -1,7 +1,6 @@
-//! A record's fields, found by slot.
+//! A record's fields, found by slot, and the warnings that a valid record can give reason for.
 //!
-//! What a valid record gives reason to warn of. Each doubt is raised once in a batch, so that
-//! the fast path can take the records after it.
+//! Each such doubt is raised once in a batch, so that the fast path can take the records after it.
 
 use super::schema::{Slots, slot};
 use crate::base::words::{Flaw, excerpt, joined};

@@ -1,9 +1,12 @@
 //! Turns an input into records.
 //!
-//! `record` is all that a job sees. Behind it, `sniff` tells a source's layout from its head, and
-//! `open` hands the source to one of the `formats`. `cut` finds where each record of a text starts,
-//! and `reader` reads it: by the `fast` path if it can, and else by its format's general parser,
-//! which defines its meaning. `chunk` shows the result to the job.
+//! ```text
+//! open ─ sniff: what is this? ─ formats: unwrap it ─ cut: where does each record start?
+//!      └ records ─ reader ─ fast, or else the format's general parser ─ record
+//! ```
+//!
+//! A job says what it wants in a `request`, and sees nothing but each `record`. The general parsers
+//! define what a record means. Start with `record`, and then `open`.
 
 pub mod cut;
 pub mod dialect;

@@ -1,6 +1,4 @@
-//! The names of fields.
-//!
-//! Which objects and lists some dotted names reach into.
+//! How the names of fields compare, and which objects and lists some dotted names reach into.
 
 use std::collections::{HashMap, HashSet};
 

@@ -1,5 +1,5 @@
-//! The seam between readers and jobs. A reader yields chunks of records, and a job visits them.
-//! How the records were stored, cut and parsed is not seen from the other side.
+//! What a job sees of an input: each record and its place. How the records were stored, cut and
+//! parsed is hidden behind this file.
 
 use std::borrow::Cow;
 use std::fmt;

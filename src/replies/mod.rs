@@ -1,4 +1,7 @@
-//! From the fields of a reply to what it claims.
+//! Turns what someone has replied into a claim about a board, which the puzzle's rules can grade.
+//!
+//! In a model's free text, `turn` finds the part that is said to the user, and `extract` the final
+//! answer in that. `steps` reads moves as people write them. Start with [`Grading::claim`].
 
 pub mod extract;
 pub mod steps;

@@ -1,6 +1,4 @@
-//! Reads moves as people write them.
-//!
-//! Lists as people write them in prose: numbered, bulleted, or joined by "and".
+//! Reads moves as people write them: as lists of numbers, as a grid of presses, or in prose.
 
 use crate::base::words::{Flaw, excerpt, whole_number};
 use crate::notation::cells::Notation;

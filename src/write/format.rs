@@ -1,6 +1,4 @@
-//! The formats that can be written.
-//!
-//! What a user can say about an output.
+//! The formats that can be written, and what a user can say about an output.
 
 use std::path::{Path, PathBuf};
 use std::sync::Arc;

@@ -1,6 +1,8 @@
 //! Turns typed rows into the bytes of an output.
 //!
-//! The columns of an output, and its rows on their way to the sink.
+//! A [`Table`] has an output's columns and `format`. A job gives each `row` its values, which
+//! `spelling` and `moves` write as text, or which go to `parquet` through the `typed` traits. Start
+//! with `row`.
 
 pub mod format;
 pub mod moves;

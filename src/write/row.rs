@@ -1,7 +1,5 @@
-//! The seam between jobs and outputs. A job gives a typed value for each column of a row. How the
-//! values are spelled or stored is not seen from the other side.
-//!
-//! Some rows of one table, from the worker that makes them to the sink.
+//! What a job sees of an output: it gives a typed value for each column of a row. How the values
+//! are spelled or stored is hidden behind this file.
 
 use fearless_simd::{prelude::*, u8x32};
 

@@ -1,6 +1,4 @@
-//! How the formats that are text spell a value.
-//!
-//! Text that a spreadsheet would run.
+//! How the text formats spell a value, and how they keep a spreadsheet from running it.
 
 use std::borrow::Cow;
 

@@ -1,6 +1,4 @@
-//! What a format gives that stores typed values, and does not spell them as text.
-//!
-//! One column of an output.
+//! The columns of an output, and the traits of a format that stores typed values in place of text.
 
 use super::moves::Moves;
 use crate::base::error::Failure;

@@ -1,4 +1,9 @@
-//! A seeded set of boards.
+//! Makes a seeded set of boards.
+//!
+//! A `trial` first refuses a request that would give a poor set. `plan` then fixes each row's id
+//! and whether it is impossible, and keeps repeated and `excluded` boards out. `rows` makes the
+//! boards on the workers, each from a random stream of its own, so the threads change nothing.
+//! Start with `run`.
 
 pub mod excluded;
 pub mod options;

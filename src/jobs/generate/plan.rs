@@ -1,9 +1,7 @@
-//! The rows of a set, before their boards are made.
+//! Plans the rows of a set, and keeps repeated and excluded boards out of it.
 //!
-//! Keeps repeated and excluded boards out of a set.
-//!
-//! Each row's first attempt is made in parallel. Rows are then accepted in order, and one
-//! that is taken tries again on the spot, so the result does not depend on the threads.
+//! Each row's first attempt is made in parallel. Rows are then accepted in order, and one whose
+//! board is taken tries again on the spot, so the result does not depend on the threads.
 
 use std::collections::HashSet;
 use std::sync::Arc;

@@ -1,6 +1,4 @@
-//! One row of the set for each row.
-//!
-//! The columns of a key that `--with` adds to a set.
+//! Makes the board of each planned row, and writes it with the columns that `--with` adds.
 
 use std::sync::Arc;
 

@@ -1,6 +1,5 @@
-//! Solves and draws picked records on the workers, and writes their pictures as they come.
-//!
-//! Picks the records to be shown.
+//! Picks the records to be shown, solves and draws them on the workers, and writes their pictures
+//! in order.
 
 use std::collections::HashSet;
 use std::io::{self, Read, Seek, Write};

@@ -1,6 +1,8 @@
-//! Pictures of boards and their solutions.
+//! Draws boards and their solutions, for a terminal or as a page to print.
 //!
-//! Text and pictures for people.
+//! `canvas` picks the records, and turns each into a `card` on the workers. A card holds the
+//! puzzle's own `Drawing`, which `terminal` renders as text, and `html` with `svg` as a page. Start
+//! with `run`.
 
 pub mod canvas;
 pub mod card;

@@ -1,4 +1,8 @@
-//! Boards in, answer key out.
+//! Turns boards into an answer key.
+//!
+//! `key` writes one key, whose `rows` have the `columns` that were asked for. `memory` remembers
+//! slow boards for the next run. `folder` writes a key for each input, and `stages` splits the job
+//! for Spark. Start with `key`.
 
 pub mod columns;
 pub mod folder;

@@ -1,6 +1,5 @@
-//! A row for each board, whose answer is in its own record or in a file of answers.
-//!
-//! A file of answers, joined to the boards by id.
+//! A row for each board. Its answer is in its own record, or in a file of answers that is held in
+//! memory.
 
 use std::borrow::Cow;
 use std::collections::{BTreeSet, HashMap};

@@ -1,8 +1,4 @@
-//! The side of a join that is held in memory: the values of many records, end to end.
-//!
-//! The ids by which answers find their boards.
-//!
-//! Many answers to one board: by a mark in their ids, or as a list in one record.
+//! What both joins of boards and answers need: records held in memory, and the ids that find them.
 
 use std::hash::{BuildHasher, RandomState};
 use std::sync::atomic::{AtomicBool, Ordering};

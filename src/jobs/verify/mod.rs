@@ -1,4 +1,8 @@
 //! Grades answers by the rules.
+//!
+//! The rows follow either the boards (`by_board`) or the answers (`by_answer`). That side is
+//! streamed, and the other is held in memory and found by id (`join`). `rows` grades one reply and
+//! writes its row. Start with `run`.
 
 pub mod by_answer;
 pub mod by_board;

@@ -1,6 +1,5 @@
-//! The picture of a clock board: its hands, beside its presses or its proof.
-//!
-//! A clock's rules in plain English.
+//! Shows a clock board to people: its rules in plain English, and its hands beside its presses or
+//! its proof.
 
 use super::board::Clock;
 use super::grade::weights_of;

@@ -1,6 +1,7 @@
-//! Lights Out with 2 to 10 states. `docs/algorithms.md` has the mathematics.
+//! Lights Out with 2 to 10 states.
 //!
-//! The clock, as the rest of the program sees it.
+//! This file implements [`Puzzle`] with the folder's other files, and is the place to start.
+//! `docs/algorithms.md` has the mathematics.
 
 pub mod board;
 pub mod draw;

@@ -1,6 +1,5 @@
-//! A board and its solution as a picture, in terms that any renderer can draw.
-//!
-//! Draws the removals of tiles, a few to a panel.
+//! A board and its solution as a picture, in terms that any renderer can draw. Tiles are removed a
+//! few to a panel.
 
 use std::collections::{HashMap, HashSet};
 use std::sync::Arc;

@@ -1,9 +1,9 @@
-//! How a solver is told what to make and when to stop, and how it tells what that cost.
+//! How a solver is told what to make and when to stop, how it counts its work, and how it gets
+//! help.
 //!
-//! Spreads one board's search over the cores.
-//!
-//! The thread that has the board takes step after step, and idle threads join in. It never waits
-//! for a helper to start, and takes no other work meanwhile, so no board is held up by another.
+//! In [`least`], the thread that has the board takes step after step, and idle threads join in. It
+//! never waits for a helper to start, and takes no other work meanwhile, so no board is held up by
+//! another.
 
 use std::sync::atomic::{AtomicU64, Ordering};
 use std::sync::{Arc, Mutex, RwLock};

@@ -1,6 +1,6 @@
 //! One value for all the boards that are one puzzle. Users store it, so it must never change.
 //!
-//! Boards up to rotation and reflection. A board has eight *images*, numbered by three bits: bit 0
+//! Rotations and reflections do not count. A board has eight *images*, numbered by three bits: bit 0
 //! flips the rows, bit 1 flips the columns, and bit 2 transposes.
 
 use std::hint::select_unpredictable;

@@ -1,11 +1,8 @@
 //! What it takes to make boards of one puzzle on request.
 //!
-//! The difficulties of uniform boards, which tell when a band is not worth waiting for.
-//!
-//! Swaps cells, and follows how many neighbours are equal.
-//!
 //! An impossible board is made from a solvable one by swaps, which keep the count of each kind of
-//! cell. If they keep this count too, no simple one tells the two apart.
+//! cell. The swaps also keep the number of equal neighbours, so no simple count tells the two
+//! apart.
 
 use std::ops::RangeInclusive;
 

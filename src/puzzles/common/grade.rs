@@ -1,8 +1,4 @@
-//! Grades an answer by the rules. The solver supplies the optimum and nothing else.
-//!
-//! What an answer calls the first row and column.
-//!
-//! Moves from the numbers that spell them.
+//! Grades a claim by a puzzle's [`Rules`]. The solver supplies the optimum and nothing else.
 
 use std::borrow::Cow;
 use std::fmt::Display;

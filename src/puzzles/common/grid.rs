@@ -1,6 +1,5 @@
-//! A rectangle of cells, each held as the ASCII character that spells it, or as a word.
-//!
-//! Cells that are words: names of tiles, beside empty cells and walls.
+//! A rectangle of cells. Each is held as the ASCII character that spells it, or as a word, such as
+//! a tile's name.
 
 use std::borrow::Cow;
 use std::fmt;

@@ -1,6 +1,5 @@
-//! The rules that a kind carries after its puzzle's name, as in `clock+wrap`.
-//!
-//! The number of states that a hand can have.
+//! The rules that a kind carries after its puzzle's name, as in `clock+wrap`, and the states that a
+//! hand can have.
 
 use std::fmt::{self, Debug, Display};
 use std::hash::Hash;

@@ -1,6 +1,5 @@
-//! The picture of an onet board: its steps, or the tiles that can never go.
-//!
-//! Onet's rules in plain English.
+//! Shows an onet board to people: its rules in plain English, and its steps or the tiles that can
+//! never go.
 
 use super::board::Coded;
 use super::grade::{Onet, settle};

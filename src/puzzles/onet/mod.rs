@@ -1,6 +1,7 @@
-//! Shisen-Sho by the classic rules. `docs/algorithms.md` explains the method.
+//! Shisen-Sho by the classic rules, with two bends.
 //!
-//! Onet, as the rest of the program sees it.
+//! This file implements [`Puzzle`] with the folder's other files, and is the place to start.
+//! `docs/algorithms.md` explains the method.
 
 pub mod board;
 pub mod draw;

@@ -1,6 +1,4 @@
-//! The cells and limits of a shisen board.
-//!
-//! Checks a shisen grid and finds its tiles, in one pass.
+//! The cells and limits of a shisen board. One pass checks a grid and finds its tiles.
 
 use fearless_simd::{prelude::*, u8x64};
 

@@ -1,6 +1,4 @@
-//! The picture of a shisen board: its steps, or what blocks what.
-//!
-//! Shisen's rules in plain English.
+//! Shows a shisen board to people: its rules in plain English, and its steps or what blocks what.
 
 use super::board::Shisen;
 use super::grade::Position;

@@ -1,6 +1,7 @@
-//! Shisen-Sho with one bend. `docs/algorithms.md` explains the method.
+//! Shisen-Sho with one bend.
 //!
-//! Shisen, as the rest of the program sees it.
+//! This file implements [`Puzzle`] with the folder's other files, and is the place to start.
+//! `docs/algorithms.md` explains the method.
 
 pub mod board;
 pub mod draw;

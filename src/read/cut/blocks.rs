@@ -11,7 +11,7 @@
 //! blocks   [------------][-------][--------]
 //! ```
 //!
-//! Guesses where a record starts, from the middle of a file. A wrong guess costs only time.
+//! A wrong guess of where a record starts costs only time.
 
 use std::collections::VecDeque;
 use std::io::Read;

@@ -1,6 +1,5 @@
-//! A record's place in a buffer, and the state that every scanner shares.
-//!
-//! Some text that holds whole records, and their places in it.
+//! A chunk of text that holds whole records, their places in it, and the state that every scanner
+//! shares.
 
 use std::fmt::Display;
 use std::sync::mpsc::Sender;

@@ -1,6 +1,4 @@
-//! Cuts a stream that arrives in pieces.
-//!
-//! Cuts a stream of text into chunks of whole records.
+//! Cuts a stream of text into chunks of whole records, however its bytes arrive.
 
 use std::sync::mpsc::{Receiver, channel};
 

@@ -1,7 +1,8 @@
 //! Finds where each record starts and ends, and on which line, without parsing it.
 //!
-//! The chunks of one input. Workers cut a plain file in blocks; this thread cuts its start, its end,
-//! whatever they cannot, and any other input.
+//! Workers cut a plain file in `blocks`. The reading thread cuts that file's start and end,
+//! whatever the workers cannot, and any other input. Both use a `cutter`, which scans by `lines` or
+//! by JSON `values`. Start with `cutter`.
 
 pub mod blocks;
 pub mod chunk;

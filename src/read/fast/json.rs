@@ -1,6 +1,5 @@
-//! The fast path for JSON records: the text between the values must repeat byte for byte.
-//!
-//! Passes over one JSON value, checking it as strictly as serde_json does.
+//! The fast path for JSON records. The text between the values must repeat byte for byte, and each
+//! value is checked as strictly as serde_json would.
 
 use std::ops::Range;
 

@@ -1,11 +1,9 @@
 //! Reads records that are laid out like one that the general parsers have read.
 //!
-//! The fast path learns two things from the data: how a record's fields are laid out, and stencils of the
-//! boards' spellings. It never reports an error. Whatever it is not sure of, it declines.
-//!
-//! What the fast path has learned of a file, and how it reads one record by that.
-//!
-//! Series: records in a row that are like the one just read, taken in one tight loop.
+//! The fast path learns two things from the data: how a record's fields are laid out (`csv`,
+//! `json`), and the `stencil` of each board's spelling. It never reports an error, and declines
+//! whatever it is not sure of. Records in a row that are all alike are taken in one tight loop, as
+//! a series. Start with [`FastPath`].
 
 pub mod csv;
 pub mod json;

@@ -7,8 +7,6 @@
 //!
 //! One mechanism thus covers every spelling in which a cell is one byte, whatever the brackets,
 //! quotes, escapes and line breaks around it.
-//!
-//! The bytes that may fill a stencil's holes, and the cells that they stand for.
 
 use std::ops::{Range, RangeInclusive};
 

@@ -1,8 +1,5 @@
-//! CSV, and plain text with a board on each line.
-//!
-//! What each quote in CSV means. Beside the csv crate, only this file knows.
-//!
-//! The general path for a CSV row: the csv crate.
+//! CSV, and plain text with a board on each line. The csv crate splits a row; beside that crate,
+//! only this file knows what each quote means.
 
 use std::collections::VecDeque;
 

@@ -1,4 +1,8 @@
-//! A folder for each format. None decides anything: each reads its source as the layout says.
+//! The readers of each format. None guesses anything: each reads its input as `sniff` has decided.
+//!
+//! `csv` and `json` split one record into fields. An `encoding`, `grids` and JSON documents wrap
+//! other text, and [`unwrap`] rewrites them as plain records. `parquet` decodes rows into `typed`
+//! records. Start with [`unwrap`].
 
 pub mod csv;
 pub mod encoding;

@@ -1,6 +1,5 @@
-//! Sees that lines are the rows of grids, so that they are never keyed a board each.
-//!
-//! How a line of plain text looks, as the row of a grid.
+//! Sees from their look that lines are the rows of grids, so that they are never keyed as a board
+//! each.
 
 use std::collections::HashMap;
 

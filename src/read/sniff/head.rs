@@ -1,6 +1,4 @@
-//! The first bytes of a source, and whether more may come.
-//!
-//! What a source's head can turn out to be.
+//! The first bytes of an input, whether more may come, and what they can turn out to be.
 
 use std::io;
 

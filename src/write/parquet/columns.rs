@@ -1,6 +1,4 @@
-//! Gathers one column's values, on a worker.
-//!
-//! Ids in the type that their input stores, where some are the numbers of records that had none.
+//! Gathers one column's values on a worker, in the type that the column is stored in.
 
 use std::str::FromStr;
 use std::sync::Arc;

@@ -1,6 +1,7 @@
-//! Parquet outputs.
+//! Parquet outputs, which the parquet crate encodes.
 //!
-//! Encodes typed columns as a Parquet file, in order.
+//! Workers gather each batch's `columns` and `moves`, and `groups` joins batches into row groups,
+//! which are written in order. Start with [`create`].
 
 pub mod columns;
 pub mod groups;

@@ -1,4 +1,6 @@
-//! A key for each input: which are done in what order, and on which threads.
+//! Writes a key for each input. This file says which are done in what order, and on which threads.
+//! `inputs` names the keys, `keys` brings one up to date, `state` records it, and `past` clears up
+//! after earlier runs. Start with [`write_keys`].
 //!
 //! ```text
 //! skip what is up to date → write the other keys → search the boards that were put off,

@@ -1,6 +1,5 @@
-//! What the generator knows of the boards that a request's rules and holes allow.
-//!
-//! What the boards of a shape can be, so that a request for others is refused at once.
+//! What the boards of a shape, its rules and its holes can be, so that a request for others is
+//! refused at once.
 
 use fearless_simd::Level;
 

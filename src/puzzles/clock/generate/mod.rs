@@ -1,7 +1,8 @@
 //! Makes clock boards by pressing a cleared one.
 //!
 //! Uniform presses give a uniform solvable board: presses map to boards linearly, so every
-//! solvable board has the same number of press grids behind it.
+//! solvable board has the same number of press grids behind it. `limits` refuses what no board can
+//! meet, and `twin` makes the impossible boards. Start with `make`.
 
 pub mod limits;
 pub mod twin;

@@ -1,6 +1,5 @@
-//! Linear algebra modulo a number that need not be prime.
-//!
-//! Counts of first rows, which can reach 10^64.
+//! Linear algebra modulo a number that need not be prime, and counts of solutions, which can reach
+//! 10^64.
 
 use std::fmt;
 

@@ -7,8 +7,6 @@
 //! 4 states     2 1 3     twice this is 0 2 2, which starts later, and so is put in too
 //!              0 2 2
 //! ```
-//!
-//! Sums and multiples modulo the states, a block of cells at a time.
 
 use fearless_simd::{prelude::*, u8x32};
 

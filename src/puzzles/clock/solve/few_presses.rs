@@ -5,8 +5,6 @@
 //! each try every way to press it up to w times. A solution that has not come up presses each of them
 //! more than w times, and so costs at least m · (w + 1). Once that is above the best so far, the best
 //! and all that tie with it have been seen.
-//!
-//! All the solutions of a board, as one of them plus the quiet grids; and which search suits those.
 
 use std::sync::{Arc, OnceLock};
 

@@ -1,6 +1,17 @@
-//! Chooses the method for a board, and turns its presses into a solution.
+//! Finds the fewest presses of a clock board. Start with [`ClockSolver::solve`], which chooses the
+//! method.
 //!
-//! The presses that some best solution has.
+//! Linear algebra gives one solution, and the *quiet grids*: the presses that change nothing. Every
+//! solution is that one plus some quiet grids, and a search then finds the cheapest.
+//!
+//! | step | files |
+//! | --- | --- |
+//! | Algebra of a plain board, by chasing its first row | `plan`, `algebra` |
+//! | Algebra of a board with rules | `system`, `layout`, `echelon` |
+//! | Search of all solutions | `cheapest`, `digits`, `transform`; `syndromes` for 4 states with rules |
+//! | Search of a board that needs few presses | `few_presses` |
+//! | Both steps for many small boards at once | `batch`, `small`, `side_by_side` |
+//! | Neither step, as a cross-check | `exhaustive` |
 
 pub mod algebra;
 pub mod batch;

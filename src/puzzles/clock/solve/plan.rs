@@ -1,10 +1,11 @@
 //! The algebra of one shape, done once.
 //!
+//! Once the first row is pressed, only the cell below can still clear a cell. To press those, row
+//! by row, is to *chase*. What would have to be pressed below the last row is the *spill*.
+//!
 //! The spill of a chase is `M·x + s`, where `x` is the first row, `s` is the spill of an unpressed
 //! first row, and `M` depends on the shape alone. With `M` diagonalised, `M·x = -s` is one small
 //! equation per lane.
-//!
-//! Chasing: once the first row is pressed, only the cell below can still clear a cell.
 
 use std::sync::Arc;
 

@@ -1,4 +1,5 @@
 //! Deals onet boards: by shuffling where that is often solvable, and else by playing unnamed tiles.
+//! `stock` lays the tiles out, and `twin` makes the impossible deals. Start with `make`.
 //!
 //! What is dealt depends only on facts about boards, and never on how the solver finds them. So a
 //! better solver leaves every seed as it is. The exception is which deals of falling tiles are passed

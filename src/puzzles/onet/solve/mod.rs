@@ -1,6 +1,10 @@
-//! The first clearing sequence: at each step, the first free pair that some solution still has.
+//! Finds the first sequence that clears a deal: at each step, the first free pair that some
+//! solution still has.
 //!
-//! The first moves after which a board can still be cleared.
+//! `quick` greed often clears the board, and the `relaxed` game often shows that nothing can.
+//! Otherwise `search` looks for a pairing, and learns from dead ends through `logic`. Tiles that
+//! fall need the plain search in `falling`, which plays a `game`. All of them test `paths` between
+//! the tiles of a `deal`. Start with [`solve`].
 
 pub mod budget;
 pub mod deal;

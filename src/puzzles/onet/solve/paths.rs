@@ -1,6 +1,4 @@
-//! Which cells are taken, as bits, and whether a path joins two.
-//!
-//! The path of a move: the fewest bends, then the shortest, then the smallest list of points.
+//! Which cells are taken, as bits; whether a path joins two of them; and which path a key gives.
 
 use crate::base::vector::bits;
 use crate::puzzles::common::grid::Point;

@@ -1,8 +1,8 @@
-//! Always takes the first free pair. If that clears the board, no sequence can come before it.
+//! Two quick ways to decide a deal without a search.
 //!
-//! Sees that walls shut in an odd number of one name's tiles.
-//!
-//! The search cannot count. It would try every pairing of them before it gave up.
+//! If always taking the first free pair clears the board, no sequence can come before that one. If
+//! walls shut in an odd number of one name's tiles, the board is impossible; the search cannot
+//! count, and would try every pairing of them.
 
 use super::budget::Budget;
 use super::deal::{Deal, Pair, Tile};

@@ -4,9 +4,8 @@
 //! The game is played in rounds that test every allowed pair. Few are open, so all that a test needs is
 //! kept ready: how far each tile sees, and what is taken in the lines between two.
 //!
-//! What is taken anywhere in a stretch of lines, by two look-ups.
-//!
-//! A table has the union of each run of 1, 2, 4, 8 and 16 lines. Two runs of one length cover any stretch.
+//! The latter takes two look-ups. A table has the union of each run of 1, 2, 4, 8 and 16 lines, and
+//! two runs of one length cover any stretch.
 //!
 //! ```text
 //! lines     3 4 5 6 7 8

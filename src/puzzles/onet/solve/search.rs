@@ -2,9 +2,7 @@
 //!
 //! What is learned holds for the board itself, so it serves every later question too.
 //!
-//! Explains a dead end by a few choices that were ruled out.
-//!
-//! If some tiles are stuck even in the relaxed game, then the first of them to go must take a choice
+//! A dead end is explained by a few choices that were ruled out. If some tiles are stuck even in the relaxed game, then the first of them to go must take a choice
 //! that is now ruled out. Each such choice is released in turn, the latest first. If tiles are still
 //! stuck, it was not to blame and stays released. Those that are left are the explanation.
 //!

@@ -1,4 +1,5 @@
-//! Makes shisen boards: a [`Patch`] of pairs, spread over the board.
+//! Makes shisen boards: a [`Patch`] of pairs, spread over the board. The `dealer` reaches the
+//! boards that patches miss, and `twin` makes the impossible ones. Start with `make`.
 //!
 //! Putting empty rows and columns between the patch's own changes no path's blockers, so a large
 //! board is as tangled as a small one. With a dense patch it is also the same puzzle, so a roomy

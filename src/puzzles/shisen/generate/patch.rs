@@ -2,8 +2,6 @@
 //!
 //! A patch starts as solid cells with no names. Each round picks pairs of them that can be joined now
 //! but could not a round earlier, and takes them away. The solid cells left over become walls.
-//!
-//! Up to 64 places on a grid, and which of them lie on the paths between two.
 
 use crate::base::vector::{bits, live_lanes};
 use crate::puzzles::common::grid::{EMPTY, Grid, Point, WALL};

@@ -1,4 +1,7 @@
-//! Solves shisen by counting what lies on each path.
+//! Finds the first removal order by always taking the smallest free letter.
+//!
+//! A removal never blocks a pair, so that greed is exact. `blockers` counts what lies on each path
+//! of one board, and `side_by_side` plays eight small boards at once. Start with `solve`.
 
 pub mod blockers;
 pub mod side_by_side;

@@ -1,8 +1,7 @@
-//! The batch kernel for boards of up to 64 cells.
+//! The kernel for stacks of boards of up to 64 cells.
 //!
-//! One board's steps each wait for the one before. Those of eight boards fill that time.
-//!
-//! Eight boards of up to 64 cells. A set of cells is one `u64`, and each lane of a vector is a board.
+//! One board's steps each wait for the one before, and those of eight boards fill that time. A set
+//! of cells is one `u64`, and each lane of a vector is a board.
 
 use fearless_simd::{mask64x8, prelude::*, u8x64, u64x8};
 

@@ -1,10 +1,8 @@
-//! Grids in plain text. Each is rewritten on the fly as a JSON record, on the line of its first row.
+//! Grids in plain text, a row on each line. Each is rewritten on the fly as a JSON record, on the line of its first row.
 //!
 //! ```text
 //! 010 ⏎ 111 ⏎   →  {"board":"010/111/"}
 //! ```
-//!
-//! Grids in plain text, a row on each line.
 //!
 //! A blank line ends a board. With a size, so does its last row, and the lines between two boards
 //! are *labels*. Words are known by their characters, and any other label by its place in the

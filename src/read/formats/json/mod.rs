@@ -1,9 +1,8 @@
-//! JSON records, however they are told apart.
+//! JSON records. Start with [`split`], in which serde_json finds a record's members and leaves
+//! every value as it was written.
 //!
-//! The general path for a JSON record: serde_json, with every value left as it was written.
-//!
-//! JSON that holds all its records in one object. It is rewritten on the fly as plain records,
-//! each on its own line.
+//! A document that holds all its records in one object is first rewritten as plain records, by
+//! `under_key` or by `columns`:
 //!
 //! ```text
 //! under a key   {"data": [ … ], "version": 1}   →  [ … ]

@@ -1,9 +1,7 @@
-//! Arrow's typed values, as a record's [`Value`](super::value::Value)s.
+//! Spells Arrow's typed values as the values of a record.
 //!
-//! A string is its own bytes and a number its digits. A list or a struct, which has no other
-//! spelling in a key of text, is its JSON.
-//!
-//! The values whose meaning is in their field's metadata: UUIDs and tensors.
+//! A string is its own bytes and a number its digits. A list, a struct or a tensor has no other
+//! spelling in a key of text, and so is its JSON.
 
 use std::ops::Range;
 

@@ -1,7 +1,7 @@
 //! Decodes some columns of a Parquet file, a row group at a time.
 //!
-//! Measures the longest list of a column before it is decoded. Millions of equal items fit in a
-//! few bytes, and the library would make room for all of them at once.
+//! The longest list of a column is measured first. Millions of equal items fit in a few bytes, and
+//! the library would make room for all of them at once.
 
 use std::collections::BTreeSet;
 use std::io::{BufReader, Read};

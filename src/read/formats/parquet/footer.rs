@@ -1,6 +1,5 @@
-//! A Parquet file's footer, and the types in which its columns are decoded.
-//!
-//! pandas' `RangeIndex`: a column that is stored only as its start and its step.
+//! A Parquet file's footer: the types in which its columns are decoded, and pandas' `RangeIndex`,
+//! which is stored only there.
 
 use std::iter::Enumerate;
 use std::slice;

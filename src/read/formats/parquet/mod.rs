@@ -1,4 +1,8 @@
 //! Parquet inputs. Workers decode the columns that the job needs, as typed records.
+//!
+//! The `footer` gives the fields, and `places` finds each among the columns. `row_groups` keeps the
+//! rows in order while workers `decode` them, and `arrow` and `scalars` spell the values. Start
+//! with this file.
 
 pub mod arrow;
 pub mod decode;
