@@ -48,13 +48,9 @@ mod replies;
 mod testing;
 mod write;
 
-pub use base::error::Error;
-pub use base::searches::SlowBoard;
-pub use engine::input_columns::Keep;
-pub use engine::inputs::Inputs;
-pub use engine::runner::Runner;
-pub use engine::summary::{Counts, FileOutcome, FileSummary, Summary};
-pub use io::source::PassedOver;
+pub use base::{Error, SlowBoard};
+pub use engine::{Counts, FileOutcome, FileSummary, Inputs, Keep, Runner, Summary};
+pub use io::PassedOver;
 pub use jobs::boards::{BoardRecord, Boards};
 pub use jobs::generate::options::Generate;
 pub use jobs::show::card::Part;
@@ -62,17 +58,14 @@ pub use jobs::show::options::Show;
 pub use jobs::solve::columns::Column;
 pub use jobs::solve::options::{Solve, Stage};
 pub use jobs::verify::options::Verify;
-pub use notation::cells::BoardError;
-pub use puzzles::board::Board;
-pub use puzzles::common::grade::{Grade, ReplayError, Verdict};
-pub use puzzles::common::solution::{Method, Move, Search, Solution, Status};
-pub use puzzles::list::Kind;
-pub use puzzles::recipe::Recipe;
-pub use puzzles::solver::{Score, Solver};
-pub use puzzles::variant::Variant;
+pub use notation::BoardError;
+pub use puzzles::{
+    Board, Grade, Kind, Method, Move, Recipe, ReplayError, Score, Search, Solution, Solver, Status,
+    Variant, Verdict,
+};
 pub use read::options::{Header, InputFormat, ReadOptions};
 pub use replies::steps::MovesAs;
-pub use write::format::{Format, Output};
+pub use write::{Format, Output};
 
 #[cfg(doctest)]
 #[doc = include_str!("../README.md")]

@@ -4,12 +4,21 @@
 //! share, and `vector` the steps that all vector code takes. This file says how much work is done
 //! at a time. Start with `error`.
 
-pub mod error;
-pub mod log;
+mod error;
+mod log;
 pub mod searches;
-pub mod task;
+mod task;
 pub mod vector;
-pub mod words;
+mod words;
+
+pub use self::error::{Error, Failure};
+pub use self::log::{BAD_RECORDS_TOLD, Listener, Log, Note};
+pub use self::searches::{Gauge, Host, Searches, SlowBoard, Steps, Stop};
+pub use self::task::{Recycler, Task, no_thread, start_thread};
+pub(crate) use self::vector::{Snippet, append_front, bits, dispatch, live_lanes};
+pub use self::words::{
+    Flaw, counted, excerpt, joined, listed, listed_files, printable, printable_lines, whole_number,
+};
 
 use std::sync::{LazyLock, Mutex, MutexGuard, PoisonError};
 

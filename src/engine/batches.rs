@@ -6,15 +6,9 @@ use std::ops::Range;
 use std::sync::{Arc, Mutex, MutexGuard};
 
 use super::context::Context;
-use crate::base::error::Failure;
-use crate::base::locked;
-use crate::io::digest::{Change, Digest, Meter, Stamp};
-use crate::io::source::Source;
-use crate::read::dialect::Dialect;
-use crate::read::open::{InputChunks, OpenInput};
-use crate::read::record::{Location, Record};
-use crate::read::records::InputChunk;
-use crate::read::request::ReadRequest;
+use crate::base::{Failure, locked};
+use crate::io::{Change, Digest, Meter, Source, Stamp};
+use crate::read::{Dialect, InputChunk, InputChunks, Location, OpenInput, ReadRequest, Record};
 
 /// Some of a chunk's records: a batch.
 #[derive(Clone)]

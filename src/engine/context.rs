@@ -9,13 +9,8 @@ use rayon::ThreadPool;
 
 use super::pipeline::Pipeline;
 use super::summary::Summary;
-use crate::base::error::Failure;
-use crate::base::locked;
-use crate::base::log::Log;
-use crate::base::searches::Stop;
-use crate::io::platform::FileId;
-use crate::io::sink::Sink;
-use crate::io::source::{Source, file_ids};
+use crate::base::{Failure, Log, Stop, locked};
+use crate::io::{FileId, Sink, Source, file_ids};
 
 /// Clones share everything.
 #[derive(Clone)]

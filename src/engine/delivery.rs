@@ -6,17 +6,11 @@ use std::sync::Arc;
 use super::context::Context;
 use super::pipeline::Event;
 use super::summary::Tally;
-use crate::base::BATCH_OUTPUT;
-use crate::base::error::Failure;
-use crate::base::log::BAD_RECORDS_TOLD;
-use crate::base::task::Recycler;
-use crate::io::compression::Compression;
-use crate::io::sink::Sink;
-use crate::notation::value::StoredColumns;
+use crate::base::{BAD_RECORDS_TOLD, BATCH_OUTPUT, Failure, Recycler};
+use crate::io::{Compression, Sink};
+use crate::notation::StoredColumns;
 use crate::write::Table;
-use crate::write::format::{Format, Output};
-use crate::write::row::Rows;
-use crate::write::typed::TableColumn;
+use crate::write::{Format, Output, Rows, TableColumn};
 
 /// A buffer that one long row has made larger than this is let go.
 const LARGEST_KEPT: usize = 2 * BATCH_OUTPUT + (1 << 20);

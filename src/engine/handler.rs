@@ -5,16 +5,10 @@ use std::ops::ControlFlow;
 use super::batches::{Batch, Batches};
 use super::context::Context;
 use super::pipeline::{Event, Worked};
-use crate::base::BATCH_WORK;
-use crate::base::error::Failure;
-use crate::base::searches::{Host, Stop};
-use crate::notation::value::StoredColumns;
-use crate::puzzles::common::effort::Effort;
-use crate::puzzles::common::solution::{Detail, Search};
-use crate::puzzles::solver::Solver;
-use crate::read::fields::Doubt;
-use crate::read::record::{Location, Locations, Record, Series};
-use crate::read::records::Records;
+use crate::base::{BATCH_WORK, Failure, Host, Stop};
+use crate::notation::StoredColumns;
+use crate::puzzles::{Detail, Effort, Search, Solver};
+use crate::read::{Doubt, Location, Locations, Record, Records, Series};
 
 /// What a job does with each record. It runs on the workers, and makes one part of each batch.
 pub trait Handler: Send + Sync + 'static {

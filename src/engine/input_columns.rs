@@ -11,17 +11,10 @@ use serde::{Deserialize, Serialize};
 
 use super::batches::Batches;
 use super::delivery::BatchOutput;
-use crate::base::error::Failure;
-use crate::base::words::listed;
-use crate::notation::value::{ColumnType, Form, PlainType, Value};
-use crate::read::dialect::Dialect;
-use crate::read::fields::Fields;
-use crate::read::names::{folded, same_name};
-use crate::read::record::{Location, Record, Series};
-use crate::read::request::ReadRequest;
-use crate::write::format::Format;
-use crate::write::row::Row;
-use crate::write::typed::TableColumn;
+use crate::base::{Failure, listed};
+use crate::notation::{ColumnType, Form, PlainType, Value};
+use crate::read::{Dialect, Fields, Location, ReadRequest, Record, Series, folded, same_name};
+use crate::write::{Format, Row, TableColumn};
 
 /// The kept fields that the start of no input has. Clones share what has been found since.
 #[derive(Clone, Default)]

@@ -5,11 +5,9 @@ use std::path::{Path, PathBuf};
 use std::time::Duration;
 
 use super::context::Context;
-use crate::base::error::Failure;
-use crate::base::words::listed_files;
-use crate::io::platform::FileId;
-use crate::io::source::{PassedOver, SUBFOLDER, Selection, Source, data_stem, list_sources};
-use crate::read::options::ReadOptions;
+use crate::base::{Failure, listed_files};
+use crate::io::{FileId, PassedOver, SUBFOLDER, Selection, Source, data_stem, list_sources};
+use crate::read::ReadOptions;
 
 /// The boards that a job reads.
 #[derive(Clone, Debug, Default)]

@@ -12,9 +12,7 @@ use std::time::Duration;
 
 use rayon::ThreadPool;
 
-use crate::base::error::Failure;
-use crate::base::searches::{Host, Searches, Stop};
-use crate::base::task::{Task, start_thread};
+use crate::base::{Failure, Host, Searches, Stop, Task, start_thread};
 
 /// The longest that the caller's thread waits without looking at the interrupt.
 const TICK: Duration = Duration::from_millis(25);

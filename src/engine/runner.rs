@@ -9,12 +9,8 @@ use super::context::{Context, StandIn};
 use super::pipeline::Pipeline;
 use super::summary::Summary;
 use super::summary_file::SummaryFile;
-use crate::base::error::{Error, Failure};
-use crate::base::locked;
-use crate::base::log::{Listener, Log};
-use crate::base::task::no_thread;
-use crate::io::lent::lend;
-use crate::io::source::Source;
+use crate::base::{Error, Failure, Listener, Log, locked, no_thread};
+use crate::io::{Source, lend};
 
 pub trait Job {
     fn summary_file(&self) -> Option<SummaryFile<'_>> {

@@ -7,11 +7,9 @@ use std::time::SystemTime;
 
 use serde::{Deserialize, Serialize};
 
-use crate::base::searches::SlowBoard;
-use crate::io::source::PassedOver;
-use crate::puzzles::common::grade::Verdict;
-use crate::puzzles::common::solution::Status;
-use crate::puzzles::list::Kind;
+use crate::base::SlowBoard;
+use crate::io::PassedOver;
+use crate::puzzles::{Kind, Status, Verdict};
 
 pub const VERSION: &str = env!("CARGO_PKG_VERSION");
 

@@ -11,14 +11,10 @@ use serde::{Serialize, Serializer};
 
 use super::inputs::Inputs;
 use super::summary::{Counts, FileOutcome, FileSummary, Summary, VERSION};
-use crate::base::error::{Error, Failure};
-use crate::base::log::Log;
-use crate::base::searches::Stop;
-use crate::io::platform::FileId;
-use crate::io::sink::Sink;
-use crate::io::source::{PassedOver, Selection, file_ids, list_sources};
-use crate::puzzles::list::Kind;
-use crate::write::format::Output;
+use crate::base::{Error, Failure, Log, Stop};
+use crate::io::{FileId, PassedOver, Selection, Sink, file_ids, list_sources};
+use crate::puzzles::Kind;
+use crate::write::Output;
 
 pub struct SummaryFile<'a> {
     path: &'a Path,

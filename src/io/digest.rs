@@ -13,8 +13,7 @@ use twox_hash::XxHash3_128;
 use super::platform::FileId;
 use super::source::Source;
 use super::stream::Stream;
-use crate::base::locked;
-use crate::base::searches::Stop;
+use crate::base::{Stop, locked};
 
 /// The length and the hash of some content.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]

@@ -10,7 +10,7 @@ use std::path::{Path, PathBuf};
 use super::platform::{
     create_new, is_ours, is_unsupported, needs_writing, open_to_all, still_names,
 };
-use crate::base::log::Log;
+use crate::base::Log;
 
 /// A file that this process alone holds. It is removed on drop, unless `keep` is set.
 pub struct LockedFile {

@@ -20,8 +20,7 @@ use twox_hash::XxHash3_128;
 
 use super::lock::LockedFile;
 use super::platform::{Syncer, copy_access};
-use crate::base::locked;
-use crate::base::log::Log;
+use crate::base::{Log, locked};
 
 pub type Key = [u8; 16];
 

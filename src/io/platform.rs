@@ -11,7 +11,7 @@ use std::time::Duration;
 use rustix::event::{PollFd, PollFlags, Timespec, poll};
 use rustix::io::Errno;
 
-use crate::base::log::Log;
+use crate::base::Log;
 
 /// Tells whether two names, or a name and an open file, are the same regular file.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]

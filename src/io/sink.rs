@@ -8,10 +8,7 @@ use std::path::{Path, PathBuf};
 use super::digest::{Digest, Meter, hash_of};
 use super::lock::LockedFile;
 use super::platform::{FileId, Syncer, copy_access, user};
-use crate::base::error::Failure;
-use crate::base::log::Log;
-use crate::base::searches::Stop;
-use crate::base::words::printable_lines;
+use crate::base::{Failure, Log, Stop, printable_lines};
 
 pub struct Sink<'a> {
     name: String,

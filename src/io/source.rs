@@ -14,8 +14,7 @@ use percent_encoding::percent_decode_str;
 
 use super::platform::{FileId, duplicate};
 use super::stream::Stream;
-use crate::base::error::Failure;
-use crate::base::locked;
+use crate::base::{Failure, locked};
 
 #[derive(Clone)]
 pub enum Source {

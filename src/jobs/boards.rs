@@ -5,19 +5,12 @@ use std::io::Read;
 use std::path::Path;
 use std::sync::Arc;
 
-use crate::base::error::{Error, Failure};
-use crate::base::log::Log;
-use crate::base::task::no_thread;
-use crate::engine::batches::{Batch, Batches};
-use crate::engine::context::Context;
-use crate::engine::pipeline::Pipeline;
-use crate::io::source::Source;
-use crate::io::stream::Stream;
-use crate::notation::cells::BoardError;
-use crate::puzzles::board::Board;
-use crate::read::options::ReadOptions;
-use crate::read::record::{Location, Record};
-use crate::read::request::ReadRequest;
+use crate::base::{Error, Failure, Log, no_thread};
+use crate::engine::{Batch, Batches, Context, Pipeline};
+use crate::io::{Source, Stream};
+use crate::notation::BoardError;
+use crate::puzzles::Board;
+use crate::read::{Location, ReadOptions, ReadRequest, Record};
 
 /// How many records are parsed ahead. A board in memory is far larger than its text.
 const AHEAD: usize = 64;

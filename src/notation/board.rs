@@ -9,13 +9,8 @@ use super::marks::Symbols;
 use super::spelling;
 use super::spelling::Spelled;
 use super::value::Value;
-use crate::base::vector::dispatch;
-use crate::base::words::{Flaw, counted};
-use crate::puzzles::board::Board;
-use crate::puzzles::common::grid::Grid;
-use crate::puzzles::common::ruleset::check_states;
-use crate::puzzles::list::Kind;
-use crate::puzzles::variant::Variant;
+use crate::base::{Flaw, counted, dispatch};
+use crate::puzzles::{Board, Grid, Kind, Variant, check_states};
 
 /// What is known of a board from outside its spelling.
 #[derive(Clone, Copy, Default)]

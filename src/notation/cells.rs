@@ -5,10 +5,8 @@ use std::fmt;
 use unicode_segmentation::UnicodeSegmentation;
 
 use super::marks::{EMOJI_SELECTOR, Marks, Symbols};
-use crate::base::words::{Flaw, counted, excerpt, joined, whole_number};
-use crate::puzzles::common::grid::{Grid, WALL, Words, read_word};
-use crate::puzzles::list::Kind;
-use crate::puzzles::variant::Variant;
+use crate::base::{Flaw, counted, excerpt, joined, whole_number};
+use crate::puzzles::{Grid, Kind, Variant, WALL, Words, read_word};
 
 pub const ELIDED: &str = "numpy left cells out (...); write the board with .tolist()";
 

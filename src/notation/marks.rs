@@ -1,9 +1,8 @@
 //! A game's own spellings of cells: words for a gap or a wall, such as `-1` and `X`, and symbols
 //! for hands, such as `.O`.
 
-use crate::base::words::{Flaw, whole_number};
-use crate::puzzles::common::grid::{EMPTY, WALL};
-use crate::puzzles::common::ruleset::check_states;
+use crate::base::{Flaw, whole_number};
+use crate::puzzles::{EMPTY, WALL, check_states};
 
 const ROOM: usize = 120;
 

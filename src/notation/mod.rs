@@ -5,8 +5,15 @@
 //! Start with `board`.
 
 pub mod board;
-pub mod cells;
-pub mod json_text;
-pub mod marks;
+mod cells;
+mod json_text;
+mod marks;
 pub mod spelling;
 pub mod value;
+
+pub use self::board::{BoardContext, parse_board};
+pub use self::cells::{BoardError, Notation};
+pub use self::json_text::{Nesting, append_strict_json, non_finite, outside_strings, read_lists};
+pub use self::marks::{EMOJI_SELECTOR, Marks, Symbols};
+pub use self::spelling::Spelled;
+pub use self::value::{ColumnType, Extent, Form, PlainType, StoredColumn, StoredColumns, Value};

@@ -9,9 +9,8 @@ use std::borrow::Cow;
 
 use super::cells::{BoardError, Cells, ELIDED, Notation};
 use super::value::{Form, Value};
-use crate::base::words::{Flaw, excerpt, whole_number};
-use crate::puzzles::common::grid::{Grid, NOT_CELLS};
-use crate::puzzles::list::Kind;
+use crate::base::{Flaw, excerpt, whole_number};
+use crate::puzzles::{Grid, Kind, NOT_CELLS};
 
 /// What the spelling says of a board, beside its cells.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

@@ -4,7 +4,7 @@
 use std::borrow::Cow;
 use std::ops::Range;
 
-use crate::base::words::{excerpt, whole_number};
+use crate::base::{excerpt, whole_number};
 
 /// How a value's bytes are to be read.
 // A whole word, so that an `Extent` has no padding: copying padding stalls the processor.

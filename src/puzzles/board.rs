@@ -5,15 +5,13 @@ use std::hash::{Hash, Hasher};
 
 use fearless_simd::Simd;
 
-use super::common::descriptor::Puzzle;
-use super::common::drawing::Drawing;
-use super::common::grade::{Answer, Base, Claim, Grade, ReplayError, Rules, Step, grade};
-use super::common::grid::{Grid, GridView};
-use super::common::ruleset::DEFAULT_STATES;
-use super::common::solution::{Move, Solution, Status};
 use super::list::{Facts, Kind, with_puzzle, with_ruleset};
 use super::variant::Variant;
-use crate::base::words::Flaw;
+use crate::base::Flaw;
+use crate::puzzles::common::{
+    Answer, Base, Claim, DEFAULT_STATES, Drawing, Grade, Grid, GridView, Move, Puzzle, ReplayError,
+    Rules, Solution, Status, Step, grade,
+};
 
 /// A valid board of any puzzle. It prints as its rows joined by `/`. Boards are equal if their
 /// puzzle, cells and rules are.

@@ -6,12 +6,10 @@
 use std::fmt;
 
 use super::clock::ClockPuzzle;
-use super::common::descriptor::{Descriptor, Puzzle};
-use super::common::generator::{Generator, SetRequest};
 use super::onet::OnetPuzzle;
 use super::shisen::ShisenPuzzle;
-use crate::base::searches::Stop;
-use crate::base::words::Flaw;
+use crate::base::{Flaw, Stop};
+use crate::puzzles::common::{Descriptor, Generator, Puzzle, SetRequest};
 
 /// Which puzzle a board belongs to.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]

@@ -6,11 +6,18 @@
 //! `common/descriptor.rs`.
 
 pub mod board;
-pub mod clock;
-pub mod common;
+mod clock;
+mod common;
 pub mod list;
-pub mod onet;
-pub mod recipe;
-pub mod shisen;
-pub mod solver;
-pub mod variant;
+mod onet;
+mod recipe;
+mod shisen;
+mod solver;
+mod variant;
+
+pub use self::board::Board;
+pub use self::common::*;
+pub use self::list::Kind;
+pub use self::recipe::Recipe;
+pub use self::solver::{Score, Solver};
+pub use self::variant::Variant;

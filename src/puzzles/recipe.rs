@@ -3,12 +3,10 @@
 use std::ops::RangeInclusive;
 
 use super::board::Board;
-use super::common::generator::{Generator, SetRequest};
-use super::common::grid::{EMPTY, WALL};
 use super::list::Kind;
 use super::variant::Variant;
-use crate::base::searches::Stop;
-use crate::base::words::{Flaw, joined};
+use crate::base::{Flaw, Stop, joined};
+use crate::puzzles::common::{EMPTY, Generator, SetRequest, WALL};
 
 /// The boards to generate.
 #[derive(Clone, Debug)]

@@ -5,14 +5,12 @@ use std::fmt;
 use fearless_simd::{Level, Simd};
 
 use super::board::Board;
-use super::common::descriptor::Puzzle;
-use super::common::effort::Effort;
-use super::common::grade::{Claim, Grade, Played, Step};
-use super::common::solution::{Detail, Move, Search, Solution, Status};
-use super::common::stack::{Stack, StackAnswers};
 use super::list::{Solvers, with_puzzle};
-use crate::base::searches::Stop;
-use crate::base::vector::dispatch;
+use crate::base::{Stop, dispatch};
+use crate::puzzles::common::{
+    Claim, Detail, Effort, Grade, Move, Played, Puzzle, Search, Solution, Stack, StackAnswers,
+    Status, Step,
+};
 
 /// Solves and grades board after board, reusing its memory. A long search is spread over the
 /// current rayon pool.

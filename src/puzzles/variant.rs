@@ -3,11 +3,9 @@
 use std::borrow::Cow;
 use std::fmt;
 
-use super::common::grid::GridView;
-use super::common::ruleset::Ruleset;
-use super::common::solution::Search;
 use super::list::{Kind, Ruled, with_ruleset};
-use crate::base::words::{Flaw, excerpt, joined};
+use crate::base::{Flaw, excerpt, joined};
+use crate::puzzles::common::{GridView, Ruleset, Search};
 
 /// A puzzle with its rules, such as `clock+wrap` or `onet+inside+fall`. It parses from that text,
 /// and prints as keys spell it.

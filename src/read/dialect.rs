@@ -9,8 +9,8 @@ use super::formats::csv::Quotes;
 use super::formats::json::Member;
 use super::names::{MAX_FIELDS, folded, same_name};
 use super::options::ReadOptions;
-use crate::base::words::{Flaw, listed};
-use crate::notation::value::{ColumnType, PlainType, Value};
+use crate::base::{Flaw, listed};
+use crate::notation::{ColumnType, PlainType, Value};
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub enum Syntax {

@@ -3,13 +3,9 @@
 //! Each such doubt is raised once in a batch, so that the fast path can take the records after it.
 
 use super::schema::{Slots, slot};
-use crate::base::words::{Flaw, excerpt, joined};
-use crate::notation::board::BoardContext;
-use crate::notation::spelling::Spelled;
-use crate::notation::value::{Extent, Value};
-use crate::puzzles::common::ruleset::check_states;
-use crate::puzzles::list::Kind;
-use crate::puzzles::variant::Variant;
+use crate::base::{Flaw, excerpt, joined};
+use crate::notation::{BoardContext, Extent, Spelled, Value};
+use crate::puzzles::{Kind, Variant, check_states};
 
 /// The rows and the columns, as far as they are given.
 type Size = (Option<usize>, Option<usize>);

@@ -2,9 +2,7 @@
 
 use super::cut::chunk::{Chunk, Lost, Position};
 use super::formats::encoding::Charset;
-use crate::io::digest::Meter;
-use crate::io::shared_file::SharedFile;
-use crate::io::stream::Stream;
+use crate::io::{Meter, SharedFile, Stream};
 
 pub struct Input {
     pub stream: Stream,

@@ -8,21 +8,33 @@
 //! A job says what it wants in a `request`, and sees nothing but each `record`. The general parsers
 //! define what a record means. Start with `record`, and then `open`.
 
-pub mod cut;
-pub mod dialect;
-pub mod fast;
-pub mod fields;
+mod cut;
+mod dialect;
+mod fast;
+mod fields;
 pub mod formats;
-pub mod input;
-pub mod names;
-pub mod open;
+mod input;
+mod names;
+mod open;
 pub mod options;
-pub mod piece;
-pub mod reader;
-pub mod record;
-pub mod records;
-pub mod request;
-pub mod schema;
-pub mod sniff;
+mod piece;
+mod reader;
+mod record;
+mod records;
+mod request;
+mod schema;
+mod sniff;
 #[cfg(test)]
 mod tests;
+
+pub use self::dialect::{Dialect, Syntax};
+pub use self::fields::{Doubt, Fields};
+pub use self::formats::json::outline::{json_value, parts_of};
+pub use self::formats::parquet::arrow::item_of;
+pub use self::names::{folded, same_name};
+pub use self::open::{InputChunks, OpenInput};
+pub use self::options::{InputFormat, ReadOptions};
+pub use self::piece::PieceRecords;
+pub use self::record::{Location, Locations, Record, Series};
+pub use self::records::{InputChunk, Records};
+pub use self::request::{Flags, ReadRequest};

@@ -19,14 +19,8 @@ use super::schema::Schema;
 use super::sniff::boards::HeadBoards;
 use super::sniff::head::{Head, Refusal, Sniffed};
 use super::sniff::sniff;
-use crate::base::CHUNK_BYTES;
-use crate::base::error::Failure;
-use crate::base::log::Log;
-use crate::base::task::Recycler;
-use crate::io::digest::{Meter, Stamp};
-use crate::io::shared_file::SharedFile;
-use crate::io::source::Source;
-use crate::io::stream::Stream;
+use crate::base::{CHUNK_BYTES, Failure, Log, Recycler};
+use crate::io::{Meter, SharedFile, Source, Stamp, Stream};
 
 /// All the records of one input, in order.
 pub type InputChunks = Box<dyn Iterator<Item = Result<InputChunk, Failure>> + Send>;

@@ -1,14 +1,9 @@
 //! What a user can say about the inputs.
 
 use super::sniff::charset::encoding_named;
-use crate::base::error::Failure;
-use crate::notation::board::{BoardContext, parse_board};
-use crate::notation::cells::{BoardError, Notation};
-use crate::notation::marks::{Marks, Symbols};
-use crate::notation::value::Value;
-use crate::puzzles::board::Board;
-use crate::puzzles::common::ruleset::{DEFAULT_STATES, check_states};
-use crate::puzzles::variant::Variant;
+use crate::base::Failure;
+use crate::notation::{BoardContext, BoardError, Marks, Notation, Symbols, Value, parse_board};
+use crate::puzzles::{Board, DEFAULT_STATES, Variant, check_states};
 
 /// The syntax of an input.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

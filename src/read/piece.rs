@@ -11,8 +11,8 @@ use super::options::ReadOptions;
 use super::records::InputChunk;
 use super::request::ReadRequest;
 use super::schema::Schema;
-use crate::base::words::Flaw;
-use crate::puzzles::variant::Variant;
+use crate::base::Flaw;
+use crate::puzzles::Variant;
 
 #[derive(Serialize, Deserialize)]
 pub struct PieceRecords {

@@ -13,15 +13,10 @@ use super::formats::json::Member;
 use super::formats::{csv, json, typed};
 use super::record::{Record, Series};
 use super::schema::{Schema, Slots, slot};
-use crate::base::vector::dispatch;
-use crate::base::words::{Flaw, excerpt};
-use crate::notation::cells::BoardError;
-use crate::notation::spelling::Spelled;
-use crate::notation::value::{Extent, Form};
+use crate::base::{Flaw, dispatch, excerpt};
+use crate::notation::{BoardError, Extent, Form, Spelled};
 use crate::notation::{board, spelling};
-use crate::puzzles::board::Board;
-use crate::puzzles::common::stack::Stack;
-use crate::puzzles::variant::Variant;
+use crate::puzzles::{Board, Stack, Variant};
 
 const LAST_ROW_CUT: &str =
     "the last row has no line end, and fewer cells than the others; the file may be cut short";

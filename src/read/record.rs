@@ -7,12 +7,8 @@ use std::fmt;
 use super::cut::chunk::Span;
 use super::fields::{Doubt, Fields};
 use super::schema::slot;
-use crate::notation::cells::BoardError;
-use crate::notation::spelling::Spelled;
-use crate::notation::value::Form;
-use crate::puzzles::board::Board;
-use crate::puzzles::common::stack::Stack;
-use crate::puzzles::variant::Variant;
+use crate::notation::{BoardError, Form, Spelled};
+use crate::puzzles::{Board, Stack, Variant};
 
 /// Where a record is. It prints as `FILE:LINE`. In a format with no lines, that is its row.
 #[derive(Clone, Copy)]

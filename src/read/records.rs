@@ -11,10 +11,8 @@ use super::fields::Doubts;
 use super::reader::Reader;
 use super::record::{Location, Locations, Record, Series};
 use super::schema::Schema;
-use crate::base::task::Recycler;
-use crate::base::vector::dispatch;
-use crate::puzzles::board::Board;
-use crate::puzzles::common::stack::Stack;
+use crate::base::{Recycler, dispatch};
+use crate::puzzles::{Board, Stack};
 
 pub struct InputChunk {
     pub raw: Chunk,

@@ -6,7 +6,7 @@ use super::cut::chunk::Framing;
 use super::dialect::{Dialect, Syntax};
 use super::names::{BOARD_NAMES, Paths};
 use super::options::ReadOptions;
-use crate::io::sink::Sink;
+use crate::io::Sink;
 
 #[derive(Clone, Default)]
 pub struct ReadRequest {

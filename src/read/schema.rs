@@ -6,10 +6,8 @@ use super::dialect::{CsvLayout, Dialect, Field, Syntax};
 use super::names::{Paths, folded, same_name};
 use super::options::ReadOptions;
 use super::request::{Flags, ReadRequest};
-use crate::base::words::Flaw;
-use crate::notation::board::BoardContext;
-use crate::notation::cells::Notation;
-use crate::notation::value::Value;
+use crate::base::Flaw;
+use crate::notation::{BoardContext, Notation, Value};
 
 /// Stands in [`Slots`] for a field that the record lacks.
 pub const ABSENT: usize = usize::MAX;

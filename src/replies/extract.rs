@@ -7,7 +7,7 @@ use std::ops::Range;
 
 use super::steps::item_of;
 use super::turn::spoken;
-use crate::base::words::Flaw;
+use crate::base::Flaw;
 
 const OPEN_TAG: &str = "<answer>";
 const CLOSE_TAG: &str = "</answer>";

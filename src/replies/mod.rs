@@ -11,10 +11,8 @@ use std::borrow::Cow;
 
 use self::extract::extract;
 use self::steps::{Convention, marked_items, read_items, read_moves, without_fillers};
-use crate::base::words::excerpt;
-use crate::puzzles::board::Board;
-use crate::puzzles::common::grade::{Answer, Claim, Grade, Step};
-use crate::puzzles::solver::Solver;
+use crate::base::excerpt;
+use crate::puzzles::{Answer, Board, Claim, Grade, Solver, Step};
 
 /// The text of a record's answer, moves and proof.
 #[derive(Default, PartialEq)]

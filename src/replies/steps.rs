@@ -1,14 +1,9 @@
 //! Reads moves as people write them: as lists of numbers, as a grid of presses, or in prose.
 
-use crate::base::words::{Flaw, excerpt, whole_number};
-use crate::notation::cells::Notation;
-use crate::notation::json_text::read_lists;
+use crate::base::{Flaw, excerpt, whole_number};
 use crate::notation::spelling;
-use crate::notation::value::Value;
-use crate::puzzles::board::Board;
-use crate::puzzles::common::grade::{Base, Step};
-use crate::puzzles::common::grid::Grid;
-use crate::puzzles::common::solution::Move;
+use crate::notation::{Notation, Value, read_lists};
+use crate::puzzles::{Base, Board, Grid, Move, Step};
 
 /// How the moves of answers are laid out.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]

@@ -2,7 +2,7 @@
 
 use std::borrow::Cow;
 
-use crate::base::words::Flaw;
+use crate::base::Flaw;
 
 /// What opens thinking, and what closes it, in small letters.
 const THINKING: [(&str, &str); 9] = [

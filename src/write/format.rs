@@ -7,10 +7,9 @@ use rayon::ThreadPool;
 
 use super::spelling::Spelling;
 use super::typed::{TableColumn, TypedFile};
-use crate::base::error::Failure;
-use crate::io::compression::Compression;
-use crate::io::source::unwritable_ending;
-use crate::read::dialect::{Dialect, Syntax};
+use crate::base::Failure;
+use crate::io::{Compression, unwritable_ending};
+use crate::read::{Dialect, Syntax};
 
 /// The syntax of an output.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

@@ -4,25 +4,31 @@
 //! `spelling` and `moves` write as text, or which go to `parquet` through the `typed` traits. Start
 //! with `row`.
 
-pub mod format;
-pub mod moves;
+mod format;
+mod moves;
 #[cfg(feature = "parquet")]
-pub mod parquet;
-pub mod row;
-pub mod spelling;
-pub mod typed;
+mod parquet;
+mod row;
+mod spelling;
+mod typed;
+
+pub use self::format::{Format, Output};
+pub use self::moves::Moves;
+pub use self::row::{Constants, Row, Rows};
+pub use self::spelling::unguarded;
+pub use self::typed::TableColumn;
 
 use std::sync::Arc;
 
 use rayon::ThreadPool;
 
-use self::format::{Encoding, Format};
-use self::row::{Constants, Row, Rows, Style};
+use self::format::Encoding;
+use self::row::Style;
 use self::spelling::Spelling;
-use self::typed::{TableColumn, TypedFile};
-use crate::base::error::Failure;
-use crate::io::sink::Sink;
-use crate::notation::value::Value;
+use self::typed::TypedFile;
+use crate::base::Failure;
+use crate::io::Sink;
+use crate::notation::Value;
 
 pub struct Table {
     names: Vec<String>,

@@ -2,8 +2,8 @@
 
 use fearless_simd::prelude::*;
 
-use crate::base::vector::{append_front, bits};
-use crate::puzzles::common::solution::Move;
+use crate::base::{append_front, bits};
+use crate::puzzles::Move;
 
 #[derive(Clone, Copy)]
 pub enum Moves<'a> {

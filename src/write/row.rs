@@ -6,12 +6,10 @@ use fearless_simd::{prelude::*, u8x32};
 use super::moves::Moves;
 use super::spelling::{Spelling, is_plain};
 use super::typed::TypedRows;
-use crate::base::error::Failure;
-use crate::base::vector::{Snippet, append_front};
-use crate::io::compression::Compression;
-use crate::io::sink::Sink;
-use crate::notation::value::{Extent, Form, StoredColumns, Value};
-use crate::puzzles::common::grid::GridView;
+use crate::base::{Failure, Snippet, append_front};
+use crate::io::{Compression, Sink};
+use crate::notation::{Extent, Form, StoredColumns, Value};
+use crate::puzzles::GridView;
 
 /// How the rows of one table are spelled.
 pub struct Style {

@@ -2,8 +2,7 @@
 
 use std::borrow::Cow;
 
-use crate::notation::json_text::append_strict_json;
-use crate::notation::value::{Form, Value};
+use crate::notation::{Form, Value, append_strict_json};
 
 /// Bytes that need no thought in any format: never quoted, escaped or taken for a formula.
 static IS_PLAIN: [bool; 256] = {

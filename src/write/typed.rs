@@ -1,9 +1,9 @@
 //! The columns of an output, and the traits of a format that stores typed values in place of text.
 
 use super::moves::Moves;
-use crate::base::error::Failure;
-use crate::io::sink::Sink;
-use crate::notation::value::{ColumnType, PlainType, StoredColumns, Value};
+use crate::base::Failure;
+use crate::io::Sink;
+use crate::notation::{ColumnType, PlainType, StoredColumns, Value};
 
 pub trait TypedFile: Send + Sync {
     fn rows(&self) -> Box<dyn TypedRows>;

@@ -6,18 +6,12 @@ use std::path::{Path, PathBuf};
 
 use super::options::Generate;
 use super::plan::class_of;
-use crate::base::error::Failure;
-use crate::base::words::listed_files;
-use crate::engine::batches::Batches;
-use crate::engine::context::Context;
-use crate::engine::handler::{Handler, gather};
-use crate::engine::inputs::{Inputs, is_key};
-use crate::io::source::{CONVERTED, READABLE, Selection, Source, list_sources};
+use crate::base::{Failure, listed_files};
+use crate::engine::{Batches, Context, Handler, Inputs, gather, is_key};
+use crate::io::{CONVERTED, READABLE, Selection, Source, list_sources};
 use crate::jobs::boards::Boards;
-use crate::puzzles::solver::Solver;
-use crate::read::options::{InputFormat, ReadOptions};
-use crate::read::record::{Location, Record};
-use crate::read::request::{Flags, ReadRequest};
+use crate::puzzles::Solver;
+use crate::read::{Flags, InputFormat, Location, ReadOptions, ReadRequest, Record};
 
 /// How many records of a file that would be passed over are searched for a board.
 const SAMPLED_RECORDS: usize = 100;

@@ -19,15 +19,10 @@ use self::options::Generate;
 use self::plan::{Deduplicator, batches_of};
 use self::rows::SetRows;
 use super::solve::columns::Column;
-use crate::base::error::{Error, Failure};
-use crate::base::searches::Stop;
-use crate::engine::context::{Context, StandIn};
-use crate::engine::delivery::Delivery;
-use crate::engine::runner::{Job, Runner};
-use crate::engine::summary::Summary;
-use crate::notation::value::PlainType;
-use crate::write::format::Format;
-use crate::write::typed::TableColumn;
+use crate::base::{Error, Failure, Stop};
+use crate::engine::{Context, Delivery, Job, Runner, StandIn, Summary};
+use crate::notation::PlainType;
+use crate::write::{Format, TableColumn};
 
 impl Runner {
     /// Writes a set of boards: all of it, or nothing.

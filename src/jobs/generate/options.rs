@@ -2,14 +2,10 @@
 
 use std::path::PathBuf;
 
-use crate::base::error::Failure;
-use crate::base::searches::Stop;
+use crate::base::{Failure, Stop};
 use crate::jobs::solve::columns::Column;
-use crate::puzzles::common::generator::Generator;
-use crate::puzzles::common::random::Random;
-use crate::puzzles::recipe::Recipe;
-use crate::puzzles::variant::Variant;
-use crate::write::format::Output;
+use crate::puzzles::{Generator, Random, Recipe, Variant};
+use crate::write::Output;
 
 /// The job of making boards. The same job gives the same bytes on any number of threads, and on
 /// any platform.

@@ -9,13 +9,9 @@ use std::sync::Arc;
 use rayon::prelude::*;
 
 use super::options::Generate;
-use crate::base::CHUNK_BYTES;
-use crate::base::error::Failure;
-use crate::engine::context::Context;
-use crate::puzzles::common::generator::{Generator, PATIENCE};
-use crate::puzzles::common::grid::Grid;
-use crate::puzzles::common::random::Random;
-use crate::puzzles::variant::Variant;
+use crate::base::{CHUNK_BYTES, Failure};
+use crate::engine::Context;
+use crate::puzzles::{Generator, Grid, PATIENCE, Random, Variant};
 
 /// One row of the set, and its board if that had to be made ahead.
 pub struct PlannedRow {

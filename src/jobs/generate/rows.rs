@@ -6,22 +6,12 @@ use fearless_simd::Level;
 
 use super::options::Generate;
 use super::plan::PlannedRow;
-use crate::base::BATCH_WORK;
-use crate::base::error::Failure;
-use crate::base::searches::Stop;
-use crate::base::vector::dispatch;
-use crate::base::words::Flaw;
-use crate::engine::delivery::{BatchOutput, Delivery};
-use crate::engine::pipeline::Worked;
+use crate::base::{BATCH_WORK, Failure, Flaw, Stop, dispatch};
+use crate::engine::{BatchOutput, Delivery, Worked};
 use crate::jobs::solve::columns::{Column, ColumnValues, SolverColumns};
-use crate::notation::value::{Form, Value};
-use crate::puzzles::board::Board;
-use crate::puzzles::common::effort::Effort;
-use crate::puzzles::common::grid::Grid;
-use crate::puzzles::common::solution::{Search, Status};
-use crate::puzzles::solver::Solver;
-use crate::puzzles::variant::Variant;
-use crate::write::row::Row;
+use crate::notation::{Form, Value};
+use crate::puzzles::{Board, Effort, Grid, Search, Solver, Status, Variant};
+use crate::write::Row;
 
 pub struct SetRows {
     pub job: Arc<Generate>,

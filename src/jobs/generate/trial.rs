@@ -5,11 +5,9 @@ use std::collections::{BTreeMap, HashSet};
 
 use super::options::Generate;
 use super::plan::class_of;
-use crate::base::error::Failure;
-use crate::engine::context::Context;
-use crate::puzzles::common::generator::{Generator, PATIENCE, equal_around};
-use crate::puzzles::common::grid::Grid;
-use crate::puzzles::common::random::Random;
+use crate::base::Failure;
+use crate::engine::Context;
+use crate::puzzles::{Generator, Grid, PATIENCE, Random, equal_around};
 
 const SAMPLED_BOARDS: u64 = 256;
 /// A smaller sample could seem to leak by chance.

@@ -11,20 +11,11 @@ use super::card::{Card, Content, Part};
 use super::html::{PageFrame, articles};
 use super::options::Show;
 use super::terminal::Terminal;
-use crate::base::error::Failure;
-use crate::base::searches::{Host, Stop};
-use crate::base::words::excerpt;
-use crate::base::{BATCH_OUTPUT, BATCH_WORK};
-use crate::engine::context::Context;
-use crate::engine::handler::Handler;
-use crate::engine::pipeline::{Event, Worked};
-use crate::engine::summary::Tally;
-use crate::io::sink::Sink;
-use crate::puzzles::board::Board;
-use crate::puzzles::common::effort::Effort;
-use crate::puzzles::common::solution::{Detail, Search, Status};
-use crate::puzzles::solver::Solver;
-use crate::read::record::{Location, Record};
+use crate::base::{BATCH_OUTPUT, BATCH_WORK, Failure, Host, Stop, excerpt};
+use crate::engine::{Context, Event, Handler, Tally, Worked};
+use crate::io::Sink;
+use crate::puzzles::{Board, Detail, Effort, Search, Solver, Status};
+use crate::read::{Location, Record};
 
 const CARDS_A_BATCH: usize = 32;
 /// A longer section of a page waits in a temporary file.

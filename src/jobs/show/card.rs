@@ -1,6 +1,6 @@
 //! One record, ready to be shown.
 
-use crate::puzzles::common::drawing::Drawing;
+use crate::puzzles::Drawing;
 
 /// One record, ready to be shown.
 pub struct Card {

@@ -6,8 +6,8 @@ use maud::{DOCTYPE, Markup, PreEscaped, html};
 
 use super::card::{Card, Content, Part};
 use super::svg;
-use crate::base::words::printable;
-use crate::puzzles::common::drawing::Mark;
+use crate::base::printable;
+use crate::puzzles::Mark;
 
 /// What both A4 and Letter leave between the margins, less room for a heading.
 const PAGE_MM: f64 = 172.0;

@@ -16,15 +16,9 @@ use std::ops::ControlFlow;
 
 use self::canvas::{Canvas, Picker};
 use self::options::Show;
-use crate::base::error::{Error, Failure};
-use crate::base::words::listed;
-use crate::engine::batches::Batches;
-use crate::engine::context::{Context, StandIn};
-use crate::engine::handler::for_each_record;
-use crate::engine::pipeline::Event;
-use crate::engine::runner::{Job, Runner};
-use crate::engine::summary::Summary;
-use crate::read::request::ReadRequest;
+use crate::base::{Error, Failure, listed};
+use crate::engine::{Batches, Context, Event, Job, Runner, StandIn, Summary, for_each_record};
+use crate::read::ReadRequest;
 
 impl Runner {
     /// Draws the chosen records.

@@ -3,9 +3,9 @@
 use std::path::PathBuf;
 
 use super::card::Part;
-use crate::base::error::Failure;
-use crate::engine::inputs::Inputs;
-use crate::puzzles::common::solution::Search;
+use crate::base::Failure;
+use crate::engine::Inputs;
+use crate::puzzles::Search;
 
 /// The job of drawing boards with their solutions, as text or as a page to print.
 ///

@@ -7,8 +7,7 @@ use std::fmt::Write;
 use maud::{Markup, html};
 use unicode_width::UnicodeWidthStr;
 
-use crate::puzzles::common::drawing::{Mark, Panel, Route};
-use crate::puzzles::common::grid::Point;
+use crate::puzzles::{Mark, Panel, Point, Route};
 
 const CELL: usize = 20;
 /// On a larger board, tiles are drawn larger than their cells, or nobody could read them.

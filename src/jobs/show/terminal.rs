@@ -6,9 +6,8 @@ use std::cmp::Ordering;
 use unicode_width::UnicodeWidthStr;
 
 use super::card::{Card, Part};
-use crate::base::words::printable;
-use crate::puzzles::common::drawing::{Mark, Panel};
-use crate::puzzles::common::grid::{Point, cells_along};
+use crate::base::printable;
+use crate::puzzles::{Mark, Panel, Point, cells_along};
 
 const GAP: usize = 4;
 const BOLD: &str = "1";

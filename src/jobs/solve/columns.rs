@@ -3,17 +3,13 @@
 use fearless_simd::Level;
 use serde::{Deserialize, Serialize};
 
-use crate::base::vector::dispatch;
+use crate::base::dispatch;
 use crate::notation::value::PlainType::{self, Float, Integer, Text};
-use crate::puzzles::board::Board;
-use crate::puzzles::common::grid::GridView;
-use crate::puzzles::common::solution::{Detail, Move, Solution, Status};
-use crate::puzzles::common::stack::StackAnswers;
-use crate::puzzles::solver::Solver;
-use crate::puzzles::variant::Variant;
-use crate::read::record::{Location, Series};
-use crate::write::moves::Moves;
-use crate::write::row::Row;
+use crate::puzzles::{
+    Board, Detail, GridView, Move, Solution, Solver, StackAnswers, Status, Variant,
+};
+use crate::read::{Location, Series};
+use crate::write::{Moves, Row};
 
 /// An optional column of a key or a set. They are written in the order listed here.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]

@@ -9,24 +9,11 @@ use super::columns::Column;
 use super::memory::{Limits, Memory, Origin, PutOff};
 use super::options::Solve;
 use super::rows::KeyRows;
-use crate::base::error::Failure;
-use crate::base::log::Log;
-use crate::base::searches::Stop;
-use crate::engine::batches::Batches;
-use crate::engine::context::Context;
-use crate::engine::handler::for_each_record;
-use crate::engine::input_columns::InputColumns;
-use crate::engine::pipeline::Event;
-use crate::engine::summary::Tally;
-use crate::io::digest::Digest;
-use crate::io::memory_file::MemoryFile;
-use crate::io::platform::user;
-use crate::io::sink::{Sink, hidden_beside};
-use crate::io::source::{Source, data_stem};
-use crate::puzzles::common::effort::Effort;
-use crate::puzzles::solver::Solver;
-use crate::read::record::Location;
-use crate::read::request::ReadRequest;
+use crate::base::{Failure, Log, Stop};
+use crate::engine::{Batches, Context, Event, InputColumns, Tally, for_each_record};
+use crate::io::{Digest, MemoryFile, Sink, Source, data_stem, hidden_beside, user};
+use crate::puzzles::{Effort, Solver};
+use crate::read::{Location, ReadRequest};
 
 /// The memory of one key: its file, and what the workers use of it.
 pub struct KeyMemory {

@@ -12,14 +12,10 @@ use twox_hash::XxHash3_128;
 use super::columns::{Column, SolverColumns};
 use super::options::Solve;
 use crate::base::locked;
-use crate::engine::summary::VERSION;
-use crate::io::memory_file::{Entries, Key};
-use crate::puzzles::board::Board;
-use crate::puzzles::common::effort::WORTH_KEEPING;
-use crate::puzzles::common::solution::{Solution, Status};
-use crate::puzzles::solver::Solver;
-use crate::puzzles::variant::Variant;
-use crate::read::record::Location;
+use crate::engine::VERSION;
+use crate::io::{Entries, Key};
+use crate::puzzles::{Board, Solution, Solver, Status, Variant, WORTH_KEEPING};
+use crate::read::Location;
 
 const PUT_OFF: &str = "the search is too slow for --time-limit; a later run tries it again";
 

@@ -18,12 +18,9 @@ use std::time::Duration;
 use self::folder::write_keys;
 use self::key::{warn_of_no_progress, write_one_key};
 use self::options::{Solve, Stage};
-use crate::base::error::{Error, Failure};
-use crate::engine::context::{Context, StandIn};
-use crate::engine::runner::{Job, Runner};
-use crate::engine::summary::Summary;
-use crate::engine::summary_file::{Subject, SummaryFile};
-use crate::io::source::Source;
+use crate::base::{Error, Failure};
+use crate::engine::{Context, Job, Runner, StandIn, Subject, Summary, SummaryFile};
+use crate::io::Source;
 
 impl Runner {
     /// Writes an answer key, or a folder of them.

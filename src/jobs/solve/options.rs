@@ -4,13 +4,11 @@ use std::path::PathBuf;
 use std::time::Duration;
 
 use super::columns::Column;
-use crate::engine::input_columns::Keep;
-use crate::engine::inputs::Inputs;
-use crate::io::digest::hash_of;
-use crate::io::source::Source;
-use crate::notation::value::PlainType;
-use crate::puzzles::common::solution::Search;
-use crate::write::format::{Format, Output};
+use crate::engine::{Inputs, Keep};
+use crate::io::{Source, hash_of};
+use crate::notation::PlainType;
+use crate::puzzles::Search;
+use crate::write::{Format, Output};
 
 /// The job of writing an answer key: a row for each record, in order.
 /// [`Runner`](crate::Runner) has an example.

@@ -7,21 +7,14 @@ use fearless_simd::{Level, Simd};
 use super::columns::{Column, ColumnValues, NO_SOLVER_COLUMNS, SolverColumns, stacked_moves};
 use super::memory::{Memory, Origin};
 use super::options::Solve;
-use crate::base::error::Failure;
-use crate::base::vector::dispatch;
-use crate::engine::context::Context;
-use crate::engine::delivery::{BatchOutput, Delivery};
-use crate::engine::handler::Handler;
-use crate::engine::input_columns::InputColumns;
-use crate::notation::value::{StoredColumns, Value};
-use crate::puzzles::common::solution::{Detail, IMPOSSIBLE, Search, Solution, Status};
-use crate::puzzles::common::stack::StackAnswers;
-use crate::puzzles::list::Kind;
-use crate::puzzles::solver::Solver;
-use crate::puzzles::variant::Variant;
-use crate::read::record::{Location, Locations, Record, Series};
-use crate::write::format::Format;
-use crate::write::row::{Constants, Row};
+use crate::base::{Failure, dispatch};
+use crate::engine::{BatchOutput, Context, Delivery, Handler, InputColumns};
+use crate::notation::{StoredColumns, Value};
+use crate::puzzles::{
+    Detail, IMPOSSIBLE, Kind, Search, Solution, Solver, StackAnswers, Status, Variant,
+};
+use crate::read::{Location, Locations, Record, Series};
+use crate::write::{Constants, Format, Row};
 
 /// The columns around the answers below this are made ready.
 const READY_ANSWERS: u16 = 256;

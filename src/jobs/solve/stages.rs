@@ -13,18 +13,13 @@ use serde::{Deserialize, Serialize};
 
 use super::options::{Solve, Stage};
 use super::rows::KeyRows;
-use crate::base::error::Failure;
-use crate::base::log::Note;
-use crate::engine::batches::{Batch, Batches};
-use crate::engine::context::Context;
-use crate::engine::handler::for_each_in;
-use crate::engine::input_columns::{InputColumns, Survey, no_such_field};
-use crate::engine::summary::Tally;
-use crate::io::sink::Sink;
-use crate::io::source::PassedOver;
-use crate::read::piece::PieceRecords;
-use crate::read::request::ReadRequest;
-use crate::write::format::Format;
+use crate::base::{Failure, Note};
+use crate::engine::{
+    Batch, Batches, Context, InputColumns, Survey, Tally, for_each_in, no_such_field,
+};
+use crate::io::{PassedOver, Sink};
+use crate::read::{PieceRecords, ReadRequest};
+use crate::write::Format;
 
 /// Records in a row of one input. The last piece has none.
 #[derive(Serialize, Deserialize)]

@@ -7,25 +7,11 @@ use std::sync::{Arc, Mutex};
 use super::join::{Held, IdIndex, before_mark, join_key, tell_of_ids, values_at};
 use super::options::Verify;
 use super::rows::{GradeRows, Graded, reply_of};
-use crate::base::error::Failure;
-use crate::base::locked;
-use crate::base::words::listed;
-use crate::engine::batches::Batches;
-use crate::engine::context::Context;
-use crate::engine::delivery::BatchOutput;
-use crate::engine::handler::{Handler, gather};
-use crate::engine::input_columns::UnseenKeptFields;
-use crate::notation::board::{BoardContext, parse_board};
-use crate::notation::cells::{BoardError, Notation};
-use crate::notation::marks::Marks;
-use crate::notation::value::{Form, Value};
-use crate::puzzles::board::Board;
-use crate::puzzles::common::effort::WORTH_KEEPING;
-use crate::puzzles::common::grade::Grade;
-use crate::puzzles::common::solution::Solution;
-use crate::puzzles::solver::Solver;
-use crate::puzzles::variant::Variant;
-use crate::read::record::{Location, Record};
+use crate::base::{Failure, listed, locked};
+use crate::engine::{BatchOutput, Batches, Context, Handler, UnseenKeptFields, gather};
+use crate::notation::{BoardContext, BoardError, Form, Marks, Notation, Value, parse_board};
+use crate::puzzles::{Board, Grade, Solution, Solver, Variant, WORTH_KEEPING};
+use crate::read::{Location, Record};
 
 /// The rows of one record are made at once, and each repeats the id, the answer and the kept fields.
 /// So a record's samples are limited to about this much output.

@@ -12,20 +12,12 @@ use twox_hash::XxHash3_128;
 use super::join::{Held, IdIndex, Repeats, before_mark, join_key, tell_of_ids};
 use super::options::Verify;
 use super::rows::{GradeRows, Graded, reply_of};
-use crate::base::error::Failure;
-use crate::base::words::{counted, listed};
-use crate::engine::batches::Batches;
-use crate::engine::context::Context;
-use crate::engine::delivery::BatchOutput;
-use crate::engine::handler::{Handler, gather};
-use crate::io::source::Source;
-use crate::notation::value::Value;
-use crate::puzzles::common::grade::Grade;
-use crate::puzzles::solver::Solver;
-use crate::read::dialect::Dialect;
-use crate::read::names::same_name;
-use crate::read::record::{Location, Record};
-use crate::read::request::{Flags, ReadRequest};
+use crate::base::{Failure, counted, listed};
+use crate::engine::{BatchOutput, Batches, Context, Handler, gather};
+use crate::io::Source;
+use crate::notation::Value;
+use crate::puzzles::{Grade, Solver};
+use crate::read::{Dialect, Flags, Location, ReadRequest, Record, same_name};
 use crate::replies::Reply;
 
 pub struct ByBoard {

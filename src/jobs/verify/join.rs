@@ -8,16 +8,12 @@ use hashbrown::HashTable;
 use hashbrown::hash_table::Entry;
 use twox_hash::XxHash3_128;
 
-use crate::base::locked;
-use crate::base::words::{counted, listed};
-use crate::engine::batches::Batch;
-use crate::engine::context::Context;
-use crate::notation::value::{Extent, Form, Value};
-use crate::read::formats::json::outline::{json_value, parts_of};
+use crate::base::{counted, listed, locked};
+use crate::engine::{Batch, Context};
+use crate::notation::{Extent, Form, Value};
 use crate::read::formats::typed;
-use crate::read::names::same_name;
-use crate::read::record::{Location, Record};
-use crate::write::spelling::unguarded;
+use crate::read::{Location, Record, json_value, parts_of, same_name};
+use crate::write::unguarded;
 
 /// Records in the order of their files. Each has some values, of which the first is its id, and
 /// its `Facts`.

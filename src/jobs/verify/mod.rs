@@ -18,22 +18,15 @@ use self::by_board::{Answers, ByBoard, open_answers};
 use self::join::Repeats;
 use self::options::Verify;
 use self::rows::GradeRows;
-use crate::base::error::{Error, Failure};
-use crate::engine::batches::Batches;
-use crate::engine::context::{Context, StandIn};
-use crate::engine::delivery::BatchOutput;
-use crate::engine::handler::{Handler, for_each_record};
-use crate::engine::input_columns::{InputColumns, Survey};
-use crate::engine::inputs::{Inputs, expect_bytes};
-use crate::engine::runner::{Job, Runner};
-use crate::engine::summary::Summary;
-use crate::engine::summary_file::{Subject, SummaryFile};
-use crate::io::source::Source;
-use crate::notation::value::StoredColumns;
-use crate::puzzles::common::solution::{Detail, Search};
-use crate::puzzles::solver::Solver;
-use crate::read::record::{Location, Record};
-use crate::read::request::ReadRequest;
+use crate::base::{Error, Failure};
+use crate::engine::{
+    BatchOutput, Batches, Context, Handler, InputColumns, Inputs, Job, Runner, StandIn, Subject,
+    Summary, SummaryFile, Survey, expect_bytes, for_each_record,
+};
+use crate::io::Source;
+use crate::notation::StoredColumns;
+use crate::puzzles::{Detail, Search, Solver};
+use crate::read::{Location, ReadRequest, Record};
 
 impl Runner {
     /// Grades every record, and writes the verdicts.

@@ -2,15 +2,13 @@
 
 use std::path::PathBuf;
 
-use crate::base::error::Failure;
-use crate::engine::input_columns::Keep;
-use crate::engine::inputs::Inputs;
-use crate::puzzles::common::grade::Base;
-use crate::puzzles::common::solution::Search;
-use crate::read::options::ReadOptions;
+use crate::base::Failure;
+use crate::engine::{Inputs, Keep};
+use crate::puzzles::{Base, Search};
+use crate::read::ReadOptions;
 use crate::replies::Grading;
 use crate::replies::steps::{Convention, MovesAs};
-use crate::write::format::Output;
+use crate::write::Output;
 
 /// The job of grading: a row with a verdict for each record, in order.
 ///

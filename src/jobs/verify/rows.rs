@@ -3,21 +3,14 @@
 use std::sync::atomic::{AtomicBool, Ordering};
 
 use super::options::Verify;
-use crate::base::error::Failure;
-use crate::engine::context::Context;
-use crate::engine::delivery::{BatchOutput, Delivery};
-use crate::engine::input_columns::InputColumns;
+use crate::base::Failure;
+use crate::engine::{BatchOutput, Context, Delivery, InputColumns};
 use crate::notation::value::PlainType::{self, Integer, Text};
-use crate::notation::value::{Form, Value};
-use crate::puzzles::board::Board;
-use crate::puzzles::common::grade::{Claim, Grade, Verdict};
-use crate::puzzles::common::solution::Solution;
-use crate::puzzles::solver::{Score, Solver};
-use crate::puzzles::variant::Variant;
-use crate::read::fields::Fields;
-use crate::read::record::Location;
+use crate::notation::{Form, Value};
+use crate::puzzles::{Board, Claim, Grade, Score, Solution, Solver, Variant, Verdict};
+use crate::read::{Fields, Location};
 use crate::replies::{Grading, Reply};
-use crate::write::row::Row;
+use crate::write::Row;
 
 /// The columns after the id.
 const GRADE_COLUMNS: [&str; 4] = ["kind", "verdict", "expected", "reason"];

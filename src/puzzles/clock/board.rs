@@ -3,11 +3,8 @@
 use fearless_simd::{prelude::*, u8x64};
 
 use super::ruleset::{ClockRules, MAX_RULED_SIDE};
-use crate::base::vector::live_lanes;
-use crate::base::words::Flaw;
-use crate::puzzles::common::descriptor::{Alphabet, Descriptor};
-use crate::puzzles::common::fingerprint::CellCodes;
-use crate::puzzles::common::grid::{Grid, WALL};
+use crate::base::{Flaw, live_lanes};
+use crate::puzzles::common::{Alphabet, CellCodes, Descriptor, Grid, WALL};
 
 pub const MAX_SIDE: usize = 64;
 

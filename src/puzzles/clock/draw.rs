@@ -4,11 +4,8 @@
 use super::board::Clock;
 use super::grade::weights_of;
 use super::ruleset::{CROSS, ClockRules, Press};
-use crate::base::words::{counted, joined};
-use crate::puzzles::common::drawing::{Drawing, Mark, Panel};
-use crate::puzzles::common::grid::WALL;
-use crate::puzzles::common::prompt::prompt;
-use crate::puzzles::common::solution::{Move, Solution, Status};
+use crate::base::{counted, joined};
+use crate::puzzles::common::{Drawing, Mark, Move, Panel, Solution, Status, WALL, prompt};
 
 pub fn draw(board: Clock<'_>, solution: &Solution) -> Drawing {
     let cols = board.grid.cols();

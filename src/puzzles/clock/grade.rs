@@ -2,10 +2,10 @@
 
 use super::board::Clock;
 use super::ruleset::Press;
-use crate::base::words::{Flaw, counted, whole_number};
-use crate::puzzles::common::grade::{Base, Grade, Played, Rules, Step, take_each};
-use crate::puzzles::common::grid::{Grid, Point, WALL};
-use crate::puzzles::common::solution::{IMPOSSIBLE, Move, Solution};
+use crate::base::{Flaw, counted, whole_number};
+use crate::puzzles::common::{
+    Base, Grade, Grid, IMPOSSIBLE, Move, Played, Point, Rules, Solution, Step, WALL, take_each,
+};
 
 /// What a plain press turns, as rows and columns from the pressed cell.
 const CROSS: [(isize, isize); 5] = [(0, 0), (-1, 0), (1, 0), (0, -1), (0, 1)];

@@ -20,17 +20,11 @@ use self::generate::ClockGenerator;
 use self::ruleset::ClockRules;
 use self::solve::batch::BatchSolver;
 use self::solve::hints;
-use super::common::descriptor::{Descriptor, Puzzle};
-use super::common::drawing::Drawing;
-use super::common::effort::Effort;
-use super::common::generator::{Generator, SetRequest};
-use super::common::grade::Rules;
-use super::common::grid::Grid;
-use super::common::ruleset::DEFAULT_STATES;
-use super::common::solution::{Move, Solution};
-use super::common::stack::{Stack, StackAnswers};
-use crate::base::searches::Stop;
-use crate::base::words::Flaw;
+use crate::base::{Flaw, Stop};
+use crate::puzzles::common::{
+    DEFAULT_STATES, Descriptor, Drawing, Effort, Generator, Grid, Move, Puzzle, Rules, SetRequest,
+    Solution, Stack, StackAnswers,
+};
 
 #[derive(Clone, Debug, Default)]
 pub struct ClockPuzzle {

@@ -2,9 +2,8 @@
 
 use std::fmt;
 
-use crate::base::words::Flaw;
-use crate::puzzles::common::fingerprint::transposes;
-use crate::puzzles::common::ruleset::{Ruleset, set_once, unknown_rule};
+use crate::base::Flaw;
+use crate::puzzles::common::{Ruleset, set_once, transposes, unknown_rule};
 
 /// With rules, the work on a board grows with the cube of its cells.
 pub const MAX_RULED_SIDE: usize = 32;

@@ -14,8 +14,7 @@ use super::grid::{Grid, GridView};
 use super::ruleset::Ruleset;
 use super::solution::{Move, Solution};
 use super::stack::{Stack, StackAnswers};
-use crate::base::searches::Stop;
-use crate::base::words::Flaw;
+use crate::base::{Flaw, Stop};
 
 /// The facts about a puzzle that readers and messages need.
 pub struct Descriptor {

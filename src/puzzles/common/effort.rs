@@ -9,8 +9,7 @@ use std::sync::atomic::{AtomicU64, Ordering};
 use std::sync::{Arc, Mutex, RwLock};
 
 use super::solution::{Detail, Search};
-use crate::base::locked;
-use crate::base::searches::{Gauge, Host, Steps, Stop};
+use crate::base::{Gauge, Host, Steps, Stop, locked};
 
 /// A result that took this much work is kept. A cheaper one costs more to keep than to find again.
 pub const WORTH_KEEPING: u64 = 20_000;

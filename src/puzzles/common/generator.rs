@@ -8,7 +8,7 @@ use std::ops::RangeInclusive;
 
 use super::grid::Grid;
 use super::random::Random;
-use crate::base::words::Flaw;
+use crate::base::Flaw;
 
 /// The work, in rough nanoseconds, after which the search for one board is given up.
 pub const PATIENCE: u64 = 1_500_000_000;

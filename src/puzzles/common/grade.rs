@@ -5,7 +5,7 @@ use std::fmt::Display;
 
 use super::grid::{Grid, Point};
 use super::solution::{IMPOSSIBLE, Move, Solution, Status};
-use crate::base::words::{Flaw, excerpt};
+use crate::base::{Flaw, excerpt};
 
 /// A move as it was written, or why what was written is no move.
 pub type Step = Result<Move, Flaw>;

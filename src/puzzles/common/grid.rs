@@ -5,7 +5,7 @@ use std::borrow::Cow;
 use std::fmt;
 
 use super::solution::IMPOSSIBLE;
-use crate::base::words::{Flaw, excerpt, printable, whole_number};
+use crate::base::{Flaw, excerpt, printable, whole_number};
 
 /// Bytes kept past the last cell, so that a whole vector can be loaded or stored at any cell.
 pub const SLACK: usize = 128;

@@ -6,7 +6,7 @@ use std::hash::Hash;
 use std::ops::RangeInclusive;
 
 use super::solution::USUAL_SEARCH;
-use crate::base::words::{Flaw, excerpt};
+use crate::base::{Flaw, excerpt};
 
 /// One puzzle's rules. The default is the plain puzzle, and it prints each rule after a `+`.
 pub trait Ruleset: Copy + Debug + Default + Display + Eq + Hash {

@@ -1,12 +1,10 @@
 //! The cells and limits of an onet board.
 
 use super::solve::paths::MAX_SIDE;
-use crate::base::words::{Flaw, counted};
-use crate::puzzles::common::descriptor::{Alphabet, Descriptor};
-use crate::puzzles::common::fingerprint::{CellCodes, FIRST_NAME};
-use crate::puzzles::common::grade::{Base, Step};
-use crate::puzzles::common::grid::{Grid, GridView, NAMED};
-use crate::puzzles::common::solution::Move;
+use crate::base::{Flaw, counted};
+use crate::puzzles::common::{
+    Alphabet, Base, CellCodes, Descriptor, FIRST_NAME, Grid, GridView, Move, NAMED, Step,
+};
 
 pub const ONET: Descriptor = Descriptor {
     name: "onet",

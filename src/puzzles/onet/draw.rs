@@ -7,10 +7,9 @@ use super::ruleset::OnetRules;
 use super::solve::deal::Deal;
 use super::solve::relaxed::Relaxed;
 use super::solve::stuck_grid;
-use crate::puzzles::common::drawing::{Drawing, Mark, Panel, StepStyle, draw_steps};
-use crate::puzzles::common::grid::Grid;
-use crate::puzzles::common::prompt::{PAIRS, prompt};
-use crate::puzzles::common::solution::{Move, Solution, Status};
+use crate::puzzles::common::{
+    Drawing, Grid, Mark, Move, PAIRS, Panel, Solution, Status, StepStyle, draw_steps, prompt,
+};
 
 /// A board with more cells also gets its whole solution in one picture.
 const SMALL: usize = 30;

@@ -7,10 +7,10 @@ use twox_hash::XxHash3_128;
 use unicode_segmentation::UnicodeSegmentation;
 
 use super::ruleset::{Fall, OnetRules};
-use crate::base::words::Flaw;
-use crate::puzzles::common::grade::{Base, Grade, Played, Rules, Step, take_each};
-use crate::puzzles::common::grid::{Grid, read_word};
-use crate::puzzles::common::solution::{Solution, Status};
+use crate::base::Flaw;
+use crate::puzzles::common::{
+    Base, Grade, Grid, Played, Rules, Solution, Status, Step, read_word, take_each,
+};
 
 /// The most pairs that are tested to see whether some tiles play an order of names.
 const MOST_TESTED_PAIRS: u32 = 1 << 18;

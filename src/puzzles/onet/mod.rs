@@ -21,15 +21,11 @@ use self::solve::budget::NANOSECONDS_A_STEP;
 use self::solve::deal::Deal;
 use self::solve::win_rate::RandomPlay;
 use self::solve::{hints, solve};
-use super::common::descriptor::{Descriptor, Puzzle};
-use super::common::drawing::Drawing;
-use super::common::effort::Effort;
-use super::common::generator::{Generator, SetRequest};
-use super::common::grade::{Base, Rules, Step};
-use super::common::grid::Grid;
-use super::common::solution::{Move, Solution, USUAL_SEARCH};
-use crate::base::searches::Stop;
-use crate::base::words::Flaw;
+use crate::base::{Flaw, Stop};
+use crate::puzzles::common::{
+    Base, Descriptor, Drawing, Effort, Generator, Grid, Move, Puzzle, Rules, SetRequest, Solution,
+    Step, USUAL_SEARCH,
+};
 
 #[derive(Clone, Debug, Default)]
 pub struct OnetPuzzle {

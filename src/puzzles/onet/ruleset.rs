@@ -2,9 +2,8 @@
 
 use std::fmt;
 
-use crate::base::words::Flaw;
-use crate::puzzles::common::ruleset::{Ruleset, set_once, unknown_rule};
-use crate::puzzles::common::solution::{LOWEST_USUAL_SEARCH, USUAL_SEARCH};
+use crate::base::Flaw;
+use crate::puzzles::common::{LOWEST_USUAL_SEARCH, Ruleset, USUAL_SEARCH, set_once, unknown_rule};
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
 pub struct OnetRules {

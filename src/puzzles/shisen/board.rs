@@ -2,11 +2,10 @@
 
 use fearless_simd::{prelude::*, u8x64};
 
-use crate::base::vector::{bits, live_lanes};
-use crate::base::words::{Flaw, counted};
-use crate::puzzles::common::descriptor::{Alphabet, Descriptor};
-use crate::puzzles::common::fingerprint::{CellCodes, FIRST_NAME};
-use crate::puzzles::common::grid::{EMPTY, Grid, GridView, WALL};
+use crate::base::{Flaw, bits, counted, live_lanes};
+use crate::puzzles::common::{
+    Alphabet, CellCodes, Descriptor, EMPTY, FIRST_NAME, Grid, GridView, WALL,
+};
 
 pub const MAX_SIDE: usize = 1000;
 pub const LETTERS: usize = 26;

@@ -2,11 +2,9 @@
 
 use super::board::Shisen;
 use super::grade::Position;
-use crate::puzzles::common::drawing::{Drawing, Panel, StepStyle, draw_steps};
-use crate::puzzles::common::grade::Base;
-use crate::puzzles::common::grid::Grid;
-use crate::puzzles::common::prompt::{PAIRS, prompt};
-use crate::puzzles::common::solution::{Solution, Status};
+use crate::puzzles::common::{
+    Base, Drawing, Grid, PAIRS, Panel, Solution, Status, StepStyle, draw_steps, prompt,
+};
 
 const STEPS_A_PANEL: usize = 7;
 /// On a board with more cells, paths are thin enough to cross and panels too large to repeat.

@@ -1,11 +1,10 @@
 //! The rules of shisen, by walking each path over the grid.
 
 use super::board::Shisen;
-use crate::base::vector::bits;
-use crate::base::words::Flaw;
-use crate::puzzles::common::grade::{Base, Grade, Played, Rules, Step, take_each};
-use crate::puzzles::common::grid::{EMPTY, Grid, Point, WALL};
-use crate::puzzles::common::solution::{Move, Solution};
+use crate::base::{Flaw, bits};
+use crate::puzzles::common::{
+    Base, EMPTY, Grade, Grid, Move, Played, Point, Rules, Solution, Step, WALL, take_each,
+};
 
 /// A board in play.
 pub struct Position {

@@ -17,17 +17,11 @@ use self::generate::ShisenGenerator;
 use self::grade::Position;
 use self::solve::ShisenSolver;
 use self::solve::side_by_side::{MOST_STACKED_CELLS, solve_side_by_side};
-use super::common::descriptor::{Descriptor, Puzzle};
-use super::common::drawing::Drawing;
-use super::common::effort::Effort;
-use super::common::generator::{Generator, SetRequest};
-use super::common::grade::{Base, Rules};
-use super::common::grid::Grid;
-use super::common::ruleset::NoRules;
-use super::common::solution::{Detail, Move, Solution};
-use super::common::stack::{Stack, StackAnswers};
-use crate::base::searches::Stop;
-use crate::base::words::Flaw;
+use crate::base::{Flaw, Stop};
+use crate::puzzles::common::{
+    Base, Descriptor, Detail, Drawing, Effort, Generator, Grid, Move, NoRules, Puzzle, Rules,
+    SetRequest, Solution, Stack, StackAnswers,
+};
 
 #[derive(Clone, Debug, Default)]
 pub struct ShisenPuzzle(Pairs);

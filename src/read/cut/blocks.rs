@@ -23,8 +23,8 @@ use twox_hash::XxHash3_128;
 
 use super::chunk::{Buffers, Chunk, Framing, PADDING, Position};
 use super::cutter::Cutter;
-use crate::base::task::{Recycler, Task};
-use crate::io::shared_file::SharedFile;
+use crate::base::{Recycler, Task};
+use crate::io::SharedFile;
 use crate::read::formats::csv::{Quote, Quotes};
 
 const CACHE_LINE: usize = 64;

@@ -4,9 +4,8 @@
 use std::fmt::Display;
 use std::sync::mpsc::Sender;
 
-use crate::base::task::Recycler;
-use crate::base::words::Flaw;
-use crate::notation::value::StoredColumn;
+use crate::base::{Flaw, Recycler};
+use crate::notation::StoredColumn;
 use crate::read::formats::csv::Quotes;
 
 pub const MAX_RECORD: usize = 16 << 20;

@@ -9,9 +9,8 @@ use super::chunk::{
 };
 use super::lines::LineScanner;
 use super::values::ValueScanner;
-use crate::base::task::Recycler;
-use crate::base::vector::dispatch;
-use crate::io::stream::{Filled, Stream};
+use crate::base::{Recycler, dispatch};
+use crate::io::{Filled, Stream};
 
 enum Scanner {
     Lines(LineScanner),

@@ -3,7 +3,7 @@
 use fearless_simd::{prelude::*, u8x64};
 
 use super::chunk::{LOOKAHEAD, Lost, ScanPosition, Span};
-use crate::base::vector::live_lanes;
+use crate::base::live_lanes;
 use crate::read::formats::csv::{Quote, Quotes};
 
 /// DOS tools end a file with this.

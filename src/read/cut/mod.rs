@@ -20,8 +20,8 @@ use self::blocks::{BlockReader, Blocks, FileBlock, Guesser};
 use self::chunk::{Chunk, Framing, Lost};
 use self::cutter::SerialChunks;
 use super::input::Input;
-use crate::base::task::Recycler;
-use crate::io::stream::Stream;
+use crate::base::Recycler;
+use crate::io::Stream;
 
 /// After this many sound blocks in a row, it is clear that going back to the workers has paid.
 const GOOD_STRETCH: u32 = 16;

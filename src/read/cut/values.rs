@@ -3,7 +3,7 @@
 use fearless_simd::{prelude::*, u8x64};
 
 use super::chunk::{Lost, ScanPosition, Span};
-use crate::notation::json_text::Nesting;
+use crate::notation::Nesting;
 
 #[derive(Clone, Copy)]
 pub struct ValueScanner {

@@ -5,8 +5,8 @@ use std::ops::Range;
 use fearless_simd::{Level, prelude::*, u8x32};
 
 use super::stencil::{BoardReader, BoardStart};
-use crate::base::vector::dispatch;
-use crate::notation::value::{Extent, Form};
+use crate::base::dispatch;
+use crate::notation::{Extent, Form};
 use crate::read::cut::chunk::PADDING;
 use crate::read::dialect::CsvLayout;
 use crate::read::formats::csv::{Quote, Quotes};

@@ -7,9 +7,8 @@ use fearless_simd::{prelude::*, u8x32};
 use serde::de::IgnoredAny;
 
 use super::stencil::{BoardReader, BoardStart};
-use crate::base::vector::live_lanes;
-use crate::notation::json_text::{non_finite, outside_strings, read_lists};
-use crate::notation::value::{Extent, Form};
+use crate::base::live_lanes;
+use crate::notation::{Extent, Form, non_finite, outside_strings, read_lists};
 use crate::read::formats::json;
 use crate::read::formats::json::{MAX_NESTING, Member};
 use crate::read::schema::{Slots, slot};

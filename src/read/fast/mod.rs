@@ -21,11 +21,8 @@ use super::dialect::Syntax;
 use super::formats::json::Member;
 use super::formats::typed;
 use super::schema::{ABSENT, Schema, Slots, slot};
-use crate::notation::cells::Notation;
-use crate::notation::spelling::Spelled;
-use crate::notation::value::{Extent, Form};
-use crate::puzzles::common::grid::Grid;
-use crate::puzzles::common::stack::Stack;
+use crate::notation::{Extent, Form, Notation, Spelled};
+use crate::puzzles::{Grid, Stack};
 
 /// A lesson costs several general parses, so after the first few only one record in this many
 /// is learned from. That bounds the loss on a file with nothing to learn.

@@ -12,14 +12,9 @@ use std::ops::{Range, RangeInclusive};
 
 use fearless_simd::{prelude::*, u8x64};
 
-use crate::notation::cells::Notation;
-use crate::notation::marks::Symbols;
 use crate::notation::spelling;
-use crate::notation::spelling::Spelled;
-use crate::notation::value::{Extent, Form};
-use crate::puzzles::common::grid::{Grid, SLACK};
-use crate::puzzles::common::stack::Stack;
-use crate::puzzles::list::Kind;
+use crate::notation::{Extent, Form, Notation, Spelled, Symbols};
+use crate::puzzles::{Grid, Kind, SLACK, Stack};
 
 const MAX_STENCILS: usize = 128;
 /// All stencils together; each window is 256 bytes.

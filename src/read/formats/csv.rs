@@ -5,7 +5,7 @@ use std::collections::VecDeque;
 
 use csv::{ByteRecord, ReaderBuilder};
 
-use crate::base::words::Flaw;
+use crate::base::Flaw;
 use crate::read::names::MAX_FIELDS;
 
 /// `flags` is what the name of the flag starts with.

@@ -9,7 +9,7 @@ use std::sync::{Arc, OnceLock};
 
 use encoding_rs::{Decoder, DecoderResult, Encoding, UTF_8};
 
-use crate::io::stream::{Filled, Stream};
+use crate::io::{Filled, Stream};
 use crate::read::request::Flags;
 use crate::read::sniff::charset::{guess_legacy, is_mostly_utf8};
 

@@ -16,7 +16,7 @@ use super::cut::chunk::{Framing, Lost, MAX_RECORD};
 use super::input::Input;
 use super::request::ReadRequest;
 use super::sniff::head::{Head, Layer, Wrapper};
-use crate::io::stream::{Filled, Stream};
+use crate::io::{Filled, Stream};
 
 /// Makes `input` what lies under `wrapper`, with a head that is still to be read.
 pub fn unwrap(

@@ -8,7 +8,7 @@ use std::ops::Range;
 
 use fearless_simd::Simd;
 
-use crate::notation::value::{Extent, Form};
+use crate::notation::{Extent, Form};
 use crate::read::cut::chunk::{Chunk, Lost, PADDING, Span};
 use crate::read::fast::stencil::{BoardReader, BoardStart};
 

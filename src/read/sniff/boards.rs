@@ -4,9 +4,8 @@
 use std::collections::HashMap;
 
 use super::head::HEAD_BYTES;
-use crate::base::words::Flaw;
-use crate::puzzles::board::Board;
-use crate::puzzles::common::ruleset::DEFAULT_STATES;
+use crate::base::Flaw;
+use crate::puzzles::{Board, DEFAULT_STATES};
 use crate::read::dialect::Dialect;
 use crate::read::names::{JUDGES_FIELD, same_name};
 use crate::read::record::Record;

@@ -6,9 +6,8 @@ use encoding_rs::{Encoding, UTF_16BE, UTF_16LE};
 
 use super::charset::encoding_named;
 use super::head::{Head, Layer, Sniffed, Wrapper};
-use crate::base::words::Flaw;
-use crate::io::compression::Compression;
-use crate::io::source::{READABLE, is_named_typed, unreadable_ending};
+use crate::base::Flaw;
+use crate::io::{Compression, READABLE, is_named_typed, unreadable_ending};
 use crate::read::request::ReadRequest;
 
 const FOREIGN: [(&[u8], &str); 7] = [

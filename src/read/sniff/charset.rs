@@ -3,7 +3,7 @@
 use chardetng::{EncodingDetector, Iso2022JpDetection, Utf8Detection};
 use encoding_rs::Encoding;
 
-use crate::base::words::Flaw;
+use crate::base::Flaw;
 
 /// Takes the web's labels and Python's codec names.
 pub fn encoding_named(name: &str) -> Result<&'static Encoding, Flaw> {

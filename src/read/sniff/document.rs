@@ -3,13 +3,10 @@
 use super::head::{DocumentDefaults, Head, Refusal, Sample, Wrapper};
 use super::look::{Look, is_never_board, is_valid_alone, look};
 use super::objects::{could_be_flat_boards, starts_object};
-use crate::base::words::{Flaw, listed};
-use crate::notation::board::parse_board;
+use crate::base::{Flaw, listed};
+use crate::notation::parse_board;
 use crate::notation::spelling;
-use crate::puzzles::common::grid::Grid;
-use crate::puzzles::common::ruleset::check_states;
-use crate::puzzles::list::Kind;
-use crate::puzzles::variant::Variant;
+use crate::puzzles::{Grid, Kind, Variant, check_states};
 use crate::read::formats::json::columns::split_parts;
 use crate::read::formats::json::outline::{JsonPart, ValueEnd, parts_of};
 use crate::read::names::{MAX_FIELDS, same_name};

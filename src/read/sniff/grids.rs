@@ -6,9 +6,7 @@ use std::collections::HashMap;
 use unicode_segmentation::UnicodeSegmentation;
 
 use super::look::is_valid_alone;
-use crate::notation::cells::Notation;
-use crate::notation::marks::{EMOJI_SELECTOR, Marks};
-use crate::notation::value::Value;
+use crate::notation::{EMOJI_SELECTOR, Marks, Notation, Value};
 use crate::read::options::ReadOptions;
 
 const SAMPLED_LINES: usize = 200;

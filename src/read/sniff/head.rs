@@ -4,10 +4,9 @@ use std::io;
 
 use encoding_rs::Encoding;
 
-use crate::base::words::Flaw;
-use crate::io::compression::Compression;
-use crate::io::stream::{Filled, Stream};
-use crate::puzzles::variant::Variant;
+use crate::base::Flaw;
+use crate::io::{Compression, Filled, Stream};
+use crate::puzzles::Variant;
 use crate::read::cut::chunk::{Framing, Lost, PADDING, Span};
 use crate::read::cut::cutter::Cutter;
 use crate::read::dialect::Dialect;

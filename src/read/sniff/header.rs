@@ -4,7 +4,7 @@
 //! return the row as their error, and the user settles it with `--header`.
 
 use super::look::{Look, look};
-use crate::notation::value::Value;
+use crate::notation::Value;
 use crate::read::names::same_name;
 use crate::read::options::ReadOptions;
 

@@ -2,12 +2,10 @@
 
 use std::cmp::Ordering;
 
-use crate::base::words::{Flaw, listed};
-use crate::notation::board::{BoardContext, parse_board};
-use crate::notation::value::Value;
+use crate::base::{Flaw, listed};
+use crate::notation::{BoardContext, Value, parse_board};
 use crate::notation::{board, spelling};
-use crate::puzzles::board::Board;
-use crate::puzzles::common::ruleset::STATES;
+use crate::puzzles::{Board, STATES};
 use crate::read::dialect::{Dialect, no_field};
 use crate::read::names::same_name;
 use crate::read::options::{InputFormat, ReadOptions};

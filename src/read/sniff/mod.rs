@@ -18,7 +18,7 @@ pub mod look;
 pub mod objects;
 pub mod table;
 #[cfg(test)]
-mod tests;
+pub mod tests;
 
 use self::boards::HeadBoards;
 use self::head::{HEAD_BYTES, Head, Layer, Refusal, Sample, Sniffed, Wrapper};

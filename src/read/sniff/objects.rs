@@ -2,10 +2,10 @@
 
 use super::head::Sample;
 use super::look::{Look, Looks, infer_board, is_valid_alone, look};
-use crate::base::words::Flaw;
+use crate::base::Flaw;
 use crate::notation::spelling;
-use crate::notation::value::{Extent, Value};
-use crate::puzzles::common::grid::Grid;
+use crate::notation::{Extent, Value};
+use crate::puzzles::Grid;
 use crate::read::cut::chunk::{Framing, Span};
 use crate::read::dialect::{Dialect, Syntax};
 use crate::read::formats::json;

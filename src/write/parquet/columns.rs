@@ -12,9 +12,9 @@ use arrow_schema::{DataType, Field};
 
 use super::groups::ColumnPart;
 use super::moves::MovesColumn;
-use crate::base::words::{Flaw, excerpt};
-use crate::notation::value::{ColumnType, Form, PlainType, Value};
-use crate::read::formats::parquet::arrow::item_of;
+use crate::base::{Flaw, excerpt};
+use crate::notation::{ColumnType, Form, PlainType, Value};
+use crate::read::item_of;
 use crate::write::moves::Moves;
 use crate::write::typed::TableColumn;
 

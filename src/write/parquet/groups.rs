@@ -19,7 +19,7 @@ use rayon::ThreadPool;
 
 use super::moves;
 use super::moves::MovesColumn;
-use crate::base::task::Task;
+use crate::base::Task;
 
 /// A row group is closed once it has this many rows, or would be this long as text.
 const GROUP_ROWS: usize = 1 << 20;

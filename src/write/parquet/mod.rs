@@ -20,11 +20,9 @@ use self::columns::{ColumnBuilder, field_of, text_length};
 use self::groups::{ColumnPart, RowGroupWriter};
 use super::moves::Moves;
 use super::typed::{TableColumn, TypedFile, TypedRows};
-use crate::base::error::Failure;
-use crate::base::locked;
-use crate::base::words::Flaw;
-use crate::io::sink::Sink;
-use crate::notation::value::{Form, StoredColumns, Value};
+use crate::base::{Failure, Flaw, locked};
+use crate::io::Sink;
+use crate::notation::{Form, StoredColumns, Value};
 
 struct ParquetFile {
     columns: Vec<TableColumn>,

@@ -4,14 +4,12 @@ use std::collections::HashMap;
 use std::ffi::OsString;
 use std::path::{Path, PathBuf};
 
-use crate::base::error::Failure;
-use crate::engine::context::Context;
-use crate::engine::inputs::is_key;
-use crate::io::source::{Source, data_stem};
+use crate::base::Failure;
+use crate::engine::{Context, is_key};
+use crate::io::{Source, data_stem};
 use crate::jobs::solve::options::Solve;
-use crate::read::open::OpenInput;
-use crate::read::request::ReadRequest;
-use crate::write::format::Format;
+use crate::read::{OpenInput, ReadRequest};
+use crate::write::Format;
 
 pub struct FolderInput {
     pub path: PathBuf,

@@ -7,17 +7,14 @@ use std::path::{Path, PathBuf};
 
 use super::inputs::FolderInput;
 use super::state::{FolderState, KeyRecord, RecordedKey};
-use crate::base::error::Failure;
-use crate::engine::context::Context;
-use crate::engine::summary::{FileOutcome, FileSummary, Tally, VERSION};
-use crate::io::digest::Digest;
-use crate::io::platform::{FileId, Syncer};
-use crate::io::sink::Sink;
+use crate::base::Failure;
+use crate::engine::{Context, FileOutcome, FileSummary, Tally, VERSION};
+use crate::io::{Digest, FileId, Sink, Syncer};
 use crate::jobs::solve::columns::Column;
 use crate::jobs::solve::key::{KeyMemory, write_rows};
 use crate::jobs::solve::memory::{Limits, PutOff};
 use crate::jobs::solve::options::Solve;
-use crate::puzzles::common::solution::{LOWEST_USUAL_SEARCH, USUAL_SEARCH};
+use crate::puzzles::{LOWEST_USUAL_SEARCH, USUAL_SEARCH};
 
 pub struct Keys<'a> {
     pub context: &'a Context,

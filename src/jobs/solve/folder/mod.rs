@@ -25,15 +25,9 @@ use self::keys::{Due, Keys, WrittenKey};
 use super::key::{KeyMemory, search_put_off, warn_of_no_progress};
 use super::memory::Limits;
 use super::options::Solve;
-use crate::base::error::Failure;
-use crate::base::locked;
-use crate::base::searches::Stop;
-use crate::base::task::no_thread;
-use crate::base::words::printable;
-use crate::engine::context::Context;
-use crate::engine::summary::{FileOutcome, Tally};
-use crate::io::lock::LockedFile;
-use crate::io::source::{Source, file_ids};
+use crate::base::{Failure, Stop, locked, no_thread, printable};
+use crate::engine::{Context, FileOutcome, Tally};
+use crate::io::{LockedFile, Source, file_ids};
 
 const LOCK_FILE: &str = ".puzzlekey-lock";
 const SAVE_EVERY: Duration = Duration::from_secs(1);

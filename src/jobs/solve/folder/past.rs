@@ -10,15 +10,11 @@ use std::sync::Arc;
 use super::inputs::FolderInput;
 use super::keys::{Due, Keys};
 use super::state::{KeyRecord, RecordedKey};
-use crate::base::error::Failure;
-use crate::base::words::listed_files;
-use crate::engine::batches::Batches;
-use crate::engine::summary::VERSION;
-use crate::io::digest::Digest;
-use crate::io::lock::LockedFile;
-use crate::io::source::Source;
+use crate::base::{Failure, listed_files};
+use crate::engine::{Batches, VERSION};
+use crate::io::{Digest, LockedFile, Source};
 use crate::jobs::solve::memory::{Limits, WonRows};
-use crate::read::request::ReadRequest;
+use crate::read::ReadRequest;
 
 /// How the names end of what a dead run leaves, whether of this version or another.
 const LEFTOVERS: [&str; 7] = [

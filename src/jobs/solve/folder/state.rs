@@ -9,15 +9,10 @@ use std::sync::Mutex;
 use serde::{Deserialize, Serialize};
 
 use super::inputs::FolderInput;
-use crate::base::error::Failure;
-use crate::base::locked;
-use crate::base::log::Log;
-use crate::engine::summary::Tally;
-use crate::io::digest::Digest;
-use crate::io::platform::{FileId, Syncer};
-use crate::io::sink::hidden_beside;
-use crate::io::source::data_stem;
+use crate::base::{Failure, Log, locked};
+use crate::engine::Tally;
 use crate::io::state_file;
+use crate::io::{Digest, FileId, Syncer, data_stem, hidden_beside};
 
 const STATE_FILE: &str = ".puzzlekey-state";
 

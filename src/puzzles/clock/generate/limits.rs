@@ -3,7 +3,7 @@
 
 use fearless_simd::Level;
 
-use crate::base::words::Flaw;
+use crate::base::Flaw;
 use crate::puzzles::clock::board::{MAX_SIDE, Shape, too_large_for_rules};
 use crate::puzzles::clock::ruleset::{ClockRules, MAX_RULED_SIDE};
 use crate::puzzles::clock::solve::algebra::gcd;
@@ -12,10 +12,7 @@ use crate::puzzles::clock::solve::digits::QuietGrid;
 use crate::puzzles::clock::solve::few_presses::{FewPressesSearch, Solutions};
 use crate::puzzles::clock::solve::layout::Layout;
 use crate::puzzles::clock::solve::plan::has_impossible_boards;
-use crate::puzzles::common::generator::SetRequest;
-use crate::puzzles::common::grid::WALL;
-use crate::puzzles::common::random::Random;
-use crate::puzzles::common::solution::USUAL_SEARCH;
+use crate::puzzles::common::{Random, SetRequest, USUAL_SEARCH, WALL};
 
 pub struct RequestLimits {
     /// The layout of the latest board.

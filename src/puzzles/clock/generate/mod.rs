@@ -16,16 +16,11 @@ use super::ruleset::ClockRules;
 use super::solve::ClockSolver;
 use super::solve::few_presses::least_presses;
 use super::solve::layout::Layout;
-use crate::base::searches::Stop;
-use crate::base::words::{Flaw, joined};
-use crate::puzzles::common::effort::Effort;
-use crate::puzzles::common::generator::{
-    Difficulties, Generator, PATIENCE, SetRequest, found_none, numbers_of, out_of_patience,
+use crate::base::{Flaw, Stop, joined};
+use crate::puzzles::common::{
+    DEFAULT_STATES, Detail, Difficulties, Effort, Generator, Grid, Move, PATIENCE, Random, Search,
+    SetRequest, Solution, Status, check_states, found_none, numbers_of, out_of_patience,
 };
-use crate::puzzles::common::grid::Grid;
-use crate::puzzles::common::random::Random;
-use crate::puzzles::common::ruleset::{DEFAULT_STATES, check_states};
-use crate::puzzles::common::solution::{Detail, Move, Search, Solution, Status};
 
 /// Steps of one climb toward a hard board, before a new start.
 const CLIMB: u64 = 400;

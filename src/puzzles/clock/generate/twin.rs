@@ -4,9 +4,7 @@
 //! does is known from two weights, with no solving.
 
 use crate::puzzles::clock::board::Shape;
-use crate::puzzles::common::generator::swap_counting;
-use crate::puzzles::common::grid::WALL;
-use crate::puzzles::common::random::Random;
+use crate::puzzles::common::{Random, WALL, swap_counting};
 
 /// For this many tries, only a single swap that keeps the equal neighbours will do.
 const EXACT_TRIES: u32 = 48;

@@ -8,13 +8,10 @@ use super::side_by_side::SideBySide;
 use super::small::{Presses, SmallPlan, SmallPlans, UNSOLVABLE, small_plan};
 use super::system::Outcome;
 use super::{ClockSolver, small};
-use crate::base::vector::live_lanes;
+use crate::base::live_lanes;
 use crate::puzzles::clock::board::{CLOCK, Clock, Shape};
 use crate::puzzles::clock::ruleset::ClockRules;
-use crate::puzzles::common::effort::Effort;
-use crate::puzzles::common::grid::Grid;
-use crate::puzzles::common::solution::Method;
-use crate::puzzles::common::stack::{Stack, StackAnswers};
+use crate::puzzles::common::{Effort, Grid, Method, Stack, StackAnswers};
 
 /// Boards with more solutions are solved one at a time, so that a stack never takes long.
 const MOST_SOLUTIONS: u64 = CLOCK.quick_search;

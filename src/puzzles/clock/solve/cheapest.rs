@@ -9,9 +9,9 @@ use fearless_simd::{Level, prelude::*, u16x32};
 use super::algebra::add_multiple;
 use super::digits::{Digit, Division, QuietGrid, VECTOR_LANES, add_combination, combinations};
 use super::transform::{Costs, shift_transform, walsh_hadamard};
-use crate::base::vector::{bits, dispatch};
+use crate::base::{bits, dispatch};
 use crate::puzzles::clock::board::{Best, GridStart, MAX_SIDE, Shape, add_hands, head_of};
-use crate::puzzles::common::effort::{Effort, least};
+use crate::puzzles::common::{Effort, least};
 
 /// One step of a spread search is about this many vector operations.
 const STEP_WORK: u64 = 1 << 20;

@@ -14,9 +14,9 @@
 use fearless_simd::{Level, prelude::*, u8x64, u16x32};
 
 use super::plan::Chase;
-use crate::base::vector::{bits, dispatch};
+use crate::base::{bits, dispatch};
 use crate::puzzles::clock::board::{Best, GridStart, MAX_SIDE, reduce_lanes};
-use crate::puzzles::common::effort::{Effort, least};
+use crate::puzzles::common::{Effort, least};
 
 const LANES: usize = 64;
 /// One step of a spread search chases about this many vectors of cells.

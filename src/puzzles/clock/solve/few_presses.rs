@@ -13,11 +13,8 @@ use fearless_simd::{Level, Simd};
 use super::algebra::BigCount;
 use super::digits::QuietGrid;
 use super::echelon::{BLOCK, Block, Echelon, add_times, blocks_of, total_within};
-use crate::base::searches::Stop;
-use crate::base::vector::dispatch;
-use crate::puzzles::common::effort::{Effort, least};
-use crate::puzzles::common::random::Random;
-use crate::puzzles::common::solution::USUAL_SEARCH;
+use crate::base::{Stop, dispatch};
+use crate::puzzles::common::{Effort, Random, USUAL_SEARCH, least};
 
 /// More sets would reach further, but each holds its own quiet grids.
 const MOST_BYTES: usize = 6 << 20;

@@ -2,7 +2,7 @@
 
 use crate::puzzles::clock::board::{Clock, Shape};
 use crate::puzzles::clock::ruleset::{CROSS, ClockRules, MAX_RULED_SIDE, Press};
-use crate::puzzles::common::grid::WALL;
+use crate::puzzles::common::WALL;
 
 /// All that the effect of a press depends on.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]

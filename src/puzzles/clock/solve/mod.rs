@@ -41,9 +41,7 @@ use self::plan::Chase;
 use self::small::{Presses, UNSOLVABLE, small_plan};
 use self::system::{Outcome, Workspace};
 use super::board::{Best, Clock, MAX_SIDE, head_of};
-use crate::puzzles::common::effort::Effort;
-use crate::puzzles::common::grid::Grid;
-use crate::puzzles::common::solution::{Method, Move, Solution, Status};
+use crate::puzzles::common::{Effort, Grid, Method, Move, Solution, Status};
 
 pub struct ClockSolver {
     pub level: Level,

@@ -7,10 +7,9 @@ use super::algebra::Diagonal;
 use super::cheapest::Scratch;
 use super::echelon::{ARITHMETIC, look_up};
 use super::plan::Plan;
-use crate::base::vector::{bits, dispatch, live_lanes};
+use crate::base::{bits, dispatch, live_lanes};
 use crate::puzzles::clock::board::{MAX_SIDE, Shape, reduce_lanes};
-use crate::puzzles::common::effort::Effort;
-use crate::puzzles::common::stack::{Stack, StackAnswers};
+use crate::puzzles::common::{Effort, Stack, StackAnswers};
 
 /// One cell of every board.
 type Lanes = [u8; Stack::CAPACITY];

@@ -7,11 +7,9 @@ use std::sync::OnceLock;
 
 use super::algebra::Diagonal;
 use super::plan::Plan;
-use crate::base::vector::{bits, live_lanes};
+use crate::base::{bits, live_lanes};
 use crate::puzzles::clock::board::Shape;
-use crate::puzzles::common::effort::Effort;
-use crate::puzzles::common::solution::Method;
-use crate::puzzles::common::stack::Stack;
+use crate::puzzles::common::{Effort, Method, Stack};
 
 const SIDE: usize = Stack::MIXED_SIDE;
 const ONES: u64 = 0x0101_0101_0101_0101;

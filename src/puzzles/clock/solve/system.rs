@@ -21,10 +21,9 @@ use super::echelon::{BLOCK, Block, Echelon, add_times, total_within};
 use super::few_presses::{FewPressesSearch, Solutions, least_presses};
 use super::layout::Layout;
 use super::syndromes::Syndromes;
-use crate::base::vector::dispatch;
+use crate::base::dispatch;
 use crate::puzzles::clock::board::Shape;
-use crate::puzzles::common::effort::Effort;
-use crate::puzzles::common::grid::{Grid, WALL};
+use crate::puzzles::common::{Effort, Grid, WALL};
 
 /// Up to this many solutions are tried one by one. A layout with holes may serve a single board, which
 /// would not repay the transform's tables so soon.

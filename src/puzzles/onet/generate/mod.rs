@@ -19,16 +19,11 @@ use super::solve::relaxed::Relaxed;
 use super::solve::search::PairingSearch;
 use super::solve::win_rate::RandomPlay;
 use super::solve::{first_sequence, quick, rounds_of};
-use crate::base::searches::Stop;
-use crate::base::words::{Flaw, joined};
-use crate::puzzles::common::effort::Effort;
-use crate::puzzles::common::fingerprint::CellCodes;
-use crate::puzzles::common::generator::{
-    Generator, PATIENCE, SetRequest, found_none, numbers_of, out_of_patience,
+use crate::base::{Flaw, Stop, joined};
+use crate::puzzles::common::{
+    CellCodes, Detail, Effort, Generator, Grid, PATIENCE, Random, Search, SetRequest, found_none,
+    numbers_of, out_of_patience,
 };
-use crate::puzzles::common::grid::Grid;
-use crate::puzzles::common::random::Random;
-use crate::puzzles::common::solution::{Detail, Search};
 
 /// With more names than this, few shuffles are solvable. With fewer, `SHUFFLES` of them are tried.
 const MOST_SHUFFLED_NAMES: usize = 50;

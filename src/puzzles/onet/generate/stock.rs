@@ -1,10 +1,7 @@
 //! The tiles and walls of a request, and the ways to lay them out.
 
-use crate::base::words::{Flaw, counted};
-use crate::puzzles::common::fingerprint::{CellCodes, FIRST_NAME};
-use crate::puzzles::common::generator::SetRequest;
-use crate::puzzles::common::grid::{EMPTY, Grid, WALL};
-use crate::puzzles::common::random::Random;
+use crate::base::{Flaw, counted};
+use crate::puzzles::common::{CellCodes, EMPTY, FIRST_NAME, Grid, Random, SetRequest, WALL};
 use crate::puzzles::onet::board::Coded;
 use crate::puzzles::onet::solve::deal::Deal;
 use crate::puzzles::onet::solve::paths::Spot;

@@ -3,9 +3,7 @@
 //! Played in rounds, the relaxed game has a neck: an early round that frees few tiles. Those are swapped
 //! with others, always keeping as many equal neighbours, until the round frees none.
 
-use crate::puzzles::common::fingerprint::{CellCodes, FIRST_NAME};
-use crate::puzzles::common::generator::swap_counting;
-use crate::puzzles::common::random::Random;
+use crate::puzzles::common::{CellCodes, FIRST_NAME, Random, swap_counting};
 use crate::puzzles::onet::solve::deal::Deal;
 use crate::puzzles::onet::solve::relaxed::Relaxed;
 

@@ -2,8 +2,8 @@
 
 use std::sync::Arc;
 
-use crate::base::searches::{Gauge, Steps};
-use crate::puzzles::common::effort::Effort;
+use crate::base::{Gauge, Steps};
+use crate::puzzles::common::Effort;
 
 /// What one test of a path counts for against `--max-search`. The default then lasts under a minute.
 const UNITS_A_STEP: u64 = 3;

@@ -3,8 +3,7 @@
 use std::ops::Range;
 
 use super::paths::{Occupancy, Spot};
-use crate::puzzles::common::fingerprint::{CellCodes, FIRST_NAME};
-use crate::puzzles::common::grid::EMPTY;
+use crate::puzzles::common::{CellCodes, EMPTY, FIRST_NAME};
 
 /// An index among all tiles, which are in the order of their names and then in reading order.
 pub type Tile = u16;

@@ -7,8 +7,7 @@ use twox_hash::XxHash3_128;
 use super::budget::{Budget, OutOfSteps};
 use super::deal::{Deal, Pair};
 use super::game::Game;
-use crate::puzzles::common::effort::Effort;
-use crate::puzzles::common::solution::LOWEST_USUAL_SEARCH;
+use crate::puzzles::common::{Effort, LOWEST_USUAL_SEARCH};
 use crate::puzzles::onet::ruleset::Fall;
 
 /// Past this many bytes, the table of dead positions starts afresh.

@@ -29,10 +29,7 @@ use self::relaxed::Relaxed;
 use self::search::PairingSearch;
 use super::board::Coded;
 use super::ruleset::{Fall, OnetRules};
-use crate::puzzles::common::effort::Effort;
-use crate::puzzles::common::grid::Grid;
-use crate::puzzles::common::ruleset::Ruleset;
-use crate::puzzles::common::solution::{Move, Solution, Status};
+use crate::puzzles::common::{Effort, Grid, Move, Ruleset, Solution, Status};
 
 /// The pairs in order, or `None` if the board is impossible.
 type Sequence = Result<Option<Vec<Pair>>, OutOfSteps>;

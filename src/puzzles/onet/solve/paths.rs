@@ -1,8 +1,7 @@
 //! Which cells are taken, as bits; whether a path joins two of them; and which path a key gives.
 
-use crate::base::vector::bits;
-use crate::puzzles::common::grid::Point;
-use crate::puzzles::common::solution::Move;
+use crate::base::bits;
+use crate::puzzles::common::{Move, Point};
 
 pub const MAX_SIDE: usize = 32;
 

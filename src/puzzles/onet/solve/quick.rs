@@ -7,8 +7,7 @@
 use super::budget::Budget;
 use super::deal::{Deal, Pair, Tile};
 use super::paths::{Occupancy, Sight};
-use crate::puzzles::common::effort::Effort;
-use crate::puzzles::common::solution::USUAL_SEARCH;
+use crate::puzzles::common::{Effort, USUAL_SEARCH};
 
 /// The error has the pairs up to a dead end or the limit, which says nothing of the board.
 pub fn play(deal: &Deal, effort: &Effort, steps: &mut u64) -> Result<Vec<Pair>, Vec<Pair>> {

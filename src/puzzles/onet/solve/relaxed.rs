@@ -15,7 +15,7 @@
 
 use super::deal::{Deal, Name, Pair, Tile};
 use super::paths::{Lines, MAX_SIDE, Occupancy, Sight, Spot};
-use crate::base::vector::bits;
+use crate::base::bits;
 
 #[derive(Clone)]
 pub struct Relaxed<'a> {

@@ -18,8 +18,7 @@ use super::deal::{Choice, Deal, Name, Pair, Tile};
 use super::logic::{Literal, Logic};
 use super::paths::Occupancy;
 use super::relaxed::{Relaxed, Round};
-use crate::puzzles::common::effort::Effort;
-use crate::puzzles::common::solution::USUAL_SEARCH;
+use crate::puzzles::common::{Effort, USUAL_SEARCH};
 
 /// After this many dead ends, the game is begun again with what has been learned.
 const DEAD_ENDS_A_START: u32 = 30;

@@ -4,9 +4,8 @@ use std::ops::RangeInclusive;
 
 use super::deal::{Deal, Pair};
 use super::game::Game;
-use crate::base::searches::Stop;
-use crate::puzzles::common::fingerprint::CellCodes;
-use crate::puzzles::common::random::Random;
+use crate::base::Stop;
+use crate::puzzles::common::{CellCodes, Random};
 use crate::puzzles::onet::ruleset::Fall;
 
 const GAMES: u32 = 200;

@@ -4,13 +4,11 @@ use std::ops::RangeInclusive;
 
 use fearless_simd::Level;
 
-use crate::base::searches::Stop;
-use crate::base::vector::dispatch;
-use crate::base::words::Flaw;
-use crate::puzzles::common::generator::{PATIENCE, found_none, out_of_patience, swap_counting};
-use crate::puzzles::common::grid::{EMPTY, Grid, cells_along};
-use crate::puzzles::common::random::Random;
-use crate::puzzles::common::solution::{Detail, Solution, Status};
+use crate::base::{Flaw, Stop, dispatch};
+use crate::puzzles::common::{
+    Detail, EMPTY, Grid, PATIENCE, Random, Solution, Status, cells_along, found_none,
+    out_of_patience, swap_counting,
+};
 use crate::puzzles::shisen::board::{Pairs, Shisen};
 use crate::puzzles::shisen::solve::ShisenSolver;
 

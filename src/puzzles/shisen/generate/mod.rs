@@ -15,13 +15,11 @@ use self::dealer::{Dealer, Measurer};
 use self::patch::Patch;
 use self::twin::{Likeness, ShisenTwin};
 use super::board::LETTERS;
-use crate::base::searches::Stop;
-use crate::base::words::{Flaw, counted};
-use crate::puzzles::common::generator::{
-    Generator, PATIENCE, SetRequest, found_none, numbers_of, out_of_patience,
+use crate::base::{Flaw, Stop, counted};
+use crate::puzzles::common::{
+    EMPTY, Generator, Grid, PATIENCE, Point, Random, SetRequest, WALL, cells_along, found_none,
+    numbers_of, out_of_patience,
 };
-use crate::puzzles::common::grid::{EMPTY, Grid, Point, WALL, cells_along};
-use crate::puzzles::common::random::Random;
 
 /// Marks a cell that some pair's path needs, while walls are placed.
 const RESERVED: u8 = b'+';

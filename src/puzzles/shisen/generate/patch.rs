@@ -3,9 +3,8 @@
 //! A patch starts as solid cells with no names. Each round picks pairs of them that can be joined now
 //! but could not a round earlier, and takes them away. The solid cells left over become walls.
 
-use crate::base::vector::{bits, live_lanes};
-use crate::puzzles::common::grid::{EMPTY, Grid, Point, WALL};
-use crate::puzzles::common::random::Random;
+use crate::base::{bits, live_lanes};
+use crate::puzzles::common::{EMPTY, Grid, Point, Random, WALL};
 
 /// How often cells are paired anew, to finish in the round that is aimed at.
 const MOST_STEALS: usize = 40;

@@ -10,9 +10,7 @@
 //!
 //! Other tiles are then moved until as many neighbours are equal as before.
 
-use crate::puzzles::common::generator::equal_around;
-use crate::puzzles::common::grid::{Grid, WALL};
-use crate::puzzles::common::random::Random;
+use crate::puzzles::common::{Grid, Random, WALL, equal_around};
 
 const SINGLE_SWAPS: u32 = 3;
 /// How many knots are tried for one that needs no mending, and how many in all.

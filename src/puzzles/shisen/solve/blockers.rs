@@ -12,8 +12,8 @@
 
 use fearless_simd::{mask8x64, prelude::*, u8x64};
 
-use crate::base::vector::{bits, live_lanes};
-use crate::puzzles::common::grid::{Grid, Point, WALL};
+use crate::base::{bits, live_lanes};
+use crate::puzzles::common::{Grid, Point, WALL};
 use crate::puzzles::shisen::board::{LETTERS, Shisen};
 
 /// More than all letters together, so that a path with a wall never opens.

@@ -12,9 +12,8 @@ use fearless_simd::{prelude::*, u8x64};
 
 use self::blockers::Blockers;
 use super::board::Shisen;
-use crate::base::vector::bits;
-use crate::puzzles::common::grid::Point;
-use crate::puzzles::common::solution::{Detail, Move, Solution, Status};
+use crate::base::bits;
+use crate::puzzles::common::{Detail, Move, Point, Solution, Status};
 
 #[derive(Default)]
 pub struct ShisenSolver {

@@ -5,9 +5,8 @@
 
 use fearless_simd::{mask64x8, prelude::*, u8x64, u64x8};
 
-use crate::base::vector::live_lanes;
-use crate::puzzles::common::grid::{EMPTY, WALL};
-use crate::puzzles::common::stack::{Stack, StackAnswers};
+use crate::base::live_lanes;
+use crate::puzzles::common::{EMPTY, Stack, StackAnswers, WALL};
 use crate::puzzles::shisen::board::LETTERS;
 
 /// Solves boards up to the first that is not valid.

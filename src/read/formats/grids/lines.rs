@@ -3,8 +3,8 @@
 use std::collections::VecDeque;
 use std::io::{self, BufRead, BufReader};
 
-use crate::io::stream::Stream;
-use crate::notation::cells::Notation;
+use crate::io::Stream;
+use crate::notation::Notation;
 use crate::read::cut::chunk::MAX_RECORD;
 use crate::read::sniff::grids::{RowLook, bare_row};
 

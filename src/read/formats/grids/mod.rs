@@ -16,8 +16,8 @@ use std::sync::mpsc::Sender;
 
 use self::frame::{Class, Frame, follows, says_size};
 use self::lines::{TextLine, TextLines};
-use crate::base::words::{counted, excerpt};
-use crate::io::stream::Stream;
+use crate::base::{counted, excerpt};
+use crate::io::Stream;
 use crate::read::cut::chunk::MAX_RECORD;
 use crate::read::options::ReadOptions;
 

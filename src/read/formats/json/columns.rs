@@ -9,9 +9,9 @@
 use std::ops::Range;
 
 use super::outline::{JsonPart, parts_of};
-use crate::base::words::{Flaw, excerpt};
-use crate::io::stream::Stream;
-use crate::notation::json_text::append_strict_json;
+use crate::base::{Flaw, excerpt};
+use crate::io::Stream;
+use crate::notation::append_strict_json;
 use crate::read::formats::json;
 use crate::read::names::MAX_FIELDS;
 

@@ -20,9 +20,8 @@ use std::ops::Range;
 use serde::de::{Deserializer, Error as _, MapAccess, Visitor};
 use serde_json::value::RawValue;
 
-use crate::base::words::Flaw;
-use crate::notation::json_text::{non_finite, outside_strings};
-use crate::notation::value::Extent;
+use crate::base::Flaw;
+use crate::notation::{Extent, non_finite, outside_strings};
 use crate::read::names::{MAX_FIELDS, Paths};
 
 pub const MAX_NESTING: u64 = 128;

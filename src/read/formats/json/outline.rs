@@ -1,7 +1,6 @@
 //! The parts of JSON that may be cut short, found by strings and brackets alone.
 
-use crate::notation::json_text::Nesting;
-use crate::notation::value::{Extent, Value};
+use crate::notation::{Extent, Nesting, Value};
 
 /// Finds the end of one value, whose text may come in pieces.
 #[derive(Default)]

@@ -10,10 +10,9 @@ use arrow_array::{Array, ListLikeArray, downcast_run_array};
 use arrow_schema::{DataType, Field};
 use serde::Deserialize;
 
-use crate::base::words::Flaw;
-use crate::notation::value::{Form, PlainType};
-
 use super::scalars::{self, Speller};
+use crate::base::Flaw;
+use crate::notation::{Form, PlainType};
 
 /// One step into a struct or a list. -1 is a list's last item.
 #[derive(Clone)]

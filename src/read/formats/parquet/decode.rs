@@ -24,7 +24,7 @@ use parquet::file::serialized_reader::SerializedPageReader;
 
 use super::footer;
 use super::footer::{Footer, RangeIndex};
-use crate::io::shared_file::SharedFile;
+use crate::io::SharedFile;
 use crate::read::cut::chunk::Lost;
 
 pub const BATCH_BYTES: usize = 1 << 20;

@@ -16,7 +16,7 @@ use parquet::file::metadata::{KeyValue, ParquetMetaData, ParquetMetaDataReader};
 use parquet::schema::types::ColumnDescPtr;
 use serde::Deserialize;
 
-use crate::io::shared_file::SharedFile;
+use crate::io::SharedFile;
 
 pub struct Footer {
     /// As the decoder is to use it.

@@ -7,8 +7,8 @@ use arrow_schema::{DataType, Field as ArrowField, Fields};
 
 use super::arrow::{PathStep, item_of, plain_type, speller_at};
 use super::scalars::Speller;
-use crate::base::words::Flaw;
-use crate::notation::value::{ColumnType, PlainType};
+use crate::base::Flaw;
+use crate::notation::{ColumnType, PlainType};
 use crate::read::dialect::Field;
 use crate::read::names::Paths;
 

@@ -9,7 +9,7 @@ use rayon::ThreadPool;
 
 use super::decode::{BATCH_BYTES, DecodedRows, Decoder};
 use super::places::FieldPlace;
-use crate::base::task::Task;
+use crate::base::Task;
 use crate::read::cut::chunk::{Chunk, Lost};
 use crate::read::formats::typed;
 

@@ -10,8 +10,8 @@ use arrow_array::{Array, ArrayAccessor, PrimitiveArray, downcast_integer_array};
 use arrow_schema::{DataType, IntervalUnit, TimeUnit};
 use chrono::{Offset, SecondsFormat};
 
-use crate::base::words::Flaw;
-use crate::notation::value::Form;
+use crate::base::Flaw;
+use crate::notation::Form;
 
 /// Appends one row's value, and says how to read it.
 pub type Speller<'a> = Box<dyn Fn(usize, &mut Vec<u8>) -> Form + 'a>;
