@@ -8,7 +8,7 @@ use std::sync::{Arc, Mutex, MutexGuard};
 use super::context::Context;
 use crate::base::{Failure, locked};
 use crate::io::{Change, Digest, Meter, Source, Stamp};
-use crate::read::{Dialect, InputChunk, InputChunks, Location, OpenInput, ReadRequest, Record};
+use crate::read::{Dialect, InputChunk, InputChunks, OpenInput, ReadRequest, Record};
 
 /// Some of a chunk's records: a batch.
 #[derive(Clone)]
@@ -29,7 +29,7 @@ impl Batch {
     }
 
     /// Parses each of its records for `take`.
-    pub fn for_each(&self, take: impl FnMut(&Record<'_>, Location<'_>)) {
+    pub fn for_each(&self, take: impl FnMut(&Record<'_>)) {
         self.chunk.read(self.records.clone(), self.first_number, |records| records.for_each(take));
     }
 

@@ -8,7 +8,7 @@ use super::pipeline::{Event, Worked};
 use crate::base::{BATCH_WORK, Failure, Host, Stop};
 use crate::notation::StoredColumns;
 use crate::puzzles::{Detail, Effort, Search, Solver};
-use crate::read::{Doubt, Location, Locations, Record, Records, Series};
+use crate::read::{Doubt, Locations, Record, Records, Series};
 
 /// What a job does with each record. It runs on the workers, and makes one part of each batch.
 pub trait Handler: Send + Sync + 'static {
@@ -31,13 +31,7 @@ pub trait Handler: Send + Sync + 'static {
         true
     }
 
-    fn handle(
-        &self,
-        record: &Record<'_>,
-        at: Location<'_>,
-        solver: &mut Solver,
-        part: &mut Self::Part,
-    );
+    fn handle(&self, record: &Record<'_>, solver: &mut Solver, part: &mut Self::Part);
 
     /// Does at once what [`Handler::handle`] would do with the first records of a series, and
     /// returns how many.
@@ -52,7 +46,7 @@ pub trait Handler: Send + Sync + 'static {
     }
 
     /// Whether the job's result depends on this record's board being read rightly.
-    fn uses_board(&self, _record: &Record<'_>, _at: Location<'_>) -> bool {
+    fn uses_board(&self, _record: &Record<'_>) -> bool {
         true
     }
 
@@ -177,12 +171,13 @@ fn take_records<H: Handler>(
             });
             continue;
         }
-        let Some((record, at)) = records.next() else { return };
+        let Some(record) = records.next() else { return };
+        let at = record.at;
         solver.effort().line = at.line;
-        for (topic, doubt) in record.doubts.iter().filter(|_| handler.uses_board(&record, at)) {
+        for (topic, doubt) in record.doubts.iter().filter(|_| handler.uses_board(&record)) {
             done.doubts.push((topic, format!("{at}: {doubt}")));
         }
         done.refusal = record.refusal.map(|cause| Failure::Record(format!("{at}: {cause}")));
-        handler.handle(&record, at, solver, &mut done.part);
+        handler.handle(&record, solver, &mut done.part);
     }
 }

@@ -13,7 +13,7 @@ use super::batches::Batches;
 use super::delivery::BatchOutput;
 use crate::base::{Failure, listed};
 use crate::notation::{ColumnType, Form, PlainType, Value};
-use crate::read::{Dialect, Fields, Location, ReadRequest, Record, Series, folded, same_name};
+use crate::read::{Dialect, Fields, ReadRequest, Record, Series, folded, same_name};
 use crate::write::{Format, Row, TableColumn};
 
 /// The kept fields that the start of no input has. Clones share what has been found since.
@@ -185,7 +185,8 @@ impl InputColumns {
 
     /// Warns of what the start of the input did not foretell.
     #[inline(always)]
-    pub fn note_surprises(&self, record: &Record<'_>, at: Location<'_>, output: &mut BatchOutput) {
+    pub fn note_surprises(&self, record: &Record<'_>, output: &mut BatchOutput) {
+        let at = record.at;
         self.unseen.look_in(record.fields);
         if self.has_surprising_id(record.fields) {
             output.note("text id", || {

@@ -10,7 +10,7 @@ use crate::engine::{Batch, Batches, Context, Pipeline};
 use crate::io::{Source, Stream};
 use crate::notation::BoardError;
 use crate::puzzles::Board;
-use crate::read::{Location, ReadOptions, ReadRequest, Record};
+use crate::read::{ReadOptions, ReadRequest, Record};
 
 /// How many records are parsed ahead. A board in memory is far larger than its text.
 const AHEAD: usize = 64;
@@ -95,9 +95,9 @@ impl Boards {
             return batches.inputs_read.check_unchanged(&self.context).map(|()| Vec::new());
         };
         let mut records = Vec::new();
-        batch.split_front(AHEAD).for_each(|record, at| {
+        batch.split_front(AHEAD).for_each(|record| {
             if records.last().is_none_or(Result::is_ok) {
-                records.push(item_of(record, at));
+                records.push(item_of(record));
             }
         });
         self.batches = records.iter().all(Result::is_ok).then_some(batches);
@@ -106,12 +106,13 @@ impl Boards {
     }
 }
 
-fn item_of(record: &Record<'_>, at: Location<'_>) -> Item {
+fn item_of(record: &Record<'_>) -> Item {
+    let at = record.at;
     if let Some(cause) = record.refusal {
         return Err(Error::of(Failure::Record(format!("{at}: {cause}"))));
     }
     let board = record.board.cloned().map_err(Clone::clone);
-    Ok(BoardRecord { id: at.id_of(record.fields).into_owned(), line: at.line, board })
+    Ok(BoardRecord { id: record.id_text().into_owned(), line: at.line, board })
 }
 
 impl Iterator for Boards {

@@ -152,7 +152,7 @@ impl Board {
     /// ```
     pub fn replay(&self, moves: &[Move]) -> Result<String, ReplayError> {
         let steps: Vec<_> = moves.iter().copied().map(Ok).collect();
-        self.with_rules(|rules| rules.replay(&steps, Base::default())).map_err(ReplayError)
+        self.with_rules(|rules| rules.play(&steps, Base::default())).outcome().map_err(ReplayError)
     }
 
     /// `best` must be this board's solution.

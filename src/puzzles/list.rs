@@ -8,7 +8,7 @@ use std::fmt;
 use super::clock::ClockPuzzle;
 use super::onet::OnetPuzzle;
 use super::shisen::ShisenPuzzle;
-use crate::base::{Flaw, Stop};
+use crate::base::Flaw;
 use crate::puzzles::common::{Descriptor, Generator, Puzzle, SetRequest};
 
 /// Which puzzle a board belongs to.
@@ -93,15 +93,11 @@ impl Ruled {
         }
     }
 
-    pub fn generator(
-        self,
-        request: &SetRequest,
-        stop: Stop,
-    ) -> Result<Box<dyn Generator + Send>, Flaw> {
+    pub fn generator(self, request: &SetRequest) -> Result<Box<dyn Generator>, Flaw> {
         match self {
-            Self::Clock(rules) => ClockPuzzle::generator(request, rules, stop),
-            Self::Shisen(rules) => ShisenPuzzle::generator(request, rules, stop),
-            Self::Onet(rules) => OnetPuzzle::generator(request, rules, stop),
+            Self::Clock(rules) => ClockPuzzle::generator(request, rules),
+            Self::Shisen(rules) => ShisenPuzzle::generator(request, rules),
+            Self::Onet(rules) => OnetPuzzle::generator(request, rules),
         }
     }
 }

@@ -78,7 +78,7 @@ impl Recipe {
         &self,
         has_impossible: bool,
         stop: Stop,
-    ) -> Result<Box<dyn Generator + Send>, Flaw> {
+    ) -> Result<Box<dyn Generator>, Flaw> {
         let Self { variant, difficulty, states, pairs, walls, copies, like, win_rate, .. } =
             self.clone();
         let kind = variant.kind();
@@ -110,20 +110,19 @@ impl Recipe {
         }
         let size = self.real_size();
         kind.descriptor().check_size(size)?;
-        variant.0.generator(
-            &SetRequest {
-                has_impossible,
-                size,
-                difficulty,
-                states,
-                pairs,
-                walls,
-                copies,
-                like: like.map(|board| board.grid().clone()),
-                win_rate,
-            },
+        let like = like.map(|board| board.grid().clone());
+        variant.0.generator(&SetRequest {
+            has_impossible,
+            size,
+            difficulty,
+            states,
+            pairs,
+            walls,
+            copies,
+            like,
+            win_rate,
             stop,
-        )
+        })
     }
 }
 

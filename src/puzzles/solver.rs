@@ -8,8 +8,8 @@ use super::board::Board;
 use super::list::{Solvers, with_puzzle};
 use crate::base::{Stop, dispatch};
 use crate::puzzles::common::{
-    Claim, Detail, Effort, Grade, Move, Played, Puzzle, Search, Solution, Stack, StackAnswers,
-    Status, Step,
+    Base, Claim, Detail, Effort, Grade, Move, Played, Puzzle, Search, Solution, Stack,
+    StackAnswers, Status, Step,
 };
 
 /// Solves and grades board after board, reusing its memory. A long search is spread over the
@@ -225,7 +225,8 @@ impl Solver {
         if steps.is_empty() {
             return Score { steps: 0, left: None, board_after };
         }
-        let Played { steps, after, left } = board.with_rules(|rules| rules.play(steps));
+        let Played { steps, after, left, .. } =
+            board.with_rules(|rules| rules.play(steps, Base::default()));
         *board_after.grid_mut() = after;
         let checked = dispatch!(Level::new(), simd => board_after.check(simd, board.variant(), Some(board.states())));
         debug_assert!(checked.is_ok(), "legal moves leave a valid board");

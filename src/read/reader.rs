@@ -11,7 +11,7 @@ use super::fields::{Doubt, Doubts, Fields};
 use super::formats::csv::{escape_advice, needs_escape};
 use super::formats::json::Member;
 use super::formats::{csv, json, typed};
-use super::record::{Record, Series};
+use super::record::{Location, Record, Series};
 use super::schema::{Schema, Slots, slot};
 use crate::base::{Flaw, dispatch, excerpt};
 use crate::notation::{BoardError, Extent, Form, Spelled};
@@ -91,8 +91,14 @@ impl Reader {
 
     /// The record that [`Reader::read_fast`] has just read.
     #[inline(always)]
-    pub fn fast_record<'a>(&'a self, buffer: &'a [u8], spelled: Spelled) -> Record<'a> {
+    pub fn fast_record<'a>(
+        &'a self,
+        buffer: &'a [u8],
+        spelled: Spelled,
+        at: Location<'a>,
+    ) -> Record<'a> {
         Record {
+            at,
             fields: Fields { buffer, extents: &self.extents, slots: self.fast.slots() },
             board: Ok(&self.board),
             spelled: Some(spelled),
@@ -135,7 +141,12 @@ impl Reader {
     }
 
     /// Reads any record, and teaches the fast path its layout.
-    pub fn read_generally<'a>(&'a mut self, buffer: &'a [u8], span: Span) -> Record<'a> {
+    pub fn read_generally<'a>(
+        &'a mut self,
+        buffer: &'a [u8],
+        span: Span,
+        at: Location<'a>,
+    ) -> Record<'a> {
         let record = &buffer[span.range()];
         self.extents.clear();
         self.members.clear();
@@ -155,7 +166,7 @@ impl Reader {
         if is_sound && self.schema.dialect.board_names.is_empty() {
             // A file of answers has no boards.
             self.parsed = Err(BoardError::new(None, ""));
-            return self.record(record);
+            return self.record(record, at);
         }
         let named = fields.variant(&self.schema.context);
         let variant = named.clone().unwrap_or_else(|_| fields.stated_kind().map(Variant::from));
@@ -188,7 +199,7 @@ impl Reader {
         } else {
             self.fast.learn(record, &self.members, &self.slots, notation);
         }
-        Record { is_sound, ..self.record(record) }
+        Record { is_sound, ..self.record(record, at) }
     }
 
     /// The refusal of a key that `--keep-all` would lose, because the columns were settled without it.
@@ -200,9 +211,10 @@ impl Reader {
     }
 
     /// What the general path has made of `record`.
-    fn record<'a>(&'a self, record: &'a [u8]) -> Record<'a> {
+    fn record<'a>(&'a self, record: &'a [u8], at: Location<'a>) -> Record<'a> {
         let buffer = if self.splitter.is_some() { &self.cells } else { record };
         Record {
+            at,
             fields: Fields { buffer, extents: &self.extents, slots: &self.slots },
             board: self.parsed.as_ref().map(|_| &self.board),
             spelled: self.parsed.as_ref().ok().copied(),

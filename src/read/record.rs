@@ -42,16 +42,9 @@ impl fmt::Display for Location<'_> {
     }
 }
 
-impl Location<'_> {
-    /// The record's id as text: its own, or its number.
-    #[inline(always)]
-    pub fn id_of(self, fields: Fields<'_>) -> Cow<'_, str> {
-        if fields.id().is_null() { self.number.to_string().into() } else { fields.id().text() }
-    }
-}
-
 #[derive(Clone, Copy)]
 pub struct Record<'a> {
+    pub at: Location<'a>,
     pub fields: Fields<'a>,
     pub board: Result<&'a Board, &'a BoardError>,
     /// How its board was written, if that is valid.
@@ -63,10 +56,21 @@ pub struct Record<'a> {
     pub doubts: &'a [Doubt],
 }
 
-impl Record<'_> {
+impl<'a> Record<'a> {
+    /// The record's id as text: its own, or its number.
+    #[inline(always)]
+    pub fn id_text(&self) -> Cow<'a, str> {
+        let id = self.fields.id();
+        if id.is_null() { self.at.number.to_string().into() } else { id.text() }
+    }
+
+    /// The record's board, or where and why it has none.
+    pub fn board_or_error(&self) -> Result<&'a Board, String> {
+        self.board.map_err(|error| format!("{}: {error}", self.at))
+    }
     /// Where and why the record itself cannot be read, whatever its board is.
-    pub fn damage(&self, at: Location<'_>) -> Option<String> {
-        self.board.err().filter(|_| !self.is_sound).map(|error| format!("{at}: {error}"))
+    pub fn damage(&self) -> Option<String> {
+        if self.is_sound { None } else { self.board_or_error().err() }
     }
 
     /// The record's puzzle, as far as that can be told.

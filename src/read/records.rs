@@ -9,7 +9,7 @@ use fearless_simd::Level;
 use super::cut::chunk::{Chunk, Span};
 use super::fields::Doubts;
 use super::reader::Reader;
-use super::record::{Location, Locations, Record, Series};
+use super::record::{Locations, Record, Series};
 use super::schema::Schema;
 use crate::base::{Recycler, dispatch};
 use crate::puzzles::{Board, Stack};
@@ -74,7 +74,7 @@ impl<'a> Records<'a> {
         self.rest.spans.len()
     }
 
-    pub fn next(&mut self) -> Option<(Record<'_>, Location<'a>)> {
+    pub fn next(&mut self) -> Option<Record<'_>> {
         let (&span, at) = (self.rest.spans.first()?, self.rest.of(0));
         self.pass(1);
         let Self { reader, buffer, .. } = self;
@@ -82,14 +82,14 @@ impl<'a> Records<'a> {
         let fast = self.is_utf8.then(read_fast).flatten();
         self.expects_series = fast.is_some();
         match fast {
-            Some(spelled) => Some((reader.fast_record(buffer, spelled), at)),
-            None => Some((reader.read_generally(buffer, span), at)),
+            Some(spelled) => Some(reader.fast_record(buffer, spelled, at)),
+            None => Some(reader.read_generally(buffer, span, at)),
         }
     }
 
-    pub fn for_each(&mut self, mut take: impl FnMut(&Record<'_>, Location<'_>)) {
-        while let Some((record, at)) = self.next() {
-            take(&record, at);
+    pub fn for_each(&mut self, mut take: impl FnMut(&Record<'_>)) {
+        while let Some(record) = self.next() {
+            take(&record);
         }
     }
 

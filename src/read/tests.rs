@@ -7,6 +7,7 @@ use proptest::collection::vec;
 use proptest::prelude::*;
 use proptest::sample::{Index, select};
 
+use super::Location;
 use super::cut::chunk::{Framing, PADDING, Span};
 use super::cut::cutter::Cutter;
 use super::fast::LESSON_COST;
@@ -19,6 +20,8 @@ use super::request::ReadRequest;
 use super::schema::Schema;
 use super::sniff::head::{Refusal, Sniffed};
 use super::sniff::tests::sniff_text;
+
+const AT: Location<'_> = Location { name: "", line: 1, number: 1 };
 use crate::notation::value::Value;
 use crate::puzzles::board::Board;
 use crate::testing::{levels, seeded};
@@ -158,7 +161,7 @@ fn compare_series(first_line: &str, text: &str) -> Vec<bool> {
         reader.level = level;
         for (index, &span) in spans.iter().enumerate() {
             if dispatch!(level, simd => reader.read_fast(simd, &buffer, span).is_none()) {
-                reader.read_generally(&buffer, span);
+                reader.read_generally(&buffer, span, AT);
                 continue;
             }
             if reader.series_model().is_none() {
@@ -169,7 +172,7 @@ fn compare_series(first_line: &str, text: &str) -> Vec<bool> {
             for (board, (fields, &span)) in series.fields().zip(&spans[index + 1..]).enumerate() {
                 let (rows, cols) = series.stack.sizes[board];
                 let cells = series.stack.cells(board);
-                let expected = general.read_generally(&buffer, span);
+                let expected = general.read_generally(&buffer, span, AT);
                 in_series.push((rows, cols) == model_size);
                 let Ok(board) = expected.board else {
                     assert!(
@@ -211,11 +214,12 @@ fn compare_with(options: ReadOptions, first_line: &str, records: &[String]) -> V
         for span in spans {
             let mut was_taken = true;
             for (level, reader) in &mut readers {
-                let expected = describe(&general.read_generally(buffer, span));
+                let expected = describe(&general.read_generally(buffer, span, AT));
                 let fast = dispatch!(*level, simd => reader.read_fast(simd, buffer, span));
-                let fast = fast.map(|spelled| describe(&reader.fast_record(buffer, spelled)));
+                let fast = fast.map(|spelled| describe(&reader.fast_record(buffer, spelled, AT)));
                 was_taken &= fast.is_some();
-                let read = fast.unwrap_or_else(|| describe(&reader.read_generally(buffer, span)));
+                let read =
+                    fast.unwrap_or_else(|| describe(&reader.read_generally(buffer, span, AT)));
                 assert_eq!(read, expected, "{text} at {level:?}");
             }
             taken.push(was_taken);

@@ -24,3 +24,21 @@ pub fn levels() -> Vec<Level> {
     levels.dedup_by_key(|level| std::mem::discriminant(level));
     levels
 }
+
+impl crate::puzzles::SetRequest {
+    /// With every default.
+    pub fn of_size(size: (usize, usize)) -> Self {
+        Self {
+            has_impossible: false,
+            size,
+            difficulty: None,
+            states: None,
+            pairs: None,
+            walls: None,
+            copies: None,
+            like: None,
+            win_rate: None,
+            stop: Default::default(),
+        }
+    }
+}

@@ -11,7 +11,7 @@ use crate::engine::{Batches, Context, Handler, Inputs, gather, is_key};
 use crate::io::{CONVERTED, READABLE, Selection, Source, list_sources};
 use crate::jobs::boards::Boards;
 use crate::puzzles::Solver;
-use crate::read::{Flags, InputFormat, Location, ReadOptions, ReadRequest, Record};
+use crate::read::{Flags, InputFormat, ReadOptions, ReadRequest, Record};
 
 /// How many records of a file that would be passed over are searched for a board.
 const SAMPLED_RECORDS: usize = 100;
@@ -86,17 +86,12 @@ impl Handler for Classes {
     type Part = FoundClasses;
 
     /// The readers' doubts name flags that `generate` lacks.
-    fn uses_board(&self, _: &Record<'_>, _: Location<'_>) -> bool {
+    fn uses_board(&self, _: &Record<'_>) -> bool {
         false
     }
 
-    fn handle(
-        &self,
-        record: &Record<'_>,
-        at: Location<'_>,
-        _: &mut Solver,
-        found: &mut FoundClasses,
-    ) {
+    fn handle(&self, record: &Record<'_>, _: &mut Solver, found: &mut FoundClasses) {
+        let at = record.at;
         match record.board {
             Ok(board) => {
                 found.classes.push(class_of(board.variant(), board.grid(), board.states()))

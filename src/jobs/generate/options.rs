@@ -62,7 +62,7 @@ impl Generate {
         }
     }
 
-    pub(super) fn generator(&self, stop: &Stop) -> Result<Box<dyn Generator + Send>, Failure> {
+    pub(super) fn generator(&self, stop: &Stop) -> Result<Box<dyn Generator>, Failure> {
         self.recipe.generator(self.quota() > 0, stop.clone()).map_err(Failure::Options)
     }
 

@@ -73,7 +73,7 @@ const FUSSY_ATTEMPTS: u64 = 12;
 pub struct Deduplicator {
     context: Context,
     job: Arc<Generate>,
-    generator: Box<dyn Generator + Send>,
+    generator: Box<dyn Generator>,
     /// Hashes of the classes that are taken. A collision costs a retry, and lets nothing through.
     seen: HashSet<u64>,
     /// Hashes of the solvable boards that twins were made of. There are far more twins than
@@ -87,7 +87,7 @@ impl Deduplicator {
     pub fn new(
         context: &Context,
         job: Arc<Generate>,
-        generator: Box<dyn Generator + Send>,
+        generator: Box<dyn Generator>,
         seen: HashSet<u64>,
     ) -> Self {
         Self {

@@ -10,7 +10,7 @@ use crate::base::{BATCH_WORK, Failure, Flaw, Stop, dispatch};
 use crate::engine::{BatchOutput, Delivery, Worked};
 use crate::jobs::solve::columns::{Column, ColumnValues, SolverColumns};
 use crate::notation::{Form, Value};
-use crate::puzzles::{Board, Effort, Grid, Search, Solver, Status, Variant};
+use crate::puzzles::{Board, Effort, Grid, Search, Solver, Status};
 use crate::write::Row;
 
 pub struct SetRows {
@@ -49,7 +49,9 @@ impl SetRows {
         let kind = self.job.recipe.variant.kind();
         let mut generator = self.job.generator(stop)?;
         let before_board = table.constants(1, &[Value::of_text(&self.job.recipe.variant.name())]);
-        let mut key = KeyColumns::new(&self.job, generator.states(), stop);
+        let effort = Effort::new(Search::default(), Column::detail(&self.job.with), stop.clone());
+        let (mut solver, mut board) = (Solver::with_effort(effort), Board::blank());
+        let columns = self.job.key_columns();
         let states = self.job.states_column(generator.states()).map(|states| states.to_string());
         let states =
             states.as_ref().map(|digits| Value { bytes: digits.as_bytes(), form: Form::Digits });
@@ -68,12 +70,17 @@ impl SetRows {
             let grid = planned.grid.as_deref().unwrap_or(&made);
             row.board(grid.view());
             row.constants(&after_board);
-            let written = key.write(grid, &mut row);
+            if !columns.is_empty() {
+                let (variant, states) = (self.job.recipe.variant, generator.states());
+                board.grid_mut().clone_from(grid);
+                dispatch!(Level::new(), simd => board.check(simd, variant, states))
+                    .and_then(|()| write_key(&columns, &board, &mut solver, &mut row))
+                    .map_err(|cause| Failure::Options(format!("board {}: {cause}", planned.id)))?;
+            }
             row.end();
-            written.map_err(|cause| Failure::Options(format!("board {}: {cause}", planned.id)))?;
             let status = if planned.impossible { Status::Impossible } else { Status::Solved };
             output.tally.of(Some(kind)).count_status(status);
-            if generator.work() + key.solver.effort().work() > BATCH_WORK {
+            if generator.work() + solver.effort().work() > BATCH_WORK {
                 break;
             }
         }
@@ -93,48 +100,20 @@ impl Generate {
     }
 }
 
-pub struct KeyColumns {
-    columns: Vec<Column>,
-    needs_solutions: bool,
-    variant: Variant,
-    states: Option<u8>,
-    board: Board,
-    pub solver: Solver,
-}
-
-impl KeyColumns {
-    pub fn new(job: &Generate, states: Option<u8>, stop: &Stop) -> Self {
-        let effort = Effort::new(Search::default(), Column::detail(&job.with), stop.clone());
-        Self {
-            columns: job.key_columns(),
-            needs_solutions: Column::need_solutions(&job.with),
-            variant: job.recipe.variant,
-            states,
-            board: Board::blank(),
-            solver: Solver::with_effort(effort),
+/// Adds the `columns` of a key. A set has none to say that a board is undecided, so that is an error.
+fn write_key(
+    columns: &[Column],
+    board: &Board,
+    solver: &mut Solver,
+    row: &mut Row<'_>,
+) -> Result<(), Flaw> {
+    let mut solver_columns = SolverColumns::default();
+    if Column::need_solutions(columns) {
+        solver_columns = SolverColumns::solve(columns, board, solver);
+        if let Some(obstacle) = solver.solution.why_undecided() {
+            return Err(format!("{obstacle}; leave --with out, and key the set with solve"));
         }
     }
-
-    /// A set has no column to say that a board is undecided, so that is an error.
-    pub fn write(&mut self, grid: &Grid, row: &mut Row<'_>) -> Result<(), Flaw> {
-        if self.columns.is_empty() {
-            return Ok(());
-        }
-        let Self { board, solver, columns, .. } = self;
-        board.grid_mut().clone_from(grid);
-        dispatch!(Level::new(), simd => board.check(simd, self.variant, self.states))?;
-        let solver_columns = if self.needs_solutions {
-            SolverColumns::solve(columns, board, solver)
-        } else {
-            SolverColumns::default()
-        };
-        let best = &solver.solution;
-        ColumnValues::of(Some(board), (best, &solver_columns), None).write(columns, row);
-        match best.why_undecided().filter(|_| self.needs_solutions) {
-            Some(obstacle) => {
-                Err(format!("{obstacle}; leave --with out, and key the set with solve"))
-            }
-            None => Ok(()),
-        }
-    }
+    ColumnValues::of(Some(board), (&solver.solution, &solver_columns), None).write(columns, row);
+    Ok(())
 }

@@ -1,110 +1,146 @@
-//! Picks the records to be shown, solves and draws them on the workers, and writes their pictures
-//! in order.
+//! Solves and draws the chosen records on the workers, and writes their pictures in order.
 
 use std::collections::HashSet;
 use std::io::{self, Read, Seek, Write};
-use std::ops::ControlFlow;
 
 use tempfile::SpooledTempFile;
 
-use super::card::{Card, Content, Part};
+use super::card::{Card, Content};
 use super::html::{PageFrame, articles};
 use super::options::Show;
 use super::terminal::Terminal;
-use crate::base::{BATCH_OUTPUT, BATCH_WORK, Failure, Host, Stop, excerpt};
-use crate::engine::{Context, Event, Handler, Tally, Worked};
+use crate::base::{BATCH_OUTPUT, Failure};
+use crate::engine::{Context, Handler, Tally};
 use crate::io::Sink;
-use crate::puzzles::{Board, Detail, Effort, Search, Solver, Status};
-use crate::read::{Location, Record};
+use crate::puzzles::{Detail, Search, Solver, Status};
+use crate::read::Record;
 
-const CARDS_A_BATCH: usize = 32;
 /// A longer section of a page waits in a temporary file.
 const MOST_IN_MEMORY: usize = 1 << 20;
 
-/// Records, each with its number among those shown.
-type NumberedCards = Vec<(Picked, usize)>;
-
-pub struct Canvas<'a, 'out> {
-    context: &'a Context,
-    painter: Painter,
-    sink: Sink<'out>,
-    drawn: usize,
-    frame: PageFrame,
-    /// A page's puzzles and its answers.
-    sections: [SpooledTempFile; 2],
+/// Draws the records that a job has chosen.
+pub struct Painter {
+    job: Show,
+    /// All records are chosen if there are no ids.
+    ids: HashSet<String>,
+    is_page: bool,
 }
 
-#[derive(Clone)]
-struct Painter {
-    host: Host,
-    search: Search,
-    /// `None` for a page.
-    terminal: Option<Terminal>,
-    shows_ids: bool,
-    part: Option<Part>,
-}
-
+/// One record as it will be written.
 #[derive(Default)]
-struct Painted {
-    /// The text for a screen and nothing; or a page's puzzles and its answers.
+pub struct Picture {
+    pub id: String,
+    /// The text for a screen and nothing; or the record's part of a page's puzzles and answers.
     texts: [String; 2],
     frame: PageFrame,
     tally: Tally,
 }
 
-impl<'a, 'out> Canvas<'a, 'out> {
-    pub fn new(context: &'a Context, job: &Show, is_page: bool, sink: Sink<'out>) -> Self {
-        let terminal = (!is_page).then_some(Terminal { colour: job.colour, width: job.width });
-        let painter = Painter {
-            host: context.pipeline.host.clone(),
-            search: job.search,
-            terminal,
-            part: job.part,
-            shows_ids: job.inputs.board.is_none(),
-        };
-        let sections = std::array::from_fn(|_| SpooledTempFile::new(MOST_IN_MEMORY));
-        Self { context, painter, sink, drawn: 0, frame: PageFrame::default(), sections }
+#[derive(Default)]
+pub struct Pictures {
+    pub list: Vec<Picture>,
+    bytes: usize,
+    /// A record after these lies past the job's limit.
+    pub is_cut: bool,
+}
+
+impl Painter {
+    pub fn new(job: &Show, is_page: bool) -> Self {
+        Self { job: job.clone(), ids: job.ids.iter().cloned().collect(), is_page }
+    }
+}
+
+impl Handler for Painter {
+    type Part = Pictures;
+
+    fn solving(&self) -> (Search, Detail) {
+        (self.job.search, Detail::ALL)
     }
 
-    pub fn draw(&mut self, picked: Vec<Picked>) -> Result<(), Failure> {
-        if picked.is_empty() {
-            return Ok(());
+    fn handle(&self, record: &Record<'_>, solver: &mut Solver, pictures: &mut Pictures) {
+        pictures.is_cut = self.ids.is_empty() && record.at.number > self.job.limit() as u64;
+        if pictures.is_cut || !self.uses_board(record) {
+            return;
         }
-        let first_number = self.drawn + 1;
-        self.drawn += picked.len();
-        let mut numbered = picked.into_iter().zip(first_number..);
-        let batches =
-            std::iter::repeat_with(move || numbered.by_ref().take(CARDS_A_BATCH).collect());
-        let batches = batches.take_while(|batch: &NumberedCards| !batch.is_empty()).map(Ok);
-        let painter = self.painter.clone();
-        let paint = move |batch, stop: &Stop| painter.paint(batch, stop);
-        self.context.pipeline.run(batches, paint, |event| {
-            if let Event::Done(painted) = event {
-                self.add(painted)?;
-            }
-            Ok(ControlFlow::Continue(()))
-        })
+        let mut picture = Picture::default();
+        let card = card_of(record, solver, &mut picture.tally);
+        let Show { colour, width, part, ref inputs, .. } = self.job;
+        if self.is_page {
+            picture.texts = articles(&card, part);
+            picture.frame.make_room_for(&card);
+        } else {
+            picture.texts[0] = Terminal { colour, width }.card(&card, inputs.board.is_none(), part);
+        }
+        pictures.bytes += size_of::<Picture>() + picture.texts[0].len() + picture.texts[1].len();
+        pictures.list.push(Picture { id: card.id, ..picture });
     }
 
-    fn add(&mut self, painted: Painted) -> Result<(), Failure> {
-        if self.painter.terminal.is_some() {
-            self.sink.write(painted.texts[0].as_bytes())?;
-        } else {
-            for (section, text) in self.sections.iter_mut().zip(painted.texts) {
+    fn has_room(&self, pictures: &Pictures) -> bool {
+        pictures.bytes < BATCH_OUTPUT && !pictures.is_cut
+    }
+
+    fn uses_board(&self, record: &Record<'_>) -> bool {
+        self.ids.is_empty() || self.ids.contains(&*record.id_text())
+    }
+}
+
+fn card_of(record: &Record<'_>, solver: &mut Solver, tally: &mut Tally) -> Card {
+    tally.of(None).invalid += u64::from(record.board.is_err());
+    let content = record.board_or_error().map(|board| {
+        let solution = solver.solve(board);
+        tally.of(Some(board.kind())).count_status(solution.status());
+        Content {
+            kind: board.variant().to_string(),
+            label: board.label(),
+            difficulty: (solution.status() == Status::Solved).then(|| solution.difficulty()),
+            drawing: board.draw(solution),
+        }
+    });
+    Card { id: record.id_text().into_owned(), content }
+}
+
+/// Takes pictures in order. Text is written at once, and a page when all its pictures are known.
+pub struct Canvas<'out> {
+    sink: Sink<'out>,
+    pub drawn: usize,
+    frame: PageFrame,
+    /// A page's puzzles and its answers.
+    sections: Option<[SpooledTempFile; 2]>,
+}
+
+impl<'out> Canvas<'out> {
+    pub fn new(is_page: bool, sink: Sink<'out>) -> Self {
+        let sections = is_page.then(|| [MOST_IN_MEMORY; 2].map(SpooledTempFile::new));
+        Self { sink, drawn: 0, frame: PageFrame::default(), sections }
+    }
+
+    pub fn add(&mut self, context: &Context, picture: Picture) -> Result<(), Failure> {
+        if let Some(sections) = &mut self.sections {
+            for (section, text) in sections.iter_mut().zip(picture.texts) {
                 section.write_all(text.as_bytes()).map_err(spool_failed)?;
             }
+        } else {
+            let gap = if self.drawn > 0 { "\n" } else { "" };
+            self.sink.write(format!("{gap}{}", picture.texts[0]).as_bytes())?;
         }
-        self.frame.merge(painted.frame);
-        self.context.update(|summary| summary.add(painted.tally));
+        self.drawn += 1;
+        self.frame.merge(picture.frame);
+        context.update(|summary| summary.add(picture.tally));
         Ok(())
     }
 
     /// `note` says what was left out.
-    pub fn finish(mut self, title: &str, note: Option<&str>) -> Result<(), Failure> {
-        if self.painter.terminal.is_none() {
-            let [opening, middle, closing] = self.frame.pieces(title, note, self.painter.part);
+    pub fn finish(
+        mut self,
+        context: &Context,
+        job: &Show,
+        note: Option<&str>,
+    ) -> Result<(), Failure> {
+        if let Some(sections) = &mut self.sections {
+            let title = job.title.as_deref().unwrap_or("Puzzles");
+            let [opening, middle, closing] = self.frame.pieces(title, note, job.part);
             let mut block = vec![0; 1 << 16];
-            for (before, section) in [opening, middle].iter().zip(&mut self.sections) {
+            for (before, section) in [opening, middle].iter().zip(sections) {
                 self.sink.write(before.as_bytes())?;
                 section.rewind().map_err(spool_failed)?;
                 while let length @ 1.. = section.read(&mut block).map_err(spool_failed)? {
@@ -113,84 +149,10 @@ impl<'a, 'out> Canvas<'a, 'out> {
             }
             self.sink.write(closing.as_bytes())?;
         }
-        self.sink.commit(self.context.interrupt())
+        self.sink.commit(context.interrupt())
     }
 }
 
 fn spool_failed(cause: io::Error) -> Failure {
     Failure::output("a temporary file", cause)
-}
-
-impl Painter {
-    /// Paints cards until they run out or prove costly, and leaves the rest to be painted singly.
-    fn paint(&self, batch: NumberedCards, stop: &Stop) -> Worked<NumberedCards, Painted> {
-        let mut solver = Solver::with_effort(Effort::new(self.search, Detail::ALL, stop.clone()));
-        solver.effort().host = Some(self.host.clone());
-        let mut painted = Painted::default();
-        let mut rest = batch.into_iter();
-        for (picked, number) in rest.by_ref() {
-            let card = card_of(picked, &mut solver, &mut painted.tally);
-            let [first, second] = &mut painted.texts;
-            if let Some(terminal) = self.terminal {
-                *first += if number > 1 { "\n" } else { "" };
-                *first += &terminal.card(&card, self.shows_ids, self.part);
-            } else {
-                let [puzzle, answer] = articles(&card, self.part);
-                *first += &puzzle;
-                *second += &answer;
-                painted.frame.make_room_for(&card);
-            }
-            if solver.effort().work() >= BATCH_WORK || first.len() + second.len() >= BATCH_OUTPUT {
-                break;
-            }
-        }
-        (painted, rest.map(|card| vec![card]).collect())
-    }
-}
-
-fn card_of((id, board): Picked, solver: &mut Solver, tally: &mut Tally) -> Card {
-    tally.of(None).invalid += u64::from(board.is_err());
-    let content = board.map(|board| {
-        solver.effort().input = format!("the board with the id {}", excerpt(id.as_bytes())).into();
-        let solution = solver.solve(&board);
-        tally.of(Some(board.kind())).count_status(solution.status());
-        let difficulty = (solution.status() == Status::Solved).then(|| solution.difficulty());
-        Content {
-            kind: board.variant().to_string(),
-            label: board.label(),
-            difficulty,
-            drawing: board.draw(solution),
-        }
-    });
-    Card { id, content }
-}
-
-/// A part holds no more records than this, since a board in memory dwarfs its text.
-const MOST_PICKED: usize = 1024;
-
-/// A record's id, and its board or its error.
-pub type Picked = (String, Result<Board, String>);
-
-pub struct Picker {
-    /// All records are picked if there are none.
-    pub ids: HashSet<String>,
-}
-
-impl Handler for Picker {
-    type Part = Vec<Picked>;
-
-    fn handle(&self, record: &Record<'_>, at: Location<'_>, _: &mut Solver, part: &mut Self::Part) {
-        if self.uses_board(record, at) {
-            let board = record.board.cloned().map_err(|error| format!("{at}: {error}"));
-            part.push((at.id_of(record.fields).into_owned(), board));
-        }
-    }
-
-    fn has_room(&self, part: &Self::Part) -> bool {
-        part.len() < MOST_PICKED
-    }
-
-    fn uses_board(&self, record: &Record<'_>, at: Location<'_>) -> bool {
-        self.ids.is_empty() || self.ids.contains(&at.id_of(record.fields).into_owned())
-    }
 }

@@ -1,6 +1,6 @@
 //! Draws boards and their solutions, for a terminal or as a page to print.
 //!
-//! `canvas` picks the records, and turns each into a `card` on the workers. A card holds the
+//! `canvas` turns each chosen record into a `card` on the workers. A card holds the
 //! puzzle's own `Drawing`, which `terminal` renders as text, and `html` with `svg` as a page. Start
 //! with `run`.
 
@@ -11,10 +11,11 @@ pub mod options;
 pub mod svg;
 pub mod terminal;
 
+use std::collections::HashSet;
 use std::io::{Read, Write};
 use std::ops::ControlFlow;
 
-use self::canvas::{Canvas, Picker};
+use self::canvas::{Canvas, Painter};
 use self::options::Show;
 use crate::base::{Error, Failure, listed};
 use crate::engine::{Batches, Context, Event, Job, Runner, StandIn, Summary, for_each_record};
@@ -55,29 +56,25 @@ impl Job for Show {
         // The pictures have colours of their own, and the users' text in them is escaped already.
         sink.escapes_controls &= !self.colour;
         let request = ReadRequest::new(&self.inputs.options).answered_on(&sink);
-        let mut canvas = Canvas::new(context, self, is_page, sink);
-
+        let mut canvas = Canvas::new(is_page, sink);
         let batches = Batches::new(context, request, sources);
-        let picker = Picker { ids: self.ids.iter().cloned().collect() };
-        let mut unfound = picker.ids.clone();
+        let mut unfound: HashSet<_> = self.ids.iter().collect();
         let limit = self.limit();
-        let mut room = limit;
         let mut is_cut = false;
-        for_each_record(context, batches, picker, |event| {
-            if let Event::Done(mut picked) = event {
-                is_cut = picked.len() > room;
-                picked.truncate(room);
-                room -= picked.len();
-                for (id, _) in &picked {
-                    unfound.remove(id);
+        for_each_record(context, batches, Painter::new(self, is_page), |event| {
+            if let Event::Done(pictures) = event {
+                let room = limit - canvas.drawn;
+                is_cut = pictures.is_cut || pictures.list.len() > room;
+                for picture in pictures.list.into_iter().take(room) {
+                    unfound.remove(&picture.id);
+                    canvas.add(context, picture)?;
                 }
-                canvas.draw(picked)?;
             }
             Ok(if is_cut { ControlFlow::Break(()) } else { ControlFlow::Continue(()) })
         })?;
 
         let cut = is_cut.then(|| format!("only the first {limit} of the records are shown"));
-        canvas.finish(self.title.as_deref().unwrap_or("Puzzles"), cut.as_deref())?;
+        canvas.finish(context, self, cut.as_deref())?;
         let unknown: Vec<_> = self.ids.iter().filter(|id| unfound.contains(*id)).collect();
         if let Some(cut) = cut {
             context.log.warn(format!("{cut}; --limit shows more, and --id picks records"));

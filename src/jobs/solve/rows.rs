@@ -13,7 +13,7 @@ use crate::notation::{StoredColumns, Value};
 use crate::puzzles::{
     Detail, IMPOSSIBLE, Kind, Search, Solution, Solver, StackAnswers, Status, Variant,
 };
-use crate::read::{Location, Locations, Record, Series};
+use crate::read::{Locations, Record, Series};
 use crate::write::{Constants, Format, Row};
 
 /// The columns around the answers below this are made ready.
@@ -70,13 +70,13 @@ impl KeyRows {
         &self,
         simd: S,
         record: &Record<'_>,
-        at: Location<'_>,
         solver: &mut Solver,
         output: &mut BatchOutput,
     ) {
-        self.columns.note_surprises(record, at, output);
+        let at = record.at;
+        self.columns.note_surprises(record, output);
         let Ok(board) = record.board else {
-            let error = self.write_unanswered(record, at, "", output);
+            let error = self.write_unanswered(record, "", output);
             return output.problem(|| error);
         };
         let (solver_columns, origin) = match &self.memory {
@@ -87,7 +87,7 @@ impl KeyRows {
         output.remembered += u64::from(origin == Origin::Remembered);
         output.tally.of(Some(board.kind())).count_status(solution.status());
         if let Some(obstacle) = solution.why_undecided() {
-            let error = self.write_unanswered(record, at, obstacle, output);
+            let error = self.write_unanswered(record, obstacle, output);
             // A board that is put off is not bad, and may yet be solved in this run.
             if origin != Origin::PutOff {
                 output.problem(|| error);
@@ -98,13 +98,7 @@ impl KeyRows {
         let mut row = self.delivery.table.row(&mut output.rows);
         self.columns.write_id_inline(simd, &mut row, record.fields, at.number);
         let is_impossible = solution.status() == Status::Impossible;
-        let variant = board.variant();
-        self.write_answer(
-            &mut row,
-            (variant, &variant.name()),
-            is_impossible,
-            solution.answer().as_bytes(),
-        );
+        self.write_answer(&mut row, board.variant(), is_impossible, solution.answer().as_bytes());
         ColumnValues::of(Some(board), (solution, &solver_columns), Some(at))
             .write(&self.with, &mut row);
         self.columns.write_kept(&mut row, record.fields);
@@ -116,14 +110,14 @@ impl KeyRows {
     fn write_answer(
         &self,
         row: &mut Row<'_>,
-        (variant, name): (Variant, &str),
+        variant: Variant,
         is_impossible: bool,
         answer: &[u8],
     ) {
         if variant.is_plain() {
             row.constants(&self.statuses[variant.kind() as usize][usize::from(is_impossible)]);
         } else {
-            row.plain_text(name.as_bytes());
+            row.plain_text(variant.name().as_bytes());
             row.text(if is_impossible { Status::Impossible } else { Status::Solved }.name());
         }
         row.plain_text(answer);
@@ -146,8 +140,7 @@ impl KeyRows {
         let kind = series.model.kind();
         let answers = solver.solve_stack(simd, series.model, series.stack);
         let variant = series.model.variant();
-        let cell = (variant, &*variant.name());
-        let ready = if answers.are_texts || !variant.is_plain() {
+        let ready = if answers.are_texts {
             &[][..]
         } else {
             self.stack_answers[kind as usize].get_or_init(|| self.ready_answers(kind))
@@ -164,12 +157,12 @@ impl KeyRows {
             if let Some(columns) = ready.get(usize::from(number)) {
                 row.constants(columns);
             } else if number == StackAnswers::IMPOSSIBLE {
-                self.write_answer(&mut row, cell, true, IMPOSSIBLE.as_bytes());
+                self.write_answer(&mut row, variant, true, IMPOSSIBLE.as_bytes());
                 impossible += 1;
             } else if answers.are_texts {
-                self.write_answer(&mut row, cell, false, &answers.bytes(board)[..number.into()]);
+                self.write_answer(&mut row, variant, false, &answers.bytes(board)[..number.into()]);
             } else {
-                self.write_answer(&mut row, cell, false, number.to_string().as_bytes());
+                self.write_answer(&mut row, variant, false, number.to_string().as_bytes());
             }
             if has_only_moves {
                 row.moves(simd, stacked_moves(series, answers, board));
@@ -200,10 +193,10 @@ impl KeyRows {
     fn write_unanswered(
         &self,
         record: &Record<'_>,
-        at: Location<'_>,
         obstacle: &str,
         output: &mut BatchOutput,
     ) -> String {
+        let at = record.at;
         let (status, error) = match record.board {
             Ok(_) => (Status::Undecided.name(), format!("{at}: {obstacle}")),
             Err(error) => {
@@ -247,14 +240,8 @@ impl Handler for KeyRows {
         (self.search, Column::detail(&self.with))
     }
 
-    fn handle(
-        &self,
-        record: &Record<'_>,
-        at: Location<'_>,
-        solver: &mut Solver,
-        output: &mut BatchOutput,
-    ) {
-        dispatch!(Level::new(), simd => self.write_one(simd, record, at, solver, output));
+    fn handle(&self, record: &Record<'_>, solver: &mut Solver, output: &mut BatchOutput) {
+        dispatch!(Level::new(), simd => self.write_one(simd, record, solver, output));
     }
 
     fn handle_series(

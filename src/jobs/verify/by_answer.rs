@@ -11,7 +11,7 @@ use crate::base::{Failure, listed, locked};
 use crate::engine::{BatchOutput, Batches, Context, Handler, UnseenKeptFields, gather};
 use crate::notation::{BoardContext, BoardError, Form, Marks, Notation, Value, parse_board};
 use crate::puzzles::{Board, Grade, Solution, Solver, Variant, WORTH_KEEPING};
-use crate::read::{Location, Record};
+use crate::read::Record;
 
 /// The rows of one record are made at once, and each repeats the id, the answer and the kept fields.
 /// So a record's samples are limited to about this much output.
@@ -70,12 +70,13 @@ struct BoardCollector {
 impl Handler for BoardCollector {
     type Part = BoardList;
 
-    fn handle(&self, record: &Record<'_>, at: Location<'_>, _: &mut Solver, list: &mut BoardList) {
+    fn handle(&self, record: &Record<'_>, _: &mut Solver, list: &mut BoardList) {
         self.unseen.look_in(record.fields);
-        let text = record.board.map_or_else(|error| format!("{at}: {error}"), Board::to_string);
+        let text = record.board_or_error().map_or_else(|error| error, Board::to_string);
         let (variant, states) = (record.variant(), record.board.ok().map(Board::states));
-        let facts = BoardFacts { number: at.number, variant, states, is_answered: false.into() };
-        let id = at.id_of(record.fields);
+        let facts =
+            BoardFacts { number: record.at.number, variant, states, is_answered: false.into() };
+        let id = record.id_text();
         let kept = (0..self.kept).map(|index| record.fields.extra(index));
         list.push(facts, [join_key(&id), &text].map(Value::of_text).into_iter().chain(kept));
     }
@@ -133,13 +134,14 @@ impl ByAnswer {
     }
 
     /// The error is the reason of a row that has no board.
-    fn find(&self, record: &Record<'_>, at: Location<'_>) -> Result<usize, String> {
+    fn find(&self, record: &Record<'_>) -> Result<usize, String> {
+        let at = record.at;
         if record.fields.id().is_null() {
             let no_id =
                 || format!("{at}: the answer has no id; name its field with --answers-id-field");
-            return Err(record.damage(at).unwrap_or_else(no_id));
+            return Err(record.damage().unwrap_or_else(no_id));
         }
-        let id = at.id_of(record.fields);
+        let id = record.id_text();
         let id = join_key(before_mark(&id, self.sample_mark.as_deref()));
         let Some(index) = self.index.find(id, &self.boards) else {
             let reason = format!("{at}: no board has the id {}", listed([&id]));
@@ -154,11 +156,11 @@ impl ByAnswer {
         &self,
         rows: &GradeRows,
         record: &Record<'_>,
-        at: Location<'_>,
         solver: &mut Solver,
         output: &mut BatchOutput,
     ) {
-        let held = self.find(record, at);
+        let at = record.at;
+        let held = self.find(record);
         let no_board = |reason: &String| BoardError::new(None, reason);
         let solved = held.as_ref().map_err(no_board).and_then(|&index| {
             let board = self.board(index)?;
@@ -184,7 +186,7 @@ impl ByAnswer {
             if sample.is_some() {
                 reply.answer = (!answer.is_null()).then(|| answer.prose().into_owned().into());
             }
-            let reply = record.damage(at).map_or(Ok(reply), |damage| Err(Grade::missing(damage)));
+            let reply = record.damage().map_or(Ok(reply), |damage| Err(Grade::missing(damage)));
             let graded = match &solved {
                 Ok((best, board)) => rows.grade(reply, (board, best), at, solver, output),
                 Err(error) => Graded::invalid(error.variant, error.cause.clone(), output),

@@ -33,24 +33,24 @@ impl ByBoard {
         &self,
         rows: &GradeRows,
         record: &Record<'_>,
-        at: Location<'_>,
         solver: &mut Solver,
         output: &mut BatchOutput,
     ) {
+        let at = record.at;
         let reply = match &self.answers {
             Some(answers) => {
-                let id = at.id_of(record.fields);
+                let id = record.id_text();
                 if let Err(failure) = answers.check_join(&id, at) {
                     return output.failure = Some(failure);
                 }
-                answers.find(&id, at)
+                answers.find(&id)
             }
             None => Ok(reply_of(record.fields, self.first_field)),
         };
         let best;
         let graded = match record.board {
             Ok(board) if self.repeats.contains(at.number) => {
-                let id = listed([at.id_of(record.fields)]);
+                let id = listed([record.id_text()]);
                 let reason = format!("{at}: an earlier board has the id {id} too");
                 Graded::invalid(Some(board.variant()), reason, output)
             }
@@ -137,18 +137,19 @@ impl Handler for ReplyCollector {
         (Replies::default(), vec![Shuffled::default(); self.suspects.len()])
     }
 
-    fn handle(&self, record: &Record<'_>, at: Location<'_>, _: &mut Solver, part: &mut Self::Part) {
+    fn handle(&self, record: &Record<'_>, _: &mut Solver, part: &mut Self::Part) {
+        let at = record.at;
         let (list, shuffled) = part;
         for (sum, field) in shuffled.iter_mut().zip(self.suspects.clone()) {
             let value = record.fields.extra(field).text();
             sum.add(Shuffled::of(before_mark(&value, self.sample_mark.as_deref()), at.number));
         }
         let is_by_position = record.fields.id().is_null();
-        let damage = record.damage(at);
+        let damage = record.damage();
         // A damaged record's number is not its id, and would claim some other record's board.
         let id = match damage {
             Some(_) if is_by_position => format!("(none, at {at})").into(),
-            _ => at.id_of(record.fields),
+            _ => record.id_text(),
         };
         let id = join_key(before_mark(&id, self.sample_mark.as_deref()));
         let Reply { answer, moves, proof } = reply_of(record.fields, 0);
@@ -248,15 +249,8 @@ impl Answers {
         Self { list, index, conflicts, has_ids, has_positions, fields }
     }
 
-    /// Answers mostly come in the boards' order, and the entry at a board's `number` is then near in memory.
-    fn entry_of(&self, id: &str, number: u64) -> Option<usize> {
-        let id = join_key(id);
-        let likely = (number as usize).wrapping_sub(1);
-        let is_first = self.list.facts.get(likely).is_some_and(|entry| !entry.is_repeat);
-        if is_first && self.list.id(likely) == id.as_bytes() {
-            return Some(likely);
-        }
-        self.index.find(id, &self.list)
+    fn entry_of(&self, id: &str) -> Option<usize> {
+        self.index.find(join_key(id), &self.list)
     }
 
     /// Fails if the board called `id` could get an answer that was meant for its position.
@@ -265,7 +259,7 @@ impl Answers {
             return Ok(());
         }
         let is_by_position = |index: usize| self.list.facts[index].is_by_position;
-        if self.has_ids && !self.entry_of(id, at.number).is_some_and(is_by_position) {
+        if self.has_ids && !self.entry_of(id).is_some_and(is_by_position) {
             return Ok(());
         }
         Err(Failure::Record(format!(
@@ -278,8 +272,8 @@ impl Answers {
     }
 
     /// The error is the verdict, when there is no one answer to grade.
-    pub fn find(&self, id: &str, at: Location<'_>) -> Result<Reply<'_>, Grade> {
-        let Some(index) = self.entry_of(id, at.number) else {
+    pub fn find(&self, id: &str) -> Result<Reply<'_>, Grade> {
+        let Some(index) = self.entry_of(id) else {
             return Err(Grade::missing("no answer has this id"));
         };
         let entry = &self.list.facts[index];

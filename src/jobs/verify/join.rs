@@ -12,7 +12,7 @@ use crate::base::{counted, listed, locked};
 use crate::engine::{Batch, Context};
 use crate::notation::{Extent, Form, Value};
 use crate::read::formats::typed;
-use crate::read::{Location, Record, json_value, parts_of, same_name};
+use crate::read::{Record, json_value, parts_of, same_name};
 use crate::write::unguarded;
 
 /// Records in the order of their files. Each has some values, of which the first is its id, and
@@ -114,20 +114,20 @@ impl Repeats {
     /// Returns what must be shown each batch in order, before a worker asks about its records.
     pub fn finder(self: Arc<Self>) -> impl FnMut(&Batch) + Send {
         let mut seen = HashTable::new();
-        move |batch| batch.for_each(|record, at| self.add(record, at, &mut seen))
+        move |batch| batch.for_each(|record| self.add(record, &mut seen))
     }
 
     /// `seen` has the hashes of the ids so far.
-    fn add(&self, record: &Record<'_>, at: Location<'_>, seen: &mut HashTable<u128>) {
+    fn add(&self, record: &Record<'_>, seen: &mut HashTable<u128>) {
         // A damaged record's number is not its id.
         if !record.is_sound && record.fields.id().is_null() {
             return;
         }
-        let hash = XxHash3_128::oneshot(join_key(&at.id_of(record.fields)).as_bytes());
+        let hash = XxHash3_128::oneshot(join_key(&record.id_text()).as_bytes());
         match seen.entry(hash as u64, |&other| other == hash, |&other| other as u64) {
             Entry::Vacant(free) => _ = free.insert(hash),
             Entry::Occupied(_) => {
-                locked(&self.numbers).push(at.number);
+                locked(&self.numbers).push(record.at.number);
                 self.has_any.store(true, Ordering::Relaxed);
             }
         }

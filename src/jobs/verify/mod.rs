@@ -26,7 +26,7 @@ use crate::engine::{
 use crate::io::Source;
 use crate::notation::StoredColumns;
 use crate::puzzles::{Detail, Search, Solver};
-use crate::read::{Location, ReadRequest, Record};
+use crate::read::{ReadRequest, Record};
 
 impl Runner {
     /// Grades every record, and writes the verdicts.
@@ -125,17 +125,11 @@ impl Handler for Arc<Grader> {
         self.rows.delivery.has_room(output)
     }
 
-    fn handle(
-        &self,
-        record: &Record<'_>,
-        at: Location<'_>,
-        solver: &mut Solver,
-        output: &mut BatchOutput,
-    ) {
-        self.rows.columns.note_surprises(record, at, output);
+    fn handle(&self, record: &Record<'_>, solver: &mut Solver, output: &mut BatchOutput) {
+        self.rows.columns.note_surprises(record, output);
         match &self.join {
-            Join::ByBoard(join) => join.grade(&self.rows, record, at, solver, output),
-            Join::ByAnswer(join) => join.grade(&self.rows, record, at, solver, output),
+            Join::ByBoard(join) => join.grade(&self.rows, record, solver, output),
+            Join::ByAnswer(join) => join.grade(&self.rows, record, solver, output),
         }
     }
 

@@ -83,6 +83,19 @@ impl Clock<'_> {
     }
 }
 
+fn check_cleared(grid: &Grid, base: Base) -> Result<(), Flaw> {
+    let hands = grid.cells().iter().map(|cell| cell.saturating_sub(b'0'));
+    let left = Vec::from_iter(hands.enumerate().filter(|&(_, hand)| hand != 0));
+    if left.is_empty() {
+        return Ok(());
+    }
+    let describe =
+        |&(cell, hand): &(usize, u8)| format!("{} is {hand}", base.place(grid.point(cell)));
+    let shown = Vec::from_iter(left.iter().take(8).map(describe)).join(", ");
+    let more = if left.len() > 8 { ", …" } else { "" };
+    Err(format!("the moves leave {} not at 0: {shown}{more}", counted(left.len(), "hand", "hands")))
+}
+
 /// The digits of a proof, in reading order. A hole weighs nothing.
 pub fn weights_of(proof: &str) -> Vec<u8> {
     let cells = proof.bytes().filter(|&cell| cell.is_ascii_digit() || cell == WALL);
@@ -101,34 +114,14 @@ impl Rules for Clock<'_> {
         }
     }
 
-    fn replay(&self, steps: &[Step], base: Base) -> Result<String, Flaw> {
+    fn play(&self, steps: &[Step], base: Base) -> Played {
         let mut turns = vec![0; self.grid.len()];
         let mut total = 0;
-        take_each(steps, |step| self.press(step, base, &mut turns).map(|times| total += times))?;
+        let illegal =
+            take_each(steps, |step| self.press(step, base, &mut turns).map(|times| total += times));
         let after = self.after(&turns);
-        let hands = after.cells().iter().map(|cell| cell.saturating_sub(b'0'));
-        let left = Vec::from_iter(hands.enumerate().filter(|&(_, hand)| hand != 0));
-        if left.is_empty() {
-            return Ok(total.to_string());
-        }
-        let shown: Vec<_> = left
-            .iter()
-            .take(8)
-            .map(|&(cell, hand)| format!("{} is {hand}", base.place(self.grid.point(cell))))
-            .collect();
-        let more = if left.len() > shown.len() { ", …" } else { "" };
-        Err(format!(
-            "the moves leave {} not at 0: {}{more}",
-            counted(left.len(), "hand", "hands"),
-            shown.join(", ")
-        ))
-    }
-
-    fn play(&self, steps: &[Step]) -> Played {
-        let mut turns = vec![0; self.grid.len()];
-        let legal =
-            steps.iter().map_while(|step| self.press(step, Base::default(), &mut turns).ok());
-        Played { steps: legal.sum(), after: self.after(&turns), left: None }
+        let answer = check_cleared(&after, base).map(|()| total.to_string());
+        Played { steps: total, after, left: None, illegal, answer }
     }
 
     /// A count alone shows nothing, so only the right one passes.

@@ -20,7 +20,7 @@ use self::generate::ClockGenerator;
 use self::ruleset::ClockRules;
 use self::solve::batch::BatchSolver;
 use self::solve::hints;
-use crate::base::{Flaw, Stop};
+use crate::base::Flaw;
 use crate::puzzles::common::{
     DEFAULT_STATES, Descriptor, Drawing, Effort, Generator, Grid, Move, Puzzle, Rules, SetRequest,
     Solution, Stack, StackAnswers,
@@ -96,12 +96,8 @@ impl Puzzle for ClockPuzzle {
         draw(self.on(grid), solution)
     }
 
-    fn generator(
-        request: &SetRequest,
-        rules: ClockRules,
-        stop: Stop,
-    ) -> Result<Box<dyn Generator + Send>, Flaw> {
-        Ok(Box::new(ClockGenerator::new(request, rules, stop)?))
+    fn generator(request: &SetRequest, rules: ClockRules) -> Result<Box<dyn Generator>, Flaw> {
+        Ok(Box::new(ClockGenerator::new(request, rules)?))
     }
 
     #[inline(always)]
@@ -117,10 +113,7 @@ impl Puzzle for ClockPuzzle {
         solver: &mut BatchSolver,
         effort: &Effort,
     ) -> bool {
-        if !self.rules.is_plain() {
-            return solver.takes_ruled(self.on(grid), is_mixed, effort);
-        }
-        solver.takes(self.on(grid).shape(), is_mixed, effort)
+        self.rules.is_plain() && solver.takes(self.on(grid).shape(), is_mixed, effort)
     }
 
     #[inline(always)]
@@ -132,9 +125,6 @@ impl Puzzle for ClockPuzzle {
         effort: &mut Effort,
         answers: &mut StackAnswers,
     ) {
-        if !self.rules.is_plain() {
-            return solver.solve_ruled(stack, (self.states, self.rules), effort, answers);
-        }
         solver.solve(simd, stack, self.states, effort, answers);
     }
 }

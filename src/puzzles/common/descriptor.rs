@@ -14,7 +14,7 @@ use super::grid::{Grid, GridView};
 use super::ruleset::Ruleset;
 use super::solution::{Move, Solution};
 use super::stack::{Stack, StackAnswers};
-use crate::base::{Flaw, Stop};
+use crate::base::Flaw;
 
 /// The facts about a puzzle that readers and messages need.
 pub struct Descriptor {
@@ -101,11 +101,7 @@ pub trait Puzzle: Clone + Debug + Default {
     fn draw(&self, grid: &Grid, solution: &Solution) -> Drawing;
 
     /// The error says why no board fits the request.
-    fn generator(
-        request: &SetRequest,
-        rules: Self::Ruleset,
-        stop: Stop,
-    ) -> Result<Box<dyn Generator + Send>, Flaw>;
+    fn generator(request: &SetRequest, rules: Self::Ruleset) -> Result<Box<dyn Generator>, Flaw>;
 
     /// Reads one move from its numbers.
     #[inline(always)]

@@ -8,7 +8,7 @@ use std::ops::RangeInclusive;
 
 use super::grid::Grid;
 use super::random::Random;
-use crate::base::Flaw;
+use crate::base::{Flaw, Stop};
 
 /// The work, in rough nanoseconds, after which the search for one board is given up.
 pub const PATIENCE: u64 = 1_500_000_000;
@@ -27,10 +27,12 @@ pub struct SetRequest {
     /// A valid board of that size, whose layout and tiles every board has.
     pub like: Option<Grid>,
     pub win_rate: Option<RangeInclusive<f64>>,
+    /// Ends a search for a board early.
+    pub stop: Stop,
 }
 
 /// Makes boards to one request. What it makes of a given [`Random`] must never change.
-pub trait Generator {
+pub trait Generator: Send {
     fn make(&mut self, random: &mut Random, impossible: bool, grid: &mut Grid) -> Result<(), Flaw>;
 
     /// The solvable board that the latest impossible one is a twin of, if there is one.
@@ -108,24 +110,6 @@ pub fn out_of_patience(band: &RangeInclusive<usize>, boards: &str, tries: u64) -
     format!(
         "found no {boards} of difficulty {low}..{high} in {tries} tries; there may be none, so widen --difficulty"
     )
-}
-
-#[cfg(test)]
-impl SetRequest {
-    /// With every default.
-    pub fn of_size(size: (usize, usize)) -> Self {
-        Self {
-            has_impossible: false,
-            size,
-            difficulty: None,
-            states: None,
-            pairs: None,
-            walls: None,
-            copies: None,
-            like: None,
-            win_rate: None,
-        }
-    }
 }
 
 /// A band that holds one board in 200 is missed by so many less than once in 10^10 times.

@@ -10,15 +10,10 @@ use crate::base::{Flaw, excerpt};
 /// A move as it was written, or why what was written is no move.
 pub type Step = Result<Move, Flaw>;
 
-/// Gives `take` each step, up to the first that it refuses. The error names that step.
-pub fn take_each(
-    steps: &[Step],
-    mut take: impl FnMut(&Step) -> Result<(), Flaw>,
-) -> Result<(), Flaw> {
-    for (step, number) in steps.iter().zip(1..) {
-        take(step).map_err(|cause| format!("step {number}: {cause}"))?;
-    }
-    Ok(())
+/// Gives `take` each step, up to the first that it refuses. Returns which that was, and why.
+pub fn take_each(steps: &[Step], mut take: impl FnMut(&Step) -> Result<(), Flaw>) -> Option<Flaw> {
+    let refusal = |(step, number)| Some(format!("step {number}: {}", take(step).err()?));
+    steps.iter().zip(1..).find_map(refusal)
 }
 
 /// One puzzle's rules, applied plainly. Implementations share no code with the solvers, so that
@@ -27,11 +22,8 @@ pub trait Rules {
     /// The answer as a key spells it, if `text` can be read as one.
     fn read_answer(&self, text: &str) -> Option<String>;
 
-    /// Plays the steps. Returns the answer that they amount to, if they clear the board.
-    fn replay(&self, steps: &[Step], base: Base) -> Result<String, Flaw>;
-
     /// Plays the steps up to the first illegal one.
-    fn play(&self, steps: &[Step]) -> Played;
+    fn play(&self, steps: &[Step], base: Base) -> Played;
 
     /// Checks, as far as can be done without moves, that `answer` clears the board.
     fn check_answer(&self, answer: &str, best: &Solution, base: Base) -> Result<(), Grade>;
@@ -53,6 +45,17 @@ pub struct Played {
     pub after: Grid,
     /// The pairs that are left. `None` if it takes a solver to say what is.
     pub left: Option<u32>,
+    /// Why a step could not be played, if one could not.
+    pub illegal: Option<Flaw>,
+    /// The answer that the legal steps amount to, or what they leave on the board.
+    pub answer: Result<String, Flaw>,
+}
+
+impl Played {
+    /// The answer that all the steps amount to, if they are legal and clear the board.
+    pub fn outcome(self) -> Result<String, Flaw> {
+        self.illegal.map_or(self.answer, Err)
+    }
 }
 
 /// What someone says of a board. `None` is a field that is not there.
@@ -272,7 +275,7 @@ impl<'a> Reading<'a> {
             rules.check_answer(answer, best, self.base)?;
             return Ok(answer.into());
         };
-        let achieved = rules.replay(moves, self.base).map_err(Grade::wrong)?;
+        let achieved = rules.play(moves, self.base).outcome().map_err(Grade::wrong)?;
         match self.answer {
             Some(answer) if answer != achieved => Err(Grade::wrong(format!(
                 "the answer is {answer}, but the moves make it {achieved}; they must agree"

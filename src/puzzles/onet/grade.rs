@@ -268,25 +268,17 @@ impl Rules for Onet<'_> {
         words.iter().all(is_name).then(|| words.join(" "))
     }
 
-    fn replay(&self, steps: &[Step], base: Base) -> Result<String, Flaw> {
+    fn play(&self, steps: &[Step], base: Base) -> Played {
         let mut table = Tabletop::new(*self, base);
         let mut names = Vec::new();
-        take_each(steps, |step| table.take(step).map(|name| names.push(name)))?;
-        match table.cells.iter().filter(|cell| is_tile(cell)).count() {
+        let illegal = take_each(steps, |step| table.take(step).map(|name| names.push(name)));
+        let tiles = table.cells.iter().filter(|cell| is_tile(cell)).count() as u32;
+        let answer = match tiles {
             0 => Ok(names.join(" ")),
             left => Err(format!("{left} tiles are left on the board")),
-        }
-    }
-
-    fn play(&self, steps: &[Step]) -> Played {
-        let mut table = Tabletop::new(*self, Base::default());
-        let steps = steps.iter().take_while(|step| table.take(step).is_ok()).count() as u64;
-        let tiles = table.cells.iter().filter(|cell| is_tile(cell)).count() as u32;
-        Played {
-            steps,
-            left: Some(tiles / 2),
-            after: Grid::of_words(self.grid.cols(), table.cells.into_iter()),
-        }
+        };
+        let after = Grid::of_words(self.grid.cols(), table.cells.into_iter());
+        Played { steps: names.len() as u64, after, left: Some(tiles / 2), illegal, answer }
     }
 
     fn check_answer(&self, answer: &str, best: &Solution, base: Base) -> Result<(), Grade> {

@@ -21,7 +21,7 @@ use self::solve::budget::NANOSECONDS_A_STEP;
 use self::solve::deal::Deal;
 use self::solve::win_rate::RandomPlay;
 use self::solve::{hints, solve};
-use crate::base::{Flaw, Stop};
+use crate::base::Flaw;
 use crate::puzzles::common::{
     Base, Descriptor, Drawing, Effort, Generator, Grid, Move, Puzzle, Rules, SetRequest, Solution,
     Step, USUAL_SEARCH,
@@ -98,12 +98,8 @@ impl Puzzle for OnetPuzzle {
         draw(Onet { grid, rules: self.rules }, solution)
     }
 
-    fn generator(
-        request: &SetRequest,
-        rules: OnetRules,
-        stop: Stop,
-    ) -> Result<Box<dyn Generator + Send>, Flaw> {
-        Ok(Box::new(OnetGenerator::new(request, rules, stop)?))
+    fn generator(request: &SetRequest, rules: OnetRules) -> Result<Box<dyn Generator>, Flaw> {
+        Ok(Box::new(OnetGenerator::new(request, rules)?))
     }
 
     fn read_move(&self, numbers: &[i64], base: Base) -> Step {

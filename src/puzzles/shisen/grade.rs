@@ -190,17 +190,18 @@ impl Rules for Shisen<'_> {
         letters_of(text).filter(|letters| !is_prose && (!letters.is_empty() || text == "[]"))
     }
 
-    fn replay(&self, steps: &[Step], base: Base) -> Result<String, Flaw> {
+    fn play(&self, steps: &[Step], base: Base) -> Played {
         let mut game = Position::new(self.grid, base);
         let mut order = String::with_capacity(26);
-        take_each(steps, |step| game.take_path(step).map(|letter| order.push(letter)))?;
-        game.check_cleared().map(|()| order)
-    }
-
-    fn play(&self, steps: &[Step]) -> Played {
-        let mut game = Position::new(self.grid, Base::default());
-        let steps = steps.iter().take_while(|step| game.take_path(step).is_ok()).count() as u64;
-        Played { steps, left: Some(game.letters.count_ones()), after: game.grid }
+        let illegal = take_each(steps, |step| game.take_path(step).map(|tile| order.push(tile)));
+        let (steps, left) = (order.len() as u64, Some(game.letters.count_ones()));
+        Played {
+            steps,
+            left,
+            illegal,
+            answer: game.check_cleared().and(Ok(order)),
+            after: game.grid,
+        }
     }
 
     fn check_answer(&self, answer: &str, _best: &Solution, base: Base) -> Result<(), Grade> {

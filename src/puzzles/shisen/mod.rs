@@ -17,7 +17,7 @@ use self::generate::ShisenGenerator;
 use self::grade::Position;
 use self::solve::ShisenSolver;
 use self::solve::side_by_side::{MOST_STACKED_CELLS, solve_side_by_side};
-use crate::base::{Flaw, Stop};
+use crate::base::Flaw;
 use crate::puzzles::common::{
     Base, Descriptor, Detail, Drawing, Effort, Generator, Grid, Move, NoRules, Puzzle, Rules,
     SetRequest, Solution, Stack, StackAnswers,
@@ -88,12 +88,8 @@ impl Puzzle for ShisenPuzzle {
         draw(self.on(grid), solution)
     }
 
-    fn generator(
-        request: &SetRequest,
-        _: NoRules,
-        stop: Stop,
-    ) -> Result<Box<dyn Generator + Send>, Flaw> {
-        Ok(Box::new(ShisenGenerator::new(request, stop)?))
+    fn generator(request: &SetRequest, _: NoRules) -> Result<Box<dyn Generator>, Flaw> {
+        Ok(Box::new(ShisenGenerator::new(request)?))
     }
 
     #[inline(always)]

@@ -51,7 +51,7 @@ impl HeadBoards {
 
     pub fn add(&mut self, chunk: &InputChunk) {
         let all = 0..chunk.raw.spans.len();
-        chunk.read(all, 1, |records| records.for_each(|record, _| self.add_record(record)));
+        chunk.read(all, 1, |records| records.for_each(|record| self.add_record(record)));
         self.bytes += chunk.raw.spans.iter().map(|span| span.range().len()).sum::<usize>();
     }
 

@@ -87,7 +87,7 @@ impl Keys<'_> {
             request.read = vec!["kind".into(), "status".into()];
             let source = Source::File(self.path.join(key));
             for batch in Batches::new(&self.context.aside(), request, vec![source]) {
-                batch?.for_each(|record, _| {
+                batch?.for_each(|record| {
                     let [kind, status] = [0, 1].map(|field| record.fields.extra(field).bytes);
                     let is_answered = matches!(status, b"solved" | b"impossible");
                     rows.push(if is_answered { WonRows::tag(kind) } else { 0 });

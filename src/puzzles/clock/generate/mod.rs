@@ -52,7 +52,7 @@ pub struct ClockGenerator {
 }
 
 impl ClockGenerator {
-    pub fn new(request: &SetRequest, rules: ClockRules, stop: Stop) -> Result<Self, Flaw> {
+    pub fn new(request: &SetRequest, rules: ClockRules) -> Result<Self, Flaw> {
         let (rows, cols) = request.size;
         let shape = Shape {
             rows,
@@ -81,9 +81,9 @@ impl ClockGenerator {
             solver: ClockSolver::default(),
             measuring_work: measuring_work(&limits),
             limits,
-            measuring: Effort::new(Search::default(), with_moves, stop.clone()),
+            measuring: Effort::new(Search::default(), with_moves, request.stop.clone()),
             solution: Solution::default(),
-            stop,
+            stop: request.stop.clone(),
             work: 0,
             padded: vec![0; shape.cells() + 2 * cols + LANES],
             has_left,

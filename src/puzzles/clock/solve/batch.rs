@@ -3,14 +3,11 @@
 use fearless_simd::{prelude::*, u8x64};
 
 use super::cache::Plans;
-use super::layout::Layout;
 use super::side_by_side::SideBySide;
 use super::small::{Presses, SmallPlan, SmallPlans, UNSOLVABLE, small_plan};
-use super::system::Outcome;
 use super::{ClockSolver, small};
 use crate::base::live_lanes;
 use crate::puzzles::clock::board::{CLOCK, Clock, Shape};
-use crate::puzzles::clock::ruleset::ClockRules;
 use crate::puzzles::common::{Effort, Grid, Method, Stack, StackAnswers};
 
 /// Boards with more solutions are solved one at a time, so that a stack never takes long.
@@ -58,54 +55,6 @@ impl BatchSolver {
         }
         if effort.detail.proof {
             self.prove(stack, states, answers);
-        }
-    }
-
-    /// Boards with rules gain nothing from lanes, but a stack is still read and written faster.
-    #[inline(never)]
-    pub fn takes_ruled(&mut self, model: Clock<'_>, is_mixed: bool, effort: &Effort) -> bool {
-        let layout = Layout::of(model);
-        let most = effort.search.limit().min(MOST_SOLUTIONS);
-        !is_mixed
-            && effort.search.method == Method::Auto
-            && !model.rules.has_holes
-            && !layout.has_chase()
-            && self.single.systems.get(self.single.level, layout).solutions.within(most).is_some()
-    }
-
-    #[inline(never)]
-    pub fn solve_ruled(
-        &mut self,
-        stack: &Stack,
-        (states, rules): (u8, ClockRules),
-        effort: &mut Effort,
-        answers: &mut StackAnswers,
-    ) {
-        let (rows, cols) = stack.sizes[0];
-        let ClockSolver { level, systems, space, .. } = &mut self.single;
-        let system = systems.get(*level, Layout::new(Shape { rows, cols, states }, rules, []));
-        answers.start(false, rows * cols);
-        for board in 0..stack.len {
-            let cells = stack.cells(board);
-            let highest =
-                cells.iter().fold(0, |highest, cell| cell.wrapping_sub(b'0').max(highest));
-            if highest >= states {
-                return;
-            }
-            answers.numbers[board] = match system.solve(*level, cells, space, effort) {
-                Outcome::Fewest(presses) => {
-                    answers.bytes_mut(board).copy_from_slice(&space.presses);
-                    presses as u16
-                }
-                Outcome::Impossible => {
-                    if effort.detail.proof {
-                        answers.proofs[board] = system.proof(cells);
-                    }
-                    StackAnswers::IMPOSSIBLE
-                }
-                Outcome::TooMany(_) => return,
-            };
-            answers.len += 1;
         }
     }
 

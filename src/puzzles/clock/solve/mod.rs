@@ -50,7 +50,7 @@ pub struct ClockSolver {
     presses: Vec<u8>,
     scratch: Scratch,
     pub systems: Systems,
-    pub space: Workspace,
+    space: Workspace,
 }
 
 impl Default for ClockSolver {

@@ -19,7 +19,7 @@ use super::solve::relaxed::Relaxed;
 use super::solve::search::PairingSearch;
 use super::solve::win_rate::RandomPlay;
 use super::solve::{first_sequence, quick, rounds_of};
-use crate::base::{Flaw, Stop, joined};
+use crate::base::{Flaw, joined};
 use crate::puzzles::common::{
     CellCodes, Detail, Effort, Generator, Grid, PATIENCE, Random, Search, SetRequest, found_none,
     numbers_of, out_of_patience,
@@ -59,7 +59,7 @@ pub struct OnetGenerator {
 }
 
 impl OnetGenerator {
-    pub fn new(request: &SetRequest, rules: OnetRules, stop: Stop) -> Result<Self, Flaw> {
+    pub fn new(request: &SetRequest, rules: OnetRules) -> Result<Self, Flaw> {
         if rules.fall.is_some() && request.difficulty.is_some() {
             return Err(
                 "tiles that fall have no difficulty; give --win-rate in place of --difficulty"
@@ -84,7 +84,7 @@ impl OnetGenerator {
             band: request.band(1..=stock.tiles() / 2, &stock.boards)?,
             win_rate: request.win_rate.clone(),
             stock,
-            effort: Effort::new(search, Detail::default(), stop),
+            effort: Effort::new(search, Detail::default(), request.stop.clone()),
             original: Grid::default(),
             work: 0,
         })
@@ -316,9 +316,8 @@ mod tests {
     #[test]
     fn a_shuffle_that_the_solver_gives_up_is_passed_over() {
         let request = SetRequest::of_size((8, 18));
-        let mut generator =
-            OnetGenerator::new(&request, OnetRules::default(), Stop::default()).unwrap();
-        let judge = OnetGenerator::new(&request, OnetRules::default(), Stop::default()).unwrap();
+        let mut generator = OnetGenerator::new(&request, OnetRules::default()).unwrap();
+        let judge = OnetGenerator::new(&request, OnetRules::default()).unwrap();
         generator.effort.search.max_search = Some(0);
         let first_shuffle = generator.stock.shuffle(&mut Random::new(1, 0, 0));
         assert_eq!(generator.is_solvable(&first_shuffle), None);

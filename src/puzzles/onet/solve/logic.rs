@@ -406,13 +406,15 @@ impl<'a> Logic<'a> {
 }
 
 #[cfg(test)]
-impl Logic<'_> {
-    /// Makes it forget as soon as it has learned more than so many clauses.
-    pub fn forget_after(&mut self, learned: usize) {
-        self.most_clauses = self.clauses.len() + learned;
-    }
+mod tests {
+    impl super::Logic<'_> {
+        /// Makes it forget as soon as it has learned more than so many clauses.
+        pub fn forget_after(&mut self, learned: usize) {
+            self.most_clauses = self.clauses.len() + learned;
+        }
 
-    pub fn clause_count(&self) -> usize {
-        self.clauses.len()
+        pub fn clause_count(&self) -> usize {
+            self.clauses.len()
+        }
     }
 }

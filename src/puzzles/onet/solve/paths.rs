@@ -86,45 +86,30 @@ impl Occupancy {
         Sight { spot, along_row, along_col }
     }
 
-    /// [`Occupancy::joins`], for cells whose sights are known.
+    /// [`Occupancy::joins`], for cells whose sights are known. A path's middle segment must lie on
+    /// a line that both cells see, and be free between them.
+    ///
+    /// ```text
+    /// # . a . . #     a sees       0 1 1 1 1 0
+    /// . # # . . .     free between 1 0 0 1 1 1
+    /// . . . b # .     b sees       1 1 1 1 0 0
+    ///                 all three    0 0 0 1 0 0
+    /// ```
     #[inline(always)]
     pub fn links(&self, a: &Sight, b: &Sight) -> bool {
         let cols = a.along_row & b.along_row;
         let rows = a.along_col & b.along_col;
         cols | rows != 0
-            && (self.by_col.has_free(cols, between(a.spot.row, b.spot.row))
-                || self.by_row.has_free(rows, between(a.spot.col, b.spot.col)))
+            && (self.by_col.free(cols, between(a.spot.row, b.spot.row)).next().is_some()
+                || self.by_row.free(rows, between(a.spot.col, b.spot.col)).next().is_some())
     }
 }
 
 impl Lines {
-    /// Whether one of some `lines` is free at all of some `places`.
+    /// Those of some `lines` that are free at all of some `places`.
     #[inline(always)]
-    fn has_free(&self, lines: u64, places: u64) -> bool {
-        bits(lines).any(|line| self.0[line] & places == 0)
-    }
-
-    /// The places at which a path can cross from one cell's line to the other's. Each cell is given
-    /// as its line and its place on that.
-    ///
-    /// ```text
-    /// # . a . . #     a's reach    0 1 1 1 1 0
-    /// . # # . . .     between      1 0 0 1 1 1
-    /// . . . b # .     b's reach    1 1 1 1 0 0
-    ///                 all three    0 0 0 1 0 0
-    /// ```
-    #[inline]
-    pub fn crossings(&self, [line_a, at_a]: [u8; 2], [line_b, at_b]: [u8; 2]) -> u64 {
-        let shared = if line_a == line_b { 1 << at_a | 1 << at_b } else { 0 };
-        let reach_of = |line: u8, at: u8| reach(self.0[usize::from(line)] & !shared, at);
-        let mut open = reach_of(line_a, at_a) & reach_of(line_b, at_b);
-        for line in line_a.min(line_b) + 1..line_a.max(line_b) {
-            if open == 0 {
-                break;
-            }
-            open &= !self.0[usize::from(line)];
-        }
-        open
+    fn free(&self, lines: u64, places: u64) -> impl Iterator<Item = usize> {
+        bits(lines).filter(move |&line| self.0[line] & places == 0)
     }
 }
 
@@ -148,8 +133,12 @@ fn reach(line: u64, at: u8) -> u64 {
 
 /// The move that joins two tiles on `field`, if any does.
 pub fn best_move(field: &Occupancy, [from, to]: [Spot; 2]) -> Option<Move> {
-    let cols = bits(field.by_row.crossings([from.row, from.col], [to.row, to.col]));
-    let rows = bits(field.by_col.crossings([from.col, from.row], [to.col, to.row]));
+    let mut field = field.clone();
+    // Two tiles of one line then see each other's place.
+    field.clear([from, to]);
+    let [a, b] = [from, to].map(|end| field.sight(end));
+    let cols = field.by_col.free(a.along_row & b.along_row, between(from.row, to.row));
+    let rows = field.by_row.free(a.along_col & b.along_col, between(from.col, to.col));
     let along_rows = cols.map(|col| [from, to].map(|end| Spot { col: col as u8, ..end }));
     let along_cols = rows.map(|row| [from, to].map(|end| Spot { row: row as u8, ..end }));
     let path_of = |[first, second]: [Spot; 2]| {

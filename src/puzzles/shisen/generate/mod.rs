@@ -55,7 +55,7 @@ pub struct ShisenGenerator {
 }
 
 impl ShisenGenerator {
-    pub fn new(request: &SetRequest, stop: Stop) -> Result<Self, Flaw> {
+    pub fn new(request: &SetRequest) -> Result<Self, Flaw> {
         let (rows, cols) = request.size;
         let cells = rows * cols;
         let count_of = |is_wanted: fn(&&u8) -> bool| {
@@ -99,7 +99,7 @@ impl ShisenGenerator {
             lines: Default::default(),
             measurer: Measurer::default(),
             dealer: None,
-            stop,
+            stop: request.stop.clone(),
             work: 0,
         };
         generator.dealer = request.like.clone().map(|model| generator.dealer_of(model, false));
