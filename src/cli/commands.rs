@@ -100,7 +100,7 @@ pub struct SolveArgs {
     /// Forget the remembered boards; with --out-dir, redo every key, even over another input's
     #[arg(long, hide_short_help = true)]
     force: bool,
-    /// Stop then, with exit code 75; finished keys and the results of slow boards are kept
+    /// Stop after so long, with exit code 75; finished keys and the results of slow boards are kept
     #[arg(long, value_name = "SECONDS", value_parser = flags::seconds, hide_short_help = true, conflicts_with = "stage")]
     time_limit: Option<Duration>,
     /// More columns, such as board,moves,proof
@@ -143,7 +143,7 @@ impl SolveArgs {
 #[derive(Args)]
 #[command(after_help = "Example: puzzlekey generate clock --count 1e6 --seed 1 -o set.csv")]
 #[command(after_long_help = "\
-The same seed and options give the same set, on any machine. An order that cannot be filled
+The same seed and options give the same set, on any machine. A request that cannot be filled
 ends with exit code 2 and writes nothing.
 
 Examples:
@@ -170,7 +170,7 @@ pub struct GenerateArgs {
     size: Option<(usize, usize)>,
     /// Fewest presses (clock) or rounds (tiles)
     ///
-    /// As the solver measures them; both ends count
+    /// Each solvable board's difficulty, as solve --with difficulty gives it, lies in this range. Both ends count
     #[arg(long, value_name = "MIN..MAX", value_parser = flags::range)]
     difficulty: Option<RangeInclusive<u32>>,
     /// The share of impossible boards
@@ -183,7 +183,7 @@ pub struct GenerateArgs {
     /// Mirrored boards count as alike too
     #[arg(long)]
     unique: bool,
-    /// No board like one in this file or folder; may be repeated
+    /// Leave out the boards of this file or folder, even if turned or renamed; may be repeated
     #[arg(long, value_name = "INPUT", hide_short_help = true)]
     exclude: Vec<PathBuf>,
     /// Ids are TEXT1, TEXT2 and so on, so that sets can be joined
@@ -192,7 +192,7 @@ pub struct GenerateArgs {
     /// More columns, as solve has them, such as prompt,moves; board gives every puzzle the same columns
     #[arg(long, value_name = "LIST", value_delimiter = ',', value_parser = flags::column(), hide_possible_values = true, hide_short_help = true)]
     with: Vec<Column>,
-    /// Deal this board anew: its shape, walls, holes and empty cells, and its very tiles
+    /// Keep this board's shape, walls, holes and empty cells, and shuffle its tiles
     #[arg(long, value_name = "BOARD", conflicts_with = "size")]
     #[arg(allow_hyphen_values = true, hide_short_help = true)]
     like: Option<String>,
@@ -303,7 +303,7 @@ pub struct VerifyArgs {
     #[arg(long, value_name = "TEXT", requires = "answers")]
     #[arg(allow_hyphen_values = true, hide_short_help = true)]
     sample_mark: Option<String>,
-    /// A count or an order alone is missing
+    /// Grade a count or an order that comes without its moves as missing
     #[arg(long, value_name = "WHAT", value_parser = ["moves"], hide_short_help = true)]
     require: Option<String>,
     /// Add steps, left and board_after, for partial credit
@@ -312,7 +312,7 @@ pub struct VerifyArgs {
     /// What the answers call the first row and column
     #[arg(long, value_name = "0|1", default_value_t = 0, value_parser = clap::value_parser!(u8).range(..=1), hide_short_help = true)]
     base: u8,
-    /// grid: a clock's moves are a count of presses for each cell
+    /// With grid, a clock's moves are a count of presses for each cell
     #[arg(long, value_name = "FORM", default_value = "list", value_parser = one_of(MOVES_AS), hide_short_help = true)]
     moves_as: MovesAs,
     #[command(flatten)]

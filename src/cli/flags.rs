@@ -55,7 +55,7 @@ pub struct RunFlags {
 #[derive(Args)]
 #[command(next_help_heading = "Reading (each is detected unless given)")]
 pub struct ReadFlags {
-    /// The syntax of the inputs; text has a board on each line, and blocks a row
+    /// The format of the inputs; text has a board on each line, and blocks has a row on each line
     #[arg(long, value_name = "FORMAT", value_parser = one_of(INPUT_FORMATS), hide_short_help = true)]
     input_format: Option<InputFormat>,
     /// The character between CSV cells, or 'tab'
@@ -64,10 +64,10 @@ pub struct ReadFlags {
     /// The character before a quote inside a quoted cell; Spark and MySQL write \
     #[arg(long, value_name = "CHAR", value_parser = character, hide_short_help = true)]
     escape: Option<u8>,
-    /// The line of a table's header, with those above passed over; or none
+    /// The line on which a table's header is, or none; the lines above it are skipped
     #[arg(long, value_name = "LINE|none", value_parser = header, hide_short_help = true)]
     header: Option<Header>,
-    /// utf-8, utf-16le, utf-16be, cp949, windows-1252, ...
+    /// The text's encoding: utf-8, utf-16le, utf-16be, cp949, windows-1252, ...
     #[arg(long, value_name = "NAME", hide_short_help = true)]
     encoding: Option<String>,
     /// The key of a JSON document that holds its records, when several could
@@ -203,7 +203,7 @@ pub struct OutputFlags {
     /// The file is written whole or not at all. Its extension gives the format; .gz and .zst compress
     #[arg(short, long, value_name = "FILE")]
     output: Option<PathBuf>,
-    /// [default: FILE's extension, else csv if the first input is CSV, else jsonl]
+    /// The output's format [default: FILE's extension, else csv if the first input is CSV, else jsonl]
     #[arg(long, value_name = "FORMAT", value_parser = one_of(FORMATS), hide_short_help = true)]
     format: Option<Format>,
 }
@@ -251,7 +251,7 @@ impl RowFlags {
 #[derive(Args)]
 #[command(next_help_heading = "Solving")]
 pub struct SearchFlags {
-    /// The most first rows (clock) or steps (onet) for one board; past it, the board is undecided
+    /// Give a board up as undecided after N candidate solutions (clock) or search steps (onet)
     ///
     /// The default gives up within about a minute: it is 2^32, and 2^26 for tiles that fall
     #[arg(long, value_name = "N", value_parser = count, hide_short_help = true)]
