@@ -57,7 +57,7 @@ fn imports_point_one_way() {
     let modules = modules();
     let mut left: BTreeMap<_, _> =
         modules.keys().map(|module| (module.clone(), imports(module, &modules))).collect();
-    assert!(left["jobs::solve"].contains("engine::runner"));
+    assert!(left["jobs::solve"].contains("engine"));
     let rank =
         |module: &str| FOLDERS.iter().position(|&folder| module.split("::").next() == Some(folder));
     for (module, imported) in &left {

@@ -68,7 +68,7 @@ impl Solve {
     }
 
     /// A hash of all that can change the key of `source`, other than its content and the limit.
-    /// It is compared only within one version, so the spelling may change.
+    /// The hash is compared only within one version, so the spelling may change.
     pub(super) fn options_hash(&self, source: &Source) -> String {
         let Self { inputs, output, keep, search, fail_fast, .. } = self;
         let reading = (&inputs.options, source.folder_fields());

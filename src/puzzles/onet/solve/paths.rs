@@ -106,7 +106,7 @@ impl Occupancy {
 }
 
 impl Lines {
-    /// Those of some `lines` that are free at all of some `places`.
+    /// The `lines` that are free at all of some `places`.
     #[inline(always)]
     fn free(&self, lines: u64, places: u64) -> impl Iterator<Item = usize> {
         bits(lines).filter(move |&line| self.0[line] & places == 0)
