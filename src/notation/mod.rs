@@ -8,6 +8,7 @@ pub mod board;
 mod cells;
 mod json_text;
 mod marks;
+mod outline;
 pub mod spelling;
 pub mod value;
 
@@ -15,5 +16,6 @@ pub use self::board::{BoardContext, parse_board};
 pub use self::cells::{BoardError, Notation};
 pub use self::json_text::{Nesting, append_strict_json, non_finite, outside_strings, read_lists};
 pub use self::marks::{EMOJI_SELECTOR, Marks, Symbols};
+pub use self::outline::{JsonPart, ValueEnd, json_value, parts_of};
 pub use self::spelling::Spelled;
 pub use self::value::{ColumnType, Extent, Form, PlainType, StoredColumn, StoredColumns, Value};

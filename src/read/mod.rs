@@ -29,7 +29,6 @@ mod tests;
 
 pub use self::dialect::{Dialect, Syntax};
 pub use self::fields::{Doubt, Fields};
-pub use self::formats::json::outline::{json_value, parts_of};
 pub use self::formats::parquet::arrow::item_of;
 pub use self::names::{folded, same_name};
 pub use self::open::{InputChunks, OpenInput};

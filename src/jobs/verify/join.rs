@@ -10,9 +10,9 @@ use twox_hash::XxHash3_128;
 
 use crate::base::{counted, listed, locked};
 use crate::engine::{Batch, Context};
-use crate::notation::{Extent, Form, Value};
+use crate::notation::{Extent, Form, Value, json_value, parts_of};
 use crate::read::formats::typed;
-use crate::read::{Record, json_value, parts_of, same_name};
+use crate::read::{Record, same_name};
 use crate::write::unguarded;
 
 /// Records in the order of their files. Each has some values, of which the first is its id, and

@@ -3,14 +3,12 @@
 use super::head::Sample;
 use super::look::{Look, Looks, infer_board, is_valid_alone, look};
 use crate::base::Flaw;
-use crate::notation::spelling;
-use crate::notation::{Extent, Value};
+use crate::notation::{Extent, JsonPart, Value, ValueEnd, parts_of, spelling};
 use crate::puzzles::Grid;
 use crate::read::cut::chunk::{Framing, Span};
 use crate::read::dialect::{Dialect, Syntax};
 use crate::read::formats::json;
 use crate::read::formats::json::Member;
-use crate::read::formats::json::outline::{JsonPart, ValueEnd, parts_of};
 use crate::read::options::{InputFormat, ReadOptions};
 use crate::read::request::ReadRequest;
 

@@ -8,10 +8,9 @@
 
 use std::ops::Range;
 
-use super::outline::{JsonPart, parts_of};
 use crate::base::{Flaw, excerpt};
 use crate::io::Stream;
-use crate::notation::append_strict_json;
+use crate::notation::{JsonPart, append_strict_json, parts_of};
 use crate::read::formats::json;
 use crate::read::names::MAX_FIELDS;
 

@@ -10,7 +10,6 @@
 //! ```
 
 pub mod columns;
-pub mod outline;
 pub mod under_key;
 
 use std::borrow::Cow;

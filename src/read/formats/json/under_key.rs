@@ -5,9 +5,9 @@ use std::sync::mpsc::Sender;
 
 use serde_json::Value;
 
-use super::outline::{JsonPart, ValueEnd, json_value, parts_of};
 use crate::base::listed;
 use crate::io::Stream;
+use crate::notation::{JsonPart, ValueEnd, json_value, parts_of};
 use crate::read::cut::chunk::MAX_RECORD;
 use crate::read::names::{folded, same_name};
 use crate::read::request::ReadRequest;
