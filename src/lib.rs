@@ -49,7 +49,7 @@ mod testing;
 mod write;
 
 pub use base::{Error, SlowBoard};
-pub use engine::{Counts, FileOutcome, FileSummary, Inputs, Keep, Runner, Summary};
+pub use engine::{Counts, FileOutcome, FileSummary, Group, Inputs, Keep, Runner, Summary};
 pub use io::PassedOver;
 pub use jobs::boards::{BoardRecord, Boards};
 pub use jobs::generate::options::Generate;
@@ -60,10 +60,12 @@ pub use jobs::solve::options::{Solve, Stage};
 pub use jobs::verify::options::Verify;
 pub use notation::BoardError;
 pub use puzzles::{
-    Board, Grade, Kind, Method, Move, Recipe, ReplayError, Score, Search, Solution, Solver, Status,
-    Variant, Verdict,
+    Board, Cause, Grade, Kind, Method, Move, Recipe, ReplayError, Score, Search, Solution, Solver,
+    Status, Variant, Verdict,
 };
 pub use read::options::{Header, InputFormat, ReadOptions};
+pub use replies::Grading;
+pub use replies::reward::Assessment;
 pub use replies::steps::MovesAs;
 pub use write::{Format, Output};
 

@@ -274,10 +274,12 @@ or undecided. The exit code is 0 only if every one is correct.
 Examples:
   puzzlekey verify homework.csv --answer-field reply --keep student
   puzzlekey verify boards.jsonl --answers replies.csv -o grades.csv
-  puzzlekey verify boards.csv --answers samples.jsonl --each-answer --extract --keep model
+  puzzlekey verify set.csv --answers batch.jsonl --sample-mark=-s --with reward --by model
   puzzlekey solve boards.csv --with board,moves,proof | puzzlekey verify")]
 pub struct VerifyArgs {
     /// Take the answers from FILE, matched by id
+    ///
+    /// A batch output of OpenAI, vLLM, Anthropic or Gemini needs no other flag
     #[arg(long, value_name = "FILE")]
     answers: Option<PathBuf>,
     /// The answer's column or key [default: answer]
@@ -306,9 +308,15 @@ pub struct VerifyArgs {
     /// Grade a count or an order that comes without its moves as missing
     #[arg(long, value_name = "WHAT", value_parser = ["moves"], hide_short_help = true)]
     require: Option<String>,
-    /// Add steps, left and board_after, for partial credit
-    #[arg(long, value_name = "WHAT", value_parser = ["score"], hide_short_help = true)]
-    with: Option<String>,
+    /// More columns: score adds steps, left and board_after, and reward adds reward and cause
+    #[arg(long, value_name = "LIST", value_delimiter = ',', value_parser = ["score", "reward"], hide_short_help = true)]
+    with: Vec<String>,
+
+    /// A table of scores by these fields
+    ///
+    /// The fields are found as those of --keep are, and kind is the board's. The table goes to standard error
+    #[arg(long, value_name = "LIST", value_delimiter = ',')]
+    by: Vec<String>,
     /// What the answers call the first row and column
     #[arg(long, value_name = "0|1", default_value_t = 0, value_parser = clap::value_parser!(u8).range(..=1), hide_short_help = true)]
     base: u8,
@@ -341,7 +349,9 @@ impl VerifyArgs {
         job.answers_options = self.answers_read.into_options();
         job.sample_mark = self.sample_mark;
         job.require_moves = self.require.is_some();
-        job.with_score = self.with.is_some();
+        job.with_score = self.with.contains(&"score".into());
+        job.with_reward = self.with.contains(&"reward".into());
+        job.by = self.by;
         job.base = self.base;
         job.moves_as = self.moves_as;
         job.keep = self.rows.keep();

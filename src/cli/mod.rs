@@ -1,20 +1,21 @@
 //! The command line, which uses only the library's public items.
 //!
 //! `commands` and `flags` turn arguments into a job. This file runs the job and chooses the exit
-//! code, while `watch` draws the `progress` and catches signals. `summary` words the last lines.
-//! Start with [`run`].
+//! code, while `watch` draws the `progress` and catches signals. `summary` words the last lines,
+//! and `tables` lays out the scores. Start with [`run`].
 
 mod commands;
 mod flags;
 mod progress;
 mod summary;
+mod tables;
 mod watch;
 
 use std::io::{self, IsTerminal, Write};
 use std::process::ExitCode;
 
 use clap::{CommandFactory, Parser};
-use puzzlekey::{Board, Error, Inputs, Runner, Stage, Summary};
+use puzzlekey::{Board, Error, Inputs, Runner, Stage, Summary, Verify};
 
 use self::commands::{Cli, Command, GenerateArgs};
 use self::flags::RunFlags;
@@ -49,8 +50,7 @@ pub fn run() -> ExitCode {
         Command::Generate(args) => generate(args, &flags),
         Command::Verify(args) => {
             let job = args.into_job();
-            help_instead(&job.inputs, "verify")
-                .unwrap_or_else(|| run_job(&flags, Verb::Verify, move |runner| runner.verify(&job)))
+            help_instead(&job.inputs, "verify").unwrap_or_else(|| verify(&job, &flags))
         }
         Command::Show(args) => {
             let job = args.into_job();
@@ -71,6 +71,18 @@ pub fn run() -> ExitCode {
             }
         }
     })
+}
+
+fn verify(job: &Verify, flags: &RunFlags) -> u8 {
+    let mut groups = Vec::new();
+    let code = run_job(flags, Verb::Verify, |runner| {
+        runner.verify(job).inspect(|summary| groups.clone_from(&summary.groups))
+    });
+    // The table was asked for, so --quiet leaves it.
+    if !groups.is_empty() {
+        say(tables::scores(&groups, &job.by));
+    }
+    code
 }
 
 fn generate(args: GenerateArgs, flags: &RunFlags) -> u8 {

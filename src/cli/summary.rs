@@ -5,6 +5,8 @@ use std::time::Duration;
 use indicatif::HumanCount;
 use puzzlekey::{Counts, FileOutcome, Kind, Summary};
 
+use super::tables::percent;
+
 /// The exit code that sysexits calls a temporary failure.
 pub const OUT_OF_TIME: u8 = 75;
 
@@ -50,15 +52,10 @@ pub fn describe(summary: &Summary, verb: Verb) -> String {
     for &kind in graded {
         let correct = summary.counts_of(kind).correct;
         let total = summary.counts_of(kind).total();
-        // Rounded down, so that 100% means every one.
-        if let Some(per_mille) = (1000 * correct).checked_div(total) {
-            let correct = HumanCount(correct);
-            let total = HumanCount(total);
-            text += &format!(
-                "\n{kind}: {correct} of {total} correct ({}.{}%)",
-                per_mille / 10,
-                per_mille % 10
-            );
+        if total > 0 {
+            let share = percent(correct as f64 / total as f64);
+            let (correct, total) = (HumanCount(correct), HumanCount(total));
+            text += &format!("\n{kind}: {correct} of {total} correct ({share})");
         }
     }
     if summary.unknown_ids + summary.repeated_ids > 0 && matches!(verb, Verb::Verify) {

@@ -66,14 +66,7 @@ pub struct InputColumns {
 }
 
 impl InputColumns {
-    /// Surveys the sources, and makes the kept fields their first extras.
-    pub fn plan(batches: Batches, keep: &Keep) -> Result<(Batches, Self), Failure> {
-        let (mut batches, survey) = Survey::of(batches, keep)?;
-        let columns = Self::of(&survey, keep, &mut batches.request)?;
-        Ok((batches, columns))
-    }
-
-    /// [`InputColumns::plan`] for a survey that is already made.
+    /// Makes the kept fields the first extras of `request`.
     pub fn of(survey: &Survey, keep: &Keep, request: &mut ReadRequest) -> Result<Self, Failure> {
         let kept = survey.kept(keep)?;
         request.kept = kept.iter().map(|kept| kept.name.clone()).collect();
@@ -339,6 +332,6 @@ impl Survey {
 
 pub fn no_such_field(name: &str, fields: &str) -> Failure {
     Failure::Options(format!(
-        "cannot keep {name}: no input has that field (the fields are: {fields})"
+        "cannot keep {name}, or group by it: no input has that field (the fields are: {fields})"
     ))
 }

@@ -26,5 +26,5 @@ pub use self::input_columns::{InputColumns, Keep, Survey, UnseenKeptFields, no_s
 pub use self::inputs::{Inputs, expect_bytes, is_key};
 pub use self::pipeline::{Event, Pipeline, Worked};
 pub use self::runner::{Job, Runner};
-pub use self::summary::{Counts, FileOutcome, FileSummary, Summary, Tally, VERSION};
+pub use self::summary::{Counts, FileOutcome, FileSummary, Group, Summary, Tally, VERSION};
 pub use self::summary_file::{Subject, SummaryFile};

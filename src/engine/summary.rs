@@ -9,7 +9,7 @@ use serde::{Deserialize, Serialize};
 
 use crate::base::SlowBoard;
 use crate::io::PassedOver;
-use crate::puzzles::{Kind, Status, Verdict};
+use crate::puzzles::{Cause, Kind, Status, Verdict};
 
 pub const VERSION: &str = env!("CARGO_PKG_VERSION");
 
@@ -51,6 +51,8 @@ pub struct Summary {
     pub repeated_ids: u64,
     /// With a row for each answer: how many boards have none.
     pub unanswered: u64,
+    /// With [`Verify::by`](crate::Verify::by): the score of each group, in order of first appearance.
+    pub groups: Vec<Group>,
     /// The first 100 warnings, as they were given to [`Runner::on_note`](crate::Runner::on_note).
     pub warnings: Vec<String>,
     /// While the job runs: a board that is taking long.
@@ -62,6 +64,26 @@ pub struct Summary {
     /// The job has finished a key of a folder, or remembered something new.
     pub has_kept_work: bool,
     pub(crate) tally: Tally,
+}
+
+/// The score of the answers that share some fields' values.
+#[derive(Clone, Debug, Default, Serialize)]
+#[non_exhaustive]
+pub struct Group {
+    /// Each field's value. It is null if the records lack the field.
+    pub by: BTreeMap<String, serde_json::Value>,
+    /// The boards that were answered.
+    pub boards: u64,
+    /// The answers to those boards.
+    pub answers: u64,
+    /// The answers that are correct.
+    pub correct: u64,
+    /// The answers that are missing or wrong, by cause.
+    pub causes: BTreeMap<Cause, u64>,
+    /// The standard error of the mean of the boards' scores. `None` for a single board.
+    pub standard_error: Option<f64>,
+    /// For k = 1, 2, 4, …: the chance that one of k answers to a board is correct.
+    pub pass_at: BTreeMap<u64, f64>,
 }
 
 /// One input of a key folder.

@@ -10,7 +10,7 @@ use serde::ser::Error as _;
 use serde::{Serialize, Serializer};
 
 use super::inputs::Inputs;
-use super::summary::{Counts, FileOutcome, FileSummary, Summary, VERSION};
+use super::summary::{Counts, FileOutcome, FileSummary, Group, Summary, VERSION};
 use crate::base::{Error, Failure, Log, Stop};
 use crate::io::{FileId, PassedOver, Selection, Sink, file_ids, list_sources};
 use crate::puzzles::Kind;
@@ -118,7 +118,7 @@ struct SummaryFields<'a> {
     #[serde(flatten)]
     by_puzzle: ByPuzzle,
     #[serde(flatten)]
-    of_grades: Option<GradeFields>,
+    of_grades: Option<GradeFields<'a>>,
     #[serde(flatten)]
     of_folder: Option<FolderFields<'a>>,
     passed_over: Vec<OneLine<PassedOverFields>>,
@@ -143,10 +143,11 @@ enum Outcomes {
 }
 
 #[derive(Serialize)]
-struct GradeFields {
+struct GradeFields<'a> {
     unknown_ids: u64,
     repeated_ids: u64,
     unanswered: u64,
+    groups: Vec<OneLine<&'a Group>>,
 }
 
 #[derive(Serialize)]
@@ -198,6 +199,7 @@ pub fn summary_json(summary: &Summary, subject: Subject, error: &str) -> Vec<u8>
             unknown_ids: summary.unknown_ids,
             repeated_ids: summary.repeated_ids,
             unanswered: summary.unanswered,
+            groups: summary.groups.iter().map(OneLine).collect(),
         }),
         of_folder: (subject == Subject::KeyFolder).then_some(FolderFields {
             files_solved: summary.files_solved,
@@ -260,8 +262,6 @@ struct OneLine<T>(T);
 
 impl<T: Serialize> Serialize for OneLine<T> {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
-        let value = serde_json::to_value(&self.0).map_err(S::Error::custom)?;
-        let line = serde_json::value::to_raw_value(&value).map_err(S::Error::custom)?;
-        line.serialize(serializer)
+        serde_json::value::to_raw_value(&self.0).map_err(S::Error::custom)?.serialize(serializer)
     }
 }

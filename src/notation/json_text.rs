@@ -26,6 +26,15 @@ impl Nesting {
         }
     }
 
+    /// How many of `bytes` are plain characters of the open string, and so need no step.
+    #[inline(always)]
+    pub fn plain_run(self, bytes: &[u8]) -> usize {
+        if !self.in_string || self.escaped {
+            return 0;
+        }
+        memchr::memchr3(b'"', b'\\', b'\n', bytes).unwrap_or(bytes.len())
+    }
+
     /// Whether a string or a bracket is open.
     #[inline(always)]
     pub fn is_open(self) -> bool {
@@ -72,10 +81,17 @@ impl Nesting {
 /// The bytes outside strings, each with its offset and with the depth after it.
 pub fn outside_strings(text: &[u8]) -> impl Iterator<Item = (usize, u8, u64)> {
     let mut nesting = Nesting::default();
-    text.iter().enumerate().filter_map(move |(at, &byte)| {
-        let was_in_string = nesting.in_string;
-        nesting.step(byte);
-        (!was_in_string && !nesting.in_string).then_some((at, byte, nesting.depth))
+    let mut next = 0;
+    std::iter::from_fn(move || {
+        loop {
+            let at = next + nesting.plain_run(&text[next..]);
+            let (was_in_string, &byte) = (nesting.in_string, text.get(at)?);
+            nesting.step(byte);
+            next = at + 1;
+            if !was_in_string && !nesting.in_string {
+                return Some((at, byte, nesting.depth));
+            }
+        }
     })
 }
 

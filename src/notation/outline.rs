@@ -1,6 +1,7 @@
 //! The parts of JSON that may be cut short, found by strings and brackets alone.
 
-use crate::notation::{Extent, Nesting, Value};
+use super::json_text::Nesting;
+use super::value::{Extent, Value};
 
 /// Finds the end of one value, whose text may come in pieces.
 #[derive(Default)]
@@ -15,8 +16,10 @@ pub struct ValueEnd {
 impl ValueEnd {
     /// How many of `bytes` are the value's, if it ends among them.
     pub fn find(&mut self, bytes: &[u8]) -> Option<usize> {
-        for (at, &byte) in bytes.iter().enumerate() {
-            let before = self.nesting;
+        let mut at = 0;
+        loop {
+            at += self.nesting.plain_run(&bytes[at..]);
+            let (before, &byte) = (self.nesting, bytes.get(at)?);
             if !before.is_open() && matches!(byte, b']' | b'}' | b',' | b':' | ..=b' ') {
                 return Some(at);
             }
@@ -31,8 +34,8 @@ impl ValueEnd {
                 self.is_broken |= opens_inside && !b"[,:".contains(&self.last);
                 self.last = byte;
             }
+            at += 1;
         }
-        None
     }
 }
 
@@ -49,6 +52,11 @@ pub struct JsonPart<'a> {
 impl<'a> JsonPart<'a> {
     pub fn name(self) -> String {
         json_value(self.key).text().into_owned()
+    }
+
+    /// Whether its key is spelled exactly so.
+    pub fn is_named(self, name: &str) -> bool {
+        json_value(self.key).bytes == name.as_bytes()
     }
 
     pub fn value(self) -> Value<'a> {

@@ -152,7 +152,8 @@ impl Board {
     /// ```
     pub fn replay(&self, moves: &[Move]) -> Result<String, ReplayError> {
         let steps: Vec<_> = moves.iter().copied().map(Ok).collect();
-        self.with_rules(|rules| rules.play(&steps, Base::default())).outcome().map_err(ReplayError)
+        let played = self.with_rules(|rules| rules.play(&steps, Base::default()));
+        played.outcome().map_err(|grade| ReplayError(grade.reason))
     }
 
     /// `best` must be this board's solution.

@@ -217,20 +217,21 @@ impl Solver {
     /// # Ok::<(), puzzlekey::BoardError>(())
     /// ```
     pub fn score(&mut self, board: &Board, moves: &[Move]) -> Score {
-        self.score_steps(board, &Vec::from_iter(moves.iter().copied().map(Ok)))
+        self.score_steps(board, &Vec::from_iter(moves.iter().copied().map(Ok))).0
     }
 
-    pub(crate) fn score_steps(&mut self, board: &Board, steps: &[Step]) -> Score {
+    /// Also returns whether every step was legal.
+    pub(crate) fn score_steps(&mut self, board: &Board, steps: &[Step]) -> (Score, bool) {
         let mut board_after = board.clone();
         if steps.is_empty() {
-            return Score { steps: 0, left: None, board_after };
+            return (Score { steps: 0, left: None, board_after }, true);
         }
-        let Played { steps, after, left, .. } =
+        let Played { steps, after, left, illegal, .. } =
             board.with_rules(|rules| rules.play(steps, Base::default()));
         *board_after.grid_mut() = after;
         let checked = dispatch!(Level::new(), simd => board_after.check(simd, board.variant(), Some(board.states())));
         debug_assert!(checked.is_ok(), "legal moves leave a valid board");
         let left = left.or_else(|| self.solve(&board_after).answer().parse().ok());
-        Score { steps, left, board_after }
+        (Score { steps, left, board_after }, illegal.is_none())
     }
 }

@@ -11,6 +11,7 @@ use super::names::{MAX_FIELDS, folded, same_name};
 use super::options::ReadOptions;
 use crate::base::{Flaw, listed};
 use crate::notation::{ColumnType, PlainType, Value};
+use crate::replies::provider::{OUTCOME_FIELDS, REQUEST_ID_FIELDS};
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub enum Syntax {
@@ -106,10 +107,31 @@ impl Dialect {
         self.has_text_ids = self.field(&self.id_name).is_some();
     }
 
-    /// Takes the ids from another field.
-    pub fn rename_id(&mut self, name: &str) {
-        self.id_name = name.into();
-        self.has_text_ids = self.field(name).is_some_and(|id| id.has_strings);
+    /// Takes the ids from the first of `names` that is a field, if any is.
+    pub fn rename_id(&mut self, names: &[String]) {
+        if let Some(id) = names.iter().find_map(|name| self.field(name)) {
+            (self.id_name, self.has_text_ids) = (id.name.clone(), id.has_strings);
+        }
+    }
+
+    /// Whether the records are a provider's batch output: each has the id of a request, and an
+    /// object with its outcome.
+    pub fn is_batch_output(&self) -> bool {
+        let has_answers = self.field("answer").or(self.field("moves")).is_some();
+        // Beside answers, a plain value of such a name is likelier to be the user's own.
+        let is_outcome = |name: &str| match name.split_once('.') {
+            Some((outer, _)) => OUTCOME_FIELDS.contains(&outer),
+            None => OUTCOME_FIELDS.contains(&name) && !has_answers,
+        };
+        !self.is_csv()
+            && REQUEST_ID_FIELDS.iter().any(|name| self.field(name).is_some())
+            && self.field_names().any(is_outcome)
+    }
+
+    /// Adds a field of text that the records have, though not as a key of their own.
+    pub fn add_implied_field(&mut self, name: String) {
+        let column_type = PlainType::Text.into();
+        self.add_field(Field { name, has_strings: true, column_type, ..Field::default() });
     }
 
     /// Adds a field, unless one is spelled exactly so.
@@ -126,8 +148,7 @@ impl Dialect {
             let is_board = self.board_names.iter().any(|board| same_name(board, &name));
             if self.field(&name).is_none() && !is_board {
                 self.has_text_ids |= same_name(&name, &self.id_name);
-                let column_type = PlainType::Text.into();
-                self.add_field(Field { name, has_strings: true, column_type, ..Field::default() });
+                self.add_implied_field(name);
             }
         }
     }

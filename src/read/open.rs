@@ -100,9 +100,7 @@ impl OpenInput {
         let flags = request.flags;
         let is_text = self.is_text();
         let Self { name, mut dialect, input, options, notes } = self;
-        if let Some(id_name) = &request.id {
-            dialect.rename_id(id_name);
-        }
+        dialect.rename_id(&request.id_names);
         for note in &dialect.notes {
             log.warn(format!("{name}: {}", flags.advise(note.clone())));
         }

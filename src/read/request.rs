@@ -19,8 +19,9 @@ pub struct ReadRequest {
     pub keeps_all: bool,
     /// The extras after those.
     pub read: Vec<String>,
-    /// The id's field, where that is only known once the inputs are open.
-    pub id: Option<String>,
+    /// The fields that may hold the id, best first, where those are only known once the inputs are
+    /// open.
+    pub id_names: Vec<String>,
     /// Which flags a message about this input is to name.
     pub flags: Flags,
     /// Whether the meter's digest will be stored.
@@ -82,7 +83,9 @@ impl ReadRequest {
     }
 
     pub fn is_met_by(&self, dialect: &Dialect) -> bool {
+        // A batch output may start with any number of failed requests, which hold no reply.
         self.names().iter().any(|name| dialect.field(name).is_some())
+            || !self.in_place_of_board.is_empty() && dialect.is_batch_output()
     }
 
     /// Whether a field may be taken for the board by its content alone.

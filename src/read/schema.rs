@@ -107,7 +107,8 @@ impl Schema {
             slots: Slots::default(),
             known: request.keeps_all.then(HashSet::new),
         };
-        schema.add_slot([dialect.id_name.clone()]);
+        let own_id = request.id_names.is_empty().then(|| dialect.id_name.clone());
+        schema.add_slot(request.id_names.iter().cloned().chain(own_id));
         schema.add_slot(dialect.board_names.clone());
         // What describes a nested board is looked for beside it first.
         let parent = dialect.board_names.last().and_then(|name| name.rsplit_once('.'));

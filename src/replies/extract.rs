@@ -5,8 +5,9 @@
 
 use std::ops::Range;
 
+use memchr::memmem;
+
 use super::steps::item_of;
-use super::turn::spoken;
 use crate::base::Flaw;
 
 const OPEN_TAG: &str = "<answer>";
@@ -14,21 +15,9 @@ const CLOSE_TAG: &str = "</answer>";
 const BOXED: &str = "\\boxed{";
 const LABEL: &str = "answer";
 
-/// Words that may open the sentence of a label, as in "So my final answer:".
-const LEADING_WORDS: [&str; 12] = [
-    "so",
-    "thus",
-    "actually",
-    "the",
-    "my",
-    "our",
-    "final",
-    "correct",
-    "corrected",
-    "revised",
-    "updated",
-    "new",
-];
+/// How many labels, and how many counts, are passed over in search of an earlier answer. Each
+/// costs a pass over the text, so a limit keeps the time linear.
+const MOST_PASSED: usize = 8;
 
 /// LaTeX that changes only how an answer looks.
 const DECORATIONS: [&str; 15] = [
@@ -56,36 +45,73 @@ struct Marked {
     content: Range<usize>,
 }
 
-/// The last marked answer without its markup, or the whole text if none is marked.
-pub fn extract(text: &str) -> Result<String, Flaw> {
-    let text = &*spoken(text)?;
-    let lower = text.to_ascii_lowercase();
-    let Some(last) = last_marked(&lower)? else { return Ok(without_markup(text)) };
-    let found = without_markup(&text[last.content.clone()]);
+/// What a text says, if it can be read on the board at hand.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Content {
+    /// A count of presses, or an order of tiles.
+    Count,
+    Moves,
+    Impossible,
+}
 
-    let line_start = lower[..last.whole.start].rfind('\n').map_or(0, |end| end + 1);
-    let before = &lower[line_start..last.whole.start];
-    let differs = |other: &Marked| {
-        without_markup(&before[other.content.clone()]) != found.to_ascii_lowercase()
+/// Reads a text without markup.
+pub type Classify<'a> = &'a dyn Fn(&str) -> Option<Content>;
+
+/// The last marked answer without its markup, or the whole text if none is marked. If that is a
+/// count, the moves that it comes after are returned with it.
+pub fn extract(text: &str, classify: Classify<'_>) -> Result<(String, Option<String>), Flaw> {
+    let Some(mut marked) = last_marked(text, classify)? else {
+        return Ok((without_markup(text), None));
     };
+    let answer = sole_answer(text, &marked, classify)?;
+    let mut content = classify(&answer);
+    for _ in 0..MOST_PASSED {
+        let before = &text[..marked.whole.start];
+        let follows = (content == Some(Content::Count)).then(|| last_marked(before, classify));
+        let Some(Ok(Some(earlier))) = follows else { break };
+        marked = earlier;
+        content = classify(&marked.plain(text));
+        if content == Some(Content::Moves) {
+            return Ok((answer, Some(sole_answer(before, &marked, classify)?)));
+        }
+    }
+    Ok((answer, None))
+}
+
+/// The content of `marked`, unless it is one of several that the text offers side by side.
+fn sole_answer(text: &str, marked: &Marked, classify: Classify<'_>) -> Result<String, Flaw> {
+    let answer = marked.plain(text);
+    let (before, after) = (&text[..marked.whole.start], &text[marked.whole.end..]);
+    let line = &before[before.rfind('\n').map_or(0, |end| end + 1)..];
     // A label has no closing mark, and may lead up to the answer in words.
     let stands_beside = |other: &Marked| {
         other.content.end < other.whole.end
-            && words(&before[other.whole.end..]).all(|word| word == "and")
+            && words(&line[other.whole.end..]).all(|word| word == "and")
     };
-    let is_one_of_a_list = last_marked(before)
-        .ok()
-        .flatten()
-        .is_some_and(|other| stands_beside(&other) && differs(&other));
-    let earlier_word =
-        words(&lower[..last.whole.start]).rfind(|word| !["final", "the"].contains(word));
-    if is_one_of_a_list
-        || earlier_word == Some("or")
-        || words(&lower[last.whole.end..]).next() == Some("or")
+    // Moves and their count are one answer.
+    let competes = |other: &str| match [other, &answer].map(classify) {
+        [Some(Content::Moves), Some(Content::Count)] => false,
+        _ => !other.eq_ignore_ascii_case(&answer),
+    };
+    let neighbour = last_marked(line, classify).ok().flatten().filter(stands_beside);
+    let around = [words(before).rfind(|word| !is_label_word(word)), words(after).next()];
+    if neighbour.is_some_and(|other| competes(&other.plain(line)))
+        || around.into_iter().flatten().any(|word| word.eq_ignore_ascii_case("or"))
     {
         return Err("the reply offers several answers".into());
     }
-    Ok(found)
+    Ok(answer)
+}
+
+impl Marked {
+    fn plain(&self, text: &str) -> String {
+        without_markup(&text[self.content.clone()])
+    }
+}
+
+/// Whether `word` belongs to the label that it stands before, as in "The final answer:".
+fn is_label_word(word: &str) -> bool {
+    word.eq_ignore_ascii_case("the") || word.eq_ignore_ascii_case("final")
 }
 
 fn words(text: &str) -> impl DoubleEndedIterator<Item = &str> {
@@ -93,22 +119,26 @@ fn words(text: &str) -> impl DoubleEndedIterator<Item = &str> {
     text.split(|c: char| !c.is_alphanumeric()).filter(is_word)
 }
 
-/// `text` is in lower case.
-fn last_marked(text: &str) -> Result<Option<Marked>, Flaw> {
-    let tag = text.rfind(OPEN_TAG);
-    let boxed = text.rfind(BOXED);
-    let counts =
-        |&(at, _): &(usize, &str)| tag.is_none() && boxed.is_none() || starts_sentence(&text[..at]);
-    let mut labels = text.rmatch_indices(LABEL).filter(counts);
-    let label = labels.find_map(|(at, _)| Some(at..after_label(text, at)?));
-    let Some(start) = tag.max(boxed).max(label.as_ref().map(|label| label.start)) else {
+fn last_marked(written: &str, classify: Classify<'_>) -> Result<Option<Marked>, Flaw> {
+    let text = &*written.to_ascii_lowercase();
+    let last = |mark: &str| memmem::rfind(text.as_bytes(), mark.as_bytes());
+    let (tag, boxed) = (last(OPEN_TAG), last(BOXED));
+    // In mid-sentence, "answer:" may merely speak of an answer. It is a label if one follows.
+    let is_label = |label: &Range<usize>| {
+        let content =
+            || without_markup(&written[label.end..][..labelled_length(&text[label.end..])]);
+        starts_sentence(&text[..label.start]) || starts_with_answer(&content(), classify)
+    };
+    let mut labels = memmem::rfind_iter(text.as_bytes(), LABEL)
+        .take_while(|&at| Some(at) > tag.max(boxed))
+        .filter_map(|at| Some(at..after_label(text, at)?));
+    let label = labels.by_ref().take(MOST_PASSED).find(is_label).or_else(|| labels.next());
+    let Some(start) = label.as_ref().map(|label| label.start).or(tag.max(boxed)) else {
         return Ok(None);
     };
 
     let (opening, content_length, closing) = match label {
-        Some(label) if label.start == start => {
-            (label.len(), Some(labelled_length(&text[label.end..])), 0)
-        }
+        Some(label) => (label.len(), Some(labelled_length(&text[label.end..])), 0),
         _ if tag == Some(start) => {
             (OPEN_TAG.len(), text[start + OPEN_TAG.len()..].find(CLOSE_TAG), CLOSE_TAG.len())
         }
@@ -119,11 +149,16 @@ fn last_marked(text: &str) -> Result<Option<Marked>, Flaw> {
     Ok(Some(Marked { whole: start..content.end + closing, content }))
 }
 
-/// Whether a label after `before` announces an answer, and does not merely speak of one.
+/// Whether `text` or its first clause is an answer.
+fn starts_with_answer(text: &str, classify: Classify<'_>) -> bool {
+    [" or ", ". ", ", "].iter().any(|end| text.split(end).next().and_then(classify).is_some())
+}
+
+/// Whether a label after `before` opens a sentence or a clause.
 fn starts_sentence(before: &str) -> bool {
     let near = &before[before.floor_char_boundary(before.len().saturating_sub(80))..];
     let sentence = near.rsplit(['\n', '.', '!', '?', ',', ':', '>']).next().unwrap_or_default();
-    words(sentence).all(|word| LEADING_WORDS.contains(&word))
+    words(sentence).all(is_label_word)
 }
 
 /// The offset after the colon, if the word at `at` is a label such as `**Answer**:`.
@@ -194,7 +229,8 @@ fn without_markup(mut text: &str) -> String {
         text = &rest[length..];
     }
     plain += text;
-    plain.trim().into()
+    // A single underscore may be part of a tile's name.
+    plain.replace("__", " ").trim().trim_matches('_').into()
 }
 
 /// The length of `json` in a fence that opens as ```` ```json ````.

@@ -1,42 +1,49 @@
 //! Turns what someone has replied into a claim about a board, which the puzzle's rules can grade.
 //!
-//! In a model's free text, `turn` finds the part that is said to the user, and `extract` the final
-//! answer in that. `steps` reads moves as people write them. Start with [`Grading::claim`].
+//! `provider` takes a model's text out of a batch output. In that text, `turn` finds the part that is
+//! said to the user, and `extract` the final answer. `steps` reads moves as people write them, and
+//! `reward` gives them partial credit. Start with [`Grading::claim`].
 
-pub mod extract;
+mod extract;
+pub mod provider;
+pub mod reward;
 pub mod steps;
-pub mod turn;
+mod turn;
 
 use std::borrow::Cow;
 
-use self::extract::extract;
+use self::extract::{Content, extract};
+use self::reward::Assessment;
 use self::steps::{Convention, marked_items, read_items, read_moves, without_fillers};
-use crate::base::excerpt;
-use crate::puzzles::{Answer, Board, Claim, Grade, Solver, Step};
+use self::turn::spoken;
+use crate::base::{excerpt, whole_number};
+use crate::puzzles::{Answer, Board, Claim, Grade, IMPOSSIBLE, Solver, Step};
 
 /// The text of a record's answer, moves and proof.
-#[derive(Default, PartialEq)]
+#[derive(Clone, Default, PartialEq)]
 pub struct Reply<'a> {
     pub answer: Option<Cow<'a, str>>,
     pub moves: Option<Cow<'a, str>>,
     pub proof: Option<Cow<'a, str>>,
 }
 
-/// How replies are to be read, and what they must hold.
-#[derive(Clone, Default)]
+/// How replies are to be read, and what they must hold. [`Solver::assess`] has an example.
+#[derive(Clone, Debug, Default)]
+#[non_exhaustive]
 pub struct Grading {
-    pub convention: Convention,
-    /// The answer is free text.
-    pub extracts: bool,
-    pub requires_moves: bool,
+    /// The reply is free text, whose last marked answer is graded.
+    pub extract: bool,
+    /// A count or an order alone is missing. A right `IMPOSSIBLE` stays correct.
+    pub require_moves: bool,
+    pub(crate) convention: Convention,
     /// The fields that the user has named as the reply. The others may be the set's own.
-    pub answer_field: Option<String>,
-    pub moves_field: Option<String>,
+    pub(crate) answer_field: Option<String>,
+    pub(crate) moves_field: Option<String>,
 }
 
 impl Grading {
     /// The error is the grade of a reply that claims nothing, too little, or two things.
-    pub fn claim(&self, reply: Reply<'_>, board: &Board) -> Result<Claim, Grade> {
+    pub(crate) fn claim(&self, reply: Reply<'_>, board: &Board) -> Result<Claim, Grade> {
         let reply = self.part_that_counts(reply);
         if reply == Reply::default() {
             let named = Vec::from_iter(self.answer_field.iter().chain(&self.moves_field).cloned());
@@ -44,11 +51,13 @@ impl Grading {
                 if named.is_empty() { "answer or moves".into() } else { named.join(" or ") };
             return Err(Grade::missing(format!("the record has nothing in {names}")));
         }
-        let claim = reply.claim(board, self.convention, self.extracts)?;
-        if self.requires_moves && claim.is_bare() {
+        let claim = reply.claim(board, self.convention, self.extract)?;
+        if self.require_moves && claim.is_bare() {
             return Err(Grade::missing("the answer has no moves, and --require moves is given"));
         }
-        Ok(claim)
+        let has_borrowed_moves =
+            self.answer_field.is_some() && self.moves_field.is_none() && reply.moves.is_some();
+        Ok(Claim { has_borrowed_moves, ..claim })
     }
 
     /// A set's own answer or moves can contradict a reply, but must never stand in for it.
@@ -63,7 +72,7 @@ impl Grading {
         let (has_answer, has_moves) = (holds(&reply.answer), holds(&reply.moves));
         let is_silent = !(names_answer && has_answer || names_moves && has_moves);
         // Nor may the set's moves stand behind a bare count.
-        let must_stand_alone = self.extracts || self.requires_moves && names_answer;
+        let must_stand_alone = self.extract || self.require_moves && names_answer;
         let others_count = !is_silent && !must_stand_alone;
         let is_moves_alone = names_moves && has_moves && !has_answer;
         Reply {
@@ -75,6 +84,11 @@ impl Grading {
 }
 
 impl Reply<'_> {
+    pub fn into_owned(self) -> Reply<'static> {
+        let texts = [self.answer, self.moves, self.proof];
+        let [answer, moves, proof] = texts.map(|text| Some(text?.into_owned().into()));
+        Reply { answer, moves, proof }
+    }
     fn claim(&self, board: &Board, convention: Convention, extracts: bool) -> Result<Claim, Grade> {
         let [answer, moves, proof] = [&self.answer, &self.moves, &self.proof].map(Option::as_deref);
         let is_given = |text: &&str| !text.trim().is_empty();
@@ -83,20 +97,20 @@ impl Reply<'_> {
             moves: moves.filter(is_given).map(|text| read_moves(text, board, convention)),
             proof: proof.map(String::from),
             base: convention.base,
+            has_borrowed_moves: false,
         };
         let Some(written) = answer.filter(is_given) else { return Ok(claim) };
 
-        let extracted = extracts.then(|| extract(written)).transpose().map_err(Grade::missing)?;
-        let text = extracted.as_deref().unwrap_or(written);
-        let (answer, steps) = match read(text, board, convention) {
-            Ok(said) => said,
-            Err(_) if !extracts && is_free_text(written) => {
+        let (answer, steps) = match (!extracts).then(|| read(written, board, convention)) {
+            None => read_free_text(written, board, convention)?,
+            Some(Ok(said)) => said,
+            Some(Err(_)) if is_free_text(written) => {
                 return Err(Grade::missing(format!(
                     "'{}' cannot be read as an answer; if it is free text, give --extract",
                     excerpt(written.as_bytes())
                 )));
             }
-            Err(unreadable) => (Some(unreadable), None),
+            Some(Err(unreadable)) => (Some(unreadable), None),
         };
         let Some(steps) = steps else { return Ok(Claim { answer, ..claim }) };
         if claim.moves.as_ref().is_some_and(|other| other.as_ref() != Ok(&steps)) {
@@ -108,6 +122,30 @@ impl Reply<'_> {
 
 /// An answer, moves, or both.
 type Said = (Option<Answer>, Option<Vec<Step>>);
+
+/// The error is the grade of a text that has no one last answer.
+fn read_free_text(text: &str, board: &Board, convention: Convention) -> Result<Said, Grade> {
+    let read = |text: &str| read(text, board, convention).unwrap_or_else(|flaw| (Some(flaw), None));
+    let classify = |text: &str| match read(text) {
+        (_, Some(_)) => Some(Content::Moves),
+        (Some(Answer::Read(answer)), _) if answer == IMPOSSIBLE => Some(Content::Impossible),
+        (Some(Answer::Read(_)), _) => Some(Content::Count),
+        // Tiles have no count as their answer, but their pairs can be counted.
+        _ => whole_number(text).map(|_| Content::Count),
+    };
+    let (last, earlier_moves) = extract(&spoken(text)?, &classify).map_err(Grade::missing)?;
+    let Some(steps) = earlier_moves.and_then(|moves| read(&moves).1) else {
+        return Ok(read(&last));
+    };
+    match whole_number(&last).filter(|_| !board.kind().descriptor().has_hands) {
+        None => Ok((read(&last).0, Some(steps))),
+        Some(pairs) if pairs == steps.len() as i64 => Ok((None, Some(steps))),
+        Some(pairs) => Err(Grade::wrong(format!(
+            "the count is {pairs}, but the moves make it {}; they must agree",
+            steps.len()
+        ))),
+    }
+}
 
 /// The error is the answer that cannot be read.
 fn read(text: &str, board: &Board, convention: Convention) -> Result<Said, Answer> {
@@ -136,12 +174,15 @@ fn read(text: &str, board: &Board, convention: Convention) -> Result<Said, Answe
     if let Some(steps) = steps_of(&plain) {
         return Ok((None, Some(steps)));
     }
-    // `3 presses: (1,1), (1,2), (3,2)`
-    if let Some((first, rest)) = text.split_once([':', '\n'])
-        && let answer @ Answer::Read(_) = board.read_answer(first)
-        && let Some(steps) = steps_of(&without_fillers(rest))
-    {
-        return Ok((Some(answer), Some(steps)));
+    // `3 presses: (1,1), (1,2), (3,2)`, or `(1,1), (1,2), (3,2) (3 presses)`
+    let count_after = text.rsplit_once(['(', ',', '\n']).map(|(moves, count)| (count, moves));
+    let count_after = count_after.filter(|(count, _)| count.contains(char::is_alphabetic));
+    for (count, moves) in text.split_once([':', '\n']).into_iter().chain(count_after) {
+        if let answer @ Answer::Read(_) = board.read_answer(count.trim_end_matches([')', '.']))
+            && let Some(steps) = steps_of(&without_fillers(moves))
+        {
+            return Ok((Some(answer), Some(steps)));
+        }
     }
     Err(if is_read(&answer) { Answer::unreadable(text) } else { answer })
 }
@@ -178,6 +219,24 @@ impl Solver {
     /// ```
     pub fn grade_text(&mut self, board: &Board, text: &str) -> Grade {
         self.grade_reply(board, text, true)
+    }
+
+    /// Grades a reply as `verify --with score,reward` does.
+    ///
+    /// ```
+    /// use puzzlekey::{Board, Cause, Grading, Solver};
+    ///
+    /// let board: Board = "22/20".parse()?;
+    /// let mut grading = Grading::default();
+    /// grading.extract = true;
+    /// let half_way = Solver::default().assess(&board, "Answer: (0, 0)", &grading);
+    /// assert_eq!((half_way.reward, half_way.grade.cause), (0.25, Some(Cause::Unfinished)));
+    /// # Ok::<(), puzzlekey::BoardError>(())
+    /// ```
+    pub fn assess(&mut self, board: &Board, reply: &str, grading: &Grading) -> Assessment {
+        let claim = grading.claim(Reply { answer: Some(reply.into()), ..Reply::default() }, board);
+        let best = self.solve(board).clone();
+        Assessment::new(claim, (board, &best), self)
     }
 
     fn grade_reply(&mut self, board: &Board, text: &str, extracts: bool) -> Grade {

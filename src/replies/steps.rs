@@ -1,8 +1,7 @@
 //! Reads moves as people write them: as lists of numbers, as a grid of presses, or in prose.
 
 use crate::base::{Flaw, excerpt, whole_number};
-use crate::notation::spelling;
-use crate::notation::{Notation, Value, read_lists};
+use crate::notation::{Notation, Value, read_lists, spelling};
 use crate::puzzles::{Base, Board, Grid, Move, Step};
 
 /// How the moves of answers are laid out.
@@ -17,7 +16,7 @@ pub enum MovesAs {
 }
 
 /// What is agreed about the answers, since it can never be guessed.
-#[derive(Clone, Copy, Default)]
+#[derive(Clone, Copy, Debug, Default)]
 pub struct Convention {
     pub base: Base,
     pub moves_as: MovesAs,

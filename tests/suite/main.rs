@@ -3,6 +3,7 @@
 #[cfg(target_os = "linux")]
 mod accidents;
 mod aids;
+mod batches;
 mod blocks;
 mod clock;
 mod common;
@@ -29,6 +30,7 @@ mod parquet;
 #[path = "../../src/testing/plain_onet.rs"]
 mod plain_onet;
 mod plain_rules;
+mod policies;
 mod reference;
 mod replies;
 mod resume;

@@ -129,7 +129,9 @@ fn the_last_marked_answer_is_graded_and_alternatives_never_are() {
 
 #[test]
 fn a_text_of_nothing_but_marks_is_got_through() {
-    for mark in ["\\boxed{", "<answer>", "answer ", "Answer:", "answer****", "\\text{", "("] {
+    let marks =
+        ["\\boxed{", "<answer>", "answer ", "Answer:", "an answer: ", "answer****", "\\text{", "("];
+    for mark in marks.into_iter().chain(["<", "<|a", "</s> ", "<think>", "[INST]"]) {
         check("--extract", "answer", &[(CORNER, json!(mark.repeat(200_000)), "missing", "")]);
     }
 }

@@ -91,6 +91,107 @@ fn thinking_and_the_question_are_not_the_answer() {
 }
 
 #[test]
+fn control_tokens_are_known_by_their_shape() {
+    let not_said = [
+        "<|channel>thought\nPerhaps \\boxed{1}, yet",
+        "so \\boxed{1}?<channel|>I cannot tell.<turn|>",
+        "<|START_THINKING|>Perhaps \\boxed{1}, yet",
+        "<|inner_reasoning_start|>\\boxed{1}",
+        "<mm:think>\\boxed{1}",
+        "[THINK]\\boxed{1}",
+        "◁think▷\\boxed{1}",
+        "<think><reasoning>a</reasoning>\\boxed{1}",
+        "analysisMaybe \\boxed{1}?",
+        "analysisMaybe \\boxed{1}?assistantfinalI could not solve it.",
+        "<｜User｜>Like this: <answer>1</answer><｜Assistant｜>I cannot.",
+        "<s>[INST]Like this: <answer>1</answer>[/INST]</s>",
+        "<|start_header_id|>user<|end_header_id|>\n\n<answer>1</answer><|eot_id|>",
+        "<start_of_turn>user\n<answer>1</answer><end_of_turn>\n<start_of_turn>model\n",
+        "[|user|]<answer>1</answer>\n[|assistant|]No.[|endofturn|]",
+        "No idea.<|im_end|>\n<|im_start|>user\nIs it <answer>1</answer>?",
+    ];
+    assert_replies("33/30", "missing", &not_said);
+    let said = [
+        "<|channel>thought\nhm<channel|>Answer: 1<turn|>",
+        "<|START_THINKING|>\\boxed{2}<|END_THINKING|><|START_RESPONSE|>1<|END_RESPONSE|><|END_OF_TURN_TOKEN|>",
+        "<|begin_of_thought|>\\boxed{2}<|end_of_thought|><|begin_of_solution|>1<|end_of_solution|>",
+        "analysisTry a corner.assistantfinalAnswer: 1",
+        "<answer>1</answer><|eot_id|><|finetune_right_pad_id|><|finetune_right_pad_id|>",
+        "Answer: 1</s><unk><unk>",
+        "Answer: 1<seed:eos>Answer: 2",
+        "Answer: 1<|endoftext|>Answer: 2",
+        "Answer: 1[PAD][PAD]",
+        "Answer: 1<｜hy_place▁holder▁no▁2｜>",
+        "Answer: 1<|user|>",
+        "<|endoftext|><|endoftext|>Answer: 1",
+        "Answer: <|begin_of_box|>2<|end_of_box|>\nNo.\nAnswer: <|begin_of_box|>1<|end_of_box|>",
+        "<|im_start|>system\nUse <think>.<|im_end|>\n<|im_start|>assistant\n[[0,0,1]]<|im_end|>",
+        "<b>User</b> cells[end] is 3, and 2<3.\nAnswer: <b>1</b>",
+    ];
+    assert_replies("33/30", "correct", &said);
+    assert_replies("NRYN/ARYA", "correct", &["Answer: [RYAN]"]);
+}
+
+#[test]
+fn the_last_answer_counts_wherever_its_label_stands() {
+    let right = [
+        "First try: \\boxed{4}. That fails.\n\nTherefore the final answer: 1",
+        "Answer: 1\nI have checked this answer: it works.",
+        "\\boxed{1} To check the answer: (0,0) turns three hands.",
+        "Answer: __1__",
+    ];
+    assert_replies("33/30", "correct", &right);
+    assert_replies("33/30", "wrong", &["\\boxed{1}. That fails.\n\nHence the answer: 4"]);
+    let unclear = ["\\boxed{1} No, my answer: 3 or 4", "\\boxed{1} No, my answer: 4. I think so."];
+    assert_replies("33/30", "missing", &unclear);
+    assert_replies("NRYN/ARYA", "correct", &["\\boxed{RYAN} I checked this answer: good"]);
+}
+
+#[test]
+fn a_count_after_the_moves_must_agree_with_them() {
+    let check = |board: &str, moves: &str, verdict, endings: &[&str]| {
+        let record =
+            |ending| json!({"board": board, "answer": format!("<answer>{moves}</answer>{ending}")});
+        assert_verdicts("--extract --require moves", verdict, endings.iter().map(record));
+    };
+    let agreeing =
+        ["\nThe minimum is \\boxed{2}.", " \\boxed{2}", "\nSo \\boxed{2}.\nAnswer: 2 presses"];
+    check("22/20", "[[0,0,2]]", "correct", &agreeing);
+    check("22/20", "[[0,0,2]]", "wrong", &["\nSo the answer: 3 presses.", "\nAnswer: IMPOSSIBLE"]);
+    check("22/20", "[[1,1,2]]", "wrong", &agreeing);
+    check("22/20", "(0,0), (0,0) (2 presses)", "correct", &[""]);
+    check("22/20", "(0,0), (0,0), 3 presses", "wrong", &[""]);
+    check("ABBA/", "[[0,1,0,2],[0,0,0,3]]", "correct", &["\nAnswer: BA", "\nPairs: \\boxed{2}"]);
+    check("ABBA/", "[[0,1,0,2],[0,0,0,3]]", "wrong", &["\nAnswer: AB", "\nPairs: \\boxed{3}"]);
+}
+
+#[test]
+fn legal_moves_earn_their_progress_and_a_lost_game_nothing() {
+    let (clock, onet) = (("clock", "22/20"), ("onet+inside", "2 1 . ./3 1 3 1/1 3 2 3"));
+    let cases = [
+        (clock, json!([[0, 0, 2]]), 1.0, ""),
+        (clock, json!([[0, 0, 1]]), 0.25, "unfinished"),
+        (clock, json!([[0, 0, 10]]), 0.1, ""),
+        (clock, json!([[0, 0, 2], [9, 9, 1]]), 0.0, "illegal_move"),
+        (clock, json!([[1, 1, 1]]), 0.0, "unfinished"),
+        (clock, json!([]), 0.0, "unfinished"),
+        (clock, json!("IMPOSSIBLE"), 0.0, "wrong_answer"),
+        (clock, json!("no idea"), 0.0, "no_answer"),
+        (onet, json!([[0, 1, 1, 1]]), 0.1, "unfinished"),
+        (onet, json!([[0, 1, 1, 3]]), 0.0, "dead_end"),
+        (("shisen", "AB/BA/CC"), json!([[2, 0, 2, 1]]), 0.0, "unfinished"),
+    ];
+    for ((kind, board), answer, reward, cause) in cases {
+        let record = json!({"kind": kind, "board": board, "answer": answer}).to_string();
+        let row = &pipe("verify --with reward,score", record).rows()[0];
+        assert_eq!((&row["reward"], &row["cause"]), (&json!(reward), &json!(cause)), "{answer}");
+    }
+    // The set's own moves clear the board, but they are not the reply's.
+    let record = json!({"board": "22/20", "reply": "7", "moves": [[0, 0, 2]]}).to_string();
+    assert_eq!(pipe("verify --answer-field reply --with reward", record).column("reward"), ["0.0"]);
+}
+
+#[test]
 fn lists_are_read_as_models_write_them() {
     let presses = [
         "<answer>\n1. (1,1)\n2. (1,2)\n3. (3,2)\n</answer>",

@@ -10,7 +10,7 @@ use super::memory::{Limits, Memory, Origin, PutOff};
 use super::options::Solve;
 use super::rows::KeyRows;
 use crate::base::{Failure, Log, Stop};
-use crate::engine::{Batches, Context, Event, InputColumns, Tally, for_each_record};
+use crate::engine::{Batches, Context, Event, InputColumns, Survey, Tally, for_each_record};
 use crate::io::{Digest, MemoryFile, Sink, Source, data_stem, hidden_beside, user};
 use crate::puzzles::{Effort, Solver};
 use crate::read::{Location, ReadRequest};
@@ -95,7 +95,8 @@ pub fn write_rows(
 ) -> Result<WrittenRows, Failure> {
     let request = ReadRequest::new(&job.inputs.options).answered_on(sink);
     let batches = Batches::new(context, request, sources);
-    let (mut batches, columns) = InputColumns::plan(batches, &job.keep)?;
+    let (mut batches, survey) = Survey::of(batches, &job.keep)?;
+    let columns = InputColumns::of(&survey, &job.keep, &mut batches.request)?;
     batches.request.needs_digest = job.out_dir.is_some();
     let format = job.key_format(columns.first_format);
     let (inputs_read, unseen) = (batches.inputs_read.clone(), columns.unseen.clone());

@@ -4,14 +4,15 @@ use std::collections::{BTreeSet, HashMap};
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::{Arc, Mutex};
 
-use super::join::{Held, IdIndex, before_mark, join_key, tell_of_ids, values_at};
+use super::join::{Held, IdIndex, before_mark, join_key, tell_of_ids};
 use super::options::Verify;
-use super::rows::{GradeRows, Graded, reply_of};
+use super::rows::{GradeRows, Graded, GradedBatch};
+use super::samples::{MODEL_FIELD, no_batch_output};
 use crate::base::{Failure, listed, locked};
-use crate::engine::{BatchOutput, Batches, Context, Handler, UnseenKeptFields, gather};
+use crate::engine::{Batches, Context, Handler, UnseenKeptFields, gather};
 use crate::notation::{BoardContext, BoardError, Form, Marks, Notation, Value, parse_board};
-use crate::puzzles::{Board, Grade, Solution, Solver, Variant, WORTH_KEEPING};
-use crate::read::Record;
+use crate::puzzles::{Board, Solution, Solver, Variant, WORTH_KEEPING};
+use crate::read::{Record, same_name};
 
 /// The rows of one record are made at once, and each repeats the id, the answer and the kept fields.
 /// So a record's samples are limited to about this much output.
@@ -54,12 +55,10 @@ pub struct ByAnswer {
     /// By board: the number of a later one that has its id, but differs.
     rivals: HashMap<usize, u64>,
     costly: Mutex<HashMap<usize, Arc<Solution>>>,
-    /// Where the answer stands among a record's extras.
-    first_field: usize,
+    /// Where the model stands among the kept fields.
+    model_field: Option<usize>,
     unknown_ids: Mutex<BTreeSet<String>>,
     sample_mark: Option<String>,
-    /// Where the samples are, within the answer's field.
-    sample_path: Option<Vec<String>>,
 }
 
 struct BoardCollector {
@@ -90,6 +89,7 @@ impl ByAnswer {
         unseen: UnseenKeptFields,
     ) -> Result<Self, Failure> {
         let kept = batches.request.kept.len();
+        let model_field = batches.request.kept.iter().position(|name| same_name(name, MODEL_FIELD));
         let mut boards = BoardList::default();
         gather(context, batches, BoardCollector { kept, unseen }, |later| boards.append(later))?;
         let mut rivals = HashMap::new();
@@ -106,10 +106,9 @@ impl ByAnswer {
             index,
             rivals,
             costly: Mutex::default(),
-            first_field: kept,
+            model_field,
             unknown_ids: Mutex::default(),
             sample_mark: job.sample_mark.clone(),
-            sample_path: job.sample_path().map(|(_, inner)| inner),
         })
     }
 
@@ -134,12 +133,15 @@ impl ByAnswer {
     }
 
     /// The error is the reason of a row that has no board.
-    fn find(&self, record: &Record<'_>) -> Result<usize, String> {
+    fn find(&self, record: &Record<'_>, is_batch: bool) -> Result<usize, String> {
         let at = record.at;
         if record.fields.id().is_null() {
             let no_id =
-                || format!("{at}: the answer has no id; name its field with --answers-id-field");
-            return Err(record.damage().unwrap_or_else(no_id));
+                format!("{at}: the answer has no id; name its field with --answers-id-field");
+            return Err(record
+                .damage()
+                .or(is_batch.then(|| no_batch_output(record)))
+                .unwrap_or(no_id));
         }
         let id = record.id_text();
         let id = join_key(before_mark(&id, self.sample_mark.as_deref()));
@@ -157,16 +159,24 @@ impl ByAnswer {
         rows: &GradeRows,
         record: &Record<'_>,
         solver: &mut Solver,
-        output: &mut BatchOutput,
+        batch: &mut GradedBatch,
     ) {
         let at = record.at;
-        let held = self.find(record);
+        let held = self.find(record, rows.replies.is_batch);
         let no_board = |reason: &String| BoardError::new(None, reason);
         let solved = held.as_ref().map_err(no_board).and_then(|&index| {
             let board = self.board(index)?;
             Ok((self.best(index, &board, solver), board))
         });
+        let model = self.model_field.and_then(|_| rows.replies.response(record)?.ok()?.model());
         let kept = |field: usize| match (record.fields.extra(field), &held) {
+            (own, _)
+                if own.is_null()
+                    && self.model_field == Some(field)
+                    && let Some(model) = model =>
+            {
+                model
+            }
             (Value { form: Form::Absent, .. }, &Ok(index)) => {
                 self.boards.value(index, TEXT + 1 + field)
             }
@@ -178,42 +188,32 @@ impl ByAnswer {
             id if id.len() < whole_id.len() => Value::of_text(id),
             _ => record.fields.id(),
         };
-        let write = |answer: Value<'_>,
-                     sample: Option<u64>,
-                     output: &mut BatchOutput,
-                     solver: &mut Solver| {
-            let mut reply = reply_of(record.fields, self.first_field);
-            if sample.is_some() {
-                reply.answer = (!answer.is_null()).then(|| answer.prose().into_owned().into());
-            }
-            let reply = record.damage().map_or(Ok(reply), |damage| Err(Grade::missing(damage)));
+        let mut write = |reply, sample| {
+            let output = &mut batch.output;
             let graded = match &solved {
                 Ok((best, board)) => rows.grade(reply, (board, best), at, solver, output),
                 Err(error) => Graded::invalid(error.variant, error.cause.clone(), output),
             };
-            rows.write(id, at, &Graded { sample, ..graded }, kept, output);
+            let board = held.as_ref().map_or(0, |&index| index as u64);
+            rows.write(id, at, &Graded { sample, board, ..graded }, kept, batch);
         };
-        let Some(path) = &self.sample_path else {
-            return write(Value::default(), None, output, solver);
-        };
-        let json = record.fields.extra(self.first_field).text();
-        let repeated = (0..self.first_field).map(kept).chain([id]).map(|value| value.bytes.len());
+        if !rows.replies.has_samples() {
+            return write(rows.replies.one(record), 0);
+        }
+
+        let repeated = (0..rows.replies.first).map(kept).chain([id]).map(|value| value.bytes.len());
         let board_bytes =
             held.as_ref().map_or(0, |&index| self.boards.value(index, TEXT).bytes.len());
         let most = (MOST_ROW_BYTES / (256 + 2 * board_bytes + repeated.sum::<usize>())).max(1);
-        let mut answers = Vec::new();
-        values_at(json.as_bytes(), path, most, &mut answers);
-        if answers.len() > most {
-            let limit = MOST_ROW_BYTES >> 20;
-            let reason = format!(
-                "{at}: the rows of its samples would pass the limit of {limit} MiB; split the record, or keep smaller fields"
-            );
-            let graded = Graded { sample: Some(0), ..Graded::invalid(None, reason, output) };
-            return rows.write(id, at, &graded, kept, output);
+        let samples = rows.replies.all(record, most);
+        if samples.len() <= most {
+            return samples.into_iter().zip(0..).for_each(|(reply, sample)| write(reply, sample));
         }
-        for (answer, sample) in answers.into_iter().zip(0..) {
-            write(answer, Some(sample), output, solver);
-        }
+        let limit = MOST_ROW_BYTES >> 20;
+        let reason = format!(
+            "{at}: the rows of its samples would pass the limit of {limit} MiB; split the record, or keep smaller fields"
+        );
+        rows.write(id, at, &Graded::invalid(None, reason, &mut batch.output), kept, batch);
     }
 
     /// Tells of the answers and the boards that found no partner.

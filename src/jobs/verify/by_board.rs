@@ -1,7 +1,6 @@
 //! A row for each board. Its answer is in its own record, or in a file of answers that is held in
 //! memory.
 
-use std::borrow::Cow;
 use std::collections::{BTreeSet, HashMap};
 use std::ops::Range;
 use std::sync::Arc;
@@ -11,19 +10,17 @@ use twox_hash::XxHash3_128;
 
 use super::join::{Held, IdIndex, Repeats, before_mark, join_key, tell_of_ids};
 use super::options::Verify;
-use super::rows::{GradeRows, Graded, reply_of};
+use super::rows::{GradeRows, Graded, GradedBatch};
+use super::samples::{ReplyFields, Sample};
 use crate::base::{Failure, counted, listed};
-use crate::engine::{BatchOutput, Batches, Context, Handler, gather};
-use crate::io::Source;
+use crate::engine::{Batches, Context, Handler, gather};
 use crate::notation::Value;
-use crate::puzzles::{Grade, Solver};
-use crate::read::{Dialect, Flags, Location, ReadRequest, Record, same_name};
+use crate::puzzles::{Cause, Grade, Solver};
+use crate::read::{Dialect, Location, ReadRequest, Record, same_name};
 use crate::replies::Reply;
 
 pub struct ByBoard {
     pub answers: Option<Answers>,
-    /// With no file of answers: where the answer stands among a record's extras.
-    pub first_field: usize,
     /// With a file of answers: the boards that cannot be told from an earlier one.
     pub repeats: Arc<Repeats>,
 }
@@ -34,9 +31,9 @@ impl ByBoard {
         rows: &GradeRows,
         record: &Record<'_>,
         solver: &mut Solver,
-        output: &mut BatchOutput,
+        batch: &mut GradedBatch,
     ) {
-        let at = record.at;
+        let (at, output) = (record.at, &mut batch.output);
         let reply = match &self.answers {
             Some(answers) => {
                 let id = record.id_text();
@@ -45,7 +42,7 @@ impl ByBoard {
                 }
                 answers.find(&id)
             }
-            None => Ok(reply_of(record.fields, self.first_field)),
+            None => rows.replies.one(record),
         };
         let best;
         let graded = match record.board {
@@ -60,11 +57,11 @@ impl ByBoard {
             }
             Err(error) => Graded::invalid(error.variant, format!("{at}: {error}"), output),
         };
-        rows.write(record.fields.id(), at, &graded, |kept| record.fields.extra(kept), output);
+        rows.write(record.fields.id(), at, &graded, |kept| record.fields.extra(kept), batch);
     }
 }
 
-/// The values of each are its id, answer, moves and proof; or its id and why it cannot be read.
+/// The values of each are its id, answer, moves and proof; or its id and why it has no reply.
 type Replies = Held<ReplyFacts>;
 
 #[derive(Default)]
@@ -73,6 +70,7 @@ struct ReplyFacts {
     /// The reply's record had no id, and goes by its number.
     is_by_position: bool,
     is_damaged: bool,
+    failure: Option<Cause>,
     /// A later reply has its id, or an earlier one.
     is_repeated: bool,
     is_repeat: bool,
@@ -80,12 +78,12 @@ struct ReplyFacts {
 }
 
 impl Replies {
-    fn reply(&self, index: usize) -> Result<Reply<'_>, Cow<'_, str>> {
+    fn reply(&self, index: usize) -> Sample<'_> {
         let text = |place| {
             Some(self.value(index, place)).filter(|value| !value.is_null()).map(Value::text)
         };
-        if self.facts[index].is_damaged {
-            return Err(self.value(index, 1).text());
+        if let Some(cause) = self.facts[index].failure {
+            return Err(Grade::failed(cause, self.value(index, 1).text()));
         }
         Ok(Reply { answer: text(1), moves: text(2), proof: text(3) })
     }
@@ -103,6 +101,7 @@ pub struct Answers {
 }
 
 struct ReplyCollector {
+    replies: ReplyFields,
     sample_mark: Option<String>,
     /// Where the fields that might hold ids under another name stand among a record's extras.
     suspects: Range<usize>,
@@ -145,58 +144,37 @@ impl Handler for ReplyCollector {
             sum.add(Shuffled::of(before_mark(&value, self.sample_mark.as_deref()), at.number));
         }
         let is_by_position = record.fields.id().is_null();
-        let damage = record.damage();
+        let is_damaged = !record.is_sound;
         // A damaged record's number is not its id, and would claim some other record's board.
-        let id = match damage {
-            Some(_) if is_by_position => format!("(none, at {at})").into(),
-            _ => record.id_text(),
+        let id = if is_damaged && is_by_position {
+            format!("(none, at {at})").into()
+        } else {
+            record.id_text()
         };
-        let id = join_key(before_mark(&id, self.sample_mark.as_deref()));
-        let Reply { answer, moves, proof } = reply_of(record.fields, 0);
-        let texts =
-            [Some(id), damage.as_deref().or(answer.as_deref()), moves.as_deref(), proof.as_deref()];
+        let id = Some(join_key(before_mark(&id, self.sample_mark.as_deref())));
+        let reply = self.replies.one(record);
+        let texts = match &reply {
+            Ok(Reply { answer, moves, proof }) => {
+                [id, answer.as_deref(), moves.as_deref(), proof.as_deref()]
+            }
+            Err(grade) => [id, Some(&*grade.reason), None, None],
+        };
         let facts = ReplyFacts {
             line: at.line,
             is_by_position,
-            is_damaged: damage.is_some(),
+            is_damaged,
+            failure: reply.as_ref().err().and_then(|grade| grade.cause),
             ..ReplyFacts::default()
         };
         list.push(facts, texts.map(|text| text.map_or_else(Value::default, Value::of_text)));
     }
 }
 
-/// The records of the answers, and the dialect of each source.
-pub fn open_answers(
-    context: &Context,
-    job: &Verify,
-    sources: Vec<Source>,
-    mut request: ReadRequest,
-) -> Result<(Batches, Vec<Dialect>), Failure> {
-    request.flags = Flags::Answers;
-    request.options = job.answers_options.clone();
-    request.options.id_field = job.answers_id_field.clone().or(request.options.id_field);
-    request.in_place_of_board = job.fields()[..2].to_vec();
-    if job.each_answer {
-        request.kept.clone_from(&job.keep.fields);
-        request.keeps_all = job.keep.all;
-    }
-    let keep_dialect =
-        |dialects: &mut Vec<Dialect>, dialect: &Dialect| dialects.push(dialect.clone());
-    let (mut batches, dialects) =
-        Batches::new(context, request, sources).survey(Vec::new(), keep_dialect)?;
-    batches.request.read = job.fields();
-    // A key calls its ids `id` whatever the boards call theirs, so --id-field may not apply.
-    let is_there = |name: &String| dialects.iter().any(|dialect| dialect.field(name).is_some());
-    if batches.request.options.id_field.is_none() {
-        batches.request.id = job.inputs.options.id_field.clone().filter(is_there);
-    }
-    Ok((batches, dialects))
-}
-
 /// The fields of the answers without an id, other than those that are graded.
 fn fields_that_may_be_ids(dialects: &[Dialect], request: &ReadRequest) -> Vec<String> {
-    let lacks_id =
-        |dialect: &&Dialect| request.id.is_none() && dialect.field(&dialect.id_name).is_none();
+    let lacks_id = |dialect: &&Dialect| {
+        request.id_names.is_empty() && dialect.field(&dialect.id_name).is_none()
+    };
     let fields = dialects.iter().filter(lacks_id).flat_map(|dialect| &dialect.fields);
     let is_graded = |name: &str| request.read.iter().any(|graded| same_name(graded, name));
     let others = fields.filter(|field| !field.is_repeated && !is_graded(&field.name));
@@ -204,13 +182,20 @@ fn fields_that_may_be_ids(dialects: &[Dialect], request: &ReadRequest) -> Vec<St
 }
 
 impl Answers {
-    pub fn load(context: &Context, job: &Verify, sources: Vec<Source>) -> Result<Self, Failure> {
-        let (mut batches, dialects) = open_answers(context, job, sources, ReadRequest::default())?;
+    pub fn load(
+        context: &Context,
+        job: &Verify,
+        (mut batches, dialects): (Batches, Vec<Dialect>),
+        replies: ReplyFields,
+    ) -> Result<Self, Failure> {
+        batches.request.kept.clear();
+        batches.request.keeps_all = false;
         let fields = listed(dialects.iter().flat_map(Dialect::field_names));
         let suspects = fields_that_may_be_ids(&dialects, &batches.request);
         let first_suspect = batches.request.read.len();
         batches.request.read.extend(suspects.clone());
         let collector = ReplyCollector {
+            replies,
             sample_mark: job.sample_mark.clone(),
             suspects: first_suspect..batches.request.read.len(),
         };
@@ -287,7 +272,7 @@ impl Answers {
             );
             return Err(Grade::wrong(reason));
         }
-        self.list.reply(index).map_err(Grade::missing)
+        self.list.reply(index)
     }
 
     /// Tells of the ids that were repeated or that no board had.

@@ -1,32 +1,39 @@
 //! Grades answers by the rules.
 //!
 //! The rows follow either the boards (`by_board`) or the answers (`by_answer`). That side is
-//! streamed, and the other is held in memory and found by id (`join`). `rows` grades one reply and
-//! writes its row. Start with `run`.
+//! streamed, and the other is held in memory and found by id (`join`). `samples` finds the replies in a
+//! record, `rows` grades each and writes its row, and `groups` adds up the scores of `--by`. Start
+//! with `run`.
 
-pub mod by_answer;
-pub mod by_board;
-pub mod join;
+mod by_answer;
+mod by_board;
+mod groups;
+mod join;
 pub mod options;
-pub mod rows;
+mod rows;
+mod samples;
 
 use std::io::{Read, Write};
+use std::ops::ControlFlow;
 use std::sync::Arc;
 
 use self::by_answer::ByAnswer;
-use self::by_board::{Answers, ByBoard, open_answers};
+use self::by_board::{Answers, ByBoard};
+use self::groups::Groups;
 use self::join::Repeats;
 use self::options::Verify;
-use self::rows::GradeRows;
+use self::rows::{GradeRows, GradedBatch};
+use self::samples::{MODEL_FIELD, ReplyFields};
 use crate::base::{Error, Failure};
 use crate::engine::{
-    BatchOutput, Batches, Context, Handler, InputColumns, Inputs, Job, Runner, StandIn, Subject,
-    Summary, SummaryFile, Survey, expect_bytes, for_each_record,
+    Batches, Context, Event, Handler, InputColumns, Inputs, Job, Runner, StandIn, Subject, Summary,
+    SummaryFile, Survey, expect_bytes, for_each_record,
 };
 use crate::io::Source;
 use crate::notation::StoredColumns;
 use crate::puzzles::{Detail, Search, Solver};
-use crate::read::{ReadRequest, Record};
+use crate::read::{Dialect, Flags, ReadRequest, Record};
+use crate::replies::provider::REQUEST_ID_FIELDS;
 
 impl Runner {
     /// Grades every record, and writes the verdicts.
@@ -70,22 +77,44 @@ impl Job for Verify {
         expect_bytes(context, &all);
         let mut sink = context.open_sink(self.output.path.as_deref(), stdout, &all)?;
         let streamed = ReadRequest::new(&self.inputs.options).answered_on(&sink);
-        let (batches, columns, join, fields) = if self.each_answer {
-            self.by_answer(context, boards, answers, streamed)?
-        } else {
-            self.by_board(context, boards, answers, streamed)?
+        let answers = self.answers.as_ref().map(|_| self.open_answers(context, answers, &streamed));
+        let mut answers = answers.transpose()?;
+        let names_no_field = self.answer_field.is_none() && self.moves_field.is_none();
+        let is_batch = names_no_field
+            && answers.iter().any(|(_, dialects)| dialects.iter().any(Dialect::is_batch_output));
+        let job = &Self { extract: self.extract || is_batch, ..self.clone() };
+        let mut replies = ReplyFields::new(job, is_batch);
+        if let Some((batches, dialects)) = &mut answers {
+            batches.request.read.clone_from(&replies.names);
+            batches.request.id_names = self.id_names(dialects, is_batch);
+        }
+        let (batches, columns, join, fields) = match answers {
+            Some(answers) if self.each_answer || is_batch => {
+                job.by_answer(context, boards, answers)?
+            }
+            answers => {
+                job.by_board(context, Batches::new(context, streamed, boards), answers, &replies)?
+            }
         };
+        replies.first = batches.request.kept.len();
         // A join by position can tell only at the end that its rows are right.
         if matches!(&join, Join::ByBoard(ByBoard { answers: Some(held), .. }) if held.has_positions)
         {
             sink = sink.spool()?;
         }
-        let rows = GradeRows::new(context, self, columns)?;
+        let rows = GradeRows::new(context, job, columns, replies)?;
         let grader = Arc::new(Grader { rows, join, search: self.search });
         let Grader { rows, join, .. } = &*grader;
         rows.delivery.write_header(context, &mut sink)?;
-        let deliver = rows.delivery.deliver_each(context, &mut sink);
-        for_each_record(context, batches, grader.clone(), deliver)?;
+        let mut groups = Groups::new(&self.by);
+        for_each_record(context, batches, grader.clone(), |event| {
+            if let Event::Done(GradedBatch { output, outcomes }) = event {
+                outcomes.into_iter().for_each(|outcome| groups.add(outcome));
+                rows.delivery.deliver(context, output, &mut sink)?;
+            }
+            Ok(ControlFlow::Continue(()))
+        })?;
+        context.update(|summary| summary.groups = groups.into_scores());
 
         rows.columns.unseen.check(context.summary().records)?;
         rows.tell_of_unseen_fields(context, &fields);
@@ -111,84 +140,122 @@ struct Grader {
 }
 
 impl Handler for Arc<Grader> {
-    type Part = BatchOutput;
+    type Part = GradedBatch;
 
     fn solving(&self) -> (Search, Detail) {
         (self.search, Detail::default())
     }
 
-    fn begin(&self) -> BatchOutput {
-        self.rows.delivery.begin()
+    fn begin(&self) -> GradedBatch {
+        GradedBatch { output: self.rows.delivery.begin(), outcomes: Vec::new() }
     }
 
-    fn has_room(&self, output: &BatchOutput) -> bool {
-        self.rows.delivery.has_room(output)
+    fn has_room(&self, batch: &GradedBatch) -> bool {
+        self.rows.delivery.has_room(&batch.output)
     }
 
-    fn handle(&self, record: &Record<'_>, solver: &mut Solver, output: &mut BatchOutput) {
-        self.rows.columns.note_surprises(record, output);
+    fn handle(&self, record: &Record<'_>, solver: &mut Solver, batch: &mut GradedBatch) {
+        self.rows.columns.note_surprises(record, &mut batch.output);
         match &self.join {
-            Join::ByBoard(join) => join.grade(&self.rows, record, solver, output),
-            Join::ByAnswer(join) => join.grade(&self.rows, record, solver, output),
+            Join::ByBoard(join) => join.grade(&self.rows, record, solver, batch),
+            Join::ByAnswer(join) => join.grade(&self.rows, record, solver, batch),
         }
     }
 
-    fn finish(&self, output: &mut BatchOutput, stored: StoredColumns) {
-        self.rows.delivery.pack(output, stored);
+    fn finish(&self, batch: &mut GradedBatch, stored: StoredColumns) {
+        self.rows.delivery.pack(&mut batch.output, stored);
     }
 }
 
-/// The records that get a row each, their columns, what finds the rest of each row, and the
-/// replies' fields for a message.
-type Joined = (Batches, InputColumns, Join, String);
+/// The records of the answers, and the dialect of each source.
+type OpenAnswers = (Batches, Vec<Dialect>);
+
+/// The records that get a row each, their columns and how many of the kept ones are written, what
+/// finds the rest of each row, and the replies' fields for a message.
+type Joined = (Batches, (InputColumns, usize), Join, String);
 
 impl Verify {
+    fn open_answers(
+        &self,
+        context: &Context,
+        sources: Vec<Source>,
+        streamed: &ReadRequest,
+    ) -> Result<OpenAnswers, Failure> {
+        let mut request = if self.each_answer { streamed.clone() } else { ReadRequest::default() };
+        request.flags = Flags::Answers;
+        request.options = self.answers_options.clone();
+        request.options.id_field = self.answers_id_field.clone().or(request.options.id_field);
+        request.in_place_of_board = self.fields()[..2].to_vec();
+        request.kept = self.kept_and_grouped().fields;
+        request.keeps_all = self.keep.all;
+        let keep_dialect =
+            |dialects: &mut Vec<Dialect>, dialect: &Dialect| dialects.push(dialect.clone());
+        Batches::new(context, request, sources).survey(Vec::new(), keep_dialect)
+    }
+
+    /// The fields that hold the answers' ids, where no flag of theirs says and `id` does not.
+    fn id_names(&self, dialects: &[Dialect], is_batch: bool) -> Vec<String> {
+        // A key calls its ids `id` whatever the boards call theirs, so --id-field may not apply.
+        let is_there = |name: &String| dialects.iter().any(|dialect| dialect.field(name).is_some());
+        match self.answers_id_field.as_ref().or(self.answers_options.id_field.as_ref()) {
+            Some(_) => Vec::new(),
+            None if is_batch => REQUEST_ID_FIELDS.map(String::from).into(),
+            None => Vec::from_iter(self.inputs.options.id_field.clone().filter(is_there)),
+        }
+    }
+
+    fn columns(
+        &self,
+        survey: &Survey,
+        request: &mut ReadRequest,
+    ) -> Result<(InputColumns, usize), Failure> {
+        let columns = InputColumns::of(survey, &self.kept_and_grouped(), request)?;
+        Ok((columns, survey.kept(&self.keep)?.len()))
+    }
+
     fn by_board(
         &self,
         context: &Context,
-        boards: Vec<Source>,
-        answers: Vec<Source>,
-        streamed: ReadRequest,
+        boards: Batches,
+        answers: Option<OpenAnswers>,
+        replies: &ReplyFields,
     ) -> Result<Joined, Failure> {
         let answers =
-            self.answers.as_ref().map(|_| Answers::load(context, self, answers)).transpose()?;
-        let (mut batches, columns) =
-            InputColumns::plan(Batches::new(context, streamed, boards), &self.keep)?;
+            answers.map(|open| Answers::load(context, self, open, replies.clone())).transpose()?;
+        let (mut boards, survey) = Survey::of(boards, &self.kept_and_grouped())?;
+        let columns = self.columns(&survey, &mut boards.request)?;
         let repeats = Arc::new(Repeats::default());
         if answers.is_some() {
-            batches.preview = Box::new(repeats.clone().finder());
+            boards.preview = Box::new(repeats.clone().finder());
         } else {
-            batches.request.read = self.fields();
+            boards.request.read.clone_from(&replies.names);
         }
-        let first_field = batches.request.kept.len();
-        let fields =
-            answers.as_ref().map_or(&columns.unseen.others, |answers| &answers.fields).clone();
-        Ok((batches, columns, Join::ByBoard(ByBoard { answers, first_field, repeats }), fields))
+        let fields = answers.as_ref().map_or(survey.field_list(), |answers| answers.fields.clone());
+        Ok((boards, columns, Join::ByBoard(ByBoard { answers, repeats }), fields))
     }
 
     fn by_answer(
         &self,
         context: &Context,
         boards: Vec<Source>,
-        answers: Vec<Source>,
-        streamed: ReadRequest,
+        (mut answers, dialects): OpenAnswers,
     ) -> Result<Joined, Failure> {
-        let (mut answers, dialects) = open_answers(context, self, answers, streamed)?;
         let mut survey = Survey::default();
         for mut dialect in dialects {
-            if let Some(name) = &answers.request.id {
-                dialect.rename_id(name);
+            dialect.rename_id(&answers.request.id_names);
+            if dialect.is_batch_output() {
+                dialect.add_implied_field(MODEL_FIELD.into());
             }
             survey.add(&dialect);
         }
         let fields = survey.field_list();
         let mut request = ReadRequest::new(&self.inputs.options);
-        request.kept.clone_from(&self.keep.fields);
+        request.kept.clone_from(&answers.request.kept);
         let (mut boards, survey) =
             Batches::new(context, request, boards).survey(survey, Survey::add_joined)?;
-        let columns = InputColumns::of(&survey, &self.keep, &mut answers.request)?;
+        let columns = self.columns(&survey, &mut answers.request)?;
         boards.request.kept.clone_from(&answers.request.kept);
-        let join = ByAnswer::load(context, self, boards, columns.unseen.clone())?;
+        let join = ByAnswer::load(context, self, boards, columns.0.unseen.clone())?;
         Ok((answers, columns, Join::ByAnswer(join), fields))
     }
 

@@ -5,7 +5,7 @@ use std::path::PathBuf;
 use crate::base::Failure;
 use crate::engine::{Inputs, Keep};
 use crate::puzzles::{Base, Search};
-use crate::read::ReadOptions;
+use crate::read::{ReadOptions, same_name};
 use crate::replies::Grading;
 use crate::replies::steps::{Convention, MovesAs};
 use crate::write::Output;
@@ -32,7 +32,8 @@ use crate::write::Output;
 pub struct Verify {
     /// The boards, and their answers unless `answers` is given.
     pub inputs: Inputs,
-    /// A file of answers, matched to the boards by id. It is held in memory.
+    /// A file of answers, matched to the boards by id. A provider's batch output implies `extract` and
+    /// `each_answer`, unless a field is named.
     pub answers: Option<PathBuf>,
     /// The field of the answer; `answer` by default. With `each_answer`, a `*` in its path gives a row
     /// to every item there.
@@ -55,6 +56,11 @@ pub struct Verify {
     pub require_moves: bool,
     /// Adds the columns `steps`, `left` and `board_after`; see [`Score`](crate::Score).
     pub with_score: bool,
+    /// Adds the columns `reward` and `cause`; see [`Assessment`](crate::Assessment).
+    pub with_reward: bool,
+    /// The fields whose values make the [groups](crate::Summary::groups) of the summary. They are
+    /// found as those of `keep` are, and `kind` is the board's.
+    pub by: Vec<String>,
     /// The id of a record of `answers` ends before the last place where it has this text.
     pub sample_mark: Option<String>,
     /// The grades.
@@ -99,11 +105,18 @@ impl Verify {
         let is_answer_named = self.extract || self.answer_field.is_some();
         Grading {
             convention: Convention { base: Base(self.base), moves_as: self.moves_as },
-            extracts: self.extract,
-            requires_moves: self.require_moves,
+            extract: self.extract,
+            require_moves: self.require_moves,
             answer_field: is_answer_named.then(|| self.fields().swap_remove(0)),
             moves_field: self.moves_field.clone(),
         }
+    }
+
+    /// The fields to keep, and after them those that are only grouped by.
+    pub(super) fn kept_and_grouped(&self) -> Keep {
+        let mut keep = self.keep.clone();
+        keep.fields.extend(self.by.iter().filter(|name| !same_name(name, "kind")).cloned());
+        keep
     }
 
     /// The fields of the answer, the moves and the proof.

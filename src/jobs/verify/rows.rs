@@ -2,13 +2,16 @@
 
 use std::sync::atomic::{AtomicBool, Ordering};
 
+use super::groups::Outcome;
 use super::options::Verify;
+use super::samples::{ReplyFields, Sample};
 use crate::base::Failure;
 use crate::engine::{BatchOutput, Context, Delivery, InputColumns};
-use crate::notation::value::PlainType::{self, Integer, Text};
+use crate::notation::value::PlainType::{self, Float, Integer, Text};
 use crate::notation::{Form, Value};
-use crate::puzzles::{Board, Claim, Grade, Score, Solution, Solver, Variant, Verdict};
-use crate::read::{Fields, Location};
+use crate::puzzles::{Board, Cause, Grade, Score, Solution, Solver, Variant, Verdict};
+use crate::read::{Location, same_name};
+use crate::replies::reward::Assessment;
 use crate::replies::{Grading, Reply};
 use crate::write::Row;
 
@@ -17,51 +20,85 @@ const GRADE_COLUMNS: [&str; 4] = ["kind", "verdict", "expected", "reason"];
 const SCORE_COLUMNS: [(&str, PlainType); 3] =
     [("steps", Integer), ("left", Integer), ("board_after", Text)];
 
+const REWARD_COLUMNS: [(&str, PlainType); 2] = [("reward", Float), ("cause", Text)];
+
 /// Grades replies and writes their rows, whichever file the rows follow.
 pub struct GradeRows {
     pub columns: InputColumns,
     pub delivery: Delivery,
+    pub replies: ReplyFields,
     grading: Grading,
     has_score: bool,
+    has_reward: bool,
+    /// For each field of `--by`, its place among the kept ones. `kind` has none.
+    grouped: Vec<Option<usize>>,
     /// Whether any reply has had an answer, and whether any has had moves.
     has_seen: [AtomicBool; 2],
+}
+
+/// The rows of one batch, and what they add to the groups.
+#[derive(Default)]
+pub struct GradedBatch {
+    pub output: BatchOutput,
+    pub outcomes: Vec<Outcome>,
 }
 
 /// What a row says, beside the input's own fields.
 #[derive(Default)]
 pub struct Graded<'a> {
     pub kind: Option<Variant>,
-    pub verdict: &'static str,
+    /// `None` for a row that has no valid board.
+    pub verdict: Option<Verdict>,
     pub expected: &'a str,
     pub reason: String,
     pub score: Option<Score>,
-    pub sample: Option<u64>,
+    pub reward: f64,
+    pub cause: Option<Cause>,
+    pub sample: u64,
+    /// Tells the row's board from the others.
+    pub board: u64,
 }
 
 impl GradeRows {
-    pub fn new(context: &Context, job: &Verify, columns: InputColumns) -> Result<Self, Failure> {
+    /// `columns` has the fields of `--by` among its kept ones, after the `shown` that are written.
+    pub fn new(
+        context: &Context,
+        job: &Verify,
+        (mut columns, shown): (InputColumns, usize),
+        replies: ReplyFields,
+    ) -> Result<Self, Failure> {
+        let place_of = |name: &String| {
+            let names = || columns.kept.iter().map(|kept| &kept.name);
+            let exact = names().position(|kept| kept == name);
+            exact
+                .or(names().position(|kept| same_name(kept, name)))
+                .filter(|_| !same_name(name, "kind"))
+        };
+        let grouped = job.by.iter().map(place_of).collect();
+        columns.kept.truncate(shown);
+
         let format = job.output.format_for(columns.first_format);
         let mut own = GRADE_COLUMNS.map(|name| (name, Text)).to_vec();
         own.extend(SCORE_COLUMNS.into_iter().filter(|_| job.with_score));
-        own.extend(job.sample_path().map(|_| ("sample", Integer)));
+        own.extend(REWARD_COLUMNS.into_iter().filter(|_| job.with_reward));
+        own.extend(replies.has_samples().then_some(("sample", Integer)));
+        let all_columns = columns.around(&own);
         Ok(Self {
-            delivery: Delivery::new(
-                context,
-                (format, &job.output),
-                columns.around(&own),
-                job.fail_fast,
-            )?,
+            delivery: Delivery::new(context, (format, &job.output), all_columns, job.fail_fast)?,
             columns,
+            replies,
             grading: job.grading(),
             has_score: job.with_score,
+            has_reward: job.with_reward,
+            grouped,
             has_seen: Default::default(),
         })
     }
 
-    /// Grades and counts a reply. Its error is the grade, when there is no one reply.
+    /// Grades and counts a reply.
     pub fn grade<'a>(
         &self,
-        reply: Result<Reply<'_>, Grade>,
+        reply: Sample<'_>,
         (board, best): (&Board, &'a Solution),
         at: Location<'_>,
         solver: &mut Solver,
@@ -70,9 +107,16 @@ impl GradeRows {
         let claim = reply
             .inspect(|reply| self.see(reply))
             .and_then(|reply| self.grading.claim(reply, board));
-        let steps = claim.as_ref().map(Claim::steps).unwrap_or_default();
-        let score = self.has_score.then(|| solver.score_steps(board, steps));
-        let Grade { verdict, mut reason } = board.grade(best, claim);
+        // Partial credit takes a second search, so it is found only on request.
+        let (grade, score, reward) =
+            if self.has_score || self.has_reward || !self.grouped.is_empty() {
+                let Assessment { grade, score, reward, .. } =
+                    Assessment::new(claim, (board, best), solver);
+                (grade, Some(score), reward)
+            } else {
+                (board.grade(best, claim), None, 0.0)
+            };
+        let Grade { verdict, mut reason, cause } = grade;
         output.tally.of(Some(board.kind())).count_verdict(verdict);
         match verdict {
             Verdict::Correct => {}
@@ -82,8 +126,18 @@ impl GradeRows {
             }
             _ => output.problem(|| format!("{at}: {}: {reason}", verdict.name())),
         }
-        let (kind, verdict) = (Some(board.variant()), verdict.name());
-        Graded { kind, verdict, expected: best.answer(), reason, score, sample: None }
+        let (kind, verdict, expected) = (Some(board.variant()), Some(verdict), best.answer());
+        Graded {
+            kind,
+            verdict,
+            expected,
+            reason,
+            score,
+            reward,
+            cause,
+            sample: 0,
+            board: at.number,
+        }
     }
 
     fn see(&self, reply: &Reply<'_>) {
@@ -118,22 +172,35 @@ impl GradeRows {
         at: Location<'_>,
         graded: &Graded<'_>,
         kept: impl Fn(usize) -> Value<'a>,
-        output: &mut BatchOutput,
+        batch: &mut GradedBatch,
     ) {
-        let mut row = self.delivery.table.row(&mut output.rows);
+        let mut row = self.delivery.table.row(&mut batch.output.rows);
         self.columns.write_id(&mut row, id, at.number);
-        let Graded { kind, verdict, expected, reason, score, sample } = graded;
-        for text in [&*kind.map(Variant::name).unwrap_or_default(), verdict, expected, reason] {
+        let &Graded { verdict, expected, ref reason, reward, cause, board, .. } = graded;
+        let kind = graded.kind.map(Variant::name).unwrap_or_default();
+        for text in [&*kind, verdict.map_or("invalid", Verdict::name), expected, reason] {
             row.text(text);
         }
         if self.has_score {
-            write_score(score.as_ref(), &mut row);
+            write_score(graded.score.as_ref(), &mut row);
         }
-        if let Some(sample) = *sample {
-            row.number(sample);
+        if self.has_reward {
+            row.float(reward);
+            row.text(cause.map_or("", Cause::name));
         }
-        self.columns.write_kept_with(&mut row, kept);
+        if self.replies.has_samples() {
+            row.number(graded.sample);
+        }
+        self.columns.write_kept_with(&mut row, &kept);
         row.end();
+
+        if !self.grouped.is_empty() && verdict.is_some() {
+            let value =
+                |place: &Option<usize>| place.map_or(kind.clone().into(), |at| json_of(kept(at)));
+            let values = self.grouped.iter().map(value).collect();
+            let is_correct = verdict == Some(Verdict::Correct);
+            batch.outcomes.push(Outcome { values, board, is_correct, cause });
+        }
     }
 }
 
@@ -151,17 +218,14 @@ impl Graded<'_> {
     pub fn invalid(kind: Option<Variant>, reason: String, output: &mut BatchOutput) -> Self {
         output.tally.of(kind.map(Variant::kind)).invalid += 1;
         output.problem(|| reason.clone());
-        Self { kind, verdict: "invalid", reason, ..Self::default() }
+        Self { kind, reason, ..Self::default() }
     }
 }
 
-/// The reply of a record whose answer, moves and proof are its extras from `first_field` on.
-pub fn reply_of<'a>(fields: Fields<'a>, first_field: usize) -> Reply<'a> {
-    let values = [0, 1, 2].map(|field| fields.extra(first_field + field));
-    let [mut answer, moves, proof] = values.map(|value| (!value.is_null()).then(|| value.prose()));
-    // A null answer is a blank one, as pandas writes it.
-    if (moves.is_some() || proof.is_some()) && values[0].form != Form::Absent {
-        answer.get_or_insert_default();
+fn json_of(value: Value<'_>) -> serde_json::Value {
+    if value.is_string() {
+        value.text().into()
+    } else {
+        serde_json::from_slice(value.bytes).unwrap_or_default()
     }
-    Reply { answer, moves, proof }
 }

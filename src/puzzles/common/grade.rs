@@ -3,6 +3,8 @@
 use std::borrow::Cow;
 use std::fmt::Display;
 
+use serde::Serialize;
+
 use super::grid::{Grid, Point};
 use super::solution::{IMPOSSIBLE, Move, Solution, Status};
 use crate::base::{Flaw, excerpt};
@@ -53,8 +55,11 @@ pub struct Played {
 
 impl Played {
     /// The answer that all the steps amount to, if they are legal and clear the board.
-    pub fn outcome(self) -> Result<String, Flaw> {
-        self.illegal.map_or(self.answer, Err)
+    pub fn outcome(self) -> Result<String, Grade> {
+        match self.illegal {
+            Some(reason) => Err(Grade::failed(Cause::IllegalMove, reason)),
+            None => self.answer.map_err(|left| Grade::failed(Cause::Unfinished, left)),
+        }
     }
 }
 
@@ -64,6 +69,8 @@ pub struct Claim {
     pub answer: Option<Answer>,
     /// The error says why they cannot be read.
     pub moves: Option<Result<Vec<Step>, Flaw>>,
+    /// The moves come from another field than the reply, and may be the set's own.
+    pub has_borrowed_moves: bool,
     pub proof: Option<String>,
     pub base: Base,
 }
@@ -143,6 +150,43 @@ impl Verdict {
     }
 }
 
+/// The kind of failure behind a `missing` or a `wrong` answer.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize)]
+#[serde(rename_all = "snake_case")]
+#[non_exhaustive]
+pub enum Cause {
+    /// The provider gave no reply.
+    RequestFailed,
+    /// The reply was stopped before its end.
+    CutOff,
+    /// The reply has no answer that can be read.
+    NoAnswer,
+    /// A move breaks the rules.
+    IllegalMove,
+    /// The moves have made a solvable board impossible. Only an [`Assessment`](crate::Assessment)
+    /// tells this from [`Cause::Unfinished`], because that takes a second search.
+    DeadEnd,
+    /// The moves are legal, but do not clear the board.
+    Unfinished,
+    /// Any other wrong answer, such as a wrong count.
+    WrongAnswer,
+}
+
+impl Cause {
+    /// As the `cause` column spells it, such as `cut_off`.
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::RequestFailed => "request_failed",
+            Self::CutOff => "cut_off",
+            Self::NoAnswer => "no_answer",
+            Self::IllegalMove => "illegal_move",
+            Self::DeadEnd => "dead_end",
+            Self::Unfinished => "unfinished",
+            Self::WrongAnswer => "wrong_answer",
+        }
+    }
+}
+
 /// A verdict and its reason. [`Solver::grade_answer`](crate::Solver::grade_answer) has an example.
 #[derive(Clone, Debug, PartialEq, Eq)]
 #[non_exhaustive]
@@ -151,21 +195,29 @@ pub struct Grade {
     pub verdict: Verdict,
     /// Why, in a user's words. Empty for a correct answer.
     pub reason: String,
+    /// The kind of failure, if the answer is missing or wrong.
+    pub cause: Option<Cause>,
 }
 
 impl Grade {
-    pub(crate) const CORRECT: Self = Self { verdict: Verdict::Correct, reason: String::new() };
+    const CORRECT: Self = Self { verdict: Verdict::Correct, reason: String::new(), cause: None };
 
-    pub(crate) fn wrong(reason: impl Into<String>) -> Self {
-        Self { verdict: Verdict::Wrong, reason: reason.into() }
+    pub(crate) fn failed(cause: Cause, reason: impl Into<String>) -> Self {
+        let is_missing = matches!(cause, Cause::RequestFailed | Cause::CutOff | Cause::NoAnswer);
+        let verdict = if is_missing { Verdict::Missing } else { Verdict::Wrong };
+        Self { verdict, reason: reason.into(), cause: Some(cause) }
     }
 
-    pub(crate) fn undecided(reason: impl Into<String>) -> Self {
-        Self { verdict: Verdict::Undecided, reason: reason.into() }
+    pub(crate) fn wrong(reason: impl Into<String>) -> Self {
+        Self::failed(Cause::WrongAnswer, reason)
     }
 
     pub(crate) fn missing(reason: impl Into<String>) -> Self {
-        Self { verdict: Verdict::Missing, reason: reason.into() }
+        Self::failed(Cause::NoAnswer, reason)
+    }
+
+    pub(crate) fn undecided(reason: impl Into<String>) -> Self {
+        Self { verdict: Verdict::Undecided, reason: reason.into(), cause: None }
     }
 }
 
@@ -248,7 +300,7 @@ impl<'a> Reading<'a> {
         }
         match rules.shortfall(&achieved, best.answer()) {
             Some(reason) if best.status() == Status::Solved => {
-                Err(Grade { verdict: Verdict::NotOptimal, reason })
+                Err(Grade { verdict: Verdict::NotOptimal, reason, cause: None })
             }
             _ => Err(Grade::wrong(format!(
                 "{achieved} beats the solver's {}; this is a bug in puzzlekey",
@@ -275,7 +327,7 @@ impl<'a> Reading<'a> {
             rules.check_answer(answer, best, self.base)?;
             return Ok(answer.into());
         };
-        let achieved = rules.play(moves, self.base).outcome().map_err(Grade::wrong)?;
+        let achieved = rules.play(moves, self.base).outcome()?;
         match self.answer {
             Some(answer) if answer != achieved => Err(Grade::wrong(format!(
                 "the answer is {answer}, but the moves make it {achieved}; they must agree"

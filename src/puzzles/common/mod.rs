@@ -26,7 +26,7 @@ pub use self::generator::{
     out_of_patience, swap_counting,
 };
 pub use self::grade::{
-    Answer, Base, Claim, Grade, Played, ReplayError, Rules, Step, Verdict, grade, take_each,
+    Answer, Base, Cause, Claim, Grade, Played, ReplayError, Rules, Step, Verdict, grade, take_each,
 };
 pub use self::grid::{
     EMPTY, Grid, GridView, NAMED, NOT_CELLS, Point, SLACK, WALL, Words, cells_along, read_word,

@@ -187,7 +187,11 @@ impl Rules for Shisen<'_> {
             && text
                 .split_whitespace()
                 .any(|word| word.chars().filter(char::is_ascii_lowercase).count() > 1);
-        letters_of(text).filter(|letters| !is_prose && (!letters.is_empty() || text == "[]"))
+        let letters = letters_of(text).filter(|letters| !letters.is_empty() || text == "[]")?;
+        // So is one word, such as "unknown", unless the board has all its letters.
+        let is_word = text.contains(|c: char| c.is_ascii_lowercase())
+            && !letters.bytes().all(|letter| self.grid.cells().contains(&letter));
+        (!is_prose && !is_word).then_some(letters)
     }
 
     fn play(&self, steps: &[Step], base: Base) -> Played {

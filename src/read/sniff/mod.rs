@@ -4,7 +4,7 @@
 //! 2. A line that could be a record is never passed over: it gets a row, or the file is refused.
 //! 3. Whatever was inferred or passed over is told to the user.
 //!
-//! It asks `bytes` and `charset` first, then `document` and `objects` about JSON, and last `grids`,
+//! `sniff` asks `bytes` and `charset` first, then `document` and `objects` about JSON, and last `grids`,
 //! `table` and `header`. `boards` refuses what a default would misread. Start with this file.
 
 pub mod boards;
