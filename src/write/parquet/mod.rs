@@ -159,9 +159,13 @@ fn properties_for(schema: &Schema) -> parquet::errors::Result<WriterProperties> 
         .set_offset_index_disabled(true)
         .set_statistics_enabled(EnabledStatistics::None)
         .set_column_statistics_enabled("id".into(), EnabledStatistics::Chunk);
-    // A dictionary saves nothing where nearly all values differ.
     for column in ArrowSchemaConverter::new().convert(schema)?.columns() {
         let path = column.path();
+        // The writer holds 64 bits for each number of a page, so only a small page stays in the cache.
+        if matches!(&*path.parts()[0], "moves" | "hints") {
+            properties = properties.set_column_data_page_size_limit(path.clone(), 16 << 10);
+        }
+        // A dictionary saves nothing where nearly all values differ.
         if matches!(path.parts()[0].trim_start_matches("input_"), "id" | "board" | "fingerprint") {
             properties = properties.set_column_dictionary_enabled(path.clone(), false);
         }

@@ -127,7 +127,7 @@ impl Types<'_> {
         let Some((index, leaf)) = self.leaves.next() else { return data_type.clone() };
         let written = self.written.get(index);
         match (data_type, written) {
-            (Interval(_), None) => self.unreadable.push((index, "INTERVAL")),
+            (Interval(_), _) => self.unreadable.push((index, "INTERVAL")),
             (FixedSizeBinary(_), Some(Int64 | UInt64)) => self.unreadable.push((index, "Int128")),
             _ => {}
         }

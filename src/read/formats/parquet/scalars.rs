@@ -7,7 +7,7 @@ use arrow_array::cast::AsArray;
 use arrow_array::timezone::Tz;
 use arrow_array::types::*;
 use arrow_array::{Array, ArrayAccessor, PrimitiveArray, downcast_integer_array};
-use arrow_schema::{DataType, IntervalUnit, TimeUnit};
+use arrow_schema::{DataType, TimeUnit};
 use chrono::{Offset, SecondsFormat};
 
 use crate::base::Flaw;
@@ -56,7 +56,6 @@ pub fn speller(array: &dyn Array) -> Result<Speller<'_>, Flaw> {
         DataType::Duration(Millisecond) => times::<DurationMillisecondType>(array, duration),
         DataType::Duration(Microsecond) => times::<DurationMicrosecondType>(array, duration),
         DataType::Duration(Nanosecond) => times::<DurationNanosecondType>(array, duration),
-        DataType::Interval(unit) => intervals(array, *unit),
         other => return Err(format!("its type is {other}")),
     })
 }
@@ -184,45 +183,4 @@ fn timestamps<T: ArrowTimestampType>(array: &dyn Array) -> Result<Speller<'_>, F
         let shown = if has_seconds { local.to_utc().fixed_offset() } else { local };
         Some(shown.to_rfc3339_opts(SecondsFormat::AutoSi, true))
     }))
-}
-
-fn intervals(array: &dyn Array, unit: IntervalUnit) -> Speller<'_> {
-    texts(move |row| match unit {
-        IntervalUnit::YearMonth => {
-            let months = array.as_primitive::<IntervalYearMonthType>().value(row);
-            format!("{} years {} mons", months.div_euclid(12), months.rem_euclid(12))
-        }
-        IntervalUnit::DayTime => {
-            let value = array.as_primitive::<IntervalDayTimeType>().value(row);
-            interval(0, value.days, value.milliseconds.into(), 3)
-        }
-        IntervalUnit::MonthDayNano => {
-            let value = array.as_primitive::<IntervalMonthDayNanoType>().value(row);
-            interval(value.months, value.days, value.nanoseconds, 9)
-        }
-    })
-}
-
-/// `1 mons 2 days 3.500 secs`. A second has ten to the power of `decimals` ticks.
-fn interval(months: i32, days: i32, ticks: i64, decimals: usize) -> String {
-    let second = 10i64.pow(decimals as u32);
-    let minutes = ticks / (60 * second);
-    let counts = [
-        (months.into(), "mons"),
-        (days.into(), "days"),
-        (minutes / 60, "hours"),
-        (minutes % 60, "mins"),
-    ];
-    let counts = counts.iter().filter(|(count, _)| *count != 0);
-    let mut parts: Vec<_> = counts.map(|(count, unit)| format!("{count} {unit}")).collect();
-    let rest = ticks % (60 * second);
-    if rest != 0 {
-        let sign = if rest < 0 { "-" } else { "" };
-        parts.push(format!(
-            "{sign}{}.{:0decimals$} secs",
-            rest.abs() / second,
-            rest.abs() % second
-        ));
-    }
-    if parts.is_empty() { "0 secs".into() } else { parts.join(" ") }
 }
