@@ -58,7 +58,7 @@ pub use jobs::show::options::Show;
 pub use jobs::solve::columns::Column;
 pub use jobs::solve::options::{Solve, Stage};
 pub use jobs::verify::options::Verify;
-pub use notation::BoardError;
+pub use notation::{BoardError, parse};
 pub use puzzles::{
     Board, Cause, Grade, Kind, Method, Move, Recipe, ReplayError, Score, Search, Solution, Solver,
     Status, Variant, Verdict,

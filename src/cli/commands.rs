@@ -9,7 +9,7 @@ use std::time::Duration;
 use clap::{Args, Parser, Subcommand};
 use puzzlekey::{
     Board, Column, Generate, Method, MovesAs, Part, ReadOptions, Show, Solve, Stage, Variant,
-    Verify,
+    Verify, parse,
 };
 
 use super::flags;
@@ -155,7 +155,7 @@ pub struct GenerateArgs {
     #[arg(value_name = "PUZZLE", value_parser = flags::KindParser, hide_possible_values = true)]
     variant: Variant,
     /// How many boards
-    #[arg(long, value_name = "N", value_parser = flags::count)]
+    #[arg(long, value_name = "N", value_parser = parse::count)]
     count: u64,
     /// The seed [default: one is drawn and printed]
     #[arg(long, value_name = "S")]
@@ -166,12 +166,12 @@ pub struct GenerateArgs {
     /// The shape, such as 4x6 or 8
     ///
     /// [default: 8, and 8x18 for onet]
-    #[arg(long, value_name = "RxC", value_parser = flags::size)]
+    #[arg(long, value_name = "RxC", value_parser = parse::size)]
     size: Option<(usize, usize)>,
     /// Fewest presses (clock) or rounds (tiles)
     ///
     /// Each solvable board's difficulty, as solve --with difficulty gives it, lies in this range. Both ends count
-    #[arg(long, value_name = "MIN..MAX", value_parser = flags::range)]
+    #[arg(long, value_name = "MIN..MAX", value_parser = parse::range)]
     difficulty: Option<RangeInclusive<u32>>,
     /// The share of impossible boards
     ///
@@ -217,7 +217,7 @@ pub struct GenerateArgs {
     #[arg(long, value_name = "N", help_heading = "Tiles", hide_short_help = true)]
     copies: Option<usize>,
     /// Onet: the share of random games that clear each solvable board, such as ..0.5
-    #[arg(long, value_name = "MIN..MAX", value_parser = flags::shares, help_heading = "Tiles", hide_short_help = true)]
+    #[arg(long, value_name = "MIN..MAX", value_parser = parse::shares, help_heading = "Tiles", hide_short_help = true)]
     win_rate: Option<RangeInclusive<f64>>,
     /// The same as +inside: onet's paths must stay on the board
     #[arg(long, help_heading = "Tiles", hide_short_help = true)]

@@ -1,7 +1,6 @@
 //! The groups of flags that several commands share, and the parsers of flags' values.
 
 use std::ffi::OsStr;
-use std::ops::RangeInclusive;
 use std::path::PathBuf;
 use std::str::FromStr;
 use std::time::Duration;
@@ -11,7 +10,7 @@ use clap::error::{ContextKind, ContextValue};
 use clap::{Arg, Args, Command, ValueEnum};
 use puzzlekey::{
     Column, Format, Header, InputFormat, Inputs, Keep, Kind, Output, ReadOptions, Search, Stage,
-    Variant,
+    Variant, parse,
 };
 
 const FORMATS: &[(&str, Format)] = &[
@@ -82,7 +81,7 @@ pub struct ReadFlags {
     #[arg(long, value_name = "FIELD", hide_short_help = true)]
     id_field: Option<String>,
     /// The shape of boards written with no row breaks or as blocks, such as 4x6 or 8
-    #[arg(long, value_name = "RxC", value_parser = size, hide_short_help = true)]
+    #[arg(long, value_name = "RxC", value_parser = parse::size, hide_short_help = true)]
     size: Option<(usize, usize)>,
     /// A clock's states, 2 to 10 [default: 4]
     ///
@@ -254,7 +253,7 @@ pub struct SearchFlags {
     /// Give a board up as undecided after N candidate solutions (clock) or search steps (onet)
     ///
     /// The default gives up within about a minute: it is 2^32, and 2^26 for tiles that fall
-    #[arg(long, value_name = "N", value_parser = count, hide_short_help = true)]
+    #[arg(long, value_name = "N", value_parser = parse::count, hide_short_help = true)]
     max_search: Option<u64>,
 }
 
@@ -328,12 +327,6 @@ impl TypedValueParser for KindParser {
     }
 }
 
-pub fn size(text: &str) -> Result<(usize, usize), &'static str> {
-    let (rows, cols) = text.split_once(['x', 'X', '×']).unwrap_or((text, text));
-    let side = |text: &str| text.trim().parse().ok().filter(|&side| side > 0);
-    side(rows).zip(side(cols)).ok_or("expected ROWSxCOLS or one number, such as 4x6 or 8")
-}
-
 pub fn delimiter(text: &str) -> Result<u8, &'static str> {
     match text.as_bytes() {
         b"tab" | b"\\t" => Ok(b'\t'),
@@ -357,42 +350,6 @@ pub fn header(text: &str) -> Result<Header, &'static str> {
     }
 }
 
-/// `1000000`, `1_000_000`, `1e6` or `2^20`. A power too large for 64 bits counts as the largest.
-pub fn count(text: &str) -> Result<u64, &'static str> {
-    let text = text.replace(['_', ','], "");
-    let power = |base: u64, exponent: &str| Some(base.saturating_pow(exponent.parse().ok()?));
-    let count = match (text.split_once('^'), text.split_once(['e', 'E'])) {
-        (Some((base, exponent)), _) => base.parse().ok().and_then(|base| power(base, exponent)),
-        (_, Some((factor, exponent))) => {
-            factor.parse().ok().zip(power(10, exponent)).map(|(a, b)| u64::saturating_mul(a, b))
-        }
-        _ => text.parse().ok(),
-    };
-    count.ok_or("expected a whole number below 2^64, such as 1000000, 1e6 or 2^20")
-}
-
-/// `3..5`, `3`, `3..` or `..5`, both ends included.
-pub fn range(text: &str) -> Result<RangeInclusive<u32>, &'static str> {
-    let (low, high) = text.split_once("..=").or(text.split_once("..")).unwrap_or((text, text));
-    let end = |end: &str, open: u32| {
-        if end.is_empty() && !text.is_empty() { Some(open) } else { end.parse().ok() }
-    };
-    end(low, 0)
-        .zip(end(high, u32::MAX))
-        .map(|(low, high)| low..=high)
-        .ok_or("expected MIN..MAX, such as 3..5")
-}
-
-/// `0.2..0.5`, `0.5`, `0.2..` or `..0.5`, both ends included.
-pub fn shares(text: &str) -> Result<RangeInclusive<f64>, &'static str> {
-    let (low, high) = text.split_once("..").unwrap_or((text, text));
-    let end = |end: &str, open: f64| {
-        if end.is_empty() && !text.is_empty() { Some(open) } else { end.parse().ok() }
-    };
-    let ends = end(low, 0.0).zip(end(high, 1.0)).filter(|_| !text.contains("..."));
-    ends.map(|(low, high)| low..=high).ok_or("expected MIN..MAX, such as 0.2..0.5 or ..0.5")
-}
-
 pub fn seconds(text: &str) -> Result<Duration, &'static str> {
     let seconds = text.parse().ok().and_then(|seconds| Duration::try_from_secs_f64(seconds).ok());
     seconds.ok_or("expected a number of seconds, such as 3600 or 0.5")
@@ -402,7 +359,7 @@ pub fn stage(text: &str) -> Result<Stage, &'static str> {
     match text {
         "piece" => Ok(Stage::Piece),
         "join" => Ok(Stage::Join),
-        _ => count(text.strip_prefix("split=").ok_or("not a stage")?).map(Stage::Split),
+        _ => parse::count(text.strip_prefix("split=").ok_or("not a stage")?).map(Stage::Split),
     }
 }
 

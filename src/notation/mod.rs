@@ -9,6 +9,7 @@ mod cells;
 mod json_text;
 mod marks;
 mod outline;
+pub mod parse;
 pub mod spelling;
 pub mod value;
 
