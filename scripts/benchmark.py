@@ -19,7 +19,6 @@ from collections.abc import Callable
 from pathlib import Path
 
 import duckdb
-
 from workloads import JOBS, ONET_DEALS, SEARCHES, WORKLOADS, Workload, onet_deal
 
 RELEASE = Path(__file__).resolve().parent.parent / "target" / "release"

@@ -42,6 +42,8 @@ mod io;
 mod jobs;
 mod notation;
 mod puzzles;
+#[cfg(feature = "python")]
+mod python;
 mod read;
 mod replies;
 #[cfg(test)]

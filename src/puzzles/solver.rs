@@ -1,6 +1,7 @@
 //! Solves and grades boards of any puzzle, and finds their hints, win rates and partial credit.
 
 use std::fmt;
+use std::time::Duration;
 
 use fearless_simd::{Level, Simd};
 
@@ -37,6 +38,29 @@ impl Solver {
     /// A solver that searches as `search` says.
     pub fn new(search: Search) -> Self {
         Self::with_effort(Effort::new(search, Detail::ALL, Stop::default()))
+    }
+
+    /// Gives `work` a solver that stops once `limit` has passed. The result is `None` if it has.
+    ///
+    /// ```
+    /// use std::time::Duration;
+    /// use puzzlekey::{Board, Search, Solver};
+    ///
+    /// let board: Board = "33/30".parse()?;
+    /// let solve = |solver: &mut Solver| solver.solve(&board).difficulty();
+    /// assert_eq!(Solver::within(Duration::MAX, Search::default(), solve), Some(1));
+    /// assert_eq!(Solver::within(Duration::ZERO, Search::default(), solve), None);
+    /// # Ok::<(), puzzlekey::BoardError>(())
+    /// ```
+    pub fn within<T>(
+        limit: Duration,
+        search: Search,
+        work: impl FnOnce(&mut Self) -> T,
+    ) -> Option<T> {
+        let mut stop = Stop::default();
+        stop.set_deadline(Some(limit));
+        let result = work(&mut Self::with_effort(Effort::new(search, Detail::ALL, stop.clone())));
+        (!stop.is_set()).then_some(result)
     }
 
     /// Once the effort is stopped, solutions mean nothing and must be thrown away.

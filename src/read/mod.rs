@@ -29,6 +29,7 @@ mod tests;
 
 pub use self::dialect::{Dialect, Syntax};
 pub use self::fields::{Doubt, Fields};
+#[cfg(feature = "parquet")]
 pub use self::formats::parquet::arrow::item_of;
 pub use self::names::{folded, same_name};
 pub use self::open::{InputChunks, OpenInput};

@@ -234,6 +234,8 @@ impl Solver {
     /// # Ok::<(), puzzlekey::BoardError>(())
     /// ```
     pub fn assess(&mut self, board: &Board, reply: &str, grading: &Grading) -> Assessment {
+        let grading =
+            Grading { answer_field: grading.extract.then(|| "answer".into()), ..grading.clone() };
         let claim = grading.claim(Reply { answer: Some(reply.into()), ..Reply::default() }, board);
         let best = self.solve(board).clone();
         Assessment::new(claim, (board, &best), self)

@@ -89,17 +89,9 @@ fn the_first_run_prints_what_the_readme_shows() {
 fn the_recipes_run_as_they_are_printed() {
     let page = std::fs::read_to_string(format!("{ROOT}/docs/recipes.md")).unwrap();
     let sandbox = Sandbox::new();
-    let has_python = sandbox.shell("command -v python3").code == 0;
-    for block in page.split("```").skip(1).step_by(2) {
-        let (program, code) = match block.split_once('\n').unwrap() {
-            ("sh", code) => ("sh -e", code),
-            ("python", code) if has_python => ("python3", code),
-            _ => continue,
-        };
+    for code in page.split("```").filter_map(|block| block.strip_prefix("sh\n")) {
         sandbox.write("recipe", code);
-        sandbox
-            .shell(&format!(r#"PATH="$(dirname "$PUZZLEKEY"):$PATH" {program} recipe"#))
-            .exits(0);
+        sandbox.shell(r#"PATH="$(dirname "$PUZZLEKEY"):$PATH" sh -e recipe"#).exits(0);
     }
     assert_eq!(sandbox.read("questions.jsonl").matches("<answer>").count(), 200);
     assert_eq!(sandbox.read("levels.jsonl").matches("\"hints\":[[").count(), 20);

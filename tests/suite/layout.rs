@@ -15,7 +15,7 @@ fn modules() -> BTreeMap<String, String> {
     let mut modules = BTreeMap::new();
     let mut paths = vec![source.clone()];
     while let Some(path) = paths.pop() {
-        if path.is_dir() && !path.ends_with("cli") && !path.ends_with("testing") {
+        if path.is_dir() && !["cli", "python", "testing"].iter().any(|name| path.ends_with(name)) {
             paths.extend(path.read_dir().unwrap().map(|entry| entry.unwrap().path()));
         } else if path.extension().is_some_and(|ending| ending == "rs")
             && !path.ends_with("tests.rs")

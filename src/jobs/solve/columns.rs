@@ -1,9 +1,11 @@
 //! The columns that `--with` adds. Each one's name, help and value stand together in [`DEFINITIONS`].
 
+use std::str::FromStr;
+
 use fearless_simd::Level;
 use serde::{Deserialize, Serialize};
 
-use crate::base::dispatch;
+use crate::base::{dispatch, listed};
 use crate::notation::value::PlainType::{self, Float, Integer, Text};
 use crate::puzzles::{
     Board, Detail, GridView, Move, Solution, Solver, StackAnswers, Status, Variant,
@@ -120,6 +122,17 @@ static DEFINITIONS: [Definition; 10] = [
         write: |values, row| row.float(values.solver_columns.win_rate),
     },
 ];
+
+/// Reads a name of `--with`, which may also be spelled as its column is.
+impl FromStr for Column {
+    type Err = String;
+
+    fn from_str(name: &str) -> Result<Self, String> {
+        let column = Self::choices().find(|(_, known, _)| *known == name.replace('_', "-"));
+        let names = || listed(Self::choices().map(|(_, name, _)| name));
+        column.map(|(column, ..)| column).ok_or_else(|| format!("the columns are {}", names()))
+    }
+}
 
 impl Column {
     /// Every column, with its name in `--with` and a line of help.
