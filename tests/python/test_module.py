@@ -35,7 +35,7 @@ REQUESTS = [
 def program(*arguments, records=()):
     text = "".join(json.dumps(record) + "\n" for record in records)
     command = [os.environ["PUZZLEKEY"], *arguments, "-q"]
-    rows = subprocess.run(command, input=text, capture_output=True, text=True).stdout
+    rows = subprocess.run(command, input=text, capture_output=True, text=True, check=False).stdout
     return [json.loads(re.sub(r"<stdin>:\d+: ", "", row)) for row in rows.splitlines()]
 
 
