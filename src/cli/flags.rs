@@ -97,7 +97,7 @@ pub struct ReadFlags {
     /// clock, shisen or onet, with any rules: clock+wrap
     ///
     /// The puzzle holds for the records whose kind names none. The rules are clock+holes, +wrap, +press=010/101/010
-    /// and +press=lines; and onet+inside, +fall and +fall=up, left or right
+    /// and +press=lines; and onet+inside, +fall and +fall=up, left, right, up-down, down-up, left-right or right-left
     #[arg(long, value_name = "NAME", value_parser = KindParser, hide_possible_values = true)]
     puzzle: Option<Variant>,
     /// Add +inside to every onet board's kind: paths must stay on the board

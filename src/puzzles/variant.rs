@@ -87,7 +87,7 @@ impl Variant {
 
     /// `states` is 0 for a puzzle without any.
     pub(crate) fn fingerprint(self, grid: GridView<'_>, states: u8) -> u128 {
-        let symmetries = with_ruleset!(self.0, |rules| rules.symmetries());
+        let symmetries = with_ruleset!(self.0, |rules| rules.symmetries((grid.rows(), grid.cols)));
         (self.kind().descriptor().cell_codes)(grid).fingerprint(&self.name(), states, symmetries)
     }
 }

@@ -10,7 +10,7 @@ use crate::common::{pipe, run, seeded};
 use crate::plain_rules::{best_presses, first_sequence, moves};
 use crate::rules::{FALLS, KINDS, board, onet, order_of, path_of, small_deals};
 
-const NO_FALL: (&str, (i32, i32)) = ("", (0, 0));
+const NO_FALL: (&str, crate::plain_rules::Ways) = ("", [(0, 0); 2]);
 
 fn every_kind() -> impl Iterator<Item = &'static str> {
     ["clock", "shisen", "onet"].into_iter().chain(KINDS)
@@ -130,7 +130,7 @@ fn a_row_whose_hints_pass_the_limit_is_undecided() {
 /// The exact chance that moves drawn evenly clear the board.
 fn plain_chance(
     cells: &Vec<Vec<i32>>,
-    way: (i32, i32),
+    way: crate::plain_rules::Ways,
     known: &mut HashMap<Vec<Vec<i32>>, f64>,
 ) -> f64 {
     if cells.iter().flatten().all(|&cell| cell <= 0) {

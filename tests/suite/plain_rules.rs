@@ -68,14 +68,25 @@ pub fn best_presses(
 
 type Cells = Vec<Vec<i32>>;
 
-pub fn fallen(mut cells: Cells, (down, right): (i32, i32)) -> Cells {
+/// How far down and to the right a tile steps in the first half of the board, and in the second.
+pub type Ways = [(i32, i32); 2];
+
+pub fn fallen(mut cells: Cells, ways: Ways) -> Cells {
+    let (rows, cols) = (cells.len(), cells[0].len());
+    let way_at = |row: usize, col: usize| {
+        let is_in_first =
+            if ways[0].0 == 0 { col < cols - cols / 2 } else { row < rows - rows / 2 };
+        ways[usize::from(!is_in_first)]
+    };
     for _ in 0..cells.len() + cells[0].len() {
         for row in 0..cells.len() {
             for col in 0..cells[0].len() {
+                let (down, right) = way_at(row, col);
                 let (to_row, to_col) =
                     ((row as i32 + down) as usize, (col as i32 + right) as usize);
                 if cells[row][col] > 0
                     && cells.get(to_row).and_then(|row| row.get(to_col)) == Some(&0)
+                    && way_at(to_row, to_col) == (down, right)
                 {
                     cells[to_row][to_col] = std::mem::take(&mut cells[row][col]);
                 }
@@ -86,7 +97,7 @@ pub fn fallen(mut cells: Cells, (down, right): (i32, i32)) -> Cells {
 }
 
 /// Every legal move in order, with the board after it.
-pub fn moves(cells: &Cells, is_inside: bool, way: (i32, i32)) -> Vec<(Path, Cells)> {
+pub fn moves(cells: &Cells, is_inside: bool, way: Ways) -> Vec<(Path, Cells)> {
     let places = (0..cells.len()).flat_map(|row| (0..cells[0].len()).map(move |col| (row, col)));
     let mut tiles =
         Vec::from_iter(places.map(|(row, col)| (cells[row][col], (row as i32, col as i32))));
@@ -109,7 +120,7 @@ pub fn moves(cells: &Cells, is_inside: bool, way: (i32, i32)) -> Vec<(Path, Cell
 pub fn first_sequence(
     cells: &Cells,
     is_inside: bool,
-    way: (i32, i32),
+    way: Ways,
     hopeless: &mut HashSet<Cells>,
 ) -> Option<Vec<Path>> {
     if cells.iter().flatten().all(|&cell| cell <= 0) {

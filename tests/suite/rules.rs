@@ -10,7 +10,7 @@ use serde_json::json;
 use crate::common::{Sandbox, filled, pipe, run, seeded};
 use crate::plain_rules::{best_presses, first_sequence};
 
-pub const KINDS: [&str; 11] = [
+pub const KINDS: [&str; 15] = [
     "clock+holes",
     "clock+wrap",
     "clock+press=lines",
@@ -21,6 +21,10 @@ pub const KINDS: [&str; 11] = [
     "onet+fall=up",
     "onet+fall=left",
     "onet+fall=right",
+    "onet+fall=up-down",
+    "onet+fall=down-up",
+    "onet+fall=left-right",
+    "onet+fall=right-left",
     "onet+inside+fall",
 ];
 
@@ -54,6 +58,10 @@ fn known_boards_have_their_answers_in_one_file() {
         ("clock+press=011", 4, "330/000", "1"),
         ("onet", 4, "1 2/3 3/2 1", "3 1 2"),
         ("onet+fall", 4, "1 2/3 3/2 1", "IMPOSSIBLE"),
+        ("onet+fall=up-down", 4, "8 5 4 1/7 2 2 7/3 6 1 3/8 4 5 6", "2 7 1 3 5 4 6 8"),
+        ("onet+fall=down-up", 4, "8 5 4 1/7 2 2 7/3 6 1 3/8 4 5 6", "IMPOSSIBLE"),
+        ("onet+fall=left-right", 4, "8 5 4 1/7 2 2 7/3 6 1 3/8 4 5 6", "2 7 1 3 4 5 6 8"),
+        ("onet+fall=right-left", 4, "8 5 4 1/7 2 2 7/3 6 1 3/8 4 5 6", "2 7 1 3 5 6 4 8"),
         ("onet", 4, "2 3 1 4/2 5 4 5/3 6 1 6", "2 3 6 1 4 5"),
         ("onet+fall", 4, "2 3 1 4/2 5 4 5/3 6 1 6", "2 3 6 4 1 5"),
         ("onet+fall=left", 4, "2 3 1 4/2 5 4 5/3 6 1 6", "2 3 4 5 1 6"),
@@ -81,6 +89,8 @@ fn a_kind_is_written_in_one_way_and_a_wrong_rule_is_refused() {
         "clock+press=01",
         "clock+press=0",
         "onet+fall=in",
+        "onet+fall=up-up",
+        "onet+fall=up-left",
         "onet+fall+fall=up",
     ] {
         run(&format!("solve --board 00/00 --puzzle {kind}")).exits(2).says("in the kind");
@@ -205,8 +215,16 @@ pub fn onet(cells: &[Vec<i32>], is_inside: bool, fall: &str) -> Board {
     board(&kind, &format!("{cells:?}").replace("-1", "\"*\""), 4)
 }
 
-pub const FALLS: [(&str, (i32, i32)); 4] =
-    [("+fall", (1, 0)), ("+fall=up", (-1, 0)), ("+fall=left", (0, -1)), ("+fall=right", (0, 1))];
+pub const FALLS: [(&str, crate::plain_rules::Ways); 8] = [
+    ("+fall", [(1, 0); 2]),
+    ("+fall=up", [(-1, 0); 2]),
+    ("+fall=left", [(0, -1); 2]),
+    ("+fall=right", [(0, 1); 2]),
+    ("+fall=up-down", [(-1, 0), (1, 0)]),
+    ("+fall=down-up", [(1, 0), (-1, 0)]),
+    ("+fall=left-right", [(0, -1), (0, 1)]),
+    ("+fall=right-left", [(0, 1), (0, -1)]),
+];
 
 pub fn path_of(step: &Move) -> Vec<(i32, i32)> {
     let Move::Join { from, bends, to } = *step else { panic!("{step:?}") };
@@ -275,6 +293,10 @@ fn a_fingerprint_allows_only_the_turns_that_keep_the_rules() {
     assert!(alike("onet+fall", "1 1 2/2 . .", "2 1 1/. . 2"));
     assert!(!alike("onet+fall", "1 1 2/2 . .", "2 . ./1 1 2"));
     assert!(alike("onet+fall=left", "1 1 2/2 . .", "2 . ./1 1 2"));
+    // Two rows can change places. Of three columns, the middle one belongs to the left half.
+    assert!(alike("onet+fall=up-down", "1 1 2/2 . .", ". . 2/2 1 1"));
+    assert!(alike("onet+fall=left-right", "1 1 2/2 . .", "2 . ./1 1 2"));
+    assert!(!alike("onet+fall=left-right", "1 1 2/2 . .", "2 1 1/. . 2"));
     assert_ne!(
         board("clock", "12/00", 4).fingerprint(),
         board("clock+wrap", "12/00", 4).fingerprint()

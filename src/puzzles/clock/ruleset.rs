@@ -105,7 +105,7 @@ impl Ruleset for ClockRules {
         Ok(())
     }
 
-    fn symmetries(self) -> u8 {
+    fn symmetries(self, _: (usize, usize)) -> u8 {
         let Some(Press::Pattern(pattern)) = self.press else { return u8::MAX };
         (0..8).filter(|&image| pattern.is_same_in(image)).map(|image| 1 << image).sum()
     }

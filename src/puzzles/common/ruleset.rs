@@ -14,7 +14,7 @@ pub trait Ruleset: Copy + Debug + Default + Display + Eq + Hash {
     fn add(&mut self, rule: &str, value: Option<&str>) -> Result<(), Flaw>;
 
     /// A bit for each of a board's eight [images](super::symmetry::image) that has the same rules.
-    fn symmetries(self) -> u8 {
+    fn symmetries(self, _size: (usize, usize)) -> u8 {
         u8::MAX
     }
 

@@ -3,7 +3,7 @@
 
 use super::board::Coded;
 use super::grade::{Onet, settle};
-use super::ruleset::OnetRules;
+use super::ruleset::{OnetRules, Way};
 use super::solve::deal::Deal;
 use super::solve::relaxed::Relaxed;
 use super::solve::stuck_grid;
@@ -109,8 +109,15 @@ pub fn prompt_of(grid: &Grid, rules: OnetRules) -> String {
 
 fn falling(rules: OnetRules) -> String {
     let Some(fall) = rules.fall else { return String::new() };
+    let [first, second] = fall.0.map(Way::name);
+    if !fall.is_divided() {
+        return format!(
+            " After each removal, every tile moves {first} until it rests on the edge, a wall or another tile."
+        );
+    }
+    let (half, line) = if fall.0[0].is_vertical() { ("top", "row") } else { ("left", "column") };
     format!(
-        " After each removal, every tile moves {} until it rests on the edge, a wall or another tile.",
-        fall.name()
+        " After each removal, the tiles in the {half} half of the board (with the middle {line}, if there is one) move \
+         {first}, and the others move {second}, until each rests on the edge of its half, a wall or another tile."
     )
 }

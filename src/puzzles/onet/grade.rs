@@ -6,7 +6,7 @@ use std::ops::Range;
 use twox_hash::XxHash3_128;
 use unicode_segmentation::UnicodeSegmentation;
 
-use super::ruleset::{Fall, OnetRules};
+use super::ruleset::{Fall, OnetRules, Way};
 use crate::base::Flaw;
 use crate::puzzles::common::{
     Base, Grade, Grid, Played, Rules, Solution, Status, Step, read_word, take_each,
@@ -203,11 +203,15 @@ pub fn settle<T>(
     is_empty: impl Fn(&T) -> bool,
 ) {
     let count = cells.len();
-    let next = |cell: usize| match fall {
-        Fall::Down => Some(cell + cols).filter(|&below| below < count),
-        Fall::Up => cell.checked_sub(cols),
-        Fall::Left => (!cell.is_multiple_of(cols)).then(|| cell - 1),
-        Fall::Right => Some(cell + 1).filter(|right| !right.is_multiple_of(cols)),
+    let way_at = |cell: usize| fall.way_at(cell, (count / cols, cols));
+    let next = |cell: usize| {
+        let next = match way_at(cell) {
+            Way::Down => Some(cell + cols).filter(|&below| below < count),
+            Way::Up => cell.checked_sub(cols),
+            Way::Left => (!cell.is_multiple_of(cols)).then(|| cell - 1),
+            Way::Right => Some(cell + 1).filter(|right| !right.is_multiple_of(cols)),
+        };
+        next.filter(|&next| way_at(next) == way_at(cell))
     };
     let mut has_moved = true;
     while std::mem::take(&mut has_moved) {

@@ -1,11 +1,11 @@
 //! A deal in play, whose tiles may fall. Moves can be taken back.
 //!
-//! A tile never leaves its *shaft*, a stretch of its column or row between walls, and never passes
+//! A tile never leaves its *shaft*, a stretch of its column or row between walls or halves, and never passes
 //! another. So once anything has been removed, which tiles are left says where each of them is.
 
 use super::deal::{Deal, Pair, Tile};
 use super::paths::{Occupancy, Sight, Spot};
-use crate::puzzles::onet::ruleset::Fall;
+use crate::puzzles::onet::ruleset::{Fall, Way};
 
 #[derive(Clone)]
 pub struct Game<'a> {
@@ -153,13 +153,12 @@ impl Shaft {
 
 fn shafts_of(deal: &Deal, fall: Fall) -> Vec<Shaft> {
     let (rows, cols) = deal.size;
-    let (lines, length) =
-        if matches!(fall, Fall::Down | Fall::Up) { (cols, rows) } else { (rows, cols) };
-    let cell_at = |line: usize, height: usize| match fall {
-        Fall::Down => (rows - 1 - height) * cols + line,
-        Fall::Up => height * cols + line,
-        Fall::Left => line * cols + height,
-        Fall::Right => line * cols + cols - 1 - height,
+    let (lines, length) = if fall.0[0].is_vertical() { (cols, rows) } else { (rows, cols) };
+    let cell_at = |way: Way, line: usize, height: usize| match way {
+        Way::Down => (rows - 1 - height) * cols + line,
+        Way::Up => height * cols + line,
+        Way::Left => line * cols + height,
+        Way::Right => line * cols + cols - 1 - height,
     };
     let mut tile_at = vec![None; rows * cols];
     for tile in deal.tiles() {
@@ -169,8 +168,10 @@ fn shafts_of(deal: &Deal, fall: Fall) -> Vec<Shaft> {
     let is_wall =
         |&cell: &usize| tile_at[cell].is_none() && deal.field.is_taken(Spot::of(cell, cols));
     let mut shafts = Vec::new();
-    for line in 0..lines {
-        let cells = Vec::from_iter((0..length).map(|height| cell_at(line, height)));
+    let ways = &fall.0[..1 + usize::from(fall.is_divided())];
+    for (way, line) in ways.iter().flat_map(|&way| (0..lines).map(move |line| (way, line))) {
+        let mut cells = Vec::from_iter((0..length).map(|height| cell_at(way, line, height)));
+        cells.retain(|&cell| fall.way_at(cell, deal.size) == way);
         shafts.extend(cells.split(is_wall).map(|cells| Shaft {
             cells: cells.iter().map(|&cell| Spot::of(cell, cols)).collect(),
             tiles: cells.iter().filter_map(|&cell| tile_at[cell]).collect(),
