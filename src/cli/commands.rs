@@ -183,16 +183,22 @@ pub struct GenerateArgs {
     /// Mirrored boards count as alike too
     #[arg(long)]
     unique: bool,
+    /// Order the boards from easy to hard
+    ///
+    /// They rise evenly through --difficulty, or fall through --win-rate in five equal bands
+    #[arg(long)]
+    ramp: bool,
+
     /// Leave out the boards of this file or folder, even if turned or renamed; may be repeated
     #[arg(long, value_name = "INPUT", hide_short_help = true)]
     exclude: Vec<PathBuf>,
     /// Ids are TEXT1, TEXT2 and so on, so that sets can be joined
     #[arg(long, value_name = "TEXT", hide_short_help = true)]
     id_prefix: Option<String>,
-    /// More columns, as solve has them, such as prompt,moves; board gives every puzzle the same columns
+    /// More columns, as solve has them, such as prompt,moves; answer adds the status and the answer, and board gives every puzzle the same columns
     #[arg(long, value_name = "LIST", value_delimiter = ',', value_parser = flags::column(), hide_possible_values = true, hide_short_help = true)]
     with: Vec<Column>,
-    /// Keep this board's shape, walls, holes and empty cells, and shuffle its tiles
+    /// Keep this board's shape, walls, holes and empty cells, and shuffle its tiles, or with --copies, new ones
     #[arg(long, value_name = "BOARD", conflicts_with = "size")]
     #[arg(allow_hyphen_values = true, hide_short_help = true)]
     like: Option<String>,
@@ -257,6 +263,7 @@ impl GenerateArgs {
         job.with = self.with;
         job.impossible = self.impossible;
         job.unique = self.unique;
+        job.ramp = self.ramp;
         job.exclude = self.exclude;
         job.id_prefix = self.id_prefix;
         job.output = self.output.into_output(false);

@@ -277,7 +277,9 @@ pub fn one_of<T: Copy + Send + Sync + 'static>(
 }
 
 pub fn column() -> impl TypedValueParser<Value = Column> {
-    one_of(&Vec::from_iter(Column::choices().map(|(column, name, _)| (name, column))))
+    let names = Column::choices().map(|(_, name, _)| PossibleValue::new(name));
+    let as_column = PossibleValue::new("win_rate").hide(true);
+    PossibleValuesParser::new(names.chain([as_column])).try_map(|name| name.parse::<Column>())
 }
 
 pub fn columns_help() -> String {

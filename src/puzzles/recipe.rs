@@ -8,6 +8,9 @@ use super::variant::Variant;
 use crate::base::{Flaw, Stop, joined};
 use crate::puzzles::common::{EMPTY, Generator, SetRequest, WALL};
 
+/// A ramp falls through a range of win rates in this many equal bands.
+const RAMP_BANDS: u8 = 5;
+
 /// The boards to generate.
 #[derive(Clone, Debug)]
 #[non_exhaustive]
@@ -27,7 +30,7 @@ pub struct Recipe {
     /// Onet only: the tiles of each name; 4 by default.
     pub copies: Option<usize>,
     /// In place of the size, the walls and the tiles: this board's shape, walls, holes and empty cells,
-    /// and its very tiles, dealt anew.
+    /// and its very tiles, dealt anew. With `copies`, the tiles are new ones.
     pub like: Option<Board>,
     /// Onet only: the [win rate](crate::Solver::win_rate) of each solvable board must lie in this range.
     pub win_rate: Option<RangeInclusive<f64>>,
@@ -54,6 +57,31 @@ impl Recipe {
             || self.win_rate.is_some()
             || self.like.is_some()
             || !self.variant.is_plain()
+    }
+
+    /// The recipe of each step of a ramp, from the easiest to the hardest.
+    pub(crate) fn ramp(&self) -> Result<Vec<Self>, Flaw> {
+        // This refuses a range that is empty, or that no board reaches.
+        self.generator(false, Stop::default())?;
+        match (self.difficulty.clone(), self.win_rate.clone().map(RangeInclusive::into_inner)) {
+            (Some(range), None) if *range.end() < u32::MAX => {
+                let step = |value| Self { difficulty: Some(value..=value), ..self.clone() };
+                step(*range.end()).generator(false, Stop::default())?;
+                Ok(range.map(step).collect())
+            }
+            (None, Some((low, high))) => {
+                let edge = |band: u8| {
+                    (low + (high - low) * f64::from(band) / f64::from(RAMP_BANDS)).min(high)
+                };
+                let step =
+                    |band| Self { win_rate: Some(edge(band)..=edge(band + 1)), ..self.clone() };
+                Ok((0..RAMP_BANDS).rev().map(step).collect())
+            }
+            _ => {
+                Err("--ramp goes through one range; give --difficulty MIN..MAX, or else --win-rate"
+                    .into())
+            }
+        }
     }
 
     pub(crate) fn real_size(&self) -> (usize, usize) {
@@ -95,10 +123,9 @@ impl Recipe {
             }
         }
         if let Some(board) = &like {
-            if pairs.is_some() || walls.is_some() || copies.is_some() {
+            if pairs.is_some() || walls.is_some() {
                 return Err(
-                    "--like gives the walls and the tiles; leave out --walls, --pairs and --copies"
-                        .into(),
+                    "--like gives the walls and the tiles; leave out --walls and --pairs".into()
                 );
             }
             if board.kind() != kind || board.variant().has_holes() && !variant.has_holes() {

@@ -68,6 +68,7 @@ pub fn set_flags(job: &mut Generate, flags: &Bound<'_, PyDict>) -> PyResult<usiz
                     parsed(name, &value, |_| format!("{}+inside", recipe.variant).parse())?
             }
             "impossible" => job.impossible = parsed(name, &value, str::parse)?,
+            "ramp" => job.ramp = value.extract()?,
             "unique" => job.unique = value.extract()?,
             "exclude" => {
                 job.exclude = value.extract().map(|path| vec![path]).or_else(|_| value.extract())?

@@ -134,7 +134,9 @@ fn a_prefix_stays_text() {
 fn the_median_of_a_costly_size_is_filled() {
     let set = run("generate clock --size 19 --difficulty 430 --count 30 --seed 1").exits(0);
     assert_eq!(pipe("solve", set.out).column("answer"), ["430"; 30]);
-    run("generate clock --size 19 --difficulty 520 --count 1").exits(2).says("there may be none");
+    run("generate clock --size 19 --difficulty 520 --count 1")
+        .exits(2)
+        .says("giving up at the search limit");
 }
 
 #[test]

@@ -20,6 +20,7 @@ mod inputs;
 mod layout;
 mod layouts;
 mod leaks;
+mod levels;
 mod library;
 mod live;
 mod nights;

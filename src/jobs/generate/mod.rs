@@ -12,7 +12,6 @@ pub mod rows;
 pub mod trial;
 
 use std::io::{self, Write};
-use std::sync::Arc;
 
 use self::excluded::Excluded;
 use self::options::Generate;
@@ -54,6 +53,7 @@ impl Job for Generate {
         trial::warn_of_few_boards(self, context)?;
         let quota = self.quota();
         let excluded = Excluded::list(context, self, generator.states())?;
+        let steps = self.with_own_seed(&*generator).steps(context.interrupt())?;
         let mut sink = context.open_sink(self.output.path.as_deref(), stdout, &excluded.sources)?;
         let is_deduplicated = self.unique || !excluded.sources.is_empty();
         if is_deduplicated
@@ -76,15 +76,14 @@ impl Job for Generate {
         let delivery = Delivery::new(context, (format, &self.output), columns, false)?;
         delivery.write_header(context, &mut sink)?;
 
-        let job = Arc::new(self.with_own_seed(&*generator));
         let taken = excluded.classes(context)?;
         let mut deduplicator =
-            is_deduplicated.then(|| Deduplicator::new(context, job.clone(), generator, taken));
-        let batches = batches_of(&job, quota).map(move |batch| match &mut deduplicator {
+            is_deduplicated.then(|| Deduplicator::new(context, generator, taken));
+        let batches = batches_of(steps).map(move |batch| match &mut deduplicator {
             Some(deduplicator) => deduplicator.fill(batch),
             None => Ok(batch),
         });
-        let rows = SetRows { job, delivery: delivery.clone() };
+        let rows = SetRows(delivery.clone());
         let work = move |batch, stop: &Stop| rows.work(batch, stop);
         context.pipeline.run(batches, work, delivery.deliver_each(context, &mut sink))?;
         delivery.table.write_footer(&mut sink)?;

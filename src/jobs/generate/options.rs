@@ -1,6 +1,7 @@
 //! What a user can ask of `generate`.
 
 use std::path::PathBuf;
+use std::sync::Arc;
 
 use crate::base::{Failure, Stop};
 use crate::jobs::solve::columns::Column;
@@ -35,6 +36,9 @@ pub struct Generate {
     pub impossible: f64,
     /// No two boards share a [fingerprint](crate::Board::fingerprint).
     pub unique: bool,
+    /// The solvable boards rise evenly through the recipe's difficulties, or fall through its win
+    /// rates in five equal bands.
+    pub ramp: bool,
     /// No board is like one in these files or folders, in the same sense.
     pub exclude: Vec<PathBuf>,
     /// Ids are this text and a number, so that sets can be joined.
@@ -55,6 +59,7 @@ impl Generate {
             seed,
             impossible: 0.0,
             unique: false,
+            ramp: false,
             exclude: Vec::new(),
             id_prefix: None,
             with: Vec::new(),
@@ -66,6 +71,19 @@ impl Generate {
         self.recipe.generator(self.quota() > 0, stop.clone()).map_err(Failure::Options)
     }
 
+    /// The job as it is for each step of a ramp. A set without one has a single step. A step that is
+    /// known to be unfillable is refused.
+    pub(super) fn steps(&self, stop: &Stop) -> Result<Vec<Arc<Self>>, Failure> {
+        if !self.ramp {
+            return Ok(vec![self.clone().into()]);
+        }
+        let step = |recipe| {
+            let step = Self { recipe, ..self.clone() };
+            step.check(&*step.generator(stop)?).map(|()| step.into())
+        };
+        self.recipe.ramp().map_err(Failure::Options)?.into_iter().map(step).collect()
+    }
+
     /// How many boards are impossible.
     pub(super) fn quota(&self) -> u64 {
         ((self.impossible * self.count as f64).round() as u64).min(self.count)
@@ -73,9 +91,10 @@ impl Generate {
 
     /// The job with the seed that its streams start from. Different requests get unrelated seeds.
     pub(super) fn with_own_seed(&self, generator: &dyn Generator) -> Self {
-        let request =
+        let mut request =
             [generator.numbers(), vec![self.count, self.quota()], self.recipe.later_numbers()]
                 .concat();
+        request.extend(self.ramp.then_some(1));
         let seed = Random::seed_of_request(self.seed, &self.recipe.variant.name(), &request);
         Self { seed, ..self.clone() }
     }

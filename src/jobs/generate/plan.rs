@@ -42,25 +42,42 @@ impl PlannedRow {
     }
 }
 
-/// The rows of the set, in batches, of which `quota` in all are for impossible boards.
-pub fn batches_of(job: &Generate, mut quota: u64) -> impl Iterator<Item = Vec<PlannedRow>> + use<> {
-    let count = job.count;
-    let (rows, cols) = job.recipe.real_size();
+/// Some rows of one step, and the job as it is for that step.
+pub type PlannedBatch = (Arc<Generate>, Vec<PlannedRow>);
+
+/// The rows of the set, in batches. Each of the `steps` gets an equal share of the solvable boards.
+/// An impossible board is the twin of one of the step that it stands in.
+pub fn batches_of(steps: Vec<Arc<Generate>>) -> impl Iterator<Item = PlannedBatch> {
+    let (count, mut quota) = (steps[0].count, steps[0].quota());
+    let (rows, cols) = steps[0].recipe.real_size();
     let largest = (*CHUNK_BYTES / (rows * cols + 64)).max(1) as u64;
     // Boards have the streams from 1 on, so stream 0 is free to mix them.
-    let mut random = Random::new(job.seed, 0, 0);
-    let mut done = 0;
+    let mut random = Random::new(steps[0].seed, 0, 0);
+    let (mut done, mut solvable, all_solvable) = (0, 0, count - quota);
     std::iter::from_fn(move || {
+        let step_now = |solvable| step_of(solvable, all_solvable, steps.len());
         // Batches start small, in case boards are slow.
-        let batch = done..done + largest.min(done + 4).min(count - done);
-        done = batch.end;
-        let planned = |before| PlannedRow {
-            id: before + 1,
-            impossible: random.takes(&mut quota, count - before),
-            grid: None,
-        };
-        (!batch.is_empty()).then(|| batch.map(planned).collect())
+        let (step, end) = (step_now(solvable), done + largest.min(done + 4).min(count - done));
+        let mut batch = Vec::new();
+        while done < end && (steps.len() == 1 || step_now(solvable) == step) {
+            let impossible = random.takes(&mut quota, count - done);
+            (done, solvable) = (done + 1, solvable + u64::from(!impossible));
+            batch.push(PlannedRow { id: done, impossible, grid: None });
+        }
+        (!batch.is_empty()).then(|| (steps[step].clone(), batch))
     })
+}
+
+/// The step of the solvable board that has so many `before` it. Fewer boards than steps still go
+/// from the first to the last.
+fn step_of(before: u64, boards: u64, steps: usize) -> usize {
+    let (before, boards, steps) = (u128::from(before), u128::from(boards), steps as u128);
+    let step = if boards < steps {
+        before * (steps - 1) / (boards.max(2) - 1)
+    } else {
+        before * steps / boards
+    };
+    step.min(steps - 1) as usize
 }
 
 /// Each accepted board earns this many failed attempts like it, beyond the initial patience.
@@ -72,7 +89,8 @@ const FUSSY_ATTEMPTS: u64 = 12;
 
 pub struct Deduplicator {
     context: Context,
-    job: Arc<Generate>,
+    /// The step that `generator` makes boards for, once there has been a batch.
+    step: Option<Arc<Generate>>,
     generator: Box<dyn Generator>,
     /// Hashes of the classes that are taken. A collision costs a retry, and lets nothing through.
     seen: HashSet<u64>,
@@ -84,26 +102,20 @@ pub struct Deduplicator {
 }
 
 impl Deduplicator {
-    pub fn new(
-        context: &Context,
-        job: Arc<Generate>,
-        generator: Box<dyn Generator>,
-        seen: HashSet<u64>,
-    ) -> Self {
-        Self {
-            context: context.clone(),
-            job,
-            generator,
-            seen,
-            originals: HashSet::new(),
-            credit: PATIENCE,
-        }
+    pub fn new(context: &Context, generator: Box<dyn Generator>, seen: HashSet<u64>) -> Self {
+        let context = context.clone();
+        Self { context, step: None, generator, seen, originals: HashSet::new(), credit: PATIENCE }
     }
 
     /// Gives every row its board.
-    pub fn fill(&mut self, mut planned_rows: Vec<PlannedRow>) -> Result<Vec<PlannedRow>, Failure> {
-        let job = &self.job;
-        let pipeline = &self.context.pipeline;
+    pub fn fill(
+        &mut self,
+        (step, mut planned_rows): PlannedBatch,
+    ) -> Result<PlannedBatch, Failure> {
+        let (job, pipeline) = (&*step, &self.context.pipeline);
+        if self.step.replace(step.clone()).is_none_or(|last| !Arc::ptr_eq(&last, &step)) {
+            (self.generator, self.credit) = (job.generator(&pipeline.interrupt)?, PATIENCE);
+        }
         let first_attempts = |planned_rows: &[PlannedRow]| -> Result<Vec<_>, Failure> {
             let mut generator = job.generator(&pipeline.interrupt)?;
 
@@ -114,12 +126,17 @@ impl Deduplicator {
             planned_rows.par_chunks(share).map(first_attempts).collect::<Result<_, _>>()
         })?;
         for (planned, first) in planned_rows.iter_mut().zip(attempts.into_iter().flatten()) {
-            planned.grid = Some(self.accept(planned, first)?);
+            planned.grid = Some(self.accept(job, planned, first)?);
         }
-        Ok(planned_rows)
+        Ok((step, planned_rows))
     }
 
-    fn accept(&mut self, planned: &PlannedRow, mut current: Attempt) -> Result<Box<Grid>, Failure> {
+    fn accept(
+        &mut self,
+        job: &Generate,
+        planned: &PlannedRow,
+        mut current: Attempt,
+    ) -> Result<Box<Grid>, Failure> {
         let mut number = 0;
         loop {
             let original = current.original.unwrap_or(current.class);
@@ -142,12 +159,12 @@ impl Deduplicator {
                     "new boards ran out after {} of {}: nearly all that remain are repeats or excluded; \
                      ask for fewer, or allow more variety",
                     planned.id - 1,
-                    self.job.count
+                    job.count
                 ))
             })?;
-            current = attempt(planned, &mut *self.generator, &self.job, number)?;
+            current = attempt(planned, &mut *self.generator, job, number)?;
         }
-        if self.job.unique {
+        if job.unique {
             self.seen.insert(current.class);
             self.originals.extend(current.original);
         }

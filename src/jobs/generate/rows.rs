@@ -1,11 +1,9 @@
 //! Makes the board of each planned row, and writes it with the columns that `--with` adds.
 
-use std::sync::Arc;
-
 use fearless_simd::Level;
 
 use super::options::Generate;
-use super::plan::PlannedRow;
+use super::plan::{PlannedBatch, PlannedRow};
 use crate::base::{BATCH_WORK, Failure, Flaw, Stop, dispatch};
 use crate::engine::{BatchOutput, Delivery, Worked};
 use crate::jobs::solve::columns::{Column, ColumnValues, SolverColumns};
@@ -13,56 +11,54 @@ use crate::notation::{Form, Value};
 use crate::puzzles::{Board, Effort, Grid, Search, Solver, Status};
 use crate::write::Row;
 
-pub struct SetRows {
-    pub job: Arc<Generate>,
-    pub delivery: Delivery,
-}
+pub struct SetRows(pub Delivery);
 
 impl SetRows {
     /// Writes rows until they run out or prove costly, and leaves the rest in smaller batches.
     pub fn work(
         &self,
-        planned_rows: Vec<PlannedRow>,
+        (job, planned_rows): PlannedBatch,
         stop: &Stop,
-    ) -> Worked<Vec<PlannedRow>, BatchOutput> {
+    ) -> Worked<PlannedBatch, BatchOutput> {
         let count = planned_rows.len();
         let mut planned_rows = planned_rows.into_iter();
-        let mut output = self.delivery.begin();
-        output.failure = self.write(&mut planned_rows, stop, &mut output).err();
-        self.delivery.pack(&mut output, Default::default());
+        let mut output = self.0.begin();
+        output.failure = self.write(&job, &mut planned_rows, stop, &mut output).err();
+        self.0.pack(&mut output, Default::default());
 
         let share = count - planned_rows.len();
         let mut rest = Vec::new();
         while output.failure.is_none() && planned_rows.len() > 0 {
-            rest.push(planned_rows.by_ref().take(share).collect());
+            rest.push((job.clone(), planned_rows.by_ref().take(share).collect()));
         }
         (output, rest)
     }
 
     fn write(
         &self,
+        job: &Generate,
         planned_rows: &mut impl Iterator<Item = PlannedRow>,
         stop: &Stop,
         output: &mut BatchOutput,
     ) -> Result<(), Failure> {
-        let table = &*self.delivery.table;
-        let kind = self.job.recipe.variant.kind();
-        let mut generator = self.job.generator(stop)?;
-        let before_board = table.constants(1, &[Value::of_text(&self.job.recipe.variant.name())]);
-        let effort = Effort::new(Search::default(), Column::detail(&self.job.with), stop.clone());
+        let table = &*self.0.table;
+        let kind = job.recipe.variant.kind();
+        let mut generator = job.generator(stop)?;
+        let before_board = table.constants(1, &[Value::of_text(&job.recipe.variant.name())]);
+        let effort = Effort::new(Search::default(), Column::detail(&job.with), stop.clone());
         let (mut solver, mut board) = (Solver::with_effort(effort), Board::blank());
-        let columns = self.job.key_columns();
-        let states = self.job.states_column(generator.states()).map(|states| states.to_string());
+        let columns = job.key_columns();
+        let states = job.states_column(generator.states()).map(|states| states.to_string());
         let states =
             states.as_ref().map(|digits| Value { bytes: digits.as_bytes(), form: Form::Digits });
         let after_board = table.constants(3, states.as_slice());
         let mut made = Grid::default();
         for planned in planned_rows {
             if planned.grid.is_none() {
-                planned.make(&mut *generator, &self.job, 0, &mut made)?;
+                planned.make(&mut *generator, job, 0, &mut made)?;
             }
             let mut row = table.row(&mut output.rows);
-            match &self.job.id_prefix {
+            match &job.id_prefix {
                 Some(prefix) => row.text(&format!("{prefix}{}", planned.id)),
                 None => row.number(planned.id),
             }
@@ -71,7 +67,7 @@ impl SetRows {
             row.board(grid.view());
             row.constants(&after_board);
             if !columns.is_empty() {
-                let (variant, states) = (self.job.recipe.variant, generator.states());
+                let (variant, states) = (job.recipe.variant, generator.states());
                 board.grid_mut().clone_from(grid);
                 dispatch!(Level::new(), simd => board.check(simd, variant, states))
                     .and_then(|()| write_key(&columns, &board, &mut solver, &mut row))
@@ -91,7 +87,7 @@ impl SetRows {
 impl Generate {
     /// A set has its board anyway, so for that only the states are added.
     pub(super) fn key_columns(&self) -> Vec<Column> {
-        Column::in_order(&self.with).into_iter().filter(|&column| column != Column::Board).collect()
+        Column::in_order(&self.with, Column::Board)
     }
 
     /// The `states` column, if the set has one.

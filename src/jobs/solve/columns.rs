@@ -19,6 +19,8 @@ use crate::write::{Moves, Row};
 pub enum Column {
     /// The board in our spelling, and its `states`.
     Board,
+    /// A set's `status` and `answer`. A key has those anyway.
+    Answer,
     /// The presses or the paths.
     Moves,
     /// See [`Solution::difficulty`].
@@ -49,7 +51,7 @@ struct Definition {
 }
 
 /// In the order of [`Column`].
-static DEFINITIONS: [Definition; 10] = [
+static DEFINITIONS: [Definition; 11] = [
     Definition {
         choice: (Column::Board, "board"),
         help: "The board as puzzlekey spells it, and its states",
@@ -57,6 +59,15 @@ static DEFINITIONS: [Definition; 10] = [
         write: |values, row| {
             row.board(values.grid);
             row.number(values.states.into());
+        },
+    },
+    Definition {
+        choice: (Column::Answer, "answer"),
+        help: "For generate: the status and the answer",
+        fields: &[("status", Text), ("answer", Text)],
+        write: |values, row| {
+            row.text(values.solution.map_or("", |solution| solution.status().name()));
+            row.text(values.solution.map_or("", Solution::answer));
         },
     },
     Definition {
@@ -142,12 +153,10 @@ impl Column {
             .map(|&Definition { choice: (column, name), help, .. }| (column, name, help))
     }
 
-    /// Each once, in the order in which they are written.
-    pub(crate) fn in_order(columns: &[Self]) -> Vec<Self> {
-        Self::choices()
-            .map(|(column, ..)| column)
-            .filter(|column| columns.contains(column))
-            .collect()
+    /// Each once, in the order in which they are written, without the one that the output has anyway.
+    pub(crate) fn in_order(columns: &[Self], own: Self) -> Vec<Self> {
+        let all = Self::choices().map(|(column, ..)| column);
+        all.filter(|&column| columns.contains(&column) && column != own).collect()
     }
 
     pub(crate) fn fields(self) -> &'static [(&'static str, PlainType)] {
@@ -166,7 +175,8 @@ impl Column {
 
     /// Whether any of them comes from solving the board.
     pub(crate) fn need_solutions(columns: &[Self]) -> bool {
-        Self::detail(columns) != Detail::default() || columns.contains(&Self::WinRate)
+        Self::detail(columns) != Detail::default()
+            || columns.iter().any(|column| matches!(column, Self::Answer | Self::WinRate))
     }
 
     /// Whether any of them needs more of a board than a stack keeps.
@@ -189,6 +199,8 @@ pub struct ColumnValues<'a> {
     pub solver_columns: &'a SolverColumns,
     /// `None` for an invalid record, or one in a stack.
     pub board: Option<&'a Board>,
+    /// `None` in a stack.
+    pub solution: Option<&'a Solution>,
 }
 
 /// The values that take a search of their own, which no stack can give.
@@ -244,6 +256,7 @@ impl<'a> ColumnValues<'a> {
             proof: solution.proof(),
             solver_columns,
             board,
+            solution: Some(solution),
             at,
         }
     }
@@ -271,6 +284,7 @@ impl<'a> ColumnValues<'a> {
             at: Some(at),
             solver_columns: &NO_SOLVER_COLUMNS,
             board: None,
+            solution: None,
         }
     }
 

@@ -56,7 +56,7 @@ pub enum Stage {
 
 impl Solve {
     pub(super) fn columns(&self) -> Vec<Column> {
-        Column::in_order(&self.with)
+        Column::in_order(&self.with, Column::Answer)
     }
 
     /// The key's own columns, after the id.

@@ -100,16 +100,14 @@ pub fn numbers_of(
     [rows, cols].iter().chain(&band).chain(own).map(|&number| number as u64).collect()
 }
 
-/// `which` is "solvable" or "impossible".
+/// `which` is "solvable" or "impossible". The search proves nothing, so the message claims nothing.
 pub fn found_none(which: &str, boards: &str, tries: u64) -> Flaw {
-    format!("found no {which} {boards} in {tries} tries; there may be none")
+    format!("found no {which} {boards} before giving up at the search limit, after {tries} tries")
 }
 
 pub fn out_of_patience(band: &RangeInclusive<usize>, boards: &str, tries: u64) -> Flaw {
-    let (low, high) = (band.start(), band.end());
-    format!(
-        "found no {boards} of difficulty {low}..{high} in {tries} tries; there may be none, so widen --difficulty"
-    )
+    let boards = format!("{boards} of difficulty {}..{}", band.start(), band.end());
+    found_none("solvable", &boards, tries) + "; change --difficulty"
 }
 
 /// A band that holds one board in 200 is missed by so many less than once in 10^10 times.

@@ -13,7 +13,7 @@ pub trait Ruleset: Copy + Debug + Default + Display + Eq + Hash {
     /// `rule` is in lower case, and `value` is what follows its `=`.
     fn add(&mut self, rule: &str, value: Option<&str>) -> Result<(), Flaw>;
 
-    /// A bit for each of a board's eight [images](super::symmetry::image) that has the same rules.
+    /// A bit for each of a board's eight [images](super::fingerprint) that has the same rules.
     fn symmetries(self, _size: (usize, usize)) -> u8 {
         u8::MAX
     }

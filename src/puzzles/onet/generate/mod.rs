@@ -135,13 +135,14 @@ impl OnetGenerator {
             None if self.stock.names.len() <= MOST_SHUFFLED_NAMES => SHUFFLES,
             None => 0,
         };
-        let mut tries = 0;
+        let (mut tries, mut undecided) = (0, 0);
         while tries < shuffles && !self.effort.stop.is_set() {
             tries += 1;
             let cells = self.stock.shuffle(random);
             self.work += SOLVING_WORK * self.stock.tiles() as u64;
-            if self.is_solvable(&cells) == Some(true) {
-                return Ok(cells);
+            match self.is_solvable(&cells) {
+                Some(true) => return Ok(cells),
+                outcome => undecided += u64::from(outcome.is_none()),
             }
         }
         let limit = self.work + PATIENCE;
@@ -151,7 +152,13 @@ impl OnetGenerator {
                 return Ok(cells);
             }
         }
-        Err(found_none("solvable", &self.stock.boards, tries))
+        let cause = found_none("solvable", &self.stock.boards, tries);
+        Err(match undecided {
+            0 => cause,
+            _ => format!(
+                "{cause}; {undecided} of those deals took too long to solve, so try a smaller --size"
+            ),
+        })
     }
 
     /// One deal, if it has the win rate that is asked for. Shuffled and played deals have their
@@ -193,7 +200,7 @@ impl OnetGenerator {
             Some(band) if self.win_rate.is_none() => {
                 out_of_patience(band, &self.stock.boards, tries)
             }
-            _ => found_none("such", &self.stock.boards, tries) + ", so widen --win-rate",
+            _ => found_none("such", &self.stock.boards, tries) + "; change --win-rate",
         })
     }
 
@@ -216,8 +223,8 @@ impl OnetGenerator {
                 return Ok(cells);
             }
         }
-        let cause = found_none("impossible", &self.stock.boards, tries);
-        Err(format!("{cause} that looks like a solvable one, so try {}", self.advice()))
+        let twins = format!("{} that looks like a solvable one", self.stock.boards);
+        Err(format!("{}; try {}", found_none("impossible", &twins, tries), self.advice()))
     }
 
     /// Swaps tiles until the deal is impossible, and then until it looks like `original` again.

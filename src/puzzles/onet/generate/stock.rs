@@ -1,7 +1,7 @@
 //! The tiles and walls of a request, and the ways to lay them out.
 
 use crate::base::{Flaw, counted};
-use crate::puzzles::common::{CellCodes, EMPTY, FIRST_NAME, Grid, Random, SetRequest, WALL};
+use crate::puzzles::common::{CellCodes, EMPTY, FIRST_NAME, Grid, NAMED, Random, SetRequest, WALL};
 use crate::puzzles::onet::board::Coded;
 use crate::puzzles::onet::solve::deal::Deal;
 use crate::puzzles::onet::solve::paths::Spot;
@@ -27,7 +27,14 @@ pub struct Stock {
 
 impl Stock {
     pub fn new(request: &SetRequest) -> Result<Self, Flaw> {
-        request.like.as_ref().map_or_else(|| Self::filling(request), Self::like)
+        match (&request.like, request.copies) {
+            (_, Some(copies)) if copies == 0 || copies % 2 == 1 => {
+                Err(format!("--copies is {copies}, but tiles go in pairs; give 2, 4, 6 or so on"))
+            }
+            (Some(grid), Some(copies)) => Self::like(&renamed(grid, copies)?),
+            (Some(grid), None) => Self::like(grid),
+            (None, _) => Self::filling(request),
+        }
     }
 
     /// Names are the numbers from 1. The cells that no whole name can fill stay empty.
@@ -35,11 +42,6 @@ impl Stock {
         let (rows, cols) = request.size;
         let walls = request.wall_count()?;
         let copies = request.copies.unwrap_or(USUAL_COPIES);
-        if copies == 0 || copies % 2 == 1 {
-            return Err(format!(
-                "--copies is {copies}, but tiles go in pairs; give 2, 4, 6 or so on"
-            ));
-        }
         let room = rows * cols - walls;
         if copies > room {
             return Err(format!(
@@ -154,4 +156,20 @@ impl Stock {
         };
         Grid::of_words(cells.cols, cells.codes.iter().map(word))
     }
+}
+
+/// The outline of `grid`, filled with so many copies of each number from 1.
+fn renamed(grid: &Grid, copies: usize) -> Result<Grid, Flaw> {
+    let tiles = Vec::from_iter((0..grid.len()).filter(|&cell| grid.cells()[cell] == NAMED));
+    if !tiles.len().is_multiple_of(copies) {
+        return Err(format!(
+            "--like has {} tiles, which is no multiple of --copies {copies}",
+            tiles.len()
+        ));
+    }
+    let mut words = Vec::from_iter((0..grid.len()).map(|cell| grid.view().word(cell).to_owned()));
+    for (index, cell) in tiles.into_iter().enumerate() {
+        words[cell] = (1 + index / copies).to_string();
+    }
+    Ok(Grid::of_words(grid.cols(), words.iter().map(String::as_str)))
 }
