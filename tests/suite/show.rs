@@ -132,3 +132,36 @@ fn a_sheet_has_lamps_numbered_lines_one_label_and_a_word_on_walls() {
     assert!(numbers.eq(["0", "1", "2", "0", "1"]), "{axes}");
     assert!(page("A../*.A\n").contains("is a wall"));
 }
+
+#[test]
+fn a_large_onet_answer_is_one_picture_or_a_list_on_paper() {
+    let sandbox = Sandbox::new();
+    for (kind, steps) in [("onet", 0), ("onet+fall=up-down", 72)] {
+        sandbox.run(&format!("generate {kind} --count 1 --seed 1 -o set.csv")).exits(0);
+        sandbox.run("show set.csv -o key.html").exits(0);
+        let page = sandbox.read("key.html");
+        let (puzzles, answers) = page.split_once("<section class=\"answers\">").unwrap();
+        assert!(puzzles.contains("along rows and columns") && puzzles.contains("Write the name"));
+        assert_eq!(
+            ["<figure", "<li>", "Difficulty"].map(|text| answers.matches(text).count()),
+            [1, steps, 0]
+        );
+    }
+}
+
+#[test]
+fn an_answer_that_may_go_over_the_page_has_its_id_in_a_table_head() {
+    let sandbox = Sandbox::new();
+    sandbox.run("generate shisen --size 60 --count 1 --seed 1 --id-prefix far -o set.csv").exits(0);
+    sandbox.run("show set.csv --part answers -o key.html").exits(0);
+    assert!(sandbox.read("key.html").contains("<thead><tr><td><h2><span class=\"count\">far1<"));
+}
+
+#[test]
+fn the_puzzles_alone_take_no_search() {
+    let board = crate::common::hopeless_clock();
+    Sandbox::new()
+        .run(&format!("show --board {board} --max-search 2^62 --part puzzles -o key.html"))
+        .exits(0);
+    pipe("show --part puzzles", "board\n33/30\nAAA\n").exits(1);
+}

@@ -5,14 +5,14 @@ use std::io::{self, Read, Seek, Write};
 
 use tempfile::SpooledTempFile;
 
-use super::card::{Card, Content};
+use super::card::{Card, Content, Part};
 use super::html::{PageFrame, articles};
 use super::options::Show;
 use super::terminal::Terminal;
 use crate::base::{BATCH_OUTPUT, Failure};
 use crate::engine::{Context, Handler, Tally};
 use crate::io::Sink;
-use crate::puzzles::{Detail, Search, Solver, Status};
+use crate::puzzles::{Detail, Search, Solution, Solver, Status};
 use crate::read::Record;
 
 /// A longer section of a page waits in a temporary file.
@@ -63,8 +63,12 @@ impl Handler for Painter {
             return;
         }
         let mut picture = Picture::default();
-        let card = card_of(record, solver, &mut picture.tally);
         let Show { colour, width, part, ref inputs, .. } = self.job;
+        let card = card_of(
+            record,
+            Some(solver).filter(|_| part != Some(Part::Puzzles)),
+            &mut picture.tally,
+        );
         if self.is_page {
             picture.texts = articles(&card, part);
             picture.frame.make_room_for(&card);
@@ -84,15 +88,18 @@ impl Handler for Painter {
     }
 }
 
-fn card_of(record: &Record<'_>, solver: &mut Solver, tally: &mut Tally) -> Card {
+/// Without a solver, the card has only its puzzle.
+fn card_of(record: &Record<'_>, solver: Option<&mut Solver>, tally: &mut Tally) -> Card {
     tally.of(None).invalid += u64::from(record.board.is_err());
     let content = record.board_or_error().map(|board| {
-        let solution = solver.solve(board);
-        tally.of(Some(board.kind())).count_status(solution.status());
+        let solved = solver.map(|solver| solver.solve(board));
+        solved.inspect(|solution| tally.of(Some(board.kind())).count_status(solution.status()));
+        let unsolved = Solution::default();
+        let solution = solved.unwrap_or(&unsolved);
         Content {
             kind: board.variant().to_string(),
             label: board.label(),
-            difficulty: (solution.status() == Status::Solved).then(|| solution.difficulty()),
+            is_solved: solution.status() == Status::Solved,
             drawing: board.draw(solution),
         }
     });
@@ -125,7 +132,10 @@ impl<'out> Canvas<'out> {
         }
         self.drawn += 1;
         self.frame.merge(picture.frame);
-        context.update(|summary| summary.add(picture.tally));
+        context.update(|summary| {
+            summary.tally += picture.tally;
+            summary.records += 1;
+        });
         Ok(())
     }
 

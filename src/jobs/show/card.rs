@@ -24,7 +24,6 @@ pub struct Content {
     pub kind: String,
     /// The puzzle and its shape.
     pub label: String,
-    /// `None` unless the board was solved.
-    pub difficulty: Option<u32>,
+    pub is_solved: bool,
     pub drawing: Drawing,
 }

@@ -121,47 +121,60 @@ fn puzzle(card: &Card) -> Markup {
 }
 
 fn answer(card: &Card) -> Markup {
-    let Content { drawing, difficulty, .. } = match &card.content {
+    let Content { drawing, .. } = match &card.content {
         Ok(content) => content,
         Err(message) => return invalid(card, message),
     };
     // A step's panel shows the board itself; presses and weights need it beside them.
     let shows_board =
         |marks: &[Mark]| marks.iter().any(|mark| matches!(mark, Mark::Tile(_) | Mark::Chosen(_)));
-    let puzzle = drawing
-        .panels
-        .first()
-        .is_none_or(|panel| !shows_board(&panel.marks))
-        .then_some(&drawing.puzzle);
-    let panels: Vec<_> = puzzle.into_iter().chain(&drawing.panels).collect();
+    let mut panels = Vec::from_iter(&drawing.panels);
+    panels.retain(|panel| !drawing.is_brief_on_paper || panel.routes.is_empty());
+    let lists_places = panels.is_empty() && !drawing.steps.is_empty();
+    if panels.first().is_none_or(|panel| !shows_board(&panel.marks)) {
+        panels.insert(0, &drawing.puzzle);
+    }
     let side = drawing.puzzle.rows.max(drawing.puzzle.cols);
-    let is_large = side > 20;
+    let lists_paths = side > 20 && !drawing.is_brief_on_paper && !drawing.steps.is_empty();
     // An answer with many panels may go on over the page.
-    let is_long = is_large || panels.len() * drawing.puzzle.rows > 80;
+    let is_long =
+        lists_paths || lists_places && side > 20 || panels.len() * drawing.puzzle.rows > 80;
     let has_long_names = drawing.puzzle.names.iter().any(|name| name.len() > 1);
     let fits_half_page = if has_long_names {
         drawing.puzzle.cols * svg::pitch(&drawing.puzzle) <= WIDEST_IN_HALF_PAGE
     } else {
         side <= 40
     };
-    let most_mm = if fits_half_page { HALF_PAGE_MM } else { PAGE_MM };
-    let is_wide = panels.len() * (drawing.puzzle.cols + 1) > 16 || !drawing.explanation.is_empty();
-    html! {
-        article.wide[is_wide].large[is_long] {
-            (heading(card, html! { strong { (drawing.headline) } }))
-            // With no steps, the headline is the difficulty. Tiles that fall have none.
-            @if let Some(difficulty @ 1..) = difficulty.filter(|_| !drawing.steps.is_empty()) { p.difficulty { "Difficulty " (difficulty) } }
-            div.panels {
-                @for panel in panels {
-                    figure { (svg::panel(panel, 5.0, most_mm)) figcaption { (panel.caption) } }
-                }
-                @if !drawing.explanation.is_empty() {
-                    p.why { @for line in &drawing.explanation { (line.replace(", ", ",\u{a0}")) " " } }
-                }
+    let most_mm = if fits_half_page && !drawing.is_brief_on_paper { HALF_PAGE_MM } else { PAGE_MM };
+    let is_wide = panels.len() * (drawing.puzzle.cols + 1) > 16
+        || !drawing.explanation.is_empty()
+        || lists_places;
+    let headline = html! { strong { (drawing.headline) } };
+    let body = html! {
+        @if let Some(difficulty) = drawing.difficulty { p.difficulty { "Difficulty " (difficulty) } }
+        div.panels {
+            @for panel in panels {
+                figure { (svg::panel(panel, 5.0, most_mm)) figcaption { (panel.caption) } }
             }
-            @if is_large && !drawing.steps.is_empty() {
-                ul.steps { @for step in &drawing.steps { li { (step) } } }
+            @if !drawing.explanation.is_empty() {
+                p.why { @for line in &drawing.explanation { (line.replace(", ", ",\u{a0}")) " " } }
             }
         }
+        @if lists_paths { ul.steps { @for step in &drawing.steps { li { (step) } } } }
+        @if lists_places { ul.steps.places { @for step in &drawing.steps { li { (without_bends(step)) } } } }
+    };
+    html! {
+        article.wide[is_wide].large[is_long] {
+            // A browser repeats the head of a table on each page that the table goes on to.
+            @if is_long {
+                table { thead { tr { td { (heading(card, html! {})) } } } tr { td { p { (headline) } (body) } } }
+            } @else { (heading(card, headline)) (body) }
+        }
     }
+}
+
+/// `1. A (0,0)→(0,2)→(1,2)` as `1. A (0,0) (1,2)`.
+fn without_bends(step: &str) -> String {
+    let places = Vec::from_iter(step.split(")→("));
+    format!("{}) ({}", places[0], places[places.len() - 1])
 }

@@ -59,8 +59,7 @@ impl Terminal {
             let board = self.side_by_side(vec![self.panel(&drawing.puzzle)]).concat();
             return format!("{id}{}\n\n{board}", content.label);
         }
-        let headline =
-            self.paint(if content.difficulty.is_some() { BOLD } else { RED }, &drawing.headline);
+        let headline = self.paint(if content.is_solved { BOLD } else { RED }, &drawing.headline);
         let mut sections = vec![format!("{id}{}: {headline}\n", content.label)];
 
         // Steps on a board wider than the screen would wrap into noise; their list says it all.

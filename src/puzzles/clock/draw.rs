@@ -84,7 +84,9 @@ pub fn rules_in_words(Clock { states, rules, .. }: Clock<'_>) -> String {
     };
     let reach = reach_of_press(rules, cell);
     let holes = holes_in_words(rules, "A grey square");
-    format!("{action} {reach}{holes} {goal} in the fewest presses, or find that it is impossible.")
+    format!(
+        "{action} {reach}{holes} {goal} in the fewest presses. Write how many that is, or IMPOSSIBLE."
+    )
 }
 
 /// What one press does. `cell` is what the reader calls one, such as "clock".

@@ -45,7 +45,7 @@ pub struct Panel {
 }
 
 pub struct Drawing {
-    /// The puzzle's rules, in two sentences.
+    /// The puzzle's rules, and what to write as the answer.
     pub rules: String,
     pub puzzle: Panel,
     /// The answer in a few words.
@@ -55,6 +55,10 @@ pub struct Drawing {
     pub explanation: Vec<String>,
     /// The moves in words, one each.
     pub steps: Vec<String>,
+    /// The panels with routes would fill pages, so paper gets the others, or else the steps.
+    pub is_brief_on_paper: bool,
+    /// Only where it tells a reader something that the headline does not.
+    pub difficulty: Option<u32>,
 }
 
 impl Panel {
@@ -128,6 +132,8 @@ impl Drawing {
             panels: Vec::new(),
             explanation: Vec::new(),
             steps: Vec::new(),
+            is_brief_on_paper: false,
+            difficulty: None,
         }
     }
 }

@@ -11,10 +11,10 @@ use crate::puzzles::common::{
     Drawing, Grid, Mark, Move, PAIRS, Panel, Solution, Status, StepStyle, draw_steps, prompt,
 };
 
-/// A board with more cells also gets its whole solution in one picture.
+/// A board with more cells also gets its whole solution in one picture, and on paper only that.
 const SMALL: usize = 30;
 /// Most paths run over the cells that the step before has freed. Keeping them apart on a board with
-/// more cells than this would take too many pages.
+/// more cells than this would take too many panels.
 const ROOMY: usize = 160;
 /// A panel has so many steps, or more if it would take too many panels.
 const STEPS_A_PANEL: usize = 4;
@@ -22,6 +22,7 @@ const MOST_PANELS: usize = 48;
 
 pub fn draw(Onet { grid, rules }: Onet<'_>, solution: &Solution) -> Drawing {
     let mut drawing = Drawing::new(rules_in_words(rules), Panel::of_tiles("board", grid.view()));
+    drawing.is_brief_on_paper = grid.len() > SMALL;
     match solution.status() {
         Status::Solved if let Some(fall) = rules.fall => {
             let rearrange = &|board: &mut Panel| {
@@ -82,8 +83,9 @@ pub fn rules_in_words(rules: OnetRules) -> String {
     let bounds =
         if rules.is_inside { "must stay on the board" } else { "may run around the outside" };
     format!(
-        "Remove two equal tiles when a line with at most two bends joins them over empty squares; it \
-         {bounds}.{} Clear the board, or find that it is impossible.",
+        "Remove two equal tiles when a line joins them over empty squares. The line runs along rows and columns, \
+         with at most two bends, and {bounds}.{} Clear the board. Write the name of each pair in the order in \
+         which they go, or IMPOSSIBLE.",
         falling(rules)
     )
 }

@@ -14,6 +14,7 @@ pub fn draw(board: Shisen<'_>, solution: &Solution) -> Drawing {
     let mut drawing = Drawing::new(RULES.into(), Panel::of_tiles("board", board.grid.view()));
     match solution.status() {
         Status::Solved => {
+            drawing.difficulty = Some(solution.difficulty()).filter(|&rounds| rounds > 0);
             let keeps_apart = board.grid.len() <= ROOMY;
             draw_steps(
                 &mut drawing,
@@ -43,8 +44,9 @@ pub fn draw(board: Shisen<'_>, solution: &Solution) -> Drawing {
     drawing
 }
 
-pub const RULES: &str = "Remove a pair of equal tiles when a line with at most one bend joins them over \
-    empty squares. Clear the board, always taking the earliest letter that can go, or find that it is impossible.";
+const RULES: &str = "Remove a pair of equal tiles when a line joins them over empty squares. The line runs \
+    along rows and columns, with at most one bend. Clear the board, always taking the earliest letter that can go. \
+    Write the letters in the order in which they go, or IMPOSSIBLE.";
 
 pub fn prompt_of(grid: &Grid) -> String {
     let rules = "Each letter on this board is a tile, and is there twice. A . is an empty cell, and a * is a \
