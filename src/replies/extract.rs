@@ -64,16 +64,16 @@ pub fn extract(text: &str, classify: Classify<'_>) -> Result<(String, Option<Str
         return Ok((without_markup(text), None));
     };
     let answer = sole_answer(text, &marked, classify)?;
-    let mut content = classify(&answer);
     for _ in 0..MOST_PASSED {
         let before = &text[..marked.whole.start];
-        let follows = (content == Some(Content::Count)).then(|| last_marked(before, classify));
-        let Some(Ok(Some(earlier))) = follows else { break };
-        marked = earlier;
-        content = classify(&marked.plain(text));
-        if content == Some(Content::Moves) {
-            return Ok((answer, Some(sole_answer(before, &marked, classify)?)));
+        let Ok(Some(earlier)) = last_marked(before, classify) else { break };
+        if classify(&marked.plain(text)) != Some(Content::Count) {
+            break;
         }
+        if classify(&earlier.plain(text)) == Some(Content::Moves) {
+            return Ok((answer, Some(sole_answer(before, &earlier, classify)?)));
+        }
+        marked = earlier;
     }
     Ok((answer, None))
 }
