@@ -26,8 +26,8 @@
 //! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
 //!
-//! For files, describe a job ([`Solve`], [`Generate`], [`Verify`] or [`Show`]) and give it to a
-//! [`Runner`]. Jobs do what the commands of the same names do. Each also runs on any reader and
+//! For files, describe a job ([`Solve`], [`Generate`], [`Verify`], [`Stats`] or [`Show`]) and give it to a
+//! [`Runner`]. Jobs do what the commands of the same names do. Most also run on any reader and
 //! writer, as [`Runner::solve_stream`] does, and a [`Solver`] solves and grades boards in memory.
 //! [`Boards`] is a plain iterator over the boards of a file or a reader.
 //!
@@ -59,6 +59,8 @@ pub use jobs::show::card::Part;
 pub use jobs::show::options::Show;
 pub use jobs::solve::columns::Column;
 pub use jobs::solve::options::{Solve, Stage};
+pub use jobs::stats::Stats;
+pub use jobs::stats::census::{BoardGroup, Census, InputCounts, InvalidRecords};
 pub use jobs::verify::options::Verify;
 pub use notation::{BoardError, parse};
 pub use puzzles::{

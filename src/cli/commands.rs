@@ -8,8 +8,8 @@ use std::time::Duration;
 
 use clap::{Args, Parser, Subcommand};
 use puzzlekey::{
-    Board, Column, Generate, Method, MovesAs, Part, ReadOptions, Show, Solve, Stage, Variant,
-    Verify, parse,
+    Board, Column, Generate, Method, MovesAs, Part, ReadOptions, Show, Solve, Stage, Stats,
+    Variant, Verify, parse,
 };
 
 use super::flags;
@@ -63,6 +63,8 @@ pub enum Command {
     Generate(GenerateArgs),
     /// Grade answers by the rules
     Verify(VerifyArgs),
+    /// See what a dataset holds: its kinds, difficulties, faults and duplicates
+    Stats(StatsArgs),
     /// Draw boards and their solutions, on screen or as a page to print
     Show(ShowArgs),
     /// Print a completion script for a shell
@@ -364,6 +366,29 @@ impl VerifyArgs {
         job.keep = self.rows.keep();
         job.fail_fast = self.rows.fail_fast;
         job.summary = self.rows.summary;
+        job.search = self.search.into_search();
+        job
+    }
+}
+
+#[derive(Args)]
+#[command(after_help = "Example: puzzlekey stats train.csv test.csv")]
+pub struct StatsArgs {
+    /// Print one JSON object in place of the tables
+    #[arg(long)]
+    pub json: bool,
+
+    #[command(flatten)]
+    inputs: InputFlags,
+
+    #[command(flatten)]
+    search: SearchFlags,
+}
+
+impl StatsArgs {
+    pub fn into_job(self) -> Stats {
+        let mut job = Stats::default();
+        job.inputs = self.inputs.into_inputs(None);
         job.search = self.search.into_search();
         job
     }

@@ -2,8 +2,9 @@
 //!
 //! `commands` and `flags` turn arguments into a job. This file runs the job and chooses the exit
 //! code, while `watch` draws the `progress` and catches signals. `summary` words the last lines,
-//! and `tables` lays out the scores. Start with [`run`].
+//! and `tables` and `census` lay out what `verify` and `stats` find. Start with [`run`].
 
+mod census;
 mod commands;
 mod flags;
 mod progress;
@@ -15,7 +16,7 @@ use std::io::{self, IsTerminal, Write};
 use std::process::ExitCode;
 
 use clap::{CommandFactory, Parser};
-use puzzlekey::{Board, Error, Inputs, Runner, Stage, Summary, Verify};
+use puzzlekey::{Board, Error, Inputs, Runner, Stage, Stats, Summary, Verify};
 
 use self::commands::{Cli, Command, GenerateArgs};
 use self::flags::RunFlags;
@@ -52,6 +53,10 @@ pub fn run() -> ExitCode {
             let job = args.into_job();
             help_instead(&job.inputs, "verify").unwrap_or_else(|| verify(&job, &flags))
         }
+        Command::Stats(args) => {
+            let (is_json, job) = (args.json, args.into_job());
+            help_instead(&job.inputs, "stats").unwrap_or_else(|| stats(&job, is_json, &flags))
+        }
         Command::Show(args) => {
             let job = args.into_job();
             help_instead(&job.inputs, "show").unwrap_or_else(|| {
@@ -63,12 +68,7 @@ pub fn run() -> ExitCode {
             // Written in one piece, because clap_complete panics on a closed pipe.
             let mut script = Vec::new();
             clap_complete::generate(shell, &mut Cli::command(), "puzzlekey", &mut script);
-            match io::stdout().write_all(&script) {
-                Err(cause) if cause.kind() != io::ErrorKind::BrokenPipe => {
-                    fail(format!("cannot write standard output: {cause}"))
-                }
-                _ => 0,
-            }
+            print(&script, 0)
         }
     })
 }
@@ -83,6 +83,27 @@ fn verify(job: &Verify, flags: &RunFlags) -> u8 {
         say(tables::scores(&groups, &job.by));
     }
     code
+}
+
+fn stats(job: &Stats, is_json: bool, flags: &RunFlags) -> u8 {
+    let mut text = String::new();
+    let code = run_job(flags, Verb::Stats, |runner| {
+        let (census, summary) = (runner.stats(job)?, runner.summary());
+        let json = || serde_json::to_string(&census).unwrap_or_default() + "\n";
+        text = if is_json { json() } else { census::screen(&census, summary.counts()) };
+        Ok(summary)
+    });
+    print(text.as_bytes(), code)
+}
+
+/// Returns `code`, unless standard output cannot be written.
+fn print(text: &[u8], code: u8) -> u8 {
+    match io::stdout().write_all(text) {
+        Err(cause) if cause.kind() != io::ErrorKind::BrokenPipe => {
+            fail(format!("cannot write standard output: {cause}"))
+        }
+        _ => code,
+    }
 }
 
 fn generate(args: GenerateArgs, flags: &RunFlags) -> u8 {
@@ -138,8 +159,8 @@ fn run_job(
     };
     let outcome = watch::until_done(&runner, &signals, verb, progress, job);
     let summary = runner.summary();
-    // Pictures on the screen speak for themselves.
-    let is_wanted = !flags.quiet && !matches!(verb, Verb::Show { to_file: false });
+    // Pictures and tables on the screen speak for themselves.
+    let is_wanted = !flags.quiet && !matches!(verb, Verb::Show { to_file: false } | Verb::Stats);
     if is_wanted && (summary.complete || !summary.files.is_empty()) {
         say(summary::describe(&summary, verb));
     }

@@ -15,6 +15,7 @@ pub enum Verb {
     Solve { time_limit: Option<Duration> },
     Generate { count: u64 },
     Verify,
+    Stats,
     Show { to_file: bool },
 }
 
@@ -27,7 +28,7 @@ pub fn describe(summary: &Summary, verb: Verb) -> String {
     let noun =
         if matches!(verb, Verb::Generate { .. } | Verb::Show { .. }) { "board" } else { "record" };
     let mut text = format!("{} in {:.2} s", amount(summary.records, noun), summary.seconds);
-    if summary.records > 0 {
+    if summary.counts().total() > 0 {
         text += &format!(": {}", breakdown(summary.counts(), verb));
     }
     if summary.resumed_records > 0 {
@@ -70,7 +71,7 @@ pub fn describe(summary: &Summary, verb: Verb) -> String {
     text
 }
 
-fn breakdown(counts: Counts, verb: Verb) -> String {
+pub fn breakdown(counts: Counts, verb: Verb) -> String {
     nonzero(&[
         (counts.solved, if matches!(verb, Verb::Generate { .. }) { "solvable" } else { "solved" }),
         (counts.impossible, "impossible"),

@@ -46,10 +46,16 @@ fn values_of(group: &Group, by: &[String]) -> impl Iterator<Item = String> {
     })
 }
 
-/// A user's text on one short line, with nothing in it that could steer the terminal.
-pub fn name(text: &str) -> String {
-    let escaped = text.escape_debug().to_string().replace("\\'", "'").replace("\\\"", "\"");
-    truncate_str(&escaped, WIDEST_NAME, "…").into()
+fn name(text: &str) -> String {
+    truncate_str(&escaped(text), WIDEST_NAME, "…").into()
+}
+
+/// A user's text on one line, with nothing in it that could steer the terminal.
+pub fn escaped(text: &str) -> String {
+    let is_safe = |c: char| c.escape_debug().len() == 1 || "'\"\\".contains(c);
+    text.chars()
+        .map(|c| if is_safe(c) { c.to_string() } else { c.escape_debug().to_string() })
+        .collect()
 }
 
 /// Rounded down, so that 100% means every one.

@@ -7,4 +7,5 @@ pub mod boards;
 pub mod generate;
 pub mod show;
 pub mod solve;
+pub mod stats;
 pub mod verify;

@@ -49,7 +49,7 @@ fn a_reply_in_the_form_that_the_prompt_asks_for_is_correct() {
     }
     let lines = Vec::from_iter(rows.iter().map(Value::to_string)).join("\n");
     let grades = pipe("verify --extract --require moves --answer-field reply", lines).exits(0);
-    assert_eq!(grades.column("verdict"), ["correct"; 14 * 8 + 2]);
+    assert_eq!(grades.column("verdict"), ["correct"; (3 + KINDS.len()) * 8 + 2]);
 }
 
 #[test]

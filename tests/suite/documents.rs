@@ -44,7 +44,7 @@ fn is_shown_by(printed: &[&str], shown: &[&str]) -> bool {
 #[test]
 fn the_short_help_of_each_command_fits_a_small_terminal() {
     let sandbox = Sandbox::new().with_env("COLUMNS", 80);
-    for command in ["", "solve", "generate", "verify", "show", "completions"] {
+    for command in ["", "solve", "generate", "verify", "stats", "show", "completions"] {
         let help = sandbox.run(&format!("{command} -h")).exits(0).out;
         assert!((5..=30).contains(&help.lines().count()), "{help}");
         assert!(help.lines().all(|line| line.chars().count() <= 80), "{help}");

@@ -45,6 +45,7 @@ mod show;
 mod sink;
 mod solve;
 mod stages;
+mod stats;
 mod symbols;
 mod trees;
 mod verify;

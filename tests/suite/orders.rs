@@ -72,7 +72,7 @@ fn a_layout_that_cannot_be_dealt_is_refused() {
     like("onet --count 1", ". ./. .").exits(2).says("no tiles");
     like("shisen --count 1", "../..").exits(2).says("no tiles");
     like("clock --count 1", "0*/00").exits(2).says("clock+holes");
-    like("onet --count 1 --copies 2", "1 1/2 2").exits(2).says("--copies");
+    like("onet --count 1 --walls 0.2", "1 1/2 2").exits(2).says("--walls");
     like("onet+inside --count 1", "1 * 1/* * *").exits(2).says("solvable");
 }
 
@@ -87,7 +87,7 @@ fn a_band_of_win_rates_holds() {
     }
     run("generate clock --count 1 --win-rate ..0.5").exits(2).says("--win-rate");
     run("generate onet --count 1 --win-rate 20..50").exits(2).says("0..1");
-    run("generate onet --size 2 --count 1 --win-rate ..0.5").exits(2).says("widen --win-rate");
+    run("generate onet --size 2 --count 1 --win-rate ..0.5").exits(2).says("change --win-rate");
 }
 
 /// For a deal: the distances within all pairs of equal tiles, and from each tile to its nearest equal.
