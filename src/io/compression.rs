@@ -4,8 +4,12 @@ use std::io::{self, BufReader, Read, Write};
 use std::path::Path;
 
 use flate2::bufread::MultiGzDecoder;
+use flate2::write::GzEncoder;
 
 use super::stream::Stream;
+
+/// On a key with moves, the usual 6 takes three times as long, and saves only a fifth of the size.
+const GZIP_LEVEL: u32 = 4;
 
 /// Puts a decompressor's errors in a user's words.
 struct Explained<R>(R);
@@ -53,8 +57,7 @@ impl Compression {
     pub fn compress(self, bytes: &[u8]) -> io::Result<Vec<u8>> {
         match self {
             Self::Gzip => {
-                let mut encoder =
-                    flate2::write::GzEncoder::new(Vec::new(), flate2::Compression::default());
+                let mut encoder = GzEncoder::new(Vec::new(), flate2::Compression::new(GZIP_LEVEL));
                 encoder.write_all(bytes)?;
                 encoder.finish()
             }
