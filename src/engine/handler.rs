@@ -14,8 +14,10 @@ use crate::read::{Doubt, Locations, Record, Records, Series};
 pub trait Handler: Send + Sync + 'static {
     type Part: Default + Send + 'static;
 
-    /// Whether it has a [`Handler::handle_series`].
-    const TAKES_SERIES: bool = false;
+    /// Whether it has a use for [`Handler::handle_series`]. A series that is not taken is read in vain.
+    fn takes_series(&self) -> bool {
+        false
+    }
 
     /// How the solver given to [`Handler::handle`] is set up.
     fn solving(&self) -> (Search, Detail) {
@@ -162,7 +164,7 @@ fn take_records<H: Handler>(
         && solver.effort().work() < BATCH_WORK
         && handler.has_room(&done.part)
     {
-        if H::TAKES_SERIES
+        if handler.takes_series()
             && let Some((model, is_mixed)) = records.series_model()
             && solver.takes_stack(model, is_mixed)
         {

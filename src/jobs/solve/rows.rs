@@ -24,8 +24,6 @@ const ERROR_COLUMN: usize = 4;
 pub struct KeyRows {
     columns: InputColumns,
     with: Vec<Column>,
-    /// Some column needs more of a board than a stack keeps.
-    is_one_by_one: bool,
     pub delivery: Delivery,
     search: Search,
     memory: Option<Arc<Memory>>,
@@ -58,7 +56,6 @@ impl KeyRows {
             stack_answers: Default::default(),
             columns,
             with: job.columns(),
-            is_one_by_one: Column::are_one_by_one(&job.with),
             delivery,
             search: job.search,
             memory,
@@ -134,7 +131,7 @@ impl KeyRows {
         output: &mut BatchOutput,
     ) -> usize {
         // Such an id needs a warning, which only the path for one record gives.
-        if self.is_one_by_one || self.columns.has_surprising_ids(series) {
+        if self.columns.has_surprising_ids(series) {
             return 0;
         }
         let kind = series.model.kind();
@@ -222,7 +219,9 @@ impl KeyRows {
 impl Handler for KeyRows {
     type Part = BatchOutput;
 
-    const TAKES_SERIES: bool = true;
+    fn takes_series(&self) -> bool {
+        !Column::are_one_by_one(&self.with)
+    }
 
     fn begin(&self) -> BatchOutput {
         self.delivery.begin()
