@@ -119,7 +119,7 @@ impl ColumnBuilder {
             Self::Texts(column) => Arc::new(
                 StringArray::try_from_binary(column.finish()).map_err(|cause| cause.to_string())?,
             ),
-            Self::Moves(column) => return Ok(ColumnPart::Moves(std::mem::take(column))),
+            Self::Moves(column) => return Ok(ColumnPart::Moves(column.take())),
             Self::Stored(data_type, rows, present) => {
                 let rows = std::mem::take(rows);
                 if std::mem::take(present) > 0 && stored.is_none() {

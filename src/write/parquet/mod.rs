@@ -159,7 +159,8 @@ fn properties_for(schema: &Schema) -> parquet::errors::Result<WriterProperties> 
         .set_offset_index_disabled(true)
         .set_statistics_enabled(EnabledStatistics::None)
         .set_column_statistics_enabled("id".into(), EnabledStatistics::Chunk);
-    for column in ArrowSchemaConverter::new().convert(schema)?.columns() {
+    // That setting also renames a list's items, and so changes these paths.
+    for column in ArrowSchemaConverter::new().with_coerce_types(true).convert(schema)?.columns() {
         let path = column.path();
         // The writer holds 64 bits for each number of a page, so only a small page stays in the cache.
         if matches!(&*path.parts()[0], "moves" | "hints") {

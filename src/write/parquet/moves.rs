@@ -48,6 +48,13 @@ impl MovesColumn {
         self.repetition[start] = NEW_ROW;
         2 + 3 * (self.repetition.len() - start)
     }
+
+    /// Takes out the rows so far, and leaves room for as many, which spares the copies of growing.
+    pub fn take(&mut self) -> Self {
+        let room = self.repetition.len() * 9 / 8;
+        let (numbers, repetition) = (Vec::with_capacity(room), Vec::with_capacity(room));
+        std::mem::replace(self, Self { numbers, repetition, empty_rows: Vec::new() })
+    }
 }
 
 /// The bytes of a row group's column, and what the footer is to say of them.
