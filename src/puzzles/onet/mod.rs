@@ -86,7 +86,7 @@ impl Puzzle for OnetPuzzle {
         let deal = Deal::new(&cells, self.rules.is_inside);
         let mut play = RandomPlay::new(&cells, &deal, self.rules.fall);
         // A low limit does not bind the games, which only boards with hundreds of copies make slow.
-        if play.most_work(&deal) / NANOSECONDS_A_STEP > effort.search.limit().max(USUAL_SEARCH) {
+        if play.most_work() / NANOSECONDS_A_STEP > effort.search.limit().max(USUAL_SEARCH) {
             return None;
         }
         let rate = play.rate_near(&(0.0..=1.0), &effort.stop);

@@ -100,12 +100,11 @@ impl<'a> Game<'a> {
         self.sights = sights;
     }
 
-    /// Lists the free pairs of every name.
-    pub fn free_pairs(&mut self, pairs: &mut Vec<Pair>) {
+    /// Lists the free pairs of every name, and returns how many there are.
+    pub fn free_pairs(&mut self, pairs: &mut Vec<Pair>) -> usize {
         pairs.clear();
-        for name in 0..self.left.len() {
-            self.list_free(name, pairs);
-        }
+        (0..self.left.len()).for_each(|name| self.list_free(name, pairs));
+        pairs.len()
     }
 
     pub fn remove(&mut self, pair: Pair) {

@@ -4,11 +4,13 @@
 //! `quick` greed often clears the board, and the `relaxed` game often shows that nothing can.
 //! Otherwise `search` looks for a pairing, and learns from dead ends through `logic`. Tiles that
 //! fall need the plain search in `falling`, which plays a `game`. All of them test `paths` between
-//! the tiles of a `deal`. Start with [`solve`].
+//! the tiles of a `deal`. Apart from all that, `win_rate` plays at random, and `free_pairs` tells it
+//! what can go. Start with [`solve`].
 
 pub mod budget;
 pub mod deal;
 pub mod falling;
+pub mod free_pairs;
 pub mod game;
 pub mod logic;
 pub mod paths;

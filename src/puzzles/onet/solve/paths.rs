@@ -108,21 +108,21 @@ impl Occupancy {
 impl Lines {
     /// The `lines` that are free at all of some `places`.
     #[inline(always)]
-    fn free(&self, lines: u64, places: u64) -> impl Iterator<Item = usize> {
+    pub fn free(&self, lines: u64, places: u64) -> impl Iterator<Item = usize> {
         bits(lines).filter(move |&line| self.0[line] & places == 0)
     }
 }
 
 /// The places strictly between two.
 #[inline(always)]
-fn between(a: u8, b: u8) -> u64 {
+pub fn between(a: u8, b: u8) -> u64 {
     let below = |place: u8| (1u64 << place) - 1;
     below(a.max(b)) & !below(a.min(b) + 1)
 }
 
 /// The run of free places around `at`, with `at` itself.
 #[inline]
-fn reach(line: u64, at: u8) -> u64 {
+pub fn reach(line: u64, at: u8) -> u64 {
     let after = line & (u64::MAX << (at + 1));
     let before = line & !(u64::MAX << at);
     let below_next = !after & after.wrapping_sub(1);

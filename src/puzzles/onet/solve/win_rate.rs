@@ -2,9 +2,12 @@
 
 use std::ops::RangeInclusive;
 
-use super::deal::{Deal, Pair};
+use fearless_simd::Level;
+
+use super::deal::Deal;
+use super::free_pairs::{FreePairs, LONGEST_SIDE};
 use super::game::Game;
-use crate::base::Stop;
+use crate::base::{Stop, dispatch};
 use crate::puzzles::common::{CellCodes, Random};
 use crate::puzzles::onet::ruleset::Fall;
 
@@ -12,10 +15,17 @@ const GAMES: u32 = 200;
 /// How many games are played before a deal can look hopeless for a band.
 const FIRST_GAMES: u32 = 6;
 
+/// What each game begins with.
+enum Start<'a> {
+    /// The free pairs are found anew after each move.
+    Plain(Box<Game<'a>>),
+    Tracked(Box<FreePairs>),
+}
+
 pub struct RandomPlay<'a> {
-    game: Game<'a>,
+    deal: &'a Deal,
+    start: Start<'a>,
     random: Random,
-    free: Vec<Pair>,
     /// In rough nanoseconds.
     pub work: u64,
     work_of_move: u64,
@@ -28,30 +38,41 @@ impl<'a> RandomPlay<'a> {
         let seed = Random::seed_of_request(cells.cols as u64, "onet", &numbers);
         let pairs: usize = deal.names.iter().map(|name| name.tiles.len().pow(2)).sum();
         let work_of_move = (100 + 2 * pairs) as u64;
-        Self {
-            game: Game::new(deal, fall),
-            random: Random::new(seed, 0, 0),
-            free: Vec::new(),
-            work: 0,
-            work_of_move,
-        }
+        let start = match fall {
+            None if deal.size.0.max(deal.size.1) <= LONGEST_SIDE => {
+                Start::Tracked(FreePairs::new(deal).into())
+            }
+            _ => Start::Plain(Game::new(deal, fall).into()),
+        };
+        Self { deal, start, random: Random::new(seed, 0, 0), work: 0, work_of_move }
     }
 
     /// The work if every game is played to its end.
-    pub fn most_work(&self, deal: &Deal) -> u64 {
-        u64::from(GAMES) * deal.spots.len() as u64 / 2 * self.work_of_move
+    pub fn most_work(&self) -> u64 {
+        u64::from(GAMES) * self.deal.spots.len() as u64 / 2 * self.work_of_move
     }
 
     fn wins(&mut self) -> bool {
-        self.game.restart();
-        loop {
-            self.work += self.work_of_move;
-            self.game.free_pairs(&mut self.free);
-            if self.free.is_empty() {
-                return self.game.is_clear();
+        let mut moves = 0;
+        let mut draw =
+            |count: usize| (count > 0).then(|| self.random.index(count)).inspect(|_| moves += 1);
+        match &mut self.start {
+            Start::Plain(game) => {
+                let mut free = Vec::new();
+                game.restart();
+                while let Some(index) = draw(game.free_pairs(&mut free)) {
+                    game.remove(free[index]);
+                }
             }
-            self.game.remove(self.free[self.random.index(self.free.len())]);
+            Start::Tracked(start) => dispatch!(Level::new(), simd => {
+                let mut free = FreePairs::clone(start);
+                while let Some(pair) = free.pick(&mut draw) {
+                    free.remove(simd, self.deal, pair);
+                }
+            }),
         }
+        self.work += (moves as u64 + 1) * self.work_of_move;
+        2 * moves == self.deal.spots.len()
     }
 
     /// The share of the games that are won. It gives up with `None` once that is two standard
