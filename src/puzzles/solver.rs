@@ -1,5 +1,6 @@
 //! Solves and grades boards of any puzzle, and finds their hints, win rates and partial credit.
 
+use std::cell::RefCell;
 use std::fmt;
 use std::time::Duration;
 
@@ -7,10 +8,11 @@ use fearless_simd::{Level, Simd};
 
 use super::board::Board;
 use super::list::{Solvers, with_puzzle};
+use super::variant::Variant;
 use crate::base::{Stop, dispatch};
 use crate::puzzles::common::{
     Base, Claim, Detail, Effort, Grade, Move, Played, Puzzle, Search, Solution, Stack,
-    StackAnswers, Status, Step,
+    StackAnswers, Status, Step, Wording,
 };
 
 /// Solves and grades board after board, reusing its memory. A long search is spread over the
@@ -180,7 +182,17 @@ pub struct Score {
 impl Board {
     /// The rules, the board and how to write the moves, in plain English. The wording may change.
     pub fn prompt(&self) -> String {
-        with_puzzle!(self.kind(), self.facts(), |puzzle| puzzle.prompt(self.grid()))
+        thread_local! {
+            /// Boards mostly come in runs of one kind, so the latest wording is kept.
+            static LATEST: RefCell<(Option<(Variant, u8)>, Wording)> = RefCell::default();
+        }
+        let kind = Some((self.variant(), self.states()));
+        LATEST.with_borrow_mut(|(known, wording)| {
+            if std::mem::replace(known, kind) != kind {
+                *wording = with_puzzle!(self.kind(), self.facts(), |puzzle| puzzle.wording());
+            }
+            wording.around(self.grid().view())
+        })
     }
 }
 

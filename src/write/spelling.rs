@@ -4,22 +4,18 @@ use std::borrow::Cow;
 
 use crate::notation::{Form, Value, append_strict_json};
 
-/// Bytes that need no thought in any format: never quoted, escaped or taken for a formula.
-static IS_PLAIN: [bool; 256] = {
-    let mut table = [true; 256];
-    let mut byte = 0;
-    while byte < 256 {
-        table[byte] = !matches!(byte as u8, 0..0x20 | b'"' | b'\\' | b',' | b';');
-        byte += 1;
-    }
-    table
-};
-
+/// Whether `text` needs no thought in any format: it is never quoted, escaped or taken for a formula.
 #[inline(always)]
 pub fn is_plain(text: &[u8]) -> bool {
-    let has_plain_bytes =
-        text.iter().fold(true, |plain, &byte| plain & IS_PLAIN[usize::from(byte)]);
-    has_plain_bytes && !starts_formula(text)
+    let is_special = |byte| (byte < b' ') | (byte == b'"') | (byte == b'\\');
+    !has_any(text, |byte| is_special(byte) | (byte == b',') | (byte == b';'))
+        && !starts_formula(text)
+}
+
+/// Looks at every byte of a stretch, which lets the compiler take many at once.
+#[inline(always)]
+fn has_any(text: &[u8], is_such: impl Fn(u8) -> bool) -> bool {
+    text.chunks(64).any(|some| some.iter().fold(0, |any, &byte| any | u8::from(is_such(byte))) != 0)
 }
 
 #[derive(Clone, Copy, Default, PartialEq)]
@@ -71,20 +67,22 @@ fn append_string(value: Value<'_>, out: &mut Vec<u8>) {
 
 fn append_cell(text: &str, delimiter: u8, guards_formulas: bool, out: &mut Vec<u8>) {
     // In many countries a spreadsheet splits a CSV file at semicolons, and would run what follows one.
-    let splits = |byte| byte == delimiter || byte == b';' && delimiter == b',';
-    let is_quoted = text.bytes().any(|byte| matches!(byte, b'"' | b'\n' | b'\r') || splits(byte));
+    let splits = |byte| (byte == delimiter) | (byte == b';') & (delimiter == b',');
+    let needs_quotes = |byte| (byte == b'"') | (byte == b'\n') | (byte == b'\r') | splits(byte);
+    let is_quoted = has_any(text.as_bytes(), needs_quotes);
     if is_quoted {
         out.push(b'"');
     }
     if guards_formulas && is_formula(text) {
         out.push(b'\'');
     }
-    for piece in text.split_inclusive('"') {
-        out.extend_from_slice(piece.as_bytes());
-        if piece.ends_with('"') {
-            out.push(b'"');
-        }
+    // A piece ends with a quote, and the next starts with the same one, which doubles it.
+    let mut start = 0;
+    for quote in memchr::memchr_iter(b'"', text.as_bytes()) {
+        out.extend_from_slice(&text.as_bytes()[start..=quote]);
+        start = quote;
     }
+    out.extend_from_slice(&text.as_bytes()[start..]);
     if is_quoted {
         out.push(b'"');
     }

@@ -53,6 +53,19 @@ fn a_reply_in_the_form_that_the_prompt_asks_for_is_correct() {
 }
 
 #[test]
+fn a_prompt_does_not_depend_on_the_board_before() {
+    let boards = [("clock", 3), ("clock", 4), ("clock+wrap", 4), ("onet", 4), ("onet+fall", 4)]
+        .map(|(kind, states)| {
+            board(kind, if kind.starts_with("onet") { "1 1/2 2" } else { "01/21" }, states)
+        });
+    for (before, board) in boards.iter().zip(&boards[1..]) {
+        let alone = std::thread::scope(|scope| scope.spawn(|| board.prompt()).join().unwrap());
+        assert_ne!(before.prompt(), alone);
+        assert_eq!(board.prompt(), alone);
+    }
+}
+
+#[test]
 fn a_prompt_numbers_the_board_and_gives_nothing_away() {
     let prompt = board("onet", "apple 7 */apple 7 .", 4).prompt();
     let numbered = "        0     1     2\n0 | apple     7     *\n1 | apple     7     .\n";

@@ -5,7 +5,7 @@ use super::board::Clock;
 use super::grade::weights_of;
 use super::ruleset::{CROSS, ClockRules, Press};
 use crate::base::{counted, joined};
-use crate::puzzles::common::{Drawing, Mark, Move, Panel, Solution, Status, WALL, prompt};
+use crate::puzzles::common::{Drawing, Mark, Move, Panel, Solution, Status, WALL, Wording};
 
 pub fn draw(board: Clock<'_>, solution: &Solution) -> Drawing {
     let cols = board.grid.cols();
@@ -56,7 +56,7 @@ pub fn draw(board: Clock<'_>, solution: &Solution) -> Drawing {
     drawing
 }
 
-pub fn prompt_of(Clock { grid, states, rules }: Clock<'_>) -> String {
+pub fn wording_of(states: u8, rules: ClockRules) -> Wording {
     let text = format!(
         "Each cell of this board holds a number from 0 to {}. Pressing a cell adds 1, modulo {states}, to {}{} \
          Bring every cell to 0 in the fewest presses. A cell may be pressed more than once, and each time counts.",
@@ -65,7 +65,7 @@ pub fn prompt_of(Clock { grid, states, rules }: Clock<'_>) -> String {
         holes_in_words(rules, "A *"),
     );
     let moves = "List the cells that you press, each with how often you press it: [[row, column, times], ...].";
-    prompt(&text, grid.view(), moves)
+    Wording::new(&text, moves)
 }
 
 /// For a sheet, on which two states are lamps and more are clocks.

@@ -15,7 +15,7 @@ pub mod tests;
 use fearless_simd::Simd;
 
 use self::board::{CLOCK, Clock};
-use self::draw::{draw, prompt_of};
+use self::draw::{draw, wording_of};
 use self::generate::ClockGenerator;
 use self::ruleset::ClockRules;
 use self::solve::batch::BatchSolver;
@@ -23,7 +23,7 @@ use self::solve::hints;
 use crate::base::Flaw;
 use crate::puzzles::common::{
     DEFAULT_STATES, Descriptor, Drawing, Effort, Generator, Grid, Move, Puzzle, Rules, SetRequest,
-    Solution, Stack, StackAnswers,
+    Solution, Stack, StackAnswers, Wording,
 };
 
 #[derive(Clone, Debug, Default)]
@@ -78,8 +78,8 @@ impl Puzzle for ClockPuzzle {
         self.on(grid)
     }
 
-    fn prompt(&self, grid: &Grid) -> String {
-        prompt_of(self.on(grid))
+    fn wording(&self) -> Wording {
+        wording_of(self.states, self.rules)
     }
 
     fn hints(

@@ -11,6 +11,7 @@ use super::fingerprint::CellCodes;
 use super::generator::{Generator, SetRequest};
 use super::grade::{Base, Rules, Step, press_or_path};
 use super::grid::{Grid, GridView};
+use super::prompt::Wording;
 use super::ruleset::Ruleset;
 use super::solution::{Move, Solution};
 use super::stack::{Stack, StackAnswers};
@@ -78,8 +79,8 @@ pub trait Puzzle: Clone + Debug + Default {
 
     fn rules<'a>(&'a self, grid: &'a Grid) -> impl Rules + 'a;
 
-    /// The rules, the board and how to write the moves.
-    fn prompt(&self, grid: &Grid) -> String;
+    /// The rules and how to write the moves, which depend on the kind and the states alone.
+    fn wording(&self) -> Wording;
 
     /// Every first move that leaves a best solution open, or `None` if that takes too much search.
     /// `best` is solved, and has its moves.

@@ -31,7 +31,7 @@ pub use self::grade::{
 pub use self::grid::{
     EMPTY, Grid, GridView, NAMED, NOT_CELLS, Point, SLACK, WALL, Words, cells_along, read_word,
 };
-pub use self::prompt::{PAIRS, prompt};
+pub use self::prompt::{PAIRS, Wording};
 pub use self::random::Random;
 pub use self::ruleset::{
     DEFAULT_STATES, NoRules, Ruleset, STATES, check_states, set_once, unknown_rule,

@@ -8,7 +8,7 @@ use super::solve::deal::Deal;
 use super::solve::relaxed::Relaxed;
 use super::solve::stuck_grid;
 use crate::puzzles::common::{
-    Drawing, Grid, Mark, Move, PAIRS, Panel, Solution, Status, StepStyle, draw_steps, prompt,
+    Drawing, Grid, Mark, Move, PAIRS, Panel, Solution, Status, StepStyle, Wording, draw_steps,
 };
 
 /// A board with more cells also gets its whole solution in one picture, and on paper only that.
@@ -90,7 +90,7 @@ pub fn rules_in_words(rules: OnetRules) -> String {
     )
 }
 
-pub fn prompt_of(grid: &Grid, rules: OnetRules) -> String {
+pub fn wording_of(rules: OnetRules) -> Wording {
     let bounds = match rules.is_inside {
         true => "The path must stay on the board.",
         false => "The path may also use the ring of cells just outside the board, which are empty.",
@@ -106,7 +106,7 @@ pub fn prompt_of(grid: &Grid, rules: OnetRules) -> String {
          them over empty cells. {bounds} Their cells are then empty.{}{places} Remove all the tiles.",
         falling(rules)
     );
-    prompt(&text, grid.view(), PAIRS)
+    Wording::new(&text, PAIRS)
 }
 
 fn falling(rules: OnetRules) -> String {

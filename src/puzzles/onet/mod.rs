@@ -13,7 +13,7 @@ pub mod solve;
 use fearless_simd::Simd;
 
 use self::board::{Coded, ONET};
-use self::draw::{draw, prompt_of};
+use self::draw::{draw, wording_of};
 use self::generate::OnetGenerator;
 use self::grade::Onet;
 use self::ruleset::OnetRules;
@@ -24,7 +24,7 @@ use self::solve::{hints, solve};
 use crate::base::Flaw;
 use crate::puzzles::common::{
     Base, Descriptor, Drawing, Effort, Generator, Grid, Move, Puzzle, Rules, SetRequest, Solution,
-    Step, USUAL_SEARCH,
+    Step, USUAL_SEARCH, Wording,
 };
 
 #[derive(Clone, Debug, Default)]
@@ -67,8 +67,8 @@ impl Puzzle for OnetPuzzle {
         Onet { grid, rules: self.rules }
     }
 
-    fn prompt(&self, grid: &Grid) -> String {
-        prompt_of(grid, self.rules)
+    fn wording(&self) -> Wording {
+        wording_of(self.rules)
     }
 
     fn hints(

@@ -3,7 +3,7 @@
 use super::board::Shisen;
 use super::grade::Position;
 use crate::puzzles::common::{
-    Base, Drawing, Grid, PAIRS, Panel, Solution, Status, StepStyle, draw_steps, prompt,
+    Base, Drawing, PAIRS, Panel, Solution, Status, StepStyle, Wording, draw_steps,
 };
 
 const STEPS_A_PANEL: usize = 7;
@@ -48,10 +48,10 @@ const RULES: &str = "Remove a pair of equal tiles when a line joins them over em
     along rows and columns, with at most one bend. Clear the board, always taking the earliest letter that can go. \
     Write the letters in the order in which they go, or IMPOSSIBLE.";
 
-pub fn prompt_of(grid: &Grid) -> String {
+pub fn wording_of() -> Wording {
     let rules = "Each letter on this board is a tile, and is there twice. A . is an empty cell, and a * is a \
         wall. Two tiles of one letter can be removed when a path of horizontal and vertical steps, with at most \
         one bend, joins them over empty cells of the board. Their cells are then empty. Remove all the tiles, \
         always taking the alphabetically first letter that can be removed.";
-    prompt(rules, grid.view(), PAIRS)
+    Wording::new(rules, PAIRS)
 }

@@ -12,7 +12,7 @@ pub mod solve;
 use fearless_simd::Simd;
 
 use self::board::{Pairs, SHISEN, Shisen};
-use self::draw::{draw, prompt_of};
+use self::draw::{draw, wording_of};
 use self::generate::ShisenGenerator;
 use self::grade::Position;
 use self::solve::ShisenSolver;
@@ -20,7 +20,7 @@ use self::solve::side_by_side::{MOST_STACKED_CELLS, solve_side_by_side};
 use crate::base::Flaw;
 use crate::puzzles::common::{
     Base, Descriptor, Detail, Drawing, Effort, Generator, Grid, Move, NoRules, Puzzle, Rules,
-    SetRequest, Solution, Stack, StackAnswers,
+    SetRequest, Solution, Stack, StackAnswers, Wording,
 };
 
 #[derive(Clone, Debug, Default)]
@@ -68,8 +68,8 @@ impl Puzzle for ShisenPuzzle {
         self.on(grid)
     }
 
-    fn prompt(&self, grid: &Grid) -> String {
-        prompt_of(grid)
+    fn wording(&self) -> Wording {
+        wording_of()
     }
 
     /// No removal can spoil a board, so every free pair is one.
