@@ -121,6 +121,28 @@ fn a_clocks_hints_are_the_presses_that_leave_one_fewer() {
     }
 }
 
+/// These shapes have from 16 to 65,536 solutions, so some are listed and some are searched.
+#[test]
+fn a_clocks_hints_agree_with_solving_again_however_many_solutions_it_has() {
+    let mut solver = Solver::default();
+    for (kind, side, states) in
+        [("clock", 5, 4), ("clock", 4, 4), ("clock", 5, 6), ("clock", 9, 4), ("clock+wrap", 5, 4)]
+    {
+        let set =
+            run(&format!("generate {kind} --size {side} --states {states} --count 3 --seed 1"));
+        for text in set.exits(0).column("board") {
+            let board = board(kind, &text, states);
+            let fewest = board.solve().difficulty();
+            let presses = (0..side * side)
+                .map(|cell| Move::Press { at: (cell / side, cell % side), times: 1 });
+            let expected = Vec::from_iter(presses.filter(|&step| {
+                solver.score(&board, &[step]).board_after.solve().difficulty() + 1 == fewest
+            }));
+            assert_eq!(solver.hints(&board), Some(expected), "{kind} {board}");
+        }
+    }
+}
+
 #[test]
 fn shisens_hints_are_its_free_pairs() {
     let key =

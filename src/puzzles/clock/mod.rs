@@ -19,7 +19,7 @@ use self::draw::{draw, wording_of};
 use self::generate::ClockGenerator;
 use self::ruleset::ClockRules;
 use self::solve::batch::BatchSolver;
-use self::solve::hints;
+use self::solve::hints::hints;
 use crate::base::Flaw;
 use crate::puzzles::common::{
     DEFAULT_STATES, Descriptor, Drawing, Effort, Generator, Grid, Move, Puzzle, Rules, SetRequest,

@@ -2,11 +2,10 @@
 
 use fearless_simd::{prelude::*, u8x64};
 
-use super::cache::Plans;
 use super::side_by_side::SideBySide;
 use super::small::{Presses, SmallPlan, SmallPlans, UNSOLVABLE, small_plan};
 use super::{ClockSolver, small};
-use crate::base::live_lanes;
+use crate::base::{dispatch, live_lanes};
 use crate::puzzles::clock::board::{CLOCK, Clock, Shape};
 use crate::puzzles::common::{Effort, Grid, Method, Stack, StackAnswers};
 
@@ -16,7 +15,6 @@ const MOST_SOLUTIONS: u64 = CLOCK.quick_search;
 #[derive(Default)]
 pub struct BatchSolver {
     pub single: ClockSolver,
-    plans: Plans,
     side_by_side: SideBySide,
 }
 
@@ -29,7 +27,7 @@ impl BatchSolver {
         let most = effort.search.limit().min(MOST_SOLUTIONS);
         !is_mixed
             && effort.search.method == Method::Auto
-            && self.plans.get(shape).solutions.within(most).is_some()
+            && self.single.plans.get(shape).solutions.within(most).is_some()
     }
 
     /// Solves boards up to the first that is not valid, or has more solutions than may be tried.
@@ -50,7 +48,9 @@ impl BatchSolver {
             Some(plan) => solve_small(simd, stack, stack.len, states, plan, effort, answers),
             None if stack.is_mixed => {}
             None => {
-                self.side_by_side.solve(simd.level(), stack, self.plans.get(shape), effort, answers)
+                let plan = self.single.plans.get(shape);
+                // A call of its own keeps this large kernel out of the loops of the small boards.
+                dispatch!(simd.level(), simd => self.side_by_side.solve(simd, stack, plan, effort, answers))
             }
         }
         if effort.detail.proof {

@@ -22,14 +22,19 @@ type SharedShelf<K, V> = LazyLock<Mutex<Shelf<K, V>>>;
 static PLANS: SharedShelf<Shape, Plan> = LazyLock::new(Mutex::default);
 static SYSTEMS: SharedShelf<Layout, System> = LazyLock::new(Mutex::default);
 
-struct Shelf<K, V> {
+pub type Plans = Shelf<Shape, Plan>;
+pub type Systems = Shelf<Layout, System>;
+
+pub struct Shelf<K, V> {
     items: HashMap<K, Arc<V>>,
     bytes: usize,
+    /// Boards mostly come in runs of one shape, which then need no hashing.
+    latest: Option<(K, Arc<V>)>,
 }
 
 impl<K, V> Default for Shelf<K, V> {
     fn default() -> Self {
-        Self { items: HashMap::new(), bytes: 0 }
+        Self { items: HashMap::new(), bytes: 0, latest: None }
     }
 }
 
@@ -44,15 +49,16 @@ impl<K: Copy + Eq + Hash, V> Shelf<K, V> {
     }
 
     /// Looks on this thread's shelf before the `shared` one, so that a known key takes no lock.
-    fn get(
+    fn find(
         &mut self,
         key: K,
         shared: Option<&SharedShelf<K, V>>,
         make: impl FnOnce() -> V,
         bytes_of: fn(&V) -> usize,
-    ) -> &Arc<V> {
-        if !self.items.contains_key(&key) {
-            let locked = || shared.map(|shared| locked(&shared));
+    ) -> &V {
+        let latest = self.latest.take().filter(|(latest, _)| *latest == key).map(|(_, item)| item);
+        let item = latest.or_else(|| self.items.get(&key).cloned()).unwrap_or_else(|| {
+            let locked = || shared.map(|shared| locked(shared));
             let known = locked().and_then(|shelf| shelf.items.get(&key).cloned());
             let item = known.unwrap_or_else(|| {
                 let item = Arc::new(make());
@@ -62,35 +68,24 @@ impl<K: Copy + Eq + Hash, V> Shelf<K, V> {
                 item
             });
             self.insert(key, item.clone(), bytes_of(&item), LOCAL_BYTES);
-        }
-        &self.items[&key]
+            item
+        });
+        &self.latest.insert((key, item)).1
     }
 }
-
-#[derive(Default)]
-pub struct Plans(Shelf<Shape, Plan>);
 
 impl Plans {
     /// The plan whose first row is the shorter side.
     pub fn get(&mut self, shape: Shape) -> &Plan {
-        self.0.get(shape, Some(&PLANS), || Plan::new(shape, shape.is_wide()), Plan::bytes)
+        self.find(shape, Some(&PLANS), || Plan::new(shape, shape.is_wide()), Plan::bytes)
     }
-}
-
-#[derive(Default)]
-pub struct Systems {
-    shelf: Shelf<Layout, System>,
-    latest: Option<Arc<System>>,
 }
 
 impl Systems {
     pub fn get(&mut self, level: Level, layout: Layout) -> &System {
-        let latest = self.latest.take().filter(|system| system.layout == layout);
-        self.latest.insert(latest.unwrap_or_else(|| {
-            let is_shared = !layout.has_holes() || layout.shape.cells() >= SHARED_FROM_CELLS;
-            let make = || System::new(level, layout);
-            self.shelf.get(layout, is_shared.then_some(&SYSTEMS), make, System::bytes).clone()
-        }))
+        let is_shared = !layout.has_holes() || layout.shape.cells() >= SHARED_FROM_CELLS;
+        let shared = is_shared.then_some(&SYSTEMS);
+        self.find(layout, shared, || System::new(level, layout), System::bytes)
     }
 }
 
@@ -107,8 +102,8 @@ mod tests {
             let shape = Shape { rows, cols, states: 3 };
             let first: *const Plan = plans.get(shape);
             assert!(std::ptr::eq(first, plans.get(shape)));
-            assert!(plans.0.items.values().map(|plan| plan.bytes()).sum::<usize>() <= LOCAL_BYTES);
+            assert!(plans.items.values().map(|plan| plan.bytes()).sum::<usize>() <= LOCAL_BYTES);
         }
-        assert!(plans.0.items.len() < shapes.count());
+        assert!(plans.items.len() < shapes.count());
     }
 }

@@ -13,7 +13,8 @@
 use std::cmp::Reverse;
 
 use super::algebra::add_multiple;
-use crate::puzzles::clock::board::Shape;
+use super::echelon::Block;
+use crate::puzzles::clock::board::{Shape, add_hands};
 
 pub const VECTOR_LANES: usize = 32;
 
@@ -23,6 +24,25 @@ pub struct QuietGrid {
     pub presses: Vec<u8>,
     /// Adding each quiet grid from 0 to `order - 1` times gives every solution exactly once.
     pub order: u8,
+}
+
+/// Shows `visit` each solution, of which `grid` is one.
+///
+/// Adding a quiet grid its order's times amounts to some sum of the later ones, which are all gone
+/// through anyway. So nothing need be taken back.
+pub fn for_each_solution(
+    quiet: &[QuietGrid],
+    states: u8,
+    grid: &mut [Block],
+    visit: &mut impl FnMut(&[Block]),
+) {
+    let [first, later @ ..] = quiet else { return visit(grid) };
+    for _ in 0..first.order {
+        for_each_solution(later, states, grid, visit);
+        for (times, &added) in grid.as_flattened_mut().iter_mut().zip(&first.presses) {
+            *times = add_hands(*times, added, states);
+        }
+    }
 }
 
 /// A grid that is added from 0 to `radix - 1` times.

@@ -12,6 +12,7 @@
 //! | Search of a board that needs few presses | `few_presses` |
 //! | Both steps for many small boards at once | `batch`, `small`, `side_by_side` |
 //! | Neither step, as a cross-check | `exhaustive` |
+//! | The cells that some best solution presses | `hints` |
 
 pub mod algebra;
 pub mod batch;
@@ -21,6 +22,7 @@ pub mod digits;
 pub mod echelon;
 pub mod exhaustive;
 pub mod few_presses;
+pub mod hints;
 pub mod layout;
 pub mod plan;
 pub mod side_by_side;
@@ -35,7 +37,7 @@ use self::algebra::BigCount;
 use self::cache::{Plans, Systems};
 use self::cheapest::Scratch;
 use self::exhaustive::search_first_rows;
-use self::few_presses::least_presses;
+use self::few_presses::{Solutions, least_presses};
 use self::layout::Layout;
 use self::plan::Chase;
 use self::small::{Presses, UNSOLVABLE, small_plan};
@@ -156,15 +158,14 @@ impl ClockSolver {
         }
     }
 
-    /// By cell: whether the board's solutions differ there.
-    pub fn cells_that_vary(&mut self, board: Clock<'_>) -> Vec<bool> {
+    /// What tells the solutions of `board` apart.
+    fn all_solutions(&mut self, board: Clock<'_>) -> Solutions<'_> {
         let layout = Layout::of(board);
-        let quiet = if layout.has_chase() {
-            &self.plans.get(layout.shape).quiet
+        if layout.has_chase() {
+            self.plans.get(layout.shape).all_solutions()
         } else {
-            &self.systems.get(self.level, layout).quiet
-        };
-        (0..board.grid.len()).map(|cell| quiet.iter().any(|grid| grid.presses[cell] != 0)).collect()
+            self.systems.get(self.level, layout).all_solutions()
+        }
     }
 
     fn search_by_algebra(&mut self, board: Clock<'_>, effort: &mut Effort) -> SearchEnd {
@@ -253,49 +254,4 @@ fn list_moves(presses: &[u8], cols: usize, solution: &mut Solution) {
         }
     }
     solution.moves.truncate(kept);
-}
-
-/// Each cell that is in doubt is pressed, and the board solved again. `None` once those searches
-/// together pass the limit.
-pub fn hints(
-    board: Clock<'_>,
-    best: &Solution,
-    solver: &mut ClockSolver,
-    effort: &mut Effort,
-) -> Option<Vec<Move>> {
-    let cols = board.grid.cols();
-    let mut is_hint = vec![false; board.grid.len()];
-    let note = |solution: &Solution, is_hint: &mut [bool]| {
-        for step in solution.moves() {
-            if let Move::Press { at: (row, col), .. } = *step {
-                is_hint[row * cols + col] = true;
-            }
-        }
-    };
-    note(best, &mut is_hint);
-
-    let varies = solver.cells_that_vary(board);
-    let limit = effort.work().saturating_add(effort.search.limit());
-    let mut grid = board.grid.clone();
-    let mut rest = Solution::default();
-    let mut is_decided = true;
-    Layout::of(board).for_each_press(|pressed, turned| {
-        if is_hint[pressed] || !varies[pressed] || best.difficulty() == 0 || !is_decided {
-            return;
-        }
-        grid.copy_from(board.grid);
-        for &cell in turned {
-            grid.cells_mut()[cell] = b'0' + (board.grid.cells()[cell] - b'0' + 1) % board.states;
-        }
-        solver.solve(Clock { grid: &grid, ..board }, effort, &mut rest);
-        is_decided =
-            rest.status() == Status::Solved && effort.work() <= limit && !effort.stop.is_set();
-        if is_decided && rest.difficulty() + 1 == best.difficulty() {
-            is_hint[pressed] = true;
-            note(&rest, &mut is_hint);
-        }
-    });
-    let cells = (0..board.grid.len()).filter(|&cell| is_hint[cell]);
-    is_decided
-        .then(|| cells.map(|cell| Move::Press { at: board.grid.point(cell), times: 1 }).collect())
 }

@@ -1,13 +1,13 @@
 //! The batch kernel for any one shape and any states: the general method, with a board in each
 //! byte lane and a vector for each cell.
 
-use fearless_simd::{Level, prelude::*, u8x32, u16x16};
+use fearless_simd::{prelude::*, u8x32, u16x16};
 
 use super::algebra::Diagonal;
 use super::cheapest::Scratch;
 use super::echelon::{ARITHMETIC, look_up};
 use super::plan::Plan;
-use crate::base::{bits, dispatch, live_lanes};
+use crate::base::{bits, live_lanes};
 use crate::puzzles::clock::board::{MAX_SIDE, Shape, reduce_lanes};
 use crate::puzzles::common::{Effort, Stack, StackAnswers};
 
@@ -25,19 +25,8 @@ pub struct SideBySide {
 }
 
 impl SideBySide {
-    pub fn solve(
-        &mut self,
-        level: Level,
-        stack: &Stack,
-        plan: &Plan,
-        effort: &mut Effort,
-        answers: &mut StackAnswers,
-    ) {
-        dispatch!(level, simd => self.solve_with(simd, stack, plan, effort, answers));
-    }
-
     #[inline(always)]
-    fn solve_with<S: Simd>(
+    pub fn solve<S: Simd>(
         &mut self,
         simd: S,
         stack: &Stack,

@@ -16,8 +16,8 @@ use fearless_simd::{Level, Simd};
 
 use super::algebra::{BigCount, add_multiple};
 use super::cheapest::{Pricing, Scratch};
-use super::digits::QuietGrid;
-use super::echelon::{BLOCK, Block, Echelon, add_times, total_within};
+use super::digits::{QuietGrid, for_each_solution};
+use super::echelon::{BLOCK, Block, Echelon, total_within};
 use super::few_presses::{FewPressesSearch, Solutions, least_presses};
 use super::layout::Layout;
 use super::syndromes::Syndromes;
@@ -123,9 +123,7 @@ impl System {
             None => Outcome::TooMany(self.solutions),
             Some(count) if count <= few => {
                 effort.charge(count * (8 + 2 * self.half as u64));
-                Outcome::Fewest(
-                    dispatch!(level, simd => self.try_each(simd, count, start, &mut space.presses)),
-                )
+                Outcome::Fewest(self.try_each(start, &mut space.presses))
             }
             Some(_) if let Some(syndromes) = self.syndromes() => {
                 effort.charge(syndromes.work());
@@ -160,34 +158,18 @@ impl System {
         true
     }
 
-    /// Goes through all `count` solutions from `grid` on, of which `best` is a copy.
-    #[inline(always)]
-    fn try_each<S: Simd>(&self, simd: S, count: u64, grid: &mut [Block], best: &mut [u8]) -> u32 {
-        let states = self.layout.shape.states;
-        let cells = best.len();
-        let mut fewest = total_within(grid, u32::MAX).unwrap_or(0);
-        for number in 1..count {
-            // As an odometer turns: the digits that are full go back to 0, and the next goes up.
-            let mut rest = number;
-            for (quiet, cell) in self.quiet.iter().zip(&self.order) {
-                let rises = !rest.is_multiple_of(quiet.order.into());
-                let times = if rises { 1 } else { states - (quiet.order - 1) };
-                if let Some(row) = self.echelon.row_at(self.half * BLOCK + cell) {
-                    add_times(simd, grid, &row.blocks[self.half..], times, states);
-                }
-                if rises {
-                    break;
-                }
-                rest /= u64::from(quiet.order);
-            }
-            let presses = &grid.as_flattened()[..cells];
+    /// Goes through all solutions from `grid` on, of which `best` is a copy.
+    fn try_each(&self, grid: &mut [Block], best: &mut [u8]) -> u32 {
+        let mut fewest = u32::MAX;
+        for_each_solution(&self.quiet, self.layout.shape.states, grid, &mut |grid| {
+            let presses = &grid.as_flattened()[..best.len()];
             if let Some(total) =
                 total_within(grid, fewest).filter(|&total| (total, presses) < (fewest, best))
             {
                 fewest = total;
                 best.copy_from_slice(presses);
             }
-        }
+        });
         fewest
     }
 
