@@ -51,16 +51,10 @@ pub fn walsh_hadamard<S: Simd>(simd: S, table: &mut [Costs]) {
 #[inline(always)]
 fn signed_pass<S: Simd, const RADIX: usize>(simd: S, table: &mut [Costs], stride: usize) {
     for group in table.chunks_exact_mut(RADIX * stride) {
-        // Rows of one known length spare the inner loop its bounds checks.
-        let mut rows: [&mut [Costs]; RADIX] = std::array::from_fn(|_| Default::default());
-        let mut rest = group;
-        for row in &mut rows {
-            (*row, rest) = rest.split_at_mut(stride);
-        }
         for first in 0..stride {
             let mut entries = [u16x32::splat(simd, 0); RADIX];
-            for (entry, row) in entries.iter_mut().zip(&rows) {
-                *entry = row[first].load(simd);
+            for (index, entry) in entries.iter_mut().enumerate() {
+                *entry = group[first + index * stride].load(simd);
             }
             for level in 0..RADIX.ilog2() {
                 let bit = 1 << level;
@@ -72,8 +66,8 @@ fn signed_pass<S: Simd, const RADIX: usize>(simd: S, table: &mut [Costs], stride
                     }
                 }
             }
-            for (&entry, row) in entries.iter().zip(&mut rows) {
-                row[first].store(entry);
+            for (index, &entry) in entries.iter().enumerate() {
+                group[first + index * stride].store(entry);
             }
         }
     }
