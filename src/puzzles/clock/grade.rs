@@ -7,9 +7,6 @@ use crate::puzzles::common::{
     Base, Grade, Grid, IMPOSSIBLE, Move, Played, Point, Rules, Solution, Step, WALL, take_each,
 };
 
-/// What a plain press turns, as rows and columns from the pressed cell.
-const CROSS: [(isize, isize); 5] = [(0, 0), (-1, 0), (1, 0), (0, -1), (0, 1)];
-
 impl Clock<'_> {
     /// The cells that a press turns, each once.
     fn turned_by(self, (row, col): Point) -> Vec<Point> {
@@ -33,8 +30,8 @@ impl Clock<'_> {
         turned
     }
 
-    /// Adds a step's turns to those of each cell, and returns its number of presses.
-    fn press(self, step: &Step, base: Base, turns: &mut [u64]) -> Result<u64, Flaw> {
+    /// Adds a step to the presses of its cell.
+    fn press(self, step: &Step, base: Base, presses: &mut [u64]) -> Result<(), Flaw> {
         let &Move::Press { at, times } = step.as_ref()? else {
             return Err("a press is [row, col, times]".into());
         };
@@ -45,23 +42,40 @@ impl Clock<'_> {
         if self.grid.at(at) == WALL {
             return Err(format!("{} is a hole", base.place(at)));
         }
-        let mut turn = |(row, col): Point| {
-            if row < rows && col < cols {
-                turns[row * cols + col] += u64::from(times);
-            }
-        };
-        if self.rules.is_plain() {
-            for (down, right) in CROSS {
-                turn((at.0.wrapping_add_signed(down), at.1.wrapping_add_signed(right)));
-            }
-        } else {
-            self.turned_by(at).into_iter().for_each(turn);
-        }
-        Ok(times.into())
+        presses[at.0 * cols + at.1] += u64::from(times);
+        Ok(())
     }
 
-    /// The board after each hand has been turned so often.
-    fn after(self, turns: &[u64]) -> Grid {
+    /// How often each cell is turned by these presses.
+    fn turned(self, presses: &[u64]) -> Vec<u64> {
+        let mut turns = vec![0; presses.len()];
+        for (cell, &times) in presses.iter().enumerate().filter(|&(_, &times)| times > 0) {
+            for (row, col) in self.turned_by(self.grid.point(cell)) {
+                turns[row * self.grid.cols() + col] += times;
+            }
+        }
+        turns
+    }
+
+    /// [`Clock::turned`] on a plain board: a cell's own presses, and those of its four neighbours.
+    fn crossed(self, presses: &[u64]) -> Vec<u64> {
+        let add = |sums: &mut [u64], more: &[u64]| {
+            sums.iter_mut().zip(more).for_each(|(sum, more)| *sum += more)
+        };
+        let (cols, mut turns) = (self.grid.cols(), presses.to_vec());
+        add(&mut turns[cols..], presses);
+        add(&mut turns, &presses[cols..]);
+        for (turns, presses) in turns.chunks_mut(cols).zip(presses.chunks(cols)) {
+            add(&mut turns[1..], presses);
+            add(turns, &presses[1..]);
+        }
+        turns
+    }
+
+    /// The board after each cell has been pressed so often.
+    fn after(self, presses: &[u64]) -> Grid {
+        let turns =
+            if self.rules.is_plain() { self.crossed(presses) } else { self.turned(presses) };
         let mut grid = self.grid.clone();
         for (cell, turns) in grid.cells_mut().iter_mut().zip(turns) {
             if *cell != WALL {
@@ -115,11 +129,9 @@ impl Rules for Clock<'_> {
     }
 
     fn play(&self, steps: &[Step], base: Base) -> Played {
-        let mut turns = vec![0; self.grid.len()];
-        let mut total = 0;
-        let illegal =
-            take_each(steps, |step| self.press(step, base, &mut turns).map(|times| total += times));
-        let after = self.after(&turns);
+        let mut presses = vec![0; self.grid.len()];
+        let illegal = take_each(steps, |step| self.press(step, base, &mut presses));
+        let (after, total) = (self.after(&presses), presses.iter().sum::<u64>());
         let answer = check_cleared(&after, base).map(|()| total.to_string());
         Played { steps: total, after, left: None, illegal, answer }
     }
