@@ -2,14 +2,12 @@
 
 use std::str::FromStr;
 
-use fearless_simd::{Level, Simd};
-
 use super::cells::{BoardError, Cells, Notation};
 use super::marks::Symbols;
 use super::spelling;
 use super::spelling::Spelled;
 use super::value::Value;
-use crate::base::{Flaw, counted, dispatch};
+use crate::base::{Flaw, counted};
 use crate::puzzles::{Board, Grid, Kind, Variant, check_states};
 
 /// What is known of a board from outside its spelling.
@@ -33,12 +31,7 @@ pub struct BoardContext {
 
 /// Finishes a board whose grid has just been spelled.
 #[inline(always)]
-pub fn finish<S: Simd>(
-    simd: S,
-    board: &mut Board,
-    spelled: Spelled,
-    context: &BoardContext,
-) -> Result<(), Flaw> {
+pub fn finish(board: &mut Board, spelled: Spelled, context: &BoardContext) -> Result<(), Flaw> {
     if spelled.flat {
         let fits =
             |&(rows, cols): &(usize, usize)| rows.checked_mul(cols) == Some(board.grid().len());
@@ -59,7 +52,7 @@ pub fn finish<S: Simd>(
     }
     let states = context.states.or(spelled.is_boolean.then_some(2));
     let variant = context.variant.filter(|variant| variant.kind() == spelled.kind);
-    board.check(simd, variant.unwrap_or(spelled.kind.into()), states)
+    board.check(variant.unwrap_or(spelled.kind.into()), states)
 }
 
 fn cut_rows(grid: &mut Grid, kind: Kind, size: Option<(usize, usize)>) -> Result<(), Flaw> {
@@ -138,8 +131,7 @@ pub fn finish_anywhere(
     spelled: Spelled,
     context: &BoardContext,
 ) -> Result<(), BoardError> {
-    dispatch!(Level::new(), simd => finish(simd, board, spelled, context))
-        .map_err(|cause| BoardError::new(Some(spelled.kind), cause))
+    finish(board, spelled, context).map_err(|cause| BoardError::new(Some(spelled.kind), cause))
 }
 
 impl Board {

@@ -3,8 +3,6 @@
 use std::fmt;
 use std::hash::{Hash, Hasher};
 
-use fearless_simd::Simd;
-
 use super::list::{Facts, Kind, with_puzzle, with_ruleset};
 use super::variant::Variant;
 use crate::base::Flaw;
@@ -31,18 +29,12 @@ pub struct Board {
     grid: Grid,
     variant: Variant,
     facts: Facts,
-    is_checked: bool,
 }
 
 impl Board {
     /// Storage for a reader to fill.
     pub(crate) fn blank() -> Self {
-        Self {
-            grid: Grid::default(),
-            variant: Kind::ALL[0].into(),
-            facts: Facts::default(),
-            is_checked: false,
-        }
+        Self { grid: Grid::default(), variant: Kind::ALL[0].into(), facts: Facts::default() }
     }
 
     #[inline(always)]
@@ -53,32 +45,19 @@ impl Board {
     /// The grid, for a reader to overwrite and then to check.
     #[inline(always)]
     pub(crate) fn grid_mut(&mut self) -> &mut Grid {
-        if cfg!(debug_assertions) {
-            self.is_checked = false;
-        }
         &mut self.grid
     }
 
     /// Holds the grid to the rules of `variant`, and notes what the solver needs to know of it.
     #[inline(always)]
-    pub(crate) fn check<S: Simd>(
-        &mut self,
-        simd: S,
-        variant: Variant,
-        states: Option<u8>,
-    ) -> Result<(), Flaw> {
+    pub(crate) fn check(&mut self, variant: Variant, states: Option<u8>) -> Result<(), Flaw> {
         self.variant = variant;
         let Self { grid, facts, .. } = self;
-        with_ruleset!(variant.0, facts, |rules, puzzle| puzzle.check(simd, grid, rules, states))?;
-        if cfg!(debug_assertions) {
-            self.is_checked = true;
-        }
-        Ok(())
+        with_ruleset!(variant.0, facts, |rules, puzzle| puzzle.check(grid, rules, states))
     }
 
     #[inline(always)]
     pub(super) fn facts(&self) -> &Facts {
-        debug_assert!(self.is_checked, "a board must pass its check before it is used");
         &self.facts
     }
 
@@ -227,11 +206,6 @@ impl fmt::Display for Board {
 
 impl fmt::Debug for Board {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let mut fields = f.debug_struct("Board");
-        fields
-            .field("kind", &self.variant)
-            .field("grid", &self.grid)
-            .field("states", &self.states());
-        fields.finish()
+        write!(f, "Board({}: {self})", self.label())
     }
 }

@@ -265,7 +265,7 @@ impl Solver {
         let Played { steps, after, left, illegal, .. } =
             board.with_rules(|rules| rules.play(steps, Base::default()));
         *board_after.grid_mut() = after;
-        let checked = dispatch!(Level::new(), simd => board_after.check(simd, board.variant(), Some(board.states())));
+        let checked = board_after.check(board.variant(), Some(board.states()));
         debug_assert!(checked.is_ok(), "legal moves leave a valid board");
         let left = left.or_else(|| self.solve(&board_after).answer().parse().ok());
         (Score { steps, left, board_after }, illegal.is_none())

@@ -85,7 +85,7 @@ impl Reader {
         }
         let mut context = self.schema.context;
         fields.add_context(&mut context, spelled).ok()?;
-        board::finish(simd, &mut self.board, spelled, &context).ok()?;
+        board::finish(&mut self.board, spelled, &context).ok()?;
         Some(spelled)
     }
 

@@ -1,10 +1,8 @@
 //! Makes the board of each planned row, and writes it with the columns that `--with` adds.
 
-use fearless_simd::Level;
-
 use super::options::Generate;
 use super::plan::{PlannedBatch, PlannedRow};
-use crate::base::{BATCH_WORK, Failure, Flaw, Stop, dispatch};
+use crate::base::{BATCH_WORK, Failure, Flaw, Stop};
 use crate::engine::{BatchOutput, Delivery, Worked};
 use crate::jobs::solve::columns::{Column, ColumnValues, SolverColumns};
 use crate::notation::{Form, Value};
@@ -69,7 +67,8 @@ impl SetRows {
             if !columns.is_empty() {
                 let (variant, states) = (job.recipe.variant, generator.states());
                 board.grid_mut().clone_from(grid);
-                dispatch!(Level::new(), simd => board.check(simd, variant, states))
+                board
+                    .check(variant, states)
                     .and_then(|()| write_key(&columns, &board, &mut solver, &mut row))
                     .map_err(|cause| Failure::Options(format!("board {}: {cause}", planned.id)))?;
             }

@@ -1,9 +1,9 @@
 //! A clock board, and its check.
 
-use fearless_simd::{prelude::*, u8x64};
+use fearless_simd::prelude::*;
 
 use super::ruleset::{ClockRules, MAX_RULED_SIDE};
-use crate::base::{Flaw, live_lanes};
+use crate::base::Flaw;
 use crate::puzzles::common::{Alphabet, CellCodes, Descriptor, Grid, WALL};
 
 pub const MAX_SIDE: usize = 64;
@@ -99,55 +99,31 @@ pub fn head_of(grid: &[u8]) -> GridStart {
 
 /// Checks the size and the hands.
 #[inline(always)]
-pub fn check<S: Simd>(simd: S, grid: &Grid, states: u8) -> Result<(), Flaw> {
-    let is_too_large = grid.rows().max(grid.cols()) > MAX_SIDE;
-    if is_too_large || has_high_hand(simd, grid.padded(), grid.len(), states) {
-        explain(Clock::plain(grid, states))?;
-    }
-    Ok(())
-}
-
-/// Whether any of the first `cells` is no hand of `states`.
-#[inline(always)]
-fn has_high_hand<S: Simd>(simd: S, padded: &[u8], cells: usize, states: u8) -> bool {
-    debug_assert!(padded.len() >= cells.next_multiple_of(64), "whole vectors are loaded");
-    let mut too_high = 0;
-    for at in (0..cells).step_by(64) {
-        let hands = u8x64::from_slice(simd, &padded[at..at + 64]) - b'0';
-        too_high |= hands.simd_ge(states).to_bitmask() & live_lanes(cells - at);
-    }
-    too_high != 0
-}
-
-/// [`check`] for a board with rules.
-#[inline(never)]
-pub fn check_ruled(board: Clock<'_>) -> Result<(), Flaw> {
-    let (rows, cols) = board.grid.size();
-    if rows.max(cols) > MAX_RULED_SIDE {
+pub fn check(board: Clock<'_>) -> Result<(), Flaw> {
+    let Clock { grid, states, rules } = board;
+    if !rules.is_plain() && grid.rows().max(grid.cols()) > MAX_RULED_SIDE {
         return Err(too_large_for_rules(board.shape()));
     }
-    explain(board)
-}
-
-pub fn too_large_for_rules(Shape { rows, cols, .. }: Shape) -> Flaw {
-    format!(
-        "the board is {rows}x{cols}; the limit for a clock with rules is {MAX_RULED_SIDE}x{MAX_RULED_SIDE}"
-    )
-}
-
-#[inline(never)]
-fn explain(Clock { grid, states, rules }: Clock<'_>) -> Result<(), Flaw> {
     CLOCK.check_size(grid.size())?;
-    let is_valid = |cell: u8| cell.wrapping_sub(b'0') < states || rules.has_holes && cell == WALL;
-    let Some(index) = grid.cells().iter().position(|&cell| !is_valid(cell)) else {
+    let is_bad =
+        |cell: &u8| (cell.wrapping_sub(b'0') >= states) & !(rules.has_holes & (*cell == WALL));
+    // A fold has no early exit, so the compiler takes many cells at once.
+    if !grid.cells().iter().fold(false, |any, cell| any | is_bad(cell)) {
         return Ok(());
-    };
+    }
+    let index = grid.cells().iter().position(is_bad).unwrap_or(0);
     Err(format!(
         "the hand at {:?} is {}, but with {states} states hands go from 0 to {} (see --states)",
         grid.point(index),
         char::from(grid.cells()[index]),
         states - 1
     ))
+}
+
+pub fn too_large_for_rules(Shape { rows, cols, .. }: Shape) -> Flaw {
+    format!(
+        "the board is {rows}x{cols}; the limit for a clock with rules is {MAX_RULED_SIDE}x{MAX_RULED_SIDE}"
+    )
 }
 
 /// `value` modulo `states`, for values below `8 * states`, in a form that vectorises.

@@ -46,20 +46,10 @@ impl Puzzle for ClockPuzzle {
     type Solver = BatchSolver;
 
     #[inline(always)]
-    fn check<S: Simd>(
-        &mut self,
-        simd: S,
-        grid: &Grid,
-        rules: ClockRules,
-        states: Option<u8>,
-    ) -> Result<(), Flaw> {
+    fn check(&mut self, grid: &Grid, rules: ClockRules, states: Option<u8>) -> Result<(), Flaw> {
         self.states = states.unwrap_or(DEFAULT_STATES);
         self.rules = rules;
-        if rules.is_plain() {
-            board::check(simd, grid, self.states)
-        } else {
-            board::check_ruled(self.on(grid))
-        }
+        board::check(self.on(grid))
     }
 
     #[inline(always)]

@@ -59,13 +59,7 @@ pub trait Puzzle: Clone + Debug + Default {
 
     /// Holds `grid` to the rules, and makes `self` describe it. Every other method takes that grid.
     /// `states` is `None` if nobody gave them.
-    fn check<S: Simd>(
-        &mut self,
-        simd: S,
-        grid: &Grid,
-        rules: Self::Ruleset,
-        states: Option<u8>,
-    ) -> Result<(), Flaw>;
+    fn check(&mut self, grid: &Grid, rules: Self::Ruleset, states: Option<u8>) -> Result<(), Flaw>;
 
     /// Charges its work to `effort`. Once that is stopped, it may leave any solution.
     fn solve<S: Simd>(

@@ -40,13 +40,7 @@ impl Puzzle for OnetPuzzle {
     type Solver = ();
 
     #[inline(never)]
-    fn check<S: Simd>(
-        &mut self,
-        _: S,
-        grid: &Grid,
-        rules: OnetRules,
-        _: Option<u8>,
-    ) -> Result<(), Flaw> {
+    fn check(&mut self, grid: &Grid, rules: OnetRules, _: Option<u8>) -> Result<(), Flaw> {
         self.rules = rules;
         board::check(grid)
     }

@@ -9,7 +9,7 @@ pub mod generate;
 pub mod grade;
 pub mod solve;
 
-use fearless_simd::Simd;
+use fearless_simd::{Level, Simd};
 
 use self::board::{Pairs, SHISEN, Shisen};
 use self::draw::{draw, wording_of};
@@ -17,7 +17,7 @@ use self::generate::ShisenGenerator;
 use self::grade::Position;
 use self::solve::ShisenSolver;
 use self::solve::side_by_side::{MOST_STACKED_CELLS, solve_side_by_side};
-use crate::base::Flaw;
+use crate::base::{Flaw, dispatch};
 use crate::puzzles::common::{
     Base, Descriptor, Detail, Drawing, Effort, Generator, Grid, Move, NoRules, Puzzle, Rules,
     SetRequest, Solution, Stack, StackAnswers, Wording,
@@ -40,14 +40,8 @@ impl Puzzle for ShisenPuzzle {
     type Solver = ShisenSolver;
 
     #[inline(always)]
-    fn check<S: Simd>(
-        &mut self,
-        simd: S,
-        grid: &Grid,
-        _: NoRules,
-        _: Option<u8>,
-    ) -> Result<(), Flaw> {
-        self.0.find(simd, grid)
+    fn check(&mut self, grid: &Grid, _: NoRules, _: Option<u8>) -> Result<(), Flaw> {
+        dispatch!(Level::new(), simd => self.0.find(simd, grid))
     }
 
     /// No board takes long enough to need stopping.
