@@ -79,27 +79,5 @@ pub fn no_thread(cause: impl std::fmt::Display) -> Failure {
     Failure::Internal(format!("cannot start a thread: {cause}"))
 }
 
-/// Clones share one stock. It never holds more than were in use at once.
-pub struct Recycler<T>(Arc<Mutex<Vec<T>>>);
-
-impl<T> Recycler<T> {
-    pub fn take(&self) -> Option<T> {
-        locked(&self.0).pop()
-    }
-
-    pub fn put(&self, item: T) {
-        locked(&self.0).push(item);
-    }
-}
-
-impl<T> Default for Recycler<T> {
-    fn default() -> Self {
-        Self(Arc::default())
-    }
-}
-
-impl<T> Clone for Recycler<T> {
-    fn clone(&self) -> Self {
-        Self(self.0.clone())
-    }
-}
+/// Buffers that wait to be used again. There are never more than were in use at once.
+pub type Recycler<T> = Arc<Mutex<Vec<T>>>;

@@ -6,7 +6,7 @@ use std::sync::Arc;
 use super::context::Context;
 use super::pipeline::Event;
 use super::summary::Tally;
-use crate::base::{BAD_RECORDS_TOLD, BATCH_OUTPUT, Failure, Recycler};
+use crate::base::{BAD_RECORDS_TOLD, BATCH_OUTPUT, Failure, Recycler, locked};
 use crate::io::{Compression, Sink};
 use crate::notation::StoredColumns;
 use crate::write::Table;
@@ -73,7 +73,7 @@ impl Delivery {
     }
 
     pub fn begin(&self) -> BatchOutput {
-        let rows = self.buffers.take().unwrap_or_else(|| self.table.rows());
+        let rows = locked(&self.buffers).pop().unwrap_or_else(|| self.table.rows());
         BatchOutput { rows, is_lent: true, ..BatchOutput::default() }
     }
 
@@ -123,7 +123,7 @@ impl Delivery {
             context.log.bad_record(&problem);
         }
         if rows.capacity() <= LARGEST_KEPT && is_lent {
-            self.buffers.put(rows);
+            locked(&self.buffers).push(rows);
         }
         Ok(())
     }

@@ -8,6 +8,7 @@ use std::time::SystemTime;
 use chrono::{DateTime, SecondsFormat, Utc};
 use serde::ser::Error as _;
 use serde::{Serialize, Serializer};
+use serde_json::json;
 
 use super::inputs::Inputs;
 use super::summary::{Counts, FileOutcome, FileSummary, Group, Summary, VERSION};
@@ -121,7 +122,7 @@ struct SummaryFields<'a> {
     of_grades: Option<GradeFields<'a>>,
     #[serde(flatten)]
     of_folder: Option<FolderFields<'a>>,
-    passed_over: Vec<OneLine<PassedOverFields>>,
+    passed_over: Vec<OneLine<serde_json::Value>>,
     /// scripts/nightly.sh counts on a line for each.
     warnings: &'a [String],
 }
@@ -170,18 +171,9 @@ struct FileFields<'a> {
     counts: CountFields,
 }
 
-#[derive(Serialize)]
-struct PassedOverFields {
-    path: String,
-    reason: &'static str,
-}
-
 pub fn summary_json(summary: &Summary, subject: Subject, error: &str) -> Vec<u8> {
     let of_kind = |&kind| (kind, CountFields::new(summary.counts_of(kind), subject));
-    let passed_over = |entry: &PassedOver| PassedOverFields {
-        path: entry.path.display().to_string(),
-        reason: entry.reason,
-    };
+    let passed_over = |entry: &PassedOver| json!({"path": entry.path.display().to_string(), "reason": entry.reason});
     let fields = SummaryFields {
         complete: summary.complete,
         error,

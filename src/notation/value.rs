@@ -151,16 +151,7 @@ impl<'a> Value<'a> {
 
     /// The value as a count (`3`, `"3"`, `3.0`), or `None` when it is null or blank.
     /// The error is the text that is not a count.
-    #[inline(always)]
     pub fn count(self) -> Result<Option<usize>, String> {
-        match self.bytes {
-            [] => Ok(None),
-            [digit @ b'0'..=b'9'] => Ok(Some(usize::from(digit - b'0'))),
-            _ => self.parse_count(),
-        }
-    }
-
-    fn parse_count(self) -> Result<Option<usize>, String> {
         let text = self.text();
         if self.is_null() || text.trim().is_empty() {
             return Ok(None);

@@ -11,7 +11,7 @@ use super::fields::Doubts;
 use super::reader::Reader;
 use super::record::{Locations, Record, Series};
 use super::schema::Schema;
-use crate::base::{Recycler, dispatch};
+use crate::base::{Recycler, dispatch, locked};
 use crate::puzzles::{Board, Stack};
 
 pub struct InputChunk {
@@ -42,8 +42,9 @@ impl InputChunk {
         first_number: u64,
         take: impl FnOnce(&mut Records<'_>) -> T,
     ) -> T {
-        let mut reader =
-            self.readers.take().unwrap_or_else(|| Box::new(Reader::new(self.schema.clone())));
+        let mut reader = locked(&self.readers)
+            .pop()
+            .unwrap_or_else(|| Box::new(Reader::new(self.schema.clone())));
         reader.doubts = Doubts::new(self.schema.may_lack_ids);
         let Chunk { ref buffer, lines_before, is_checked, .. } = self.raw;
         let spans = &self.raw.spans[records];
@@ -54,7 +55,7 @@ impl InputChunk {
             is_utf8: is_checked || is_utf8(buffer, spans),
             expects_series: false,
         });
-        self.readers.put(reader);
+        locked(&self.readers).push(reader);
         result
     }
 }

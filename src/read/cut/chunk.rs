@@ -4,7 +4,7 @@
 use std::fmt::Display;
 use std::sync::mpsc::Sender;
 
-use crate::base::{Flaw, Recycler};
+use crate::base::{Flaw, Recycler, locked};
 use crate::notation::StoredColumn;
 use crate::read::formats::csv::Quotes;
 
@@ -140,7 +140,7 @@ impl Chunk {
     /// A chunk with no records yet. Its buffer may hold an earlier chunk's text.
     pub fn recycled(home: &Recycler<Buffers>) -> Self {
         let mut chunk = Self::default();
-        (chunk.buffer, chunk.spans) = home.take().unwrap_or_default();
+        (chunk.buffer, chunk.spans) = locked(home).pop().unwrap_or_default();
         chunk.spans.clear();
         chunk.home = Some(home.clone());
         chunk
@@ -150,7 +150,7 @@ impl Chunk {
 impl Drop for Chunk {
     fn drop(&mut self) {
         if let Some(home) = &self.home {
-            home.put((std::mem::take(&mut self.buffer), std::mem::take(&mut self.spans)));
+            locked(home).push((std::mem::take(&mut self.buffer), std::mem::take(&mut self.spans)));
         }
     }
 }
