@@ -289,6 +289,22 @@ proptest! {
     }
 
     #[test]
+    fn the_fast_path_learns_clocks_with_holes_wherever_those_lie(
+        rows in (2..8usize, 2..8usize).prop_flat_map(|(rows, cols)| vec(vec(select(vec!['0', '1', '3', '*']), cols), rows)),
+        spelling in select([&SPELLINGS[..], &RISKY_SPELLINGS[..]].concat()),
+        is_json: bool, others: [Index; 3], spaced: bool, mutations in vec(mutation(), 40),
+    ) {
+        let rows = Vec::from_iter(rows.iter().map(String::from_iter));
+        let turned = Vec::from_iter(rows.iter().map(|row| String::from_iter(row.chars().rev())));
+        let [(first_line, record), (_, other)] = [rows, turned].map(|rows| file(&spell(&rows, spelling), is_json, others, 0, spaced));
+        let mut records = vec![record.clone(), other];
+        records.extend(mutations.into_iter().map(|mutation| mutate(&record, mutation)));
+        let options = ReadOptions { puzzle: Some("clock+holes".parse().unwrap()), ..ReadOptions::default() };
+        let taken = compare_with(options, &first_line, &records);
+        prop_assert!(taken[1] || spelling != SPELLINGS[0]);
+    }
+
+    #[test]
     fn the_fast_path_never_reads_an_escape_otherwise(
         rows in rows(), spelling in select(&SPELLINGS[..]), others: [Index; 3], order in 0..4usize,
         escapes in vec((any::<Index>(), Just(0), select(vec!["\\", "\\\"", "\\\\"])), 30),

@@ -13,8 +13,8 @@ use std::ops::{Range, RangeInclusive};
 use fearless_simd::{prelude::*, u8x64};
 
 use crate::notation::spelling;
-use crate::notation::{Extent, Form, Notation, Spelled, Symbols};
-use crate::puzzles::{Grid, Kind, SLACK, Stack};
+use crate::notation::{Extent, Form, Notation, Spelled};
+use crate::puzzles::{Grid, Kind, SLACK, Stack, WALL};
 
 const MAX_STENCILS: usize = 128;
 /// All stencils together; each window is 256 bytes.
@@ -183,7 +183,7 @@ impl Stencil {
         let mut probed = Grid::default();
         let extent = as_value(raw)?;
         let spelled = spelling::parse(extent.value(raw), notation, &mut grid).ok()?;
-        let letters = Letters::new(spelled.kind, notation.symbols)?;
+        let letters = Letters::new(spelled.kind, notation)?;
         let holes: Vec<usize> =
             (0..raw.len()).filter(|&at| letters.cell_of(raw[at]).is_some()).collect();
         let has_cells_of = |text: &[u8], grid: &Grid| {
@@ -301,15 +301,18 @@ const NO_CELL: u8 = 0xFF;
 pub enum Letters {
     /// The puzzle's own cells.
     Cells(Kind),
+    /// Digits, and `*` for a missing cell.
+    HandsAndWalls,
     /// The symbol of each hand, from 0 up.
     Symbols(Vec<u8>),
 }
 
 impl Letters {
     /// `None` unless each cell is one byte.
-    pub fn new(kind: Kind, symbols: Option<Symbols>) -> Option<Self> {
-        let Some(symbols) = symbols else {
-            return (!kind.descriptor().cells.are_words).then_some(Self::Cells(kind));
+    pub fn new(kind: Kind, notation: Notation) -> Option<Self> {
+        let Some(symbols) = notation.symbols else {
+            let letters = if notation.has_holes { Self::HandsAndWalls } else { Self::Cells(kind) };
+            return (!kind.descriptor().cells.are_words).then_some(letters);
         };
         let text = symbols.to_string();
         text.is_ascii().then(|| Self::Symbols(text.into()))
@@ -318,6 +321,7 @@ impl Letters {
     pub fn cell_of(&self, byte: u8) -> Option<u8> {
         match self {
             Self::Cells(kind) => (Kind::of_cell(byte) == Some(*kind)).then_some(byte),
+            Self::HandsAndWalls => (byte.is_ascii_digit() || byte == WALL).then_some(byte),
             Self::Symbols(symbols) => memchr::memchr(byte, symbols).map(|hand| b'0' + hand as u8),
         }
     }
@@ -326,6 +330,7 @@ impl Letters {
     pub fn risky_runs(&self) -> Vec<&[u8]> {
         match self {
             Self::Cells(kind) => kind.descriptor().cells.risky_runs.to_vec(),
+            Self::HandsAndWalls => vec![b"0", &[WALL]],
             Self::Symbols(symbols) => symbols.chunks(1).collect(),
         }
     }
@@ -334,6 +339,7 @@ impl Letters {
     pub fn span(&self) -> RangeInclusive<u8> {
         match self {
             Self::Cells(kind) => kind.descriptor().cells.span(),
+            Self::HandsAndWalls => WALL..=b'9',
             Self::Symbols(symbols) => {
                 let all = || symbols.iter().copied();
                 all().min().unwrap_or(0)..=all().max().unwrap_or(0)

@@ -17,7 +17,7 @@ use fearless_simd::{Level, Simd};
 use super::algebra::{BigCount, add_multiple};
 use super::cheapest::{Pricing, Scratch};
 use super::digits::{QuietGrid, for_each_solution};
-use super::echelon::{BLOCK, Block, Echelon, total_within};
+use super::echelon::{BLOCK, Block, Echelon, add_times, total_within};
 use super::few_presses::{FewPressesSearch, Solutions, least_presses};
 use super::layout::Layout;
 use super::syndromes::Syndromes;
@@ -237,12 +237,15 @@ impl System {
     }
 }
 
-/// Taken last first, most presses start at a cell of their own, and need no reducing.
+/// Taken last first, most presses start at a cell of their own. Their other cells are cleared at once
+/// by the rows that start there, so a row holds little but the cells at which none starts. A press
+/// that does need reducing then takes a few steps, and not one for each later cell.
 #[inline(always)]
 fn echelon_of<S: Simd>(simd: S, layout: &Layout) -> Echelon {
     let cells = layout.shape.cells();
     let half = cells.next_multiple_of(BLOCK);
-    let mut echelon = Echelon::new(2 * half, layout.shape.states, cells);
+    let states = layout.shape.states;
+    let mut echelon = Echelon::new(2 * half, states, cells);
     let mut row = vec![Block::default(); 2 * half / BLOCK];
     layout.for_each_press(
         #[inline(always)]
@@ -251,6 +254,9 @@ fn echelon_of<S: Simd>(simd: S, layout: &Layout) -> Echelon {
             if !turned.is_empty() {
                 for &column in turned.iter().chain(&[half + pressed]) {
                     row.as_flattened_mut()[column] = 1;
+                }
+                for known in turned.iter().filter_map(|&cell| echelon.row_at(cell)) {
+                    add_times(simd, &mut row, known.blocks, states - 1, states);
                 }
                 echelon.insert(simd, &mut row);
             }
