@@ -20,7 +20,6 @@ pub struct Game<'a> {
     left: Vec<Vec<Tile>>,
     /// The tiles that have gone, each with its height in its shaft.
     gone: Vec<(Tile, u8)>,
-    sights: Vec<Sight>,
 }
 
 /// The cells of a shaft and the tiles on them. Both lists start at the floor.
@@ -47,7 +46,6 @@ impl<'a> Game<'a> {
             shafts,
             left: deal.names.iter().map(|name| name.tiles.clone().collect()).collect(),
             gone: Vec::new(),
-            sights: Vec::new(),
         };
         for (shaft, index) in game.shafts.iter().zip(0..) {
             for (&tile, &spot) in shaft.tiles.iter().zip(&shaft.cells) {
@@ -78,30 +76,24 @@ impl<'a> Game<'a> {
     }
 
     /// Adds the free pairs of one name, in the order in which moves compare.
-    #[inline]
-    pub fn list_free(&mut self, name: usize, pairs: &mut Vec<Pair>) {
-        if self.left[name].is_empty() {
-            return;
-        }
-        let mut sights = std::mem::take(&mut self.sights);
+    #[inline(always)]
+    pub fn list_free(&self, name: usize, pairs: &mut Vec<Pair>) {
         let (field, spots) = self.view();
         let spot = |tile: Tile| spots[usize::from(tile)];
-        let tiles = &self.left[name];
-        sights.clear();
-        sights.extend(tiles.iter().map(|&tile| field.sight(spot(tile))));
+        let seen = |tile: Tile| (tile, field.sight(spot(tile)));
         let start = pairs.len();
-        for second in 1..tiles.len() {
-            for first in (0..second).filter(|&first| field.links(&sights[first], &sights[second])) {
-                let (a, b) = (tiles[first], tiles[second]);
-                pairs.push(if spot(a) < spot(b) { [a, b] } else { [b, a] });
-            }
+        // Nearly every name ends with four tiles and then two, for which the loops are unrolled.
+        match self.left[name][..] {
+            [] => return,
+            [a, b] => add_free(field, &[seen(a), seen(b)], pairs),
+            [a, b, c, d] => add_free(field, &[seen(a), seen(b), seen(c), seen(d)], pairs),
+            ref tiles => add_free(field, &Vec::from_iter(tiles.iter().copied().map(seen)), pairs),
         }
         pairs[start..].sort_unstable_by_key(|pair| pair.map(spot));
-        self.sights = sights;
     }
 
     /// Lists the free pairs of every name, and returns how many there are.
-    pub fn free_pairs(&mut self, pairs: &mut Vec<Pair>) -> usize {
+    pub fn free_pairs(&self, pairs: &mut Vec<Pair>) -> usize {
         pairs.clear();
         (0..self.left.len()).for_each(|name| self.list_free(name, pairs));
         pairs.len()
@@ -139,6 +131,19 @@ impl<'a> Game<'a> {
 
     pub fn shafts(&self) -> &[Shaft] {
         &self.shafts
+    }
+}
+
+/// Adds each pair of `tiles` that a path joins, with the earlier cell first.
+#[inline(always)]
+fn add_free(field: &Occupancy, tiles: &[(Tile, Sight)], pairs: &mut Vec<Pair>) {
+    for second in 1..tiles.len() {
+        for first in 0..second {
+            let ((a, from), (b, to)) = (&tiles[first], &tiles[second]);
+            if field.links(from, to) {
+                pairs.push(if from.spot < to.spot { [*a, *b] } else { [*b, *a] });
+            }
+        }
     }
 }
 

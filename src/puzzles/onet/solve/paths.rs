@@ -25,7 +25,7 @@ pub struct Occupancy {
 /// How far a path can run straight from a cell, as a bit for each column and for each row.
 #[derive(Clone, Copy, Default)]
 pub struct Sight {
-    spot: Spot,
+    pub spot: Spot,
     pub along_row: u64,
     pub along_col: u64,
 }
