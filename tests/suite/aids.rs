@@ -54,10 +54,21 @@ fn a_reply_in_the_form_that_the_prompt_asks_for_is_correct() {
 
 #[test]
 fn a_prompt_does_not_depend_on_the_board_before() {
-    let boards = [("clock", 3), ("clock", 4), ("clock+wrap", 4), ("onet", 4), ("onet+fall", 4)]
-        .map(|(kind, states)| {
-            board(kind, if kind.starts_with("onet") { "1 1/2 2" } else { "01/21" }, states)
-        });
+    let boards = [
+        ("clock", "012/210", 3),
+        ("clock", "012/210", 4),
+        ("clock", "333/001", 4),
+        ("clock", "33/30/01", 4),
+        ("clock", "33/30", 4),
+        ("clock+holes", "3*/30", 4),
+        ("clock+holes", "33/*0", 4),
+        ("shisen", "AA/BB", 4),
+        ("shisen", "A./A*", 4),
+        ("onet", "10 10/2 2", 4),
+        ("onet", "1 1/2 2", 4),
+        ("onet+fall", "1 1/2 2", 4),
+    ]
+    .map(|(kind, cells, states)| board(kind, cells, states));
     for (before, board) in boards.iter().zip(&boards[1..]) {
         let alone = std::thread::scope(|scope| scope.spawn(|| board.prompt()).join().unwrap());
         assert_ne!(before.prompt(), alone);
