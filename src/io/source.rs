@@ -58,7 +58,7 @@ impl Source {
             }
             Self::Stdin => Stream::of_file(io::stdin(), self.reopen()?),
             Self::Given(stream) => {
-                let stream = locked(&stream).take();
+                let stream = locked(stream).take();
                 stream.ok_or_else(|| io::Error::other("the stream can be read only once"))
             }
             Self::Board(text) => {

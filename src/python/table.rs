@@ -51,7 +51,7 @@ pub fn run<'py>(
         std::thread::scope(|scope| {
             let ((sender, outcome), csv) = (channel(), &mut csv);
             std::thread::Builder::new()
-                .spawn_scoped(scope, move || sender.send(job(runner, csv)))?;
+                .spawn_scoped(scope, move || sender.send(job(runner, csv)).is_ok())?;
             loop {
                 match outcome.recv_timeout(TICK) {
                     Err(RecvTimeoutError::Timeout) => {

@@ -149,7 +149,7 @@ impl Folder<'_> {
         let write = |due: &Due<'i>| {
             let limits = self.keys.inherited_limits(due)?;
             let key = self.keys.write(context, due.input, Limits { patience, ..limits.clone() })?;
-            let mut written = locked(&written);
+            let mut written = locked(written);
             written.push(Written { input: due.input, key, limits });
             Ok(())
         };

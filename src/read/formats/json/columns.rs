@@ -20,7 +20,7 @@ const INDEX: &[u8] = b"\"index\"";
 struct JsonColumn {
     /// As JSON.
     key: Vec<u8>,
-    /// ColumnFinder in the text. A single value beside the lists holds for every row.
+    /// Where each value stands in the text. A single value beside the lists holds for every row.
     values: Vec<Range<u32>>,
     is_shared: bool,
 }
@@ -49,11 +49,11 @@ fn columns_of(text: &[u8]) -> Result<Vec<JsonColumn>, Flaw> {
     if members.len() > MAX_FIELDS {
         return Err(format!("there are more columns than the limit of {MAX_FIELDS}"));
     }
-    let places = ColumnFinder(text);
+    let finder = ColumnFinder(text);
     match split_parts(&members) {
-        Some([names, rows]) => places.of_split(names, rows, &members),
-        None if members.iter().all(|member| member.is_object()) => places.of_labelled(&members),
-        None => Ok(members.iter().map(|&member| places.of_list(member)).collect()),
+        Some([names, rows]) => finder.of_split(names, rows, &members),
+        None if members.iter().all(|member| member.is_object()) => finder.of_labelled(&members),
+        None => Ok(members.iter().map(|&member| finder.of_list(member)).collect()),
     }
 }
 
