@@ -10,7 +10,7 @@ use std::borrow::Cow;
 use super::cells::{BoardError, Cells, ELIDED, Notation};
 use super::value::{Form, Value};
 use crate::base::{Flaw, excerpt, whole_number};
-use crate::puzzles::{Grid, Kind, NOT_CELLS};
+use crate::puzzles::{Grid, Kind, NOT_CELLS, WALL};
 
 /// What the spelling says of a board, beside its cells.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -215,11 +215,11 @@ fn is_one_cell(word: &[u8], cells: &Cells) -> bool {
     is_one_number(word) && cells.could_be_number() || cells.is_one_symbol(word)
 }
 
-/// `3` or `3.0`, as opposed to the row `0330`.
+/// `3` or `3.0`, as opposed to the row `0330`, or `03*0` with a hole.
 fn is_one_number(word: &[u8]) -> bool {
     match word {
         [b'0'..=b'9'] => true,
-        [b'0'..=b'9' | b'-', ..] => !word.iter().all(u8::is_ascii_digit),
+        [b'0'..=b'9' | b'-', ..] => !word.iter().all(|&c| c.is_ascii_digit() || c == WALL),
         _ => false,
     }
 }

@@ -290,7 +290,7 @@ proptest! {
 
     #[test]
     fn the_fast_path_learns_clocks_with_holes_wherever_those_lie(
-        rows in (2..8usize, 2..8usize).prop_flat_map(|(rows, cols)| vec(vec(select(vec!['0', '1', '3', '*']), cols), rows)),
+        rows in (1..8usize, 1..8usize).prop_flat_map(|(rows, cols)| vec(vec(select(vec!['0', '1', '3', '*']), cols), rows)),
         spelling in select([&SPELLINGS[..], &RISKY_SPELLINGS[..]].concat()),
         is_json: bool, others: [Index; 3], spaced: bool, mutations in vec(mutation(), 40),
     ) {

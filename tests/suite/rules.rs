@@ -131,6 +131,13 @@ fn a_kind_without_rules_takes_those_of_the_flag() {
 }
 
 #[test]
+fn an_unquoted_row_may_start_with_a_hand_and_hold_a_hole() {
+    let as_duckdb_writes = "board\n\"[11*, 11*, ***]\"\n";
+    let key = pipe("solve --puzzle clock+holes --states 2 --format jsonl", as_duckdb_writes);
+    assert_eq!(key.exits(0).column("answer"), ["4"]);
+}
+
+#[test]
 fn every_board_of_small_shapes_gets_the_plainly_best_presses() {
     let shapes: [((i32, i32), u8, &[usize]); 9] = [
         ((3, 4), 2, &[]),
