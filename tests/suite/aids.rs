@@ -164,9 +164,10 @@ fn shisens_hints_are_its_free_pairs() {
 
 #[test]
 fn a_row_whose_hints_pass_the_limit_is_undecided() {
-    let set = run("generate clock --size 9 --states 2 --count 1 --seed 1").out;
-    pipe("solve --max-search 300", set.clone()).exits(0);
-    let key = pipe("solve --max-search 300 --with hints", set).exits(1).says("hints");
+    // With 2^16 solutions, the board is solved again for each cell in doubt.
+    let set = run("generate clock --size 19 --states 2 --count 1 --seed 1").out;
+    pipe("solve --max-search 1e5", set.clone()).exits(0);
+    let key = pipe("solve --max-search 1e5 --with hints", set).exits(1).says("hints");
     assert_eq!(
         (key.column("status"), key.column("answer")),
         (vec!["undecided".into()], vec!["".into()])

@@ -412,6 +412,8 @@ fn paths_are_drawn_outside_the_board() {
     let page = sandbox.read("key.html");
     let (puzzles, answers) = page.split_once("<section class=\"answers\">").unwrap();
     assert_eq!(puzzles.matches("<text").count(), 144 + 8 + 18);
-    assert_eq!(answers.matches("<polyline").count(), 72);
-    assert!(answers.matches("<svg").count() > 72 / 4, "a picture is crowded");
+    assert_eq!(answers.matches(">72</text>").count(), 2, "the last pair shows its step");
+
+    sandbox.pipe("show --puzzle onet -o small.html", "10 * 10/").exits(0);
+    assert_eq!(sandbox.read("small.html").matches("<polyline").count(), 1);
 }
