@@ -85,17 +85,10 @@ class Parquet(unittest.TestCase):
         words = [["cat", "*", "cat"], ["개", ".", "개"]]
         for board, answer in [(numbers, "7 10"), (words, "cat 개")]:
             pq.write_table(pa.table({"board": [board]}), "a.parquet")
-            run(
-                "solve",
-                "a.parquet",
-                "--puzzle=onet",
-                "--empty=0",
-                "--with=moves",
-                "-o",
-                "key.parquet",
-            )
+            solve = ["solve", "a.parquet", "--puzzle=onet", "--empty=0", "--with=moves"]
+            run(*solve, "-o", "key.parquet")
             [key] = pq.read_table("key.parquet").to_pylist()
-            self.assertEqual([key], rows("solve", "a.parquet", "--puzzle=onet", "--with=moves"))
+            self.assertEqual([key], rows(*solve))
             self.assertEqual(key["answer"], answer)
 
     def test_a_number_in_a_path_indexes_a_list(self):

@@ -83,7 +83,7 @@ class SparkJob(unittest.TestCase):
         puzzlekey("generate", "clock", "--count=9", "-o", "in/day=1/g.parquet", cwd=self.folder)
 
         (self.folder / "in/link").symlink_to("day=1")
-        (self.folder / "in/plain.csv.gz").write_text("board\n" + "010/111/010\n" * 300)
+        (self.folder / "in/plain.csv.gz").write_text("board\n" + "030/333/030\n" * 300)
 
         lines = self.compare("in", "-r", "--with", "moves,source", "--keep", "note,late,day")
         ours = [json.loads(line) for line in lines]
@@ -124,7 +124,7 @@ class SparkJob(unittest.TestCase):
 
     def summary(self):
         summary = json.loads((self.folder / "summary.json").read_text())
-        return summary | {"seconds": 0, "warnings": sorted(summary["warnings"])}
+        return summary | {"started": "", "seconds": 0, "warnings": sorted(summary["warnings"])}
 
     def test_puzzlekey_dies_with_its_task(self):
         # Every cell has been pressed three times, so its search takes days.

@@ -70,9 +70,9 @@ impl HeadBoards {
             ));
         }
         if self.doubts_zeros && self.has_names {
-            let cause = "0 could be an empty cell or a tile, as there are as many zeros as tiles of \
-                some name; give --empty 0 if it is empty, or else what is, such as --empty=-1; a . is \
-                         always empty";
+            let cause = "0 could be an empty cell or a tile, as there are as many zeros as tiles \
+                of some name; give --empty 0 if it is empty, or else what is, such as --empty=-1; \
+                a . is always empty";
             return Err(cause.into());
         }
         Ok(())
