@@ -1,8 +1,10 @@
 //! What `stats` finds, and how the findings of many batches are added up.
 
 use std::cmp::Reverse;
-use std::collections::{BTreeMap, HashMap};
+use std::collections::BTreeMap;
 
+// Each board looks up its group, and the standard hash would be a twentieth of the job.
+use hashbrown::HashMap;
 use serde::Serialize;
 
 use crate::puzzles::{Board, Solution, Status, Variant};
