@@ -6,7 +6,6 @@ Run it through benchmark.sh. Each ratio is the median over rounds that run both 
 import argparse
 import contextlib
 import csv
-import functools
 import json
 import os
 import random
@@ -19,7 +18,17 @@ from collections.abc import Callable
 from pathlib import Path
 
 import duckdb
-from workloads import JOBS, ONET_DEALS, SEARCHES, WORKLOADS, Workload, onet_deal
+import puzzlekey
+from workloads import (
+    JOBS,
+    MORE_SEARCHES,
+    MORE_WORKLOADS,
+    ONET_DEALS,
+    SEARCHES,
+    WORKLOADS,
+    Workload,
+    onet_deal,
+)
 
 RELEASE = Path(__file__).resolve().parent.parent / "target" / "release"
 Task = Callable[[], object]
@@ -61,9 +70,20 @@ def ratio(value: float) -> str:
     return f"{rounded(value)}×"
 
 
-def boards_of(order: str, count: int) -> list[str]:
-    rows = output(f"puzzlekey generate {order} --count {count} --seed 1 -q")
+def pace(count: int, took: float) -> str:
+    rate = count / took
+    return f"{rounded(rate / 1e6)} million" if rate >= 1e6 else rounded(rate)
+
+
+def boards_of(request: str, count: int) -> list[str]:
+    rows = output(f"puzzlekey generate {request} --count {count} --seed 1 -q")
     return [json.loads(line)["board"] for line in rows.splitlines()]
+
+
+def duckdb_connection() -> duckdb.DuckDBPyConnection:
+    connection = duckdb.connect()
+    connection.execute("SET enable_progress_bar = false")
+    return connection
 
 
 def duckdb_read(workload: Workload, name: str) -> Task:
@@ -73,8 +93,7 @@ def duckdb_read(workload: Workload, name: str) -> Task:
         source = f"read_csv('{name}', {columns}, delim='{delimiter}', quote='\"')"
     else:
         source = f"read_ndjson('{name}', columns={{board: '{workload.column_type}'}})"
-    connection = duckdb.connect()
-    connection.execute("SET enable_progress_bar = false")
+    connection = duckdb_connection()
     return lambda: connection.execute(f"SELECT count(board) FROM {source}").fetchall()
 
 
@@ -92,14 +111,17 @@ def ceiling(command: str) -> float:
     return sum(times.values()) / max(times.values())
 
 
-def clears(moves: list[list[int]], side: int) -> bool:
-    """Whether the presses turn off a square of lights that are all on."""
-    pressed = {(row, col) for row, col, _ in moves}
-    return all(
-        len(pressed & {(r, c), (r - 1, c), (r + 1, c), (r, c - 1), (r, c + 1)}) % 2 == 1
-        for r in range(side)
-        for c in range(side)
-    )
+def peak_mebibytes(command: str) -> float:
+    """The peak that the kernel reports at exit would include this script's own, from the fork."""
+    run = subprocess.Popen(shlex.split(command))
+    peak = 0
+    while run.poll() is None:
+        status = Path(f"/proc/{run.pid}/status").read_text()
+        if "puzzlekey" in status and "VmHWM:" in status:
+            peak = int(status.split("VmHWM:")[1].split()[0])
+        time.sleep(0.002)
+    check(run.returncode == 0, "the set is solved")
+    return peak / 1024
 
 
 class Benchmark:
@@ -114,9 +136,9 @@ class Benchmark:
 
     def write(self, workload: Workload, name: str) -> tuple[list[str], int]:
         """Writes the file as repeats of one block. Returns the block's boards and the repeats."""
-        record = len(workload.line(boards_of(workload.orders[-1], 1)[0]))
-        count = min(self.bytes, 15_000_000) // record // len(workload.orders)
-        boards = [board for order in workload.orders for board in boards_of(order, count)]
+        record = len(workload.line(boards_of(workload.requests[-1], 1)[0]))
+        count = min(self.bytes, 15_000_000) // record // len(workload.requests)
+        boards = [board for request in workload.requests for board in boards_of(request, count)]
         random.Random(1).shuffle(boards)
         block = "".join(workload.line(b) % n for n, b in enumerate(boards, 1_000_000)).encode()
         repeats = max(1, self.bytes // len(block))
@@ -135,93 +157,87 @@ class Benchmark:
             f"{board},{answer}\n" for board, answer in zip(boards, answers, strict=False)
         )
         output("puzzlekey verify -q", "board,answer\n" + graded)
-        sample = boards[: 100 if workload.name.startswith("clock") else 20_000]
+        sample = boards[: 100 if workload.name.startswith("Clock") else 20_000]
         text = "\n".join(sample)
         check(output("plain", text).split() == answers[: len(sample)], "the plain method agrees")
 
-        ours = quiet(f"puzzlekey solve -q {name} {workload.flags}")
+        ours = quiet(f"puzzlekey solve -q {name}")
         reader = duckdb_read(workload, name)
         check(reader() == [(count,)], "DuckDB reads every record")
         took, to_wc, to_duckdb = self.race(ours, quiet(f"wc -l {name}"), reader)
-        rate = f"{rounded(count / took / 1e6)} M boards/s"
-        row(workload.name, rate, ratio(to_wc), ratio(to_duckdb), "")
+        beside = f"{ratio(to_wc)} the time of `wc -l`, and {ratio(to_duckdb)} that of DuckDB's read"
+        row(workload.name, pace(count, took), beside)
 
-    def versus(self, name: str, ours: str, other: str, says: str, faster: bool = False) -> None:
-        took, relative = self.race(quiet(ours), quiet(other))
-        row(
-            name,
-            f"{rounded(took)} s",
-            "",
-            "",
-            says.format(ratio(1 / relative if faster else relative)),
-        )
-
-    def features(self) -> None:
+    def gzip_input(self) -> None:
         count = self.bytes // 90
-        generate = f"puzzlekey generate clock --count {count} --seed 1 -q --format csv"
-        output(f"{generate} -o set.csv && gzip -1 -k set.csv && {generate} -o set.csv.zst")
-        solve = "puzzlekey solve -q set.csv"
-        key = output(f"{solve} | cksum")
-        for ending in ("gz", "zst"):
-            check(output(f"{solve}.{ending} | cksum") == key, f"the .{ending} key is the same")
-        output(
-            "head -n 100000 set.csv | puzzlekey solve -q --with board,moves | puzzlekey verify -q"
-        )
-        plain_key = "{} the time of the plain key"
-        self.versus("gzip input", f"{solve}.gz", "gzip -dc set.csv.gz", "{} the time of `gzip -dc`")
-        self.versus("zstd input", f"{solve}.zst", solve, plain_key)
-        self.versus("`generate clock`", generate, solve, "{} the time of solving the set")
+        output(f"puzzlekey generate clock --count {count} --seed 1 -q -o set.csv")
+        output("gzip -1 -k set.csv")
+        keys = [output(f"puzzlekey solve -q {name} | cksum") for name in ("set.csv", "set.csv.gz")]
+        check(keys[0] == keys[1], "the key of the compressed file is the same")
+        unpack = quiet("gzip -dc set.csv.gz")
+        took, relative = self.race(quiet("puzzlekey solve -q set.csv.gz"), unpack)
+        row("Clock 8×8, `.csv.gz`", pace(count, took), f"{ratio(relative)} the time of `gzip -dc`")
 
     def parquet(self) -> None:
         count = self.bytes // 90
         output(f"puzzlekey generate clock --count {count} --seed 1 -q -o made.parquet")
-        connection = duckdb.connect()
-        connection.execute("SET enable_progress_bar = false")
+        connection = duckdb_connection()
         connection.execute("COPY (FROM 'made.parquet') TO 'set.parquet'")
         copy = "COPY (SELECT id, board FROM 'set.parquet') TO 'copy.parquet'"
         ours = quiet("puzzlekey solve -q set.parquet -o key.parquet")
         took, relative = self.race(ours, lambda: connection.execute(copy))
         output("puzzlekey verify -q set.parquet --answers key.parquet -o /dev/null")
-        rate = f"{rounded(count / took / 1e6)} M boards/s"
-        row("Parquet to Parquet", rate, "", "", f"{ratio(relative)} the time of DuckDB's copy")
+        beside = f"{ratio(relative)} the time of DuckDB's copy"
+        row("Clock 8×8, Parquet to Parquet", pace(count, took), beside)
 
     def jobs(self) -> None:
         count = self.bytes // 300
-        for puzzle in ("clock", "shisen"):
-            output(f"puzzlekey generate {puzzle} --count {count} --seed 1 -q -o {puzzle}.csv")
-            output(f"puzzlekey solve -q {puzzle}.csv --with board,moves -o {puzzle}-moves.csv")
-        output("puzzlekey solve -q clock.csv --with board -o answered.csv")
-        output("puzzlekey solve -q clock.csv -o answers.csv")
-        connection = duckdb.connect()
-        connection.execute("SET enable_progress_bar = false")
-        for name, command, file in JOBS:
-            read = f"SELECT count(COLUMNS(*)) FROM read_csv('{file}', all_varchar=true)"
-            took, to_wc, to_duckdb = self.race(
-                quiet(f"puzzlekey {command} -q {file}"),
-                quiet(f"wc -l {file}"),
-                functools.partial(connection.execute, read),
-            )
-            rate = f"{rounded(count / took / 1e6)} M boards/s"
-            row(name, rate, ratio(to_wc), ratio(to_duckdb), "")
+        output(f"puzzlekey generate clock --count {count} --seed 1 -q -o set.csv")
+        output("puzzlekey solve -q set.csv --with board,moves -o moves.csv")
+        output("puzzlekey verify -q moves.csv -o /dev/null")
+        for name, command in JOBS:
+            ours = quiet(f"puzzlekey {command.format(count=count)} -q")
+            took, relative = self.race(ours, quiet("puzzlekey solve -q set.csv"))
+            row(name, pace(count, took), f"{ratio(relative)} the time of the plain key")
 
-        output("puzzlekey solve -q clock.csv --with board -o clock.parquet")
-        solve = "puzzlekey solve -q clock.parquet --with board,moves --keep-all -o moves.parquet"
-        copy = "COPY (FROM 'moves.parquet') TO 'copy.parquet'"
-        took, relative = self.race(quiet(solve), lambda: connection.execute(copy))
-        output("puzzlekey verify -q moves.parquet -o /dev/null")
-        rate = f"{rounded(count / took / 1e6)} M boards/s"
-        against = f"{ratio(relative)} the time of DuckDB's copy of that key"
-        row("Parquet to Parquet, with moves", rate, "", "", against)
+    def python(self) -> None:
+        count = self.bytes // 300
+        boards = boards_of("clock", count)
+        records = [
+            json.dumps({"id": number, "kind": "clock", "board": board, "states": 4})
+            for number, board in enumerate(boards)
+        ]
+        key = output("puzzlekey solve -q --format jsonl", "\n".join(boards[:1000])).splitlines()
+        expected = [json.loads(line)["answer"] for line in key]
+        check(puzzlekey.solve_many(boards[:1000])["answer"] == expected, "the module agrees")
 
-    def searches(self) -> None:
-        for name, order, count, flags, first_rows in SEARCHES:
-            output(f"puzzlekey generate {order} --count {count} --seed 1 -q -o set.csv")
-            solve = f"puzzlekey solve -q set.csv {flags}"
-            sample = f"head -n 1000 set.csv | puzzlekey solve -q {flags} --with board,moves"
-            output(f"{sample} | puzzlekey verify -q")
-            took = statistics.median(seconds(quiet(f"{solve} -j 1")) for _ in range(self.rounds))
-            each = first_rows and f"{rounded(took / count / first_rows * 1e9)} ns a first row"
-            row(f"{name}, 1 job", f"{rounded(count / took)} boards/s", "", "", each or "")
+        def load_all() -> None:
+            for record in records:
+                json.loads(record)
+
+        took, relative = self.race(lambda: puzzlekey.solve_many(boards), load_all)
+        beside = f"{ratio(relative)} the time of `json.loads` on their records"
+        row("Python, `solve_many`", pace(count, took), beside)
+
+        replies = [f"It takes <answer>{answer}</answer>" for answer in expected]
+
+        def grade_all() -> None:
+            for _ in range(count // len(replies)):
+                for board, reply in zip(boards, replies, strict=False):
+                    puzzlekey.grade(board, reply, extract=True)
+
+        grade = puzzlekey.grade(boards[0], replies[0], extract=True)
+        check(grade["verdict"] == "correct", "a right reply is correct")
+        took, relative = self.race(grade_all, load_all)
+        beside = f"{ratio(relative)} the time of one `json.loads`"
+        row("Python, one `grade` at a time", pace(count, took), beside)
+
+    def search(self, name: str, request: str, count: int, flags: str) -> None:
+        output(f"puzzlekey generate {request} --count {count} --seed 1 -q -o set.csv")
+        sample = f"head -n 1000 set.csv | puzzlekey solve -q {flags} --with board,moves"
+        output(f"{sample} | puzzlekey verify -q")
+        [took] = self.race(quiet(f"puzzlekey solve -q set.csv {flags} -j 1"))
+        row(f"{name}, one core", pace(count, took), "")
 
     def onet(self, kind: str, rows: int, cols: int, count: int) -> None:
         chance = random.Random(1)
@@ -229,9 +245,9 @@ class Benchmark:
         Path("deals.txt").write_text("\n".join(deals))
         solve = f"puzzlekey solve -q --puzzle {kind} deals.txt --format jsonl -j 1"
         solve += " --max-search 1e7" if "fall" in kind else ""
-        # An undecided deal gives exit code 1, and is part of the result.
-        solve += " --with board,moves,proof -o key.jsonl; [ $? -le 1 ]"
-        took = statistics.median(seconds(lambda: output(solve)) for _ in range(self.rounds))
+        # An undecided deal gives a message and exit code 1, and is part of the result.
+        solve += " --with board,moves,proof -o key.jsonl 2> log || [ $? = 1 ] || ! cat log >&2"
+        [took] = self.race(lambda: output(solve))
 
         key = [json.loads(line) for line in Path("key.jsonl").read_text().splitlines()]
         decided = [entry for entry in key if entry["status"] != "undecided"]
@@ -239,100 +255,57 @@ class Benchmark:
         output("puzzlekey verify -q", "\n".join(map(json.dumps, decided)))
         impossible = sum(entry["status"] == "impossible" for entry in key)
         shares = f"{len(decided) / len(key):.1%} decided, {impossible / len(key):.1%} impossible"
-        row(f"{kind} {rows}×{cols}, 1 job", f"{rounded(len(key) / took)} boards/s", "", "", shares)
+        row(f"`{kind}` {rows}×{cols} shuffles, one core", pace(count, took), shares)
 
     def spreading(self) -> None:
-        [large] = boards_of("clock --size 30", 1)
-        [wide] = boards_of("clock --size 13", 1)
-        exhaustive = f"--board {wide} --method exhaustive"
-        keys = [output(f"puzzlekey solve -q {how}") for how in (exhaustive, f"--board {wide}")]
-        check(keys[0] == keys[1], "both methods agree")
-        for name, arguments in [
-            ("one 30×30 board, 2^30 first rows", f"--board {large}"),
-            ("one 13×13 board, exhaustive", exhaustive),
-        ]:
-            two, one = (f"puzzlekey solve -q {arguments} -j {jobs}" for jobs in (2, 1))
-            self.versus(f"{name}, 2 jobs", two, one, "{} faster than 1 job", faster=True)
+        [board] = boards_of("clock --size 30", 1)
+        solve = f"puzzlekey solve -q --board {board}"
+        took, relative = self.race(quiet(solve), quiet(f"{solve} -j 1"))
+        beside = f"{ratio(1 / relative)} as fast as on one core"
+        row("One clock of 30×30, with 2^30 solutions", pace(1, took), beside)
 
-    def ceilings(self) -> None:
-        for name, order, flags in [
-            ("clock CSV", "clock --count 1e7 --format csv", ""),
-            ("clock JSONL", "clock --count 8e6 --format jsonl", ""),
-            ("shisen CSV", "shisen --count 2e6 --format csv", ""),
-            ("clock CSV to a file", "clock --count 1e7 --format csv", "-o key.csv"),
-        ]:
-            output(f"puzzlekey generate {order} --seed 1 -q -o many")
-            command = f"puzzlekey solve -q many -j 16 {flags}"
-            figure = statistics.median(ceiling(command) for _ in range(self.rounds))
-            row(f"{name}, 16 jobs", "", "", "", f"a ceiling of {ratio(figure)}")
-
-    def reach(self) -> None:
-        board = "/".join(["1" * 61] * 61)
-        solve = f"puzzlekey solve -q --states 2 --max-search 2^40 --board {board}"
-        start = time.perf_counter()
-        key = json.loads(output(f"{solve} --with board,moves"))
-        took = time.perf_counter() - start
-        check(clears(key["moves"], 61), "the presses clear the board")
-        presses = f"{int(key['answer']):,} presses"
-        row("61×61, all on, 2 states, 2^40 first rows", f"{rounded(took)} s", "", "", presses)
-
-    def memory(self) -> None:
-        for count in (1_000_000, 10_000_000):
-            output(f"puzzlekey generate clock --count {count} --seed 1 -q -o many.csv")
-            # The peak that the kernel reports at exit includes this script's own, from the fork.
-            run = subprocess.Popen(shlex.split("puzzlekey solve -q -j 2 many.csv -o key.csv"))
-            peak, start = 0, time.perf_counter()
-            while run.poll() is None:
-                status = Path(f"/proc/{run.pid}/status").read_text()
-                if "puzzlekey" in status and "VmHWM:" in status:
-                    peak = int(status.split("VmHWM:")[1].split()[0])
-                time.sleep(0.002)
-            took = f"{rounded(time.perf_counter() - start)} s"
-            check(run.returncode == 0, "the large set is solved")
-            row(
-                f"{count:,} boards to a file, 2 jobs",
-                took,
-                "",
-                "",
-                f"{peak / 1024:.0f} MiB at peak",
-            )
+    def large_file(self) -> None:
+        count = self.bytes // 30
+        output(f"puzzlekey generate clock --count {count} --seed 1 -q -o many.csv")
+        solve = "puzzlekey solve -q many.csv"
+        [took] = self.race(quiet(f"{solve} -o key.csv"))
+        peak = peak_mebibytes(f"{solve} -o key.csv")
+        row(f"{count:,} clocks to a file", pace(count, took), f"{peak:.0f} MiB of memory at peak")
+        to_pipe, to_file = (
+            ratio(statistics.median(ceiling(f"{solve} -j 16 {to}") for _ in range(self.rounds)))
+            for to in ("", "-o key.csv")
+        )
+        row("The same with 16 jobs", "", f"A ceiling of {to_pipe}, or {to_file} to a file")
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--megabytes", type=int, default=300, help="the size of each file")
-    parser.add_argument("--rounds", type=int, default=7)
-    parser.add_argument("--reach", action="store_true", help="add a board that takes minutes")
+    parser.add_argument("--rounds", type=int, default=5)
+    parser.add_argument("--all", action="store_true", help="add more layouts and shapes")
     args = parser.parse_args()
     os.environ["PATH"] = os.pathsep.join(
         [str(RELEASE), str(RELEASE / "examples"), os.environ["PATH"]]
     )
     benchmark = Benchmark(args.megabytes, args.rounds)
     print(f"{os.cpu_count()} cores, DuckDB {duckdb.__version__}, files of {args.megabytes} MB\n")
-    row(
-        "workload",
-        "puzzlekey",
-        "time over `wc -l`",
-        "over DuckDB's read",
-        "other figures",
-    )
-    row("---", "---:", "---:", "---:", "---")
+    row("job", "boards a second", "beside")
+    row("---", "---:", "---")
     with tempfile.TemporaryDirectory(dir=RELEASE.parent) as scratch:
         os.chdir(scratch)
-        for workload in WORKLOADS:
+        for workload in WORKLOADS + (MORE_WORKLOADS if args.all else []):
             benchmark.reading(workload)
-        benchmark.features()
+        benchmark.gzip_input()
         benchmark.parquet()
+        if Path("/proc/self/schedstat").exists():
+            benchmark.large_file()
         benchmark.jobs()
-        benchmark.searches()
+        benchmark.python()
+        for search in SEARCHES + (MORE_SEARCHES if args.all else []):
+            benchmark.search(*search)
+        benchmark.spreading()
         for deals in ONET_DEALS:
             benchmark.onet(*deals)
-        benchmark.spreading()
-        if Path("/proc/self/schedstat").exists():
-            benchmark.ceilings()
-            benchmark.memory()
-        if args.reach:
-            benchmark.reach()
 
 
 if __name__ == "__main__":

@@ -10,6 +10,10 @@ def lists(board: str) -> str:
     return json.dumps([[int(hand) for hand in row] for row in board.split("/")])
 
 
+def with_lists(board: str) -> str:
+    return f'{{"id": %d, "board": {lists(board)}}}\n'
+
+
 def nested(board: str) -> str:
     meta = {"tags": ["a", "b"], "score": 0.8125, "ok": True}
     return json.dumps(
@@ -27,11 +31,10 @@ def onet_deal(rows: int, cols: int, chance: random.Random) -> str:
 @dataclass(frozen=True)
 class Workload:
     name: str
-    orders: list[str]  # flags for `generate`; their boards are shuffled together
+    requests: list[str]  # flags for `generate`; their boards are shuffled together
     header: str  # empty for JSONL
     line: Callable[[str], str]  # a board's record, with %d for its id
     column_type: str = "VARCHAR"  # the board's, for DuckDB
-    flags: str = ""  # for `solve`
 
 
 CLOCK7, CLOCK8 = ["clock --size 7"], ["clock --size 8"]
@@ -40,44 +43,35 @@ SHISEN8, SHISEN100 = ["shisen --walls 0.02"], ["shisen --size 100 --walls 0.02"]
 CSV, LISTS = "id,board\n", "TINYINT[][]"
 
 WORKLOADS = [
-    Workload("clock 8×8, CSV text", CLOCK8, CSV, lambda b: f"%d,{b}\n"),
-    Workload("clock 8×8, `--with moves`", CLOCK8, CSV, lambda b: f"%d,{b}\n", flags="--with moves"),
-    Workload("clock 8×8, CSV lists", CLOCK8, CSV, lambda b: f'%d,"{lists(b)}"\n'),
+    Workload("Clock 8×8, CSV", CLOCK8, CSV, lambda b: f"%d,{b}\n"),
+    Workload("Clocks of 2×2 to 8×8, JSONL lists", MIXED, "", with_lists, LISTS),
+    Workload("Shisen 8×8, CSV", SHISEN8, CSV, lambda b: f"%d,{b}\n"),
+]
+
+# Layouts that the fast path must learn as well.
+MORE_WORKLOADS = [
+    Workload("Clock 8×8, CSV lists", CLOCK8, CSV, lambda b: f'%d,"{lists(b)}"\n'),
     Workload(
-        "clock 8×8, JSONL text",
+        "Clock 8×8, JSONL text",
         CLOCK8,
         "",
         lambda b: f'{{"id":%d,"kind":"clock","board":"{b}","states":4}}\n',
     ),
+    Workload("Clock 8×8, JSONL lists", CLOCK8, "", with_lists, LISTS),
+    Workload("Clock 7×7, nested fields, Korean", CLOCK7, "", lambda b: nested(b) + "\n"),
     Workload(
-        "clock 8×8, JSONL lists",
-        CLOCK8,
-        "",
-        lambda b: f'{{"id": %d, "board": {lists(b)}}}\n',
-        LISTS,
-    ),
-    Workload(
-        "clock 2×2 to 8×8, JSONL lists",
-        MIXED,
-        "",
-        lambda b: f'{{"id": %d, "board": {lists(b)}}}\n',
-        LISTS,
-    ),
-    Workload("clock 7×7, nested fields, Korean", CLOCK7, "", lambda b: nested(b) + "\n"),
-    Workload(
-        "clock 7×7, pandas' `\\/`, string ids",
+        "Clock 7×7, pandas' `\\/`, string ids",
         CLOCK7,
         "",
         lambda b: '{"id":"%d","board":"' + b.replace("/", "\\/") + '"}\n',
     ),
-    Workload("clock 7×7, semicolons, CRLF", CLOCK7, "id;board\r\n", lambda b: f"é%d;{b}\r\n"),
+    Workload("Clock 7×7, semicolons, CRLF", CLOCK7, "id;board\r\n", lambda b: f"é%d;{b}\r\n"),
     Workload(
-        "clock 7×7, multi-line cells", CLOCK7, CSV, lambda b: '%d,"' + b.replace("/", "\n") + '"\n'
+        "Clock 7×7, multi-line cells", CLOCK7, CSV, lambda b: '%d,"' + b.replace("/", "\n") + '"\n'
     ),
-    Workload("clock 7×7 and 8×8 shuffled, CSV text", CLOCK7 + CLOCK8, CSV, lambda b: f"%d,{b}\n"),
-    Workload("shisen 8×8, CSV text", SHISEN8, CSV, lambda b: f"%d,{b}\n"),
+    Workload("Clocks of 7×7 and 8×8, CSV", CLOCK7 + CLOCK8, CSV, lambda b: f"%d,{b}\n"),
     Workload(
-        "shisen 100×100, JSONL rows",
+        "Shisen 100×100, JSONL rows",
         SHISEN100,
         "",
         lambda b: f'{{"id": %d, "board": {json.dumps(b.split("/"))}}}\n',
@@ -85,47 +79,35 @@ WORKLOADS = [
     ),
 ]
 
-# A name, a command, and the file that it reads.
+# A name, and a command on a set of 8×8 clocks or on its key with moves.
 JOBS = [
-    ("`verify`, clocks with moves", "verify", "clock-moves.csv"),
-    ("`verify`, shisen with moves", "verify", "shisen-moves.csv"),
-    ("`verify`, answers in the records", "verify", "answered.csv"),
-    ("`verify --answers`", "verify --answers answers.csv", "clock.csv"),
-    ("clock 8×8, `--with fingerprint`", "solve --with fingerprint", "clock.csv"),
-    ("shisen 8×8, `--with moves`", "solve --with moves", "shisen.csv"),
+    ("`--with moves`", "solve set.csv --with moves"),
+    ("`--with moves`, to `.csv.gz`", "solve set.csv --with moves -o key.csv.gz"),
+    ("`--with moves`, to Parquet", "solve set.csv --with moves -o key.parquet"),
+    ("`--with prompt`", "solve set.csv --with prompt"),
+    ("`--with hints`", "solve set.csv --with hints"),
+    ("`stats`", "stats set.csv"),
+    ("`verify` of moves", "verify moves.csv"),
+    ("`generate`", "generate clock --count {count} --seed 1"),
 ]
 
-# A name, flags for `generate`, the boards, flags for `solve`, and the first rows of each board,
-# if all are compared.
+# A name, flags for `generate`, the number of boards, and flags for `solve`.
 SEARCHES = [
-    ("8×8, exhaustive", "clock", 3000, "--method exhaustive", 4**8),
-    ("9×9, 3 states, exhaustive", "clock --size 9 --states 3", 5000, "--method exhaustive", 3**9),
-    ("5×5, 3 states", "clock --size 5 --states 3", 2_000_000, "", 27),
-    ("10×10, 2 states", "clock --size 10 --states 2", 2_000_000, "", 1),
-    ("9×9", "clock --size 9", 300_000, "", 2**12),
-    ("19×19", "clock --size 19", 100, "", 2**24),
-    ("32×32, 2 states", "clock --size 32 --states 2", 1000, "", 2**20),
-    ("26×26, 3 states", "clock --size 26 --states 3", 200, "", 3**13),
-    ("30×30, 20 to 40 presses", "clock --size 30 --difficulty 20..40", 500, "", 0),
-    ("39×39, 100 presses", "clock --size 39 --difficulty 100", 50, "", 0),
-    ("5×5, 2 states", "clock --size 5 --states 2", 2_000_000, "", 4),
-    ("`clock+wrap` 5×5, 2 states", "clock+wrap --size 5 --states 2", 500_000, "", 0),
-    ("`clock+wrap` 5×5, 4 states", "clock+wrap --size 5", 50_000, "", 0),
-    (
-        "`clock+holes` 10×10, 2 states",
-        "clock+holes --size 10 --states 2 --walls 0.1",
-        30_000,
-        "",
-        0,
-    ),
+    ("Clock 19×19", "clock --size 19", 100, ""),
+    ("`clock+holes` 10×10, 2 states", "clock+holes --size 10 --states 2 --walls 0.1", 30_000, ""),
+    ("`onet` 8×18 `--with win-rate`", "onet --size 8x18", 100, "--with win-rate"),
 ]
 
-# A kind, the rows, the columns and the deals.
-ONET_DEALS = [
-    ("onet", 6, 14, 2000),
-    ("onet", 8, 18, 2000),
-    ("onet", 12, 24, 2000),
-    ("onet+fall", 8, 18, 300),
-    ("onet+fall", 9, 16, 300),
-    ("onet+fall", 12, 24, 40),
+MORE_SEARCHES = [
+    ("Clock 8×8, exhaustive", "clock", 3000, "--method exhaustive"),
+    ("Clock 5×5, 3 states", "clock --size 5 --states 3", 2_000_000, ""),
+    ("Clock 10×10, 2 states", "clock --size 10 --states 2", 2_000_000, ""),
+    ("Clock 9×9", "clock --size 9", 300_000, ""),
+    ("Clock 32×32, 2 states", "clock --size 32 --states 2", 1000, ""),
+    ("Clock 26×26, 3 states", "clock --size 26 --states 3", 200, ""),
+    ("Clock 39×39, 100 presses", "clock --size 39 --difficulty 100", 50, ""),
+    ("`clock+wrap` 5×5", "clock+wrap --size 5", 50_000, ""),
 ]
+
+# A kind, the rows, the columns and the number of deals.
+ONET_DEALS = [("onet", 8, 18, 2000), ("onet+fall", 9, 16, 300), ("onet+fall", 12, 24, 40)]
