@@ -1,5 +1,7 @@
 //! The cells and limits of an onet board.
 
+use hashbrown::HashMap;
+
 use super::solve::paths::MAX_SIDE;
 use crate::base::{Flaw, counted};
 use crate::puzzles::common::{
@@ -49,12 +51,12 @@ impl<'a> Coded<'a> {
 
 pub fn check(grid: &Grid) -> Result<(), Flaw> {
     ONET.check_size(grid.size())?;
-    let Coded { cells, names } = Coded::of(grid.view());
-    let mut counts = vec![0usize; names.len()];
-    for name in cells.codes.iter().filter_map(|code| code.checked_sub(FIRST_NAME)) {
-        counts[usize::from(name)] += 1;
+    let mut counts = HashMap::<&str, usize>::new();
+    for cell in (0..grid.len()).filter(|&cell| grid.cells()[cell] == NAMED) {
+        *counts.entry(grid.view().word(cell)).or_default() += 1;
     }
-    match names.iter().zip(counts).find(|(_, count)| count % 2 == 1) {
+    let odd = counts.into_iter().filter(|(_, count)| count % 2 == 1);
+    match odd.min_by_key(|&(name, _)| (name.len(), name)) {
         Some((name, count)) => Err(format!(
             "tile {name} appears {}, which is odd; each name must appear an even number of times",
             counted(count, "time", "times")
