@@ -31,7 +31,12 @@ pub struct BoardContext {
 
 /// Finishes a board whose grid has just been spelled.
 #[inline(always)]
-pub fn finish(board: &mut Board, spelled: Spelled, context: &BoardContext) -> Result<(), Flaw> {
+pub fn finish(
+    board: &mut Board,
+    spelled: Spelled,
+    context: &BoardContext,
+) -> Result<(), BoardError> {
+    let error = |cause: Flaw| BoardError::new(Some(spelled.kind), cause);
     if spelled.flat {
         let fits =
             |&(rows, cols): &(usize, usize)| rows.checked_mul(cols) == Some(board.grid().len());
@@ -40,7 +45,7 @@ pub fn finish(board: &mut Board, spelled: Spelled, context: &BoardContext) -> Re
             .zip(context.cols)
             .or(context.height_and_width.filter(fits))
             .or(context.size);
-        cut_rows(board.grid_mut(), spelled.kind, size)?;
+        cut_rows(board.grid_mut(), spelled.kind, size).map_err(error)?;
     }
     let (rows, cols) = (board.rows(), board.cols());
     if context.rows.unwrap_or(rows) != rows || context.cols.unwrap_or(cols) != cols {
@@ -48,11 +53,12 @@ pub fn finish(board: &mut Board, spelled: Spelled, context: &BoardContext) -> Re
         let said_cols = context.cols.unwrap_or(cols);
         let is_flag = context.size == Some((said_rows, said_cols));
         let source = if is_flag { "the size is given as" } else { "the size fields say" };
-        return Err(format!("{source} {said_rows}x{said_cols}, but the board is {rows}x{cols}"));
+        let cause = format!("{source} {said_rows}x{said_cols}, but the board is {rows}x{cols}");
+        return Err(error(cause));
     }
     let states = context.states.or(spelled.is_boolean.then_some(2));
     let variant = context.variant.filter(|variant| variant.kind() == spelled.kind);
-    board.check(variant.unwrap_or(spelled.kind.into()), states)
+    board.check(variant.unwrap_or(spelled.kind.into()), states).map_err(error)
 }
 
 fn cut_rows(grid: &mut Grid, kind: Kind, size: Option<(usize, usize)>) -> Result<(), Flaw> {
@@ -103,7 +109,7 @@ pub fn parse_board(
         let cause = format!("the cells are those of a {} board", spelled.kind);
         return Err(BoardError::new(Some(kind), cause));
     }
-    finish_anywhere(&mut board, spelled, context)?;
+    finish(&mut board, spelled, context)?;
     Ok(board)
 }
 
@@ -123,15 +129,6 @@ pub fn suggest_symbols(
     let are_tiles = symbols.to_string().bytes().all(is_tile);
     (board.rows() > 1 && (!are_tiles || board.cells().len() >= 9))
         .then(|| format!("for lights of two symbols, give --cells '{symbols}', with off first"))
-}
-
-/// [`finish`] for code that is not in a hurry.
-pub fn finish_anywhere(
-    board: &mut Board,
-    spelled: Spelled,
-    context: &BoardContext,
-) -> Result<(), BoardError> {
-    finish(board, spelled, context).map_err(|cause| BoardError::new(Some(spelled.kind), cause))
 }
 
 impl Board {
@@ -193,7 +190,7 @@ impl Board {
                 .map_err(|cause| BoardError::new(Some(spelled.kind), cause))?;
         }
         let context = BoardContext { states: Some(states), ..BoardContext::default() };
-        finish_anywhere(&mut self, spelled, &context)?;
+        finish(&mut self, spelled, &context)?;
         Ok(self)
     }
 }

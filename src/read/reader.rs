@@ -179,7 +179,7 @@ impl Reader {
                 fields
                     .add_context(&mut context, spelled)
                     .map_err(|cause| BoardError::new(Some(spelled.kind), cause))?;
-                board::finish_anywhere(&mut self.board, spelled, &context)?;
+                board::finish(&mut self.board, spelled, &context)?;
                 self.doubts.raise(fields, spelled.kind, &mut self.raised);
                 Ok(spelled)
             });

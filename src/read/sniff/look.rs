@@ -45,7 +45,7 @@ pub fn look(value: Value<'_>, options: &ReadOptions) -> Look {
     if !spelled.flat && cells > 8 {
         context.states = Some(*STATES.end());
     }
-    let is_valid = board::finish_anywhere(&mut board, spelled, &context).is_ok();
+    let is_valid = board::finish(&mut board, spelled, &context).is_ok();
     let are_digits = spelled.kind.descriptor().has_hands;
     let is_long = cells >= if are_digits { 9 } else { 4 };
     match (spelled.flat, is_valid) {

@@ -5,7 +5,7 @@ use super::ClockSolver;
 use super::digits::for_each_solution;
 use super::echelon::{blocks_of, total_within};
 use super::layout::Layout;
-use crate::puzzles::clock::board::Clock;
+use crate::puzzles::clock::board::{Clock, add_hands};
 use crate::puzzles::common::{Effort, Move, Solution, Status};
 
 /// Up to this many solutions are looked at one by one. With more, it is quicker to solve the board
@@ -64,7 +64,8 @@ fn try_each_press(
         }
         grid.copy_from(board.grid);
         for &cell in turned {
-            grid.cells_mut()[cell] = b'0' + (board.grid.cells()[cell] - b'0' + 1) % board.states;
+            grid.cells_mut()[cell] =
+                b'0' + add_hands(board.grid.cells()[cell] - b'0', 1, board.states);
         }
         solver.solve(Clock { grid: &grid, ..board }, effort, &mut rest);
         is_decided =
